@@ -1,0 +1,86 @@
+// CUB's radix and merge sorts, timed as clsort is: scratch reserved, input restored on the device.
+#include "algorithms/engine.hpp"
+#include "cub_sorts.hpp"
+#include "peers.hpp"
+
+namespace clsort {
+namespace {
+
+class CubTrial final : public Trial {
+public:
+    CubTrial(const Workload& workload, bool merge) : workload_{workload}, host_{HostData::allocate(workload.request)} {
+        const Request& request = workload.request;
+        require(request.count > 0 && request.count < 1U << 31, "it is built for 1 to 2^31 - 1 keys");
+        with_peer_type(request, [](auto /*key*/) {});
+        job_.key = static_cast<CubKey>((request.type.bytes == 8 ? 3 : 0) + static_cast<int>(request.type.kind));
+        job_.merge = merge;
+        job_.argsort = request.payload == Payload::indices;
+        job_.value_bytes = request.value_bytes;
+        job_.count = static_cast<int>(request.count);
+        require(cub_sort(job_), "it is built with values for u32 and u64 keys");
+        job_.temporary = allocate(job_.temporary_bytes);
+        for (const int side : {0, 1}) {
+            job_.keys[side] = allocate(host_.keys.bytes());
+            job_.values[side] = allocate(host_.values.bytes());
+        }
+        pristine_keys_ = allocate(host_.keys.bytes());
+        pristine_values_ = allocate(host_.values.bytes());
+        copy_entries(pristine_keys_, pristine_values_, workload.input.keys.data(), workload.input.values.data());
+    }
+
+    void restore() override {
+        if (workload_.host_to_host) {
+            copy_bytes(host_.keys.data(), workload_.input.keys.data(), host_.keys.bytes());
+            copy_bytes(host_.values.data(), workload_.input.values.data(), host_.values.bytes());
+        } else {
+            copy_entries(job_.keys[0], job_.values[0], pristine_keys_, pristine_values_);
+        }
+    }
+
+    void run() override {
+        if (workload_.host_to_host) {
+            cuda_copy(job_.keys[0], host_.keys.data(), host_.keys.bytes());
+            cuda_copy(job_.values[0], host_.values.data(), job_.argsort ? 0 : host_.values.bytes());
+        }
+        cub_sort(job_);
+        if (workload_.host_to_host) {
+            cuda_copy(host_.keys.data(), job_.keys[job_.keys_side], job_.argsort ? 0 : host_.keys.bytes());
+            cuda_copy(host_.values.data(), job_.values[job_.values_side], host_.values.bytes());
+        }
+    }
+
+    HostData take_result() override {
+        if (!workload_.host_to_host) {
+            copy_entries(host_.keys.data(), host_.values.data(), job_.keys[job_.keys_side], job_.values[job_.values_side]);
+        }
+        return std::move(host_);
+    }
+
+private:
+    void* allocate(std::size_t bytes) { return owned_.emplace_back(cuda_allocate(bytes), cuda_free).get(); }
+
+    void copy_entries(void* keys, void* values, const void* from_keys, const void* from_values) const {
+        cuda_copy(keys, from_keys, host_.keys.bytes());
+        cuda_copy(values, from_values, host_.values.bytes());
+    }
+
+    Workload workload_;
+    HostData host_;
+    CubJob job_{};
+    void* pristine_keys_ = nullptr;
+    void* pristine_values_ = nullptr;
+    std::vector<std::unique_ptr<void, void (*)(void*)>> owned_;
+};
+
+}  // namespace
+
+void add_cub(std::vector<Contender>& peers, Engine& engine) {
+    if (engine.facts().nvidia_major == 0 || cuda_device_name() != engine.facts().name) {
+        return;
+    }
+    for (const bool merge : {false, true}) {
+        peers.push_back({merge ? "cub-merge" : "cub-radix", [merge](const Workload& workload) { return std::make_unique<CubTrial>(workload, merge); }, "CUB"});
+    }
+}
+
+}  // namespace clsort

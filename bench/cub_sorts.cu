@@ -1,0 +1,115 @@
+#include <cstdint>
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+#include <stdexcept>
+#include <type_traits>
+
+#include "cub_sorts.hpp"
+
+namespace clsort {
+namespace {
+
+void check(cudaError_t status) {
+    if (status != cudaSuccess) {
+        throw std::runtime_error{std::string{"CUDA failed: "} + cudaGetErrorString(status)};
+    }
+}
+
+struct Less {
+    template <class Key>
+    __device__ bool operator()(Key a, Key b) const {
+        return a < b;
+    }
+};
+
+template <class Value>
+__global__ void number(Value* values, int count) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) {
+        values[i] = i;
+    }
+}
+
+template <class Key>
+void sort_keys(CubJob& job) {
+    cub::DoubleBuffer<Key> keys{static_cast<Key*>(job.keys[0]), static_cast<Key*>(job.keys[1])};
+    check(job.merge ? cub::DeviceMergeSort::SortKeys(job.temporary, job.temporary_bytes, keys.Current(), job.count, Less{})
+                    : cub::DeviceRadixSort::SortKeys(job.temporary, job.temporary_bytes, keys, job.count));
+    job.keys_side = keys.selector;
+}
+
+template <class Key, class Value>
+void sort_pairs(CubJob& job) {
+    cub::DoubleBuffer<Key> keys{static_cast<Key*>(job.keys[0]), static_cast<Key*>(job.keys[1])};
+    cub::DoubleBuffer<Value> values{static_cast<Value*>(job.values[0]), static_cast<Value*>(job.values[1])};
+    if (job.argsort && job.temporary != nullptr) {
+        number<<<(job.count + 511) / 512, 512>>>(values.Current(), job.count);
+    }
+    if (job.merge) {
+        // With no stable form that copies, an argsort sorts a copy of its keys.
+        if (job.argsort && job.temporary != nullptr) {
+            check(cudaMemcpyAsync(keys.Alternate(), keys.Current(), sizeof(Key) * job.count, cudaMemcpyDeviceToDevice));
+        }
+        check(cub::DeviceMergeSort::StableSortPairs(job.temporary, job.temporary_bytes, job.argsort ? keys.Alternate() : keys.Current(),
+                                                    values.Current(), job.count, Less{}));
+    } else if (job.argsort) {
+        check(cub::DeviceRadixSort::SortPairs(job.temporary, job.temporary_bytes, keys.Current(), keys.Alternate(), values.Current(),
+                                              values.Alternate(), job.count));
+        values.selector = 1;
+    } else {
+        check(cub::DeviceRadixSort::SortPairs(job.temporary, job.temporary_bytes, keys, values, job.count));
+    }
+    job.keys_side = keys.selector;
+    job.values_side = values.selector;
+}
+
+// Each instance takes nvcc a long time, so values are built with unsigned keys only.
+template <class Key>
+bool sort_typed(CubJob& job) {
+    if (job.value_bytes == 0) {
+        sort_keys<Key>(job);
+    } else if constexpr (std::is_unsigned_v<Key>) {
+        job.value_bytes == 4 ? sort_pairs<Key, std::uint32_t>(job) : sort_pairs<Key, std::uint64_t>(job);
+    } else {
+        return false;
+    }
+    check(cudaDeviceSynchronize());
+    return true;
+}
+
+}  // namespace
+
+bool cub_sort(CubJob& job) {
+    switch (job.key) {
+        case CubKey::i32: return sort_typed<std::int32_t>(job);
+        case CubKey::u32: return sort_typed<std::uint32_t>(job);
+        case CubKey::f32: return sort_typed<float>(job);
+        case CubKey::i64: return sort_typed<std::int64_t>(job);
+        case CubKey::u64: return sort_typed<std::uint64_t>(job);
+        default: return sort_typed<double>(job);
+    }
+}
+
+std::string cuda_device_name() {
+    cudaDeviceProp properties{};
+    return cudaGetDeviceProperties(&properties, 0) == cudaSuccess ? properties.name : "";
+}
+
+void* cuda_allocate(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes + 1));
+    return memory;
+}
+
+void cuda_free(void* memory) {
+    cudaFree(memory);
+}
+
+void cuda_copy(void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0) {
+        check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+        check(cudaDeviceSynchronize());
+    }
+}
+
+}  // namespace clsort

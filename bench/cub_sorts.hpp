@@ -1,0 +1,37 @@
+#pragma once
+
+// The boundary between nvcc and the host compiler: plain data only.
+#include <cstddef>
+#include <string>
+
+namespace clsort {
+
+enum class CubKey { i32, u32, f32, i64, u64, f64 };
+
+struct CubJob {
+    CubKey key;
+    bool merge;               ///< DeviceMergeSort, or else DeviceRadixSort.
+    bool argsort;             ///< Number the values first, and leave the keys as they are.
+    std::size_t value_bytes;  ///< 0, 4 or 8.
+    int count;
+    void* keys[2];    // NOLINT(modernize-avoid-c-arrays): the input and CUB's second buffer
+    void* values[2];  // NOLINT(modernize-avoid-c-arrays)
+    void* temporary;  ///< If null, cub_sort() only sets temporary_bytes.
+    std::size_t temporary_bytes;
+    int keys_side;  ///< Which buffer holds the result.
+    int values_side;
+};
+
+/// Sorts and waits. Returns false if this combination is not built; throws if CUDA fails.
+bool cub_sort(CubJob& job);
+
+/// The name of CUDA's first device, or nothing.
+std::string cuda_device_name();
+
+void* cuda_allocate(std::size_t bytes);
+void cuda_free(void* memory);
+
+/// A plain cudaMemcpy in any direction, complete on return.
+void cuda_copy(void* to, const void* from, std::size_t bytes);
+
+}  // namespace clsort

@@ -1,0 +1,91 @@
+// Sorts that run on the host's cores, to set beside a CPU device.
+#include <algorithm>
+#include <utility>
+
+#include "peers.hpp"
+
+#ifdef CLSORT_HAS_HIGHWAY
+#include <hwy/contrib/sort/vqsort.h>
+#endif
+#ifdef CLSORT_HAS_TBB
+#include <tbb/parallel_sort.h>
+#endif
+
+namespace clsort {
+namespace {
+
+/// `sort(first, last)` takes keys alone, of any type.
+template <class Sort>
+Contender key_sort(const char* name, const char* family, Sort sort) {
+    const auto start = [sort](const Workload& workload) {
+        require(workload.request.payload == Payload::none, "it sorts keys alone");
+        return with_peer_type(workload.request, [&](auto key) {
+            using Key = decltype(key);
+            return host_trial(workload, [sort](HostData& data) { sort(data.keys.as<Key>(), data.keys.as<Key>() + data.keys.size()); });
+        });
+    };
+    return {name, start, family};
+}
+
+/// std::stable_sort at its best: on an array of pairs, packed and unpacked off the clock.
+template <class Key, class Value>
+class StableSortTrial final : public Trial {
+public:
+    explicit StableSortTrial(const Workload& workload) : workload_{workload}, pairs_(workload.request.count) {}
+
+    void restore() override {
+        for (std::size_t i = 0; i < pairs_.size(); ++i) {
+            std::memcpy(&pairs_[i].first, workload_.input.keys.data() + i * sizeof(Key), sizeof(Key));
+            pairs_[i].second = static_cast<Value>(argsort() ? i : workload_.input.values[i]);
+        }
+    }
+
+    void run() override {
+        std::stable_sort(pairs_.begin(), pairs_.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    }
+
+    HostData take_result() override {
+        HostData result = workload_.input.clone();
+        for (std::size_t i = 0; i < pairs_.size(); ++i) {
+            if (!argsort()) {
+                result.keys.as<Key>()[i] = pairs_[i].first;
+            }
+            result.values.set(i, pairs_[i].second);
+        }
+        return result;
+    }
+
+private:
+    [[nodiscard]] bool argsort() const { return workload_.request.payload == Payload::indices; }
+
+    Workload workload_;
+    std::vector<std::pair<Key, Value>> pairs_;
+};
+
+std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
+    require(workload.request.payload != Payload::none, "it is timed on pairs and argsort");
+    return with_peer_type(workload.request, [&](auto key) -> std::unique_ptr<Trial> {
+        if (workload.request.value_bytes == 8) {
+            return std::make_unique<StableSortTrial<decltype(key), std::uint64_t>>(workload);
+        }
+        return std::make_unique<StableSortTrial<decltype(key), std::uint32_t>>(workload);
+    });
+}
+
+}  // namespace
+
+void add_host_sorts(std::vector<Contender>& peers) {
+#ifdef CLSORT_HAS_HIGHWAY
+    const auto sorter = std::make_shared<hwy::Sorter>();
+    peers.push_back(key_sort("vqsort", "vqsort", [sorter](auto* first, auto* last) {
+        (*sorter)(first, static_cast<std::size_t>(last - first), hwy::SortAscending{});
+    }));
+#endif
+#ifdef CLSORT_HAS_TBB
+    peers.push_back(key_sort("tbb", "tbb::parallel_sort", [](auto* first, auto* last) { tbb::parallel_sort(first, last); }));
+#endif
+    peers.push_back(key_sort("std-sort", "std::sort", [](auto* first, auto* last) { std::sort(first, last); }));
+    peers.push_back({"std-stable-sort", start_stable_sort, "std::stable_sort"});
+}
+
+}  // namespace clsort

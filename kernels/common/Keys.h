@@ -1,0 +1,100 @@
+// Key traits: the one place where kernels learn what a key is.
+//
+// Memory always holds a key's own bits (Stored). Kernels compare its rank (Key): an unsigned integer
+// whose ascending order is the wanted order. encode() and decode() are inverse bijections, so no bit
+// changes and floats need no floating-point support. `flip` comes from the host and carries the sign
+// of integers and the direction.
+//
+// Build options: KEY_BITS (8 to 64), KEY_FLOAT (0 or 1), VALUE_BITS (0 for keys alone, 32 or 64).
+
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#ifndef INLINE  // Oclgrind cannot run what inlining leaves behind, so its checks define this as `static`.
+#define INLINE static inline __attribute__((always_inline))
+#endif
+#define PASTE_NOW(a, b) a##b
+#define PASTE(a, b) PASTE_NOW(a, b)
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+
+#if KEY_BITS == 8
+#define STORED uchar
+#elif KEY_BITS == 16
+#define STORED ushort
+#define MANTISSA_MASK 0x3FFU
+#elif KEY_BITS == 32
+#define STORED uint
+#define MANTISSA_MASK 0x7FFFFFU
+#else
+#define STORED ulong
+#define MANTISSA_MASK 0xFFFFFFFFFFFFFUL
+#endif
+
+#if KEY_BITS == 64
+#define KEY ulong
+#define RANK_BITS 64
+#else
+#define KEY uint
+#define RANK_BITS 32
+#endif
+
+typedef STORED Stored;
+typedef KEY Key;
+#if VALUE_BITS == 64
+typedef ulong Value;
+#else
+typedef uint Value;
+#endif
+
+#define KEY_MAX (~(Key)0 >> (RANK_BITS - KEY_BITS))
+#define KEY_SIGN ((Key)1 << (KEY_BITS - 1))
+
+// These are macros so that they serve vectors of keys too.
+#if KEY_FLOAT
+// The sign flip orders -NaN, -inf .. +inf, +NaN. The wrapping subtraction carries -NaN to the top.
+#define SIGN_SPREAD(x) ((Key)0 - ((x) >> (KEY_BITS - 1)))
+#define ENCODE(x, flip) (((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX) ^ (flip))
+#define UNFLIP_SIGN(x) ((x) ^ (~SIGN_SPREAD(x) | KEY_SIGN))
+#define DECODE(x, flip) UNFLIP_SIGN((((x) ^ (flip)) + MANTISSA_MASK) & KEY_MAX)
+#else
+#define ENCODE(x, flip) ((x) ^ (flip))
+#define DECODE(x, flip) ((x) ^ (flip))
+#endif
+
+INLINE Key encode(Stored bits, Key flip) {
+    return ENCODE((Key)bits, flip);
+}
+
+INLINE Stored decode(Key key, Key flip) {
+    return (Stored)DECODE(key, flip);
+}
+
+// Keys and the values that travel with them. In an argsort the input has no values (each is its
+// position) and the output has no keys: the missing pointer is null.
+typedef struct {
+    global Stored* keys;
+    global Value* values;
+} Arrays;
+
+// A kernel takes Arrays as two buffers, each with an offset in elements.
+#define ARRAYS_PARAMETER(name) \
+    global Stored *name##_keys, ulong name##_keys_at, global Value *name##_values, ulong name##_values_at
+#define ARRAYS(name) make_arrays(name##_keys, name##_keys_at, name##_values, name##_values_at)
+
+INLINE Arrays make_arrays(global Stored* keys, ulong keys_at, global Value* values, ulong values_at) {
+    const Arrays arrays = {keys + keys_at, values + values_at};
+    return arrays;
+}
+
+INLINE Value value_at(Arrays from, ulong index) {
+    return from.values ? from.values[index] : (Value)index;
+}
+
+// Copies one key and its value.
+INLINE void move_entry(Arrays from, ulong source, Arrays to, ulong target) {
+    if (!VALUE_BITS || to.keys) {
+        to.keys[target] = from.keys[source];
+    }
+    if (VALUE_BITS) {
+        to.values[target] = value_at(from, source);
+    }
+}

@@ -1,0 +1,197 @@
+// What a work-group computes together: a prefix sum and a key range. Each has a portable form and an
+// NVIDIA PTX twin; no other GPU kernel file holds vendor code.
+//
+// Every work-item must call these, and a barrier must separate a call from other uses of its
+// `spare` memory, which is SPARE_WORDS long.
+//
+// Build options: GROUP (below 32, or a multiple of 32), USE_PTX, ON_CPU, WIDE (counts need 64 bits).
+#include "common/Keys.h"
+
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+
+// CPU compilers turn the code between barriers into loops over work-items. PoCL 3 and Intel's runtime
+// miscompile some branches and loops around barriers, so on a CPU REGROUP() fences such a branch off,
+// and the host launches a group for every task.
+#if ON_CPU
+#define REGROUP() SYNC()
+#define FOR_GROUP_TASKS(index, tasks)   \
+    const uint index = get_group_id(0); \
+    LEAVE_IF(index >= (tasks));
+#else
+#define REGROUP()
+#define FOR_GROUP_TASKS(index, tasks) \
+    ROLLED for (uint index = get_group_id(0); index < (tasks); index += get_num_groups(0))
+#endif
+
+// Returns from the kernel. The whole group must agree on the condition.
+#define LEAVE_IF(condition) \
+    REGROUP();              \
+    if (condition) {        \
+        return;             \
+    }                       \
+    REGROUP()
+
+#define ITEM_ID ((uint)get_local_id(0))
+#define SPARE_WORDS (4 * GROUP + 4)
+
+// A wave is 32 neighbouring work-items. Portable code uses that to shape accesses, never to synchronise.
+#define LANES (GROUP < 32 ? GROUP : 32)
+#define WAVES (GROUP / LANES)
+#define LANE (ITEM_ID % LANES)
+#define WAVE (ITEM_ID / LANES)
+
+#if WIDE
+typedef ulong Count;
+#else
+typedef uint Count;
+#endif
+
+// A wave owns LANES * items neighbouring positions of a tile, and reads them a row of LANES at a time.
+#define FIRST_HELD(items) (WAVE * (LANES * (items)) + LANE)
+
+// How many of the positions first, first + step, .. lie below `size`; `most` at most.
+INLINE uint count_held(uint first, uint step, uint size, uint most) {
+    return first < size ? min(CEIL_DIV(size - first, step), most) : 0;
+}
+
+// Runs the statements for each i below `held`. On a GPU this is unrolled, so that arrays stay in
+// registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
+#if ON_CPU
+#define FOR_HELD(i, held, most, ...)                  \
+    ROLLED for (uint i = 0; i < (held); ++i) { \
+        __VA_ARGS__;                                  \
+    }
+#else
+#define FOR_HELD(i, held, most, ...)               \
+    if ((held) == (most)) {                        \
+        UNROLL for (uint i = 0; i < (most); ++i) { \
+            __VA_ARGS__;                           \
+        }                                          \
+    } else if ((held) > 0) {                       \
+        UNROLL for (uint i = 0; i < (most); ++i) { \
+            if (i < (held)) {                      \
+                __VA_ARGS__;                       \
+            }                                      \
+        }                                          \
+    }
+#endif
+
+#if USE_PTX
+
+// clang-format off
+#define WAVE_REDUCTION(name, operation)                                                   \
+    INLINE uint name(uint x) {                                                            \
+        uint result;                                                                      \
+        asm volatile("redux.sync." operation ".u32 %0, %1, -1;" : "=r"(result) : "r"(x)); \
+        return result;                                                                    \
+    }
+// clang-format on
+WAVE_REDUCTION(wave_sum, "add")
+WAVE_REDUCTION(wave_least_word, "min")
+
+INLINE Key wave_least(Key x) {
+#if RANK_BITS == 64
+    const uint high = wave_least_word((uint)(x >> 32));
+    return upsample(high, wave_least_word((uint)(x >> 32) == high ? (uint)x : UINT_MAX));
+#else
+    return wave_least_word(x);
+#endif
+}
+
+// The sum of x over the work-items before this one.
+INLINE Count group_scan(Count x, local uint* spare) {
+    uint sum = x;
+    UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
+        asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.u32 %0, %0, r; }"
+                     : "+r"(sum)
+                     : "r"(distance));
+    }
+    if (LANE == 31) {
+        spare[WAVE] = sum;
+    }
+    SYNC();
+    return sum - x + wave_sum(LANE < WAVE ? spare[LANE] : 0);
+}
+
+// Widens each work-item's [low, high] to the whole group's.
+INLINE void group_extent(Key* low, Key* high, local uint* spare) {
+    local Key* ends = (local Key*)spare;
+    const Key least = wave_least(*low);
+    const Key inverted = wave_least(~*high);
+    if (LANE == 0) {
+        ends[WAVE] = least;
+        ends[WAVES + WAVE] = inverted;
+    }
+    SYNC();
+    const uint wave = min(LANE, (uint)WAVES - 1);
+    *low = wave_least(ends[wave]);
+    *high = ~wave_least(ends[WAVES + wave]);
+}
+
+#else
+
+#define EIGHTS CEIL_DIV(GROUP, 8)
+#define SIXTY_FOURS CEIL_DIV(EIGHTS, 8)
+
+// Scans the eight of `size` terms that start at `first`, in place, and returns their sum.
+INLINE Count scan_eight(local Count* terms, uint first, uint size) {
+    Count sum = 0;
+    UNROLL for (uint i = 0; i < 8; ++i) {
+        if (size % 8 == 0 || first + i < size) {
+            const Count term = terms[first + i];
+            terms[first + i] = sum;
+            sum += term;
+        }
+    }
+    return sum;
+}
+
+INLINE Count group_scan(Count x, local uint* spare) {
+    local Count* ones = (local Count*)spare;
+    local Count* eights = ones + GROUP;
+    local Count* sixty_fours = eights + EIGHTS;
+    const uint id = ITEM_ID;
+    ones[id] = x;
+    SYNC();
+    if (id < EIGHTS) {
+        eights[id] = scan_eight(ones, 8 * id, GROUP);
+    }
+    SYNC();
+    if (id < SIXTY_FOURS) {
+        sixty_fours[id] = scan_eight(eights, 8 * id, EIGHTS);
+    }
+    SYNC();
+    Count sum = ones[id] + eights[id / 8];
+    ROLLED for (uint i = 0; i < id / 64; ++i) {
+        sum += sixty_fours[i];
+    }
+    return sum;
+}
+
+// Widens [low, high] by the ranges first, first + step, .. below `size`.
+INLINE void fold_extents(Key* low, Key* high, local const Key* ends, uint first, uint step, uint size) {
+    for (uint i = first; i < size; i += step) {
+        *low = min(*low, ends[i]);
+        *high = max(*high, ends[GROUP + i]);
+    }
+}
+
+INLINE void fold_and_publish(Key* low, Key* high, local Key* ends, uint from, uint to) {
+    if (ITEM_ID < to) {
+        fold_extents(low, high, ends, ITEM_ID + to, to, from);
+        ends[ITEM_ID] = *low;
+        ends[GROUP + ITEM_ID] = *high;
+    }
+    SYNC();
+}
+
+INLINE void group_extent(Key* low, Key* high, local uint* spare) {
+    local Key* ends = (local Key*)spare;
+    fold_and_publish(low, high, ends, GROUP, GROUP);
+    fold_and_publish(low, high, ends, GROUP, CEIL_DIV(GROUP, 16));
+    fold_and_publish(low, high, ends, CEIL_DIV(GROUP, 16), CEIL_DIV(GROUP, 256));
+    fold_extents(low, high, ends, 0, 1, CEIL_DIV(GROUP, 256));
+}
+
+#endif

@@ -1,0 +1,120 @@
+// The first kernel of a radix level: chooses how each segment is cut. One work-group takes one segment.
+//
+// If a random sample lies evenly along a line, the digit is that line, which costs a multiplication.
+// Otherwise the sample is sorted, and its quantiles become splitters. Either way no bucket is expected
+// to be much over the goal unless it holds a single value, whatever the keys' distribution.
+#include "gpu/Lists.h"
+
+typedef Key Item;
+#define ITEM_MAX (~(Key)0)
+#define item_less(a, b) ((a) < (b))
+#define item_key(item) (item)
+#include "gpu/TileSort.h"
+
+INLINE uint fan_for(ulong size, ulong goal, uint max_fan) {
+    return (uint)min(CEIL_DIV(size, goal), (ulong)max_fan);
+}
+
+// Whether bins with this sum of squared counts are as even as chance allows, give or take 15%.
+INLINE bool is_even(uint squares, uint samples, uint fan) {
+    const float mean = (float)samples / fan;
+    const float chance = mean * (fan + 4 * sqrt(2.0F * fan));
+    return squares - mean * samples <= chance + 0.0225F * mean * samples;
+}
+
+// Lists the segment's chunks, and clears what the count kernel adds to.
+INLINE void open_segment(global uchar* tables, Level level, uint id, Segment segment) {
+    const uint chunk_size = level.chunk_tiles * SPLIT_TILE;
+    const uint chunks = (uint)CEIL_DIV(segment.size, chunk_size);
+    for (uint i = ITEM_ID; i < chunks; i += GROUP) {
+        const ulong skipped = (ulong)i * chunk_size;
+        const Chunk chunk = {segment.begin + skipped, (uint)min(segment.size - skipped, (ulong)chunk_size), id};
+        LIST(Chunk, level.chunks)[segment.first_chunk + i] = chunk;
+    }
+    for (uint bucket = ITEM_ID; bucket < segment.fan; bucket += GROUP) {
+        ROW(uint, level.cursors, id)[bucket] = 0;
+    }
+    if (ITEM_ID == 0) {
+        LIST(Segment, level.segments)[id] = segment;
+    }
+}
+
+GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip, uint seed) {
+    local TileSpace space;
+    local uint squares, broken, first_chunk;
+    const uint id = get_group_id(0);
+    LEAVE_IF(level.index > 0 && id >= LENGTHS->segments[level.index]);
+    Segment segment = {0, count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    if (level.index > 0) {
+        global const Segment* listed = LIST(Segment, level.segments) + id;
+        segment.begin = listed->begin;
+        segment.size = listed->size;
+        segment.pinned = listed->pinned;
+    }
+    segment.fan = fan_for(segment.size, level.line_goal, level.max_fan);
+
+    const uint held = clamp((uint)CEIL_DIV(segment.fan * OVERSAMPLING, GROUP), 4U, (uint)RUN);
+    const uint samples = held * GROUP;
+    const ulong step = ULONG_MAX / samples;
+    global const Stored* keys = in_keys + in_keys_at + segment.begin;
+    Key key[RUN];
+    FOR_HELD(i, held, RUN,
+             key[i] = encode(keys[sample_position(ITEM_ID * held + i, step, segment.size, seed + id * TILE)], flip))
+
+    if (ITEM_ID == 0) {
+        const uint chunks = (uint)CEIL_DIV(segment.size, level.chunk_tiles * SPLIT_TILE);
+        if (level.index == 0) {
+            for (uint i = 0; i < sizeof(Lengths) / sizeof(uint); ++i) {
+                LIST(uint, 0)[i] = 0;
+            }
+            LENGTHS->segments[0] = 1;
+            LENGTHS->chunks[0] = chunks;
+        }
+        first_chunk = level.index == 0 ? 0 : atomic_add(&LENGTHS->chunks[level.index], chunks);
+        squares = 0;
+        broken = 0;
+    }
+    local uint* counters = (local uint*)space.shared.counting.counters;
+    for (uint bin = ITEM_ID; bin < segment.fan; bin += GROUP) {
+        counters[bin] = 0;
+    }
+    Key low = KEY_MAX;
+    Key high = 0;
+    uint ruled_out = 0;
+    FOR_HELD(i, held, RUN, low = min(low, key[i]); high = max(high, key[i]);
+             ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
+    group_extent(&low, &high, space.shared.counting.spare);
+
+    // Where there are buckets enough for every value, one more at each end takes what the sample missed.
+    const bool unit = segment.fan > 2 && high - low < segment.fan - 2;
+    const Line line = unit ? unit_line(low - (low > 0), high + (high < KEY_MAX)) : fit_line(low, high, segment.fan);
+    uint my_squares = 0;
+    FOR_HELD(i, held, RUN, my_squares += 2 * atomic_inc(counters + bin_on_line(line, key[i])) + 1)
+    atomic_add(&squares, my_squares);
+    atomic_or(&broken, ruled_out);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    // Reversing would swap equal keys, and is done in place, so it is for keys alone in the first level.
+    const uint usable = !VALUE_BITS && level.index == 0 ? RISING | FALLING : RISING;
+    segment.trends = usable & ~broken;
+    segment.first_chunk = first_chunk;
+    segment.low = line.low;
+    segment.range = line.range;
+    segment.shift = line.shift;
+    segment.scale = line.scale;
+    const bool tree = !unit && segment.fan > 1 && !segment.pinned && !is_even(squares, samples, segment.fan);
+    if (tree) {
+        segment.fan = fan_for(segment.size, level.tree_goal, level.max_fan);
+        segment.depth = 32 - clz(segment.fan - 1);
+    }
+    open_segment(tables, level, id, segment);
+    LEAVE_IF(!tree);
+
+    sort_tile(key, held, samples, &space);
+    for (uint bucket = ITEM_ID + 1; bucket < segment.fan; bucket += GROUP) {
+        const Key quantile = space.shared.tile[SLOT(bucket * samples / segment.fan)];
+        const Key previous = space.shared.tile[SLOT((bucket - 1) * samples / segment.fan)];
+        ROW(Key, level.splitters, id)[bucket] = bucket == 1 ? quantile : splitter_after(previous, quantile);
+    }
+    REGROUP();
+}

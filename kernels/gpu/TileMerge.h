@@ -1,0 +1,83 @@
+// A merge sort of one tile in local memory, in O(n log n) whatever the input. Work-item t owns the
+// RUN positions from t * RUN.
+//
+// The including file first defines Item, ITEM_MAX and item_less(a, b).
+#include "common/Networks.h"
+#include "gpu/Group.h"
+
+#define RUN 16
+
+// One unused slot in each 128 bytes keeps the work-items' runs in different memory banks.
+#define SLOT(position) ((position) + (position) / (sizeof(Item) == 4 ? 32U : 16U))
+
+#define ORDER_ITEMS(a, b)                            \
+    {                                                \
+        const Item x = item[a];                      \
+        const Item y = item[b];                      \
+        item[a] = item_less(y, x) ? y : x;           \
+        item[b] = item_less(x, y) ? y : x;           \
+    }
+
+// How many of the first `taken` items of the merge of [left, middle) and [middle, end) are left ones.
+INLINE uint merge_path(local const Item* tile, uint left, uint middle, uint end, uint taken) {
+    uint low = taken > end - middle ? taken - (end - middle) : 0;
+    uint high = min(taken, middle - left);
+    while (low < high) {
+        const uint probe = (low + high) / 2;
+        if (item_less(tile[SLOT(middle + taken - 1 - probe)], tile[SLOT(left + probe)])) {
+            high = probe;
+        } else {
+            low = probe + 1;
+        }
+    }
+    return low;
+}
+
+// Sorts the first `size` items; a size of 0 costs nothing. The tile has room for whole runs. A
+// barrier comes before the call, and the result is ready after it.
+INLINE void merge_sort_tile(local Item* tile, uint size) {
+    const uint first = ITEM_ID * RUN;
+    const uint whole = CEIL_DIV(size, RUN) * RUN;
+    REGROUP();
+    ROLLED for (uint width = RUN / 2; width < whole; width *= 2) {
+        REGROUP();
+        const uint left = first & ~(2 * width - 1);
+        const uint middle = left + width;
+        const uint end = min(middle + width, whole);
+        Item item[RUN];
+        bool changed = first < size;
+        if (changed && width < RUN) {
+            UNROLL for (uint i = 0; i < RUN; ++i) {
+                item[i] = first + i < size ? tile[SLOT(first) + i] : ITEM_MAX;
+            }
+            SORT_16(ORDER_ITEMS)
+        } else if (changed && middle < end && item_less(tile[SLOT(middle)], tile[SLOT(middle - 1)])) {
+            const uint from_left = merge_path(tile, left, middle, end, first - left);
+            uint a = left + from_left;
+            uint b = middle + (first - left - from_left);
+            // Only an item that equals ITEM_MAX can tie with a spent side, so either may be taken.
+            Item x = a < middle ? tile[SLOT(a)] : ITEM_MAX;
+            Item y = b < end ? tile[SLOT(b)] : ITEM_MAX;
+            UNROLL for (uint i = 0; i < RUN; ++i) {
+                const bool right = item_less(y, x);
+                item[i] = right ? y : x;
+                a += !right;
+                b += right;
+                const uint next = right ? b : a;
+                const Item fresh = next < (right ? end : middle) ? tile[SLOT(next)] : ITEM_MAX;
+                x = right ? x : fresh;
+                y = right ? fresh : y;
+            }
+        } else {
+            changed = false;
+        }
+        SYNC();
+        if (changed) {
+            UNROLL for (uint i = 0; i < RUN; ++i) {
+                tile[SLOT(first) + i] = item[i];
+            }
+        }
+        SYNC();
+    }
+    REGROUP();
+}

@@ -1,0 +1,50 @@
+# One library for each layer. A layer links only those before it.
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
+  list(TRANSFORM layer_SOURCES PREPEND "${name}/")
+  add_library(clsort_${name} STATIC ${layer_SOURCES})
+  target_link_libraries(clsort_${name} PUBLIC ${layer_USES})
+endfunction()
+
+add_layer(data
+  SOURCES check.cpp files.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp parallel.cpp text.cpp
+  USES fmt::fmt Threads::Threads)
+target_include_directories(clsort_data PUBLIC .)
+# Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
+target_compile_options(clsort_data PUBLIC
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion;-ffp-contract=off>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${CLSORT_WERROR}>>:-Werror>")
+
+add_layer(runtime
+  SOURCES chain.cpp devices.cpp memory.cpp opencl.cpp programs.cpp
+  USES clsort_data OpenCL::OpenCL)
+target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
+add_custom_command(OUTPUT embedded_kernels.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=embedded_kernels.cpp
+          -P "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
+  DEPENDS ${kernel_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
+  VERBATIM)
+target_sources(clsort_runtime PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
+
+add_layer(plan
+  SOURCES cpu_plan.cpp feasibility.cpp network_plan.cpp plan.cpp radix_plan.cpp tuning.cpp
+  USES clsort_data)
+
+add_layer(algorithms
+  SOURCES cpu_driver.cpp driver.cpp engine.cpp fused_driver.cpp network_driver.cpp radix_driver.cpp
+  USES clsort_runtime clsort_plan)
+
+add_layer(measure
+  SOURCES device_trial.cpp plot.cpp sweep.cpp trial.cpp
+  USES clsort_algorithms)
+
+add_layer(cli
+  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp report.cpp shared_flags.cpp
+          try_command.cpp
+  USES clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS CLSORT_VERSION="${PROJECT_VERSION}")
+
+add_executable(clsort_program cli/main.cpp)
+target_link_libraries(clsort_program PRIVATE clsort_cli)
+set_target_properties(clsort_program PROPERTIES OUTPUT_NAME clsort RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

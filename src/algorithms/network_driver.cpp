@@ -1,0 +1,76 @@
+// Runs the classic kernels: one launch for each entry of the plan's schedule.
+#include <limits>
+#include <map>
+
+#include "algorithms/driver.hpp"
+#include "plan/network_plan.hpp"
+
+namespace clsort {
+namespace {
+
+class NetworkDriver final : public Driver {
+public:
+    explicit NetworkDriver(const Workshop& workshop)
+        : request_{workshop.problem.request},
+          plan_{plan_network(workshop.algorithm, workshop.problem)},
+          bitonic_{!info(workshop.algorithm).quadratic},
+          ints_{workshop.allocate(plan_.scratch).copy.keys.buffer},
+          keys_to_ints_{workshop.kernel("ClassicKeys.cl", workshop.problem.key_options(), "keys_to_ints", plan_.group)},
+          ints_to_keys_{workshop.kernel("ClassicKeys.cl", workshop.problem.key_options(), "ints_to_keys", plan_.group)} {
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            if (!kernels_.contains(launch.kernel)) {
+                kernels_[launch.kernel] = workshop.kernel(plan_.file, "", launch.kernel, plan_.group);
+            }
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data) override {
+        if (request_.type == i32 && plan_.length == request_.count && data.keys.offset == 0) {
+            run_network(chain, data.keys.buffer);
+            return;
+        }
+        const auto count = static_cast<cl_uint>(request_.count);
+        const auto flip = static_cast<cl_uint>(KeyOrder{request_.type, false}.flip());
+        const cl_int padding = request_.descending ? std::numeric_limits<cl_int>::min() : std::numeric_limits<cl_int>::max();
+        chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints_, plan_.length, padding);
+        run_network(chain, ints_);
+        chain.launch(ints_to_keys_, grid(count), data.keys, count, flip, ints_);
+    }
+
+private:
+    [[nodiscard]] Grid grid(std::uint64_t items) const { return {ceil_div(items, plan_.group), plan_.group}; }
+
+    void run_network(Chain& chain, const cl::Buffer& ints) {
+        const cl_uint descending = request_.descending ? 1 : 0;
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            cl::Kernel& kernel = kernels_.at(launch.kernel);
+            if (!bitonic_) {
+                chain.launch(kernel, grid(launch.items), ints, plan_.length, launch.pass % 2, descending);
+            } else if (launch.kernel == std::string_view{bitonic_first_stage}) {
+                chain.launch(kernel, grid(launch.items), ints, launch.items, descending);
+            } else {
+                chain.launch(kernel, grid(launch.items), ints, launch.items, launch.stage, launch.pass, descending);
+            }
+            // Odd-even transposition launches once a key, and drivers keep every queued launch in memory.
+            if (chain.launches() % 4096 == 0) {
+                chain.wait();
+            }
+        }
+    }
+
+    Request request_;
+    NetworkPlan plan_;
+    bool bitonic_;
+    cl::Buffer ints_;
+    cl::Kernel keys_to_ints_;
+    cl::Kernel ints_to_keys_;
+    std::map<std::string_view, cl::Kernel> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_network_driver(const Workshop& workshop) {
+    return std::make_unique<NetworkDriver>(workshop);
+}
+
+}  // namespace clsort

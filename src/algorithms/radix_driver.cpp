@@ -1,0 +1,67 @@
+// Runs kernels/gpu. The launches depend on the count alone: the kernels find their work in lists.
+#include "algorithms/driver.hpp"
+#include "plan/radix_plan.hpp"
+
+namespace clsort {
+namespace {
+
+class RadixDriver final : public Driver {
+public:
+    explicit RadixDriver(const Workshop& workshop)
+        : request_{workshop.problem.request},
+          plan_{plan_radix(workshop.problem)},
+          scratch_{workshop.allocate(plan_.scratch)},
+          finish_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)},
+          merge_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "merge", plan_.finish_group)} {
+        if (plan_.levels.empty()) {
+            return;
+        }
+        sample_ = workshop.kernel("gpu/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
+        count_ = workshop.kernel("gpu/Count.cl", plan_.count_options, "count", plan_.split_group);
+        place_ = workshop.kernel("gpu/Count.cl", plan_.count_options, "place", plan_.split_group);
+        split_ = workshop.kernel("gpu/Split.cl", plan_.split_options, "split", plan_.split_group);
+        if (plan_.ordered) {
+            stack_ = workshop.kernel("gpu/Count.cl", plan_.count_options, "stack", plan_.split_group);
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data) override {
+        const Roles roles{request_, data, scratch_};
+        const cl::Buffer& tables = scratch_.tables;
+        const cl_ulong flip = request_.order().flip();
+        const DeviceData* in = &roles.input;
+        for (const auto& [level, segments, chunks, columns] : plan_.levels) {
+            const DeviceData* out = level.index % 2 == 0 ? &scratch_.copy : &roles.working;
+            const auto seed = static_cast<cl_uint>(seeds_());
+            chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, cl_ulong{request_.count}, flip, seed);
+            chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
+            if (plan_.ordered) {
+                chain.launch(stack_, {segments * ceil_div(level.max_fan, columns), plan_.split_group}, tables, level, columns);
+            }
+            chain.launch(place_, {segments, plan_.split_group}, tables, level);
+            chain.launch(split_, {chunks * level.chunk_tiles, plan_.split_group}, tables, level, *in, *out, roles.output, flip);
+            in = out;
+        }
+        const RadixLevel last = plan_.levels.empty() ? RadixLevel{} : plan_.levels.back().level;
+        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, last.tasks, plan_.whole, *in, roles.output, scratch_.copy, flip);
+        if (plan_.merge_groups > 0) {
+            chain.launch(merge_, {plan_.merge_groups, plan_.finish_group}, tables, last.merges, plan_.whole, plan_.merge_blocks, scratch_.copy,
+                         roles.output, flip);
+        }
+    }
+
+private:
+    Request request_;
+    RadixPlan plan_;
+    ScratchBuffers scratch_;
+    cl::Kernel finish_, merge_, sample_, count_, stack_, place_, split_;
+    std::mt19937 seeds_ = sampling_seeds();
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_radix_driver(const Workshop& workshop) {
+    return std::make_unique<RadixDriver>(workshop);
+}
+
+}  // namespace clsort

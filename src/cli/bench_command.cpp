@@ -1,0 +1,178 @@
+// clsort bench
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/bench_report.hpp"
+#include "cli/command.hpp"
+#include "cli/shared_flags.hpp"
+#include "data/files.hpp"
+#include "data/text.hpp"
+#include "measure/device_trial.hpp"
+
+namespace clsort {
+namespace {
+
+/// "A..B" is A, 2A, 4A and so on, up to B.
+std::vector<std::uint64_t> read_sizes(const Arguments& arguments) {
+    std::vector<std::uint64_t> sizes;
+    for (const std::string& text : arguments.list("size", "2^10..2^24")) {
+        const auto dots = text.find("..");
+        const std::uint64_t first = parse_size(text.substr(0, dots), "--size");
+        const std::uint64_t last = dots == std::string::npos ? first : parse_size(text.substr(dots + 2), "--size");
+        if (last < first || (first == 0 && last > 0)) {
+            throw Error{Fault::usage, "the size range {} must rise, from 1 or more", quote(text)};
+        }
+        for (sizes.push_back(first); first > 0 && 2 * sizes.back() <= last;) {
+            sizes.push_back(2 * sizes.back());
+        }
+    }
+    return sizes;
+}
+
+/// The entries of `table` that a flag lists. "all" stands for the first `all` of them.
+template <class Table>
+auto read_named(const Arguments& arguments, const std::string& flag, const Table& table, const std::string& fallback, std::size_t all) {
+    std::vector<typename Table::value_type> chosen;
+    for (const std::string& name : arguments.list(flag, fallback)) {
+        if (lower(name) == "all") {
+            chosen.insert(chosen.end(), table.begin(), table.begin() + all);
+        } else {
+            chosen.push_back(find_named(table, name, flag));
+        }
+    }
+    return chosen;
+}
+
+Sweep read_sweep(const Arguments& arguments) {
+    Sweep sweep{read_named(arguments, "mode", modes, "keys", modes.size()),
+                read_named(arguments, "key-type", key_types, "i32", key_types.size()),
+                read_named(arguments, "distribution", distributions, "uniform", standard_distributions),
+                read_sizes(arguments),
+                read_seed(arguments),
+                arguments.has("reverse-sort"),
+                arguments.has("host-to-host"),
+                arguments.has("profile"),
+                read_repeats(arguments)};
+    for (const Mode& mode : sweep.modes) {
+        for (const KeyType type : sweep.types) {
+            check_host_memory({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload, mode.value_bytes});
+        }
+    }
+    if (arguments.has("json") && arguments.has("csv")) {
+        throw Error{Fault::usage, "--json and --csv both write to standard output; choose one"};
+    }
+    return sweep;
+}
+
+std::vector<Contender> gather(const Arguments& arguments, const std::vector<Method>& methods, Engine* engine, const PeerFinder& peers) {
+    std::vector<Contender> contenders;
+    for (Method method : methods) {
+        contenders.push_back(own_contender(engine, method));
+        for (const std::string& tuning : arguments.all("tune")) {
+            adjust({}, {}, tuning);
+            method.tuning = tuning;
+            contenders.push_back(own_contender(engine, method));
+        }
+    }
+    if (peers && engine != nullptr) {
+        const std::vector<Contender> found = peers(*engine);
+        const std::vector<Contender> chosen = read_named(arguments, "peers", found, "all", found.size());
+        contenders.insert(contenders.end(), chosen.begin(), chosen.end());
+    }
+    return contenders;
+}
+
+/// Returns whether clsort's own results were all right. A peer's wrong result only loses it its ratio.
+bool report_troubles(const Case& each) {
+    bool right = true;
+    for (const std::string& refusal : each.refusals) {
+        fmt::print(stderr, "{}: {}\n", case_name(each), refusal);
+    }
+    for (const Row& row : each.rows) {
+        if (row.measurement.fault) {
+            fmt::print(stderr, "{}: {} gave a wrong result: {}\n", case_name(each), row.measurement.name, *row.measurement.fault);
+            right = right && !row.family.empty();
+        }
+    }
+    return right;
+}
+
+int run(const Arguments& arguments, const PeerFinder& peers) {
+    const Sweep sweep = read_sweep(arguments);
+    const std::vector<Method> methods = read_methods(arguments, "auto");
+    std::optional<Output> plot;
+    if (const auto path = arguments.get("plot")) {
+        plot.emplace(*path);
+    }
+    const auto engine = open_engine(arguments, methods);
+    const std::vector<Contender> contenders = gather(arguments, methods, engine.get(), peers);
+
+    const bool table = !arguments.has("json") && !arguments.has("csv");
+    if (table) {
+        fmt::print("Device: {}\n\n", describe_device(engine.get()));
+        print_table_head();
+    } else if (arguments.has("csv")) {
+        print_csv_head();
+    }
+    const bool terminal = isatty(STDERR_FILENO) != 0;
+    const auto show_progress = [&](const std::string& text) {
+        std::fflush(stdout);
+        if (terminal) {
+            fmt::print(stderr, "\r\033[K{}", text);
+        }
+    };
+    std::size_t done = 0;
+    bool right = true;
+    const auto before = [&](const Case& each, const Contender& contender) {
+        show_progress(fmt::format("[{}/{}] {}: {}", done + 1, sweep.cases(), case_name(each), contender.name));
+    };
+    const auto after = [&](const Case& each) {
+        show_progress("");
+        ++done;
+        right = report_troubles(each) && right;
+        if (!arguments.has("json")) {
+            (table ? print_table_rows : print_csv_rows)(each);
+        }
+    };
+    const std::vector<Case> cases = run_sweep(sweep, contenders, before, after);
+    if (std::all_of(cases.begin(), cases.end(), [](const Case& each) { return each.rows.empty(); })) {
+        throw Error{Fault::usage, "nothing was measured: every case was skipped"};
+    }
+
+    const std::string device = engine ? engine->facts().name : "host";
+    if (table) {
+        print_comparisons(cases, contenders.front().name);
+    } else if (arguments.has("json")) {
+        print_json(sweep_json(device, sweep, cases));
+    }
+    if (plot) {
+        plot->write(to_svg(sweep_plot(device, sweep, cases)));
+        plot->commit();
+    }
+    return right ? 0 : static_cast<int>(Fault::failure);
+}
+
+}  // namespace
+
+Command bench_command(const PeerFinder& peers) {
+    std::vector<Flag> flags = with_timing_flags({
+        {'s', "size", "N[,N...]", "Sizes; A..B doubles from A to B. Default: 2^10..2^24."},
+        {'a', "algorithm", "A[,A...]", list_names(algorithms) + ". Default: auto."},
+        {'k', "key-type", "TYPE[,...]", list_names(key_types) + ", or all. Default: i32."},
+        {0, "distribution", "D[,D...]", list_names(distributions) + ", or all for the first nine. Default: uniform."},
+        {0, "mode", "M[,M...]", list_names(modes) + ", or all. Values and indices have 4 bytes, or 8 with 64. Default: keys."},
+        {0, "host-to-host", "", "Start and end in host memory, and time the transfers too."},
+        {0, "profile", "", "Also time each kernel, in one more run."},
+        {0, "tune", "SETTINGS", "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
+    });
+    flags.push_back({0, "csv", "", "Print CSV and nothing else."});
+    flags.push_back({0, "plot", "FILE.svg", "Draw keys a second against size."});
+    if (peers) {
+        flags.push_back({0, "peers", "P[,P...]", "Which of the peers that suit the device to run. Default: all."});
+    }
+    return {peers ? "" : "bench", "", "Time sorts over sizes, key types and distributions.", flags,
+            [peers](const Arguments& arguments) { return run(arguments, peers); }};
+}
+
+}  // namespace clsort

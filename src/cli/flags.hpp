@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clsort {
+
+struct Flag {
+    char letter;  ///< 0 if it has only a long name.
+    std::string_view name;
+    std::string_view value;  ///< What the help calls its value; empty for a switch.
+    std::string help;
+};
+
+/// A parsed command line. Flags are looked up by their long names.
+class Arguments {
+public:
+    Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words);
+
+    [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+
+    /// The value given last.
+    [[nodiscard]] std::optional<std::string> get(const std::string& name) const;
+
+    /// Every value given, in order.
+    [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+
+    /// Every value given, or else `fallback`, cut at commas.
+    [[nodiscard]] std::vector<std::string> list(const std::string& name, const std::string& fallback) const;
+
+    /// A whole number from `least` to `most`.
+    [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least, std::uint64_t most) const;
+
+    /// The words that are not flags.
+    [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+
+private:
+    std::map<std::string, std::vector<std::string>> values_;
+    std::vector<std::string> operands_;
+};
+
+/// The flags and their help, in two columns.
+std::string describe(const std::vector<Flag>& flags);
+
+}  // namespace clsort

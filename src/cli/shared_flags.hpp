@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "algorithms/engine.hpp"
+#include "cli/flags.hpp"
+#include "runtime/devices.hpp"
+
+namespace clsort {
+
+/// -p, -t and -d, followed by `others`.
+std::vector<Flag> with_device_flags(const std::vector<Flag>& others);
+
+/// The flags of the commands that generate keys and time sorts, followed by `others`.
+std::vector<Flag> with_timing_flags(const std::vector<Flag>& others);
+
+/// The algorithms that -a names, or else those in `fallback`.
+std::vector<Method> read_methods(const Arguments& arguments, const std::string& fallback);
+
+std::uint64_t read_seed(const Arguments& arguments);
+std::optional<unsigned> read_repeats(const Arguments& arguments);
+
+/// Refuses a size whose input, result and checking would not fit the machine's memory.
+void check_host_memory(const Request& request);
+
+/// The machine's devices. Call this before any other OpenCL function.
+Inventory find_devices();
+
+/// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
+std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vector<Method>& methods);
+
+/// "NAME (gpu, PLATFORM)", or "host" without an engine.
+std::string describe_device(const Engine* engine);
+
+}  // namespace clsort

@@ -1,0 +1,174 @@
+#include "data/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "data/generate.hpp"
+#include "data/parallel.hpp"
+
+namespace clsort {
+namespace {
+
+constexpr std::uint64_t grain = 1 << 16;
+
+/// Where a key stands in ascending order: a class, then a place in it. Floats run negative, positive,
+/// positive NaN, negative NaN, and magnitudes fall in the negative classes.
+struct Standing {
+    unsigned group;
+    std::uint64_t place;
+
+    bool operator<(const Standing& other) const { return group != other.group ? group < other.group : place < other.place; }
+};
+
+Standing standing(KeyType type, std::uint64_t key) {
+    const bool negative = type.kind != KeyKind::unsigned_integer && (key & type.sign()) != 0;
+    if (!type.is_float()) {
+        return {negative ? 0U : 1U, key};
+    }
+    const std::uint64_t magnitude = key & ~type.sign();
+    const bool nan = magnitude > type.infinity();
+    if (negative) {
+        return {nan ? 3U : 0U, type.sign() - magnitude};
+    }
+    return {nan ? 2U : 1U, magnitude};
+}
+
+bool precedes(const Request& request, std::uint64_t a, std::uint64_t b) {
+    return standing(request.type, request.descending ? b : a) < standing(request.type, request.descending ? a : b);
+}
+
+/// A stable sort of one part a core, then merges.
+template <class T, class Less>
+void sort_in_parts(std::vector<T>& items, Less less) {
+    const unsigned parts = items.size() > grain ? std::bit_floor(usable_cores()) : 1;
+    const auto edge = [&](unsigned part) { return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts); };
+    parallel_tasks(parts, [&](unsigned part) { std::stable_sort(edge(part), edge(part + 1), less); });
+    for (unsigned width = 1; width < parts; width *= 2) {
+        parallel_tasks(parts / width / 2, [&](unsigned pair) {
+            std::inplace_merge(edge(2 * pair * width), edge((2 * pair + 1) * width), edge((2 * pair + 2) * width), less);
+        });
+    }
+}
+
+/// The least index below `size` that is `faulty`.
+template <class Test>
+std::optional<std::uint64_t> first_index(std::uint64_t size, Test faulty) {
+    std::mutex mutex;
+    std::optional<std::uint64_t> first;
+    parallel_ranges(size, grain, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t index = begin; index < end; ++index) {
+            if (faulty(index)) {
+                const std::lock_guard lock{mutex};
+                first = std::min(index, first.value_or(index));
+                return;
+            }
+        }
+    });
+    return first;
+}
+
+/// A sum of hashes, which no reordering changes. An argsort's keys do not move, so their order counts.
+std::uint64_t checksum(const Request& request, const HostData& data) {
+    std::atomic<std::uint64_t> total = 0;
+    parallel_ranges(request.count, grain, [&](std::uint64_t begin, std::uint64_t end) {
+        std::uint64_t sum = 0;
+        for (std::uint64_t index = begin; index < end; ++index) {
+            const std::uint64_t position = request.payload == Payload::indices ? index : 0;
+            sum += mix_bits(data.keys[index] + mix_bits(~(request.payload == Payload::values ? data.values[index] : position)));
+        }
+        total += sum;
+    });
+    return total;
+}
+
+}  // namespace
+
+HostData reference_sort(const Request& request, const HostData& input) {
+    struct Entry {
+        std::uint64_t key;
+        std::uint64_t index;
+    };
+    std::vector<Entry> entries(request.count);
+    for (std::uint64_t index = 0; index < request.count; ++index) {
+        entries[index] = {input.keys[index], index};
+    }
+    sort_in_parts(entries, [request](const Entry& a, const Entry& b) { return precedes(request, a.key, b.key); });
+
+    HostData sorted = HostData::allocate(request);
+    const bool argsort = request.payload == Payload::indices;
+    for (std::uint64_t index = 0; index < request.count; ++index) {
+        sorted.keys.set(index, argsort ? input.keys[index] : entries[index].key);
+        if (request.payload != Payload::none) {
+            sorted.values.set(index, argsort ? entries[index].index : input.values[entries[index].index]);
+        }
+    }
+    return sorted;
+}
+
+Checker::Checker(const Request& request, const HostData& input, std::uint64_t exact_limit) : request_{request}, input_{&input} {
+    if (request.count <= exact_limit) {
+        expected_ = reference_sort(request, input);
+    } else {
+        checksum_ = checksum(request, input);
+    }
+}
+
+std::optional<std::string> Checker::find_fault(const HostData& result) const {
+    if (exact()) {
+        return find_difference(result);
+    }
+    if (auto disorder = find_disorder(result)) {
+        return disorder;
+    }
+    if (checksum(request_, result) != checksum_) {
+        return "the result is in order, but its checksum shows that it is not the input rearranged";
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> Checker::find_difference(const HostData& result) const {
+    const HostData& expected = *expected_;
+    const auto index = first_index(request_.count, [&](std::uint64_t i) {
+        return result.keys[i] != expected.keys[i] || (request_.payload != Payload::none && result.values[i] != expected.values[i]);
+    });
+    if (!index) {
+        return std::nullopt;
+    }
+    if (result.keys[*index] != expected.keys[*index]) {
+        return fmt::format("first difference at index {}: expected {}, found {}", *index,
+                           format_key(request_.type, expected.keys[*index]), format_key(request_.type, result.keys[*index]));
+    }
+    return fmt::format("first difference at index {}: expected the value {}, found {}", *index, expected.values[*index],
+                       result.values[*index]);
+}
+
+std::optional<std::string> Checker::find_disorder(const HostData& result) const {
+    const bool argsort = request_.payload == Payload::indices;
+    const auto key_at = [&](std::uint64_t i) {
+        return argsort ? input_->keys[std::min(result.values[i], request_.count - 1)] : result.keys[i];
+    };
+    const auto index = first_index(request_.count, [&](std::uint64_t i) {
+        if (argsort && result.values[i] >= request_.count) {
+            return true;
+        }
+        if (i == 0) {
+            return false;
+        }
+        const std::uint64_t before = key_at(i - 1);
+        const std::uint64_t key = key_at(i);
+        if (before == key) {
+            return request_.payload != Payload::none && result.values[i] <= result.values[i - 1];
+        }
+        return precedes(request_, key, before);
+    });
+    if (!index) {
+        return std::nullopt;
+    }
+    return fmt::format("out of order at index {}, where the key is {}", *index, format_key(request_.type, key_at(*index)));
+}
+
+}  // namespace clsort

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace clsort {
+
+/// From the most to the least preferred.
+enum class DeviceKind { discrete_gpu, integrated_gpu, accelerator, cpu };
+
+/// What a driver says of a device, as plain data, so that plans can be made and tested without one.
+struct DeviceFacts {
+    std::string name;
+    std::string vendor;
+    std::string driver;
+    std::string platform;
+    DeviceKind kind = DeviceKind::cpu;
+    std::uint64_t type_bits = 0;  ///< CL_DEVICE_TYPE_*.
+    unsigned compute_units = 1;
+    unsigned max_group = 1;
+    unsigned vector_width = 1;  ///< 32-bit lanes in a register.
+    unsigned nvidia_major = 0;  ///< The compute capability's major number; 0 on other drivers.
+    std::uint64_t local_bytes = 0;
+    std::uint64_t global_bytes = 0;
+    std::uint64_t max_buffer_bytes = 0;
+    bool shares_host_memory = false;
+};
+
+}  // namespace clsort

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace clsort {
+
+/// What went wrong, numbered as the program's exit status.
+enum class Fault { failure = 1, usage = 2, no_device = 3 };
+
+/// An error whose message is written for the user.
+class Error : public std::runtime_error {
+public:
+    template <class... Args>
+    Error(Fault fault, fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error{fmt::format(format, std::forward<Args>(args)...)}, fault_{fault} {}
+
+    [[nodiscard]] Fault fault() const { return fault_; }
+
+private:
+    Fault fault_;
+};
+
+/// A sort that cannot be done as asked, though another algorithm or a smaller size might be.
+class Refusal : public Error {
+public:
+    using Error::Error;
+};
+
+}  // namespace clsort

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "data/request.hpp"
+
+namespace clsort {
+
+/// The splitmix64 finaliser: a bijection that scrambles all bits.
+constexpr std::uint64_t mix_bits(std::uint64_t x) {
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+    return x ^ (x >> 31);
+}
+
+/// What a distribution knows when it makes one key.
+struct KeyDraw {
+    KeyType type;
+    std::uint64_t seed;
+    std::uint64_t index;
+    std::uint64_t count;
+};
+
+struct Distribution {
+    std::string_view name;
+    std::uint64_t (*key)(const KeyDraw&);
+};
+
+/// The nine standard distributions come first, then those built to upset a radix sort.
+extern const std::array<Distribution, 15> distributions;
+inline constexpr std::size_t standard_distributions = 9;
+
+/// The same seed gives the same keys on every machine. Value i is i, so a result shows where each key
+/// came from; an 8-byte value repeats that in its high half. An argsort's values start as all ones.
+HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed);
+
+}  // namespace clsort

@@ -1,0 +1,46 @@
+#include "data/host_array.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "data/error.hpp"
+#include "data/parallel.hpp"
+#include "data/text.hpp"
+
+namespace clsort {
+
+HostArray::HostArray(std::uint64_t size, unsigned element_bytes) : size_{size}, element_bytes_{element_bytes} {
+    constexpr std::uint64_t page = 4096;
+    constexpr std::uint64_t huge_page = 2 << 20;
+    const std::uint64_t alignment = bytes() >= huge_page ? huge_page : page;
+    const std::uint64_t rounded = (bytes() / page + 1) * page;
+    void* memory = nullptr;
+    if (posix_memalign(&memory, alignment, rounded) != 0) {
+        throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(bytes())};
+    }
+    memory_.reset(static_cast<std::byte*>(memory));
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page) {
+        // Scattering to hundreds of buckets misses the TLB far less on large pages. Only a hint.
+        madvise(memory, rounded, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+HostArray HostArray::clone() const {
+    HostArray copy{size_, element_bytes_};
+    copy_bytes(copy.data(), data(), bytes());
+    return copy;
+}
+
+void copy_bytes(void* to, const void* from, std::uint64_t bytes) {
+    parallel_ranges(bytes, 4 << 20, [&](std::uint64_t begin, std::uint64_t end) {
+        std::memcpy(static_cast<std::byte*>(to) + begin, static_cast<const std::byte*>(from) + begin, end - begin);
+    });
+}
+
+std::uint64_t host_memory() {
+    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace clsort

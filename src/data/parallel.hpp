@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace clsort {
+
+/// The number of cores that this process may use.
+unsigned usable_cores();
+
+/// Runs task(0) .. task(count - 1), each on its own thread. Rethrows the first task's error, if any.
+void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
+
+/// Covers [0, size) with calls of body(begin, end), one a core, for about `grain` elements at least.
+void parallel_ranges(std::uint64_t size, std::uint64_t grain, const std::function<void(std::uint64_t, std::uint64_t)>& body);
+
+}  // namespace clsort

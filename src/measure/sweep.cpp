@@ -1,0 +1,84 @@
+#include "measure/sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "data/error.hpp"
+
+namespace clsort {
+namespace {
+
+void add_ratios(Case& result) {
+    const auto own = std::find_if(result.rows.begin(), result.rows.end(), [](const Row& row) { return row.family.empty(); });
+    if (own == result.rows.end() || own->measurement.fault) {
+        return;
+    }
+    for (Row& row : result.rows) {
+        if (&row != &*own && !row.measurement.fault) {
+            row.ratio = row.measurement.ms / own->measurement.ms;
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& contenders,
+                            const std::function<void(const Case&, const Contender&)>& before, const std::function<void(const Case&)>& after) {
+    std::vector<Case> cases;
+    const auto run_case = [&](const Mode& mode, KeyType type, const Distribution& distribution, std::uint64_t size) {
+        Case result{mode, type, distribution.name, size, {}, {}};
+        const Request request{type, size, sweep.descending, mode.payload, mode.value_bytes};
+        const HostData input = generate(request, distribution, sweep.seed);
+        const Checker checker{request, input, sweep_exact_limit};
+        for (const Contender& contender : contenders) {
+            before(result, contender);
+            try {
+                result.rows.push_back({measure(contender, {request, input, sweep.host_to_host, sweep.profile}, checker, sweep.repeats), contender.family, {}});
+            } catch (const Refusal& refusal) {
+                result.refusals.push_back(contender.name + " skipped: " + refusal.what());
+            }
+        }
+        add_ratios(result);
+        after(result);
+        cases.push_back(std::move(result));
+    };
+    for (const Mode& mode : sweep.modes) {
+        for (const KeyType type : sweep.types) {
+            for (const Distribution& distribution : sweep.distributions) {
+                for (const std::uint64_t size : sweep.sizes) {
+                    run_case(mode, type, distribution, size);
+                }
+            }
+        }
+    }
+    return cases;
+}
+
+std::vector<Comparison> compare(const std::vector<Case>& cases) {
+    std::map<std::string, std::vector<double>> ratios;
+    for (const Case& each : cases) {
+        std::map<std::string, double> fastest;
+        for (const Row& row : each.rows) {
+            if (row.ratio && !row.family.empty()) {
+                double& best = fastest.try_emplace(row.family, *row.ratio).first->second;
+                best = std::min(best, *row.ratio);
+            }
+        }
+        for (const auto& [family, ratio] : fastest) {
+            ratios[family].push_back(ratio);
+        }
+    }
+    std::vector<Comparison> comparisons;
+    for (const auto& [family, all] : ratios) {
+        double logs = 0;
+        for (const double ratio : all) {
+            logs += std::log(ratio);
+        }
+        const auto [least, greatest] = std::minmax_element(all.begin(), all.end());
+        comparisons.push_back({family, all.size(), std::exp(logs / static_cast<double>(all.size())), *least, *greatest});
+    }
+    return comparisons;
+}
+
+}  // namespace clsort

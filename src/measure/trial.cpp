@@ -1,0 +1,67 @@
+#include "measure/trial.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace clsort {
+namespace {
+
+class HostTrial final : public Trial {
+public:
+    HostTrial(const Workload& workload, std::function<void(HostData&)> sort)
+        : input_{workload.input}, data_{HostData::allocate(workload.request)}, sort_{std::move(sort)} {}
+
+    void restore() override {
+        copy_bytes(data_.keys.data(), input_.keys.data(), input_.keys.bytes());
+        copy_bytes(data_.values.data(), input_.values.data(), input_.values.bytes());
+    }
+    void run() override { sort_(data_); }
+    HostData take_result() override { return std::move(data_); }
+
+private:
+    const HostData& input_;
+    HostData data_;
+    std::function<void(HostData&)> sort_;
+};
+
+/// `spent_ms` counts restoring too, so that the whole measurement stays short.
+bool enough(std::size_t runs, double spent_ms) {
+    return runs >= 201 || (runs >= 9 && spent_ms > 30) || (runs >= 3 && spent_ms > 100) || spent_ms > 3000;
+}
+
+}  // namespace
+
+Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker, std::optional<unsigned> repeats) {
+    const std::unique_ptr<Trial> trial = contender.start(workload);
+    trial->restore();
+    const double warm_up_ms = time_ms([&] { trial->run(); });
+
+    std::vector<double> times;
+    double spent_ms = 0;
+    while (repeats ? times.size() < *repeats : !enough(times.size(), spent_ms)) {
+        spent_ms += time_ms([&] { trial->restore(); });
+        times.push_back(time_ms([&] { trial->run(); }));
+        spent_ms += times.back();
+    }
+    std::sort(times.begin(), times.end());
+    const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+
+    const HostData result = trial->take_result();
+    std::optional<std::string> fault;
+    if (contender.sorts) {
+        fault = checker.find_fault(result);
+    } else if (std::memcmp(result.keys.data(), workload.input.keys.data(), result.keys.bytes()) != 0) {
+        fault = "the copy differs from its source";
+    }
+    // Some drivers finish compiling at the first launch.
+    if (trial->notes.launches > 0) {
+        trial->notes.build_ms += std::max(warm_up_ms - median, 0.0);
+    }
+    return {contender.name, median, static_cast<unsigned>(times.size()), fault, trial->notes};
+}
+
+std::unique_ptr<Trial> host_trial(const Workload& workload, std::function<void(HostData&)> sort) {
+    return std::make_unique<HostTrial>(workload, std::move(sort));
+}
+
+}  // namespace clsort

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace clsort {
+
+enum class Algorithm {
+    automatic,
+    bitonic,
+    bitonic_scalar,
+    bitonic_fused,
+    odd_even,
+    odd_even_naive,
+    odd_even_half,
+    radix,
+    radix_cpu,
+    host_bitonic,
+    host_odd_even,
+};
+
+struct AlgorithmInfo {
+    Algorithm id;
+    std::string_view name;
+    bool quadratic = false;
+    bool on_host = false;  ///< Needs no OpenCL.
+};
+
+/// In the order of the enumeration.
+inline constexpr std::array<AlgorithmInfo, 11> algorithms{{
+    {Algorithm::automatic, "auto"},
+    {Algorithm::bitonic, "bitonic"},
+    {Algorithm::bitonic_scalar, "bitonic-scalar"},
+    {Algorithm::bitonic_fused, "bitonic-fused"},
+    {Algorithm::odd_even, "odd-even", true},
+    {Algorithm::odd_even_naive, "odd-even-naive", true},
+    {Algorithm::odd_even_half, "odd-even-half", true},
+    {Algorithm::radix, "radix"},
+    {Algorithm::radix_cpu, "radix-cpu"},
+    {Algorithm::host_bitonic, "host-bitonic", false, true},
+    {Algorithm::host_odd_even, "host-odd-even", true, true},
+}};
+
+constexpr const AlgorithmInfo& info(Algorithm algorithm) {
+    return algorithms[static_cast<std::size_t>(algorithm)];
+}
+
+}  // namespace clsort

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "data/device_facts.hpp"
+#include "data/request.hpp"
+#include "plan/algorithm.hpp"
+#include "plan/tuning.hpp"
+
+namespace clsort {
+
+constexpr std::uint64_t ceil_div(std::uint64_t a, std::uint64_t b) {
+    return (a + b - 1) / b;
+}
+
+/// Everything that a plan depends on. Planning calls no OpenCL.
+struct Problem {
+    DeviceFacts facts;
+    Request request;
+    Tuning tuning;
+    /// The work-group size of the classic kernels, and a limit on that of the others.
+    std::optional<unsigned> local_size;
+
+    [[nodiscard]] unsigned group_limit() const { return local_size.value_or(facts.max_group); }
+    [[nodiscard]] std::uint64_t local_bytes() const { return tuning.local_kib > 0 ? tuning.local_kib * 1024ULL : facts.local_bytes; }
+
+    /// The size of a key in registers and local memory.
+    [[nodiscard]] unsigned rank_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
+
+    /// The build options that kernels/common/Keys.h reads.
+    [[nodiscard]] std::string key_options() const;
+};
+
+/// The sizes of a sort's own buffers, in bytes.
+struct Scratch {
+    std::uint64_t keys = 0;
+    std::uint64_t values = 0;
+    std::uint64_t second_keys = 0;  ///< An argsort may not use the caller's keys as working space.
+    std::uint64_t tables = 0;
+
+    [[nodiscard]] std::uint64_t total() const { return keys + values + second_keys + tables; }
+};
+
+/// What `auto` stands for here. Any other algorithm stands for itself.
+Algorithm resolve(Algorithm algorithm, const Problem& problem);
+
+}  // namespace clsort

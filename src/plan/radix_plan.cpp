@@ -1,0 +1,176 @@
+#include "plan/radix_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace clsort {
+namespace {
+
+// The sizes of the records in kernels/gpu/Lists.h.
+constexpr std::uint64_t lengths_bytes = 256;
+constexpr std::uint64_t segment_bytes = 64;
+constexpr std::uint64_t chunk_bytes = 16;
+
+/// The largest group size that the kernels take, up to `limit`: a multiple of 32, or a power of two.
+unsigned usable_group(unsigned limit) {
+    return limit >= 32 ? limit / 32 * 32 : std::bit_floor(std::max(limit, 1U));
+}
+
+/// TileSpace in kernels/gpu/TileSort.h.
+std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
+    const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
+    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 128;
+}
+
+/// SplitSpace in kernels/gpu/Split.cl.
+std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
+    const bool values = problem.request.payload != Payload::none;
+    const std::uint64_t tile = plan.split_tile();
+    const std::uint64_t counters = 4 * (values ? ceil_div(plan.split_group, 64) : 1) * plan.max_fan;
+    const std::uint64_t shared = std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
+                                           std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
+    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) + (values ? 0 : counters) + 128;
+}
+
+/// Takes the tuned shapes, and shrinks them until they fit the device.
+void choose_shapes(const Problem& problem, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    plan.finish_group = usable_group(std::min(tuning.finish_group, problem.group_limit()));
+    while (plan.finish_group > 1 && finish_local_bytes(problem, plan) > problem.local_bytes()) {
+        plan.finish_group = usable_group(plan.finish_group - 1);
+    }
+    plan.split_group = usable_group(std::min(tuning.split_group, problem.group_limit()));
+    plan.split_items = std::min(tuning.split_items, problem.request.payload == Payload::none ? 32U : 16U);
+    while (true) {
+        // A bucket needs a few samples, and a work-item should not look after many.
+        plan.max_fan = std::bit_floor(std::min({tuning.max_fan, 4 * plan.finish_group, 4 * plan.split_group}));
+        if (plan.split_group == 1 || split_local_bytes(problem, plan) <= problem.local_bytes()) {
+            break;
+        }
+        plan.split_group = usable_group(plan.split_group - 1);
+    }
+    plan.local_bytes = std::max(finish_local_bytes(problem, plan), split_local_bytes(problem, plan));
+}
+
+void choose_options(const Problem& problem, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    const auto options = [&](unsigned group, bool wide, unsigned registers) {
+        const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
+        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d}{}", problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu,
+                           ptx && registers > 0 ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+    };
+    const std::string digit = fmt::format(" -DITEMS={} -DMAX_FAN={}", plan.split_items, plan.max_fan);
+    plan.sample_options = options(plan.finish_group, false, 0) + fmt::format(" -DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling);
+    plan.count_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit + fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
+    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit;
+    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers);
+}
+
+/// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
+std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    const std::uint64_t count = problem.request.count;
+    const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
+    const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
+    const auto buckets = static_cast<double>(ceil_div(count, line_goal));
+    // Later levels keep some fan-out in hand for the segments that came out large.
+    const unsigned depth = buckets <= plan.max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * plan.max_fan)));
+    const double fan = std::pow(buckets, 1.0 / depth);
+
+    const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
+    // A tile's start within its chunk is stored in 16 bits.
+    const unsigned most_tiles = std::min(tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
+    const auto chunk_tiles = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles));
+
+    std::uint64_t segments = 1;
+    for (unsigned index = 0; index < depth; ++index) {
+        RadixLevel level{};
+        level.index = index;
+        level.last = index + 1 == depth ? 1 : 0;
+        level.line_goal = static_cast<std::uint64_t>(static_cast<double>(line_goal) * std::pow(fan, depth - 1 - index));
+        level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
+        const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
+        const std::uint64_t wanted = index == 0 ? ceil_div(count, least_goal) : static_cast<std::uint64_t>(4 * fan);
+        level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, plan.max_fan));
+        level.chunk_tiles = chunk_tiles;
+        const std::uint64_t chunks = count / (std::uint64_t{chunk_tiles} * plan.split_tile()) + segments;
+        const unsigned lanes = std::min(plan.split_group, 32U);
+        const unsigned columns = index == 0 ? std::min(lanes, 8U) : (plan.split_group % 128 == 0 ? 128 : lanes);
+        plan.levels.push_back({level, segments, chunks, columns});
+        segments = std::min(segments * level.max_fan, count / least_goal + segments);
+    }
+    return segments;
+}
+
+/// Lays the lists out in one buffer. Only the segments outlive their level, so the rest is shared.
+void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_tasks) {
+    std::uint64_t end = lengths_bytes;
+    const auto take = [&end](std::uint64_t bytes) { return std::exchange(end, end + ceil_div(bytes, 256) * 256); };
+    const std::uint64_t full_pieces = problem.request.count / plan.finish_tile();
+    const std::uint64_t tasks = take(most_tasks * sizeof(RadixTask));
+    const std::uint64_t merges = take(2 * (full_pieces + 1) * sizeof(RadixTask));
+    for (LevelPlan& each : plan.levels) {
+        each.level.segments = take(each.most_segments * segment_bytes);
+    }
+    const std::uint64_t shared = end;
+    const std::uint64_t count_bytes = plan.wide ? 8 : 4;
+    for (LevelPlan& each : plan.levels) {
+        RadixLevel& level = each.level;
+        end = shared;
+        level.tasks = tasks;
+        level.merges = merges;
+        level.next_segments = level.last != 0 ? 0 : plan.levels[level.index + 1].level.segments;
+        level.chunks = take(each.most_chunks * chunk_bytes);
+        level.splitters = take(each.most_segments * level.max_fan * problem.rank_bytes());
+        level.cursors = take(each.most_segments * level.max_fan * count_bytes);
+        if (plan.ordered) {
+            level.chunk_rows = take(each.most_chunks * level.max_fan * count_bytes);
+            level.tile_rows = take(each.most_chunks * level.chunk_tiles * level.max_fan * 2);
+        }
+        plan.scratch.tables = std::max(plan.scratch.tables, end);
+    }
+}
+
+}  // namespace
+
+RadixPlan plan_radix(const Problem& problem) {
+    const Request& request = problem.request;
+    const Tuning& tuning = problem.tuning;
+    RadixPlan plan;
+    plan.wide = request.count > 0xFFFFFFFF || tuning.wide != 0;
+    plan.ordered = plan.wide || request.payload != Payload::none;
+    choose_shapes(problem, plan);
+    choose_options(problem, plan);
+
+    constexpr std::uint64_t most_pieces = 64;
+    const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());
+    if (request.count <= std::max<std::uint64_t>(plan.finish_tile(), std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
+        const auto pieces = static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
+        plan.whole = {0, request.count, 0, pieces, 0, 0};
+        plan.finish_groups = pieces;
+        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.finish_group));
+        plan.merge_groups = pieces > 1 ? pieces * plan.merge_blocks : 0;
+    } else {
+        const std::uint64_t buckets = choose_levels(problem, plan);
+        const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
+        lay_out_tables(problem, plan, tasks);
+        const std::uint64_t resident = std::uint64_t{tuning.finish_waves} * problem.facts.compute_units;
+        plan.finish_groups = problem.facts.kind == DeviceKind::cpu ? tasks : std::min(buckets, resident);
+        plan.merge_blocks = plan.finish_tile() / plan.finish_group;
+        plan.merge_groups = std::uint64_t{4} * problem.facts.compute_units;
+    }
+    if (plan.merge_groups > 0) {
+        plan.scratch.keys = request.count * request.type.bytes;
+        plan.scratch.values = request.count * request.value_bytes;
+    }
+    if (request.payload == Payload::indices && plan.levels.size() > 1) {
+        plan.scratch.second_keys = plan.scratch.keys;
+    }
+    return plan;
+}
+
+}  // namespace clsort

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace clsort {
+
+/// Level in kernels/gpu/Lists.h.
+struct RadixLevel {
+    std::uint64_t segments, next_segments, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
+    std::uint64_t line_goal, tree_goal;
+    std::uint32_t index, last, max_fan, chunk_tiles;
+};
+
+/// Task in kernels/gpu/Lists.h.
+struct RadixTask {
+    std::uint64_t begin, size;
+    std::uint32_t piece, pieces, pinned, unused;
+};
+
+struct LevelPlan {
+    RadixLevel level;
+    std::uint64_t most_segments;
+    std::uint64_t most_chunks;
+    std::uint32_t stack_columns;
+};
+
+/// The GPU sort. With no levels the input is one bucket, `whole`.
+struct RadixPlan {
+    unsigned split_group = 0;
+    unsigned split_items = 0;
+    unsigned finish_group = 0;
+    unsigned max_fan = 0;
+    bool wide = false;
+    bool ordered = false;
+    std::vector<LevelPlan> levels;
+    RadixTask whole{};
+    std::uint64_t finish_groups = 0;
+    std::uint64_t merge_groups = 0;
+    std::uint32_t merge_blocks = 0;
+    std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
+    std::string sample_options, count_options, split_options, finish_options;
+    Scratch scratch;
+
+    [[nodiscard]] unsigned split_tile() const { return split_group * split_items; }
+    [[nodiscard]] unsigned finish_tile() const { return finish_group * 16; }
+};
+
+RadixPlan plan_radix(const Problem& problem);
+
+}  // namespace clsort

@@ -1,0 +1,93 @@
+#include "plan/tuning.hpp"
+
+#include <array>
+
+#include "data/text.hpp"
+
+namespace clsort {
+namespace {
+
+/// A family's rows, for: keys of up to 32 bits, 64-bit keys, and each of those with values.
+using Rows = std::array<Tuning, 4>;
+
+// clang-format off
+constexpr Rows portable_rows{{
+    {.split_group = 512, .split_items = 16, .finish_group = 512},
+    {.split_group = 512, .split_items = 10, .finish_group = 352},
+    {.split_group = 512, .split_items = 16, .finish_group = 352},
+    {.split_group = 512, .split_items = 8, .finish_group = 256},
+}};
+
+/// Measured on Hopper. The warp instructions need compute capability 8.
+constexpr Rows nvidia_rows{{
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .finish_group = 512},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .finish_group = 384},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .finish_group = 384},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 8, .finish_group = 256},
+}};
+// clang-format on
+
+struct Setting {
+    std::string_view name;
+    unsigned Tuning::*field;
+    unsigned least;
+    unsigned most;
+};
+
+constexpr std::array<Setting, 22> settable{{
+    {"ptx", &Tuning::ptx, 0, 1},
+    {"local_kib", &Tuning::local_kib, 0, 1024},
+    {"fused_limit", &Tuning::fused_limit, 0, 1 << 30},
+    {"fused_group", &Tuning::fused_group, 1, 1024},
+    {"pieces_limit", &Tuning::pieces_limit, 0, 1 << 20},
+    {"piece_keys", &Tuning::piece_keys, 16, 1 << 14},
+    {"split_group", &Tuning::split_group, 1, 1024},
+    {"split_items", &Tuning::split_items, 1, 32},
+    {"split_registers", &Tuning::split_registers, 0, 255},
+    {"chunk_tiles", &Tuning::chunk_tiles, 1, 64},
+    {"finish_group", &Tuning::finish_group, 1, 1024},
+    {"finish_registers", &Tuning::finish_registers, 0, 255},
+    {"finish_waves", &Tuning::finish_waves, 1, 4096},
+    {"max_fan", &Tuning::max_fan, 4, 2048},
+    {"line_fill", &Tuning::line_fill, 10, 400},
+    {"tree_fill", &Tuning::tree_fill, 10, 400},
+    {"oversampling", &Tuning::oversampling, 4, 256},
+    {"wide", &Tuning::wide, 0, 1},
+    {"single_limit", &Tuning::single_limit, 0, 1 << 30},
+    {"bucket_kib", &Tuning::bucket_kib, 1, 1 << 20},
+    {"leaf_fill", &Tuning::leaf_fill, 10, 100},
+    {"width", &Tuning::width, 0, 16},
+}};
+
+std::size_t row_index(const Request& request) {
+    return (request.type.bytes == 8 ? 1 : 0) + (request.payload == Payload::none ? 0 : 2);
+}
+
+}  // namespace
+
+Tuning tuning_for(const DeviceFacts& facts, const Request& request) {
+    return (facts.nvidia_major >= 8 ? nvidia_rows : portable_rows)[row_index(request)];
+}
+
+Tuning portable_tuning(const Request& request) {
+    return portable_rows[row_index(request)];
+}
+
+Tuning adjust(Tuning tuning, const Request& request, std::string_view settings) {
+    for (const std::string& text : split(settings, ",")) {
+        if (text == "portable") {
+            tuning = portable_tuning(request);
+        } else if (!text.empty()) {
+            const auto parts = split(text, "=");
+            const Setting& setting = find_named(settable, parts.front(), "tuning setting");
+            const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
+            if (!value || *value < setting.least || *value > setting.most) {
+                throw Error{Fault::usage, "{} takes a number from {} to {}, not {}", setting.name, setting.least, setting.most, quote(text)};
+            }
+            tuning.*setting.field = static_cast<unsigned>(*value);
+        }
+    }
+    return tuning;
+}
+
+}  // namespace clsort

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string_view>
+
+#include "data/device_facts.hpp"
+#include "data/request.hpp"
+
+namespace clsort {
+
+/// The numbers that decide speed and never the result. The defaults suit any device: plans shrink
+/// shapes that do not fit.
+struct Tuning {
+    // Vendor features. A sort whose kernels do not build with them falls back to the portable row.
+    unsigned ptx = 0;        ///< Use NVIDIA's warp instructions, and ignore its low per-kernel group limit.
+    unsigned local_kib = 0;  ///< Local memory to use, if more works than the driver reports.
+
+    // bitonic-fused
+    unsigned fused_limit = 1024;  ///< `auto` runs it on up to this many keys.
+    unsigned fused_group = 256;
+
+    // radix
+    unsigned pieces_limit = 1 << 16;  ///< Up to this many keys are sorted in pieces and merged, in two launches.
+    unsigned piece_keys = 8192;
+    unsigned split_group = 256;
+    unsigned split_items = 16;
+    unsigned split_registers = 0;  ///< A cap on registers, to keep more groups resident; 0 for none.
+    unsigned chunk_tiles = 8;      ///< The most tiles that one group counts.
+    unsigned finish_group = 256;
+    unsigned finish_registers = 0;
+    unsigned finish_waves = 64;  ///< Groups launched for each compute unit.
+    unsigned max_fan = 512;      ///< The most buckets that a segment is cut into.
+    unsigned line_fill = 75;     ///< A last-level bucket's expected size, in percent of what a group sorts.
+    unsigned tree_fill = 55;     ///< The same when buckets come from quantiles, which vary more.
+    unsigned oversampling = 32;  ///< Samples for each bucket.
+    unsigned wide = 0;           ///< Count in 64 bits even below 2^32 keys.
+
+    // radix-cpu
+    unsigned single_limit = 1 << 16;  ///< Up to this many keys are sorted by one thread, in one launch.
+    unsigned bucket_kib = 256;        ///< The size of bucket to aim for.
+    unsigned leaf_fill = 78;          ///< A bin's expected size, in percent of what the network sorts.
+    unsigned width = 0;               ///< Vector lanes, if not the device's own.
+};
+
+/// The table's row for this device and request.
+Tuning tuning_for(const DeviceFacts& facts, const Request& request);
+
+/// The row that uses no vendor feature.
+Tuning portable_tuning(const Request& request);
+
+/// Applies settings such as "split_group=512,split_items=12". The word "portable" selects that row.
+Tuning adjust(Tuning tuning, const Request& request, std::string_view settings);
+
+}  // namespace clsort

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/device_facts.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort {
+
+struct DeviceEntry {
+    cl::Device device;
+    DeviceFacts facts;
+    unsigned platform_index = 0;
+    unsigned index = 0;  ///< Within its platform.
+};
+
+/// The flags -p, -t and -d, as typed.
+struct DeviceChoice {
+    std::optional<std::string> platform;
+    std::optional<std::string> type;
+    std::optional<std::string> device;
+};
+
+struct Inventory {
+    std::vector<std::string> platforms;
+    std::vector<DeviceEntry> devices;
+};
+
+DeviceFacts read_facts(const cl::Device& device);
+
+/// Every platform and device, in loader order. Throws if there is no driver.
+Inventory take_inventory();
+
+/// Reads "gpu", "CPU+acc" or "CL_DEVICE_TYPE_GPU|cpu" as CL_DEVICE_TYPE_* bits.
+cl_device_type parse_device_type(std::string_view text);
+
+/// The best device that matches. The error lists what exists.
+DeviceEntry select_device(const Inventory& inventory, const DeviceChoice& choice);
+
+std::string_view kind_name(DeviceKind kind);
+
+/// The platforms and their devices, a line each, with the numbers that select them.
+std::string describe(const Inventory& inventory);
+
+}  // namespace clsort

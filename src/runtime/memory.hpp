@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "data/device_facts.hpp"
+#include "data/host_array.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort {
+
+/// Allocates device memory, and moves data between it and ordinary host memory.
+class Memory {
+public:
+    Memory(cl::CommandQueue queue, const DeviceFacts& facts);
+    Memory(const Memory&) = delete;
+    Memory& operator=(const Memory&) = delete;
+    ~Memory();
+
+    /// A null buffer for 0 bytes.
+    [[nodiscard]] cl::Buffer allocate(std::uint64_t bytes) const;
+
+    /// Whether the device works on host memory at full speed, so that borrow() beats copying.
+    [[nodiscard]] bool works_in_place() const { return in_place_; }
+
+    /// A buffer over the array itself. The host may touch the array again only after give_back().
+    [[nodiscard]] cl::Buffer borrow(HostArray& array) const;
+    void give_back(const cl::Buffer& borrowed);
+
+    /// These wait for the queue's earlier work, and return when the copy is complete.
+    void upload(const HostArray& from, const cl::Buffer& to);
+    void download(const cl::Buffer& from, HostArray& to);
+
+private:
+    /// How many threads should copy `bytes` through pinned memory, which this sets up; 0 for none.
+    unsigned staging_threads(std::uint64_t bytes);
+
+    cl::CommandQueue queue_;
+    cl::Context context_;
+    bool in_place_;
+    bool discrete_;
+    cl::Buffer staging_;
+    std::byte* staged_ = nullptr;
+};
+
+}  // namespace clsort

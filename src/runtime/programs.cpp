@@ -1,0 +1,90 @@
+#include "runtime/programs.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <set>
+#include <sstream>
+
+#include "data/text.hpp"
+
+namespace clsort {
+
+Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir)
+    : context_{std::move(context)}, device_{std::move(device)}, kernel_dir_{std::move(kernel_dir)} {
+    const auto replaced = [&](const KernelFile& file) {
+        std::error_code unreadable;
+        return std::filesystem::exists(kernel_dir_ / file.name, unreadable);
+    };
+    const auto files = embedded_kernels();
+    if (!kernel_dir_.empty() && std::none_of(files.begin(), files.end(), replaced)) {
+        throw Error{Fault::usage, "'{}' is not a folder with kernel files, such as BitonicSort.cl", kernel_dir_.string()};
+    }
+}
+
+std::string Programs::read(const std::string& file) const {
+    if (const auto path = kernel_dir_ / file; !kernel_dir_.empty() && std::filesystem::exists(path)) {
+        const std::ifstream stream{path, std::ios::binary};
+        if (!stream || std::filesystem::is_directory(path)) {
+            throw Error{Fault::failure, "cannot read '{}'", path.string()};
+        }
+        std::ostringstream contents;
+        contents << stream.rdbuf();
+        const std::string text = contents.str();
+        return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+    }
+    for (const KernelFile& embedded : embedded_kernels()) {
+        if (embedded.name == file) {
+            return std::string{embedded.text};
+        }
+    }
+    throw Error{Fault::failure, "there is no kernel file {}", quote(file)};
+}
+
+// Each `#include "file"` is replaced by the file the first time, and dropped after that. Drivers then
+// need no include path, and their caches see every change. #line keeps build logs pointing at the files.
+std::string Programs::expand(const std::string& file) const {
+    std::string source;
+    std::set<std::string> seen;
+    const std::function<void(const std::string&)> append = [&](const std::string& name) {
+        if (!seen.insert(name).second) {
+            return;
+        }
+        source += fmt::format("#line 1 \"{}\"\n", name);
+        std::istringstream lines{read(name)};
+        std::size_t number = 0;
+        for (std::string line; std::getline(lines, line);) {
+            ++number;
+            if (line.starts_with("#include \"")) {
+                append(split(line, "\"").at(1));
+                source += fmt::format("#line {} \"{}\"\n", number + 1, name);
+            } else {
+                source += line + '\n';
+            }
+        }
+    };
+    append(file);
+    return source;
+}
+
+cl::Kernel Programs::kernel(std::string_view file, const std::string& options, const char* name) {
+    const std::string id = fmt::format("{} {}", file, options);
+    auto found = built_.find(id);
+    if (found == built_.end()) {
+        const cl::Program program{context_, expand(std::string{file})};
+        try {
+            program.build({device_}, options.c_str());
+        } catch (const cl::Error& error) {
+            throw BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(error),
+                               trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_))};
+        }
+        found = built_.emplace(id, program).first;
+    }
+    try {
+        return cl::Kernel{found->second, name};
+    } catch (const cl::Error& error) {
+        throw Error{Fault::failure, "cannot load the kernel {} from {}: {}", name, file, describe(error)};
+    }
+}
+
+}  // namespace clsort

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "data/error.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort {
+
+struct KernelFile {
+    std::string_view name;  ///< Relative to kernels/.
+    std::string_view text;
+};
+
+/// The files of kernels/, as they were when the program was built.
+std::span<const KernelFile> embedded_kernels();
+
+/// A program that did not compile. The message holds the build log.
+class BuildFailure : public Error {
+public:
+    using Error::Error;
+};
+
+/// Builds kernel files for one device, each with given options once.
+class Programs {
+public:
+    /// Files in `kernel_dir`, unless it is empty, stand in for the embedded ones of the same name.
+    Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir);
+
+    cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
+
+private:
+    [[nodiscard]] std::string read(const std::string& file) const;
+    [[nodiscard]] std::string expand(const std::string& file) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    std::filesystem::path kernel_dir_;
+    std::map<std::string, cl::Program> built_;
+};
+
+}  // namespace clsort
