@@ -20,22 +20,21 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
     local uint counters[MAX_FAN];
     local Key tree[MAX_FAN];
     const uint id = get_group_id(0);
-    LEAVE_IF(id >= LENGTHS->chunks[level.index]);
-    const Chunk chunk = LIST(Chunk, level.chunks)[id];
+    const Chunk chunk = find_chunk(tables, level, id);
+    MAY_LEAVE_IF(chunk.size == 0)
     global Segment* segment = LIST(Segment, level.segments) + chunk.segment;
     global const Stored* keys = in_keys + in_keys_at + chunk.begin;
-    const uint size = segment->pinned ? 0 : chunk.size;
+    const uint size = chunk.size == 0 || segment->pinned ? 0 : chunk.size;
     if (size > 0 && segment->trends) {
         test_trends(segment, chunk, keys, flip);
     }
-    const Digit digit = load_digit(tables, level, chunk.segment, tree);
+    const Digit digit = load_digit(tables, level, chunk.segment, chunk.size == 0, tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         counters[bucket] = 0;
     }
     SYNC();
 
-    ROLLED for (uint tile = 0; tile * TILE < size; ++tile) {
-        REGROUP();
+    ROLLED for (uint tile = 0; WHILE_BUSY(tile * TILE < size, tile == 0); ++tile) {
         Key key[ITEMS];
         const uint held = load_keys(keys + tile * TILE, size - tile * TILE, flip, key);
 #if ORDERED
@@ -48,7 +47,6 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
         uint bucket[ITEMS];
         find_buckets(digit, tree, key, bucket);
         FOR_HELD(i, held, ITEMS, atomic_inc(counters + bucket[i]))
-        REGROUP();
     }
     SYNC();
 
@@ -61,7 +59,6 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
         }
 #endif
     }
-    REGROUP();
 }
 
 #if ORDERED
@@ -71,12 +68,13 @@ GROUP_KERNEL void stack(global uchar* tables, Level level, uint columns) {
     local Count sums[GROUP];
     const uint groups_each = CEIL_DIV(level.max_fan, columns);
     const uint id = get_group_id(0) / groups_each;
-    LEAVE_IF(id >= LENGTHS->segments[level.index]);
+    const bool idle = id >= LENGTHS->segments[level.index];
+    MAY_LEAVE_IF(idle)
     global const Segment* segment = LIST(Segment, level.segments) + id;
     const uint bucket = get_group_id(0) % groups_each * columns + ITEM_ID % columns;
     const uint share = ITEM_ID / columns;
     const uint shares = GROUP / columns;
-    const uint chunks = bucket < segment->fan ? (uint)CEIL_DIV(segment->size, level.chunk_tiles * TILE) : 0;
+    const uint chunks = !idle && bucket < segment->fan ? (uint)CEIL_DIV(segment->size, level.chunk_tiles * TILE) : 0;
     const uint first = min(share * CEIL_DIV(chunks, shares), chunks);
     const uint end = min(first + CEIL_DIV(chunks, shares), chunks);
     global Count* column = ROW(Count, level.chunk_rows, segment->first_chunk) + bucket;
@@ -99,7 +97,6 @@ GROUP_KERNEL void stack(global uchar* tables, Level level, uint columns) {
     if (share == shares - 1 && chunks > 0) {
         ROW(Count, level.cursors, id)[bucket] = sum;
     }
-    REGROUP();
 }
 #endif
 
@@ -147,9 +144,10 @@ GROUP_KERNEL void place(global uchar* tables, Level level) {
     local uint spare[SPARE_WORDS] __attribute__((aligned(8)));
     local uint list_start;
     const uint id = get_group_id(0);
-    LEAVE_IF(id >= LENGTHS->segments[level.index]);
+    const bool idle = id >= LENGTHS->segments[level.index];
+    MAY_LEAVE_IF(idle)
     global const Segment* segment = LIST(Segment, level.segments) + id;
-    const uint fan = proven_trends(segment) ? 0 : segment->fan;
+    const uint fan = idle || proven_trends(segment) ? 0 : segment->fan;
     global Count* cursors = ROW(Count, level.cursors, id);
     Task task[BUCKETS_EACH];
     Count keys = 0;
@@ -179,5 +177,4 @@ GROUP_KERNEL void place(global uchar* tables, Level level) {
         start += task[j].size;
         at += task[j].pieces;
     }
-    REGROUP();
 }

@@ -1,13 +1,10 @@
 // Reads a tile of a segment and finds each key's bucket, as the sample kernel chose.
 //
-// Build options: ITEMS (keys a work-item), MAX_FAN (a power of two).
+// Build options: ITEMS (keys a work-item), MAX_FAN (a power of two), ORDERED (each tile's place in a
+// bucket is worked out beforehand, in tile order; otherwise tiles claim places as they come).
 #include "gpu/Lists.h"
 
 #define TILE (GROUP * ITEMS)
-
-// With values, or with counts too large for atomics, each tile's place in a bucket is worked out
-// beforehand, in tile order. Otherwise tiles claim places as they come.
-#define ORDERED (VALUE_BITS || WIDE)
 
 // The work-item that looks after bucket b is b / BUCKETS_EACH.
 #define BUCKETS_EACH CEIL_DIV(MAX_FAN, GROUP)
@@ -20,11 +17,18 @@ typedef struct {
     uint depth, fan;
 } Digit;
 
-// The tree is ready after the next barrier.
-INLINE Digit load_digit(global uchar* tables, Level level, uint id, local Key* tree) {
+// A chunk, or an empty one past the end of the list.
+INLINE Chunk find_chunk(global uchar* tables, Level level, uint id) {
+    const Chunk none = {0, 0, 0};
+    const Chunk listed = LIST(Chunk, level.chunks)[id];
+    return id < LENGTHS->chunks[level.index] ? listed : none;
+}
+
+// An idle group gets no buckets. The tree is ready after the next barrier.
+INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, local Key* tree) {
     global const Segment* segment = LIST(Segment, level.segments) + id;
-    const Digit digit = {line_of(segment), segment->depth, segment->fan};
-    for (uint node = ITEM_ID + 1; node < 1U << digit.depth; node += GROUP) {
+    const Digit digit = {line_of(segment), idle ? 0 : segment->depth, idle ? 0 : segment->fan};
+    ROLLED for (uint node = ITEM_ID + 1; node < 1U << digit.depth; node += GROUP) {
         const uint bucket = bucket_of_node(node, digit.depth);
         tree[node] = bucket < digit.fan ? ROW(Key, level.splitters, id)[bucket] : KEY_MAX;
     }
@@ -42,6 +46,9 @@ INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key) 
     return held;
 }
 
+// A work-item searches for this many keys at once.
+#define SEARCHES (ITEMS % 8 == 0 ? 8 : ITEMS % 4 == 0 ? 4 : ITEMS % 2 == 0 ? 2 : 1)
+
 INLINE void find_buckets(Digit digit, local const Key* tree, const Key* key, uint* bucket) {
     if (digit.depth == 0) {
         UNROLL for (uint i = 0; i < ITEMS; ++i) {
@@ -49,16 +56,22 @@ INLINE void find_buckets(Digit digit, local const Key* tree, const Key* key, uin
         }
         return;
     }
+    // Nodes are counted in bytes, which saves the shift in each step.
+    const uint one = sizeof(Key);
     const Key root = tree[1];
-    UNROLL for (uint i = 0; i < ITEMS; ++i) {
-        bucket[i] = key[i] >= root ? 3 : 2;
-    }
-    ROLLED for (uint row = 1; row < digit.depth; ++row) {
-        UNROLL for (uint i = 0; i < ITEMS; ++i) {
-            bucket[i] = 2 * bucket[i] + (key[i] >= tree[bucket[i]]);
+    UNROLL for (uint first = 0; first < ITEMS; first += SEARCHES) {
+        uint node[SEARCHES];
+        UNROLL for (uint i = 0; i < SEARCHES; ++i) {
+            node[i] = key[first + i] >= root ? 3 * one : 2 * one;
         }
-    }
-    UNROLL for (uint i = 0; i < ITEMS; ++i) {
-        bucket[i] = min(bucket[i] - (1U << digit.depth), digit.fan - 1);
+        ROLLED for (uint row = 1; row < digit.depth; ++row) {
+            UNROLL for (uint i = 0; i < SEARCHES; ++i) {
+                const Key splitter = *(local const Key*)((local const uchar*)tree + node[i]);
+                node[i] = 2 * node[i] + (key[first + i] >= splitter ? one : 0);
+            }
+        }
+        UNROLL for (uint i = 0; i < SEARCHES; ++i) {
+            bucket[first + i] = min(node[i] / one - (1U << digit.depth), digit.fan - 1);
+        }
     }
 }

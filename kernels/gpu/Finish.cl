@@ -73,26 +73,31 @@ INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, 
     global Value* values_out = out.values + begin + first;
     FOR_HELD(i, held, RUN, values_out[i * LANES] = space->shared.values[source[i]])
 #endif
-    SYNC();
 }
 
 GROUP_KERNEL void finish(global uchar* tables, ulong list, Task whole, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home),
                          ARRAYS_PARAMETER(scratch), ulong flip) {
     local TileSpace space;
     const uint tasks = tables ? LENGTHS->tasks : whole.pieces;
-    FOR_GROUP_TASKS(index, tasks) {
-        const Task task = find_task(tables, list, whole, index);
-        const uint full = piece_size(task);
-        const ulong begin = task.begin + (ulong)task.piece * full;
-        const uint size = size_of_piece(task, full, task.piece);
-        if (task.pinned) {
-            for (uint i = ITEM_ID; i < size; i += GROUP) {
-                move_entry(ARRAYS(in), begin + i, ARRAYS(home), begin + i);
-            }
-        }
-        // Sorting nothing keeps the barriers out of a branch, which CPU compilers handle badly.
-        sort_piece(ARRAYS(in), task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, task.pinned ? 0 : size, flip, &space);
+    const uint index = get_group_id(0);
+    const Task none = {0, 0, 0, 1, 1, 0};
+    const Task listed = find_task(tables, list, whole, index);
+    const Task task = index < tasks ? listed : none;
+    const uint full = piece_size(task);
+    const ulong begin = task.begin + (ulong)task.piece * full;
+    const uint size = size_of_piece(task, full, task.piece);
+    if (AHEAD > 0 && tables && index + AHEAD < tasks && ITEM_ID >= GROUP - LANES) {
+        global const Task* later = LIST(Task, list) + index + AHEAD;
+        prefetch_range(in_keys + in_keys_at + later->begin, (uint)min(later->size, (ulong)TILE) * sizeof(Stored), LANE, LANES);
     }
+    if (AHEAD > 0 && in_values) {
+        prefetch_range(in_values + in_values_at + begin, size * sizeof(Value), ITEM_ID, GROUP);
+    }
+    if (task.pinned) {
+        copy_entries(ARRAYS(in), ARRAYS(home), begin, size);
+    }
+    MAY_LEAVE_IF(task.pinned)
+    sort_piece(ARRAYS(in), task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, task.pinned ? 0 : size, flip, &space);
 }
 
 // How many pieces a work-item searches at once, to overlap their loads.

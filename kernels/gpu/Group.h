@@ -4,33 +4,30 @@
 // Every work-item must call these, and a barrier must separate a call from other uses of its
 // `spare` memory, which is SPARE_WORDS long.
 //
-// Build options: GROUP (below 32, or a multiple of 32), USE_PTX, ON_CPU, WIDE (counts need 64 bits).
+// Build options: GROUP (below 32, or a multiple of 32), USE_PTX, CAPPED, ON_CPU, WIDE (counts need 64 bits).
 #include "common/Keys.h"
 
+// NVIDIA ignores a cap on registers if the kernel states its group size.
+#if CAPPED
+#define GROUP_KERNEL kernel
+#else
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
-// CPU compilers turn the code between barriers into loops over work-items. PoCL 3 and Intel's runtime
-// miscompile some branches and loops around barriers, so on a CPU REGROUP() fences such a branch off,
-// and the host launches a group for every task.
+// PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a
+// group with no work carries on with nothing to do, and a loop that holds a barrier runs at least once.
+// The whole group must agree on the conditions.
 #if ON_CPU
-#define REGROUP() SYNC()
-#define FOR_GROUP_TASKS(index, tasks)   \
-    const uint index = get_group_id(0); \
-    LEAVE_IF(index >= (tasks));
+#define MAY_LEAVE_IF(idle)
+#define WHILE_BUSY(busy, first_round) ((busy) || (first_round))
 #else
-#define REGROUP()
-#define FOR_GROUP_TASKS(index, tasks) \
-    ROLLED for (uint index = get_group_id(0); index < (tasks); index += get_num_groups(0))
+#define MAY_LEAVE_IF(idle) \
+    if (idle) {            \
+        return;            \
+    }
+#define WHILE_BUSY(busy, first_round) (busy)
 #endif
-
-// Returns from the kernel. The whole group must agree on the condition.
-#define LEAVE_IF(condition) \
-    REGROUP();              \
-    if (condition) {        \
-        return;             \
-    }                       \
-    REGROUP()
 
 #define ITEM_ID ((uint)get_local_id(0))
 #define SPARE_WORDS (4 * GROUP + 4)
@@ -99,6 +96,16 @@ INLINE Key wave_least(Key x) {
 #endif
 }
 
+// Starts fetching memory that some group will read soon. The range need not be valid.
+INLINE void prefetch_range(global const void* start, uint bytes, uint helper, uint helpers) {
+    ROLLED for (uint at = 128 * helper; at < bytes; at += 128 * helpers) {
+        asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)start + at));
+    }
+}
+
+// Hides how a pointer was computed. The compiler would otherwise redo its 64-bit sums at each use.
+#define SETTLE_POINTER(pointer) asm("" : "+l"(pointer))
+
 // The sum of x over the work-items before this one.
 INLINE Count group_scan(Count x, local uint* spare) {
     uint sum = x;
@@ -130,6 +137,9 @@ INLINE void group_extent(Key* low, Key* high, local uint* spare) {
 }
 
 #else
+
+#define prefetch_range(start, bytes, helper, helpers)
+#define SETTLE_POINTER(pointer)
 
 #define EIGHTS CEIL_DIV(GROUP, 8)
 #define SIXTY_FOURS CEIL_DIV(EIGHTS, 8)
@@ -195,3 +205,24 @@ INLINE void group_extent(Key* low, Key* high, local uint* spare) {
 }
 
 #endif
+
+// Plain copies load this many elements before they store any, to overlap the loads.
+#define BURST 4
+
+// The group copies the entries at [begin, begin + size).
+INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size) {
+    ROLLED for (uint first = ITEM_ID; first < size; first += BURST * GROUP) {
+        const uint held = count_held(first, GROUP, size, BURST);
+        const ulong at = begin + first;
+        Stored key[BURST];
+        Value value[BURST];
+        if (!VALUE_BITS || to.keys) {
+            FOR_HELD(i, held, BURST, key[i] = from.keys[at + i * GROUP])
+            FOR_HELD(i, held, BURST, to.keys[at + i * GROUP] = key[i])
+        }
+        if (VALUE_BITS) {
+            FOR_HELD(i, held, BURST, value[i] = value_at(from, at + i * GROUP))
+            FOR_HELD(i, held, BURST, to.values[at + i * GROUP] = value[i])
+        }
+    }
+}

@@ -43,9 +43,10 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     local TileSpace space;
     local uint squares, broken, first_chunk;
     const uint id = get_group_id(0);
-    LEAVE_IF(level.index > 0 && id >= LENGTHS->segments[level.index]);
-    Segment segment = {0, count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    if (level.index > 0) {
+    const bool idle = level.index > 0 && id >= LENGTHS->segments[level.index];
+    MAY_LEAVE_IF(idle)
+    Segment segment = {0, idle ? 1 : count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    if (level.index > 0 && !idle) {
         global const Segment* listed = LIST(Segment, level.segments) + id;
         segment.begin = listed->begin;
         segment.size = listed->size;
@@ -62,7 +63,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
              key[i] = encode(keys[sample_position(ITEM_ID * held + i, step, segment.size, seed + id * TILE)], flip))
 
     if (ITEM_ID == 0) {
-        const uint chunks = (uint)CEIL_DIV(segment.size, level.chunk_tiles * SPLIT_TILE);
+        const uint chunks = idle ? 0 : (uint)CEIL_DIV(segment.size, level.chunk_tiles * SPLIT_TILE);
         if (level.index == 0) {
             for (uint i = 0; i < sizeof(Lengths) / sizeof(uint); ++i) {
                 LIST(uint, 0)[i] = 0;
@@ -92,7 +93,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     FOR_HELD(i, held, RUN, my_squares += 2 * atomic_inc(counters + bin_on_line(line, key[i])) + 1)
     atomic_add(&squares, my_squares);
     atomic_or(&broken, ruled_out);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    SYNC();
 
     // Reversing would swap equal keys, and is done in place, so it is for keys alone in the first level.
     const uint usable = !VALUE_BITS && level.index == 0 ? RISING | FALLING : RISING;
@@ -107,14 +108,15 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
         segment.fan = fan_for(segment.size, level.tree_goal, level.max_fan);
         segment.depth = 32 - clz(segment.fan - 1);
     }
-    open_segment(tables, level, id, segment);
-    LEAVE_IF(!tree);
+    if (!idle) {
+        open_segment(tables, level, id, segment);
+    }
+    MAY_LEAVE_IF(!tree)
 
-    sort_tile(key, held, samples, &space);
-    for (uint bucket = ITEM_ID + 1; bucket < segment.fan; bucket += GROUP) {
+    sort_tile(key, tree ? held : 0, tree ? samples : 0, &space);
+    for (uint bucket = ITEM_ID + 1; tree && bucket < segment.fan; bucket += GROUP) {
         const Key quantile = space.shared.tile[SLOT(bucket * samples / segment.fan)];
         const Key previous = space.shared.tile[SLOT((bucket - 1) * samples / segment.fan)];
         ROW(Key, level.splitters, id)[bucket] = bucket == 1 ? quantile : splitter_after(previous, quantile);
     }
-    REGROUP();
 }

@@ -38,13 +38,11 @@ INLINE uint merge_path(local const Item* tile, uint left, uint middle, uint end,
 INLINE void merge_sort_tile(local Item* tile, uint size) {
     const uint first = ITEM_ID * RUN;
     const uint whole = CEIL_DIV(size, RUN) * RUN;
-    REGROUP();
-    ROLLED for (uint width = RUN / 2; width < whole; width *= 2) {
-        REGROUP();
+    ROLLED for (uint width = RUN / 2; WHILE_BUSY(width < whole, width < RUN); width *= 2) {
         const uint left = first & ~(2 * width - 1);
         const uint middle = left + width;
         const uint end = min(middle + width, whole);
-        Item item[RUN];
+        Item item[RUN] = {0};
         bool changed = first < size;
         if (changed && width < RUN) {
             UNROLL for (uint i = 0; i < RUN; ++i) {
@@ -79,5 +77,4 @@ INLINE void merge_sort_tile(local Item* tile, uint size) {
         }
         SYNC();
     }
-    REGROUP();
 }

@@ -15,7 +15,14 @@
 #define COUNTER_VECTORS 3
 #define BINS_PER_RUN (4 * COUNTER_VECTORS)
 
+#define SEPARATE (X & 4)
 typedef struct {
+#if SEPARATE
+    uint4 counters[GROUP * COUNTER_VECTORS];
+#define COUNTER_VECTOR(space) ((space)->counters)
+#else
+#define COUNTER_VECTOR(space) ((space)->shared.counting.counters)
+#endif
     union {
         Item tile[SLOT(TILE)];
         Value values[VALUE_BITS ? TILE : 1];
@@ -29,7 +36,7 @@ typedef struct {
 
 // Turns the counts of the first `runs` work-items into starting positions.
 INLINE void scan_counters(local TileSpace* space, uint runs) {
-    local uint4* mine = space->shared.counting.counters + ITEM_ID * COUNTER_VECTORS;
+    local uint4* mine = COUNTER_VECTOR(space) + ITEM_ID * COUNTER_VECTORS;
     uint sum = 0;
     uint4 before[COUNTER_VECTORS];
     if (ITEM_ID < runs) {
@@ -51,10 +58,10 @@ INLINE void scan_counters(local TileSpace* space, uint runs) {
 // Writes the items to the tile in the order of their bins.
 INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* space) {
     const uint runs = CEIL_DIV(size, RUN);
-    local uint* counters = (local uint*)space->shared.counting.counters;
+    local uint* counters = (local uint*)COUNTER_VECTOR(space);
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
-            space->shared.counting.counters[ITEM_ID * COUNTER_VECTORS + i] = 0;
+            COUNTER_VECTOR(space)[ITEM_ID * COUNTER_VECTORS + i] = 0;
         }
     }
     Key low = KEY_MAX;
@@ -63,6 +70,17 @@ INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* 
     group_extent(&low, &high, space->shared.counting.spare);
 
     const Line line = fit_line(low, high, runs * BINS_PER_RUN);
+#if SEPARATE
+    FOR_HELD(i, held, RUN, atomic_inc(counters + bin_of_distance(line, item_key(item[i]) - low)))
+    SYNC();
+    scan_counters(space, runs);
+    Line again = line;
+#if USE_PTX
+    asm volatile("" : "+r"(again.shift));
+#endif
+    FOR_HELD(i, held, RUN, const uint place = atomic_inc(counters + bin_of_distance(again, item_key(item[i]) - low));
+             space->shared.tile[SLOT(place)] = item[i])
+#else
     uint place[RUN];
     FOR_HELD(i, held, RUN, const uint bin = bin_of_distance(line, item_key(item[i]) - low);
              place[i] = bin << 16 | atomic_inc(counters + bin))
@@ -71,7 +89,8 @@ INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* 
     FOR_HELD(i, held, RUN, place[i] = counters[place[i] >> 16] + (place[i] & 0xFFFF))
     SYNC();
     FOR_HELD(i, held, RUN, space->shared.tile[SLOT(place[i])] = item[i])
-    for (uint position = size + ITEM_ID; position < runs * RUN; position += GROUP) {
+#endif
+    ROLLED for (uint position = size + ITEM_ID; position < runs * RUN; position += GROUP) {
         space->shared.tile[SLOT(position)] = ITEM_MAX;
     }
     if (ITEM_ID == 0) {

@@ -60,14 +60,15 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
     const auto options = [&](unsigned group, bool wide, unsigned registers) {
         const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
-        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d}{}", problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu,
-                           ptx && registers > 0 ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+        const bool capped = ptx && registers > 0;
+        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={}{}", problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped, tuning.x,
+                           capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
     };
-    const std::string digit = fmt::format(" -DITEMS={} -DMAX_FAN={}", plan.split_items, plan.max_fan);
+    const std::string digit = fmt::format(" -DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
     plan.sample_options = options(plan.finish_group, false, 0) + fmt::format(" -DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling);
-    plan.count_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit + fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
-    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit;
-    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers);
+    plan.count_options = options(plan.split_group, plan.wide, tuning.count_registers) + digit + fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
+    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit + fmt::format(" -DAHEAD={}", tuning.split_ahead * problem.facts.compute_units);
+    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers) + fmt::format(" -DAHEAD={}", tuning.finish_ahead * problem.facts.compute_units);
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
@@ -79,12 +80,13 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const auto buckets = static_cast<double>(ceil_div(count, line_goal));
     // Later levels keep some fan-out in hand for the segments that came out large.
     const unsigned depth = buckets <= plan.max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * plan.max_fan)));
-    const double fan = std::pow(buckets, 1.0 / depth);
+    const double even_fan = std::pow(buckets, 1.0 / depth);
+    const double fan = depth == 1 ? even_fan : std::max(even_fan, std::min(even_fan * tuning.later_fan / 100, 0.8 * plan.max_fan));
 
     const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
     // A tile's start within its chunk is stored in 16 bits.
     const unsigned most_tiles = std::min(tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
-    const auto chunk_tiles = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles));
+    const auto chunk_tiles = static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
 
     std::uint64_t segments = 1;
     for (unsigned index = 0; index < depth; ++index) {
@@ -142,7 +144,7 @@ RadixPlan plan_radix(const Problem& problem) {
     const Tuning& tuning = problem.tuning;
     RadixPlan plan;
     plan.wide = request.count > 0xFFFFFFFF || tuning.wide != 0;
-    plan.ordered = plan.wide || request.payload != Payload::none;
+    plan.ordered = plan.wide || request.payload != Payload::none || tuning.ordered != 0;
     choose_shapes(problem, plan);
     choose_options(problem, plan);
 
@@ -158,8 +160,7 @@ RadixPlan plan_radix(const Problem& problem) {
         const std::uint64_t buckets = choose_levels(problem, plan);
         const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
         lay_out_tables(problem, plan, tasks);
-        const std::uint64_t resident = std::uint64_t{tuning.finish_waves} * problem.facts.compute_units;
-        plan.finish_groups = problem.facts.kind == DeviceKind::cpu ? tasks : std::min(buckets, resident);
+        plan.finish_groups = tasks;
         plan.merge_blocks = plan.finish_tile() / plan.finish_group;
         plan.merge_groups = std::uint64_t{4} * problem.facts.compute_units;
     }

@@ -20,10 +20,10 @@ constexpr Rows portable_rows{{
 
 /// Measured on Hopper. The warp instructions need compute capability 8.
 constexpr Rows nvidia_rows{{
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .finish_group = 512},
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .finish_group = 384},
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .finish_group = 384},
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 8, .finish_group = 256},
+    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .finish_group = 512},
+    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 12, .finish_group = 384},
+    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .finish_group = 384},
+    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 8, .finish_group = 256},
 }};
 // clang-format on
 
@@ -34,7 +34,7 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 22> settable{{
+constexpr std::array<Setting, 27> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
     {"fused_limit", &Tuning::fused_limit, 0, 1 << 30},
@@ -44,10 +44,15 @@ constexpr std::array<Setting, 22> settable{{
     {"split_group", &Tuning::split_group, 1, 1024},
     {"split_items", &Tuning::split_items, 1, 32},
     {"split_registers", &Tuning::split_registers, 0, 255},
+    {"count_registers", &Tuning::count_registers, 0, 255},
+    {"split_ahead", &Tuning::split_ahead, 0, 64},
+    {"later_fan", &Tuning::later_fan, 100, 400},
+    {"ordered", &Tuning::ordered, 0, 1},
+    {"x", &Tuning::x, 0, 1000},
     {"chunk_tiles", &Tuning::chunk_tiles, 1, 64},
     {"finish_group", &Tuning::finish_group, 1, 1024},
     {"finish_registers", &Tuning::finish_registers, 0, 255},
-    {"finish_waves", &Tuning::finish_waves, 1, 4096},
+    {"finish_ahead", &Tuning::finish_ahead, 0, 64},
     {"max_fan", &Tuning::max_fan, 4, 2048},
     {"line_fill", &Tuning::line_fill, 10, 400},
     {"tree_fill", &Tuning::tree_fill, 10, 400},

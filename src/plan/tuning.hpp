@@ -24,10 +24,15 @@ struct Tuning {
     unsigned split_group = 256;
     unsigned split_items = 16;
     unsigned split_registers = 0;  ///< A cap on registers, to keep more groups resident; 0 for none.
+    unsigned count_registers = 0;
+    unsigned split_ahead = 0;  ///< How far ahead to prefetch, in tiles for each compute unit.
+    unsigned later_fan = 100;
+    unsigned ordered = 0;
+    unsigned x = 0;
     unsigned chunk_tiles = 8;      ///< The most tiles that one group counts.
     unsigned finish_group = 256;
     unsigned finish_registers = 0;
-    unsigned finish_waves = 64;  ///< Groups launched for each compute unit.
+    unsigned finish_ahead = 0;
     unsigned max_fan = 512;      ///< The most buckets that a segment is cut into.
     unsigned line_fill = 75;     ///< A last-level bucket's expected size, in percent of what a group sorts.
     unsigned tree_fill = 55;     ///< The same when buckets come from quantiles, which vary more.
