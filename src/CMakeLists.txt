@@ -7,7 +7,8 @@ function(add_layer name)
 endfunction()
 
 add_layer(data
-  SOURCES check.cpp files.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp parallel.cpp text.cpp
+  SOURCES binary.cpp check.cpp files.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp numbers.cpp
+          parallel.cpp records.cpp table.cpp text.cpp
   USES fmt::fmt Threads::Threads)
 target_include_directories(clsort_data PUBLIC .)
 # Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
@@ -40,8 +41,8 @@ add_layer(measure
   USES clsort_algorithms)
 
 add_layer(cli
-  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp report.cpp shared_flags.cpp
-          try_command.cpp
+  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp key_sorter.cpp report.cpp
+          shared_flags.cpp sort_command.cpp try_command.cpp
   USES clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS CLSORT_VERSION="${PROJECT_VERSION}")
 

@@ -8,7 +8,6 @@
 
 #define MIN_BINS 16
 #define MAX_BINS 2048
-#define BATCH 256
 
 // The stack is deepest when every cut has MAX_BINS bins, and so uses up at least 10 bits of the key.
 #define STACK (CEIL_DIV(KEY_BITS, 10) * MAX_BINS)

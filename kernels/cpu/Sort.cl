@@ -4,22 +4,33 @@
 // thread's workspace, and buckets as it asks for them. From the split until its leaf is sorted a key
 // is stored as its rank. No work-item ever writes outside its own stripe's runs or its own bucket.
 #include "cpu/Bucket.h"
-#include "cpu/Digit.h"
+#include "cpu/Sample.h"
+
+// src/plan/cpu_plan.cpp sets CUT_BYTES aside for this. The stripes' counts follow it.
+typedef struct {
+    ulong starts[MAX_FAN + 1];
+    Digit digit;
+    Samples samples;
+    uint trends;       // RISING and FALLING, as far as the sample shows
+    uint broken;       // the trends that the survey disproved
+    uint next_bucket;  // the first that no thread has taken to sort
+} Cut;
+typedef char cut_fits[sizeof(Cut) <= CUT_BYTES ? 1 : -1];
 
 #define CUT ((global Cut*)tables)
-#define STRIPE_COUNTS(stripe) ((global uint*)(tables + CUT_BYTES) + (stripe)*CUT->fan)
+#define STRIPE_COUNTS(stripe) ((global uint*)(tables + CUT_BYTES) + (stripe)*CUT->digit.fan)
 
 // Where the stripe of this work-item, or of the next one, starts in [0, size).
 INLINE ulong stripe_start(ulong size, uint next) {
     return min(CEIL_DIV(size, get_num_groups(0) * BATCH) * BATCH * (get_group_id(0) + next), size);
 }
 
-INLINE bool is_pinned(global const Cut* cut, uint bucket) {
-    return splitters_pin_key(cut->splitters, bucket, cut->fan);
-}
-
-WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint seed) {
-    choose_cut(CUT, in_keys + in_keys_at, size, goal, flip, seed);
+WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint workers, uint seed) {
+    const uint trends = choose_digit(&CUT->digit, &CUT->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
+    // Reversing would swap equal keys, so it is for keys alone.
+    CUT->trends = VALUE_BITS ? trends & RISING : trends;
+    CUT->broken = 0;
+    CUT->next_bucket = 0;
 }
 
 // Which of `trends` fail between a key of [begin, end) and the next. Stops once all have.
@@ -62,26 +73,26 @@ WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size,
     }
     // Neighbours use different counters, so a run of one bucket is not a chain of dependent stores.
     uint counts[MAX_FAN][4];
-    for (uint bucket = 0; bucket < cut->fan; ++bucket) {
+    for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
         vstore4((uint4)0, 0, counts[bucket]);
     }
     const ulong end = stripe_start(size, 1);
     for (ulong begin = stripe_start(size, 0); begin < end; begin += BATCH) {
         Key ranks[BATCH];
-        uint cells[BATCH];
+        uint entries[BATCH];
         load_batch(in_keys + in_keys_at + begin, end - begin, flip, ranks);
-        find_cells(cut, ranks, cells);
+        find_entries(&cut->digit, ranks, entries);
         const uint batch = (uint)min(end - begin, (ulong)BATCH);
         for (size_t i = 0; i + 8 <= batch; i += 8) {
             UNROLL for (uint j = 0; j < 8; ++j) {
-                ++counts[cut->table[cells[i + j]]][j % 4];
+                ++counts[cut->digit.table[entries[i + j]]][j % 4];
             }
         }
         ROLLED for (uint i = batch / 8 * 8; i < batch; ++i) {
-            ++counts[cut->table[cells[i]]][0];
+            ++counts[cut->digit.table[entries[i]]][0];
         }
     }
-    ROLLED for (uint bucket = 0; bucket < cut->fan; ++bucket) {
+    ROLLED for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
         const uint4 four = vload4(0, counts[bucket]);
         STRIPE_COUNTS(get_group_id(0))[bucket] = four.x + four.y + four.z + four.w;
     }
@@ -114,13 +125,13 @@ INLINE bool place_stripe(global uchar* tables, ulong* cursors) {
     const uint stripe = get_group_id(0);
     bool moves = VALUE_BITS;
     ulong start = 0;
-    ROLLED for (uint bucket = 0; bucket < CUT->fan; ++bucket) {
+    ROLLED for (uint bucket = 0; bucket < CUT->digit.fan; ++bucket) {
         const ulong bucket_start = start;
         ROLLED for (uint other = 0; other < get_num_groups(0); ++other) {
             cursors[bucket] = other == stripe ? start : cursors[bucket];
             start += STRIPE_COUNTS(other)[bucket];
         }
-        moves |= start > bucket_start && !is_pinned(CUT, bucket);
+        moves |= start > bucket_start && !CUT->digit.pinned[bucket];
         if (stripe == 0) {
             CUT->starts[bucket] = bucket_start;
             CUT->starts[bucket + 1] = start;
@@ -145,12 +156,12 @@ WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARA
     const ulong end = stripe_start(size, 1);
     for (ulong begin = stripe_start(size, 0); begin < end; begin += BATCH) {
         Key ranks[BATCH];
-        uint cells[BATCH];
+        uint entries[BATCH];
         load_batch(in.keys + begin, end - begin, flip, ranks);
-        find_cells(cut, ranks, cells);
+        find_entries(&cut->digit, ranks, entries);
         const uint batch = (uint)min(end - begin, (ulong)BATCH);
         _Pragma("unroll 8") for (size_t i = 0; i < batch; ++i) {
-            const ulong target = cursors[cut->table[cells[i]]]++;
+            const ulong target = cursors[cut->digit.table[entries[i]]]++;
             out.keys[target] = (Stored)ranks[i];
             PREFETCH_FOR_STORE(out.keys + target + 64 / sizeof(Stored));
             if (VALUE_BITS) {
@@ -163,13 +174,13 @@ WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARA
 
 // Buckets of one value can be any size, so all work-items share each of them.
 INLINE void fill_pinned(global const Cut* cut, Arrays scratch, Arrays home, Key flip) {
-    ROLLED for (uint bucket = 0; bucket < cut->fan; ++bucket) {
-        if (is_pinned(cut, bucket)) {
+    ROLLED for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
+        if (cut->digit.pinned[bucket]) {
             const ulong size = cut->starts[bucket + 1] - cut->starts[bucket];
             const ulong begin = cut->starts[bucket] + stripe_start(size, 0);
             const ulong end = cut->starts[bucket] + stripe_start(size, 1);
             if (home.keys) {
-                fill_keys(home.keys + begin, end - begin, decode(cut->splitters[bucket], flip));
+                fill_keys(home.keys + begin, end - begin, decode(cut->digit.splitters[bucket], flip));
             }
             copy_values(scratch, home.values, begin, end);
         }
@@ -199,12 +210,12 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
         fill_pinned(cut, scratch, home, flip);
     }
     global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);
-    const uint buckets = cut ? cut->fan : 1;
+    const uint buckets = cut ? cut->digit.fan : 1;
     for (uint bucket = cut ? atomic_inc(&cut->next_bucket) : 0; bucket < buckets;
          bucket = cut ? atomic_inc(&cut->next_bucket) : 1) {
         const ulong begin = cut ? cut->starts[bucket] : 0;
         const ulong length = cut ? cut->starts[bucket + 1] - begin : size;
-        if (length > 0 && !(cut && is_pinned(cut, bucket))) {
+        if (length > 0 && !(cut && cut->digit.pinned[bucket])) {
             const Arrays second = length <= warm_size ? advance(ARRAYS(warm), get_group_id(0) * warm_size) : advance(ARRAYS(roomy), begin);
             sort_bucket(advance(scratch, begin), second, advance(home, begin), length, leaf_goal, flip, space);
         }

@@ -11,8 +11,17 @@ typedef PASTE(KEY, WIDTH) Keys;
 #define LOAD(pointer) PASTE(vload, WIDTH)(0, pointer)
 #define STORE(vector, pointer) PASTE(vstore, WIDTH)(vector, 0, pointer)
 #define TO_WORDS PASTE(convert_uint, WIDTH)
+#define TO_FLOATS PASTE(convert_float, WIDTH)
+#define AS_WORDS(vector) PASTE(as_uint, WIDTH)(vector)
+#define AS_INTS(vector) PASTE(as_int, WIDTH)(vector)
 #define TO_KEYS PASTE(PASTE(convert_, KEY), WIDTH)
 #define TO_STORED PASTE(PASTE(convert_, STORED), WIDTH)
+
+// Keys are classified this many at a time by vector code, and then counted or moved by scalar code.
+#define BATCH 256
+
+// Marks a loop of table look-ups, which vectorising only slows.
+#define SCALAR _Pragma("clang loop vectorize(disable) unroll_count(2)")
 
 // SWAP_n exchanges the lanes whose numbers differ in the bit of value n.
 #if WIDTH == 4

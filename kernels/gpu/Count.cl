@@ -100,6 +100,12 @@ GROUP_KERNEL void stack(global uchar* tables, Level level, uint columns) {
 }
 #endif
 
+// Whether a bucket between two splitters can hold one value only.
+INLINE bool splitters_pin_key(global const Key* splitters, uint bucket, uint fan) {
+    const Key least = bucket == 0 ? 0 : splitters[bucket];
+    return least == KEY_MAX || (bucket + 1 < fan && splitters[bucket + 1] - least == 1);
+}
+
 INLINE bool holds_one_value(global uchar* tables, Level level, uint id, uint bucket) {
     global const Segment* segment = LIST(Segment, level.segments) + id;
     if (segment->depth > 0) {

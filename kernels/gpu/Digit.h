@@ -17,6 +17,13 @@ typedef struct {
     uint depth, fan;
 } Digit;
 
+// Splitters are searched as an implicit tree: node 1 is the root and node n has children 2n and
+// 2n + 1. This gives the bucket whose least key a node holds.
+INLINE uint bucket_of_node(uint node, uint depth) {
+    const uint row = 31 - clz(node);
+    return (2 * (node - (1U << row)) + 1) << (depth - 1 - row);
+}
+
 // A chunk, or an empty one past the end of the list.
 INLINE Chunk find_chunk(global uchar* tables, Level level, uint id) {
     const Chunk none = {0, 0, 0};

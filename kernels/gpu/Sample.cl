@@ -22,6 +22,12 @@ INLINE bool is_even(uint squares, uint samples, uint fan) {
     return squares - mean * samples <= chance + 0.0225F * mean * samples;
 }
 
+// The least key of a bucket, from its quantile in the sample and the quantile before. A key v that
+// covers two quantiles gives the splitters v and v + 1, and so gets a bucket that needs no sorting.
+INLINE Key splitter_after(Key previous, Key quantile) {
+    return quantile == previous && quantile != KEY_MAX ? quantile + 1 : quantile;
+}
+
 // Lists the segment's chunks, and clears what the count kernel adds to.
 INLINE void open_segment(global uchar* tables, Level level, uint id, Segment segment) {
     const uint chunk_size = level.chunk_tiles * SPLIT_TILE;

@@ -32,7 +32,7 @@ public:
         const cl_ulong flip = request_.order().flip();
         if (plan_.fan > 0) {
             const Grid stripes{plan_.stripes, 1};
-            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan, static_cast<cl_uint>(seeds_()));
+            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan, static_cast<cl_uint>(plan_.workers), static_cast<cl_uint>(seeds_()));
             chain.launch(survey_, stripes, tables, roles.input, count, flip);
             chain.launch(count_, stripes, tables, roles.input, count, flip);
             chain.launch(split_, stripes, tables, roles.input, scratch_.copy, roles.output, count, flip);

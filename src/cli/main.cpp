@@ -2,5 +2,5 @@
 
 int main(int argc, char** argv) {
     using namespace clsort;
-    return run_program("clsort", {try_command(), devices_command(), bench_command()}, argc, argv);
+    return run_program("clsort", {try_command(), sort_command(), devices_command(), bench_command()}, argc, argv);
 }

@@ -22,23 +22,24 @@ enum class Algorithm {
 struct AlgorithmInfo {
     Algorithm id;
     std::string_view name;
+    bool stable = false;  ///< Can carry values and indices.
     bool quadratic = false;
     bool on_host = false;  ///< Needs no OpenCL.
 };
 
 /// In the order of the enumeration.
 inline constexpr std::array<AlgorithmInfo, 11> algorithms{{
-    {Algorithm::automatic, "auto"},
+    {Algorithm::automatic, "auto", true},
     {Algorithm::bitonic, "bitonic"},
     {Algorithm::bitonic_scalar, "bitonic-scalar"},
     {Algorithm::bitonic_fused, "bitonic-fused"},
-    {Algorithm::odd_even, "odd-even", true},
-    {Algorithm::odd_even_naive, "odd-even-naive", true},
-    {Algorithm::odd_even_half, "odd-even-half", true},
-    {Algorithm::radix, "radix"},
-    {Algorithm::radix_cpu, "radix-cpu"},
-    {Algorithm::host_bitonic, "host-bitonic", false, true},
-    {Algorithm::host_odd_even, "host-odd-even", true, true},
+    {Algorithm::odd_even, "odd-even", false, true},
+    {Algorithm::odd_even_naive, "odd-even-naive", false, true},
+    {Algorithm::odd_even_half, "odd-even-half", false, true},
+    {Algorithm::radix, "radix", true},
+    {Algorithm::radix_cpu, "radix-cpu", true},
+    {Algorithm::host_bitonic, "host-bitonic", false, false, true},
+    {Algorithm::host_odd_even, "host-odd-even", false, true, true},
 }};
 
 constexpr const AlgorithmInfo& info(Algorithm algorithm) {

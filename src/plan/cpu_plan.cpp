@@ -9,8 +9,8 @@ namespace clsort {
 namespace {
 
 // Limits and record sizes of kernels/cpu, which fails to compile if a record outgrows its size here.
-constexpr std::uint64_t max_fan = 2048;
-constexpr std::uint64_t cut_bytes = 640 << 10;
+constexpr std::uint64_t max_fan = 1024;
+constexpr std::uint64_t cut_bytes = 384 << 10;
 constexpr std::uint64_t workspace_bytes = 384 << 10;
 
 }  // namespace
@@ -28,10 +28,10 @@ CpuPlan plan_cpu(const Problem& problem) {
         // A stripe's counts are 32 bits wide.
         plan.stripes = std::max(plan.workers, ceil_div(request.count, 1U << 31));
         const std::uint64_t by_cache = request.bytes() / (tuning.bucket_kib * std::uint64_t{1024});
-        plan.fan = static_cast<std::uint32_t>(std::min(std::max(by_cache, 32 * plan.workers), max_fan / 2));
+        plan.fan = static_cast<std::uint32_t>(std::min(std::max(by_cache, 32 * plan.workers), max_fan));
         // Working space stays within 4% of the data, or 4 MiB.
         const std::uint64_t allowance = std::max(request.count / 25, (4U << 20) / std::uint64_t{request.type.bytes + request.value_bytes});
-        plan.warm_size = std::min(2 * request.count / plan.fan, allowance / plan.workers);
+        plan.warm_size = std::min(5 * request.count / plan.fan, allowance / plan.workers);
         plan.workspaces = cut_bytes + plan.stripes * max_fan * sizeof(std::uint32_t);
     }
     plan.warm_size = ceil_div(plan.warm_size, 64) * 64;

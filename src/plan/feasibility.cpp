@@ -34,11 +34,11 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
     if (request.payload == Payload::indices && request.value_bytes == 4 && request.count > std::uint64_t{1} << 32) {
         throw Refusal{Fault::usage, "4-byte indices cannot number {} keys", request.count};
     }
-    if (algorithm == Algorithm::automatic || algorithm == Algorithm::radix || algorithm == Algorithm::radix_cpu) {
+    if (about.stable) {
         return;
     }
     if (request.payload != Payload::none) {
-        throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry rows, values or indices, as auto and radix can", about.name};
+        throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can", about.name};
     }
     const std::uint64_t quadratic_limit = about.on_host || kind == DeviceKind::cpu ? 1 << 19 : 1 << 22;
     if (about.quadratic && request.count > quadratic_limit) {
