@@ -81,11 +81,11 @@ bool sort_typed(CubJob& job) {
 
 bool cub_sort(CubJob& job) {
     switch (job.key) {
-        case CubKey::i32: return sort_typed<std::int32_t>(job);
-        case CubKey::u32: return sort_typed<std::uint32_t>(job);
-        case CubKey::f32: return sort_typed<float>(job);
-        case CubKey::i64: return sort_typed<std::int64_t>(job);
-        case CubKey::u64: return sort_typed<std::uint64_t>(job);
+        case CubKey::int32: return sort_typed<std::int32_t>(job);
+        case CubKey::uint32: return sort_typed<std::uint32_t>(job);
+        case CubKey::float32: return sort_typed<float>(job);
+        case CubKey::int64: return sort_typed<std::int64_t>(job);
+        case CubKey::uint64: return sort_typed<std::uint64_t>(job);
         default: return sort_typed<double>(job);
     }
 }

@@ -6,7 +6,7 @@
 
 namespace clsort {
 
-enum class CubKey { i32, u32, f32, i64, u64, f64 };
+enum class CubKey { int32, uint32, float32, int64, uint64, float64 };
 
 struct CubJob {
     CubKey key;

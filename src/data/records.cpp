@@ -17,7 +17,7 @@ std::string_view RecordReader::read_cell(std::uint64_t record_line) {
         ++at_;
     }
     std::optional<std::string_view> quoted;
-    if (delimiter_ && !at_cell_end() && text_[at_] == '"') {
+    if (delimiter_ != no_delimiter && !at_cell_end() && text_[at_] == '"') {
         const std::size_t open = ++at_;
         for (; at_ < text_.size() && (text_[at_] != '"' || text_.substr(at_, 2) == "\"\""); ++at_) {
             line_ += text_[at_] == '\n' || (text_[at_] == '\r' && text_.substr(at_, 2) != "\r\n") ? 1 : 0;

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +18,10 @@ struct Record {
 class RecordReader {
 public:
     /// Without a delimiter each line is one cell, and quotes mean nothing.
-    RecordReader(std::string_view text, std::optional<char> delimiter) : text_{text}, delimiter_{delimiter} {}
+    static constexpr char no_delimiter = '\0';
+
+    /// The text holds no zero byte.
+    RecordReader(std::string_view text, char delimiter) : text_{text}, delimiter_{delimiter} {}
 
     /// Returns false at the end. Throws if a quote is never closed.
     bool next(Record& record);
@@ -30,7 +31,7 @@ private:
     [[nodiscard]] bool at_cell_end() const;
 
     std::string_view text_;
-    std::optional<char> delimiter_;
+    char delimiter_;
     std::size_t at_ = 0;
     std::uint64_t line_ = 1;
 };

@@ -140,7 +140,7 @@ HostArray make_keys(const std::vector<Cell>& cells, KeyType type) {
 Table read_table(std::string_view text, const TableOptions& options) {
     Table table;
     table.mark = take_byte_order_mark(text);
-    const auto delimiter = options.delimited ? std::optional{options.delimiter.value_or(guess_delimiter(text))} : std::nullopt;
+    const char delimiter = options.delimited ? options.delimiter.value_or(guess_delimiter(text)) : RecordReader::no_delimiter;
     RecordReader reader{text, delimiter};
     Record record;
     bool more = reader.next(record);
@@ -157,7 +157,7 @@ Table read_table(std::string_view text, const TableOptions& options) {
         // An unquoted delimiter inside a cell would shift the key's column unnoticed.
         if (record.cells.size() > columns) {
             throw Error{Fault::usage, "line {} has {} cells, and the first row has {}; the delimiter is {}, which --delimiter changes", record.line,
-                        record.cells.size(), columns, quote(std::string{*delimiter})};
+                        record.cells.size(), columns, quote(std::string{delimiter})};
         }
         const std::string_view cell = column.index < record.cells.size() ? record.cells[column.index] : "";
         const auto number = parse_number(cell);

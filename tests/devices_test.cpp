@@ -1,0 +1,62 @@
+#include "runtime/devices.hpp"
+
+#include "rig.hpp"
+
+namespace clsort::test {
+namespace {
+
+Inventory machine() {
+    Inventory inventory{{"Portable Computing Language", "Intel Graphics", "NVIDIA CUDA"}, {}};
+    const auto add = [&](unsigned platform, unsigned index, const char* name, DeviceKind kind, cl_device_type bits) {
+        DeviceFacts facts;
+        facts.name = name;
+        facts.platform = inventory.platforms[platform];
+        facts.kind = kind;
+        facts.type_bits = bits;
+        inventory.devices.push_back({{}, facts, platform, index});
+    };
+    add(0, 0, "Ryzen 7950", DeviceKind::cpu, CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
+    add(0, 1, "FPGA", DeviceKind::accelerator, CL_DEVICE_TYPE_ACCELERATOR);
+    add(1, 0, "Iris", DeviceKind::integrated_gpu, CL_DEVICE_TYPE_GPU);
+    add(2, 0, "RTX 3060", DeviceKind::discrete_gpu, CL_DEVICE_TYPE_GPU);
+    add(2, 1, "RTX 4090", DeviceKind::discrete_gpu, CL_DEVICE_TYPE_GPU);
+    return inventory;
+}
+
+std::string chosen(const DeviceChoice& choice) {
+    return select_device(machine(), choice).facts.name;
+}
+
+TEST(Devices, TheBestWins) {
+    EXPECT_EQ(chosen({}), "RTX 3060");
+    EXPECT_EQ(chosen({"0", {}, {}}), "FPGA");
+    EXPECT_EQ(chosen({{}, "cpu+acc", {}}), "FPGA");
+    EXPECT_EQ(chosen({{}, "default", {}}), "Ryzen 7950");
+}
+
+TEST(Devices, NumbersAreIndicesAfterTheFilters) {
+    EXPECT_EQ(chosen({{}, {}, "0"}), "Ryzen 7950");
+    EXPECT_EQ(chosen({{}, "gpu", "0"}), "Iris");
+    EXPECT_EQ(chosen({"2", {}, "1"}), "RTX 4090");
+}
+
+TEST(Devices, TextAndLargeNumbersMatchNames) {
+    EXPECT_EQ(chosen({{}, {}, "4090"}), "RTX 4090");
+    EXPECT_EQ(chosen({"INTEL", {}, {}}), "Iris");
+    EXPECT_EQ(chosen({{}, {}, "ryzen"}), "Ryzen 7950");
+}
+
+TEST(Devices, NoMatchListsWhatExists) {
+    for (const DeviceChoice& choice : {DeviceChoice{"1", "cpu", {}}, DeviceChoice{{}, {}, "9"}, DeviceChoice{"amd", {}, {}}}) {
+        EXPECT_TRUE(contains(error_from([&] { chosen(choice); }, Fault::no_device), "-p 2 -d 1  gpu  RTX 4090"));
+    }
+}
+
+TEST(Devices, TypeSpellings) {
+    EXPECT_EQ(parse_device_type("CL_DEVICE_TYPE_GPU|Cpu"), CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
+    EXPECT_EQ(parse_device_type("acc+ACCELERATOR"), CL_DEVICE_TYPE_ACCELERATOR);
+    EXPECT_TRUE(contains(error_from([] { parse_device_type("gpu+tpu"); }), "unknown device type 'tpu'"));
+}
+
+}  // namespace
+}  // namespace clsort::test

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Runs every kernel on a simulated device that reports data races, barrier divergence and accesses out
+# of range. The GPU kernels are built here as a GPU builds them, which they are not on a CPU device.
+set -euo pipefail
+
+clsort=$1
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+
+# Oclgrind cannot run some of what the optimiser produces.
+simulate() {
+    echo "oclgrind: $*"
+    oclgrind --data-races --max-wgsize 64 --local-mem-size 16384 --log "$log" \
+        --build-options "-cl-opt-disable -DINLINE=static" "$clsort" bench --repeat 1 "$@" >/dev/null
+    if [[ -s $log ]]; then
+        head -n 40 "$log"
+        exit 1
+    fi
+}
+
+simulate -s 37 -k f32 -a bitonic,bitonic-scalar,odd-even,odd-even-naive,odd-even-half
+simulate -s 1100 -k f32 -a bitonic-fused
+simulate -s 1500 -a radix --mode keys,argsort --distribution uniform,zipf,reversed \
+    --tune pieces_limit=0,max_fan=4,line_fill=25,tree_fill=20 --tune pieces_limit=0,line_fill=200,wide=1
+simulate -s 1500 -a radix -k u64 --mode pairs64 --distribution low-entropy --tune pieces_limit=0
+simulate -s 1500 -a radix-cpu --mode keys,pairs --distribution uniform,zipf,reversed --tune single_limit=0,width=8

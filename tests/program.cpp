@@ -1,0 +1,47 @@
+#include "program.hpp"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "data/files.hpp"
+
+namespace clsort::test {
+
+void Program::SetUp() {
+    std::string pattern = (std::filesystem::temp_directory_path() / "clsort-test-XXXXXX").string();
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    folder_ = pattern;
+}
+
+void Program::TearDown() {
+    std::filesystem::remove_all(folder_);
+}
+
+Outcome Program::shell(const std::string& command) const {
+    const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::string line = fmt::format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >.out 2>.err", folder_.string(), programs.string(), command);
+    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"), read_file(folder_ / ".err")};
+}
+
+std::string Program::output(const std::string& command) const {
+    const Outcome outcome = shell(command);
+    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+    return outcome.out;
+}
+
+testing::AssertionResult Program::fails(const std::string& command, int status, const std::string& message) const {
+    const Outcome outcome = shell(command);
+    if (outcome.status != status || !outcome.out.empty()) {
+        return testing::AssertionFailure() << command << " exited with " << outcome.status << ":\n" << outcome.out << outcome.err;
+    }
+    return contains(outcome.err, message);
+}
+
+void Program::write(const std::string& name, const std::string& contents) const {
+    std::ofstream{folder_ / name, std::ios::binary} << contents;
+}
+
+}  // namespace clsort::test

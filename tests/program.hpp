@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "rig.hpp"
+
+namespace clsort::test {
+
+struct Outcome {
+    int status;
+    std::string out;
+    std::string err;
+};
+
+/// Runs the built program as a user would, in an empty folder of its own.
+class Program : public testing::Test {
+protected:
+    void SetUp() override;
+    void TearDown() override;
+
+    /// A shell command line, in which `clsort` is the built program.
+    [[nodiscard]] Outcome shell(const std::string& command) const;
+
+    /// The standard output of a command that must succeed.
+    [[nodiscard]] std::string output(const std::string& command) const;
+
+    /// Whether the command exits with this status, says this, and writes nothing else.
+    [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status, const std::string& message) const;
+
+    void write(const std::string& name, const std::string& contents) const;
+
+    std::filesystem::path folder_;
+};
+
+}  // namespace clsort::test
