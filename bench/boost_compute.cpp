@@ -37,9 +37,12 @@ public:
 void add_boost_compute(std::vector<Contender>& peers, Engine& engine) {
     const auto start = [&engine](const Workload& workload) {
         const Request& request = workload.request;
-        require(!workload.host_to_host && request.payload != Payload::indices && request.value_bytes < 8 && request.count > 0 && request.count < 1U << 31,
+        require(!workload.host_to_host && request.payload != Payload::indices && request.value_bytes < 8 &&
+                    request.count > 0 && request.count < 1U << 31,
                 "it is built for keys and 4-byte values on the device, fewer than 2^31");
-        return with_peer_type(request, [&](auto key) -> std::unique_ptr<Trial> { return std::make_unique<BoostTrial<decltype(key)>>(engine, workload); });
+        return with_peer_type(request, [&](auto key) -> std::unique_ptr<Trial> {
+            return std::make_unique<BoostTrial<decltype(key)>>(engine, workload);
+        });
     };
     peers.push_back({"boost-compute", start, "Boost.Compute"});
 }

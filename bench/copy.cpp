@@ -9,12 +9,14 @@ class CopyTrial final : public DeviceTrial {
 public:
     CopyTrial(Engine& engine, const Workload& workload)
         : DeviceTrial{engine, workload},
-          target_{{engine.memory().allocate(workload.input.keys.bytes())}, {engine.memory().allocate(workload.input.values.bytes())}} {}
+          target_{{engine.memory().allocate(workload.input.keys.bytes())},
+                  {engine.memory().allocate(workload.input.values.bytes())}} {}
 
     void run() override {
         engine_.queue().enqueueCopyBuffer(data_.keys.buffer, target_.keys.buffer, 0, 0, workload_.input.keys.bytes());
         if (workload_.request.value_bytes > 0) {
-            engine_.queue().enqueueCopyBuffer(data_.values.buffer, target_.values.buffer, 0, 0, workload_.input.values.bytes());
+            engine_.queue().enqueueCopyBuffer(data_.values.buffer, target_.values.buffer, 0, 0,
+                                              workload_.input.values.bytes());
         }
         engine_.queue().finish();
     }

@@ -51,7 +51,8 @@ public:
 
     HostData take_result() override {
         if (!workload_.host_to_host) {
-            copy_entries(host_.keys.data(), host_.values.data(), job_.keys[job_.keys_side], job_.values[job_.values_side]);
+            copy_entries(host_.keys.data(), host_.values.data(), job_.keys[job_.keys_side],
+                         job_.values[job_.values_side]);
         }
         return std::move(host_);
     }
@@ -79,7 +80,9 @@ void add_cub(std::vector<Contender>& peers, Engine& engine) {
         return;
     }
     for (const bool merge : {false, true}) {
-        peers.push_back({merge ? "cub-merge" : "cub-radix", [merge](const Workload& workload) { return std::make_unique<CubTrial>(workload, merge); }, "CUB"});
+        peers.push_back({merge ? "cub-merge" : "cub-radix",
+                         [merge](const Workload& workload) { return std::make_unique<CubTrial>(workload, merge); },
+                         "CUB"});
     }
 }
 

@@ -33,8 +33,9 @@ __global__ void number(Value* values, int count) {
 template <class Key>
 void sort_keys(CubJob& job) {
     cub::DoubleBuffer<Key> keys{static_cast<Key*>(job.keys[0]), static_cast<Key*>(job.keys[1])};
-    check(job.merge ? cub::DeviceMergeSort::SortKeys(job.temporary, job.temporary_bytes, keys.Current(), job.count, Less{})
-                    : cub::DeviceRadixSort::SortKeys(job.temporary, job.temporary_bytes, keys, job.count));
+    check(job.merge
+              ? cub::DeviceMergeSort::SortKeys(job.temporary, job.temporary_bytes, keys.Current(), job.count, Less{})
+              : cub::DeviceRadixSort::SortKeys(job.temporary, job.temporary_bytes, keys, job.count));
     job.keys_side = keys.selector;
 }
 
@@ -50,11 +51,12 @@ void sort_pairs(CubJob& job) {
         if (job.argsort && job.temporary != nullptr) {
             check(cudaMemcpyAsync(keys.Alternate(), keys.Current(), sizeof(Key) * job.count, cudaMemcpyDeviceToDevice));
         }
-        check(cub::DeviceMergeSort::StableSortPairs(job.temporary, job.temporary_bytes, job.argsort ? keys.Alternate() : keys.Current(),
-                                                    values.Current(), job.count, Less{}));
+        check(cub::DeviceMergeSort::StableSortPairs(job.temporary, job.temporary_bytes,
+                                                    job.argsort ? keys.Alternate() : keys.Current(), values.Current(),
+                                                    job.count, Less{}));
     } else if (job.argsort) {
-        check(cub::DeviceRadixSort::SortPairs(job.temporary, job.temporary_bytes, keys.Current(), keys.Alternate(), values.Current(),
-                                              values.Alternate(), job.count));
+        check(cub::DeviceRadixSort::SortPairs(job.temporary, job.temporary_bytes, keys.Current(), keys.Alternate(),
+                                              values.Current(), values.Alternate(), job.count));
         values.selector = 1;
     } else {
         check(cub::DeviceRadixSort::SortPairs(job.temporary, job.temporary_bytes, keys, values, job.count));

@@ -21,7 +21,9 @@ Contender key_sort(const char* name, const char* family, Sort sort) {
         require(workload.request.payload == Payload::none, "it sorts keys alone");
         return with_peer_type(workload.request, [&](auto key) {
             using Key = decltype(key);
-            return host_trial(workload, [sort](HostData& data) { sort(data.keys.as<Key>(), data.keys.as<Key>() + data.keys.size()); });
+            return host_trial(workload, [sort](HostData& data) {
+                sort(data.keys.as<Key>(), data.keys.as<Key>() + data.keys.size());
+            });
         });
     };
     return {name, start, family};
@@ -82,7 +84,8 @@ void add_host_sorts(std::vector<Contender>& peers) {
     }));
 #endif
 #ifdef CLSORT_HAS_TBB
-    peers.push_back(key_sort("tbb", "tbb::parallel_sort", [](auto* first, auto* last) { tbb::parallel_sort(first, last); }));
+    peers.push_back(
+        key_sort("tbb", "tbb::parallel_sort", [](auto* first, auto* last) { tbb::parallel_sort(first, last); }));
 #endif
     peers.push_back(key_sort("std-sort", "std::sort", [](auto* first, auto* last) { std::sort(first, last); }));
     peers.push_back({"std-stable-sort", start_stable_sort, "std::stable_sort"});

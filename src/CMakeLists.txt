@@ -41,8 +41,8 @@ add_layer(measure
   USES clsort_algorithms)
 
 add_layer(cli
-  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp key_sorter.cpp report.cpp
-          shared_flags.cpp sort_command.cpp try_command.cpp
+  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp key_sorter.cpp pocl.cpp
+          report.cpp shared_flags.cpp sort_command.cpp try_command.cpp
   USES clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS CLSORT_VERSION="${PROJECT_VERSION}")
 

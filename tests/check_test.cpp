@@ -18,7 +18,8 @@ TEST(Check, ReferenceOrdersByValue) {
 TEST(Check, NamesTheFirstDifference) {
     const HostData input = data({3, 0xFFFFFFFE, 2, 1});
     EXPECT_EQ(Checker({i32, 4}, input).find_fault(data({0xFFFFFFFE, 1, 2, 3})), std::nullopt);
-    EXPECT_EQ(Checker({i32, 4}, input).find_fault(data({0xFFFFFFFE, 1, 3, 2})), "first difference at index 2: expected 2, found 3");
+    EXPECT_EQ(Checker({i32, 4}, input).find_fault(data({0xFFFFFFFE, 1, 3, 2})),
+              "first difference at index 2: expected 2, found 3");
 }
 
 class BothChecks : public testing::TestWithParam<std::uint64_t> {};

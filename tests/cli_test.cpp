@@ -8,7 +8,9 @@ namespace {
 
 class Cli : public Program {
 protected:
-    [[nodiscard]] nlohmann::json json(const std::string& command) const { return nlohmann::json::parse(output(command + " --json")); }
+    [[nodiscard]] nlohmann::json json(const std::string& command) const {
+        return nlohmann::json::parse(output(command + " --json"));
+    }
 
     /// Writes BitonicSort.cl with one piece of text replaced.
     void edit_kernel(const std::string& from, const std::string& to) const {
@@ -124,16 +126,21 @@ TEST_F(Cli, AColdCacheCompilesOnlyWhatRuns) {
     if (shell("clsort -p portable -s 0").status != 0) {
         GTEST_SKIP() << "it needs PoCL";
     }
-    EXPECT_EQ(output("POCL_CACHE_DIR=$PWD/cache clsort -p portable -a auto -s 1024 >/dev/null && find cache -name '*.so' -exec basename {} ';'"), "finish.so\n");
+    EXPECT_EQ(output("POCL_CACHE_DIR=$PWD/cache clsort -p portable -a auto -s 1024 >/dev/null && find cache -name "
+                     "'*.so' -exec basename {} ';'"),
+              "finish.so\n");
 }
 
 TEST_F(Cli, AnUnwritableCacheStillWorks) {
     write("file", "");
-    EXPECT_EQ(json("env -u POCL_CACHE_DIR HOME=$PWD/file XDG_CACHE_HOME=$PWD/file TMPDIR=$PWD clsort -a auto -s 1024")["results"][0]["verified"], true);
+    EXPECT_EQ(json("env -u POCL_CACHE_DIR HOME=$PWD/file XDG_CACHE_HOME=$PWD/file TMPDIR=$PWD clsort -a auto -s 1024")
+                  ["results"][0]["verified"],
+              true);
 }
 
 TEST_F(Cli, BenchSweepsEveryCombination) {
-    const std::string bench = "clsort bench -s 2^8..2^9,777 -k i32,f32 --distribution zipf --mode keys,argsort -a auto,bitonic --repeat 1";
+    const std::string bench =
+        "clsort bench -s 2^8..2^9,777 -k i32,f32 --distribution zipf --mode keys,argsort -a auto,bitonic --repeat 1";
     const auto cases = json(bench + " --plot p.svg")["cases"];
     ASSERT_EQ(cases.size(), 12);
     EXPECT_EQ(cases[1]["size"], 512);

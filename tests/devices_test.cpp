@@ -47,7 +47,8 @@ TEST(Devices, TextAndLargeNumbersMatchNames) {
 }
 
 TEST(Devices, NoMatchListsWhatExists) {
-    for (const DeviceChoice& choice : {DeviceChoice{"1", "cpu", {}}, DeviceChoice{{}, {}, "9"}, DeviceChoice{"amd", {}, {}}}) {
+    for (const DeviceChoice& choice :
+         {DeviceChoice{"1", "cpu", {}}, DeviceChoice{{}, {}, "9"}, DeviceChoice{"amd", {}, {}}}) {
         EXPECT_TRUE(contains(error_from([&] { chosen(choice); }, Fault::no_device), "-p 2 -d 1  gpu  RTX 4090"));
     }
 }

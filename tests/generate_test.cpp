@@ -28,20 +28,24 @@ TEST(Generate, KeysNeverChange) {
             }
         }
     }
-    EXPECT_EQ(digest, 0U);
+    EXPECT_EQ(digest, 7129514757897494599U);
     EXPECT_NE(keys(i32, "uniform", 1), keys(i32, "uniform", 2));
 }
 
 TEST(Generate, UniformCoversTheTypeOrTheUnitInterval) {
     EXPECT_NEAR(share(keys(i32, "uniform"), [](std::uint64_t key) { return key >> 31 == 1; }), 0.5, 0.01);
     for (const KeyType type : {f16, f32, f64}) {
-        EXPECT_EQ(share(keys(type, "uniform"), [&](std::uint64_t key) { return float_value(type, key) >= 0 && float_value(type, key) < 1; }), 1.0);
-        EXPECT_NEAR(share(keys(type, "uniform"), [&](std::uint64_t key) { return float_value(type, key) < 0.25; }), 0.25, 0.01);
+        EXPECT_EQ(share(keys(type, "uniform"),
+                        [&](std::uint64_t key) { return float_value(type, key) >= 0 && float_value(type, key) < 1; }),
+                  1.0);
+        EXPECT_NEAR(share(keys(type, "uniform"), [&](std::uint64_t key) { return float_value(type, key) < 0.25; }),
+                    0.25, 0.01);
     }
 }
 
 TEST(Generate, NormalAndZipfHaveTheirShapes) {
-    EXPECT_NEAR(share(keys(f64, "normal"), [](std::uint64_t key) { return std::abs(float_value(f64, key)) < 1; }), 0.6827, 0.005);
+    EXPECT_NEAR(share(keys(f64, "normal"), [](std::uint64_t key) { return std::abs(float_value(f64, key)) < 1; }),
+                0.6827, 0.005);
     const double ones = share(keys(u32, "zipf"), [](std::uint64_t key) { return key == 1; });
     EXPECT_NEAR(ones / share(keys(u32, "zipf"), [](std::uint64_t key) { return key == 3; }), 3, 0.3);
 }
@@ -52,7 +56,8 @@ TEST(Generate, OrderedKeysAreOrdered) {
     EXPECT_TRUE(std::is_sorted(rising.begin(), rising.end()));
     EXPECT_EQ(falling, Bits(rising.rbegin(), rising.rend()));
     const Bits nearly = keys(u32, "nearly-sorted");
-    EXPECT_NEAR(share(nearly, [&](const std::uint64_t& key) { return key != rising[&key - nearly.data()]; }), 0.01, 0.002);
+    EXPECT_NEAR(share(nearly, [&](const std::uint64_t& key) { return key != rising[&key - nearly.data()]; }), 0.01,
+                0.002);
 }
 
 TEST(Generate, FewValues) {

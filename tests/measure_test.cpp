@@ -27,7 +27,9 @@ TEST(Measure, EveryRunStartsFromTheInputAndWrongResultsEarnNoRatio) {
 }
 
 TEST(Measure, TheFastestOfAFamilyCounts) {
-    const auto with = [](double radix, double merge) { return Case{modes[0], i32, "uniform", 1, {{{}, "CUB", radix}, {{}, "CUB", merge}}, {}}; };
+    const auto with = [](double radix, double merge) {
+        return Case{modes[0], i32, "uniform", 1, {{{}, "CUB", radix}, {{}, "CUB", merge}}, {}};
+    };
     const auto comparisons = compare({with(2, 5), with(9, 8)});
     ASSERT_EQ(comparisons.size(), 1);
     EXPECT_DOUBLE_EQ(comparisons[0].geometric_mean, 4);

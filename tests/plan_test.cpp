@@ -23,7 +23,11 @@ Problem problem(const DeviceFacts& facts, const Request& request) {
 }
 
 std::vector<Request> requests(std::uint64_t count) {
-    return {{u32, count}, {f64, count}, {u32, count, false, Payload::values, 4}, {u32, count, false, Payload::values, 8}, {i64, count, false, Payload::values, 8}};
+    return {{u32, count},
+            {f64, count},
+            {u32, count, false, Payload::values, 4},
+            {u32, count, false, Payload::values, 8},
+            {i64, count, false, Payload::values, 8}};
 }
 
 TEST(Plan, AutoDependsOnDeviceAndSize) {
@@ -31,7 +35,8 @@ TEST(Plan, AutoDependsOnDeviceAndSize) {
     EXPECT_EQ(resolve(Algorithm::automatic, problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
     EXPECT_EQ(resolve(Algorithm::automatic, problem(gpu, {i32, 100, false, Payload::indices, 4})), Algorithm::radix);
     EXPECT_EQ(resolve(Algorithm::automatic, problem(gpu, {i32, 1 << 20})), Algorithm::radix);
-    EXPECT_EQ(resolve(Algorithm::automatic, problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})), Algorithm::radix_cpu);
+    EXPECT_EQ(resolve(Algorithm::automatic, problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})),
+              Algorithm::radix_cpu);
     EXPECT_EQ(resolve(Algorithm::bitonic, problem(gpu, {i32, 100})), Algorithm::bitonic);
 }
 
@@ -39,7 +44,8 @@ TEST(Plan, ShapesFitTheDevice) {
     for (const unsigned group : {1U, 16U, 64U, 256U, 896U, 1024U}) {
         for (const unsigned local_kib : {16U, 32U, 64U}) {
             for (const Request& request : requests(1 << 26)) {
-                const RadixPlan plan = plan_radix(problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
+                const RadixPlan plan =
+                    plan_radix(problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
                 EXPECT_LE(std::max(plan.split_group, plan.finish_group), group);
                 EXPECT_LE(plan.local_bytes, local_kib << 10);
                 EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=0"));
@@ -49,17 +55,24 @@ TEST(Plan, ShapesFitTheDevice) {
 }
 
 TEST(Plan, PtxNeedsARecentNvidiaGpu) {
-    EXPECT_TRUE(contains(plan_radix(problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options, "-DUSE_PTX=1"));
-    EXPECT_TRUE(contains(plan_radix(problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options, "-DUSE_PTX=0"));
+    EXPECT_TRUE(
+        contains(plan_radix(problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options,
+                 "-DUSE_PTX=1"));
+    EXPECT_TRUE(
+        contains(plan_radix(problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options,
+                 "-DUSE_PTX=0"));
 }
 
 TEST(Plan, ScratchIsOneCopyAndFivePercent) {
     constexpr std::uint64_t floor = 16 << 20;
-    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9), device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
+    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
+                                     device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 3 / 2) {
             for (const Request& request : requests(count)) {
-                EXPECT_LE(scratch_for(Algorithm::automatic, problem(facts, request)).total(), request.bytes() + std::max(request.bytes() / 20, floor))
-                    << count << " keys of " << request.type.bytes << " + " << request.value_bytes << " bytes, groups of " << facts.max_group;
+                EXPECT_LE(scratch_for(Algorithm::automatic, problem(facts, request)).total(),
+                          request.bytes() + std::max(request.bytes() / 20, floor))
+                    << count << " keys of " << request.type.bytes << " + " << request.value_bytes
+                    << " bytes, groups of " << facts.max_group;
             }
         }
     }
@@ -88,14 +101,24 @@ TEST(Plan, ClassicSchedules) {
 TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
     DeviceFacts facts = device(DeviceKind::discrete_gpu, 256, 32);
     facts.max_buffer_bytes = 1 << 28;
-    for (const Algorithm algorithm : {Algorithm::automatic, Algorithm::bitonic_fused, Algorithm::radix, Algorithm::radix_cpu}) {
+    for (const Algorithm algorithm :
+         {Algorithm::automatic, Algorithm::bitonic_fused, Algorithm::radix, Algorithm::radix_cpu}) {
         EXPECT_NO_THROW(check_feasible(algorithm, problem(facts, {i32, 1 << 26})));
-        const std::string message = error_from([&] { check_feasible(algorithm, problem(facts, {i32, (1 << 26) + 1})); }, Fault::failure);
+        const std::string message = error_from(
+            [&] {
+                check_feasible(algorithm, problem(facts, {i32, (1 << 26) + 1}));
+            },
+            Fault::failure);
         EXPECT_TRUE(contains(message, "268435460 bytes"));
         EXPECT_TRUE(contains(message, "268435456 bytes"));
     }
     facts.global_bytes = 1 << 28;
-    EXPECT_TRUE(contains(error_from([&] { check_feasible(Algorithm::radix, problem(facts, {i32, 1 << 25})); }, Fault::failure), "needs memory of"));
+    EXPECT_TRUE(contains(error_from(
+                             [&] {
+                                 check_feasible(Algorithm::radix, problem(facts, {i32, 1 << 25}));
+                             },
+                             Fault::failure),
+                         "needs memory of"));
 }
 
 TEST(Plan, BadTuningIsNamed) {

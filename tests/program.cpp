@@ -21,7 +21,8 @@ void Program::TearDown() {
 
 Outcome Program::shell(const std::string& command) const {
     const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    const std::string line = fmt::format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >.out 2>.err", folder_.string(), programs.string(), command);
+    const std::string line = fmt::format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >.out 2>.err", folder_.string(),
+                                         programs.string(), command);
     const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"), read_file(folder_ / ".err")};
 }
@@ -35,7 +36,8 @@ std::string Program::output(const std::string& command) const {
 testing::AssertionResult Program::fails(const std::string& command, int status, const std::string& message) const {
     const Outcome outcome = shell(command);
     if (outcome.status != status || !outcome.out.empty()) {
-        return testing::AssertionFailure() << command << " exited with " << outcome.status << ":\n" << outcome.out << outcome.err;
+        return testing::AssertionFailure() << command << " exited with " << outcome.status << ":\n"
+                                           << outcome.out << outcome.err;
     }
     return contains(outcome.err, message);
 }

@@ -26,7 +26,8 @@ protected:
     [[nodiscard]] std::string output(const std::string& command) const;
 
     /// Whether the command exits with this status, says this, and writes nothing else.
-    [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status, const std::string& message) const;
+    [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status,
+                                                 const std::string& message) const;
 
     void write(const std::string& name, const std::string& contents) const;
 

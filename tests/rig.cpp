@@ -86,7 +86,9 @@ testing::AssertionResult contains(const std::string& text, const std::string& pa
 }
 
 Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties properties)
-    : device_{test_device()}, context_{device_}, engine_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), {}} {}
+    : device_{test_device()},
+      context_{device_},
+      engine_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), {}} {}
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
     HostData result = input.clone();
@@ -109,10 +111,13 @@ HostData Rig::sort(const Request& request, const Method& method, const HostData&
     return result;
 }
 
-testing::AssertionResult Rig::sorts(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
+testing::AssertionResult Rig::sorts(const Request& request, const Method& method, const HostData& input,
+                                    std::uint64_t offset) {
     if (const auto fault = Checker{request, input}.find_fault(sort(request, method, input, offset))) {
-        return testing::AssertionFailure() << fmt::format("{} [{}] on {} {} keys, {}, {}-byte values: {}", info(method.algorithm).name, method.tuning, request.count,
-                                                          request.type.name, request.descending ? "descending" : "ascending", request.value_bytes, *fault);
+        return testing::AssertionFailure()
+               << fmt::format("{} [{}] on {} {} keys, {}, {}-byte values: {}", info(method.algorithm).name,
+                              method.tuning, request.count, request.type.name,
+                              request.descending ? "descending" : "ascending", request.value_bytes, *fault);
     }
     return testing::AssertionSuccess();
 }

@@ -28,13 +28,15 @@ testing::AssertionResult contains(const std::string& text, const std::string& pa
 class Rig {
 public:
     /// `shrink` makes the device look smaller to the planner.
-    explicit Rig(const std::function<void(DeviceFacts&)>& shrink = {}, cl::QueueProperties properties = cl::QueueProperties::None);
+    explicit Rig(const std::function<void(DeviceFacts&)>& shrink = {},
+                 cl::QueueProperties properties = cl::QueueProperties::None);
 
     /// Sorts at an element offset inside larger buffers, and fails the test if anything around changes.
     HostData sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset = 3);
 
     /// Sorts, and compares with the reference.
-    testing::AssertionResult sorts(const Request& request, const Method& method, const HostData& input, std::uint64_t offset = 3);
+    testing::AssertionResult sorts(const Request& request, const Method& method, const HostData& input,
+                                   std::uint64_t offset = 3);
     testing::AssertionResult sorts(const Request& request, const Method& method, std::string_view keys = "any-bits");
 
     Engine& engine() { return engine_; }

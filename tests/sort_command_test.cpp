@@ -35,7 +35,10 @@ TEST_F(SortCommand, AgreesWithTheSystemSort) {
 
 TEST_F(SortCommand, ArraysKeepTheirTypeAndByteOrder) {
     const auto npy = [](const std::string& descr, int length, const std::string& data) {
-        return "\x93NUMPY\1\0\x76\0"s + fmt::format("{:<117}\n", fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}", descr, length)) + data;
+        return "\x93NUMPY\1\0\x76\0"s +
+               fmt::format("{:<117}\n",
+                           fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}", descr, length)) +
+               data;
     };
     write("a.npy", npy(">i2", 3, "\1\0\xFF\xFF\0\2"s));
     EXPECT_EQ(output("clsort sort a.npy"), npy(">i2", 3, "\xFF\xFF\0\2\1\0"s));
@@ -46,7 +49,9 @@ TEST_F(SortCommand, ArraysKeepTheirTypeAndByteOrder) {
 
 TEST_F(SortCommand, OutputMayBeTheInputAndKeepsItsMode) {
     write("n.txt", "2\n1\n");
-    EXPECT_EQ(output("chmod 640 n.txt && ln -s n.txt link && clsort sort n.txt -o link && cat n.txt && stat -c %a n.txt && readlink link"), "1\n2\n640\nn.txt\n");
+    EXPECT_EQ(output("chmod 640 n.txt && ln -s n.txt link && clsort sort n.txt -o link && cat n.txt && stat -c %a "
+                     "n.txt && readlink link"),
+              "1\n2\n640\nn.txt\n");
     EXPECT_EQ(output("clsort sort n.txt -r -o /dev/stdout | cat"), "2\n1\n");
 }
 

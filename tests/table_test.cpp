@@ -37,7 +37,10 @@ TEST(Text, LineEndsMarksAndBlanks) {
 
 TEST(Text, ErrorsNameTheLineAndText) {
     EXPECT_TRUE(contains(error_from([] { read_table("1\n\n1,234\n", {}); }), "line 3: '1,234' is not a number"));
-    EXPECT_TRUE(contains(error_from([] { read_table("1\n300\n", {false, {}, {}, u8}); }), "line 2: '300' does not fit the key type u8"));
+    EXPECT_TRUE(contains(error_from([] {
+                             read_table("1\n300\n", {false, {}, {}, u8});
+                         }),
+                         "line 2: '300' does not fit the key type u8"));
     EXPECT_TRUE(contains(error_from([] { read_table("\xFF\xFE\x31", {}); }), "UTF-16"));
     EXPECT_TRUE(contains(error_from([] { read_table(std::string_view{"1\0", 2}, {}); }), "--format raw"));
 }
@@ -73,7 +76,8 @@ TEST(Csv, EmptyAndNaCellsAreSetApart) {
 }
 
 TEST(Csv, DoubtsStopTheSort) {
-    EXPECT_TRUE(contains(csv_error("a,b\n1,2\n", "c"), "no column 'c'; numbers run from 1 to 2, and line 1 has 'a', 'b'"));
+    EXPECT_TRUE(
+        contains(csv_error("a,b\n1,2\n", "c"), "no column 'c'; numbers run from 1 to 2, and line 1 has 'a', 'b'"));
     EXPECT_TRUE(contains(csv_error("a,a\n1,2\n", "a"), "several columns"));
     EXPECT_TRUE(contains(csv_error("a,b\n1,234,5\n", "b"), "line 2 has 3 cells"));
     EXPECT_TRUE(contains(csv_error("a,b\n\"x,1\n", "b"), "line 2: a quote is opened"));

@@ -23,7 +23,8 @@ void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Met
 
 std::size_t levels(Rig& rig, const Request& request, const Method& method) {
     const DeviceFacts& facts = rig.engine().facts();
-    return plan_radix({facts, request, adjust(tuning_for(facts, request), request, method.tuning), method.local_size}).levels.size();
+    return plan_radix({facts, request, adjust(tuning_for(facts, request), request, method.tuning), method.local_size})
+        .levels.size();
 }
 
 TEST(Radix, OneTwoAndThreeLevels) {
@@ -114,7 +115,8 @@ TEST(Tuned, NarrowRangesAtTheEndsOfTheType) {
 TEST(Tuned, AutoOnLargeInputs) {
     Rig rig;
     for (const Distribution& each : distributions) {
-        for (const Request& request : {Request{f32, 4500001}, Request{i32, 3500001, true, Payload::values, 4}, Request{f64, 3500002, true}}) {
+        for (const Request& request :
+             {Request{f32, 4500001}, Request{i32, 3500001, true, Payload::values, 4}, Request{f64, 3500002, true}}) {
             const HostData input = generate(request, each, 1);
             EXPECT_EQ(Checker(request, input, 0).find_fault(rig.sort(request, {}, input)), std::nullopt) << each.name;
         }
@@ -125,8 +127,10 @@ TEST(Tuned, SortsHostMemory) {
     for (const bool shared : {true, false}) {
         // As a discrete GPU the device gets its data by copies, through pinned memory if it is large.
         Rig rig{[shared](DeviceFacts& facts) { facts.kind = shared ? facts.kind : DeviceKind::discrete_gpu; }};
-        const Algorithm algorithm = Rig{}.engine().facts().kind == DeviceKind::cpu ? Algorithm::radix_cpu : Algorithm::automatic;
-        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, Payload::indices, 4}, Request{i32, 9000001, true, Payload::values, 4}}) {
+        const Algorithm algorithm =
+            Rig{}.engine().facts().kind == DeviceKind::cpu ? Algorithm::radix_cpu : Algorithm::automatic;
+        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, Payload::indices, 4},
+                                       Request{i32, 9000001, true, Payload::values, 4}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
             HostData data = input.clone();
             PreparedSort prepared = rig.engine().prepare(request, {algorithm});

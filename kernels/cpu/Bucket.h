@@ -20,6 +20,7 @@ typedef struct {
 // One thread's memory. src/plan/cpu_plan.cpp sets WORKSPACE_BYTES aside for it.
 typedef struct {
     ulong cursors[MAX_BINS];
+    ulong tallies[MAX_BINS][TALLIES];
     Stored bounce_keys[2][LEAF];
     Value bounce_values[LEAF];
     Range stack[STACK];
@@ -57,11 +58,15 @@ INLINE void find_bins(Line line, global const Stored* ranks, uint* bins) {
         }                                                           \
     }
 
-INLINE void count_bins(Line line, uint bins, global const Stored* ranks, ulong size, global ulong* counts) {
+INLINE void count_bins(Line line, uint bins, global const Stored* ranks, ulong size, global Workspace* space) {
     for (uint bin = 0; bin < bins; ++bin) {
-        counts[bin] = 0;
+        vstore4((ulong4)0, 0, space->tallies[bin]);
     }
-    FOR_BINNED(i, bin, line, ranks, size, ++counts[bin])
+    FOR_BINNED(i, bin, line, ranks, size, ++space->tallies[bin][i % TALLIES])
+    ROLLED for (uint bin = 0; bin < bins; ++bin) {
+        const ulong4 tally = vload4(0, space->tallies[bin]);
+        space->cursors[bin] = tally.x + tally.y + tally.z + tally.w;
+    }
 }
 
 // Turns counts into starts, and moves the entries. Each cursor ends at its bin's end.
@@ -126,7 +131,7 @@ INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, ui
         const bool counted = !VALUE_BITS && high - low < min(range.size / 4, (ulong)MAX_BINS);
         const uint bins = counted ? (uint)(high - low) + 1 : (uint)clamp(range.size / leaf_goal + 1, (ulong)MIN_BINS, (ulong)MAX_BINS);
         const Line line = counted ? unit_line(low, high) : fit_line(low, high, bins);
-        count_bins(line, bins, from.keys, range.size, cursors);
+        count_bins(line, bins, from.keys, range.size, space);
         if (counted) {
             ulong start = 0;
             for (uint bin = 0; bin < bins; start += cursors[bin++]) {

@@ -129,7 +129,7 @@ INLINE uint choose_digit(global Digit* digit, global Samples* samples, global co
     uint even_crowd = 0;
     ROLLED for (uint attempt = 0; attempt < 3; ++attempt) {
         digit->grid = fit_grid(ranks, size, attempt == 1);
-        choose_buckets(digit, samples, size, goal, size / max(16U, 2 * workers));
+        choose_buckets(digit, samples, size, goal, size / max(8U, 2 * workers));
         if (attempt == 0 ? digit->crowd <= 3 : digit->crowd < even_crowd) {
             break;
         }

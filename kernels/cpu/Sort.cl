@@ -71,8 +71,7 @@ WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size,
     if (cut->trends & ~cut->broken) {
         return;
     }
-    // Neighbours use different counters, so a run of one bucket is not a chain of dependent stores.
-    uint counts[MAX_FAN][4];
+    uint counts[MAX_FAN][TALLIES];
     for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
         vstore4((uint4)0, 0, counts[bucket]);
     }
@@ -85,7 +84,7 @@ WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size,
         const uint batch = (uint)min(end - begin, (ulong)BATCH);
         for (size_t i = 0; i + 8 <= batch; i += 8) {
             UNROLL for (uint j = 0; j < 8; ++j) {
-                ++counts[cut->digit.table[entries[i + j]]][j % 4];
+                ++counts[cut->digit.table[entries[i + j]]][j % TALLIES];
             }
         }
         ROLLED for (uint i = batch / 8 * 8; i < batch; ++i) {

@@ -1,6 +1,6 @@
 // Vectors as wide as the CPU's registers, and the one compiler feature that the CPU kernels use.
 //
-// Build options: WIDTH (32-bit lanes in a register: 4, 8 or 16).
+// Build options: WIDTH (32-bit lanes in a register: 4, 8 or 16), USE_BUILTINS.
 #include "common/Keys.h"
 
 // A CPU runs a work-group as a loop on one thread, so groups have one work-item and no barriers.
@@ -19,6 +19,10 @@ typedef PASTE(KEY, WIDTH) Keys;
 
 // Keys are classified this many at a time by vector code, and then counted or moved by scalar code.
 #define BATCH 256
+
+// Neighbouring keys are counted in different tallies, so that a run of one bin is not a chain of stores
+// that each wait for the last.
+#define TALLIES 4
 
 // Marks a loop of table look-ups, which vectorising only slows.
 #define SCALAR _Pragma("clang loop vectorize(disable) unroll_count(2)")
@@ -45,8 +49,8 @@ typedef PASTE(KEY, WIDTH) Keys;
 #endif
 
 // Asks for the cache line that a later store will need. OpenCL's own prefetch() is for reading, and
-// PoCL ignores it.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+// PoCL ignores it. The Intel extension marks that company's CPU runtime.
+#if USE_BUILTINS && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint))
 #define PREFETCH_FOR_STORE(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 1)
 #else
 #define PREFETCH_FOR_STORE(pointer) prefetch(pointer, 1)

@@ -99,7 +99,8 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     FOR_HELD(i, held, RUN, my_squares += 2 * atomic_inc(counters + bin_on_line(line, key[i])) + 1)
     atomic_add(&squares, my_squares);
     atomic_or(&broken, ruled_out);
-    SYNC();
+    // The global fence puts the reads of the listed segment before its rewriting.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     // Reversing would swap equal keys, and is done in place, so it is for keys alone in the first level.
     const uint usable = !VALUE_BITS && level.index == 0 ? RISING | FALLING : RISING;

@@ -10,7 +10,9 @@ namespace {
 class CpuDriver final : public Driver {
 public:
     explicit CpuDriver(const Workshop& workshop)
-        : request_{workshop.problem.request}, plan_{plan_cpu(workshop.problem)}, scratch_{workshop.allocate(plan_.scratch)} {
+        : request_{workshop.problem.request},
+          plan_{plan_cpu(workshop.problem)},
+          scratch_{workshop.allocate(plan_.scratch)} {
         const auto kernel = [&](const char* name) { return workshop.kernel("cpu/Sort.cl", plan_.options, name, 1); };
         finish_ = kernel("finish");
         if (plan_.fan > 0) {
@@ -32,13 +34,14 @@ public:
         const cl_ulong flip = request_.order().flip();
         if (plan_.fan > 0) {
             const Grid stripes{plan_.stripes, 1};
-            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan, static_cast<cl_uint>(plan_.workers), static_cast<cl_uint>(seeds_()));
+            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan,
+                         static_cast<cl_uint>(plan_.workers), static_cast<cl_uint>(seeds_()));
             chain.launch(survey_, stripes, tables, roles.input, count, flip);
             chain.launch(count_, stripes, tables, roles.input, count, flip);
             chain.launch(split_, stripes, tables, roles.input, scratch_.copy, roles.output, count, flip);
         }
-        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, scratch_.copy, roles.output, roles.working,
-                     warm_, plan_.warm_size, count, flip, plan_.leaf_goal);
+        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, scratch_.copy,
+                     roles.output, roles.working, warm_, plan_.warm_size, count, flip, plan_.leaf_goal);
     }
 
 private:

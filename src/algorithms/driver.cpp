@@ -8,7 +8,8 @@ cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, c
     cl::Kernel built = programs.kernel(file, options, name);
     // NVIDIA reports 256 for every kernel, and runs larger groups all the same.
     if (problem.facts.nvidia_major == 0) {
-        if (const auto limit = static_cast<unsigned>(built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device)); limit < group) {
+        if (const auto limit = static_cast<unsigned>(built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
+            limit < group) {
             throw GroupTooLarge{limit};
         }
     }
@@ -19,10 +20,13 @@ cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, c
 }
 
 ScratchBuffers Workshop::allocate(const Scratch& scratch) const {
-    return {{{memory.allocate(scratch.keys)}, {memory.allocate(scratch.values)}}, {memory.allocate(scratch.second_keys)}, memory.allocate(scratch.tables)};
+    return {{{memory.allocate(scratch.keys)}, {memory.allocate(scratch.values)}},
+            {memory.allocate(scratch.second_keys)},
+            memory.allocate(scratch.tables)};
 }
 
-Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffers& scratch) : input{data}, working{data}, output{data} {
+Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffers& scratch)
+    : input{data}, working{data}, output{data} {
     if (request.payload == Payload::indices) {
         input.values = {};
         working.keys = scratch.second_keys;

@@ -43,7 +43,8 @@ struct Workshop {
     Memory& memory;
 
     /// Builds a kernel, and checks that it can run in groups of `group`.
-    [[nodiscard]] cl::Kernel kernel(std::string_view file, const std::string& options, const char* name, unsigned group) const;
+    [[nodiscard]] cl::Kernel kernel(std::string_view file, const std::string& options, const char* name,
+                                    unsigned group) const;
 
     [[nodiscard]] ScratchBuffers allocate(const Scratch& scratch) const;
 };

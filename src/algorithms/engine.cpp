@@ -62,7 +62,9 @@ PreparedSort Engine::prepare(const Request& request, const Method& method) {
         } catch (const GroupTooLarge& refused) {
             problem.facts.max_group = std::max(refused.limit, 1U);
         } catch (const BuildFailure&) {
-            if (problem.tuning.ptx == 0 || !method.tuning.empty()) {
+            // A file that the user edited, or a tuning that they chose, must fail as it is.
+            if ((problem.tuning.ptx == 0 && problem.tuning.builtins == 0) || !method.tuning.empty() ||
+                programs_.has_edits()) {
                 throw;
             }
             problem.tuning = portable_tuning(request);

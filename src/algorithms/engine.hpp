@@ -17,6 +17,7 @@ struct Method {
     std::string tuning{};  ///< Settings for adjust().
 };
 
+/// It must not outlive its engine.
 struct PreparedSort {
     Algorithm algorithm;  ///< Never `auto`, but what that stood for.
     Request request;

@@ -15,8 +15,10 @@ public:
           plan_{plan_network(workshop.algorithm, workshop.problem)},
           bitonic_{!info(workshop.algorithm).quadratic},
           ints_{workshop.allocate(plan_.scratch).copy.keys.buffer},
-          keys_to_ints_{workshop.kernel("ClassicKeys.cl", workshop.problem.key_options(), "keys_to_ints", plan_.group)},
-          ints_to_keys_{workshop.kernel("ClassicKeys.cl", workshop.problem.key_options(), "ints_to_keys", plan_.group)} {
+          workshop_{workshop} {
+        if (!fits_network()) {
+            build_converters();
+        }
         for (const NetworkLaunch& launch : plan_.schedule) {
             if (!kernels_.contains(launch.kernel)) {
                 kernels_[launch.kernel] = workshop.kernel(plan_.file, "", launch.kernel, plan_.group);
@@ -25,19 +27,32 @@ public:
     }
 
     void enqueue(Chain& chain, const DeviceData& data) override {
-        if (request_.type == i32 && plan_.length == request_.count && data.keys.offset == 0) {
+        if (fits_network() && data.keys.offset == 0) {
             run_network(chain, data.keys.buffer);
             return;
         }
+        build_converters();
         const auto count = static_cast<cl_uint>(request_.count);
         const auto flip = static_cast<cl_uint>(KeyOrder{request_.type, false}.flip());
-        const cl_int padding = request_.descending ? std::numeric_limits<cl_int>::min() : std::numeric_limits<cl_int>::max();
+        const cl_int padding =
+            request_.descending ? std::numeric_limits<cl_int>::min() : std::numeric_limits<cl_int>::max();
         chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints_, plan_.length, padding);
         run_network(chain, ints_);
         chain.launch(ints_to_keys_, grid(count), data.keys, count, flip, ints_);
     }
 
 private:
+    /// Whether the keys are the ints that the kernels take, so that only an offset would need a copy.
+    [[nodiscard]] bool fits_network() const { return request_.type == i32 && plan_.length == request_.count; }
+
+    void build_converters() {
+        if (keys_to_ints_() == nullptr) {
+            const std::string options = workshop_.problem.key_options();
+            ints_to_keys_ = workshop_.kernel("ClassicKeys.cl", options, "ints_to_keys", plan_.group);
+            keys_to_ints_ = workshop_.kernel("ClassicKeys.cl", options, "keys_to_ints", plan_.group);
+        }
+    }
+
     [[nodiscard]] Grid grid(std::uint64_t items) const { return {ceil_div(items, plan_.group), plan_.group}; }
 
     void run_network(Chain& chain, const cl::Buffer& ints) {
@@ -62,6 +77,7 @@ private:
     NetworkPlan plan_;
     bool bitonic_;
     cl::Buffer ints_;
+    Workshop workshop_;
     cl::Kernel keys_to_ints_;
     cl::Kernel ints_to_keys_;
     std::map<std::string_view, cl::Kernel> kernels_;

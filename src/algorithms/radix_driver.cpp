@@ -33,20 +33,24 @@ public:
         for (const auto& [level, segments, chunks, columns] : plan_.levels) {
             const DeviceData* out = level.index % 2 == 0 ? &scratch_.copy : &roles.working;
             const auto seed = static_cast<cl_uint>(seeds_());
-            chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, cl_ulong{request_.count}, flip, seed);
+            chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, cl_ulong{request_.count}, flip,
+                         seed);
             chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
             if (plan_.ordered) {
-                chain.launch(stack_, {segments * ceil_div(level.max_fan, columns), plan_.split_group}, tables, level, columns);
+                chain.launch(stack_, {segments * ceil_div(level.max_fan, columns), plan_.split_group}, tables, level,
+                             columns);
             }
             chain.launch(place_, {segments, plan_.split_group}, tables, level);
-            chain.launch(split_, {chunks * level.chunk_tiles, plan_.split_group}, tables, level, *in, *out, roles.output, flip);
+            chain.launch(split_, {chunks * level.chunk_tiles, plan_.split_group}, tables, level, *in, *out,
+                         roles.output, flip);
             in = out;
         }
         const RadixLevel last = plan_.levels.empty() ? RadixLevel{} : plan_.levels.back().level;
-        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, last.tasks, plan_.whole, *in, roles.output, scratch_.copy, flip);
+        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, last.tasks, plan_.whole, *in,
+                     roles.output, scratch_.copy, flip);
         if (plan_.merge_groups > 0) {
-            chain.launch(merge_, {plan_.merge_groups, plan_.finish_group}, tables, last.merges, plan_.whole, plan_.merge_blocks, scratch_.copy,
-                         roles.output, flip);
+            chain.launch(merge_, {plan_.merge_groups, plan_.finish_group}, tables, last.merges, plan_.whole,
+                         plan_.merge_blocks, scratch_.copy, roles.output, flip);
         }
     }
 

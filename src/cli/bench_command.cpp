@@ -32,7 +32,8 @@ std::vector<std::uint64_t> read_sizes(const Arguments& arguments) {
 
 /// The entries of `table` that a flag lists. "all" stands for the first `all` of them.
 template <class Table>
-auto read_named(const Arguments& arguments, const std::string& flag, const Table& table, const std::string& fallback, std::size_t all) {
+auto read_named(const Arguments& arguments, const std::string& flag, const Table& table, const std::string& fallback,
+                std::size_t all) {
     std::vector<typename Table::value_type> chosen;
     for (const std::string& name : arguments.list(flag, fallback)) {
         if (lower(name) == "all") {
@@ -56,7 +57,8 @@ Sweep read_sweep(const Arguments& arguments) {
                 read_repeats(arguments)};
     for (const Mode& mode : sweep.modes) {
         for (const KeyType type : sweep.types) {
-            check_host_memory({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload, mode.value_bytes});
+            check_host_memory({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload,
+                               mode.value_bytes});
         }
     }
     if (arguments.has("json") && arguments.has("csv")) {
@@ -65,7 +67,8 @@ Sweep read_sweep(const Arguments& arguments) {
     return sweep;
 }
 
-std::vector<Contender> gather(const Arguments& arguments, const std::vector<Method>& methods, Engine* engine, const PeerFinder& peers) {
+std::vector<Contender> gather(const Arguments& arguments, const std::vector<Method>& methods, Engine* engine,
+                              const PeerFinder& peers) {
     std::vector<Contender> contenders;
     for (Method method : methods) {
         contenders.push_back(own_contender(engine, method));
@@ -91,7 +94,8 @@ bool report_troubles(const Case& each) {
     }
     for (const Row& row : each.rows) {
         if (row.measurement.fault) {
-            fmt::print(stderr, "{}: {} gave a wrong result: {}\n", case_name(each), row.measurement.name, *row.measurement.fault);
+            fmt::print(stderr, "{}: {} gave a wrong result: {}\n", case_name(each), row.measurement.name,
+                       *row.measurement.fault);
             right = right && !row.family.empty();
         }
     }
@@ -161,10 +165,12 @@ Command bench_command(const PeerFinder& peers) {
         {'a', "algorithm", "A[,A...]", list_names(algorithms) + ". Default: auto."},
         {'k', "key-type", "TYPE[,...]", list_names(key_types) + ", or all. Default: i32."},
         {0, "distribution", "D[,D...]", list_names(distributions) + ", or all for the first nine. Default: uniform."},
-        {0, "mode", "M[,M...]", list_names(modes) + ", or all. Values and indices have 4 bytes, or 8 with 64. Default: keys."},
+        {0, "mode", "M[,M...]",
+         list_names(modes) + ", or all. Values and indices have 4 bytes, or 8 with 64. Default: keys."},
         {0, "host-to-host", "", "Start and end in host memory, and time the transfers too."},
         {0, "profile", "", "Also time each kernel, in one more run."},
-        {0, "tune", "SETTINGS", "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
+        {0, "tune", "SETTINGS",
+         "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
     });
     flags.push_back({0, "csv", "", "Print CSV and nothing else."});
     flags.push_back({0, "plot", "FILE.svg", "Draw keys a second against size."});

@@ -11,14 +11,16 @@ std::string case_name(const Case& each) {
 }
 
 void print_table_head() {
-    fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", "case", "ms", "keys/s", "launches", "ratio", "result", "algorithm");
+    fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", "case", "ms", "keys/s", "launches", "ratio", "result",
+               "algorithm");
 }
 
 void print_table_rows(const Case& each) {
     for (const auto& [result, family, ratio] : each.rows) {
-        fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", case_name(each), format_ms(result.ms), format_si(result.keys_per_second(each.size)),
-                   result.notes.launches > 0 ? std::to_string(result.notes.launches) : "", ratio ? fmt::format("{:.2f}", *ratio) : "",
-                   result.fault ? "WRONG" : "verified", result.name);
+        fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", case_name(each), format_ms(result.ms),
+                   format_si(result.keys_per_second(each.size)),
+                   result.notes.launches > 0 ? std::to_string(result.notes.launches) : "",
+                   ratio ? fmt::format("{:.2f}", *ratio) : "", result.fault ? "WRONG" : "verified", result.name);
         std::string kernels;
         for (const auto& [kernel, ms] : result.notes.profile) {
             kernels += fmt::format(" {} {:.3f}", kernel, ms);
@@ -30,11 +32,11 @@ void print_table_rows(const Case& each) {
 }
 
 void print_comparisons(const std::vector<Case>& cases, const std::string& own_name) {
-    fmt::print("\nA ratio is that row's time over {}'s. Results above {} keys are checked by order and checksum.\n", own_name,
-               format_count(sweep_exact_limit));
+    fmt::print("\nA ratio is that row's time over {}'s. Results above {} keys are checked by order and checksum.\n",
+               own_name, format_count(sweep_exact_limit));
     for (const Comparison& each : compare(cases)) {
-        fmt::print("{}: geometric mean {:.2f}, from {:.2f} to {:.2f}, in {} case{}\n", each.family, each.geometric_mean, each.least, each.greatest,
-                   each.cases, each.cases == 1 ? "" : "s");
+        fmt::print("{}: geometric mean {:.2f}, from {:.2f} to {:.2f}, in {} case{}\n", each.family, each.geometric_mean,
+                   each.least, each.greatest, each.cases, each.cases == 1 ? "" : "s");
     }
 }
 
@@ -45,8 +47,9 @@ void print_csv_head() {
 void print_csv_rows(const Case& each) {
     for (const auto& [result, family, ratio] : each.rows) {
         const bool quoted = result.name.find(',') != std::string::npos;
-        fmt::print("{},{},{},{},{},{},{:.6f},{:.0f},{},{}\n", each.mode.name, each.type.name, each.distribution, each.size,
-                   quoted ? '"' + result.name + '"' : result.name, !result.fault, result.ms, result.keys_per_second(each.size), result.notes.launches,
+        fmt::print("{},{},{},{},{},{},{:.6f},{:.0f},{},{}\n", each.mode.name, each.type.name, each.distribution,
+                   each.size, quoted ? '"' + result.name + '"' : result.name, !result.fault, result.ms,
+                   result.keys_per_second(each.size), result.notes.launches,
                    ratio ? fmt::format("{:.4f}", *ratio) : "");
     }
 }
@@ -69,7 +72,11 @@ Json sweep_json(const std::string& device, const Sweep& sweep, const std::vector
                           {"results", results},
                           {"skipped", each.refusals}});
     }
-    return {{"device", device}, {"seed", sweep.seed}, {"descending", sweep.descending}, {"host_to_host", sweep.host_to_host}, {"cases", listed}};
+    return {{"device", device},
+            {"seed", sweep.seed},
+            {"descending", sweep.descending},
+            {"host_to_host", sweep.host_to_host},
+            {"cases", listed}};
 }
 
 Plot sweep_plot(const std::string& device, const Sweep& sweep, const std::vector<Case>& cases) {
@@ -84,7 +91,8 @@ Plot sweep_plot(const std::string& device, const Sweep& sweep, const std::vector
         plot.title = device + (shared.empty() ? "" : ":" + shared);
         for (const Row& row : each.rows) {
             const std::string name = (row.family.empty() ? "clsort " : "") + row.measurement.name + varied;
-            auto series = std::find_if(plot.series.begin(), plot.series.end(), [&](const Series& other) { return other.name == name; });
+            auto series = std::find_if(plot.series.begin(), plot.series.end(),
+                                       [&](const Series& other) { return other.name == name; });
             if (series == plot.series.end()) {
                 series = plot.series.insert(series, {name, {}});
             }

@@ -22,7 +22,9 @@ void print_help(std::string_view program, const std::vector<Command>& commands, 
             fmt::print("  {:<28} {}\n", invocation(program, *other), other->summary);
         }
     }
-    fmt::print("\nExit status: 0 success; 1 wrong result, device or I/O failure; 2 bad usage or input; 3 no matching device.\n");
+    fmt::print(
+        "\nExit status: 0 success; 1 wrong result, device or I/O failure; 2 bad usage or input; 3 no matching "
+        "device.\n");
 }
 
 int dispatch(std::string_view program, std::vector<Command> commands, std::vector<std::string> words) {
@@ -46,7 +48,8 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         return 0;
     }
     if (const std::size_t most = command->operands.empty() ? 0 : 1; arguments.operands().size() > most) {
-        throw Error{Fault::usage, "unexpected argument {}; '{} --help' lists the commands and flags", quote(arguments.operands()[most]), program};
+        throw Error{Fault::usage, "unexpected argument {}; '{} --help' lists the commands and flags",
+                    quote(arguments.operands()[most]), program};
     }
     return command->run(arguments);
 }

@@ -24,7 +24,8 @@ int run(const Arguments& arguments) {
     const Inventory inventory = find_devices();
     const DeviceEntry best = select_device(inventory, {});
     if (!arguments.has("json")) {
-        fmt::print("{}With no device flag, clsort uses -p {} -d {}.\n", describe(inventory), best.platform_index, best.index);
+        fmt::print("{}With no device flag, clsort uses -p {} -d {}.\n", describe(inventory), best.platform_index,
+                   best.index);
         return 0;
     }
     Json platforms = Json::array();
@@ -41,7 +42,11 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command devices_command() {
-    return {"devices", "", "List platforms and devices, with the numbers that -p and -d take.", {{0, "json", "", "Print one JSON object."}}, run};
+    return {"devices",
+            "",
+            "List platforms and devices, with the numbers that -p and -d take.",
+            {{0, "json", "", "Print one JSON object."}},
+            run};
 }
 
 }  // namespace clsort

@@ -27,7 +27,8 @@ cxxopts::Options declare(const std::vector<Flag>& flags) {
 std::vector<std::string> detach_values(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
     const auto takes_value = [&](const std::string& word) {
         return std::any_of(flags.begin(), flags.end(), [&](const Flag& flag) {
-            return !flag.value.empty() && (word == std::string{'-', flag.letter} || word == "--" + std::string{flag.name});
+            return !flag.value.empty() &&
+                   (word == std::string{'-', flag.letter} || word == "--" + std::string{flag.name});
         });
     };
     std::vector<std::string> detached;
@@ -118,7 +119,8 @@ std::string describe(const std::vector<Flag>& flags) {
     constexpr std::size_t width = 100;
     std::string text;
     for (const Flag& flag : flags) {
-        std::string line = fmt::format("  {}--{} {}", flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "    ", flag.name, flag.value);
+        std::string line = fmt::format("  {}--{} {}", flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "    ",
+                                       flag.name, flag.value);
         line.resize(std::max(line.size(), indent), ' ');
         for (const std::string& word : split(flag.help, " ")) {
             if (line.size() + word.size() >= width) {

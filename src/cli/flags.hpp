@@ -33,7 +33,8 @@ public:
     [[nodiscard]] std::vector<std::string> list(const std::string& name, const std::string& fallback) const;
 
     /// A whole number from `least` to `most`.
-    [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least, std::uint64_t most) const;
+    [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least,
+                                                      std::uint64_t most) const;
 
     /// The words that are not flags.
     [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }

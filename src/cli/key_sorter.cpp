@@ -8,7 +8,8 @@ namespace clsort {
 namespace {
 
 HostData run(const KeySorter& sorter, const Request& request, HostArray keys) {
-    HostData data{std::move(keys), request.value_bytes > 0 ? HostArray{request.count, request.value_bytes} : HostArray{}};
+    HostData data{std::move(keys),
+                  request.value_bytes > 0 ? HostArray{request.count, request.value_bytes} : HostArray{}};
     std::optional<Checker> checker;
     if (sorter.verify) {
         checker.emplace(request, data, request.count);
@@ -35,10 +36,12 @@ std::vector<std::uint64_t> match_keys(const Request& request, const HostArray& k
     std::vector<std::uint64_t> taken(request.count + 1);
     std::vector<std::uint64_t> order(request.count);
     for (std::uint64_t i = 0; i < request.count; ++i) {
-        const auto first = static_cast<std::uint64_t>(std::lower_bound(ranks.begin(), ranks.end(), key_order.rank(keys[i])) - ranks.begin());
+        const auto first = static_cast<std::uint64_t>(
+            std::lower_bound(ranks.begin(), ranks.end(), key_order.rank(keys[i])) - ranks.begin());
         const std::uint64_t place = first + taken[first]++;
         if (place >= request.count || sorted[place] != keys[i]) {
-            throw Error{Fault::failure, "the sort gave a wrong result, so nothing was written: key {} is not where it belongs", i};
+            throw Error{Fault::failure,
+                        "the sort gave a wrong result, so nothing was written: key {} is not where it belongs", i};
         }
         order[place] = i;
     }
@@ -57,7 +60,8 @@ std::vector<std::uint64_t> KeySorter::order(KeyType type, HostArray keys) const 
     if (!info(method.algorithm).stable) {
         return match_keys({type, count, descending}, keys, sorted(type, keys.clone()));
     }
-    const HostData result = run(*this, {type, count, descending, Payload::indices, count >> 32 == 0 ? 4U : 8U}, std::move(keys));
+    const HostData result =
+        run(*this, {type, count, descending, Payload::indices, count >> 32 == 0 ? 4U : 8U}, std::move(keys));
     std::vector<std::uint64_t> order(count);
     for (std::uint64_t i = 0; i < count; ++i) {
         order[i] = result.values[i];

@@ -1,11 +1,9 @@
 #include "cli/shared_flags.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
-#include <thread>
 
-#include "data/parallel.hpp"
+#include "cli/pocl.hpp"
 #include "data/text.hpp"
 
 namespace clsort {
@@ -19,20 +17,24 @@ std::vector<Flag> join(std::vector<Flag> first, const std::vector<Flag>& second)
 }  // namespace
 
 std::vector<Flag> with_device_flags(const std::vector<Flag>& others) {
-    return join({{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
-                 {'t', "type", "TYPE", "The device type: all, cpu, gpu, acc, default or a CL_DEVICE_TYPE_* name, joined by + or |."},
-                 {'d', "device", "NUMBER|TEXT", "The device, by index among those that match or part of its name. Default: the best."},
-                 {'r', "reverse-sort", "", "Sort in descending order."}},
-                others);
+    return join(
+        {{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
+         {'t', "type", "TYPE",
+          "The device type: all, cpu, gpu, acc, default or a CL_DEVICE_TYPE_* name, joined by + or |."},
+         {'d', "device", "NUMBER|TEXT",
+          "The device, by index among those that match or part of its name. Default: the best."},
+         {'r', "reverse-sort", "", "Sort in descending order."}},
+        others);
 }
 
 std::vector<Flag> with_timing_flags(const std::vector<Flag>& others) {
-    return with_device_flags(join(
-        others, {{0, "seed", "N", "The same seed gives the same keys on every machine. Default: 1."},
-                 {0, "repeat", "N", "Timed runs, after one to warm up. Default: more for quicker sorts."},
-                 {0, "local-size", "N", "The work-group size of the classic kernels, and a limit on that of the others."},
-                 {0, "kernel-dir", "DIR", "Load kernel files from this folder where it has them."},
-                 {0, "json", "", "Print one JSON object and nothing else."}}));
+    return with_device_flags(
+        join(others,
+             {{0, "seed", "N", "The same seed gives the same keys on every machine. Default: 1."},
+              {0, "repeat", "N", "Timed runs, after one to warm up. Default: more for quicker sorts."},
+              {0, "local-size", "N", "The work-group size of the classic kernels, and a limit on that of the others."},
+              {0, "kernel-dir", "DIR", "Load kernel files from this folder where it has them."},
+              {0, "json", "", "Print one JSON object and nothing else."}}));
 }
 
 std::vector<Method> read_methods(const Arguments& arguments, const std::string& fallback) {
@@ -58,23 +60,24 @@ std::optional<unsigned> read_repeats(const Arguments& arguments) {
 
 void check_host_memory(const Request& request) {
     if (2 * request.bytes() > host_memory()) {
-        throw Error{Fault::usage, "{} {} keys are too many: the input and the result need {}, and this machine has {} of memory",
-                    format_count(request.count), request.type.name, format_bytes(2 * request.bytes()), format_bytes(host_memory())};
+        throw Error{Fault::usage,
+                    "{} {} keys are too many: the input and the result need {}, and this machine has {} of memory",
+                    format_count(request.count),
+                    request.type.name,
+                    format_bytes(2 * request.bytes()),
+                    format_bytes(host_memory())};
     }
 }
 
 Inventory find_devices() {
-    // Unpinned, PoCL's threads often wake on one core, which doubles a short sort's time. It pins thread
-    // i to core i, so that is only right when every core is ours. The user's own setting stands.
-    if (usable_cores() == std::thread::hardware_concurrency()) {
-        setenv("POCL_AFFINITY", "1", 0);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet
-    }
+    prepare_pocl();
     return take_inventory();
 }
 
 std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vector<Method>& methods) {
     const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
-    const bool on_host = std::all_of(methods.begin(), methods.end(), [](const Method& method) { return info(method.algorithm).on_host; });
+    const bool on_host = std::all_of(methods.begin(), methods.end(),
+                                     [](const Method& method) { return info(method.algorithm).on_host; });
     if (on_host && !choice.platform && !choice.type && !choice.device) {
         return nullptr;
     }
@@ -82,7 +85,8 @@ std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vecto
     parse_device_type(choice.type.value_or("all"));
     const cl::Device device = select_device(find_devices(), choice).device;
     const cl::Context context{device};
-    const cl::CommandQueue queue{context, device, arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    const cl::CommandQueue queue{context, device,
+                                 arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
     return std::make_unique<Engine>(queue, arguments.get("kernel-dir").value_or(""));
 }
 

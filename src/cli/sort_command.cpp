@@ -41,7 +41,9 @@ std::optional<char> read_delimiter(const Arguments& arguments) {
         return '\t';
     }
     if (text->size() != 1 || text->find_first_of("\"\r\n") != std::string::npos) {
-        throw Error{Fault::usage, "--delimiter takes one character other than a quote or line end, or the word tab, not {}", quote(*text)};
+        throw Error{Fault::usage,
+                    "--delimiter takes one character other than a quote or line end, or the word tab, not {}",
+                    quote(*text)};
     }
     return text->front();
 }
@@ -57,12 +59,13 @@ Job read_job(const Arguments& arguments) {
     if (arguments.operands().empty() && isatty(STDIN_FILENO) != 0) {
         throw Error{Fault::usage, "name a file to sort, or - to type numbers"};
     }
-    Job job{arguments.operands().empty() ? "-" : arguments.operands().front(),
-            std::nullopt,
-            {false, read_delimiter(arguments), arguments.get("column")},
-            methods.front(),
-            arguments.has("argsort"),
-            arguments.has("top") ? parse_size(*arguments.get("top"), "--top") : std::numeric_limits<std::uint64_t>::max()};
+    Job job{
+        arguments.operands().empty() ? "-" : arguments.operands().front(),
+        std::nullopt,
+        {false, read_delimiter(arguments), arguments.get("column")},
+        methods.front(),
+        arguments.has("argsort"),
+        arguments.has("top") ? parse_size(*arguments.get("top"), "--top") : std::numeric_limits<std::uint64_t>::max()};
     if (const auto format = arguments.get("format")) {
         job.format = find_named(formats, *format, "format").name;
     }
@@ -118,7 +121,8 @@ void sort_table(const Job& job, const KeySorter& sorter, Table table, Output& ou
     rows.insert(rows.end(), table.missing.begin(), table.missing.end());
     rows.resize(std::min<std::uint64_t>(job.top, rows.size()));
     if (const std::size_t missing = table.missing.size(); missing > 0) {
-        fmt::print(stderr, "{} {} an empty or NA cell, and {} last.\n", missing, missing == 1 ? "row has" : "rows have", missing == 1 ? "goes" : "go");
+        fmt::print(stderr, "{} {} an empty or NA cell, and {} last.\n", missing, missing == 1 ? "row has" : "rows have",
+                   missing == 1 ? "goes" : "go");
     }
     if (!job.argsort) {
         write_rows(table, rows, output);
@@ -172,7 +176,8 @@ int run(const Arguments& arguments) {
 Command sort_command() {
     return {"sort", "[FILE|-]", "Sort a number a line, CSV rows by a column, or a .npy array.",
             with_device_flags({
-                {'o', "output", "FILE", "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
+                {'o', "output", "FILE",
+                 "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
                 {'c', "column", "NAME|NUMBER", "The column of a CSV or TSV file to sort by. Numbers start at 1."},
                 {'a', "algorithm", "A", list_names(algorithms) + ". Default: auto."},
                 {'k', "key-type", "TYPE", list_names(key_types) + ". Default: from the numbers, or the .npy header."},

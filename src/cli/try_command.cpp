@@ -13,9 +13,11 @@ namespace clsort {
 namespace {
 
 Request read_request(const Arguments& arguments, const std::vector<Method>& methods) {
-    const bool quadratic = std::any_of(methods.begin(), methods.end(), [](const Method& method) { return info(method.algorithm).quadratic; });
+    const bool quadratic = std::any_of(methods.begin(), methods.end(),
+                                       [](const Method& method) { return info(method.algorithm).quadratic; });
     const Request request{find_named(key_types, arguments.get("key-type").value_or("i32"), "key type"),
-                          parse_size(arguments.get("size").value_or(quadratic ? "2^12" : "2^20"), "--size"), arguments.has("reverse-sort")};
+                          parse_size(arguments.get("size").value_or(quadratic ? "2^12" : "2^20"), "--size"),
+                          arguments.has("reverse-sort")};
     check_host_memory(request);
     return request;
 }
@@ -43,16 +45,19 @@ void drop_refused(std::vector<Method>& methods, const Engine* engine, const Requ
 
 void print_row(const Measurement& result, const Request& request) {
     const TrialNotes& notes = result.notes;
-    const std::string name = notes.path.empty() || notes.path == result.name ? result.name : fmt::format("{} ({})", result.name, notes.path);
-    fmt::print("{:<21}{:>10}{:>10}{:>10}  {:<9}{:>10.1f}{:>11.1f}{:>13.1f}\n", name, format_ms(result.ms), format_si(result.keys_per_second(request.count)),
-               notes.launches, result.fault ? "WRONG" : "verified", notes.build_ms, notes.upload_ms, notes.download_ms);
+    const std::string name =
+        notes.path.empty() || notes.path == result.name ? result.name : fmt::format("{} ({})", result.name, notes.path);
+    fmt::print("{:<21}{:>10}{:>10}{:>10}  {:<9}{:>10.1f}{:>11.1f}{:>13.1f}\n", name, format_ms(result.ms),
+               format_si(result.keys_per_second(request.count)), notes.launches, result.fault ? "WRONG" : "verified",
+               notes.build_ms, notes.upload_ms, notes.download_ms);
     std::fflush(stdout);
 }
 
 int run(const Arguments& arguments) {
     std::vector<Method> methods = read_methods(arguments, "bitonic,auto");
     const Request request = read_request(arguments, methods);
-    const Distribution& distribution = find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
+    const Distribution& distribution =
+        find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
     const std::uint64_t seed = read_seed(arguments);
     const auto repeats = read_repeats(arguments);
     const auto engine = open_engine(arguments, methods);
@@ -62,11 +67,14 @@ int run(const Arguments& arguments) {
     const Checker checker{request, input};
     const bool json = arguments.has("json");
     if (!json) {
-        fmt::print("Device: {}\nKeys:   {} {}, {}, seed {}, {}\nCheck:  {}\n\n", describe_device(engine.get()), request.count, request.type.name,
-                   distribution.name, seed, request.descending ? "descending" : "ascending",
+        fmt::print("Device: {}\nKeys:   {} {}, {}, seed {}, {}\nCheck:  {}\n\n", describe_device(engine.get()),
+                   request.count, request.type.name, distribution.name, seed,
+                   request.descending ? "descending" : "ascending",
                    checker.exact() ? "exact, against a scalar sort on the host"
-                                   : fmt::format("order and a multiset checksum (exact up to {} keys)", format_count(Checker::default_exact_limit)));
-        fmt::print("{:<21}{:>10}{:>10}{:>10}  {:<9}{:>10}{:>11}{:>13}\n", "algorithm", "ms", "keys/s", "launches", "result", "build ms", "upload ms", "download ms");
+                                   : fmt::format("order and a multiset checksum (exact up to {} keys)",
+                                                 format_count(Checker::default_exact_limit)));
+        fmt::print("{:<21}{:>10}{:>10}{:>10}  {:<9}{:>10}{:>11}{:>13}\n", "algorithm", "ms", "keys/s", "launches",
+                   "result", "build ms", "upload ms", "download ms");
     }
     Json results = Json::array();
     int status = 0;
@@ -98,7 +106,8 @@ int run(const Arguments& arguments) {
 
 Command try_command() {
     return {"", "", "Sort generated keys on an OpenCL device, check them and time them.",
-            with_timing_flags({{'s', "size", "N", "How many keys: 1048576, 2^20 or 1M. Default: 2^20, or 2^12 with an odd-even sort."},
+            with_timing_flags({{'s', "size", "N",
+                                "How many keys: 1048576, 2^20 or 1M. Default: 2^20, or 2^12 with an odd-even sort."},
                                {'a', "algorithm", "A[,A...]", list_names(algorithms) + ". Default: bitonic,auto."},
                                {'k', "key-type", "TYPE", list_names(key_types) + ". Default: i32."},
                                {0, "distribution", "D", list_names(distributions) + ". Default: uniform."}}),

@@ -24,7 +24,8 @@ std::string type_code(KeyType type) {
 std::string_view header_entry(std::string_view header, std::string_view name) {
     for (const char mark : {'\'', '"'}) {
         if (const auto key = header.find(fmt::format("{0}{1}{0}", mark, name)); key != std::string_view::npos) {
-            if (const auto rest = trim(header.substr(key + name.size() + 2)); rest.starts_with(':') && rest.size() > 1) {
+            if (const auto rest = trim(header.substr(key + name.size() + 2));
+                rest.starts_with(':') && rest.size() > 1) {
                 return trim(rest.substr(1));
             }
         }
@@ -57,7 +58,8 @@ std::uint64_t read_length(std::string_view header) {
         auto lengths = split(entry.substr(1, close - 1), ",L");  // Python 2 wrote 5L.
         std::erase(lengths, "");
         if (lengths.size() != 1) {
-            throw Error{Fault::usage, "the array has {} dimensions, with shape {}; clsort sorts arrays of one", lengths.size(), quote(entry.substr(0, close + 1))};
+            throw Error{Fault::usage, "the array has {} dimensions, with shape {}; clsort sorts arrays of one",
+                        lengths.size(), quote(entry.substr(0, close + 1))};
         }
         if (const auto length = parse_unsigned(lengths.front())) {
             return *length;
@@ -96,8 +98,12 @@ BinaryArray read_npy(std::string_view bytes) {
     const BinaryLayout layout = read_descr(header);
     const std::uint64_t length = read_length(header);
     if (bytes.size() % layout.type.bytes != 0 || bytes.size() / layout.type.bytes != length) {
-        throw Error{Fault::usage, "the .npy file is {}: its header promises {} keys of {} bytes, and {} bytes follow it",
-                    bytes.size() / layout.type.bytes < length ? "cut short" : "too long", length, layout.type.bytes, bytes.size()};
+        throw Error{Fault::usage,
+                    "the .npy file is {}: its header promises {} keys of {} bytes, and {} bytes follow it",
+                    bytes.size() / layout.type.bytes < length ? "cut short" : "too long",
+                    length,
+                    layout.type.bytes,
+                    bytes.size()};
     }
     BinaryArray array{layout, read_raw(bytes, layout.type).keys};
     if (layout.big_endian) {
@@ -120,8 +126,8 @@ void write_binary(const BinaryLayout& layout, HostArray keys, std::uint64_t coun
         // Version 1, padded so that the data starts at byte 128.
         constexpr char header_size = 118;
         const char order = layout.big_endian ? '>' : '<';
-        const std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}", layout.type.bytes == 1 ? '|' : order,
-                                               type_code(layout.type), count);
+        const std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}",
+                                               layout.type.bytes == 1 ? '|' : order, type_code(layout.type), count);
         output.write(npy_magic);
         output.write(std::string{1, 0, header_size, 0});
         output.write(fmt::format("{:<{}}\n", header, header_size - 1));

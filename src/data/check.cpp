@@ -15,41 +15,41 @@ namespace {
 
 constexpr std::uint64_t grain = 1 << 16;
 
-/// Where a key stands in ascending order: a class, then a place in it. Floats run negative, positive,
-/// positive NaN, negative NaN, and magnitudes fall in the negative classes.
-struct Standing {
-    unsigned group;
-    std::uint64_t place;
-
-    bool operator<(const Standing& other) const { return group != other.group ? group < other.group : place < other.place; }
-};
-
-Standing standing(KeyType type, std::uint64_t key) {
-    const bool negative = type.kind != KeyKind::unsigned_integer && (key & type.sign()) != 0;
+/// How many bit patterns come before a key in ascending order. Floats run: negative numbers, positive
+/// numbers, positive NaNs, negative NaNs; magnitudes fall where the sign is negative.
+std::uint64_t patterns_before(KeyType type, std::uint64_t key) {
+    if (type.kind == KeyKind::unsigned_integer) {
+        return key;
+    }
+    const bool negative = (key & type.sign()) != 0;
+    const std::uint64_t rest = key & ~type.sign();
     if (!type.is_float()) {
-        return {negative ? 0U : 1U, key};
+        return negative ? rest : type.sign() + rest;
     }
-    const std::uint64_t magnitude = key & ~type.sign();
-    const bool nan = magnitude > type.infinity();
-    if (negative) {
-        return {nan ? 3U : 0U, type.sign() - magnitude};
+    const std::uint64_t negative_numbers = type.infinity() + 1;
+    if (!negative) {
+        return negative_numbers + rest;
     }
-    return {nan ? 2U : 1U, magnitude};
+    return rest <= type.infinity() ? type.infinity() - rest : negative_numbers + type.sign() + (type.sign() - 1 - rest);
 }
 
-bool precedes(const Request& request, std::uint64_t a, std::uint64_t b) {
-    return standing(request.type, request.descending ? b : a) < standing(request.type, request.descending ? a : b);
+std::uint64_t standing(const Request& request, std::uint64_t key) {
+    return request.descending ? request.type.mask() - patterns_before(request.type, key)
+                              : patterns_before(request.type, key);
 }
 
 /// A stable sort of one part a core, then merges.
 template <class T, class Less>
 void sort_in_parts(std::vector<T>& items, Less less) {
     const unsigned parts = items.size() > grain ? std::bit_floor(usable_cores()) : 1;
-    const auto edge = [&](unsigned part) { return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts); };
+    const auto edge = [&](unsigned part) {
+        return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts);
+    };
     parallel_tasks(parts, [&](unsigned part) { std::stable_sort(edge(part), edge(part + 1), less); });
     for (unsigned width = 1; width < parts; width *= 2) {
         parallel_tasks(parts / width / 2, [&](unsigned pair) {
-            std::inplace_merge(edge(2 * pair * width), edge((2 * pair + 1) * width), edge((2 * pair + 2) * width), less);
+            std::inplace_merge(edge(2 * pair * width), edge((2 * pair + 1) * width), edge((2 * pair + 2) * width),
+                               less);
         });
     }
 }
@@ -78,7 +78,8 @@ std::uint64_t checksum(const Request& request, const HostData& data) {
         std::uint64_t sum = 0;
         for (std::uint64_t index = begin; index < end; ++index) {
             const std::uint64_t position = request.payload == Payload::indices ? index : 0;
-            sum += mix_bits(data.keys[index] + mix_bits(~(request.payload == Payload::values ? data.values[index] : position)));
+            sum += mix_bits(data.keys[index] +
+                            mix_bits(~(request.payload == Payload::values ? data.values[index] : position)));
         }
         total += sum;
     });
@@ -89,19 +90,19 @@ std::uint64_t checksum(const Request& request, const HostData& data) {
 
 HostData reference_sort(const Request& request, const HostData& input) {
     struct Entry {
-        std::uint64_t key;
+        std::uint64_t standing;
         std::uint64_t index;
     };
     std::vector<Entry> entries(request.count);
     for (std::uint64_t index = 0; index < request.count; ++index) {
-        entries[index] = {input.keys[index], index};
+        entries[index] = {standing(request, input.keys[index]), index};
     }
-    sort_in_parts(entries, [request](const Entry& a, const Entry& b) { return precedes(request, a.key, b.key); });
+    sort_in_parts(entries, [](const Entry& a, const Entry& b) { return a.standing < b.standing; });
 
     HostData sorted = HostData::allocate(request);
     const bool argsort = request.payload == Payload::indices;
     for (std::uint64_t index = 0; index < request.count; ++index) {
-        sorted.keys.set(index, argsort ? input.keys[index] : entries[index].key);
+        sorted.keys.set(index, input.keys[argsort ? index : entries[index].index]);
         if (request.payload != Payload::none) {
             sorted.values.set(index, argsort ? entries[index].index : input.values[entries[index].index]);
         }
@@ -109,7 +110,8 @@ HostData reference_sort(const Request& request, const HostData& input) {
     return sorted;
 }
 
-Checker::Checker(const Request& request, const HostData& input, std::uint64_t exact_limit) : request_{request}, input_{&input} {
+Checker::Checker(const Request& request, const HostData& input, std::uint64_t exact_limit)
+    : request_{request}, input_{&input} {
     if (request.count <= exact_limit) {
         expected_ = reference_sort(request, input);
     } else {
@@ -133,14 +135,16 @@ std::optional<std::string> Checker::find_fault(const HostData& result) const {
 std::optional<std::string> Checker::find_difference(const HostData& result) const {
     const HostData& expected = *expected_;
     const auto index = first_index(request_.count, [&](std::uint64_t i) {
-        return result.keys[i] != expected.keys[i] || (request_.payload != Payload::none && result.values[i] != expected.values[i]);
+        return result.keys[i] != expected.keys[i] ||
+               (request_.payload != Payload::none && result.values[i] != expected.values[i]);
     });
     if (!index) {
         return std::nullopt;
     }
     if (result.keys[*index] != expected.keys[*index]) {
         return fmt::format("first difference at index {}: expected {}, found {}", *index,
-                           format_key(request_.type, expected.keys[*index]), format_key(request_.type, result.keys[*index]));
+                           format_key(request_.type, expected.keys[*index]),
+                           format_key(request_.type, result.keys[*index]));
     }
     return fmt::format("first difference at index {}: expected the value {}, found {}", *index, expected.values[*index],
                        result.values[*index]);
@@ -163,12 +167,13 @@ std::optional<std::string> Checker::find_disorder(const HostData& result) const 
         if (before == key) {
             return request_.payload != Payload::none && result.values[i] <= result.values[i - 1];
         }
-        return precedes(request_, key, before);
+        return standing(request_, key) < standing(request_, before);
     });
     if (!index) {
         return std::nullopt;
     }
-    return fmt::format("out of order at index {}, where the key is {}", *index, format_key(request_.type, key_at(*index)));
+    return fmt::format("out of order at index {}, where the key is {}", *index,
+                       format_key(request_.type, key_at(*index)));
 }
 
 }  // namespace clsort

@@ -34,7 +34,8 @@ std::string follow_links(std::filesystem::path path) {
 
 std::string read_file(const std::string& path) {
     const bool standard = path == "-";
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened{standard ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose};
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened{standard ? nullptr : std::fopen(path.c_str(), "rb"),
+                                                                 std::fclose};
     std::FILE* file = standard ? stdin : opened.get();
     struct stat status {};
     if (file == nullptr || fstat(fileno(file), &status) != 0) {

@@ -31,7 +31,8 @@ std::uint64_t key_at(KeyType type, std::uint64_t word) {
         return KeyOrder{type, false}.key(word >> (64 - type.bits()));
     }
     const unsigned precision = type.mantissa_bits() + 1;
-    return float_key(type, static_cast<double>(word >> (64 - precision)) / static_cast<double>(std::uint64_t{1} << precision));
+    return float_key(
+        type, static_cast<double>(word >> (64 - precision)) / static_cast<double>(std::uint64_t{1} << precision));
 }
 
 std::uint64_t whole_number(KeyType type, std::uint64_t number) {

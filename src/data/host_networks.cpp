@@ -54,11 +54,13 @@ void sort_ranks(const Request& request, HostArray& keys, void (*network)(std::ve
 }  // namespace
 
 void host_bitonic_sort(const Request& request, HostArray& keys) {
-    request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, bitonic) : sort_ranks<std::uint32_t>(request, keys, bitonic);
+    request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, bitonic)
+                            : sort_ranks<std::uint32_t>(request, keys, bitonic);
 }
 
 void host_odd_even_sort(const Request& request, HostArray& keys) {
-    request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, odd_even) : sort_ranks<std::uint32_t>(request, keys, odd_even);
+    request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, odd_even)
+                            : sort_ranks<std::uint32_t>(request, keys, odd_even);
 }
 
 }  // namespace clsort

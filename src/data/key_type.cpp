@@ -22,7 +22,8 @@ std::uint64_t half_key(double number) {
     // The significand's leading bit, or a carry from rounding, adds to the exponent field.
     const int unit = std::max(std::ilogb(number) - 10, half_least_exponent);
     const auto significand = static_cast<std::uint64_t>(std::nearbyint(std::ldexp(std::abs(number), -unit)));
-    return sign | std::min((static_cast<std::uint64_t>(unit - half_least_exponent) << 10) + significand, f16.infinity());
+    return sign |
+           std::min((static_cast<std::uint64_t>(unit - half_least_exponent) << 10) + significand, f16.infinity());
 }
 
 double half_value(std::uint64_t key) {
@@ -41,7 +42,8 @@ std::uint64_t float_key(KeyType type, double number) {
     if (type == f16) {
         return half_key(number);
     }
-    return type == f32 ? std::bit_cast<std::uint32_t>(static_cast<float>(number)) : std::bit_cast<std::uint64_t>(number);
+    return type == f32 ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
+                       : std::bit_cast<std::uint64_t>(number);
 }
 
 double float_value(KeyType type, std::uint64_t key) {

@@ -49,7 +49,8 @@ inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f1
 class KeyOrder {
 public:
     constexpr KeyOrder(KeyType type, bool descending)
-        : type_{type}, flip_{(type.kind == KeyKind::signed_integer ? type.sign() : 0) ^ (descending ? type.mask() : 0)} {}
+        : type_{type},
+          flip_{(type.kind == KeyKind::signed_integer ? type.sign() : 0) ^ (descending ? type.mask() : 0)} {}
 
     /// The bits that are inverted last; kernels take them as an argument.
     [[nodiscard]] constexpr std::uint64_t flip() const { return flip_; }

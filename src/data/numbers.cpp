@@ -50,7 +50,8 @@ std::optional<Number> parse_number(std::string_view text) {
             const bool missing = word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
             return missing ? std::optional{Number{}} : std::nullopt;
         }
-        number.kind = digits.find_first_not_of("0123456789") == std::string_view::npos ? Number::Kind::long_integer : Number::Kind::real;
+        number.kind = digits.find_first_not_of("0123456789") == std::string_view::npos ? Number::Kind::long_integer
+                                                                                       : Number::Kind::real;
     }
     number.value = number.negative ? -number.value : number.value;
     return number;

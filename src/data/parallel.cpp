@@ -32,7 +32,8 @@ void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
     }
 }
 
-void parallel_ranges(std::uint64_t size, std::uint64_t grain, const std::function<void(std::uint64_t, std::uint64_t)>& body) {
+void parallel_ranges(std::uint64_t size, std::uint64_t grain,
+                     const std::function<void(std::uint64_t, std::uint64_t)>& body) {
     const auto parts = static_cast<unsigned>(std::min<std::uint64_t>((size + grain - 1) / grain, usable_cores()));
     parallel_tasks(parts, [&](unsigned part) { body(size * part / parts, size * (part + 1) / parts); });
 }

@@ -12,6 +12,7 @@ unsigned usable_cores();
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
 
 /// Covers [0, size) with calls of body(begin, end), one a core, for about `grain` elements at least.
-void parallel_ranges(std::uint64_t size, std::uint64_t grain, const std::function<void(std::uint64_t, std::uint64_t)>& body);
+void parallel_ranges(std::uint64_t size, std::uint64_t grain,
+                     const std::function<void(std::uint64_t, std::uint64_t)>& body);
 
 }  // namespace clsort

@@ -20,7 +20,8 @@ std::string_view take_byte_order_mark(std::string_view& text) {
         throw Error{Fault::usage, "the text is UTF-16; convert it to UTF-8 first, as with iconv -f utf-16 -t utf-8"};
     }
     if (text.find('\0') != std::string_view::npos) {
-        throw Error{Fault::usage, "it holds zero bytes, so it is not UTF-8 text; for binary keys use --format raw and -k"};
+        throw Error{Fault::usage,
+                    "it holds zero bytes, so it is not UTF-8 text; for binary keys use --format raw and -k"};
     }
     const std::string_view mark = text.substr(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     text.remove_prefix(mark.size());
@@ -47,7 +48,9 @@ std::string list_cells(const Record& record) {
 /// The column with this name: as written if there is one, and otherwise in any letter case.
 std::optional<std::size_t> find_name(const Record& header, std::string_view name) {
     for (const bool exact : {true, false}) {
-        const auto matches = [&](std::string_view cell) { return exact ? trim(cell) == trim(name) : lower(trim(cell)) == lower(trim(name)); };
+        const auto matches = [&](std::string_view cell) {
+            return exact ? trim(cell) == trim(name) : lower(trim(cell)) == lower(trim(name));
+        };
         const auto found = std::find_if(header.cells.begin(), header.cells.end(), matches);
         if (found != header.cells.end()) {
             if (std::any_of(found + 1, header.cells.end(), matches)) {
@@ -79,7 +82,8 @@ struct Column {
 
 Column choose_column(const Record& first, const std::optional<std::string>& wanted, const RecordReader& rest) {
     if (!wanted && first.cells.size() > 1) {
-        throw Error{Fault::usage, "choose a column with --column, by name or number; line {} has {}", first.line, list_cells(first)};
+        throw Error{Fault::usage, "choose a column with --column, by name or number; line {} has {}", first.line,
+                    list_cells(first)};
     }
     const auto number = parse_unsigned(wanted.value_or("1"));
     if (number && *number >= 1 && *number <= first.cells.size()) {
@@ -88,8 +92,9 @@ Column choose_column(const Record& first, const std::optional<std::string>& want
     if (const auto index = find_name(first, *wanted)) {
         return {*index, true};
     }
-    throw Error{Fault::usage, "there is no column {}; numbers run from 1 to {}, and line {} has {}", quote(*wanted), first.cells.size(), first.line,
-                list_cells(first)};
+    throw Error{Fault::usage,   "there is no column {}; numbers run from 1 to {}, and line {} has {}",
+                quote(*wanted), first.cells.size(),
+                first.line,     list_cells(first)};
 }
 
 /// Where semicolons part the cells, 1.234 is often a thousand. Any other use of the point settles it.
@@ -98,26 +103,34 @@ void check_points(const std::vector<Cell>& cells) {
     for (const Cell& cell : cells) {
         const std::string_view digits = trim(cell.text).substr(trim(cell.text).find_first_not_of("+-"));
         if (const auto point = digits.find('.'); point != std::string_view::npos) {
-            if (point == 0 || point > 3 || digits.front() == '0' || digits.size() != point + 4 || !parse_unsigned(digits.substr(point + 1))) {
+            if (point == 0 || point > 3 || digits.front() == '0' || digits.size() != point + 4 ||
+                !parse_unsigned(digits.substr(point + 1))) {
                 return;
             }
             doubtful = doubtful != nullptr ? doubtful : &cell;
         }
     }
     if (doubtful != nullptr) {
-        throw Error{Fault::usage, "line {}: the point in {} may mark thousands or decimals; -k f64 reads it as decimals", doubtful->line, quote(doubtful->text)};
+        throw Error{Fault::usage,
+                    "line {}: the point in {} may mark thousands or decimals; -k f64 reads it as decimals",
+                    doubtful->line, quote(doubtful->text)};
     }
 }
 
 KeyType infer_type(const std::vector<Cell>& cells) {
     for (const KeyType type : {i32, i64, u64}) {
-        if (std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) { return cell.number.kind == Number::Kind::integer && cell.number.key(type); })) {
+        if (std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) {
+                return cell.number.kind == Number::Kind::integer && cell.number.key(type);
+            })) {
             return type;
         }
     }
     for (const Cell& cell : cells) {
         if (!cell.number.fits_double()) {
-            throw Error{Fault::usage, "line {}: no key type holds both {} and the other numbers exactly; -k f64 rounds them to 16 digits", cell.line, quote(cell.text)};
+            throw Error{
+                Fault::usage,
+                "line {}: no key type holds both {} and the other numbers exactly; -k f64 rounds them to 16 digits",
+                cell.line, quote(cell.text)};
         }
     }
     return f64;
@@ -128,7 +141,8 @@ HostArray make_keys(const std::vector<Cell>& cells, KeyType type) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const auto key = cells[i].number.key(type);
         if (!key) {
-            throw Error{Fault::usage, "line {}: {} does not fit the key type {}", cells[i].line, quote(cells[i].text), type.name};
+            throw Error{Fault::usage, "line {}: {} does not fit the key type {}", cells[i].line, quote(cells[i].text),
+                        type.name};
         }
         keys.set(i, *key);
     }
@@ -140,7 +154,8 @@ HostArray make_keys(const std::vector<Cell>& cells, KeyType type) {
 Table read_table(std::string_view text, const TableOptions& options) {
     Table table;
     table.mark = take_byte_order_mark(text);
-    const char delimiter = options.delimited ? options.delimiter.value_or(guess_delimiter(text)) : RecordReader::no_delimiter;
+    const char delimiter =
+        options.delimited ? options.delimiter.value_or(guess_delimiter(text)) : RecordReader::no_delimiter;
     RecordReader reader{text, delimiter};
     Record record;
     bool more = reader.next(record);
@@ -156,13 +171,19 @@ Table read_table(std::string_view text, const TableOptions& options) {
     for (; more; more = reader.next(record)) {
         // An unquoted delimiter inside a cell would shift the key's column unnoticed.
         if (record.cells.size() > columns) {
-            throw Error{Fault::usage, "line {} has {} cells, and the first row has {}; the delimiter is {}, which --delimiter changes", record.line,
-                        record.cells.size(), columns, quote(std::string{delimiter})};
+            throw Error{
+                Fault::usage,
+                "line {} has {} cells, and the first row has {}; the delimiter is {}, which --delimiter changes",
+                record.line,
+                record.cells.size(),
+                columns,
+                quote(std::string{delimiter})};
         }
         const std::string_view cell = column.index < record.cells.size() ? record.cells[column.index] : "";
         const auto number = parse_number(cell);
         if (!number) {
-            throw Error{Fault::usage, "line {}: {} is not a number that clsort reads, such as 12, -1.5 or 1e3{}", record.line, quote(cell),
+            throw Error{Fault::usage, "line {}: {} is not a number that clsort reads, such as 12, -1.5 or 1e3{}",
+                        record.line, quote(cell),
                         options.delimited ? "" : "; for a file with a header or columns use --column"};
         }
         if (number->kind == Number::Kind::missing) {

@@ -54,7 +54,8 @@ std::uint64_t parse_size(std::string_view text, std::string_view what) {
         digits.remove_suffix(1);
     }
     if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
-        throw Error{Fault::usage, "{} takes a count from 0 up, written like 1048576, 2^20 or 1M, not {}", what, quote(text)};
+        throw Error{Fault::usage, "{} takes a count from 0 up, written like 1048576, 2^20 or 1M, not {}", what,
+                    quote(text)};
     }
     constexpr unsigned limit_bits = 48;
     const auto number = parse_unsigned(digits).value_or(std::numeric_limits<std::uint64_t>::max());
@@ -68,7 +69,8 @@ std::uint64_t parse_size(std::string_view text, std::string_view what) {
 }
 
 std::string format_count(std::uint64_t count) {
-    return count >= 256 && std::has_single_bit(count) ? fmt::format("2^{}", std::countr_zero(count)) : std::to_string(count);
+    return count >= 256 && std::has_single_bit(count) ? fmt::format("2^{}", std::countr_zero(count))
+                                                      : std::to_string(count);
 }
 
 std::string format_bytes(std::uint64_t bytes) {

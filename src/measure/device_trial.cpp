@@ -5,7 +5,8 @@ namespace {
 
 class OwnTrial final : public DeviceTrial {
 public:
-    OwnTrial(Engine& engine, const Workload& workload, PreparedSort sort) : DeviceTrial{engine, workload}, sort_{std::move(sort)} {}
+    OwnTrial(Engine& engine, const Workload& workload, PreparedSort sort)
+        : DeviceTrial{engine, workload}, sort_{std::move(sort)} {}
 
     void run() override { notes.launches = sort(nullptr); }
 
@@ -16,7 +17,8 @@ public:
             std::vector<Step> steps;
             sort(&steps);
             for (const auto& [kernel, event] : steps) {
-                const cl_ulong ns = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+                const cl_ulong ns = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                    event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
                 notes.profile.push_back({kernel, static_cast<double>(ns) / 1e6});
             }
         }
@@ -60,7 +62,9 @@ std::unique_ptr<Trial> start_own(Engine* engine, const Method& method, const Wor
 DeviceTrial::DeviceTrial(Engine& engine, const Workload& workload) : engine_{engine}, workload_{workload} {
     Memory& memory = engine.memory();
     const HostData& input = workload.input;
-    const auto allocate = [&] { return DeviceData{{memory.allocate(input.keys.bytes())}, {memory.allocate(input.values.bytes())}}; };
+    const auto allocate = [&] {
+        return DeviceData{{memory.allocate(input.keys.bytes())}, {memory.allocate(input.values.bytes())}};
+    };
     data_ = allocate();
     // Restoring from the device keeps a GPU's clocks up between runs.
     if (!memory.works_in_place() && 5 * workload.request.bytes() < engine.facts().global_bytes) {

@@ -50,7 +50,8 @@ std::string grid(const Axis& across, const Axis& up) {
     std::string svg;
     for (int power = across.least; power <= across.greatest; power += across.greatest - across.least > 12 ? 2 : 1) {
         const double x = left + width * across.share(power);
-        svg += rule(x, top, x, top + height) + label(x, top + height + 22, "middle", fmt::format("2<tspan dy='-6' font-size='11'>{}</tspan>", power));
+        svg += rule(x, top, x, top + height) +
+               label(x, top + height + 22, "middle", fmt::format("2<tspan dy='-6' font-size='11'>{}</tspan>", power));
     }
     for (int power = up.least; power <= up.greatest; ++power) {
         const double y = top + height * (1 - up.share(power));
@@ -86,16 +87,19 @@ std::string to_svg(const Plot& plot) {
     }
     const double legend = left + width + 20;
     std::string svg = fmt::format(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' font-family='sans-serif' font-size='14'>\n"
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
+        "font-family='sans-serif' font-size='14'>\n"
         "<rect width='100%' height='100%' fill='white'/>\n",
-        legend + 55 + 8 * static_cast<double>(longest_name), top + std::max(height + 60, 24 * static_cast<double>(all.size() + 1)));
+        legend + 55 + 8 * static_cast<double>(longest_name),
+        top + std::max(height + 60, 24 * static_cast<double>(all.size() + 1)));
     svg += label(left, 28, "start", escape(plot.title), "font-size='17' font-weight='bold'");
     svg += label(left + width / 2, top + height + 46, "middle", escape(plot.x_label));
     svg += label(-(top + height / 2), 20, "middle", escape(plot.y_label), "transform='rotate(-90)'");
     svg += grid(across, up);
     for (std::size_t index = 0; index < all.size(); ++index) {
         const char* colour = colours[index % colours.size()];
-        const std::string style = fmt::format("stroke='{}' stroke-width='2.5' stroke-dasharray='{}'", colour, dashes[index / colours.size() % dashes.size()]);
+        const std::string style = fmt::format("stroke='{}' stroke-width='2.5' stroke-dasharray='{}'", colour,
+                                              dashes[index / colours.size() % dashes.size()]);
         std::string corners;
         for (const auto& point : all[index].points) {
             const double x = left + width * across.share(std::log2(point.x));

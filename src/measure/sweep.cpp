@@ -10,7 +10,8 @@ namespace clsort {
 namespace {
 
 void add_ratios(Case& result) {
-    const auto own = std::find_if(result.rows.begin(), result.rows.end(), [](const Row& row) { return row.family.empty(); });
+    const auto own =
+        std::find_if(result.rows.begin(), result.rows.end(), [](const Row& row) { return row.family.empty(); });
     if (own == result.rows.end() || own->measurement.fault) {
         return;
     }
@@ -24,7 +25,8 @@ void add_ratios(Case& result) {
 }  // namespace
 
 std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& contenders,
-                            const std::function<void(const Case&, const Contender&)>& before, const std::function<void(const Case&)>& after) {
+                            const std::function<void(const Case&, const Contender&)>& before,
+                            const std::function<void(const Case&)>& after) {
     std::vector<Case> cases;
     const auto run_case = [&](const Mode& mode, KeyType type, const Distribution& distribution, std::uint64_t size) {
         Case result{mode, type, distribution.name, size, {}, {}};
@@ -34,7 +36,10 @@ std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& co
         for (const Contender& contender : contenders) {
             before(result, contender);
             try {
-                result.rows.push_back({measure(contender, {request, input, sweep.host_to_host, sweep.profile}, checker, sweep.repeats), contender.family, {}});
+                result.rows.push_back(
+                    {measure(contender, {request, input, sweep.host_to_host, sweep.profile}, checker, sweep.repeats),
+                     contender.family,
+                     {}});
             } catch (const Refusal& refusal) {
                 result.refusals.push_back(contender.name + " skipped: " + refusal.what());
             }
@@ -76,7 +81,8 @@ std::vector<Comparison> compare(const std::vector<Case>& cases) {
             logs += std::log(ratio);
         }
         const auto [least, greatest] = std::minmax_element(all.begin(), all.end());
-        comparisons.push_back({family, all.size(), std::exp(logs / static_cast<double>(all.size())), *least, *greatest});
+        comparisons.push_back(
+            {family, all.size(), std::exp(logs / static_cast<double>(all.size())), *least, *greatest});
     }
     return comparisons;
 }

@@ -37,7 +37,9 @@ struct Sweep {
     bool profile = false;
     std::optional<unsigned> repeats;
 
-    [[nodiscard]] std::size_t cases() const { return modes.size() * types.size() * distributions.size() * sizes.size(); }
+    [[nodiscard]] std::size_t cases() const {
+        return modes.size() * types.size() * distributions.size() * sizes.size();
+    }
 };
 
 struct Row {
@@ -62,7 +64,8 @@ inline constexpr std::uint64_t sweep_exact_limit = 1 << 18;
 
 /// Runs the cases in turn. `before` hears of each case and contender, and `after` of each finished case.
 std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& contenders,
-                            const std::function<void(const Case&, const Contender&)>& before, const std::function<void(const Case&)>& after);
+                            const std::function<void(const Case&, const Contender&)>& before,
+                            const std::function<void(const Case&)>& after);
 
 /// How one family of peers compares over a sweep, taking its fastest member in each case.
 struct Comparison {

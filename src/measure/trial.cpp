@@ -31,7 +31,8 @@ bool enough(std::size_t runs, double spent_ms) {
 
 }  // namespace
 
-Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker, std::optional<unsigned> repeats) {
+Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker,
+                    std::optional<unsigned> repeats) {
     const std::unique_ptr<Trial> trial = contender.start(workload);
     trial->restore();
     const double warm_up_ms = time_ms([&] { trial->run(); });

@@ -71,7 +71,9 @@ struct Measurement {
     std::optional<std::string> fault;
     TrialNotes notes;
 
-    [[nodiscard]] double keys_per_second(std::uint64_t count) const { return ms > 0 ? static_cast<double>(count) / ms * 1e3 : 0; }
+    [[nodiscard]] double keys_per_second(std::uint64_t count) const {
+        return ms > 0 ? static_cast<double>(count) / ms * 1e3 : 0;
+    }
 };
 
 /// Milliseconds that `work` takes.
@@ -84,7 +86,8 @@ double time_ms(Work&& work) {
 
 /// Warms up, times `repeats` runs and checks the last. Without `repeats` a quick sort runs many times
 /// and a slow one few.
-Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker, std::optional<unsigned> repeats);
+Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker,
+                    std::optional<unsigned> repeats);
 
 /// A contender that sorts host memory with `sort`.
 std::unique_ptr<Trial> host_trial(const Workload& workload, std::function<void(HostData&)> sort);

@@ -13,12 +13,22 @@ namespace {
 void check_fits(Algorithm algorithm, const Problem& problem, const Scratch& scratch) {
     const Request& request = problem.request;
     const DeviceFacts& facts = problem.facts;
-    const auto refuse = [&](std::string_view what, std::uint64_t needed, std::string_view limit, std::uint64_t available) {
-        return Refusal{Fault::failure, "the device is too small: {} on {} {} keys needs {} {} ({} bytes), and {} is {} ({} bytes)",
-                       info(algorithm).name, format_count(request.count), request.type.name, what, format_bytes(needed), needed,
-                       limit, format_bytes(available), available};
+    const auto refuse = [&](std::string_view what, std::uint64_t needed, std::string_view limit,
+                            std::uint64_t available) {
+        return Refusal{Fault::failure,
+                       "the device is too small: {} on {} {} keys needs {} {} ({} bytes), and {} is {} ({} bytes)",
+                       info(algorithm).name,
+                       format_count(request.count),
+                       request.type.name,
+                       what,
+                       format_bytes(needed),
+                       needed,
+                       limit,
+                       format_bytes(available),
+                       available};
     };
-    const std::uint64_t largest = std::max({request.count * std::max(request.type.bytes, request.value_bytes), scratch.keys, scratch.values, scratch.tables});
+    const std::uint64_t largest = std::max({request.count * std::max(request.type.bytes, request.value_bytes),
+                                            scratch.keys, scratch.values, scratch.tables});
     if (largest > facts.max_buffer_bytes) {
         throw refuse("a buffer of", largest, "the device's largest", facts.max_buffer_bytes);
     }
@@ -38,14 +48,20 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
         return;
     }
     if (request.payload != Payload::none) {
-        throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can", about.name};
+        throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can",
+                      about.name};
     }
     const std::uint64_t quadratic_limit = about.on_host || kind == DeviceKind::cpu ? 1 << 19 : 1 << 22;
     if (about.quadratic && request.count > quadratic_limit) {
         const auto count = static_cast<double>(request.count);
         throw Refusal{Fault::usage,
-                      "{} is quadratic: {} keys need {} phases and {:.1e} comparisons, which could take hours. Its limit here is {} keys",
-                      about.name, format_count(request.count), request.count, count * count / 2, format_count(quadratic_limit)};
+                      "{} is quadratic: {} keys need {} phases and {:.1e} comparisons, which could take hours. Its "
+                      "limit here is {} keys",
+                      about.name,
+                      format_count(request.count),
+                      request.count,
+                      count * count / 2,
+                      format_count(quadratic_limit)};
     }
     if (about.on_host || algorithm == Algorithm::bitonic_fused) {
         return;
@@ -54,7 +70,8 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
         throw Refusal{Fault::usage, "{} sorts 32-bit keys (i32, u32, f32), not {}", about.name, request.type.name};
     }
     if (constexpr std::uint64_t limit = 1 << 30; request.count > limit) {
-        throw Refusal{Fault::usage, "{} sorts up to {} keys, not {}", about.name, format_count(limit), format_count(request.count)};
+        throw Refusal{Fault::usage, "{} sorts up to {} keys, not {}", about.name, format_count(limit),
+                      format_count(request.count)};
     }
 }
 
@@ -69,7 +86,8 @@ Scratch scratch_for(Algorithm algorithm, const Problem& problem) {
 
 void check_feasible(Algorithm algorithm, const Problem& problem) {
     if (problem.group_limit() > problem.facts.max_group) {
-        throw Error{Fault::usage, "a local size of {} is more than this device allows: its limit is {}", problem.group_limit(), problem.facts.max_group};
+        throw Error{Fault::usage, "a local size of {} is more than this device allows: its limit is {}",
+                    problem.group_limit(), problem.facts.max_group};
     }
     check_applies(algorithm, problem.request, problem.facts.kind);
     check_fits(algorithm, problem, scratch_for(algorithm, problem));

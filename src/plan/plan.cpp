@@ -5,7 +5,9 @@
 namespace clsort {
 
 std::string Problem::key_options() const {
-    return fmt::format("-DKEY_BITS={} -DKEY_FLOAT={:d} -DVALUE_BITS={}", request.type.bits(), request.type.is_float(), 8 * request.value_bytes);
+    // PoCL prints a count of warnings to standard error, and wide vectors draw hundreds about calling conventions.
+    return fmt::format("-w -DKEY_BITS={} -DKEY_FLOAT={:d} -DVALUE_BITS={}", request.type.bits(),
+                       request.type.is_float(), 8 * request.value_bytes);
 }
 
 Algorithm resolve(Algorithm algorithm, const Problem& problem) {

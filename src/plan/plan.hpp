@@ -24,7 +24,9 @@ struct Problem {
     std::optional<unsigned> local_size;
 
     [[nodiscard]] unsigned group_limit() const { return local_size.value_or(facts.max_group); }
-    [[nodiscard]] std::uint64_t local_bytes() const { return tuning.local_kib > 0 ? tuning.local_kib * 1024ULL : facts.local_bytes; }
+    [[nodiscard]] std::uint64_t local_bytes() const {
+        return tuning.local_kib > 0 ? tuning.local_kib * 1024ULL : facts.local_bytes;
+    }
 
     /// The size of a key in registers and local memory.
     [[nodiscard]] unsigned rank_bytes() const { return request.type.bytes == 8 ? 8 : 4; }

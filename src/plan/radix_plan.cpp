@@ -31,9 +31,11 @@ std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const bool values = problem.request.payload != Payload::none;
     const std::uint64_t tile = plan.split_tile();
     const std::uint64_t counters = 4 * (values ? ceil_div(plan.split_group, 64) : 1) * plan.max_fan;
-    const std::uint64_t shared = std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
-                                           std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
-    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) + (values ? 0 : counters) + 128;
+    const std::uint64_t shared =
+        std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
+                  std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
+    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) +
+           (values ? 0 : counters) + 128;
 }
 
 /// Takes the tuned shapes, and shrinks them until they fit the device.
@@ -61,14 +63,20 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
     const auto options = [&](unsigned group, bool wide, unsigned registers) {
         const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
         const bool capped = ptx && registers > 0;
-        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={}{}", problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped, tuning.x,
-                           capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={}{}",
+                           problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped,
+                           tuning.x, capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
     };
-    const std::string digit = fmt::format(" -DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
-    plan.sample_options = options(plan.finish_group, false, 0) + fmt::format(" -DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling);
-    plan.count_options = options(plan.split_group, plan.wide, tuning.count_registers) + digit + fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
-    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit + fmt::format(" -DAHEAD={}", tuning.split_ahead * problem.facts.compute_units);
-    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers) + fmt::format(" -DAHEAD={}", tuning.finish_ahead * problem.facts.compute_units);
+    const std::string digit =
+        fmt::format(" -DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
+    plan.sample_options = options(plan.finish_group, false, 0) +
+                          fmt::format(" -DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling);
+    plan.count_options = options(plan.split_group, plan.wide, tuning.count_registers) + digit +
+                         fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
+    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit +
+                         fmt::format(" -DAHEAD={}", tuning.split_ahead * problem.facts.compute_units);
+    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers) +
+                          fmt::format(" -DAHEAD={}", tuning.finish_ahead * problem.facts.compute_units);
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
@@ -78,15 +86,22 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
     const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
     const auto buckets = static_cast<double>(ceil_div(count, line_goal));
+    // In 64-bit counts each tile's and chunk's row takes 3 bytes a bucket, which must stay a small share.
+    const unsigned affordable =
+        plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
+    const unsigned max_fan = plan.wide ? std::min(plan.max_fan, std::max(affordable, 16U)) : plan.max_fan;
     // Later levels keep some fan-out in hand for the segments that came out large.
-    const unsigned depth = buckets <= plan.max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * plan.max_fan)));
+    const unsigned depth =
+        buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
     const double even_fan = std::pow(buckets, 1.0 / depth);
-    const double fan = depth == 1 ? even_fan : std::max(even_fan, std::min(even_fan * tuning.later_fan / 100, 0.8 * plan.max_fan));
+    const double fan =
+        depth == 1 ? even_fan : std::max(even_fan, std::min(even_fan * tuning.later_fan / 100, 0.8 * max_fan));
 
     const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
     // A tile's start within its chunk is stored in 16 bits.
     const unsigned most_tiles = std::min(tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
-    const auto chunk_tiles = static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
+    const auto chunk_tiles =
+        static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
 
     std::uint64_t segments = 1;
     for (unsigned index = 0; index < depth; ++index) {
@@ -97,7 +112,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
         level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
         const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
         const std::uint64_t wanted = index == 0 ? ceil_div(count, least_goal) : static_cast<std::uint64_t>(4 * fan);
-        level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, plan.max_fan));
+        level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, max_fan));
         level.chunk_tiles = chunk_tiles;
         const std::uint64_t chunks = count / (std::uint64_t{chunk_tiles} * plan.split_tile()) + segments;
         const unsigned lanes = std::min(plan.split_group, 32U);
@@ -150,8 +165,10 @@ RadixPlan plan_radix(const Problem& problem) {
 
     constexpr std::uint64_t most_pieces = 64;
     const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());
-    if (request.count <= std::max<std::uint64_t>(plan.finish_tile(), std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
-        const auto pieces = static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
+    if (request.count <= std::max<std::uint64_t>(plan.finish_tile(),
+                                                 std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
+        const auto pieces =
+            static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
         plan.whole = {0, request.count, 0, pieces, 0, 0};
         plan.finish_groups = pieces;
         plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.finish_group));

@@ -34,8 +34,9 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 27> settable{{
+constexpr std::array<Setting, 28> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
+    {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
     {"fused_limit", &Tuning::fused_limit, 0, 1 << 30},
     {"fused_group", &Tuning::fused_group, 1, 1024},
@@ -71,7 +72,9 @@ std::size_t row_index(const Request& request) {
 }  // namespace
 
 Tuning tuning_for(const DeviceFacts& facts, const Request& request) {
-    return (facts.nvidia_major >= 8 ? nvidia_rows : portable_rows)[row_index(request)];
+    Tuning tuning = (facts.nvidia_major >= 8 ? nvidia_rows : portable_rows)[row_index(request)];
+    tuning.builtins = facts.kind == DeviceKind::cpu ? 1 : 0;
+    return tuning;
 }
 
 Tuning portable_tuning(const Request& request) {
@@ -87,7 +90,9 @@ Tuning adjust(Tuning tuning, const Request& request, std::string_view settings) 
             const Setting& setting = find_named(settable, parts.front(), "tuning setting");
             const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
             if (!value || *value < setting.least || *value > setting.most) {
-                throw Error{Fault::usage, "{} takes a number from {} to {}, not {}", setting.name, setting.least, setting.most, quote(text)};
+                throw Error{Fault::usage, "{} takes a number from {} to {}, not {}",
+                            setting.name, setting.least,
+                            setting.most, quote(text)};
             }
             tuning.*setting.field = static_cast<unsigned>(*value);
         }

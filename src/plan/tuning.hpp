@@ -11,7 +11,8 @@ namespace clsort {
 /// shapes that do not fit.
 struct Tuning {
     // Vendor features. A sort whose kernels do not build with them falls back to the portable row.
-    unsigned ptx = 0;        ///< Use NVIDIA's warp instructions, and ignore its low per-kernel group limit.
+    unsigned ptx = 0;        ///< Use NVIDIA's warp instructions, prefetches and register caps.
+    unsigned builtins = 0;   ///< Use Clang's prefetch on a CPU.
     unsigned local_kib = 0;  ///< Local memory to use, if more works than the driver reports.
 
     // bitonic-fused
@@ -29,7 +30,7 @@ struct Tuning {
     unsigned later_fan = 100;
     unsigned ordered = 0;
     unsigned x = 0;
-    unsigned chunk_tiles = 8;      ///< The most tiles that one group counts.
+    unsigned chunk_tiles = 8;  ///< The most tiles that one group counts.
     unsigned finish_group = 256;
     unsigned finish_registers = 0;
     unsigned finish_ahead = 0;

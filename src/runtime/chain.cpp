@@ -7,7 +7,8 @@ Chain::Chain(cl::CommandQueue queue, std::vector<cl::Event> after, std::vector<S
     : queue_{std::move(queue)},
       after_{std::move(after)},
       steps_{steps},
-      needs_events_{steps != nullptr || (queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0} {}
+      needs_events_{steps != nullptr ||
+                    (queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0} {}
 
 void Chain::set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceArray& array) {
     set_argument(kernel, index, array.buffer);
@@ -21,8 +22,8 @@ void Chain::set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceData& d
 
 void Chain::enqueue(const cl::Kernel& kernel, Grid grid) {
     cl::Event done;
-    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange{grid.groups * grid.group_size}, cl::NDRange{grid.group_size},
-                                &after_, needs_events_ ? &done : nullptr);
+    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange{grid.groups * grid.group_size},
+                                cl::NDRange{grid.group_size}, &after_, needs_events_ ? &done : nullptr);
     ++launches_;
     after_.clear();
     if (needs_events_) {

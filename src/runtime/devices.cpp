@@ -61,8 +61,8 @@ DeviceFacts read_facts(const cl::Device& device) {
     facts.shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
     facts.kind = kind_of(facts.type_bits, facts.shares_host_memory);
     facts.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-    facts.max_group = static_cast<unsigned>(
-        std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)));
+    facts.max_group = static_cast<unsigned>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                                     device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)));
     facts.vector_width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>();
     facts.local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
     facts.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
@@ -119,7 +119,8 @@ cl_device_type parse_device_type(std::string_view text) {
     constexpr std::string_view prefix = "cl_device_type_";
     cl_device_type bits = 0;
     for (const std::string& part : split(text, "+|")) {
-        bits |= find_named(types, lower(part).starts_with(prefix) ? part.substr(prefix.size()) : part, "device type").bits;
+        bits |=
+            find_named(types, lower(part).starts_with(prefix) ? part.substr(prefix.size()) : part, "device type").bits;
     }
     return bits;
 }
@@ -137,14 +138,16 @@ DeviceEntry select_device(const Inventory& inventory, const DeviceChoice& choice
     for (std::size_t index = 0; index < filtered.size(); ++index) {
         const DeviceFacts& facts = filtered[index]->facts;
         if (picks(choice.device, index, filtered.size(), facts.name) &&
-            (best == nullptr || std::tie(facts.kind, best->facts.compute_units) < std::tie(best->facts.kind, facts.compute_units))) {
+            (best == nullptr ||
+             std::tie(facts.kind, best->facts.compute_units) < std::tie(best->facts.kind, facts.compute_units))) {
             best = filtered[index];
         }
     }
     if (best == nullptr) {
-        const std::string flags = flag_text("-p", choice.platform) + flag_text("-t", choice.type) + flag_text("-d", choice.device);
-        throw Error{Fault::no_device, "no OpenCL device {}{}. This machine has:\n{}", flags.empty() ? "was found" : "matches", flags,
-                    trim(describe(inventory))};
+        const std::string flags =
+            flag_text("-p", choice.platform) + flag_text("-t", choice.type) + flag_text("-d", choice.device);
+        throw Error{Fault::no_device, "no OpenCL device {}{}. This machine has:\n{}",
+                    flags.empty() ? "was found" : "matches", flags, trim(describe(inventory))};
     }
     return *best;
 }
@@ -165,7 +168,8 @@ std::string describe(const Inventory& inventory) {
             if (entry.platform_index == platform) {
                 const DeviceFacts& facts = entry.facts;
                 text += fmt::format("  -p {} -d {}  {}  {}  ({} compute units, {}, driver {})\n", platform, entry.index,
-                                    kind_name(facts.kind), facts.name, facts.compute_units, format_bytes(facts.global_bytes), facts.driver);
+                                    kind_name(facts.kind), facts.name, facts.compute_units,
+                                    format_bytes(facts.global_bytes), facts.driver);
             }
         }
     }

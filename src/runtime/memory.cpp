@@ -82,7 +82,8 @@ unsigned Memory::staging_threads(std::uint64_t bytes) {
     if (staged_ == nullptr) {
         constexpr std::uint64_t size = 2 * slot_bytes * most_threads;
         staging_ = cl::Buffer{context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size};
-        staged_ = static_cast<std::byte*>(queue_.enqueueMapBuffer(staging_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size));
+        staged_ =
+            static_cast<std::byte*>(queue_.enqueueMapBuffer(staging_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size));
     }
     return std::min(usable_cores(), most_threads);
 }
@@ -119,7 +120,8 @@ void Memory::download(const cl::Buffer& from, HostArray& to) {
         const auto slot = [&](unsigned turn) { return staged_ + (2 * thread + turn) * slot_bytes; };
         const auto request = [&](std::uint64_t at, unsigned turn) {
             if (at < to.bytes()) {
-                queue_.enqueueReadBuffer(from, CL_FALSE, at, std::min(slot_bytes, to.bytes() - at), slot(turn), nullptr, &filled[turn]);
+                queue_.enqueueReadBuffer(from, CL_FALSE, at, std::min(slot_bytes, to.bytes() - at), slot(turn), nullptr,
+                                         &filled[turn]);
                 queue_.flush();
             }
         };

@@ -18,7 +18,8 @@ Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path
     };
     const auto files = embedded_kernels();
     if (!kernel_dir_.empty() && std::none_of(files.begin(), files.end(), replaced)) {
-        throw Error{Fault::usage, "'{}' is not a folder with kernel files, such as BitonicSort.cl", kernel_dir_.string()};
+        throw Error{Fault::usage, "'{}' is not a folder with kernel files, such as BitonicSort.cl",
+                    kernel_dir_.string()};
     }
 }
 

@@ -33,6 +33,8 @@ public:
 
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
 
+    [[nodiscard]] bool has_edits() const { return !kernel_dir_.empty(); }
+
 private:
     [[nodiscard]] std::string read(const std::string& file) const;
     [[nodiscard]] std::string expand(const std::string& file) const;
