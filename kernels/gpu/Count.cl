@@ -36,7 +36,7 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
 
     ROLLED for (uint tile = 0; WHILE_BUSY(tile * TILE < size, tile == 0); ++tile) {
         Key key[ITEMS];
-        const uint held = load_keys(keys + tile * TILE, size - tile * TILE, flip, key);
+        const uint held = load_keys(keys + tile * TILE, size - tile * TILE, flip, key, false);
 #if ORDERED
         SYNC();
         FOR_MY_BUCKETS(j, bucket, digit.fan) {

@@ -1,4 +1,5 @@
-// Reads a tile of a segment and finds each key's bucket, as the sample kernel chose.
+// What counting and splitting share: reading a tile, finding each key's bucket as the sample kernel
+// chose, and finding where the tile's keys of a bucket go.
 //
 // Build options: ITEMS (keys a work-item), MAX_FAN (a power of two), ORDERED (each tile's place in a
 // bucket is worked out beforehand, in tile order; otherwise tiles claim places as they come).
@@ -43,13 +44,13 @@ INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, l
 }
 
 // Reads the keys that this work-item holds of a tile of `size`; the others become 0. Returns how many.
-INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key) {
+INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key, bool last_use) {
     const uint held = count_held(FIRST_HELD(ITEMS), LANES, size, ITEMS);
     global const Stored* mine = tile + FIRST_HELD(ITEMS);
     UNROLL for (uint i = 0; i < ITEMS; ++i) {
         key[i] = 0;
     }
-    FOR_HELD(i, held, ITEMS, key[i] = encode(mine[i * LANES], flip))
+    FOR_HELD(i, held, ITEMS, key[i] = encode(last_use ? read_key_once(mine + i * LANES) : mine[i * LANES], flip))
     return held;
 }
 
@@ -81,4 +82,18 @@ INLINE void find_buckets(Digit digit, local const Key* tree, const Key* key, uin
             bucket[first + i] = min(node[i] / one - (1U << digit.depth), digit.fan - 1);
         }
     }
+}
+
+// Splitting launches a group for each tile that a chunk may have, a power of two.
+#define CHUNK_OF_TILE(level) ((uint)get_group_id(0) >> (31 - clz((level).chunk_tiles)))
+
+// Where this group's `size` keys of a bucket go, relative to the segment.
+INLINE Count claim_run(global uchar* tables, Level level, uint segment, uint bucket, uint size) {
+    global Count* cursor = ROW(Count, level.cursors, segment) + bucket;
+#if ORDERED
+    return *cursor + ROW(Count, level.chunk_rows, CHUNK_OF_TILE(level))[bucket] +
+           ROW(ushort, level.tile_rows, get_group_id(0))[bucket];
+#else
+    return size > 0 ? atomic_add(cursor, size) : 0;
+#endif
 }

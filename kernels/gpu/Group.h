@@ -1,18 +1,12 @@
-// What a work-group computes together: a prefix sum and a key range. Each has a portable form and an
-// NVIDIA PTX twin; no other GPU kernel file holds vendor code.
+// What a work-group computes together: a prefix sum, a key range, a copy. The first two use a
+// wave's own instructions where there are any, and local memory elsewhere.
 //
 // Every work-item must call these, and a barrier must separate a call from other uses of its
 // `spare` memory, which is SPARE_WORDS long.
 //
-// Build options: GROUP (below 32, or a multiple of 32), USE_PTX, CAPPED, ON_CPU, WIDE (counts need 64 bits).
-#include "common/Keys.h"
+// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits).
+#include "gpu/Vendor.h"
 
-// NVIDIA ignores a cap on registers if the kernel states its group size.
-#if CAPPED
-#define GROUP_KERNEL kernel
-#else
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 // PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a
@@ -29,7 +23,6 @@
 #define WHILE_BUSY(busy, first_round) (busy)
 #endif
 
-#define ITEM_ID ((uint)get_local_id(0))
 #define SPARE_WORDS (4 * GROUP + 4)
 
 // A wave is 32 neighbouring work-items. Portable code uses that to shape accesses, never to synchronise.
@@ -76,17 +69,6 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 
 #if USE_PTX
 
-// clang-format off
-#define WAVE_REDUCTION(name, operation)                                                   \
-    INLINE uint name(uint x) {                                                            \
-        uint result;                                                                      \
-        asm volatile("redux.sync." operation ".u32 %0, %1, -1;" : "=r"(result) : "r"(x)); \
-        return result;                                                                    \
-    }
-// clang-format on
-WAVE_REDUCTION(wave_sum, "add")
-WAVE_REDUCTION(wave_least_word, "min")
-
 INLINE Key wave_least(Key x) {
 #if RANK_BITS == 64
     const uint high = wave_least_word((uint)(x >> 32));
@@ -96,24 +78,9 @@ INLINE Key wave_least(Key x) {
 #endif
 }
 
-// Starts fetching memory that some group will read soon. The range need not be valid.
-INLINE void prefetch_range(global const void* start, uint bytes, uint helper, uint helpers) {
-    ROLLED for (uint at = 128 * helper; at < bytes; at += 128 * helpers) {
-        asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)start + at));
-    }
-}
-
-// Hides how a pointer was computed. The compiler would otherwise redo its 64-bit sums at each use.
-#define SETTLE_POINTER(pointer) asm("" : "+l"(pointer))
-
 // The sum of x over the work-items before this one.
 INLINE Count group_scan(Count x, local uint* spare) {
-    uint sum = x;
-    UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
-        asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.u32 %0, %0, r; }"
-                     : "+r"(sum)
-                     : "r"(distance));
-    }
+    const uint sum = wave_running_sum(x);
     if (LANE == 31) {
         spare[WAVE] = sum;
     }
@@ -137,9 +104,6 @@ INLINE void group_extent(Key* low, Key* high, local uint* spare) {
 }
 
 #else
-
-#define prefetch_range(start, bytes, helper, helpers)
-#define SETTLE_POINTER(pointer)
 
 #define EIGHTS CEIL_DIV(GROUP, 8)
 #define SIXTY_FOURS CEIL_DIV(EIGHTS, 8)
@@ -205,6 +169,15 @@ INLINE void group_extent(Key* low, Key* high, local uint* spare) {
 }
 
 #endif
+
+// Reads the values of positions first, first + LANES, ..
+#define LOAD_VALUES(value, from, first, held, most, last_use)                              \
+    if ((from).values) {                                                                   \
+        global const Value* mine = (from).values + (first);                                \
+        FOR_HELD(i, held, most, value[i] = (last_use) ? read_value_once(mine + i * LANES) : mine[i * LANES]) \
+    } else {                                                                               \
+        FOR_HELD(i, held, most, value[i] = (Value)(first) + i * LANES)                     \
+    }
 
 // Plain copies load this many elements before they store any, to overlap the loads.
 #define BURST 4

@@ -62,3 +62,18 @@ INLINE Line line_of(global const Segment* segment) {
     const Line line = {(Key)segment->low, (Key)segment->range, segment->shift, segment->scale};
     return line;
 }
+
+// Every piece but the last has this many keys.
+INLINE uint piece_size(Task task) {
+    return task.pieces == 1 ? (uint)task.size : (uint)CEIL_DIV(task.size, task.pieces);
+}
+
+INLINE uint size_of_piece(Task task, uint full, uint piece) {
+    return (uint)min(task.size - (ulong)piece * full, (ulong)full);
+}
+
+// A small input has no lists: `tables` is null, and its pieces are those of `whole`.
+INLINE Task find_task(global uchar* tables, ulong list, Task whole, uint index) {
+    whole.piece = index;
+    return tables ? LIST(Task, list)[index] : whole;
+}

@@ -7,6 +7,7 @@
 
 typedef Key Item;
 #define ITEM_MAX (~(Key)0)
+#define ITEM_IS_LONG (RANK_BITS == 64)
 #define item_less(a, b) ((a) < (b))
 #define item_key(item) (item)
 #include "gpu/TileSort.h"
@@ -60,13 +61,15 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     }
     segment.fan = fan_for(segment.size, level.line_goal, level.max_fan);
 
-    const uint held = clamp((uint)CEIL_DIV(segment.fan * OVERSAMPLING, GROUP), 4U, (uint)RUN);
+    // Samples come in fours of neighbours, which cost one memory access.
+    const uint held = 4 * min((uint)CEIL_DIV(segment.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
     const uint samples = held * GROUP;
-    const ulong step = ULONG_MAX / samples;
+    const ulong step = ULONG_MAX / (samples / 4);
     global const Stored* keys = in_keys + in_keys_at + segment.begin;
     Key key[RUN];
     FOR_HELD(i, held, RUN,
-             key[i] = encode(keys[sample_position(ITEM_ID * held + i, step, segment.size, seed + id * TILE)], flip))
+             const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, segment.size, seed + id * TILE);
+             key[i] = encode(keys[min(four + i % 4, segment.size - 1)], flip))
 
     if (ITEM_ID == 0) {
         const uint chunks = idle ? 0 : (uint)CEIL_DIV(segment.size, level.chunk_tiles * SPLIT_TILE);
@@ -81,7 +84,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
         squares = 0;
         broken = 0;
     }
-    local uint* counters = (local uint*)space.shared.counting.counters;
+    local uint* counters = (local uint*)space.counters;
     for (uint bin = ITEM_ID; bin < segment.fan; bin += GROUP) {
         counters[bin] = 0;
     }
@@ -90,7 +93,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     uint ruled_out = 0;
     FOR_HELD(i, held, RUN, low = min(low, key[i]); high = max(high, key[i]);
              ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
-    group_extent(&low, &high, space.shared.counting.spare);
+    group_extent(&low, &high, space.shared.spare);
 
     // Where there are buckets enough for every value, one more at each end takes what the sample missed.
     const bool unit = segment.fan > 2 && high - low < segment.fan - 2;

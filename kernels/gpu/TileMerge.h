@@ -1,7 +1,7 @@
 // A merge sort of one tile in local memory, in O(n log n) whatever the input. Work-item t owns the
 // RUN positions from t * RUN.
 //
-// The including file first defines Item, ITEM_MAX and item_less(a, b).
+// The including file first defines Item, ITEM_MAX and item_less(a, b), and ITEM_IS_LONG for a ulong.
 #include "common/Networks.h"
 #include "gpu/Group.h"
 
@@ -10,6 +10,12 @@
 // One unused slot in each 128 bytes keeps the work-items' runs in different memory banks.
 #define SLOT(position) ((position) + (position) / (sizeof(Item) == 4 ? 32U : 16U))
 
+// SLOT(position + offset), in a form that folds to a constant distance when `offset` is whole rows of a wave.
+#define SLOT_AFTER(position, offset) (LANES == 32 ? SLOT(position) + SLOT(offset) : SLOT((position) + (offset)))
+
+#if ITEM_IS_LONG
+#define ORDER_ITEMS(a, b) order_longs(item + (a), item + (b));
+#else
 #define ORDER_ITEMS(a, b)                            \
     {                                                \
         const Item x = item[a];                      \
@@ -17,6 +23,7 @@
         item[a] = item_less(y, x) ? y : x;           \
         item[b] = item_less(x, y) ? y : x;           \
     }
+#endif
 
 // How many of the first `taken` items of the merge of [left, middle) and [middle, end) are left ones.
 INLINE uint merge_path(local const Item* tile, uint left, uint middle, uint end, uint taken) {

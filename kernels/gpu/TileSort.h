@@ -15,30 +15,21 @@
 #define COUNTER_VECTORS 3
 #define BINS_PER_RUN (4 * COUNTER_VECTORS)
 
-#define SEPARATE (X & 4)
 typedef struct {
-#if SEPARATE
     uint4 counters[GROUP * COUNTER_VECTORS];
-#define COUNTER_VECTOR(space) ((space)->counters)
-#else
-#define COUNTER_VECTOR(space) ((space)->shared.counting.counters)
-#endif
     union {
         Item tile[SLOT(TILE)];
         Value values[VALUE_BITS ? TILE : 1];
-        struct {
-            uint4 counters[GROUP * COUNTER_VECTORS];
-            uint spare[SPARE_WORDS];
-        } counting;
+        uint spare[SPARE_WORDS];
     } shared;
     uint disordered;
 } TileSpace;
 
 // Turns the counts of the first `runs` work-items into starting positions.
 INLINE void scan_counters(local TileSpace* space, uint runs) {
-    local uint4* mine = COUNTER_VECTOR(space) + ITEM_ID * COUNTER_VECTORS;
+    local uint4* mine = space->counters + ITEM_ID * COUNTER_VECTORS;
     uint sum = 0;
-    uint4 before[COUNTER_VECTORS];
+    uint4 before[COUNTER_VECTORS] = {0};
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
             const uint4 c = mine[i];
@@ -46,7 +37,7 @@ INLINE void scan_counters(local TileSpace* space, uint runs) {
             sum = before[i].w + c.w;
         }
     }
-    const uint start = group_scan(sum, space->shared.counting.spare);
+    const uint start = group_scan(sum, space->shared.spare);
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
             mine[i] = before[i] + start;
@@ -58,38 +49,25 @@ INLINE void scan_counters(local TileSpace* space, uint runs) {
 // Writes the items to the tile in the order of their bins.
 INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* space) {
     const uint runs = CEIL_DIV(size, RUN);
-    local uint* counters = (local uint*)COUNTER_VECTOR(space);
+    local uint* counters = (local uint*)space->counters;
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
-            COUNTER_VECTOR(space)[ITEM_ID * COUNTER_VECTORS + i] = 0;
+            space->counters[ITEM_ID * COUNTER_VECTORS + i] = 0;
         }
     }
     Key low = KEY_MAX;
     Key high = 0;
     FOR_HELD(i, held, RUN, low = min(low, item_key(item[i])); high = max(high, item_key(item[i])))
-    group_extent(&low, &high, space->shared.counting.spare);
+    group_extent(&low, &high, space->shared.spare);
 
-    const Line line = fit_line(low, high, runs * BINS_PER_RUN);
-#if SEPARATE
+    // Finding the bins twice leaves registers for more groups than keeping each item's bin and rank would.
+    Line line = fit_line(low, high, runs * BINS_PER_RUN);
     FOR_HELD(i, held, RUN, atomic_inc(counters + bin_of_distance(line, item_key(item[i]) - low)))
     SYNC();
     scan_counters(space, runs);
-    Line again = line;
-#if USE_PTX
-    asm volatile("" : "+r"(again.shift));
-#endif
-    FOR_HELD(i, held, RUN, const uint place = atomic_inc(counters + bin_of_distance(again, item_key(item[i]) - low));
+    KEEP_WORD(line.shift);
+    FOR_HELD(i, held, RUN, const uint place = atomic_inc(counters + bin_of_distance(line, item_key(item[i]) - low));
              space->shared.tile[SLOT(place)] = item[i])
-#else
-    uint place[RUN];
-    FOR_HELD(i, held, RUN, const uint bin = bin_of_distance(line, item_key(item[i]) - low);
-             place[i] = bin << 16 | atomic_inc(counters + bin))
-    SYNC();
-    scan_counters(space, runs);
-    FOR_HELD(i, held, RUN, place[i] = counters[place[i] >> 16] + (place[i] & 0xFFFF))
-    SYNC();
-    FOR_HELD(i, held, RUN, space->shared.tile[SLOT(place[i])] = item[i])
-#endif
     ROLLED for (uint position = size + ITEM_ID; position < runs * RUN; position += GROUP) {
         space->shared.tile[SLOT(position)] = ITEM_MAX;
     }
@@ -104,7 +82,7 @@ INLINE bool settle(uint size, local TileSpace* space) {
     const uint first = ITEM_ID * RUN;
     local Item* mine = space->shared.tile + SLOT(first);
     local Item* next = space->shared.tile + SLOT(first + RUN);
-    Item item[RUN];
+    Item item[RUN] = {0};
     if (first < size) {
         UNROLL for (uint i = 0; i < RUN; ++i) {
             item[i] = mine[i];

@@ -11,8 +11,10 @@ public:
         : request_{workshop.problem.request},
           plan_{plan_radix(workshop.problem)},
           scratch_{workshop.allocate(plan_.scratch)},
-          finish_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)},
-          merge_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "merge", plan_.finish_group)} {
+          finish_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
+        if (plan_.merge_groups > 0) {
+            merge_ = workshop.kernel("gpu/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
+        }
         if (plan_.levels.empty()) {
             return;
         }
@@ -49,7 +51,7 @@ public:
         chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, last.tasks, plan_.whole, *in,
                      roles.output, scratch_.copy, flip);
         if (plan_.merge_groups > 0) {
-            chain.launch(merge_, {plan_.merge_groups, plan_.finish_group}, tables, last.merges, plan_.whole,
+            chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, last.merges, plan_.whole,
                          plan_.merge_blocks, scratch_.copy, roles.output, flip);
         }
     }

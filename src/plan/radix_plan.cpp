@@ -15,6 +15,9 @@ constexpr std::uint64_t lengths_bytes = 256;
 constexpr std::uint64_t segment_bytes = 64;
 constexpr std::uint64_t chunk_bytes = 16;
 
+/// The binary searches that a work-item of the merge runs side by side.
+constexpr unsigned searches = 4;
+
 /// The largest group size that the kernels take, up to `limit`: a multiple of 32, or a power of two.
 unsigned usable_group(unsigned limit) {
     return limit >= 32 ? limit / 32 * 32 : std::bit_floor(std::max(limit, 1U));
@@ -23,7 +26,7 @@ unsigned usable_group(unsigned limit) {
 /// TileSpace in kernels/gpu/TileSort.h.
 std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
-    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 128;
+    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 48ULL * plan.finish_group + 128;
 }
 
 /// SplitSpace in kernels/gpu/Split.cl.
@@ -35,7 +38,7 @@ std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
         std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
                   std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
     return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) +
-           (values ? 0 : counters) + 128;
+           (values ? 0 : counters + tile / 4) + 128;
 }
 
 /// Takes the tuned shapes, and shrinks them until they fit the device.
@@ -60,23 +63,22 @@ void choose_shapes(const Problem& problem, RadixPlan& plan) {
 
 void choose_options(const Problem& problem, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
-    const auto options = [&](unsigned group, bool wide, unsigned registers) {
-        const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
-        const bool capped = ptx && registers > 0;
-        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={}{}",
-                           problem.key_options(), group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped,
-                           tuning.x, capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+    const auto uses_ptx = [&](unsigned group, bool wide) { return tuning.ptx != 0 && group >= 32 && !wide; };
+    const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
+        const bool capped = uses_ptx(group, wide) && registers > 0;
+        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={} {}{}",
+                           problem.key_options(), group, wide, uses_ptx(group, wide), problem.facts.kind == DeviceKind::cpu, capped,
+                           tuning.x, own, capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
     };
     const std::string digit =
-        fmt::format(" -DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
-    plan.sample_options = options(plan.finish_group, false, 0) +
-                          fmt::format(" -DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling);
-    plan.count_options = options(plan.split_group, plan.wide, tuning.count_registers) + digit +
-                         fmt::format(" -DFINISH_TILE={}", plan.finish_tile());
-    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers) + digit +
-                         fmt::format(" -DAHEAD={}", tuning.split_ahead * problem.facts.compute_units);
-    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers) +
-                          fmt::format(" -DAHEAD={}", tuning.finish_ahead * problem.facts.compute_units);
+        fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
+    plan.sample_options = options(plan.finish_group, false, 0,
+                          fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
+    plan.count_options = options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
+    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers, digit);
+    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers,
+                          fmt::format("-DAHEAD={} -DLOOPS={}", tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops ? 1 : 0));
+    plan.merge_options = options(plan.merge_group, false, 0, fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
@@ -93,9 +95,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     // Later levels keep some fan-out in hand for the segments that came out large.
     const unsigned depth =
         buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
-    const double even_fan = std::pow(buckets, 1.0 / depth);
-    const double fan =
-        depth == 1 ? even_fan : std::max(even_fan, std::min(even_fan * tuning.later_fan / 100, 0.8 * max_fan));
+    const double fan = std::pow(buckets, 1.0 / depth);
 
     const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
     // A tile's start within its chunk is stored in 16 bits.
@@ -159,9 +159,10 @@ RadixPlan plan_radix(const Problem& problem) {
     const Tuning& tuning = problem.tuning;
     RadixPlan plan;
     plan.wide = request.count > 0xFFFFFFFF || tuning.wide != 0;
-    plan.ordered = plan.wide || request.payload != Payload::none || tuning.ordered != 0;
+    plan.ordered = plan.wide || request.payload != Payload::none;
+    plan.finish_loops = tuning.finish_loops != 0 && problem.facts.kind != DeviceKind::cpu;
     choose_shapes(problem, plan);
-    choose_options(problem, plan);
+    plan.merge_group = usable_group(std::min(256U, problem.group_limit()));
 
     constexpr std::uint64_t most_pieces = 64;
     const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());
@@ -171,16 +172,22 @@ RadixPlan plan_radix(const Problem& problem) {
             static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
         plan.whole = {0, request.count, 0, pieces, 0, 0};
         plan.finish_groups = pieces;
-        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.finish_group));
+        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.merge_group));
         plan.merge_groups = pieces > 1 ? pieces * plan.merge_blocks : 0;
     } else {
         const std::uint64_t buckets = choose_levels(problem, plan);
         const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
         lay_out_tables(problem, plan, tasks);
-        plan.finish_groups = tasks;
-        plan.merge_blocks = plan.finish_tile() / plan.finish_group;
-        plan.merge_groups = std::uint64_t{4} * problem.facts.compute_units;
+        // Most of the bound on tasks is for unusual keys, and even a group that finds none takes time.
+        const LevelPlan& last = plan.levels.back();
+        const std::uint64_t usual = request.count / last.level.line_goal + last.most_segments;
+        plan.finish_groups = plan.finish_loops ? std::min(usual, tasks) : tasks;
+        // A bucket rarely has more than two pieces, so here the searches are shared among keys.
+        plan.merge_keys = searches;
+        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(plan.finish_tile(), plan.merge_group * plan.merge_keys));
+        plan.merge_groups = std::uint64_t{6} * problem.facts.compute_units;
     }
+    choose_options(problem, plan);
     if (plan.merge_groups > 0) {
         plan.scratch.keys = request.count * request.type.bytes;
         plan.scratch.values = request.count * request.value_bytes;

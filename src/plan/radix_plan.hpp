@@ -33,16 +33,19 @@ struct RadixPlan {
     unsigned split_group = 0;
     unsigned split_items = 0;
     unsigned finish_group = 0;
+    unsigned merge_group = 0;
+    unsigned merge_keys = 1;  ///< For each work-item.
     unsigned max_fan = 0;
     bool wide = false;
     bool ordered = false;
+    bool finish_loops = false;
     std::vector<LevelPlan> levels;
     RadixTask whole{};
     std::uint64_t finish_groups = 0;
     std::uint64_t merge_groups = 0;
     std::uint32_t merge_blocks = 0;
     std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
-    std::string sample_options, count_options, split_options, finish_options;
+    std::string sample_options, count_options, split_options, finish_options, merge_options;
     Scratch scratch;
 
     [[nodiscard]] unsigned split_tile() const { return split_group * split_items; }

@@ -20,7 +20,7 @@ constexpr Rows portable_rows{{
 
 /// Measured on Hopper. The warp instructions need compute capability 8.
 constexpr Rows nvidia_rows{{
-    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .finish_group = 512},
+    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .split_registers = 64, .finish_group = 512, .finish_registers = 40},
     {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 12, .finish_group = 384},
     {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .finish_group = 384},
     {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 8, .finish_group = 256},
@@ -34,7 +34,7 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 28> settable{{
+constexpr std::array<Setting, 25> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
@@ -45,15 +45,12 @@ constexpr std::array<Setting, 28> settable{{
     {"split_group", &Tuning::split_group, 1, 1024},
     {"split_items", &Tuning::split_items, 1, 32},
     {"split_registers", &Tuning::split_registers, 0, 255},
-    {"count_registers", &Tuning::count_registers, 0, 255},
-    {"split_ahead", &Tuning::split_ahead, 0, 64},
-    {"later_fan", &Tuning::later_fan, 100, 400},
-    {"ordered", &Tuning::ordered, 0, 1},
     {"x", &Tuning::x, 0, 1000},
     {"chunk_tiles", &Tuning::chunk_tiles, 1, 64},
     {"finish_group", &Tuning::finish_group, 1, 1024},
     {"finish_registers", &Tuning::finish_registers, 0, 255},
     {"finish_ahead", &Tuning::finish_ahead, 0, 64},
+    {"finish_loops", &Tuning::finish_loops, 0, 1},
     {"max_fan", &Tuning::max_fan, 4, 2048},
     {"line_fill", &Tuning::line_fill, 10, 400},
     {"tree_fill", &Tuning::tree_fill, 10, 400},

@@ -25,18 +25,15 @@ struct Tuning {
     unsigned split_group = 256;
     unsigned split_items = 16;
     unsigned split_registers = 0;  ///< A cap on registers, to keep more groups resident; 0 for none.
-    unsigned count_registers = 0;
-    unsigned split_ahead = 0;  ///< How far ahead to prefetch, in tiles for each compute unit.
-    unsigned later_fan = 100;
-    unsigned ordered = 0;
     unsigned x = 0;
     unsigned chunk_tiles = 8;  ///< The most tiles that one group counts.
     unsigned finish_group = 256;
     unsigned finish_registers = 0;
-    unsigned finish_ahead = 0;
+    unsigned finish_ahead = 0;  ///< How far ahead to prefetch, in buckets for each compute unit.
+    unsigned finish_loops = 0;  ///< Launch the usual number of groups, and let them loop over any more buckets.
     unsigned max_fan = 512;      ///< The most buckets that a segment is cut into.
-    unsigned line_fill = 75;     ///< A last-level bucket's expected size, in percent of what a group sorts.
-    unsigned tree_fill = 55;     ///< The same when buckets come from quantiles, which vary more.
+    unsigned line_fill = 84;     ///< A last-level bucket's expected size, in percent of what a group sorts.
+    unsigned tree_fill = 50;     ///< The same when buckets come from quantiles, which vary more.
     unsigned oversampling = 32;  ///< Samples for each bucket.
     unsigned wide = 0;           ///< Count in 64 bits even below 2^32 keys.
 

@@ -1,0 +1,100 @@
+// All of the GPU kernels' vendor code: NVIDIA's PTX, and beside it the plain OpenCL C that stands in
+// everywhere else. None of it changes a result.
+//
+// Build options: USE_PTX, CAPPED (the build limits registers), GROUP.
+#include "common/Keys.h"
+
+// NVIDIA ignores a cap on registers if the kernel states its group size.
+#if CAPPED
+#define GROUP_KERNEL kernel
+#else
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
+
+#if USE_PTX
+
+// clang-format off
+
+// These hide how a value was computed. The compiler would otherwise keep its parts in registers, or
+// work out ahead of a loop more than the registers can hold.
+#define KEEP_WORD(word) asm volatile("" : "+r"(word))
+#define KEEP_POINTER(pointer) asm("" : "+l"(pointer))
+
+#define WAVE_REDUCTION(name, operation)                                                   \
+    INLINE uint name(uint x) {                                                            \
+        uint result;                                                                      \
+        asm volatile("redux.sync." operation ".u32 %0, %1, -1;" : "=r"(result) : "r"(x)); \
+        return result;                                                                    \
+    }
+WAVE_REDUCTION(wave_sum, "add")
+WAVE_REDUCTION(wave_least_word, "min")
+
+// The sum of x over this lane and those before it.
+INLINE uint wave_running_sum(uint x) {
+    UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
+        asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.u32 %0, %0, r; }"
+                     : "+r"(x) : "r"(distance));
+    }
+    return x;
+}
+
+// One comparison, where the compiler would make a minimum and a maximum with one each.
+INLINE void order_longs(ulong* a, ulong* b) {
+    ulong least, greatest;
+    asm("{ .reg .pred p; setp.lt.u64 p, %3, %2; selp.b64 %0, %3, %2, p; selp.b64 %1, %2, %3, p; }"
+        : "=&l"(least), "=l"(greatest) : "l"(*a), "l"(*b));
+    *a = least;
+    *b = greatest;
+}
+
+// Starts fetching the 128 bytes around an address into the last-level cache.
+INLINE void prefetch_line(global const uchar* address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)address));
+}
+
+// A read that the cache forgets first, which leaves it to the runs that a split has half written.
+#define READ_ONCE(name, Type)                                                                \
+    INLINE Type name(global const Type* address) {                                           \
+        ulong wide;                                                                          \
+        uint word;                                                                           \
+        if (sizeof(Type) == 8) {                                                             \
+            asm volatile("ld.global.cs.u64 %0, [%1];" : "=l"(wide) : "l"((ulong)address));   \
+            return (Type)wide;                                                               \
+        }                                                                                    \
+        if (sizeof(Type) == 4) {                                                             \
+            asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(word) : "l"((ulong)address));   \
+            return (Type)word;                                                               \
+        }                                                                                    \
+        return *address;                                                                     \
+    }
+READ_ONCE(read_key_once, Stored)
+READ_ONCE(read_value_once, Value)
+
+// clang-format on
+
+#else
+
+#define KEEP_WORD(word)
+#define KEEP_POINTER(pointer)
+#define prefetch_line(address)
+#define read_key_once(address) (*(address))
+#define read_value_once(address) (*(address))
+
+INLINE void order_longs(ulong* a, ulong* b) {
+    const ulong least = min(*a, *b);
+    *b = max(*a, *b);
+    *a = least;
+}
+
+#endif
+
+#if LOOPS
+INLINE uint fresh_item_id(void) {
+    uint id = get_local_id(0);
+    KEEP_WORD(id);
+    return id;
+}
+#define ITEM_ID fresh_item_id()
+#else
+#define ITEM_ID ((uint)get_local_id(0))
+#endif
