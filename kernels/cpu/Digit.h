@@ -26,15 +26,17 @@ typedef struct {
 
 // The cell never decreases as the rank grows.
 INLINE Words cells_of(Grid grid, Keys ranks) {
-    const Keys above = max(ranks, grid.origin) - grid.origin;
+    const Keys origin = grid.origin;
+    const Keys range = grid.range;
+    const Keys above = max(ranks, origin) - origin;
     if (!grid.curved) {
-        return TO_WORDS(min(above, grid.range) >> grid.shift);
+        return TO_WORDS(min(above, range) >> grid.shift);
     }
     // The top bits of a float are a logarithm: 32 octaves of 128 cells on each side of the origin.
-    const Keys distance = min(above + (grid.origin - min(ranks, grid.origin)), grid.range);
+    const Keys distance = min(above + (origin - min(ranks, origin)), range);
     const Words bits = AS_WORDS(TO_FLOATS(AS_INTS(TO_WORDS(distance >> grid.shift) + 1)));
     const Words steps = (bits >> 16) - (127 << 7);
-    return TO_WORDS(min(above, (Key)1)) != 0 ? CELLS / 2 + steps : CELLS / 2 - 1 - steps;
+    return TO_WORDS(min(above, (Keys)1)) != 0 ? CELLS / 2 + steps : CELLS / 2 - 1 - steps;
 }
 
 // Reads up to BATCH keys as ranks; the rest of the batch becomes 0.

@@ -88,7 +88,7 @@ Plot sweep_plot(const std::string& device, const Sweep& sweep, const std::vector
         (sweep.distributions.size() > 1 ? varied : shared) += fmt::format(" {}", each.distribution);
         (sweep.types.size() > 1 ? varied : shared) += fmt::format(" {}", each.type.name);
         (sweep.modes.size() > 1 ? varied : shared) += fmt::format(" {}", each.mode.name);
-        plot.title = device + (shared.empty() ? "" : ":" + shared);
+        plot.title = fmt::format("{}{}{}", device, shared.empty() ? "" : ":", shared);
         for (const Row& row : each.rows) {
             const std::string name = (row.family.empty() ? "clsort " : "") + row.measurement.name + varied;
             auto series = std::find_if(plot.series.begin(), plot.series.end(),

@@ -25,7 +25,9 @@ Request read_request(const Arguments& arguments, const std::vector<Method>& meth
 /// Refuses before any key is made. Of the default pair, `bitonic` may drop out instead.
 void drop_refused(std::vector<Method>& methods, const Engine* engine, const Request& request, bool named) {
     std::vector<Method> kept;
-    for (auto method = methods.rbegin(); method != methods.rend(); ++method) {
+    // From the last, so that where `auto` cannot run either, that is the one message.
+    for (std::size_t index = methods.size(); index-- > 0;) {
+        const Method* method = &methods[index];
         try {
             if (info(method->algorithm).on_host) {
                 check_applies(method->algorithm, request, DeviceKind::cpu);

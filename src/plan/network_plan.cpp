@@ -45,7 +45,8 @@ NetworkPlan plan_network(Algorithm algorithm, const Problem& problem) {
 }
 
 unsigned plan_fused_group(const Problem& problem) {
-    unsigned group = std::bit_floor(std::min(problem.tuning.fused_group, problem.group_limit()));
+    const unsigned wanted = problem.request.count <= 256 ? 32 : problem.tuning.fused_group;
+    unsigned group = std::bit_floor(std::min(wanted, problem.group_limit()));
     while (group > 1 && 9ULL * group * problem.rank_bytes() > problem.local_bytes()) {
         group /= 2;
     }

@@ -12,18 +12,19 @@ using Rows = std::array<Tuning, 4>;
 
 // clang-format off
 constexpr Rows portable_rows{{
-    {.split_group = 512, .split_items = 16, .finish_group = 512},
-    {.split_group = 512, .split_items = 10, .finish_group = 352},
-    {.split_group = 512, .split_items = 16, .finish_group = 352},
+    {.split_group = 512, .split_items = 16, .finish_group = 384},
+    {.split_group = 512, .split_items = 8, .finish_group = 256},
+    {.split_group = 512, .split_items = 16, .finish_group = 256},
     {.split_group = 512, .split_items = 8, .finish_group = 256},
 }};
 
-/// Measured on Hopper. The warp instructions need compute capability 8.
+/// Measured on Hopper. The warp instructions need compute capability 8, and every such GPU has this
+/// much local memory.
 constexpr Rows nvidia_rows{{
-    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .split_registers = 64, .finish_group = 512, .finish_registers = 40},
-    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 12, .finish_group = 384},
-    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 16, .finish_group = 384},
-    {.ptx = 1, .local_kib = 200, .split_group = 512, .split_items = 8, .finish_group = 256},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64, .x = 0, .finish_group = 384, .finish_registers = 40, .finish_ahead = 2, .finish_loops = 0},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .split_registers = 64, .x = 0, .finish_group = 384, .finish_registers = 56, .finish_ahead = 2, .finish_loops = 0},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64, .x = 0, .finish_group = 320, .finish_registers = 64, .finish_ahead = 1, .finish_loops = 0},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .split_registers = 64, .finish_group = 256},
 }};
 // clang-format on
 

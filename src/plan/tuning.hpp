@@ -16,7 +16,7 @@ struct Tuning {
     unsigned local_kib = 0;  ///< Local memory to use, if more works than the driver reports.
 
     // bitonic-fused
-    unsigned fused_limit = 1024;  ///< `auto` runs it on up to this many keys.
+    unsigned fused_limit = 256;  ///< `auto` runs it on up to this many keys.
     unsigned fused_group = 256;
 
     // radix
