@@ -22,18 +22,30 @@
     }
 
 // The index of key i of a work-item, in the passes on bits top, top - 1 and top - 2 of the index.
-#define INDEX(item, i, top, mirror, one)                                                \
-    (((item) >> ((top)-2) << ((top) + 1)) | ((one) * (i)) << ((top)-2) |                \
+#define INDEX(item, i, top, mirror, one)                                 \
+    (((item) >> ((top)-2) << ((top) + 1)) | ((one) * (i)) << ((top)-2) | \
      (((mirror) && (i) >= 4 ? ~(item) : (item)) & (((one) << ((top)-2)) - 1)))
 
 INLINE void three_passes(Key* key, bool mirror) {
     if (mirror) {
-        ORDER_KEYS(0, 7) ORDER_KEYS(1, 6) ORDER_KEYS(2, 5) ORDER_KEYS(3, 4)
+        ORDER_KEYS(0, 7)
+        ORDER_KEYS(1, 6)
+        ORDER_KEYS(2, 5)
+        ORDER_KEYS(3, 4)
     } else {
-        ORDER_KEYS(0, 4) ORDER_KEYS(1, 5) ORDER_KEYS(2, 6) ORDER_KEYS(3, 7)
+        ORDER_KEYS(0, 4)
+        ORDER_KEYS(1, 5)
+        ORDER_KEYS(2, 6)
+        ORDER_KEYS(3, 7)
     }
-    ORDER_KEYS(0, 2) ORDER_KEYS(1, 3) ORDER_KEYS(4, 6) ORDER_KEYS(5, 7)
-    ORDER_KEYS(0, 1) ORDER_KEYS(2, 3) ORDER_KEYS(4, 5) ORDER_KEYS(6, 7)
+    ORDER_KEYS(0, 2)
+    ORDER_KEYS(1, 3)
+    ORDER_KEYS(4, 6)
+    ORDER_KEYS(5, 7)
+    ORDER_KEYS(0, 1)
+    ORDER_KEYS(2, 3)
+    ORDER_KEYS(4, 5)
+    ORDER_KEYS(6, 7)
 }
 
 // Runs stages first_stage to last_stage, each from the highest of its passes that stays inside a tile.

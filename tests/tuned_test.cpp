@@ -123,6 +123,18 @@ TEST(Tuned, AutoOnLargeInputs) {
     }
 }
 
+// The sizes at which a tuning row changes its shapes.
+TEST(Tuned, AutoAroundItsThresholds) {
+    Rig rig;
+    for (const std::uint64_t edge : {256U, 6144U, 12288U, 32768U, 65536U, 1U << 26}) {
+        for (const std::uint64_t count : {edge - 1, edge, edge + 1}) {
+            const Request request{i32, count};
+            const HostData input = generate(request, distribution("uniform"), 1);
+            EXPECT_EQ(Checker(request, input, 1 << 20).find_fault(rig.sort(request, {}, input)), std::nullopt) << count;
+        }
+    }
+}
+
 TEST(Tuned, SortsHostMemory) {
     for (const bool shared : {true, false}) {
         // As a discrete GPU the device gets its data by copies, through pinned memory if it is large.

@@ -129,7 +129,8 @@ INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, ui
 
         // Keys alone that span few values need only be counted.
         const bool counted = !VALUE_BITS && high - low < min(range.size / 4, (ulong)MAX_BINS);
-        const uint bins = counted ? (uint)(high - low) + 1 : (uint)clamp(range.size / leaf_goal + 1, (ulong)MIN_BINS, (ulong)MAX_BINS);
+        const uint bins = counted ? (uint)(high - low) + 1
+                                  : (uint)clamp(range.size / leaf_goal + 1, (ulong)MIN_BINS, (ulong)MAX_BINS);
         const Line line = counted ? unit_line(low, high) : fit_line(low, high, bins);
         count_bins(line, bins, from.keys, range.size, space);
         if (counted) {
@@ -154,7 +155,8 @@ INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, ui
                 const Range later = {range.begin + start, length, !range.side};
                 space->stack[depth++] = later;
             } else if (length > 0) {
-                finish_leaf(advance(to, start), advance(out, start), (uint)length, in_place ? 0 : range.size - start, flip, space);
+                finish_leaf(advance(to, start), advance(out, start), (uint)length, in_place ? 0 : range.size - start,
+                            flip, space);
             }
         }
     }

@@ -111,8 +111,8 @@ INLINE void complete_tables(global Digit* digit) {
 }
 
 // `goal` is from 2 to MAX_FAN. Returns the trends that the sample leaves possible.
-INLINE uint choose_digit(global Digit* digit, global Samples* samples, global const Stored* keys, ulong count, uint goal,
-                         uint workers, Key flip, uint seed) {
+INLINE uint choose_digit(global Digit* digit, global Samples* samples, global const Stored* keys, ulong count,
+                         uint goal, uint workers, Key flip, uint seed) {
     const uint size = OVERSAMPLING * goal;
     global Key* ranks = samples->ranks[0];
     const ulong step = ULONG_MAX / size;

@@ -25,7 +25,8 @@ INLINE ulong stripe_start(ulong size, uint next) {
     return min(CEIL_DIV(size, get_num_groups(0) * BATCH) * BATCH * (get_group_id(0) + next), size);
 }
 
-WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint workers, uint seed) {
+WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint workers,
+                          uint seed) {
     const uint trends = choose_digit(&CUT->digit, &CUT->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
     // Reversing would swap equal keys, so it is for keys alone.
     CUT->trends = VALUE_BITS ? trends & RISING : trends;
@@ -62,7 +63,8 @@ INLINE uint test_trends(global const Stored* keys, ulong begin, ulong end, uint 
 
 // If the sample is in order or in reverse order, tests whether all the keys are.
 WORKER_KERNEL void survey(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip) {
-    const uint broken = test_trends(in_keys + in_keys_at, stripe_start(size - 1, 0), stripe_start(size - 1, 1), CUT->trends, flip);
+    const uint broken =
+        test_trends(in_keys + in_keys_at, stripe_start(size - 1, 0), stripe_start(size - 1, 1), CUT->trends, flip);
     atomic_or(&CUT->broken, broken);
 }
 
@@ -195,9 +197,9 @@ INLINE void copy_as_ranks(Arrays in, Arrays out, ulong size, Key flip) {
 
 // `warm` is room for `warm_size` entries for each work-item, which stays in its cache. A larger bucket
 // works in `roomy` instead. Without `was_cut` the input is small, and is one bucket for one work-item.
-WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(scratch),
-                          ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy), ARRAYS_PARAMETER(warm), ulong warm_size,
-                          ulong size, ulong flip, uint leaf_goal) {
+WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in),
+                          ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
+                          ARRAYS_PARAMETER(warm), ulong warm_size, ulong size, ulong flip, uint leaf_goal) {
     global Cut* cut = was_cut ? CUT : 0;
     const Arrays scratch = ARRAYS(scratch);
     const Arrays home = ARRAYS(home);
@@ -215,7 +217,8 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
         const ulong begin = cut ? cut->starts[bucket] : 0;
         const ulong length = cut ? cut->starts[bucket + 1] - begin : size;
         if (length > 0 && !(cut && cut->digit.pinned[bucket])) {
-            const Arrays second = length <= warm_size ? advance(ARRAYS(warm), get_group_id(0) * warm_size) : advance(ARRAYS(roomy), begin);
+            const Arrays second = length <= warm_size ? advance(ARRAYS(warm), get_group_id(0) * warm_size)
+                                                      : advance(ARRAYS(roomy), begin);
             sort_bucket(advance(scratch, begin), second, advance(home, begin), length, leaf_goal, flip, space);
         }
     }

@@ -74,10 +74,13 @@ INLINE void find_extent(global const Stored* ranks, ulong size, Key* low, Key* h
         least = min(least, next);
         greatest = max(greatest, next);
     }
-#define FOLD(SWAP)                    \
+#define FOLD(SWAP)                   \
     least = min(least, SWAP(least)); \
     greatest = max(greatest, SWAP(greatest));
-    FOLD(SWAP_8) FOLD(SWAP_4) FOLD(SWAP_2) FOLD(SWAP_1)
+    FOLD(SWAP_8)
+    FOLD(SWAP_4)
+    FOLD(SWAP_2)
+    FOLD(SWAP_1)
     *low = least.s0;
     *high = greatest.s0;
 }

@@ -36,7 +36,7 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
 
     ROLLED for (uint tile = 0; WHILE_BUSY(tile * TILE < size, tile == 0); ++tile) {
         Key key[ITEMS];
-        const uint held = load_keys(keys + tile * TILE, size - tile * TILE, flip, key, false);
+        const uint held = load_keys(keys + tile * TILE, size - tile * TILE, flip, key);
 #if ORDERED
         SYNC();
         FOR_MY_BUCKETS(j, bucket, digit.fan) {
@@ -116,7 +116,8 @@ INLINE bool holds_one_value(global uchar* tables, Level level, uint id, uint buc
     const Line line = line_of(segment);
     const Key key = line.low + bucket;
     return bucket <= line.range && bin_on_line(line, key) == bucket &&
-           (key == 0 || bin_on_line(line, key - 1) != bucket) && (key == KEY_MAX || bin_on_line(line, key + 1) != bucket);
+           (key == 0 || bin_on_line(line, key - 1) != bucket) &&
+           (key == KEY_MAX || bin_on_line(line, key + 1) != bucket);
 }
 
 // The entries that a bucket adds to the next list. One that is complete where it lands adds none.

@@ -9,9 +9,8 @@
 
 // The work-item that looks after bucket b is b / BUCKETS_EACH.
 #define BUCKETS_EACH CEIL_DIV(MAX_FAN, GROUP)
-#define FOR_MY_BUCKETS(j, bucket, fan)                                                    \
-    UNROLL for (uint j = 0, bucket = ITEM_ID * BUCKETS_EACH; j < BUCKETS_EACH; ++j, ++bucket) \
-        if (bucket < (fan))
+#define FOR_MY_BUCKETS(j, bucket, fan) \
+    UNROLL for (uint j = 0, bucket = ITEM_ID * BUCKETS_EACH; j < BUCKETS_EACH; ++j, ++bucket) if (bucket < (fan))
 
 typedef struct {
     Line line;
@@ -44,13 +43,13 @@ INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, l
 }
 
 // Reads the keys that this work-item holds of a tile of `size`; the others become 0. Returns how many.
-INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key, bool last_use) {
+INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key) {
     const uint held = count_held(FIRST_HELD(ITEMS), LANES, size, ITEMS);
     global const Stored* mine = tile + FIRST_HELD(ITEMS);
     UNROLL for (uint i = 0; i < ITEMS; ++i) {
         key[i] = 0;
     }
-    FOR_HELD(i, held, ITEMS, key[i] = encode(last_use ? read_key_once(mine + i * LANES) : mine[i * LANES], flip))
+    FOR_HELD(i, held, ITEMS, key[i] = encode(mine[i * LANES], flip))
     return held;
 }
 

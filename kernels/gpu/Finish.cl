@@ -51,7 +51,7 @@ INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, 
     uint source[RUN] = {0};
     Value value[RUN] = {0};
     FOR_HELD(i, held, RUN, source[i] = item_position(tile[SLOT_AFTER(first, i * LANES)]))
-    LOAD_VALUES(value, in, begin + first, held, RUN, false)
+    LOAD_VALUES(value, in, begin + first, held, RUN)
     SYNC();
     FOR_HELD(i, held, RUN, space->shared.values[first + i * LANES] = value[i])
     SYNC();
@@ -97,5 +97,7 @@ GROUP_KERNEL void finish(global uchar* tables, ulong list, Task whole, ARRAYS_PA
         index += get_num_groups(0);
         MAY_LEAVE_IF(index >= tasks)
         SYNC();
-    } while (LOOPS);
+    }
+    while (LOOPS)
+        ;
 }

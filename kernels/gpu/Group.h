@@ -48,9 +48,9 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 // Runs the statements for each i below `held`. On a GPU this is unrolled, so that arrays stay in
 // registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
 #if ON_CPU
-#define FOR_HELD(i, held, most, ...)                  \
+#define FOR_HELD(i, held, most, ...)           \
     ROLLED for (uint i = 0; i < (held); ++i) { \
-        __VA_ARGS__;                                  \
+        __VA_ARGS__;                           \
     }
 #else
 #define FOR_HELD(i, held, most, ...)               \
@@ -171,12 +171,12 @@ INLINE void group_extent(Key* low, Key* high, local uint* spare) {
 #endif
 
 // Reads the values of positions first, first + LANES, ..
-#define LOAD_VALUES(value, from, first, held, most, last_use)                              \
-    if ((from).values) {                                                                   \
-        global const Value* mine = (from).values + (first);                                \
-        FOR_HELD(i, held, most, value[i] = (last_use) ? read_value_once(mine + i * LANES) : mine[i * LANES]) \
-    } else {                                                                               \
-        FOR_HELD(i, held, most, value[i] = (Value)(first) + i * LANES)                     \
+#define LOAD_VALUES(value, from, first, held, most)                    \
+    if ((from).values) {                                               \
+        global const Value* mine = (from).values + (first);            \
+        FOR_HELD(i, held, most, value[i] = mine[i * LANES])            \
+    } else {                                                           \
+        FOR_HELD(i, held, most, value[i] = (Value)(first) + i * LANES) \
     }
 
 // Plain copies load this many elements before they store any, to overlap the loads.

@@ -29,8 +29,8 @@ typedef struct {
     uint fan;
     uint first_chunk;
     uint pinned;  // known to hold one value only
-    uint trends;    // RISING and FALLING, as far as the sample shows
-    uint broken;    // the trends that counting disproved
+    uint trends;  // RISING and FALLING, as far as the sample shows
+    uint broken;  // the trends that counting disproved
 } Segment;
 
 typedef struct {

@@ -6,9 +6,7 @@
 // PIECES_EACH pieces (build options).
 #include "gpu/Lists.h"
 
-#define FOR_SEARCHES(k, p)                         \
-    UNROLL for (uint k = 0; k < KEYS_EACH; ++k) \
-        UNROLL for (uint p = 0; p < PIECES_EACH; ++p)
+#define FOR_SEARCHES(k, p) UNROLL for (uint k = 0; k < KEYS_EACH; ++k) UNROLL for (uint p = 0; p < PIECES_EACH; ++p)
 
 // Adds to each key's target its rank in the other pieces from the `first` of them on.
 INLINE void add_ranks(global const Stored* bucket, Task task, uint full, uint first, const Key* key, ulong* target,

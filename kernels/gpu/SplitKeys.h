@@ -58,7 +58,7 @@ INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint f
 INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
                        Key flip, local SplitSpace* space) {
     Key key[ITEMS];
-    const uint held = load_keys(in.keys + begin, size, flip, key, X & 2);
+    const uint held = load_keys(in.keys + begin, size, flip, key);
     const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         space->counters[bucket] = 0;
@@ -70,7 +70,6 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
 
     uint bucket[ITEMS];
     find_buckets(digit, space->tree, key, bucket);
-#if X & 1
     // Counting twice, with two buckets to a register between, leaves room for more groups than keeping ranks.
     FOR_HELD(i, held, ITEMS, atomic_inc(space->counters + bucket[i]))
     uint packed[CEIL_DIV(ITEMS, 2)];
@@ -83,13 +82,6 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     local uchar* counters = (local uchar*)space->counters;
     FOR_HELD(i, held, ITEMS,
              space->shared.keys[atomic_inc((local uint*)(counters + (packed[i / 2] >> i % 2 * 16 & 0xFFFF)))] = key[i])
-#else
-    // A key's bucket moves to the high half, and its rank in that bucket takes the low half.
-    FOR_HELD(i, held, ITEMS, bucket[i] = bucket[i] << 16 | atomic_inc(space->counters + bucket[i]))
-    SYNC();
-    lay_out_runs(tables, level, segment, digit.fan, space);
-    FOR_HELD(i, held, ITEMS, space->shared.keys[space->counters[bucket[i] >> 16] + (bucket[i] & 0xFFFF)] = key[i])
-#endif
     SYNC();
 
     KEEP_POINTER(out.keys);

@@ -83,7 +83,7 @@ INLINE void order_tickets(uint* ticket, uint held, uint size, local SplitSpace* 
 INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
                        Key flip, local SplitSpace* space) {
     Key key[ITEMS];
-    const uint held = load_keys(in.keys + begin, size, flip, key, X & 2);
+    const uint held = load_keys(in.keys + begin, size, flip, key);
     const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         UNROLL for (uint row = 0; row < ROWS; ++row) {
@@ -111,7 +111,7 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     const uint written = count_held(id, GROUP, size, ITEMS);
     FOR_HELD(i, held, ITEMS, space->shared.keys[first + i * LANES] = key[i])
     Value value[ITEMS];
-    LOAD_VALUES(value, in, begin + first, held, ITEMS, X & 2)
+    LOAD_VALUES(value, in, begin + first, held, ITEMS)
     KEEP_POINTER(out.keys);
     KEEP_POINTER(out.values);
     SYNC();

@@ -16,12 +16,12 @@
 #if ITEM_IS_LONG
 #define ORDER_ITEMS(a, b) order_longs(item + (a), item + (b));
 #else
-#define ORDER_ITEMS(a, b)                            \
-    {                                                \
-        const Item x = item[a];                      \
-        const Item y = item[b];                      \
-        item[a] = item_less(y, x) ? y : x;           \
-        item[b] = item_less(x, y) ? y : x;           \
+#define ORDER_ITEMS(a, b)                  \
+    {                                      \
+        const Item x = item[a];            \
+        const Item y = item[b];            \
+        item[a] = item_less(y, x) ? y : x; \
+        item[b] = item_less(x, y) ? y : x; \
     }
 #endif
 

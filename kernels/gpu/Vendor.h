@@ -1,7 +1,7 @@
 // All of the GPU kernels' vendor code: NVIDIA's PTX, and beside it the plain OpenCL C that stands in
 // everywhere else. None of it changes a result.
 //
-// Build options: USE_PTX, CAPPED (the build limits registers), GROUP.
+// Build options: USE_PTX, CAPPED (the build limits registers), GROUP, LOOPS.
 #include "common/Keys.h"
 
 // NVIDIA ignores a cap on registers if the kernel states its group size.
@@ -52,24 +52,6 @@ INLINE void prefetch_line(global const uchar* address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)address));
 }
 
-// A read that the cache forgets first, which leaves it to the runs that a split has half written.
-#define READ_ONCE(name, Type)                                                                \
-    INLINE Type name(global const Type* address) {                                           \
-        ulong wide;                                                                          \
-        uint word;                                                                           \
-        if (sizeof(Type) == 8) {                                                             \
-            asm volatile("ld.global.cs.u64 %0, [%1];" : "=l"(wide) : "l"((ulong)address));   \
-            return (Type)wide;                                                               \
-        }                                                                                    \
-        if (sizeof(Type) == 4) {                                                             \
-            asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(word) : "l"((ulong)address));   \
-            return (Type)word;                                                               \
-        }                                                                                    \
-        return *address;                                                                     \
-    }
-READ_ONCE(read_key_once, Stored)
-READ_ONCE(read_value_once, Value)
-
 // clang-format on
 
 #else
@@ -77,8 +59,6 @@ READ_ONCE(read_value_once, Value)
 #define KEEP_WORD(word)
 #define KEEP_POINTER(pointer)
 #define prefetch_line(address)
-#define read_key_once(address) (*(address))
-#define read_value_once(address) (*(address))
 
 INLINE void order_longs(ulong* a, ulong* b) {
     const ulong least = min(*a, *b);
@@ -88,6 +68,7 @@ INLINE void order_longs(ulong* a, ulong* b) {
 
 #endif
 
+// In a kernel that loops over tasks, nothing derived from the work-item's number may move out of the loop.
 #if LOOPS
 INLINE uint fresh_item_id(void) {
     uint id = get_local_id(0);

@@ -26,7 +26,8 @@ unsigned usable_group(unsigned limit) {
 /// TileSpace in kernels/gpu/TileSort.h.
 std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
-    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 48ULL * plan.finish_group + 128;
+    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 48ULL * plan.finish_group +
+           128;
 }
 
 /// SplitSpace in kernels/gpu/Split.cl.
@@ -44,12 +45,15 @@ std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
 /// Takes the tuned shapes, and shrinks them until they fit the device.
 void choose_shapes(const Problem& problem, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
-    plan.finish_group = usable_group(std::min(tuning.finish_group, problem.group_limit()));
+    const std::uint64_t count = problem.request.count;
+    const bool lone = count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
+    plan.finish_group = usable_group(std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
     while (plan.finish_group > 1 && finish_local_bytes(problem, plan) > problem.local_bytes()) {
         plan.finish_group = usable_group(plan.finish_group - 1);
     }
     plan.split_group = usable_group(std::min(tuning.split_group, problem.group_limit()));
-    plan.split_items = std::min(tuning.split_items, problem.request.payload == Payload::none ? 32U : 16U);
+    const unsigned items = tuning.large_items > 0 && count >= large_count ? tuning.large_items : tuning.split_items;
+    plan.split_items = std::min(items, problem.request.payload == Payload::none ? 32U : 16U);
     while (true) {
         // A bucket needs a few samples, and a work-item should not look after many.
         plan.max_fan = std::bit_floor(std::min({tuning.max_fan, 4 * plan.finish_group, 4 * plan.split_group}));
@@ -66,19 +70,29 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
     const auto uses_ptx = [&](unsigned group, bool wide) { return tuning.ptx != 0 && group >= 32 && !wide; };
     const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
         const bool capped = uses_ptx(group, wide) && registers > 0;
-        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} -DX={} {}{}",
-                           problem.key_options(), group, wide, uses_ptx(group, wide), problem.facts.kind == DeviceKind::cpu, capped,
-                           tuning.x, own, capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} {}{}",
+                           problem.key_options(), group, wide, uses_ptx(group, wide),
+                           problem.facts.kind == DeviceKind::cpu, capped, own,
+                           capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
     };
     const std::string digit =
         fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
-    plan.sample_options = options(plan.finish_group, false, 0,
-                          fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
-    plan.count_options = options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
-    plan.split_options = options(plan.split_group, plan.wide, tuning.split_registers, digit);
-    plan.finish_options = options(plan.finish_group, false, tuning.finish_registers,
-                          fmt::format("-DAHEAD={} -DLOOPS={}", tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops ? 1 : 0));
-    plan.merge_options = options(plan.merge_group, false, 0, fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
+    plan.sample_options =
+        options(plan.finish_group, false, 0,
+                fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
+    plan.count_options =
+        options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
+    // More keys for each work-item need more registers.
+    const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
+    plan.split_options =
+        options(plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8), digit);
+    plan.finish_options =
+        options(plan.finish_group, false, tuning.finish_registers,
+                fmt::format("-DAHEAD={} -DLOOPS={}", tuning.finish_ahead * problem.facts.compute_units,
+                            plan.finish_loops ? 1 : 0));
+    plan.merge_options =
+        options(plan.merge_group, false, 0,
+                fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
@@ -184,7 +198,8 @@ RadixPlan plan_radix(const Problem& problem) {
         plan.finish_groups = plan.finish_loops ? std::min(usual, tasks) : tasks;
         // A bucket rarely has more than two pieces, so here the searches are shared among keys.
         plan.merge_keys = searches;
-        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(plan.finish_tile(), plan.merge_group * plan.merge_keys));
+        plan.merge_blocks =
+            static_cast<std::uint32_t>(ceil_div(plan.finish_tile(), plan.merge_group * plan.merge_keys));
         plan.merge_groups = std::uint64_t{6} * problem.facts.compute_units;
     }
     choose_options(problem, plan);

@@ -12,18 +12,21 @@ using Rows = std::array<Tuning, 4>;
 
 // clang-format off
 constexpr Rows portable_rows{{
-    {.split_group = 512, .split_items = 16, .finish_group = 384},
-    {.split_group = 512, .split_items = 8, .finish_group = 256},
-    {.split_group = 512, .split_items = 16, .finish_group = 256},
-    {.split_group = 512, .split_items = 8, .finish_group = 256},
+    {.split_group = 512, .split_items = 16, .chunk_tiles = 16, .finish_group = 384},
+    {.split_group = 512, .split_items = 8, .chunk_tiles = 16, .finish_group = 256},
+    {.split_group = 512, .split_items = 16, .chunk_tiles = 16, .finish_group = 256},
+    {.split_group = 512, .split_items = 8, .chunk_tiles = 16, .finish_group = 256},
 }};
 
 /// Measured on Hopper. The warp instructions need compute capability 8, and every such GPU has this
 /// much local memory.
 constexpr Rows nvidia_rows{{
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64, .x = 0, .finish_group = 384, .finish_registers = 40, .finish_ahead = 2, .finish_loops = 0},
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .split_registers = 64, .x = 0, .finish_group = 384, .finish_registers = 56, .finish_ahead = 2, .finish_loops = 0},
-    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64, .x = 0, .finish_group = 320, .finish_registers = 64, .finish_ahead = 1, .finish_loops = 0},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .large_items = 24, .split_registers = 40,
+     .finish_group = 384, .finish_registers = 40, .finish_ahead = 1, .finish_loops = 1, .lone_group = 768},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64,
+     .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+    {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64,
+     .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
     {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 12, .split_registers = 64, .finish_group = 256},
 }};
 // clang-format on
@@ -35,7 +38,7 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 25> settable{{
+constexpr std::array<Setting, 26> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
@@ -46,7 +49,8 @@ constexpr std::array<Setting, 25> settable{{
     {"split_group", &Tuning::split_group, 1, 1024},
     {"split_items", &Tuning::split_items, 1, 32},
     {"split_registers", &Tuning::split_registers, 0, 255},
-    {"x", &Tuning::x, 0, 1000},
+    {"large_items", &Tuning::large_items, 0, 32},
+    {"lone_group", &Tuning::lone_group, 0, 1024},
     {"chunk_tiles", &Tuning::chunk_tiles, 1, 64},
     {"finish_group", &Tuning::finish_group, 1, 1024},
     {"finish_registers", &Tuning::finish_registers, 0, 255},

@@ -7,6 +7,9 @@
 
 namespace clsort {
 
+/// From this many keys on, longer runs are worth more than a last wave of tiles that fills the device.
+inline constexpr std::uint64_t large_count = 1 << 26;
+
 /// The numbers that decide speed and never the result. The defaults suit any device: plans shrink
 /// shapes that do not fit.
 struct Tuning {
@@ -24,13 +27,14 @@ struct Tuning {
     unsigned piece_keys = 8192;
     unsigned split_group = 256;
     unsigned split_items = 16;
+    unsigned large_items = 0;      ///< If not 0, the keys for each work-item from large_count keys on.
     unsigned split_registers = 0;  ///< A cap on registers, to keep more groups resident; 0 for none.
-    unsigned x = 0;
-    unsigned chunk_tiles = 8;  ///< The most tiles that one group counts.
+    unsigned chunk_tiles = 8;      ///< The most tiles that one group counts.
     unsigned finish_group = 256;
     unsigned finish_registers = 0;
-    unsigned finish_ahead = 0;  ///< How far ahead to prefetch, in buckets for each compute unit.
-    unsigned finish_loops = 0;  ///< Launch the usual number of groups, and let them loop over any more buckets.
+    unsigned finish_ahead = 0;   ///< How far ahead to prefetch, in buckets for each compute unit.
+    unsigned finish_loops = 0;   ///< Launch the usual number of groups, and let them loop over any more buckets.
+    unsigned lone_group = 0;     ///< A larger group, for an input that it lets one launch sort.
     unsigned max_fan = 512;      ///< The most buckets that a segment is cut into.
     unsigned line_fill = 84;     ///< A last-level bucket's expected size, in percent of what a group sorts.
     unsigned tree_fill = 50;     ///< The same when buckets come from quantiles, which vary more.
