@@ -102,7 +102,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
     const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
     const auto buckets = static_cast<double>(ceil_div(count, line_goal));
-    // In 64-bit counts each tile's and chunk's row takes 3 bytes a bucket, which must stay a small share.
+    // An ordered plan keeps about 3 bytes a bucket for each tile, which must stay a small share of the tile.
     const unsigned affordable =
         plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
     const unsigned max_fan = plan.wide ? std::min(plan.max_fan, std::max(affordable, 16U)) : plan.max_fan;
@@ -110,6 +110,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const unsigned depth =
         buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
     const double fan = std::pow(buckets, 1.0 / depth);
+    const double later_fan = plan.ordered ? std::clamp<double>(affordable, 3 * fan, 4 * fan) : 4 * fan;
 
     const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
     // A tile's start within its chunk is stored in 16 bits.
@@ -125,7 +126,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
         level.line_goal = static_cast<std::uint64_t>(static_cast<double>(line_goal) * std::pow(fan, depth - 1 - index));
         level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
         const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
-        const std::uint64_t wanted = index == 0 ? ceil_div(count, least_goal) : static_cast<std::uint64_t>(4 * fan);
+        const std::uint64_t wanted = index == 0 ? ceil_div(count, least_goal) : static_cast<std::uint64_t>(later_fan);
         level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, max_fan));
         level.chunk_tiles = chunk_tiles;
         const std::uint64_t chunks = count / (std::uint64_t{chunk_tiles} * plan.split_tile()) + segments;
