@@ -78,6 +78,18 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
     }
 }
 
+TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
+    DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const Request keys{u32, 1 << 26};
+    const RadixPlan plan = plan_radix(problem(facts, keys));
+    EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
+    EXPECT_EQ(plan.scratch.keys, plan.survey.groups * plan.survey.portion * 4);
+    EXPECT_EQ(plan_radix(problem(facts, {u32, 1 << 26, false, Payload::values, 4})).survey.groups, 0);
+    EXPECT_EQ(plan_radix(problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
+    facts.max_buffer_bytes = keys.bytes();
+    EXPECT_EQ(plan_radix(problem(facts, keys)).survey.groups, 0);
+}
+
 TEST(Plan, LaunchesStayBelow2To31Items) {
     const RadixPlan plan = plan_radix(problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u8, 1ULL << 33}));
     EXPECT_TRUE(plan.wide);

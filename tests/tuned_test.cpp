@@ -21,10 +21,9 @@ void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Met
     expect_every_distribution(rig, {type, count + 2, false, Payload::indices, value_bytes}, method);
 }
 
-std::size_t levels(Rig& rig, const Request& request, const Method& method) {
+RadixPlan plan(Rig& rig, const Request& request, const Method& method) {
     const DeviceFacts& facts = rig.engine().facts();
-    return plan_radix({facts, request, adjust(tuning_for(facts, request), request, method.tuning), method.local_size})
-        .levels.size();
+    return plan_radix({facts, request, adjust(tuning_for(facts, request), request, method.tuning), method.local_size});
 }
 
 TEST(Radix, OneTwoAndThreeLevels) {
@@ -33,8 +32,21 @@ TEST(Radix, OneTwoAndThreeLevels) {
     const Method method{Algorithm::radix, 64, "max_fan=16,line_fill=20,tree_fill=15,pieces_limit=0"};
     std::size_t expected = 1;
     for (const std::uint64_t count : {3000U, 25000U, 60000U}) {
-        EXPECT_EQ(levels(rig, {i32, count}, method), expected++);
+        EXPECT_EQ(plan(rig, {i32, count}, method).levels.size(), expected++);
         expect_every_payload(rig, i32, count, method);
+    }
+}
+
+// With little slack some bucket outgrows its room and the level is split again; with much, none does.
+TEST(Radix, SurveyInPlaceOfTheFirstCount) {
+    Rig rig;
+    for (const std::string slack : {"1", "40", "1000"}) {
+        const Method method{Algorithm::radix, 64,
+                            "max_fan=16,line_fill=20,tree_fill=15,pieces_limit=0,survey_from=32,survey_slack=" + slack};
+        for (const Request& request : {Request{i32, 25001}, Request{i32, 60000, true}, Request{f64, 25000}}) {
+            EXPECT_GT(plan(rig, request, method).survey.groups, 0);
+            expect_every_distribution(rig, request, method);
+        }
     }
 }
 
@@ -82,13 +94,14 @@ TEST(Radix, DeviceWith256ItemGroupsAnd32KiB) {
 // The sample sees these keys as ordered, and only the full test can tell.
 TEST(Tuned, OneKeyOutOfPlace) {
     Rig rig;
-    for (const Algorithm algorithm : {Algorithm::radix, Algorithm::radix_cpu}) {
+    for (const Method& method : {Method{Algorithm::radix, 64}, Method{Algorithm::radix, 64, "max_fan=16,survey_from=32"},
+                                 Method{Algorithm::radix_cpu}}) {
         for (const char* keys : {"sorted", "reversed", "equal"}) {
             for (const std::uint64_t place : {0U, 1023U, 1024U, 50175U, 50176U, 99998U, 99999U}) {
                 const Request request{i32, 100000};
                 HostData input = generate(request, distribution(keys), 1);
                 input.keys.set(place, 12345);
-                EXPECT_TRUE(rig.sorts(request, {algorithm, 64}, input)) << keys << " at " << place;
+                EXPECT_TRUE(rig.sorts(request, method, input)) << keys << " at " << place;
             }
         }
     }
@@ -126,7 +139,7 @@ TEST(Tuned, AutoOnLargeInputs) {
 // The sizes at which a tuning row changes its shapes.
 TEST(Tuned, AutoAroundItsThresholds) {
     Rig rig;
-    for (const std::uint64_t edge : {256U, 6144U, 12288U, 32768U, 65536U, 1U << 26}) {
+    for (const std::uint64_t edge : {256U, 6144U, 12288U, 32768U, 65536U, 1U << 23, 1U << 26}) {
         for (const std::uint64_t count : {edge - 1, edge, edge + 1}) {
             const Request request{i32, count};
             const HostData input = generate(request, distribution("uniform"), 1);

@@ -2,18 +2,7 @@
 // lists the buckets as work for what follows. Afterwards a segment's row of `cursors` holds where each
 // of its buckets starts, relative to the segment.
 #include "gpu/Digit.h"
-
-// Tests the trends that the sample left possible on every key of a chunk and the key after it.
-INLINE void test_trends(global Segment* segment, Chunk chunk, global const Stored* keys, Key flip) {
-    const uint pairs = chunk.size - (chunk.begin + chunk.size == segment->begin + segment->size);
-    uint broken = 0;
-    _Pragma("unroll 8") for (uint i = ITEM_ID; i < pairs; i += GROUP) {
-        broken |= trends_broken(encode(keys[i], flip), encode(keys[i + 1], flip));
-    }
-    if (broken & segment->trends) {
-        atomic_or(&segment->broken, broken);
-    }
-}
+#include "gpu/Trends.h"
 
 // One work-group counts one chunk.
 GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong flip) {
@@ -23,7 +12,7 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
     const Chunk chunk = find_chunk(tables, level, id);
     MAY_LEAVE_IF(chunk.size == 0)
     global Segment* segment = LIST(Segment, level.segments) + chunk.segment;
-    global const Stored* keys = in_keys + in_keys_at + chunk.begin;
+    global const Stored* keys = in_keys + in_keys_at + chunk.begin + segment->gap;
     const uint size = chunk.size == 0 || segment->pinned ? 0 : chunk.size;
     if (size > 0 && segment->trends) {
         test_trends(segment, chunk, keys, flip);
@@ -128,12 +117,13 @@ INLINE uint entries_for(Level level, Count size, bool pinned) {
     return level.last ? (uint)CEIL_DIV((ulong)size, FINISH_TILE) : 1;
 }
 
-INLINE void list_bucket(global uchar* tables, Level level, uint at, Task task) {
+INLINE void list_bucket(global uchar* tables, Level level, uint at, Task task, uint gap) {
     if (!level.last) {
         global Segment* next = LIST(Segment, level.next_segments) + at;
         next->begin = task.begin;
         next->size = task.size;
         next->pinned = task.pinned;
+        next->gap = gap;
         return;
     }
     const bool merges = task.pieces > 1 && !task.pinned;
@@ -144,6 +134,11 @@ INLINE void list_bucket(global uchar* tables, Level level, uint at, Task task) {
             LIST(Task, level.merges)[merge_at + task.piece] = task;
         }
     }
+}
+
+// Where the survey started a bucket, or 0 in a level that counts.
+INLINE uint surveyed_start(global uchar* tables, Level level, uint bucket) {
+    return level.ends && bucket > 0 ? LIST(uint, level.ends)[bucket - 1] : 0;
 }
 
 // One work-group turns one segment's counts into positions, and lists its buckets.
@@ -160,7 +155,7 @@ GROUP_KERNEL void place(global uchar* tables, Level level) {
     Count keys = 0;
     uint entries = 0;
     FOR_MY_BUCKETS(j, bucket, fan) {
-        task[j].size = cursors[bucket];
+        task[j].size = cursors[bucket] - surveyed_start(tables, level, bucket);
         task[j].pinned = holds_one_value(tables, level, id, bucket);
         task[j].pieces = entries_for(level, task[j].size, task[j].pinned);
         task[j].unused = 0;
@@ -179,7 +174,8 @@ GROUP_KERNEL void place(global uchar* tables, Level level) {
         cursors[bucket] = start;
         task[j].begin = segment->begin + start;
         if (task[j].pieces > 0) {
-            list_bucket(tables, level, at, task[j]);
+            const bool has_gaps = level.ends && !segment->overflowed;
+            list_bucket(tables, level, at, task[j], has_gaps ? surveyed_start(tables, level, bucket) - start : 0);
         }
         start += task[j].size;
         at += task[j].pieces;

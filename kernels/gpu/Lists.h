@@ -10,6 +10,7 @@
 // One level's settings, and where its lists start in `tables`, in bytes.
 typedef struct {
     ulong segments, next_segments, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
+    ulong ends;                  // 0, unless a survey stands in for the count: see Survey.cl
     ulong line_goal, tree_goal;  // the bucket size to aim for with each kind of digit
     uint index, last, max_fan, chunk_tiles;
 } Level;
@@ -28,9 +29,11 @@ typedef struct {
     uint depth;  // if not 0, the digit comes from a tree of splitters this deep instead
     uint fan;
     uint first_chunk;
-    uint pinned;  // known to hold one value only
-    uint trends;  // RISING and FALLING, as far as the sample shows
-    uint broken;  // the trends that counting disproved
+    uint pinned;      // known to hold one value only
+    uint trends;      // RISING and FALLING, as far as the sample shows
+    uint broken;      // the trends that counting disproved
+    uint gap;         // how far after `begin` a surveyed level left the keys
+    uint overflowed;  // a bucket outgrew the room that the survey gave it
 } Segment;
 
 typedef struct {

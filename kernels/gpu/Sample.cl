@@ -29,7 +29,7 @@ INLINE Key splitter_after(Key previous, Key quantile) {
     return quantile == previous && quantile != KEY_MAX ? quantile + 1 : quantile;
 }
 
-// Lists the segment's chunks, and clears what the count kernel adds to.
+// Lists the segment's chunks, and clears what counting adds to.
 INLINE void open_segment(global uchar* tables, Level level, uint id, Segment segment) {
     const uint chunk_size = level.chunk_tiles * SPLIT_TILE;
     const uint chunks = (uint)CEIL_DIV(segment.size, chunk_size);
@@ -40,6 +40,9 @@ INLINE void open_segment(global uchar* tables, Level level, uint id, Segment seg
     }
     for (uint bucket = ITEM_ID; bucket < segment.fan; bucket += GROUP) {
         ROW(uint, level.cursors, id)[bucket] = 0;
+        if (level.ends) {
+            LIST(uint, level.ends)[bucket] = 0;
+        }
     }
     if (ITEM_ID == 0) {
         LIST(Segment, level.segments)[id] = segment;
@@ -52,12 +55,13 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     const uint id = get_group_id(0);
     const bool idle = level.index > 0 && id >= LENGTHS->segments[level.index];
     MAY_LEAVE_IF(idle)
-    Segment segment = {0, idle ? 1 : count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    Segment segment = {0, idle ? 1 : count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     if (level.index > 0 && !idle) {
         global const Segment* listed = LIST(Segment, level.segments) + id;
         segment.begin = listed->begin;
         segment.size = listed->size;
         segment.pinned = listed->pinned;
+        segment.gap = listed->gap;
     }
     segment.fan = fan_for(segment.size, level.line_goal, level.max_fan);
 
@@ -65,7 +69,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     const uint held = 4 * min((uint)CEIL_DIV(segment.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
     const uint samples = held * GROUP;
     const ulong step = ULONG_MAX / (samples / 4);
-    global const Stored* keys = in_keys + in_keys_at + segment.begin;
+    global const Stored* keys = in_keys + in_keys_at + segment.begin + segment.gap;
     Key key[RUN];
     FOR_HELD(i, held, RUN,
              const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, segment.size, seed + id * TILE);

@@ -33,7 +33,8 @@ GROUP_KERNEL void split(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
     const ulong begin = chunk.begin + skipped;
     uint size = min(chunk.size - skipped, (uint)TILE);
     global const Segment* segment = LIST(Segment, level.segments) + chunk.segment;
-    const Arrays in = ARRAYS(in);
+    Arrays in = ARRAYS(in);
+    in.keys += VALUE_BITS ? 0 : segment->gap;
     if (size > 0 && proven_trends(segment)) {
         pass_through(level, segment, begin, size, in, ARRAYS(home));
         size = 0;

@@ -13,6 +13,7 @@ typedef struct {
     // For each 32 positions: x is the run that holds the first, and y has a bit where another starts.
     uint2 marks[MARK_WORDS];
     uint counters[MAX_FAN];
+    uint overflowed;
 } SplitSpace;
 
 INLINE void mark_run(uint run, uint start, uint size, local SplitSpace* space) {
@@ -33,10 +34,12 @@ INLINE uint run_at(uint i, local const SplitSpace* space) {
 // Turns the counters into positions in the grouped tile. Each bucket that has keys becomes a run.
 INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint fan, local SplitSpace* space) {
     Count target[BUCKETS_EACH];
+    uint end[BUCKETS_EACH];
     uint keys_and_runs = 0;
     FOR_MY_BUCKETS(j, bucket, fan) {
         const uint size = space->counters[bucket];
         target[j] = claim_run(tables, level, segment, bucket, size);
+        end[j] = !ORDERED && level.ends ? LIST(uint, level.ends)[bucket] : UINT_MAX;
         keys_and_runs += size + (size > 0 ? 1 << 16 : 0);
     }
     keys_and_runs = (uint)group_scan(keys_and_runs, space->shared.spare);
@@ -48,6 +51,10 @@ INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint f
         if (size > 0) {
             mark_run(run, start, size, space);
             space->shifts[run++] = target[j] - start;
+        }
+        if (!ORDERED && target[j] + size > end[j]) {
+            atomic_or(&space->overflowed, 1U);
+            atomic_or(&LIST(Segment, level.segments)->overflowed, 1U);
         }
         start += size;
     }
@@ -65,6 +72,9 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     }
     ROLLED for (uint word = ITEM_ID; word < MARK_WORDS; word += GROUP) {
         space->marks[word] = 0;
+    }
+    if (ITEM_ID == 0) {
+        space->overflowed = 0;
     }
     SYNC();
 
@@ -85,6 +95,7 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     SYNC();
 
     KEEP_POINTER(out.keys);
-    FOR_HELD(i, count_held(ITEM_ID, GROUP, size, ITEMS), ITEMS, const uint position = i * GROUP + ITEM_ID;
+    const uint written = count_held(ITEM_ID, GROUP, space->overflowed ? 0 : size, ITEMS);
+    FOR_HELD(i, written, ITEMS, const uint position = i * GROUP + ITEM_ID;
              out.keys[space->shifts[run_at(i, space)] + position] = decode(space->shared.keys[position], flip))
 }

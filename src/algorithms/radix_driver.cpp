@@ -25,6 +25,10 @@ public:
         if (plan_.ordered) {
             stack_ = workshop.kernel("gpu/Count.cl", plan_.count_options, "stack", plan_.split_group);
         }
+        if (plan_.survey.groups > 0) {
+            survey_ = workshop.kernel("gpu/Survey.cl", plan_.survey_options, "survey", plan_.split_group);
+            resplit_ = workshop.kernel("gpu/Survey.cl", plan_.survey_options, "resplit", plan_.split_group);
+        }
     }
 
     void enqueue(Chain& chain, const DeviceData& data) override {
@@ -37,14 +41,23 @@ public:
             const auto seed = static_cast<cl_uint>(seeds_());
             chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, cl_ulong{request_.count}, flip,
                          seed);
-            chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
-            if (plan_.ordered) {
-                chain.launch(stack_, {segments * ceil_div(level.max_fan, columns), plan_.split_group}, tables, level,
-                             columns);
+            const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
+            if (level.ends != 0) {
+                const Grid few{plan_.survey.groups, plan_.split_group};
+                chain.launch(survey_, few, tables, level, *in, flip, ~seed, cl_ulong{plan_.survey.portion},
+                             cl_ulong{plan_.survey.even});
+                chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+                chain.launch(place_, {segments, plan_.split_group}, tables, level);
+                chain.launch(resplit_, few, tables, level, *in, *out, flip);
+            } else {
+                chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
+                if (plan_.ordered) {
+                    chain.launch(stack_, {segments * ceil_div(level.max_fan, columns), plan_.split_group}, tables,
+                                 level, columns);
+                }
+                chain.launch(place_, {segments, plan_.split_group}, tables, level);
+                chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
             }
-            chain.launch(place_, {segments, plan_.split_group}, tables, level);
-            chain.launch(split_, {chunks * level.chunk_tiles, plan_.split_group}, tables, level, *in, *out,
-                         roles.output, flip);
             in = out;
         }
         const RadixLevel last = plan_.levels.empty() ? RadixLevel{} : plan_.levels.back().level;
@@ -60,7 +73,7 @@ private:
     Request request_;
     RadixPlan plan_;
     ScratchBuffers scratch_;
-    cl::Kernel finish_, merge_, sample_, count_, stack_, place_, split_;
+    cl::Kernel finish_, merge_, sample_, count_, stack_, place_, split_, survey_, resplit_;
     std::mt19937 seeds_ = sampling_seeds();
 };
 

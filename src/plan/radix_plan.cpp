@@ -12,7 +12,7 @@ namespace {
 
 // The sizes of the records in kernels/gpu/Lists.h.
 constexpr std::uint64_t lengths_bytes = 256;
-constexpr std::uint64_t segment_bytes = 64;
+constexpr std::uint64_t segment_bytes = 72;
 constexpr std::uint64_t chunk_bytes = 16;
 
 /// The binary searches that a work-item of the merge runs side by side.
@@ -82,6 +82,7 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
                 fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
     plan.count_options =
         options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
+    plan.survey_options = options(plan.split_group, false, 0, digit);
     // More keys for each work-item need more registers.
     const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
     plan.split_options =
@@ -167,6 +168,32 @@ void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_
     }
 }
 
+/// Replaces the first of several counts by a survey, where there is room for the gaps that it leaves.
+void choose_survey(const Problem& problem, RadixPlan& plan) {
+    const Request& request = problem.request;
+    const DeviceFacts& facts = problem.facts;
+    // Tables and gaps together stay within 5% of the data, or 16 MiB.
+    const std::uint64_t allowed = std::max<std::uint64_t>(request.bytes() / 20, 16 << 20);
+    const std::uint64_t tables = plan.scratch.tables + std::uint64_t{4} * plan.max_fan;
+    const std::uint64_t wanted = ceil_div(request.count * problem.tuning.survey_slack, 1000);
+    const std::uint64_t slack = std::min(wanted, (allowed - std::min(tables, allowed)) / request.type.bytes);
+    const std::uint64_t room = request.count + slack;
+    // A cursor has 32 bits, and may pass the room by the whole count.
+    if (plan.ordered || plan.levels.size() < 2 || request.count < problem.tuning.survey_from || 2 * slack < wanted ||
+        room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
+        2 * request.bytes() + allowed > facts.global_bytes) {
+        return;
+    }
+    // With this many samples, a bucket's slack is six standard errors of its estimate.
+    RadixLevel& first = plan.levels.front().level;
+    const double each = std::pow(6.0 * static_cast<double>(request.count) / static_cast<double>(slack), 2);
+    const std::uint64_t samples = std::max(ceil_div(request.count, first.line_goal) * static_cast<std::uint64_t>(each),
+                                           std::uint64_t{2} * facts.compute_units * plan.split_tile());
+    const std::uint64_t groups = ceil_div(std::min(samples, request.count), plan.split_tile());
+    plan.survey = {groups, room / groups, slack / 2 / groups};
+    first.ends = std::exchange(plan.scratch.tables, tables);
+}
+
 }  // namespace
 
 RadixPlan plan_radix(const Problem& problem) {
@@ -193,6 +220,7 @@ RadixPlan plan_radix(const Problem& problem) {
         const std::uint64_t buckets = choose_levels(problem, plan);
         const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
         lay_out_tables(problem, plan, tasks);
+        choose_survey(problem, plan);
         // Most of the bound on tasks is for unusual keys, and even a group that finds none takes time.
         const LevelPlan& last = plan.levels.back();
         const std::uint64_t usual = request.count / last.level.line_goal + last.most_segments;
@@ -205,7 +233,7 @@ RadixPlan plan_radix(const Problem& problem) {
     }
     choose_options(problem, plan);
     if (plan.merge_groups > 0) {
-        plan.scratch.keys = request.count * request.type.bytes;
+        plan.scratch.keys = std::max(request.count, plan.survey.groups * plan.survey.portion) * request.type.bytes;
         plan.scratch.values = request.count * request.value_bytes;
     }
     if (request.payload == Payload::indices && plan.levels.size() > 1) {

@@ -11,6 +11,7 @@ namespace clsort {
 /// Level in kernels/gpu/Lists.h.
 struct RadixLevel {
     std::uint64_t segments, next_segments, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
+    std::uint64_t ends;
     std::uint64_t line_goal, tree_goal;
     std::uint32_t index, last, max_fan, chunk_tiles;
 };
@@ -28,6 +29,13 @@ struct LevelPlan {
     std::uint32_t stack_columns;
 };
 
+/// The arguments of kernels/gpu/Survey.cl. With no groups, the first level counts as the others do.
+struct SurveyPlan {
+    std::uint64_t groups = 0;
+    std::uint64_t portion = 0;
+    std::uint64_t even = 0;
+};
+
 /// The GPU sort. With no levels the input is one bucket, `whole`.
 struct RadixPlan {
     unsigned split_group = 0;
@@ -40,12 +48,13 @@ struct RadixPlan {
     bool ordered = false;
     bool finish_loops = false;
     std::vector<LevelPlan> levels;
+    SurveyPlan survey;
     RadixTask whole{};
     std::uint64_t finish_groups = 0;
     std::uint64_t merge_groups = 0;
     std::uint32_t merge_blocks = 0;
     std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
-    std::string sample_options, count_options, split_options, finish_options, merge_options;
+    std::string sample_options, count_options, survey_options, split_options, finish_options, merge_options;
     Scratch scratch;
 
     [[nodiscard]] unsigned split_tile() const { return split_group * split_items; }

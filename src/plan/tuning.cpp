@@ -38,7 +38,7 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 26> settable{{
+constexpr std::array<Setting, 28> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
@@ -60,6 +60,8 @@ constexpr std::array<Setting, 26> settable{{
     {"line_fill", &Tuning::line_fill, 10, 400},
     {"tree_fill", &Tuning::tree_fill, 10, 400},
     {"oversampling", &Tuning::oversampling, 4, 256},
+    {"survey_from", &Tuning::survey_from, 32, 1U << 31},
+    {"survey_slack", &Tuning::survey_slack, 1, 1000},
     {"wide", &Tuning::wide, 0, 1},
     {"single_limit", &Tuning::single_limit, 0, 1 << 30},
     {"bucket_kib", &Tuning::bucket_kib, 1, 1 << 20},

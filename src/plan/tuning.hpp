@@ -32,14 +32,16 @@ struct Tuning {
     unsigned chunk_tiles = 8;      ///< The most tiles that one group counts.
     unsigned finish_group = 256;
     unsigned finish_registers = 0;
-    unsigned finish_ahead = 0;   ///< How far ahead to prefetch, in buckets for each compute unit.
-    unsigned finish_loops = 0;   ///< Launch the usual number of groups, and let them loop over any more buckets.
-    unsigned lone_group = 0;     ///< A larger group, for an input that it lets one launch sort.
-    unsigned max_fan = 512;      ///< The most buckets that a segment is cut into.
-    unsigned line_fill = 84;     ///< A last-level bucket's expected size, in percent of what a group sorts.
-    unsigned tree_fill = 50;     ///< The same when buckets come from quantiles, which vary more.
-    unsigned oversampling = 32;  ///< Samples for each bucket.
-    unsigned wide = 0;           ///< Count in 64 bits even below 2^32 keys.
+    unsigned finish_ahead = 0;       ///< How far ahead to prefetch, in buckets for each compute unit.
+    unsigned finish_loops = 0;       ///< Launch the usual number of groups, and let them loop over any more buckets.
+    unsigned lone_group = 0;         ///< A larger group, for an input that it lets one launch sort.
+    unsigned max_fan = 512;          ///< The most buckets that a segment is cut into.
+    unsigned line_fill = 84;         ///< A last-level bucket's expected size, in percent of what a group sorts.
+    unsigned tree_fill = 50;         ///< The same when buckets come from quantiles, which vary more.
+    unsigned oversampling = 32;      ///< Samples for each bucket.
+    unsigned survey_from = 1 << 23;  ///< From this many keys on, a survey stands in for the first count.
+    unsigned survey_slack = 40;      ///< The room that a survey adds to the scratch copy, in thousandths.
+    unsigned wide = 0;               ///< Count in 64 bits even below 2^32 keys.
 
     // radix-cpu
     unsigned single_limit = 1 << 15;  ///< Up to this many keys are sorted by one thread, in one launch.
