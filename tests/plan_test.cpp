@@ -67,7 +67,7 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
     constexpr std::uint64_t floor = 16 << 20;
     for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
-        for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 3 / 2) {
+        for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 51 / 50) {
             for (const Request& request : requests(count)) {
                 EXPECT_LE(scratch_for(Algorithm::automatic, problem(facts, request)).total(),
                           request.bytes() + std::max(request.bytes() / 20, floor))

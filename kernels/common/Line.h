@@ -28,11 +28,8 @@ INLINE Line unit_line(Key low, Key high) {
     return line;
 }
 
-INLINE uint bin_of_distance(Line line, Key distance) {
-    return mul_hi(TOP_WORD(distance << line.shift), line.scale) >> 16;
-}
-
-// For keys that may lie outside the line: those join the first or the last bin.
+// Keys that lie outside the line join the first or the last bin.
 INLINE uint bin_on_line(Line line, Key key) {
-    return bin_of_distance(line, min(max(key, line.low) - line.low, line.range));
+    const Key distance = min(max(key, line.low) - line.low, line.range);
+    return mul_hi(TOP_WORD(distance << line.shift), line.scale) >> 16;
 }

@@ -25,22 +25,24 @@ typedef struct {
     uint disordered;
 } TileSpace;
 
-// Turns the counts of the first `runs` work-items into starting positions.
+// Turns the counts of the first `runs` work-items into starting positions. They are read twice, because
+// the items fill the registers.
 INLINE void scan_counters(local TileSpace* space, uint runs) {
     local uint4* mine = space->counters + ITEM_ID * COUNTER_VECTORS;
     uint sum = 0;
-    uint4 before[COUNTER_VECTORS] = {0};
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
             const uint4 c = mine[i];
-            before[i] = sum + (uint4)(0, c.x, c.x + c.y, c.x + c.y + c.z);
-            sum = before[i].w + c.w;
+            sum += c.x + c.y + c.z + c.w;
         }
     }
-    const uint start = group_scan(sum, space->shared.spare);
+    uint start = group_scan(sum, space->shared.spare);
     if (ITEM_ID < runs) {
         UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
-            mine[i] = before[i] + start;
+            const uint4 c = mine[i];
+            const uint4 before = start + (uint4)(0, c.x, c.x + c.y, c.x + c.y + c.z);
+            mine[i] = before;
+            start = before.w + c.w;
         }
     }
     SYNC();
@@ -62,6 +64,30 @@ INLINE void bound_keys(const Item* item, uint held, Key* low, Key* high) {
     FOR_HELD(i, held, RUN, *low = min(*low, item_key(item[i])); *high = max(*high, item_key(item[i])))
 }
 
+// A Line through the tile's own keys, in a cheaper form: none lies outside it, and the scale needs no fraction.
+typedef struct {
+    Key offset;
+    uint stretch;  // a factor for short keys, and a shift for long ones
+    uint scale;
+} TileLine;
+
+INLINE TileLine fit_tile_line(Key low, Key high, uint bins) {
+    const Line line = fit_line(low, high, bins);
+#if RANK_BITS == 64
+    const TileLine cheap = {-low, line.shift, line.scale >> 16};
+#else
+    TileLine cheap = {-low << line.shift, 1U << line.shift, line.scale >> 16};
+    KEEP_WORD(cheap.stretch);
+#endif
+    return cheap;
+}
+
+INLINE uint bin_in_tile(TileLine line, Item item) {
+    const Key key = item_key(item);
+    return mul_hi(TOP_WORD(RANK_BITS == 64 ? (key + line.offset) << line.stretch : key * line.stretch + line.offset),
+                  line.scale);
+}
+
 // Writes the items to the tile in the order of their bins.
 INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* space) {
     const uint runs = CEIL_DIV(size, RUN);
@@ -77,12 +103,12 @@ INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* 
     group_extent(&low, &high, space->shared.spare);
 
     // Finding the bins twice leaves registers for more groups than keeping each item's bin and rank would.
-    Line line = fit_line(low, high, runs * BINS_PER_RUN);
-    FOR_HELD(i, held, RUN, atomic_inc(counters + bin_of_distance(line, item_key(item[i]) - low)))
+    TileLine line = fit_tile_line(low, high, runs * BINS_PER_RUN);
+    FOR_HELD(i, held, RUN, atomic_inc(counters + bin_in_tile(line, item[i])))
     SYNC();
     scan_counters(space, runs);
-    KEEP_WORD(line.shift);
-    FOR_HELD(i, held, RUN, const uint place = atomic_inc(counters + bin_of_distance(line, item_key(item[i]) - low));
+    KEEP_WORD(line.stretch);
+    FOR_HELD(i, held, RUN, const uint place = atomic_inc(counters + bin_in_tile(line, item[i]));
              space->shared.tile[SLOT(place)] = item[i])
     ROLLED for (uint position = size + ITEM_ID; position < runs * RUN; position += GROUP) {
         space->shared.tile[SLOT(position)] = ITEM_MAX;

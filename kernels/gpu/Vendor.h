@@ -38,11 +38,14 @@ INLINE uint wave_running_sum(uint x) {
     return x;
 }
 
-// One comparison, where the compiler would make a minimum and a maximum with one each.
+// The compiler would compare twice, and leave all the work to the integer unit. This compares once, and
+// moves the greater by adding a zero that the compiler cannot see, which the multiplier can do too.
 INLINE void order_longs(ulong* a, ulong* b) {
     ulong least, greatest;
-    asm("{ .reg .pred p; setp.lt.u64 p, %3, %2; selp.b64 %0, %3, %2, p; selp.b64 %1, %2, %3, p; }"
-        : "=&l"(least), "=l"(greatest) : "l"(*a), "l"(*b));
+    asm("{ .reg .pred p; .reg .u32 a0, a1, b0, b1, c0, c1; setp.lt.u64 p, %3, %2;"
+        "mov.b64 {a0, a1}, %2; mov.b64 {b0, b1}, %3; selp.b32 c0, b0, a0, p; selp.b32 c1, b1, a1, p;"
+        "@p add.u32 b0, a0, %4; @p add.u32 b1, a1, %4; mov.b64 %0, {c0, c1}; mov.b64 %1, {b0, b1}; }"
+        : "=l"(least), "=l"(greatest) : "l"(*a), "l"(*b), "r"((uint)get_local_id(1)));
     *a = least;
     *b = greatest;
 }

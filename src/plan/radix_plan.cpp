@@ -111,7 +111,7 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const unsigned depth =
         buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
     const double fan = std::pow(buckets, 1.0 / depth);
-    const double later_fan = plan.ordered ? std::clamp<double>(affordable, 3 * fan, 4 * fan) : 4 * fan;
+    const double later_fan = plan.ordered ? std::clamp<double>(affordable, 2.5 * fan, 4 * fan) : 4 * fan;
 
     const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
     // A tile's start within its chunk is stored in 16 bits.
