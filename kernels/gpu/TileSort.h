@@ -48,22 +48,6 @@ INLINE void scan_counters(local TileSpace* space, uint runs) {
     SYNC();
 }
 
-// Widens [low, high] to hold a work-item's keys. For long keys that lie far apart the top words are enough.
-INLINE void bound_keys(const Item* item, uint held, Key* low, Key* high) {
-#if RANK_BITS == 64
-    uint least = UINT_MAX;
-    uint greatest = 0;
-    FOR_HELD(i, held, RUN, const uint top = TOP_WORD(item_key(item[i])); least = min(least, top);
-             greatest = max(greatest, top))
-    if (sub_sat(greatest, least) >= 256) {
-        *low = upsample(least, 0U);
-        *high = upsample(greatest, UINT_MAX);
-        return;
-    }
-#endif
-    FOR_HELD(i, held, RUN, *low = min(*low, item_key(item[i])); *high = max(*high, item_key(item[i])))
-}
-
 // A Line through the tile's own keys, in a cheaper form: none lies outside it, and the scale needs no fraction.
 typedef struct {
     Key offset;
@@ -99,7 +83,7 @@ INLINE void distribute(const Item* item, uint held, uint size, local TileSpace* 
     }
     Key low = KEY_MAX;
     Key high = 0;
-    bound_keys(item, held, &low, &high);
+    FOR_HELD(i, held, RUN, low = min(low, item_key(item[i])); high = max(high, item_key(item[i])))
     group_extent(&low, &high, space->shared.spare);
 
     // Finding the bins twice leaves registers for more groups than keeping each item's bin and rank would.
