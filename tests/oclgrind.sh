@@ -26,3 +26,4 @@ surveyed=pieces_limit=0,max_fan=4,line_fill=25,tree_fill=20,survey_from=32
 simulate -s 1500 -a radix --distribution uniform,zipf --tune $surveyed,survey_slack=1 --tune $surveyed,survey_slack=500
 simulate -s 1500 -a radix -k u64 --mode pairs64 --distribution low-entropy --tune pieces_limit=0
 simulate -s 1500 -a radix-cpu --mode keys,pairs --distribution uniform,zipf,reversed --tune single_limit=0,width=8
+simulate -s 8200 -a radix-cpu --distribution low-entropy

@@ -94,8 +94,9 @@ TEST(Radix, DeviceWith256ItemGroupsAnd32KiB) {
 // The sample sees these keys as ordered, and only the full test can tell.
 TEST(Tuned, OneKeyOutOfPlace) {
     Rig rig;
-    for (const Method& method : {Method{Algorithm::radix, 64}, Method{Algorithm::radix, 64, "max_fan=16,survey_from=32"},
-                                 Method{Algorithm::radix_cpu}}) {
+    for (const Method& method :
+         {Method{Algorithm::radix, 64}, Method{Algorithm::radix, 64, "max_fan=16,survey_from=32"},
+          Method{Algorithm::radix_cpu}}) {
         for (const char* keys : {"sorted", "reversed", "equal"}) {
             for (const std::uint64_t place : {0U, 1023U, 1024U, 50175U, 50176U, 99998U, 99999U}) {
                 const Request request{i32, 100000};
@@ -168,7 +169,7 @@ TEST(Tuned, SortsHostMemory) {
 TEST(CpuRadix, EveryVectorWidth) {
     Rig rig;
     for (const std::string width : {"4", "8", "16"}) {
-        for (const std::uint64_t count : {300U, 40000U}) {
+        for (const std::uint64_t count : {300U, 70000U}) {
             expect_every_payload(rig, i32, count, {Algorithm::radix_cpu, {}, "width=" + width});
         }
     }
@@ -176,7 +177,7 @@ TEST(CpuRadix, EveryVectorWidth) {
 
 TEST(CpuRadix, LongAndShortKeysWithValues) {
     Rig rig;
-    for (const std::uint64_t count : {5000U, 50000U}) {
+    for (const std::uint64_t count : {5000U, 70000U}) {
         expect_every_payload(rig, f64, count, {Algorithm::radix_cpu}, 8);
         expect_every_payload(rig, i16, count, {Algorithm::radix_cpu});
     }
@@ -187,6 +188,23 @@ TEST(CpuRadix, EverySizeOfLeaf) {
     for (std::uint64_t count = 71; count < 600; ++count) {
         EXPECT_TRUE(rig.sorts({i32, count}, {Algorithm::radix_cpu}, count % 2 == 0 ? "outlier" : "clustered"));
         EXPECT_TRUE(rig.sorts({u64, count}, {Algorithm::radix_cpu}, count % 2 == 0 ? "outlier" : "low-entropy"));
+    }
+}
+
+// Some keys repeat often, some seldom and some never, and the type's first and last are among the commonest.
+TEST(CpuRadix, RepeatsAreTakenOutAndPutBack) {
+    Rig rig;
+    std::mt19937_64 random{1};
+    for (const Request& request : {Request{u32, 8192}, Request{u32, 65535, true}, Request{u32, 700001},
+                                   Request{f32, 30000}, Request{u64, 30000, true}}) {
+        for (const std::uint64_t values : {2U, 300U, 20000U}) {
+            HostData input = HostData::allocate(request);
+            for (std::uint64_t i = 0; i < request.count; ++i) {
+                const std::uint64_t common = random() % values * 0x9E3779B97F4A7C15;
+                input.keys.set(i, i % 7 == 0 ? 0 - i % 2 : (i % 7 == 1 && values > 2 ? random() : common));
+            }
+            EXPECT_TRUE(rig.sorts(request, {Algorithm::radix_cpu}, input)) << values << " values";
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 // by the number of bins, so even the worst input needs only a few.
 #include "common/Line.h"
 #include "cpu/Leaf.h"
+#include "cpu/Repeats.h"
 
 #define MIN_BINS 16
 #define MAX_BINS 2048
@@ -24,6 +25,7 @@ typedef struct {
     Stored bounce_keys[2][LEAF];
     Value bounce_values[LEAF];
     Range stack[STACK];
+    Repeats repeats;
 } Workspace;
 typedef char workspace_fits[sizeof(Workspace) <= WORKSPACE_BYTES ? 1 : -1];
 
@@ -105,8 +107,8 @@ INLINE void finish_leaf(Arrays in, Arrays out, uint size, ulong room, Key flip, 
 
 // Sorts the `size` ranks in `first` into `home`, as keys. `second` is room for as many, and may be
 // the memory of `home`.
-INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
-                        global Workspace* space) {
+INLINE void sort_ranks(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
+                       global Workspace* space) {
     const bool second_is_home = VALUE_BITS ? second.values == home.values : second.keys == home.keys;
     global ulong* cursors = space->cursors;
     const Range whole = {0, size, 0};
@@ -159,5 +161,16 @@ INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, ui
                             flip, space);
             }
         }
+    }
+}
+
+// The same, but without the keys' repeats where they have many.
+INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
+                        global Workspace* space) {
+    const bool thinned = repeats_pay(first.keys, size, MAX_BINS, &space->repeats);
+    const ulong removed = thinned ? size - remove_repeats(first.keys, size, &space->repeats) : 0;
+    sort_ranks(first, advance(second, removed), advance(home, removed), size - removed, leaf_goal, flip, space);
+    if (thinned) {
+        restore_repeats(home.keys, removed, size, flip, &space->repeats);
     }
 }

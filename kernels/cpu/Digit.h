@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     Key splitters[2 * MAX_FAN];  // padded with KEY_MAX, for the search
+    Key ahead[MAX_FAN][4];       // for bucket b: the entry of bucket b + 3, and the three splitters after b
     // Each cell's first bucket. Entry CELLS + b is bucket b, which is where a search leads.
     ushort table[CELLS + 2 * MAX_FAN];
     uchar pinned[MAX_FAN];  // whether a bucket holds its splitter and no other key
@@ -53,6 +54,28 @@ INLINE void load_batch(global const Stored* keys, ulong size, Key flip, Key* ran
     }
 }
 
+#define EVENS(a, b) (Keys)((a).even, (b).even)
+#define ODDS(a, b) (Keys)((a).odd, (b).odd)
+
+// The last step of the search. Scalar code only fetches each key's splitters, and vector code compares them.
+INLINE void compare_with_three(global const Digit* digit, const Key* ranks, uint* entries) {
+    Key fetched[4 * BATCH];
+    _Pragma("unroll 8") for (size_t i = 0; i < BATCH; ++i) {
+        vstore4(vload4(0, digit->ahead[digit->table[entries[i]]]), i, fetched);
+    }
+    ROLLED for (size_t i = 0; i < BATCH; i += WIDTH) {
+        const Keys a = LOAD(fetched + 4 * i);
+        const Keys b = LOAD(fetched + 4 * i + WIDTH);
+        const Keys c = LOAD(fetched + 4 * i + 2 * WIDTH);
+        const Keys d = LOAD(fetched + 4 * i + 3 * WIDTH);
+        const Keys rank = LOAD(ranks + i);
+        // A true lane is -1.
+        const Words back = TO_WORDS((rank < EVENS(ODDS(a, b), ODDS(c, d))) + (rank < ODDS(EVENS(a, b), EVENS(c, d))) +
+                                    (rank < ODDS(ODDS(a, b), ODDS(c, d))));
+        STORE(TO_WORDS(EVENS(EVENS(a, b), EVENS(c, d))) + back, entries + i);
+    }
+}
+
 // Finds, for each rank of a batch, the entry of the table that holds its bucket.
 INLINE void find_entries(global const Digit* digit, const Key* ranks, uint* entries) {
     const Grid grid = digit->grid;
@@ -70,9 +93,5 @@ INLINE void find_entries(global const Digit* digit, const Key* ranks, uint* entr
             entries[i] = CELLS + bucket + (-(uint)(ranks[i] >= splitters[bucket + step]) & step);
         }
     }
-    SCALAR for (size_t i = 0; i < BATCH; ++i) {
-        const size_t bucket = digit->table[entries[i]];
-        global const Key* next = splitters + bucket;
-        entries[i] = CELLS + 3 + (uint)bucket - (ranks[i] < next[1]) - (ranks[i] < next[2]) - (ranks[i] < next[3]);
-    }
+    compare_with_three(digit, ranks, entries);
 }

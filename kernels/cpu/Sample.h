@@ -108,6 +108,10 @@ INLINE void complete_tables(global Digit* digit) {
         digit->table[CELLS + bucket] = (ushort)min(bucket, fan - 1);
         digit->splitters[bucket] = bucket > 0 && bucket < fan ? digit->splitters[bucket] : KEY_MAX;
     }
+    ROLLED for (uint bucket = 0; bucket < fan; ++bucket) {
+        vstore4(vload4(0, digit->splitters + bucket), 0, digit->ahead[bucket]);
+        digit->ahead[bucket][0] = CELLS + bucket + 3;
+    }
 }
 
 // `goal` is from 2 to MAX_FAN. Returns the trends that the sample leaves possible.

@@ -10,8 +10,8 @@ namespace {
 
 // Limits and record sizes of kernels/cpu, which fails to compile if a record outgrows its size here.
 constexpr std::uint64_t max_fan = 1024;
-constexpr std::uint64_t cut_bytes = 384 << 10;
-constexpr std::uint64_t cutting_bytes = 96 << 10;
+constexpr std::uint64_t cut_bytes = 416 << 10;
+constexpr std::uint64_t cutting_bytes = 144 << 10;
 constexpr std::uint64_t stack_bytes_each_10_bits = 48 << 10;
 
 }  // namespace

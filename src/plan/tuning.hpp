@@ -44,7 +44,7 @@ struct Tuning {
     unsigned wide = 0;               ///< Count in 64 bits even below 2^32 keys.
 
     // radix-cpu
-    unsigned single_limit = 1 << 15;  ///< Up to this many keys are sorted by one thread, in one launch.
+    unsigned single_limit = 1 << 16;  ///< Up to this many keys are sorted by one thread, in one launch.
     unsigned bucket_kib = 256;        ///< The size of bucket to aim for.
     unsigned leaf_fill = 78;          ///< A bin's expected size, in percent of what the network sorts.
     unsigned width = 0;               ///< Vector lanes, if not the device's own.
