@@ -165,8 +165,8 @@ INLINE void sort_ranks(Arrays first, Arrays second, Arrays home, ulong size, uin
 }
 
 // The same, but without the keys' repeats where they have many.
-INLINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
-                        global Workspace* space) {
+OUT_OF_LINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
+                             global Workspace* space) {
     const bool thinned = repeats_pay(first.keys, size, MAX_BINS, &space->repeats);
     const ulong removed = thinned ? size - remove_repeats(first.keys, size, &space->repeats) : 0;
     sort_ranks(first, advance(second, removed), advance(home, removed), size - removed, leaf_goal, flip, space);

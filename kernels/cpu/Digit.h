@@ -77,7 +77,7 @@ INLINE void compare_with_three(global const Digit* digit, const Key* ranks, uint
 }
 
 // Finds, for each rank of a batch, the entry of the table that holds its bucket.
-INLINE void find_entries(global const Digit* digit, const Key* ranks, uint* entries) {
+OUT_OF_LINE void find_entries(global const Digit* digit, const Key* ranks, uint* entries) {
     const Grid grid = digit->grid;
     for (uint i = 0; i < BATCH; i += WIDTH) {
         STORE(cells_of(grid, LOAD(ranks + i)), entries + i);

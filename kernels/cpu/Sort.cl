@@ -12,7 +12,7 @@ typedef struct {
     Digit digit;
     Samples samples;
     uint trends;       // RISING and FALLING, as far as the sample shows
-    uint broken;       // the trends that the survey disproved
+    uint broken;       // the trends that test_order disproved
     uint next_bucket;  // the first that no thread has taken to sort
 } Cut;
 typedef char cut_fits[sizeof(Cut) <= CUT_BYTES ? 1 : -1];
@@ -62,7 +62,7 @@ INLINE uint test_trends(global const Stored* keys, ulong begin, ulong end, uint 
 }
 
 // If the sample is in order or in reverse order, tests whether all the keys are.
-WORKER_KERNEL void survey(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip) {
+WORKER_KERNEL void test_order(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip) {
     const uint broken =
         test_trends(in_keys + in_keys_at, stripe_start(size - 1, 0), stripe_start(size - 1, 1), CUT->trends, flip);
     atomic_or(&CUT->broken, broken);

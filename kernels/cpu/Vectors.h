@@ -1,4 +1,4 @@
-// Vectors as wide as the CPU's registers, and the one compiler feature that the CPU kernels use.
+// Vectors as wide as the CPU's registers, and the compiler features that the CPU kernels use.
 //
 // Build options: WIDTH (32-bit lanes in a register: 4, 8 or 16), USE_BUILTINS.
 #include "common/Keys.h"
@@ -54,6 +54,13 @@ typedef PASTE(KEY, WIDTH) Keys;
 #define PREFETCH_FOR_STORE(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 1)
 #else
 #define PREFETCH_FOR_STORE(pointer) prefetch(pointer, 1)
+#endif
+
+// PoCL compiles three copies of each kernel, so a large function that stays apart shortens the first run.
+#if USE_BUILTINS
+#define OUT_OF_LINE static __attribute__((noinline))
+#else
+#define OUT_OF_LINE INLINE
 #endif
 
 // The least and the greatest of `size` ranks.

@@ -17,7 +17,7 @@ public:
         finish_ = kernel("finish");
         if (plan_.fan > 0) {
             sample_ = kernel("sample");
-            survey_ = kernel("survey");
+            test_order_ = kernel("test_order");
             count_ = kernel("count");
             split_ = kernel("split");
         }
@@ -36,7 +36,7 @@ public:
             const Grid stripes{plan_.stripes, 1};
             chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan,
                          static_cast<cl_uint>(plan_.workers), static_cast<cl_uint>(seeds_()));
-            chain.launch(survey_, stripes, tables, roles.input, count, flip);
+            chain.launch(test_order_, stripes, tables, roles.input, count, flip);
             chain.launch(count_, stripes, tables, roles.input, count, flip);
             chain.launch(split_, stripes, tables, roles.input, scratch_.copy, roles.output, count, flip);
         }
@@ -49,7 +49,7 @@ private:
     CpuPlan plan_;
     ScratchBuffers scratch_;
     DeviceData warm_;
-    cl::Kernel finish_, sample_, survey_, count_, split_;
+    cl::Kernel finish_, sample_, test_order_, count_, split_;
     std::mt19937 seeds_ = sampling_seeds();
 };
 

@@ -15,7 +15,7 @@ inline constexpr std::uint64_t large_count = 1 << 26;
 struct Tuning {
     // Vendor features. A sort whose kernels do not build with them falls back to the portable row.
     unsigned ptx = 0;        ///< Use NVIDIA's warp instructions, prefetches and register caps.
-    unsigned builtins = 0;   ///< Use Clang's prefetch on a CPU.
+    unsigned builtins = 0;   ///< Use Clang's prefetch and attributes on a CPU.
     unsigned local_kib = 0;  ///< Local memory to use, if more works than the driver reports.
 
     // bitonic-fused
