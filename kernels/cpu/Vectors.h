@@ -4,7 +4,12 @@
 #include "common/Keys.h"
 
 // A CPU runs a work-group as a loop on one thread, so groups have one work-item and no barriers.
+// Intel's compiler would still spend many seconds on vectorising across work-items.
+#if USE_BUILTINS && defined(cl_intel_vec_len_hint)
+#define WORKER_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)))
+#else
 #define WORKER_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#endif
 
 typedef PASTE(uint, WIDTH) Words;
 typedef PASTE(KEY, WIDTH) Keys;
