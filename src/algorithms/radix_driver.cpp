@@ -26,8 +26,8 @@ public:
             stack_ = workshop.kernel("gpu/Count.cl", plan_.count_options, "stack", plan_.split_group);
         }
         if (plan_.survey.groups > 0) {
-            survey_ = workshop.kernel("gpu/Survey.cl", plan_.survey_options, "survey", plan_.split_group);
-            resplit_ = workshop.kernel("gpu/Survey.cl", plan_.survey_options, "resplit", plan_.split_group);
+            survey_ = workshop.kernel("gpu/Survey.cl", plan_.count_options, "survey", plan_.split_group);
+            resplit_ = workshop.kernel("gpu/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
         }
     }
 

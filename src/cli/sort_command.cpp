@@ -136,7 +136,7 @@ void sort_table(const Job& job, const KeySorter& sorter, Table table, Output& ou
 int run(const Arguments& arguments) {
     Job job = read_job(arguments);
     std::string bytes = read_file(job.path);
-    const std::string_view format = job.format.value_or(guess_format(job, bytes));
+    const std::string_view format = job.format ? *job.format : guess_format(job, bytes);
     job.table.delimited = format == "csv" || format == "tsv";
     if (!job.table.delimited && (job.table.column || job.table.delimiter)) {
         throw Error{Fault::usage, "--column and --delimiter are for CSV and TSV, and the format here is {}", format};

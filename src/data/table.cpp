@@ -154,8 +154,10 @@ HostArray make_keys(const std::vector<Cell>& cells, KeyType type) {
 Table read_table(std::string_view text, const TableOptions& options) {
     Table table;
     table.mark = take_byte_order_mark(text);
-    const char delimiter =
-        options.delimited ? options.delimiter.value_or(guess_delimiter(text)) : RecordReader::no_delimiter;
+    char delimiter = RecordReader::no_delimiter;
+    if (options.delimited) {
+        delimiter = options.delimiter ? *options.delimiter : guess_delimiter(text);
+    }
     RecordReader reader{text, delimiter};
     Record record;
     bool more = reader.next(record);

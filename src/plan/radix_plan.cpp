@@ -30,7 +30,7 @@ std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) 
            128;
 }
 
-/// SplitSpace in kernels/gpu/Split.cl.
+/// SplitSpace in kernels/gpu/SplitKeys.h or SplitPairs.h.
 std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const bool values = problem.request.payload != Payload::none;
     const std::uint64_t tile = plan.split_tile();
@@ -82,7 +82,6 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
                 fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
     plan.count_options =
         options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
-    plan.survey_options = options(plan.split_group, false, 0, digit);
     // More keys for each work-item need more registers.
     const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
     plan.split_options =

@@ -54,7 +54,7 @@ struct RadixPlan {
     std::uint64_t merge_groups = 0;
     std::uint32_t merge_blocks = 0;
     std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
-    std::string sample_options, count_options, survey_options, split_options, finish_options, merge_options;
+    std::string sample_options, count_options, split_options, finish_options, merge_options;
     Scratch scratch;
 
     [[nodiscard]] unsigned split_tile() const { return split_group * split_items; }
