@@ -37,6 +37,7 @@ public:
 void add_boost_compute(std::vector<Contender>& peers, Engine& engine) {
     const auto start = [&engine](const Workload& workload) {
         const Request& request = workload.request;
+        require_whole_sort(request);
         require(!workload.host_to_host && request.payload != Payload::indices && request.value_bytes < 8 &&
                     request.count > 0 && request.count < 1U << 31,
                 "it is built for keys and 4-byte values on the device, fewer than 2^31");

@@ -14,7 +14,7 @@ public:
 
     void run() override {
         engine_.queue().enqueueCopyBuffer(data_.keys.buffer, target_.keys.buffer, 0, 0, workload_.input.keys.bytes());
-        if (workload_.request.value_bytes > 0) {
+        if (workload_.input.values.bytes() > 0) {
             engine_.queue().enqueueCopyBuffer(data_.values.buffer, target_.values.buffer, 0, 0,
                                               workload_.input.values.bytes());
         }
@@ -22,7 +22,7 @@ public:
     }
 
     HostData take_result() override {
-        data_ = target_;
+        data_.keys = target_.keys;
         return DeviceTrial::take_result();
     }
 

@@ -1,4 +1,4 @@
-// CUB's radix and merge sorts, timed as clsort is: scratch reserved, input restored on the device.
+// CUB's device sorts, timed as clsort is: scratch reserved, input restored on the device.
 #include "algorithms/engine.hpp"
 #include "cub_sorts.hpp"
 #include "peers.hpp"
@@ -8,16 +8,24 @@ namespace {
 
 class CubTrial final : public Trial {
 public:
-    CubTrial(const Workload& workload, bool merge) : workload_{workload}, host_{HostData::allocate(workload.request)} {
+    CubTrial(const Workload& workload, CubSort sort) : workload_{workload} {
         const Request& request = workload.request;
         require(request.count > 0 && request.count < 1U << 31, "it is built for 1 to 2^31 - 1 keys");
         with_peer_type(request, [](auto /*key*/) {});
         job_.key = static_cast<CubKey>((request.type.bytes == 8 ? 3 : 0) + static_cast<int>(request.type.kind));
-        job_.merge = merge;
+        job_.sort = sort;
         job_.argsort = request.payload == Payload::indices;
         job_.value_bytes = request.value_bytes;
         job_.count = static_cast<int>(request.count);
-        require(cub_sort(job_), "it is built with values for u32 and u64 keys");
+        if (sort == CubSort::radix || sort == CubSort::merge) {
+            require_whole_sort(request);
+            require(cub_sort(job_), "it is built with values for u32 and u64 keys");
+        } else {
+            require(request.is_segmented(), "it is timed on rows and segments");
+            upload_offsets();
+            require(cub_sort(job_), "it is built for u32 keys, alone or with 4-byte values");
+        }
+        host_ = workload.input.clone();
         job_.temporary = allocate(job_.temporary_bytes);
         for (const int side : {0, 1}) {
             job_.keys[side] = allocate(host_.keys.bytes());
@@ -58,6 +66,18 @@ public:
     }
 
 private:
+    void upload_offsets() {
+        const Request& request = workload_.request;
+        std::vector<int> offsets(request.segment_count() + 1);
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            offsets[i] = static_cast<int>(segment_begin(request, workload_.input.offsets.data(), i));
+        }
+        void* on_device = allocate(offsets.size() * sizeof(int));
+        cuda_copy(on_device, offsets.data(), offsets.size() * sizeof(int));
+        job_.offsets = static_cast<const int*>(on_device);
+        job_.segments = static_cast<int>(request.segment_count());
+    }
+
     void* allocate(std::size_t bytes) { return owned_.emplace_back(cuda_allocate(bytes), cuda_free).get(); }
 
     void copy_entries(void* keys, void* values, const void* from_keys, const void* from_values) const {
@@ -79,10 +99,14 @@ void add_cub(std::vector<Contender>& peers, Engine& engine) {
     if (engine.facts().nvidia_major == 0 || cuda_device_name() != engine.facts().name) {
         return;
     }
-    for (const bool merge : {false, true}) {
-        peers.push_back({merge ? "cub-merge" : "cub-radix",
-                         [merge](const Workload& workload) { return std::make_unique<CubTrial>(workload, merge); },
-                         "CUB"});
+    for (const auto& [name, sort] : {std::pair{"cub-radix", CubSort::radix},
+                                     {"cub-merge", CubSort::merge},
+                                     {"cub-segmented", CubSort::segmented},
+                                     {"cub-segmented-radix", CubSort::segmented_radix}}) {
+        const auto start = [which = sort](const Workload& workload) {
+            return std::make_unique<CubTrial>(workload, which);
+        };
+        peers.push_back({name, start, "CUB"});
     }
 }
 

@@ -1,6 +1,8 @@
 #include <cstdint>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <stdexcept>
 #include <type_traits>
 
@@ -33,7 +35,7 @@ __global__ void number(Value* values, int count) {
 template <class Key>
 void sort_keys(CubJob& job) {
     cub::DoubleBuffer<Key> keys{static_cast<Key*>(job.keys[0]), static_cast<Key*>(job.keys[1])};
-    check(job.merge
+    check(job.sort == CubSort::merge
               ? cub::DeviceMergeSort::SortKeys(job.temporary, job.temporary_bytes, keys.Current(), job.count, Less{})
               : cub::DeviceRadixSort::SortKeys(job.temporary, job.temporary_bytes, keys, job.count));
     job.keys_side = keys.selector;
@@ -46,7 +48,7 @@ void sort_pairs(CubJob& job) {
     if (job.argsort && job.temporary != nullptr) {
         number<<<(job.count + 511) / 512, 512>>>(values.Current(), job.count);
     }
-    if (job.merge) {
+    if (job.sort == CubSort::merge) {
         // With no stable form that copies, an argsort sorts a copy of its keys.
         if (job.argsort && job.temporary != nullptr) {
             check(cudaMemcpyAsync(keys.Alternate(), keys.Current(), sizeof(Key) * job.count, cudaMemcpyDeviceToDevice));
@@ -63,6 +65,33 @@ void sort_pairs(CubJob& job) {
     }
     job.keys_side = keys.selector;
     job.values_side = values.selector;
+}
+
+bool sort_segments(CubJob& job) {
+    if (job.key != CubKey::uint32 || job.value_bytes > 4 || job.argsort) {
+        return false;
+    }
+    using Word = std::uint32_t;
+    cub::DoubleBuffer<Word> keys{static_cast<Word*>(job.keys[0]), static_cast<Word*>(job.keys[1])};
+    cub::DoubleBuffer<Word> values{static_cast<Word*>(job.values[0]), static_cast<Word*>(job.values[1])};
+    const int* ends = job.offsets + 1;
+    void* space = job.temporary;
+    std::size_t& bytes = job.temporary_bytes;
+    using Sort = cub::DeviceSegmentedSort;
+    using Radix = cub::DeviceSegmentedRadixSort;
+    if (job.value_bytes == 0) {
+        check(job.sort == CubSort::segmented
+                  ? Sort::SortKeys(space, bytes, keys, job.count, job.segments, job.offsets, ends)
+                  : Radix::SortKeys(space, bytes, keys, job.count, job.segments, job.offsets, ends));
+    } else {
+        check(job.sort == CubSort::segmented
+                  ? Sort::StableSortPairs(space, bytes, keys, values, job.count, job.segments, job.offsets, ends)
+                  : Radix::SortPairs(space, bytes, keys, values, job.count, job.segments, job.offsets, ends));
+    }
+    job.keys_side = keys.selector;
+    job.values_side = values.selector;
+    check(cudaDeviceSynchronize());
+    return true;
 }
 
 // Each instance takes nvcc a long time, so values are built with unsigned keys only.
@@ -82,6 +111,9 @@ bool sort_typed(CubJob& job) {
 }  // namespace
 
 bool cub_sort(CubJob& job) {
+    if (job.sort == CubSort::segmented || job.sort == CubSort::segmented_radix) {
+        return sort_segments(job);
+    }
     switch (job.key) {
         case CubKey::int32: return sort_typed<std::int32_t>(job);
         case CubKey::uint32: return sort_typed<std::uint32_t>(job);

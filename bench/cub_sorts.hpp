@@ -8,12 +8,16 @@ namespace clsort {
 
 enum class CubKey { int32, uint32, float32, int64, uint64, float64 };
 
+enum class CubSort { radix, merge, segmented, segmented_radix };
+
 struct CubJob {
     CubKey key;
-    bool merge;               ///< DeviceMergeSort, or else DeviceRadixSort.
+    CubSort sort;
     bool argsort;             ///< Number the values first, and leave the keys as they are.
     std::size_t value_bytes;  ///< 0, 4 or 8.
     int count;
+    int segments;
+    const int* offsets;
     void* keys[2];    // NOLINT(modernize-avoid-c-arrays): the input and CUB's second buffer
     void* values[2];  // NOLINT(modernize-avoid-c-arrays)
     void* temporary;  ///< If null, cub_sort() only sets temporary_bytes.

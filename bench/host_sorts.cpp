@@ -14,15 +14,20 @@
 namespace clsort {
 namespace {
 
-/// `sort(first, last)` takes keys alone, of any type.
+/// `sort(first, last)` takes keys alone, of any type. One thread calls it for each segment in turn.
 template <class Sort>
 Contender key_sort(const char* name, const char* family, Sort sort) {
     const auto start = [sort](const Workload& workload) {
         require(workload.request.payload == Payload::none, "it sorts keys alone");
         return with_peer_type(workload.request, [&](auto key) {
             using Key = decltype(key);
-            return host_trial(workload, [sort](HostData& data) {
-                sort(data.keys.as<Key>(), data.keys.as<Key>() + data.keys.size());
+            return host_trial(workload, [sort, request = workload.request](HostData& data) {
+                const auto start_of = [&](std::uint64_t segment) {
+                    return data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment);
+                };
+                for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
+                    sort(start_of(segment), start_of(segment + 1));
+                }
             });
         });
     };
@@ -65,6 +70,7 @@ private:
 };
 
 std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
+    require_whole_sort(workload.request);
     require(workload.request.payload != Payload::none, "it is timed on pairs and argsort");
     return with_peer_type(workload.request, [&](auto key) -> std::unique_ptr<Trial> {
         if (workload.request.value_bytes == 8) {

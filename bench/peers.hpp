@@ -36,4 +36,8 @@ inline void require(bool condition, const char* reason) {
     }
 }
 
+inline void require_whole_sort(const Request& request) {
+    require(!request.is_segmented() && request.payload != Payload::top, "it is timed on whole sorts");
+}
+
 }  // namespace clsort

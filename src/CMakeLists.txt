@@ -6,9 +6,12 @@ function(add_layer name)
   target_link_libraries(clsort_${name} PUBLIC ${layer_USES})
 endfunction()
 
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 add_layer(data
-  SOURCES binary.cpp check.cpp files.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp numbers.cpp
-          parallel.cpp records.cpp table.cpp text.cpp
+  SOURCES check.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp parallel.cpp runs.cpp text.cpp
   USES fmt::fmt Threads::Threads)
 target_include_directories(clsort_data PUBLIC .)
 # Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
@@ -17,7 +20,7 @@ target_compile_options(clsort_data PUBLIC
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${CLSORT_WERROR}>>:-Werror>")
 
 add_layer(runtime
-  SOURCES chain.cpp devices.cpp memory.cpp opencl.cpp programs.cpp
+  SOURCES chain.cpp devices.cpp memory.cpp opencl.cpp pool.cpp programs.cpp
   USES clsort_data OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
@@ -29,22 +32,54 @@ add_custom_command(OUTPUT embedded_kernels.cpp
 target_sources(clsort_runtime PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
 
 add_layer(plan
-  SOURCES cpu_plan.cpp feasibility.cpp network_plan.cpp plan.cpp radix_plan.cpp tuning.cpp
+  SOURCES cpu_plan.cpp feasibility.cpp network_plan.cpp piece_plan.cpp plan.cpp radix_plan.cpp segment_plan.cpp
+          select_plan.cpp tuning.cpp
   USES clsort_data)
 
 add_layer(algorithms
-  SOURCES cpu_driver.cpp driver.cpp engine.cpp fused_driver.cpp network_driver.cpp radix_driver.cpp
+  SOURCES courier.cpp cpu_driver.cpp driver.cpp engine.cpp fused_driver.cpp host_sorter.cpp network_driver.cpp
+          radix_driver.cpp reserve.cpp segment_driver.cpp select_driver.cpp
   USES clsort_runtime clsort_plan)
+
+# The shared library and the program are made of the same objects.
+add_library(clsort_interface OBJECT api/clsort.cpp api/validate.cpp)
+target_link_libraries(clsort_interface PUBLIC clsort_algorithms)
+target_include_directories(clsort_interface PUBLIC include)
+target_compile_definitions(clsort_interface PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
+
+add_library(clsort SHARED)
+add_library(clsort::clsort ALIAS clsort)
+target_link_libraries(clsort PRIVATE clsort_interface PUBLIC OpenCL::OpenCL)
+target_include_directories(clsort PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+# The interface only grows, so the name that programs load never changes.
+set_target_properties(clsort PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT APPLE)
+  # Hidden visibility alone would still export the standard library's templates.
+  target_link_options(clsort PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+endif()
+
+if(NOT CLSORT_BUILD_PROGRAM)
+  return()
+endif()
+
+add_layer(api
+  SOURCES client.cpp
+  USES clsort_interface)
+
+add_layer(formats
+  SOURCES binary.cpp files.cpp numbers.cpp records.cpp table.cpp
+  USES clsort_data)
 
 add_layer(measure
   SOURCES device_trial.cpp plot.cpp sweep.cpp trial.cpp
-  USES clsort_algorithms)
+  USES clsort_api)
 
 add_layer(cli
   SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp key_sorter.cpp pocl.cpp
           report.cpp shared_flags.cpp sort_command.cpp try_command.cpp
-  USES clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS CLSORT_VERSION="${PROJECT_VERSION}")
+  USES clsort_formats clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
 
 add_executable(clsort_program cli/main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)

@@ -1,4 +1,4 @@
-#include "data/binary.hpp"
+#include "formats/binary.hpp"
 
 #include "rig.hpp"
 

@@ -151,17 +151,15 @@ void sort_rows(Rig& rig, const Method& method, HostArray& keys, unsigned count) 
         return;
     }
     Engine& engine = rig.engine();
-    const PreparedSort prepared = engine.prepare({i32, count}, method);
     const cl::Buffer buffer = engine.memory().allocate(keys.bytes());
-    engine.memory().upload(keys, buffer);
-    Chain chain{engine.queue()};
+    engine.memory().upload({keys.span()}, buffer);
     for (std::uint64_t at = 0; at < keys.size(); at += count) {
-        prepared.driver->enqueue(chain, {{buffer, at}, {}});
+        engine.enqueue({i32, count}, method, {{buffer, at}});
         if (at / count % 64 == 0) {
-            chain.wait();
+            engine.queue().finish();
         }
     }
-    engine.memory().download(buffer, keys);
+    engine.memory().download(buffer, keys.span());
 }
 
 // By the 0-1 principle, this proves the network right for any keys of these counts.
@@ -222,8 +220,7 @@ TEST_P(StableContract, CountsBeyond32Bits) {
         const Request request{u8, count};
         HostData data = generate(request, distribution("uniform"), 1);
         const Checker checker{request, data};
-        PreparedSort prepared = rig_.engine().prepare(request, {GetParam().id});
-        rig_.engine().sort_host(prepared, data);
+        call_sort_host(rig_.sorter(), {GetParam().id}, request, data.pointers());
         EXPECT_EQ(checker.find_fault(data), std::nullopt) << count;
     }
 }

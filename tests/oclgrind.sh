@@ -27,3 +27,7 @@ simulate -s 1500 -a radix --distribution uniform,zipf --tune $surveyed,survey_sl
 simulate -s 1500 -a radix -k u64 --mode pairs64 --distribution low-entropy --tune pieces_limit=0
 simulate -s 1500 -a radix-cpu --mode keys,pairs --distribution uniform,zipf,reversed --tune single_limit=0,width=8
 simulate -s 8200 -a radix-cpu --distribution low-entropy
+simulate -s 2500 -a radix,radix-cpu --mode keys,argsort --rows 5,100 --segments 1100,power-law --local-size 32 \
+    --tune short_limit=64,bucket_kib=1
+simulate -s 9000 -a radix --segments 8500 --local-size 32
+simulate -s 9000 -a radix,radix-cpu --top 3 --distribution few-unique

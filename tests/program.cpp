@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "data/files.hpp"
+#include "formats/files.hpp"
 
 namespace clsort::test {
 

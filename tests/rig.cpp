@@ -31,18 +31,29 @@ DeviceArray upload_guarded(Memory& memory, const HostArray& array, std::uint64_t
     std::fill_n(whole.data(), whole.bytes(), guard);
     copy_bytes(whole.data() + offset * array.element_bytes(), array.data(), array.bytes());
     DeviceArray uploaded{memory.allocate(whole.bytes()), offset};
-    memory.upload(whole, uploaded.buffer);
+    memory.upload({whole.span()}, uploaded.buffer);
     return uploaded;
 }
 
 void download_guarded(Memory& memory, const DeviceArray& from, HostArray& array) {
     HostArray whole{from.offset + array.size() + guards_after, array.element_bytes()};
-    memory.download(from.buffer, whole);
+    memory.download(from.buffer, whole.span());
     std::byte* begin = whole.data() + from.offset * array.element_bytes();
     const auto intact = [](std::byte each) { return each == guard; };
     EXPECT_TRUE(std::all_of(whole.data(), begin, intact)) << "a write before the range";
     EXPECT_TRUE(std::all_of(begin + array.bytes(), whole.data() + whole.bytes(), intact)) << "a write after the range";
     copy_bytes(array.data(), begin, array.bytes());
+}
+
+testing::AssertionResult judge(const Request& request, const Method& method, const HostData& input,
+                               const HostData& result) {
+    if (const auto fault = Checker{request, input}.find_fault(result)) {
+        return testing::AssertionFailure() << fmt::format(
+                   "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, top {}: {}", info(method.algorithm).name,
+                   method.tuning, request.count, request.type.name, request.descending ? "descending" : "ascending",
+                   request.value_bytes, request.segment_count(), request.top, *fault);
+    }
+    return testing::AssertionSuccess();
 }
 
 }  // namespace
@@ -67,6 +78,11 @@ const Distribution& distribution(std::string_view name) {
     return find_named(distributions, name, "distribution");
 }
 
+void set_offsets(Request& request, HostData& input, const Bits& offsets, unsigned bytes) {
+    request.segments = {0, offsets.size() - 1, bytes};
+    input.offsets = array_of(offsets, bytes);
+}
+
 std::string error_from(const std::function<void()>& work, Fault fault) {
     try {
         work();
@@ -88,7 +104,7 @@ testing::AssertionResult contains(const std::string& text, const std::string& pa
 Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties properties)
     : device_{test_device()},
       context_{device_},
-      engine_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), {}} {}
+      sorter_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), ""} {}
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
     HostData result = input.clone();
@@ -96,30 +112,34 @@ HostData Rig::sort(const Request& request, const Method& method, const HostData&
         sort_without_device(method.algorithm, request, result.keys);
         return result;
     }
-    const PreparedSort prepared = engine_.prepare(request, method);
-    DeviceData data{upload_guarded(engine_.memory(), input.keys, offset), {}};
-    if (request.payload != Payload::none) {
-        data.values = upload_guarded(engine_.memory(), input.values, offset + 2);
-    }
-    Chain chain{engine_.queue()};
-    prepared.driver->enqueue(chain, data);
-    chain.completion().wait();
-    download_guarded(engine_.memory(), data.keys, result.keys);
-    if (request.payload != Payload::none) {
-        download_guarded(engine_.memory(), data.values, result.values);
-    }
+    engine().prepare(request, method);
+    DeviceData data;
+    const auto upload = [&](const Use& use, const HostArray& from, DeviceArray& to) {
+        if (use.size > 0) {
+            to = upload_guarded(engine().memory(), from, offset);
+            offset += 2;
+        }
+    };
+    for_operands(upload, request.uses(), input, data);
+    call_enqueue(sorter_, method, request, data);
+    const auto download = [&](const DeviceArray& from, HostArray& to) {
+        if (from.buffer() != nullptr) {
+            download_guarded(engine().memory(), from, to);
+        }
+    };
+    for_operands(download, data, result);
     return result;
 }
 
 testing::AssertionResult Rig::sorts(const Request& request, const Method& method, const HostData& input,
                                     std::uint64_t offset) {
-    if (const auto fault = Checker{request, input}.find_fault(sort(request, method, input, offset))) {
-        return testing::AssertionFailure()
-               << fmt::format("{} [{}] on {} {} keys, {}, {}-byte values: {}", info(method.algorithm).name,
-                              method.tuning, request.count, request.type.name,
-                              request.descending ? "descending" : "ascending", request.value_bytes, *fault);
-    }
-    return testing::AssertionSuccess();
+    return judge(request, method, input, sort(request, method, input, offset));
+}
+
+testing::AssertionResult Rig::sorts_host(const Request& request, const Method& method, const HostData& input) {
+    HostData result = input.clone();
+    call_sort_host(sorter_, method, request, result.pointers());
+    return judge(request, method, input, result);
 }
 
 testing::AssertionResult Rig::sorts(const Request& request, const Method& method, std::string_view keys) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/engine.hpp"
+#include "api/client.hpp"
 #include "data/generate.hpp"
 
 namespace clsort::test {
@@ -17,6 +17,9 @@ using Bits = std::vector<std::uint64_t>;
 HostArray array_of(const Bits& elements, unsigned bytes);
 Bits elements_of(const HostArray& array);
 const Distribution& distribution(std::string_view name);
+
+/// Gives the request and its input offsets of this width.
+void set_offsets(Request& request, HostData& input, const Bits& offsets, unsigned bytes = 4);
 
 /// The message of the Error that `work` throws, which must be of this fault.
 std::string error_from(const std::function<void()>& work, Fault fault = Fault::usage);
@@ -39,12 +42,16 @@ public:
                                    std::uint64_t offset = 3);
     testing::AssertionResult sorts(const Request& request, const Method& method, std::string_view keys = "any-bits");
 
-    Engine& engine() { return engine_; }
+    /// The same from host memory, through the C interface.
+    testing::AssertionResult sorts_host(const Request& request, const Method& method, const HostData& input);
+
+    Engine& engine() { return sorter_.engine; }
+    clsort_sorter& sorter() { return sorter_; }
 
 private:
     cl::Device device_;
     cl::Context context_;
-    Engine engine_;
+    clsort_sorter sorter_;
 };
 
 }  // namespace clsort::test

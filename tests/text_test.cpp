@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "data/numbers.hpp"
+#include "formats/numbers.hpp"
 #include "rig.hpp"
 
 namespace clsort::test {

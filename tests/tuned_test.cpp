@@ -23,7 +23,7 @@ void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Met
 
 RadixPlan plan(Rig& rig, const Request& request, const Method& method) {
     const DeviceFacts& facts = rig.engine().facts();
-    return plan_radix({facts, request, adjust(tuning_for(facts, request), request, method.tuning), method.local_size});
+    return plan_radix(pose_problem(facts, request, method.local_size, method.tuning));
 }
 
 TEST(Radix, OneTwoAndThreeLevels) {
@@ -159,8 +159,7 @@ TEST(Tuned, SortsHostMemory) {
                                        Request{i32, 9000001, true, Payload::values, 4}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
             HostData data = input.clone();
-            PreparedSort prepared = rig.engine().prepare(request, {algorithm});
-            rig.engine().sort_host(prepared, data);
+            call_sort_host(rig.sorter(), {algorithm}, request, data.pointers());
             EXPECT_EQ(Checker(request, input, 1000).find_fault(data), std::nullopt);
         }
     }

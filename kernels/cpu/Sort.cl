@@ -188,13 +188,6 @@ INLINE void fill_pinned(global const Cut* cut, Arrays scratch, Arrays home, Key 
     }
 }
 
-INLINE void copy_as_ranks(Arrays in, Arrays out, ulong size, Key flip) {
-    for (ulong i = 0; i < size; ++i) {
-        out.keys[i] = (Stored)encode(in.keys[i], flip);
-    }
-    copy_values(in, out.values, 0, size);
-}
-
 // `warm` is room for `warm_size` entries for each work-item, which stays in its cache. A larger bucket
 // works in `roomy` instead. Without `was_cut` the input is small, and is one bucket for one work-item.
 WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in),
@@ -204,7 +197,7 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
     const Arrays scratch = ARRAYS(scratch);
     const Arrays home = ARRAYS(home);
     if (!cut) {
-        copy_as_ranks(ARRAYS(in), scratch, size, flip);
+        copy_as_ranks(ARRAYS(in), 0, scratch, size, flip);
     } else if (cut->trends & ~cut->broken) {
         return;
     } else {

@@ -116,6 +116,21 @@ INLINE void copy_values(Arrays from, global Value* to, ulong begin, ulong end) {
     }
 }
 
+// Copies the `size` entries from `begin` to the start of `out`, with each key as its rank.
+INLINE void copy_as_ranks(Arrays in, ulong begin, Arrays out, ulong size, Key flip) {
+    ulong i = 0;
+    for (; i + WIDTH <= size; i += WIDTH) {
+        const Keys bits = TO_KEYS(LOAD(in.keys + begin + i));
+        STORE(TO_STORED(ENCODE(bits, flip)), out.keys + i);
+    }
+    ROLLED for (; i < size; ++i) {
+        out.keys[i] = (Stored)encode(in.keys[begin + i], flip);
+    }
+    for (i = 0; VALUE_BITS && i < size; ++i) {
+        out.values[i] = value_at(in, begin + i);
+    }
+}
+
 INLINE Arrays advance(Arrays arrays, ulong count) {
     const Arrays later = {arrays.keys ? arrays.keys + count : 0, arrays.values ? arrays.values + count : 0};
     return later;

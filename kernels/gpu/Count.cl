@@ -119,11 +119,7 @@ INLINE uint entries_for(Level level, Count size, bool pinned) {
 
 INLINE void list_bucket(global uchar* tables, Level level, uint at, Task task, uint gap) {
     if (!level.last) {
-        global Segment* next = LIST(Segment, level.next_segments) + at;
-        next->begin = task.begin;
-        next->size = task.size;
-        next->pinned = task.pinned;
-        next->gap = gap;
+        list_segment(LIST(Segment, level.next_segments) + at, task, gap);
         return;
     }
     const bool merges = task.pieces > 1 && !task.pinned;

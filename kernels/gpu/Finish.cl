@@ -5,32 +5,8 @@
 // such bucket, with no radix level before it.
 //
 // Build options: AHEAD (how many tasks ahead to prefetch; 0 for none), LOOPS (a group may take several tasks).
+#include "gpu/Items.h"
 #include "gpu/Lists.h"
-
-// With values an item is a key and its position in the piece, so that equal keys keep their order.
-#if !VALUE_BITS
-typedef Key Item;
-#define make_item(key, position) (key)
-#define item_key(item) (item)
-#define item_less(a, b) ((a) < (b))
-#define ITEM_MAX (~(Key)0)
-#define ITEM_IS_LONG (RANK_BITS == 64)
-#elif RANK_BITS == 32
-typedef ulong Item;
-#define make_item(key, position) upsample(key, (uint)(position))
-#define item_key(item) ((Key)((item) >> 32))
-#define item_position(item) ((uint)(item))
-#define item_less(a, b) ((a) < (b))
-#define ITEM_MAX ULONG_MAX
-#define ITEM_IS_LONG 1
-#else
-typedef ulong2 Item;
-#define make_item(key, position) ((Item)((key), (ulong)(position)))
-#define item_key(item) ((item).x)
-#define item_position(item) ((uint)(item).y)
-#define item_less(a, b) ((a).x < (b).x || ((a).x == (b).x && (uint)(a).y < (uint)(b).y))
-#define ITEM_MAX ((Item)(ULONG_MAX, UINT_MAX))
-#endif
 #include "gpu/TileSort.h"
 
 INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, local TileSpace* space) {

@@ -57,6 +57,20 @@ typedef struct {
 // A level reads the caller's arrays or the scratch copy, by turns.
 #define WRITES_HOME(level) ((level).index % 2 == 1)
 
+INLINE void clear_lengths(global uchar* tables) {
+    for (uint i = 0; i < sizeof(Lengths) / sizeof(uint); ++i) {
+        LIST(uint, 0)[i] = 0;
+    }
+}
+
+// Sets what the sample kernel reads of a segment.
+INLINE void list_segment(global Segment* segment, Task range, uint gap) {
+    segment->begin = range.begin;
+    segment->size = range.size;
+    segment->pinned = range.pinned;
+    segment->gap = gap;
+}
+
 INLINE uint proven_trends(global const Segment* segment) {
     return segment->trends & ~segment->broken;
 }

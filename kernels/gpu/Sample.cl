@@ -49,14 +49,16 @@ INLINE void open_segment(global uchar* tables, Level level, uint id, Segment seg
     }
 }
 
+// With a `count` the one segment is the whole input. With 0 the segments are those in the level's list.
 GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip, uint seed) {
     local TileSpace space;
     local uint squares, broken, first_chunk;
     const uint id = get_group_id(0);
-    const bool idle = level.index > 0 && id >= LENGTHS->segments[level.index];
+    const bool whole = count > 0;
+    const bool idle = !whole && id >= LENGTHS->segments[level.index];
     MAY_LEAVE_IF(idle)
     Segment segment = {0, idle ? 1 : count, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    if (level.index > 0 && !idle) {
+    if (!whole && !idle) {
         global const Segment* listed = LIST(Segment, level.segments) + id;
         segment.begin = listed->begin;
         segment.size = listed->size;
@@ -77,14 +79,12 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
 
     if (ITEM_ID == 0) {
         const uint chunks = idle ? 0 : (uint)CEIL_DIV(segment.size, level.chunk_tiles * SPLIT_TILE);
-        if (level.index == 0) {
-            for (uint i = 0; i < sizeof(Lengths) / sizeof(uint); ++i) {
-                LIST(uint, 0)[i] = 0;
-            }
+        if (whole) {
+            clear_lengths(tables);
             LENGTHS->segments[0] = 1;
             LENGTHS->chunks[0] = chunks;
         }
-        first_chunk = level.index == 0 ? 0 : atomic_add(&LENGTHS->chunks[level.index], chunks);
+        first_chunk = whole ? 0 : atomic_add(&LENGTHS->chunks[level.index], chunks);
         squares = 0;
         broken = 0;
     }
@@ -109,8 +109,8 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     // The global fence puts the reads of the listed segment before its rewriting.
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    // Reversing would swap equal keys, and is done in place, so it is for keys alone in the first level.
-    const uint usable = !VALUE_BITS && level.index == 0 ? RISING | FALLING : RISING;
+    // Reversing would swap equal keys, and is done in place, so it is for a whole input of keys alone.
+    const uint usable = !VALUE_BITS && whole ? RISING | FALLING : RISING;
     segment.trends = usable & ~broken;
     segment.first_chunk = first_chunk;
     segment.low = line.low;

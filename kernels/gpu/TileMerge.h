@@ -40,12 +40,12 @@ INLINE uint merge_path(local const Item* tile, uint left, uint middle, uint end,
     return low;
 }
 
-// Sorts the first `size` items; a size of 0 costs nothing. The tile has room for whole runs. A
-// barrier comes before the call, and the result is ready after it.
-INLINE void merge_sort_tile(local Item* tile, uint size) {
+// Sorts each `block` of the first `size` items, where `block` is RUN times a power of two; a size of 0 costs
+// nothing. The tile has room for whole runs. A barrier comes before the call, and the result is ready after it.
+INLINE void merge_sort_blocks(local Item* tile, uint size, uint block) {
     const uint first = ITEM_ID * RUN;
     const uint whole = CEIL_DIV(size, RUN) * RUN;
-    ROLLED for (uint width = RUN / 2; WHILE_BUSY(width < whole, width < RUN); width *= 2) {
+    ROLLED for (uint width = RUN / 2; WHILE_BUSY(width < min(whole, block), width < RUN); width *= 2) {
         const uint left = first & ~(2 * width - 1);
         const uint middle = left + width;
         const uint end = min(middle + width, whole);
@@ -84,4 +84,8 @@ INLINE void merge_sort_tile(local Item* tile, uint size) {
         }
         SYNC();
     }
+}
+
+INLINE void merge_sort_tile(local Item* tile, uint size) {
+    merge_sort_blocks(tile, size, UINT_MAX);
 }

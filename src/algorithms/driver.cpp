@@ -2,7 +2,35 @@
 
 #include <algorithm>
 
+#include "plan/radix_plan.hpp"
+
 namespace clsort {
+namespace {
+
+class IdleDriver final : public Driver {
+public:
+    void enqueue(Chain& /*chain*/, const DeviceData& /*data*/, const ScratchBuffers& /*scratch*/) override {}
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_driver(const Workshop& workshop) {
+    const Request& request = workshop.problem.request;
+    if (is_trivial(request)) {
+        return std::make_unique<IdleDriver>();
+    }
+    if (request.payload == Payload::top) {
+        return make_select_driver(workshop);
+    }
+    switch (workshop.algorithm) {
+        case Algorithm::radix:
+            return request.is_segmented() ? make_segment_driver(workshop)
+                                          : make_radix_driver(workshop, plan_radix(workshop.problem));
+        case Algorithm::radix_cpu: return make_cpu_driver(workshop);
+        case Algorithm::bitonic_fused: return make_fused_driver(workshop);
+        default: return make_network_driver(workshop);
+    }
+}
 
 cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, const char* name, unsigned group) const {
     cl::Kernel built = programs.kernel(file, options, name);
@@ -19,11 +47,12 @@ cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, c
     return built;
 }
 
-ScratchBuffers Workshop::allocate(const Scratch& scratch) const {
-    return {{{memory.allocate(scratch.keys)}, {memory.allocate(scratch.values)}},
-            {memory.allocate(scratch.second_keys)},
-            memory.allocate(scratch.tables)};
-}
+ScratchBuffers::ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer complaints_word)
+    : copy{{buffers.at(0)}, {buffers.at(1)}},
+      second_keys{buffers.at(2)},
+      tables{buffers.at(3)},
+      lists{{buffers.at(4)}, {buffers.at(5)}},
+      complaints{std::move(complaints_word)} {}
 
 Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffers& scratch)
     : input{data}, working{data}, output{data} {
@@ -32,6 +61,13 @@ Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffer
         working.keys = scratch.second_keys;
         output.keys = {};
     }
+}
+
+std::tuple<DeviceArray, cl_ulong, cl_ulong, cl_ulong> bounds_argument(const Request& request, const DeviceData& data) {
+    if (request.has_offsets()) {
+        return {data.offsets, request.segments.offset_bytes, request.segment_count(), request.count};
+    }
+    return {{}, request.segments.row_length, request.segment_count(), request.count};
 }
 
 std::mt19937 sampling_seeds() {

@@ -1,34 +1,12 @@
 #include "algorithms/engine.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "data/host_networks.hpp"
 #include "runtime/devices.hpp"
 
 namespace clsort {
-namespace {
-
-/// For an input that is sorted as it stands.
-class IdleDriver final : public Driver {
-public:
-    void enqueue(Chain& /*chain*/, const DeviceData& /*data*/) override {}
-};
-
-std::unique_ptr<Driver> make_driver(const Workshop& workshop) {
-    // A single key still needs its index written.
-    const Request& request = workshop.problem.request;
-    if (request.count < (request.payload == Payload::indices ? 1 : 2)) {
-        return std::make_unique<IdleDriver>();
-    }
-    switch (workshop.algorithm) {
-        case Algorithm::radix: return make_radix_driver(workshop);
-        case Algorithm::radix_cpu: return make_cpu_driver(workshop);
-        case Algorithm::bitonic_fused: return make_fused_driver(workshop);
-        default: return make_network_driver(workshop);
-    }
-}
-
-}  // namespace
 
 Engine::Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir)
     : Engine{queue, read_facts(queue.getInfo<CL_QUEUE_DEVICE>()), std::move(kernel_dir)} {}
@@ -38,74 +16,110 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
       device_{queue.getInfo<CL_QUEUE_DEVICE>()},
       facts_{std::move(facts)},
       programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), device_, std::move(kernel_dir)},
-      memory_{queue, facts_} {}
+      memory_{queue, facts_} {
+    cl_uint none = 0;
+    complaints_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+}
 
 Problem Engine::pose(const Request& request, const Method& method) const {
     if (info(method.algorithm).on_host) {
         throw Error{Fault::usage, "{} does not run on a device", info(method.algorithm).name};
     }
-    return {facts_, request, adjust(tuning_for(facts_, request), request, method.tuning), method.local_size};
+    return pose_problem(facts_, request, method.local_size, method.tuning);
 }
 
-void Engine::check(const Request& request, const Method& method) const {
-    check_feasible(method.algorithm, pose(request, method));
+Scratch Engine::check(const Request& request, const Method& method) const {
+    return check_feasible(method.algorithm, pose(request, method), method.memory_limit);
 }
 
-PreparedSort Engine::prepare(const Request& request, const Method& method) {
+const PreparedSort& Engine::prepare(const Request& request, const Method& method) {
+    if (prepared_ && prepared_->request == request && prepared_->method == method) {
+        return *prepared_;
+    }
     Problem problem = pose(request, method);
     // Each retry gives up a vendor feature or lowers the group limit, so this ends.
     while (true) {
-        check_feasible(method.algorithm, problem);
+        const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
         const Algorithm algorithm = resolve(method.algorithm, problem);
         try {
-            return {algorithm, request, make_driver({algorithm, problem, device_, programs_, memory_})};
+            prepared_ = {request, method, algorithm, scratch, make_driver({algorithm, problem, device_, programs_})};
+            return *prepared_;
         } catch (const GroupTooLarge& refused) {
             problem.facts.max_group = std::max(refused.limit, 1U);
         } catch (const BuildFailure&) {
             // A file that the user edited, or a tuning that they chose, must fail as it is.
-            if ((problem.tuning.ptx == 0 && problem.tuning.builtins == 0) || !method.tuning.empty() ||
+            if ((problem.tuning.ptx == 0 && problem.tuning.builtins == 0) || !problem.settings.empty() ||
                 programs_.has_edits()) {
                 throw;
             }
-            problem.tuning = portable_tuning(request);
+            problem = pose_problem(problem.facts, request, method.local_size, "portable");
         }
     }
 }
 
-void Engine::reserve(cl::Buffer& buffer, std::uint64_t bytes) {
-    if (buffer() == nullptr || buffer.getInfo<CL_MEM_SIZE>() < bytes) {
-        buffer = cl::Buffer{};
-        buffer = memory_.allocate(bytes);
+std::uint64_t Engine::allowance(const Method& method) const {
+    // Drivers and displays need some of the device's memory too.
+    return std::min(method.memory_limit, facts_.global_bytes / 8 * 7);
+}
+
+std::vector<cl::Buffer> Engine::fit(const Scratch& scratch, const Method& method) {
+    if (landing_.bytes() + scratch.total() > allowance(method)) {
+        landing_.release();
+    }
+    return scratch_.fit(scratch.sizes(), allowance(method) - landing_.bytes());
+}
+
+void Engine::hold(const Scratch& scratch, const Method& method) {
+    queue_.finish();
+    // NVIDIA allocates a buffer when it is first used.
+    for (const cl::Buffer& buffer : fit(scratch, method)) {
+        if (buffer() != nullptr) {
+            queue_.enqueueFillBuffer(buffer, cl_uchar{0}, 0, 1);
+        }
+    }
+    queue_.finish();
+}
+
+std::vector<cl::Buffer> Engine::landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch,
+                                        const Method& method) {
+    if (scratch_.bytes() + std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) > allowance(method)) {
+        scratch_.release();
+    }
+    return landing_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
+}
+
+void Engine::enqueue(const Request& request, const Method& method, const DeviceData& data, std::vector<cl::Event> after,
+                     cl::Event* done) {
+    const PreparedSort& sort = prepare(request, method);
+    const ScratchBuffers scratch{fit(sort.scratch, method), complaints_};
+    // A sort that failed, as one does whose wait list failed, must not take the later ones with it.
+    if (last_launch_() != nullptr && last_launch_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+        after.push_back(last_launch_);
+    }
+    Chain chain{queue_, std::move(after), last_launch_, steps_};
+    sort.driver->enqueue(chain, data, scratch);
+    launches_ += chain.launches();
+    if (done != nullptr) {
+        *done = chain.completion();
     }
 }
 
-void Engine::sort_host(PreparedSort& sort, HostData& data) {
-    Chain chain{queue_};
-    if (memory_.works_in_place()) {
-        const DeviceData borrowed{{memory_.borrow(data.keys)}, {memory_.borrow(data.values)}};
-        try {
-            sort.driver->enqueue(chain, borrowed);
-        } catch (...) {
-            // The caller may free the arrays, so nothing may still be running on them.
-            clFinish(queue_());
-            throw;
-        }
-        memory_.give_back(borrowed.keys.buffer);
-        memory_.give_back(borrowed.values.buffer);
-        return;
+bool Engine::found_bad_offsets() {
+    queue_.finish();
+    cl_uint complaints = 0;
+    queue_.enqueueReadBuffer(complaints_, CL_TRUE, 0, sizeof complaints, &complaints);
+    if (complaints != 0) {
+        queue_.enqueueFillBuffer(complaints_, cl_uint{0}, 0, sizeof complaints);
+        queue_.finish();
     }
-    const bool argsort = sort.request.payload == Payload::indices;
-    reserve(landing_.keys.buffer, data.keys.bytes());
-    reserve(landing_.values.buffer, data.values.bytes());
-    memory_.upload(data.keys, landing_.keys.buffer);
-    if (!argsort) {
-        memory_.upload(data.values, landing_.values.buffer);
+    return complaints != 0;
+}
+
+void Engine::trim(std::uint64_t most_bytes) {
+    if (scratch_.bytes() + landing_.bytes() > most_bytes) {
+        scratch_.release();
+        landing_.release();
     }
-    sort.driver->enqueue(chain, landing_);
-    if (!argsort) {
-        memory_.download(landing_.keys.buffer, data.keys);
-    }
-    memory_.download(landing_.values.buffer, data.values);
 }
 
 void sort_without_device(Algorithm algorithm, const Request& request, HostArray& keys) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "algorithms/driver.hpp"
 #include "plan/feasibility.hpp"
+#include "runtime/pool.hpp"
 
 namespace clsort {
 
@@ -15,16 +17,22 @@ struct Method {
     Algorithm algorithm = Algorithm::automatic;
     std::optional<unsigned> local_size{};
     std::string tuning{};  ///< Settings for adjust().
+    /// The most device memory to allocate, for scratch and for copies of host data.
+    std::uint64_t memory_limit = std::numeric_limits<std::uint64_t>::max();
+
+    bool operator==(const Method&) const = default;
 };
 
-/// It must not outlive its engine.
 struct PreparedSort {
-    Algorithm algorithm;  ///< Never `auto`, but what that stood for.
     Request request;
+    Method method;
+    Algorithm algorithm;  ///< Never `auto`, but what that stood for.
+    Scratch scratch;
     std::unique_ptr<Driver> driver;
 };
 
-/// Sorts on one queue's device, and keeps the programs that it has built.
+/// Sorts on one queue's device, and keeps its programs and scratch between sorts. Its sorts run one after
+/// another, whether or not the queue is in order. It is for one thread at a time.
 class Engine {
 public:
     explicit Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir = {});
@@ -32,31 +40,58 @@ public:
     /// Plans as if the device were as `facts` says, which must claim no more than it has.
     Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir);
 
-    /// Refuses what prepare() would refuse, but builds and allocates nothing.
-    void check(const Request& request, const Method& method) const;
+    /// Refuses what prepare() would refuse, but builds and allocates nothing. Returns the scratch.
+    Scratch check(const Request& request, const Method& method) const;  // NOLINT(modernize-use-nodiscard)
 
-    /// Plans the sort, builds its kernels and allocates its scratch, or refuses with the reason.
-    PreparedSort prepare(const Request& request, const Method& method);
+    /// Plans the sort and builds its kernels, or refuses with the reason. The result lasts until the next call.
+    const PreparedSort& prepare(const Request& request, const Method& method);
 
-    /// Sorts host memory, in place if the device can use it. Returns when the result is there.
-    void sort_host(PreparedSort& sort, HostData& data);
+    /// Allocates this much scratch now, and waits until the device really has it.
+    void hold(const Scratch& scratch, const Method& method);
+
+    /// Buffers for copies of host data, leaving room for `scratch`.
+    std::vector<cl::Buffer> landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch, const Method& method);
+
+    /// Sorts after these events, without waiting. If `done` is given, it is set to an event for the end.
+    void enqueue(const Request& request, const Method& method, const DeviceData& data,
+                 std::vector<cl::Event> after = {}, cl::Event* done = nullptr);
+
+    /// Waits for the queue. Says whether a sort since the last call found its offsets bad, and so did nothing.
+    bool found_bad_offsets();
+
+    /// Frees the device memory that is kept between sorts, if it is more than this.
+    void trim(std::uint64_t most_bytes);
+
+    /// The most that may be allocated.
+    [[nodiscard]] std::uint64_t allowance(const Method& method) const;
 
     [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
     [[nodiscard]] cl::CommandQueue& queue() { return queue_; }
     [[nodiscard]] Memory& memory() { return memory_; }
+    [[nodiscard]] std::size_t kernels_built() const { return programs_.kernels_built(); }
+
+    /// Of all sorts so far.
+    [[nodiscard]] std::uint64_t launches() const { return launches_; }
+
+    /// Records each launch in `steps` from now on, unless that is null.
+    void record(std::vector<Step>* steps) { steps_ = steps; }
 
 private:
     [[nodiscard]] Problem pose(const Request& request, const Method& method) const;
-
-    /// Makes `buffer` at least this large, keeping it if it is.
-    void reserve(cl::Buffer& buffer, std::uint64_t bytes);
+    std::vector<cl::Buffer> fit(const Scratch& scratch, const Method& method);
 
     cl::CommandQueue queue_;
     cl::Device device_;
     DeviceFacts facts_;
     Programs programs_;
     Memory memory_;
-    DeviceData landing_;  ///< Where sort_host() puts data on a device with its own memory.
+    Pool scratch_{memory_};
+    Pool landing_{memory_};
+    cl::Buffer complaints_;
+    std::optional<PreparedSort> prepared_;
+    cl::Event last_launch_;  ///< Null on a queue that is in order.
+    std::uint64_t launches_ = 0;
+    std::vector<Step>* steps_ = nullptr;
 };
 
 /// Runs host-bitonic or host-odd-even, or refuses with the reason.

@@ -17,7 +17,7 @@ public:
         wide_passes_ = workshop.kernel("BitonicFused.cl", options, "wide_passes", group_);
     }
 
-    void enqueue(Chain& chain, const DeviceData& data) override {
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& /*scratch*/) override {
         const cl_ulong count = request_.count;
         const cl_ulong flip = request_.order().flip();
         const auto tile_bits = static_cast<cl_uint>(std::countr_zero(8 * group_));

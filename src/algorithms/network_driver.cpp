@@ -14,7 +14,6 @@ public:
         : request_{workshop.problem.request},
           plan_{plan_network(workshop.algorithm, workshop.problem)},
           bitonic_{!info(workshop.algorithm).quadratic},
-          ints_{workshop.allocate(plan_.scratch).copy.keys.buffer},
           workshop_{workshop} {
         if (!fits_network()) {
             build_converters();
@@ -26,19 +25,20 @@ public:
         }
     }
 
-    void enqueue(Chain& chain, const DeviceData& data) override {
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
         if (fits_network() && data.keys.offset == 0) {
             run_network(chain, data.keys.buffer);
             return;
         }
         build_converters();
+        const cl::Buffer& ints = scratch.copy.keys.buffer;
         const auto count = static_cast<cl_uint>(request_.count);
         const auto flip = static_cast<cl_uint>(KeyOrder{request_.type, false}.flip());
         const cl_int padding =
             request_.descending ? std::numeric_limits<cl_int>::min() : std::numeric_limits<cl_int>::max();
-        chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints_, plan_.length, padding);
-        run_network(chain, ints_);
-        chain.launch(ints_to_keys_, grid(count), data.keys, count, flip, ints_);
+        chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints, plan_.length, padding);
+        run_network(chain, ints);
+        chain.launch(ints_to_keys_, grid(count), data.keys, count, flip, ints);
     }
 
 private:
@@ -76,7 +76,6 @@ private:
     Request request_;
     NetworkPlan plan_;
     bool bitonic_;
-    cl::Buffer ints_;
     Workshop workshop_;
     cl::Kernel keys_to_ints_;
     cl::Kernel ints_to_keys_;

@@ -7,10 +7,9 @@ namespace {
 
 class RadixDriver final : public Driver {
 public:
-    explicit RadixDriver(const Workshop& workshop)
+    RadixDriver(const Workshop& workshop, RadixPlan plan)
         : request_{workshop.problem.request},
-          plan_{plan_radix(workshop.problem)},
-          scratch_{workshop.allocate(plan_.scratch)},
+          plan_{std::move(plan)},
           finish_{workshop.kernel("gpu/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
         if (plan_.merge_groups > 0) {
             merge_ = workshop.kernel("gpu/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
@@ -31,16 +30,16 @@ public:
         }
     }
 
-    void enqueue(Chain& chain, const DeviceData& data) override {
-        const Roles roles{request_, data, scratch_};
-        const cl::Buffer& tables = scratch_.tables;
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
+        const Roles roles{request_, data, scratch};
+        const cl::Buffer tables = plan_.scratch.tables > 0 ? scratch.tables : cl::Buffer{};
         const cl_ulong flip = request_.order().flip();
         const DeviceData* in = &roles.input;
         for (const auto& [level, segments, chunks, columns] : plan_.levels) {
-            const DeviceData* out = level.index % 2 == 0 ? &scratch_.copy : &roles.working;
+            const DeviceData* out = level.index % 2 == 0 ? &scratch.copy : &roles.working;
             const auto seed = static_cast<cl_uint>(seeds_());
-            chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, cl_ulong{request_.count}, flip,
-                         seed);
+            const cl_ulong whole = level.index == 0 && !plan_.listed ? request_.count : 0;
+            chain.launch(sample_, {segments, plan_.finish_group}, tables, level, *in, whole, flip, seed);
             const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
             if (level.ends != 0) {
                 const Grid few{plan_.survey.groups, plan_.split_group};
@@ -60,27 +59,25 @@ public:
             }
             in = out;
         }
-        const RadixLevel last = plan_.levels.empty() ? RadixLevel{} : plan_.levels.back().level;
-        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, last.tasks, plan_.whole, *in,
-                     roles.output, scratch_.copy, flip);
+        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, plan_.tasks, plan_.whole, *in,
+                     roles.output, scratch.copy, flip);
         if (plan_.merge_groups > 0) {
-            chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, last.merges, plan_.whole,
-                         plan_.merge_blocks, scratch_.copy, roles.output, flip);
+            chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, plan_.merges, plan_.whole,
+                         plan_.merge_blocks, scratch.copy, roles.output, flip);
         }
     }
 
 private:
     Request request_;
     RadixPlan plan_;
-    ScratchBuffers scratch_;
     cl::Kernel finish_, merge_, sample_, count_, stack_, place_, split_, survey_, resplit_;
     std::mt19937 seeds_ = sampling_seeds();
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> make_radix_driver(const Workshop& workshop) {
-    return std::make_unique<RadixDriver>(workshop);
+std::unique_ptr<Driver> make_radix_driver(const Workshop& workshop, const RadixPlan& plan) {
+    return std::make_unique<RadixDriver>(workshop, plan);
 }
 
 }  // namespace clsort

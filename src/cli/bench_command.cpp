@@ -6,8 +6,8 @@
 #include "cli/bench_report.hpp"
 #include "cli/command.hpp"
 #include "cli/shared_flags.hpp"
-#include "data/files.hpp"
 #include "data/text.hpp"
+#include "formats/files.hpp"
 #include "measure/device_trial.hpp"
 
 namespace clsort {
@@ -45,6 +45,30 @@ auto read_named(const Arguments& arguments, const std::string& flag, const Table
     return chosen;
 }
 
+std::vector<Shape> read_shapes(const Arguments& arguments) {
+    std::vector<Shape> shapes;
+    const auto each = [&](const std::string& flag) {
+        return arguments.has(flag) ? arguments.list(flag, "") : std::vector<std::string>{};
+    };
+    const auto length = [](const std::string& text, const char* flag) {
+        const std::uint64_t keys = parse_size(text, flag);
+        if (keys == 0) {
+            throw Error{Fault::usage, "{} takes lengths from 1 up", flag};
+        }
+        return keys;
+    };
+    for (const std::string& text : each("rows")) {
+        shapes.push_back({"rows " + text, length(text, "--rows")});
+    }
+    for (const std::string& text : each("segments")) {
+        shapes.push_back({"segments " + text, 0, lower(text) == "power-law" ? 0 : length(text, "--segments")});
+    }
+    for (const std::string& text : each("top")) {
+        shapes.push_back(lower(text) == "all" ? Shape{} : Shape{"top " + text, 0, {}, parse_size(text, "--top")});
+    }
+    return shapes.empty() ? std::vector{Shape{}} : shapes;
+}
+
 Sweep read_sweep(const Arguments& arguments) {
     Sweep sweep{read_named(arguments, "mode", modes, "keys", modes.size()),
                 read_named(arguments, "key-type", key_types, "i32", key_types.size()),
@@ -54,7 +78,8 @@ Sweep read_sweep(const Arguments& arguments) {
                 arguments.has("reverse-sort"),
                 arguments.has("host-to-host"),
                 arguments.has("profile"),
-                read_repeats(arguments)};
+                read_repeats(arguments),
+                read_shapes(arguments)};
     for (const Mode& mode : sweep.modes) {
         for (const KeyType type : sweep.types) {
             check_host_memory({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload,
@@ -67,19 +92,24 @@ Sweep read_sweep(const Arguments& arguments) {
     return sweep;
 }
 
-std::vector<Contender> gather(const Arguments& arguments, const std::vector<Method>& methods, Engine* engine,
+std::vector<Contender> gather(const Arguments& arguments, const std::vector<Method>& methods, clsort_sorter* sorter,
                               const PeerFinder& peers) {
     std::vector<Contender> contenders;
     for (Method method : methods) {
-        contenders.push_back(own_contender(engine, method));
+        contenders.push_back(own_contender(sorter, method));
+        if (arguments.has("device-memory")) {
+            Method capped = method;
+            capped.memory_limit = read_memory_limit(arguments);
+            contenders.push_back(own_contender(sorter, capped));
+        }
         for (const std::string& tuning : arguments.all("tune")) {
             adjust({}, {}, tuning);
             method.tuning = tuning;
-            contenders.push_back(own_contender(engine, method));
+            contenders.push_back(own_contender(sorter, method));
         }
     }
-    if (peers && engine != nullptr) {
-        const std::vector<Contender> found = peers(*engine);
+    if (peers && sorter != nullptr) {
+        const std::vector<Contender> found = peers(sorter->engine);
         const std::vector<Contender> chosen = read_named(arguments, "peers", found, "all", found.size());
         contenders.insert(contenders.end(), chosen.begin(), chosen.end());
     }
@@ -109,15 +139,16 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
     if (const auto path = arguments.get("plot")) {
         plot.emplace(*path);
     }
-    const auto engine = open_engine(arguments, methods);
-    const std::vector<Contender> contenders = gather(arguments, methods, engine.get(), peers);
+    const auto sorter = open_sorter(arguments, methods);
+    const std::vector<Contender> contenders = gather(arguments, methods, sorter.get(), peers);
 
     const bool table = !arguments.has("json") && !arguments.has("csv");
+    const bool shapes = sweep.shapes.size() > 1 || !sweep.shapes.front().name.empty();
     if (table) {
-        fmt::print("Device: {}\n\n", describe_device(engine.get()));
+        fmt::print("Device: {}\n\n", describe_device(sorter.get()));
         print_table_head();
     } else if (arguments.has("csv")) {
-        print_csv_head();
+        print_csv_head(shapes);
     }
     const bool terminal = isatty(STDERR_FILENO) != 0;
     const auto show_progress = [&](const std::string& text) {
@@ -135,8 +166,10 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
         show_progress("");
         ++done;
         right = report_troubles(each) && right;
-        if (!arguments.has("json")) {
-            (table ? print_table_rows : print_csv_rows)(each);
+        if (table) {
+            print_table_rows(each);
+        } else if (arguments.has("csv")) {
+            print_csv_rows(each, shapes);
         }
     };
     const std::vector<Case> cases = run_sweep(sweep, contenders, before, after);
@@ -144,7 +177,7 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
         throw Error{Fault::usage, "nothing was measured: every case was skipped"};
     }
 
-    const std::string device = engine ? engine->facts().name : "host";
+    const std::string device = sorter ? sorter->engine.facts().name : "host";
     if (table) {
         print_comparisons(cases, contenders.front().name);
     } else if (arguments.has("json")) {
@@ -167,6 +200,10 @@ Command bench_command(const PeerFinder& peers) {
         {0, "distribution", "D[,D...]", list_names(distributions) + ", or all for the first nine. Default: uniform."},
         {0, "mode", "M[,M...]",
          list_names(modes) + ", or all. Values and indices have 4 bytes, or 8 with 64. Default: keys."},
+        {0, "rows", "N[,N...]", "Sort each row of this many keys on its own."},
+        {0, "segments", "N[,N...]", "The same with offsets: segments of this length, or power-law for a mix."},
+        {0, "top", "K[,K...]", "Select the first K keys and their indices, or all for the full sort."},
+        {0, "device-memory", "SIZE", "Also run with this cap on the device memory that clsort allocates."},
         {0, "host-to-host", "", "Start and end in host memory, and time the transfers too."},
         {0, "profile", "", "Also time each kernel, in one more run."},
         {0, "tune", "SETTINGS",

@@ -7,17 +7,18 @@
 namespace clsort {
 
 std::string case_name(const Case& each) {
-    return fmt::format("{} {} {} {}", each.mode.name, each.type.name, each.distribution, format_count(each.size));
+    return fmt::format("{} {} {} {}{}{}", each.mode.name, each.type.name, each.distribution, format_count(each.size),
+                       each.shape.empty() ? "" : " ", each.shape);
 }
 
 void print_table_head() {
-    fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", "case", "ms", "keys/s", "launches", "ratio", "result",
+    fmt::print("{:<44}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", "case", "ms", "keys/s", "launches", "ratio", "result",
                "algorithm");
 }
 
 void print_table_rows(const Case& each) {
     for (const auto& [result, family, ratio] : each.rows) {
-        fmt::print("{:<34}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", case_name(each), format_ms(result.ms),
+        fmt::print("{:<44}{:>10}{:>9}{:>9}{:>8}  {:<9} {}\n", case_name(each), format_ms(result.ms),
                    format_si(result.keys_per_second(each.size)),
                    result.notes.launches > 0 ? std::to_string(result.notes.launches) : "",
                    ratio ? fmt::format("{:.2f}", *ratio) : "", result.fault ? "WRONG" : "verified", result.name);
@@ -32,7 +33,7 @@ void print_table_rows(const Case& each) {
 }
 
 void print_comparisons(const std::vector<Case>& cases, const std::string& own_name) {
-    fmt::print("\nA ratio is that row's time over {}'s. Results above {} keys are checked by order and checksum.\n",
+    fmt::print("\nA ratio is that row's time over {}'s. Whole sorts above {} keys are checked by order and checksum.\n",
                own_name, format_count(sweep_exact_limit));
     for (const Comparison& each : compare(cases)) {
         fmt::print("{}: geometric mean {:.2f}, from {:.2f} to {:.2f}, in {} case{}\n", each.family, each.geometric_mean,
@@ -40,17 +41,18 @@ void print_comparisons(const std::vector<Case>& cases, const std::string& own_na
     }
 }
 
-void print_csv_head() {
-    fmt::print("mode,key_type,distribution,size,algorithm,verified,ms,keys_per_second,launches,ratio\n");
+void print_csv_head(bool shapes) {
+    fmt::print("mode,key_type,distribution,size,algorithm,verified,ms,keys_per_second,launches,ratio{}\n",
+               shapes ? ",shape" : "");
 }
 
-void print_csv_rows(const Case& each) {
+void print_csv_rows(const Case& each, bool shapes) {
     for (const auto& [result, family, ratio] : each.rows) {
         const bool quoted = result.name.find(',') != std::string::npos;
-        fmt::print("{},{},{},{},{},{},{:.6f},{:.0f},{},{}\n", each.mode.name, each.type.name, each.distribution,
+        fmt::print("{},{},{},{},{},{},{:.6f},{:.0f},{},{}{}\n", each.mode.name, each.type.name, each.distribution,
                    each.size, quoted ? '"' + result.name + '"' : result.name, !result.fault, result.ms,
-                   result.keys_per_second(each.size), result.notes.launches,
-                   ratio ? fmt::format("{:.4f}", *ratio) : "");
+                   result.keys_per_second(each.size), result.notes.launches, ratio ? fmt::format("{:.4f}", *ratio) : "",
+                   shapes ? "," + each.shape : "");
     }
 }
 
@@ -68,7 +70,8 @@ Json sweep_json(const std::string& device, const Sweep& sweep, const std::vector
                           {"key_type", each.type.name},
                           {"distribution", each.distribution},
                           {"size", each.size},
-                          {"check", each.size <= sweep_exact_limit ? "exact" : "checksum"},
+                          {"shape", each.shape},
+                          {"check", each.exact ? "exact" : "checksum"},
                           {"results", results},
                           {"skipped", each.refusals}});
     }
@@ -88,6 +91,7 @@ Plot sweep_plot(const std::string& device, const Sweep& sweep, const std::vector
         (sweep.distributions.size() > 1 ? varied : shared) += fmt::format(" {}", each.distribution);
         (sweep.types.size() > 1 ? varied : shared) += fmt::format(" {}", each.type.name);
         (sweep.modes.size() > 1 ? varied : shared) += fmt::format(" {}", each.mode.name);
+        (sweep.shapes.size() > 1 ? varied : shared) += each.shape.empty() ? "" : " " + each.shape;
         plot.title = fmt::format("{}{}{}", device, shared.empty() ? "" : ":", shared);
         for (const Row& row : each.rows) {
             const std::string name = (row.family.empty() ? "clsort " : "") + row.measurement.name + varied;

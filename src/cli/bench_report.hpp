@@ -16,8 +16,9 @@ void print_table_head();
 void print_table_rows(const Case& each);
 void print_comparisons(const std::vector<Case>& cases, const std::string& own_name);
 
-void print_csv_head();
-void print_csv_rows(const Case& each);
+/// With `shapes`, a last column names each case's.
+void print_csv_head(bool shapes);
+void print_csv_rows(const Case& each, bool shapes);
 
 Json sweep_json(const std::string& device, const Sweep& sweep, const std::vector<Case>& cases);
 

@@ -1,5 +1,7 @@
 #include "cli/command.hpp"
 
+#include <clsort/clsort.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <new>
@@ -44,7 +46,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         return 0;
     }
     if (arguments.has("version")) {
-        fmt::print("{} {}\n", program, CLSORT_VERSION);
+        fmt::print("{} {}\n", program, clsort_version());
         return 0;
     }
     if (const std::size_t most = command->operands.empty() ? 0 : 1; arguments.operands().size() > most) {

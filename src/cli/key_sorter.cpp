@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/client.hpp"
 #include "data/check.hpp"
 
 namespace clsort {
@@ -17,8 +18,7 @@ HostData run(const KeySorter& sorter, const Request& request, HostArray keys) {
     if (info(sorter.method.algorithm).on_host) {
         sort_without_device(sorter.method.algorithm, request, data.keys);
     } else {
-        PreparedSort sort = sorter.engine->prepare(request, sorter.method);
-        sorter.engine->sort_host(sort, data);
+        call_sort_host(*sorter.device, sorter.method, request, data.pointers());
     }
     if (const auto fault = checker ? checker->find_fault(data) : std::nullopt) {
         throw Error{Fault::failure, "the sort gave a wrong result, so nothing was written: {}", *fault};
@@ -61,7 +61,7 @@ std::vector<std::uint64_t> KeySorter::order(KeyType type, HostArray keys) const 
         return match_keys({type, count, descending}, keys, sorted(type, keys.clone()));
     }
     const HostData result =
-        run(*this, {type, count, descending, Payload::indices, count >> 32 == 0 ? 4U : 8U}, std::move(keys));
+        run(*this, {type, count, descending, Payload::indices, index_bytes(count)}, std::move(keys));
     std::vector<std::uint64_t> order(count);
     for (std::uint64_t i = 0; i < count; ++i) {
         order[i] = result.values[i];

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "algorithms/engine.hpp"
+#include "api/sorter.hpp"
 
 namespace clsort {
 
 /// Sorts a file's keys by one method.
 struct KeySorter {
-    Engine* engine;  ///< Null for an algorithm that runs on the host.
+    clsort_sorter* device;  ///< Null for an algorithm that runs on the host.
     Method method;
     bool descending;
     bool verify;  ///< Compare each result with the reference sort, and throw if it differs.

@@ -49,6 +49,11 @@ std::vector<Method> read_methods(const Arguments& arguments, const std::string& 
     return methods;
 }
 
+std::uint64_t read_memory_limit(const Arguments& arguments) {
+    const std::uint64_t bytes = parse_size(arguments.get("device-memory").value_or("0"), "--device-memory");
+    return bytes > 0 ? bytes : Method{}.memory_limit;
+}
+
 std::uint64_t read_seed(const Arguments& arguments) {
     return arguments.number("seed", 0, std::numeric_limits<std::uint64_t>::max()).value_or(1);
 }
@@ -74,7 +79,7 @@ Inventory find_devices() {
     return take_inventory();
 }
 
-std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vector<Method>& methods) {
+std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
     const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
     const bool on_host = std::all_of(methods.begin(), methods.end(),
                                      [](const Method& method) { return info(method.algorithm).on_host; });
@@ -87,14 +92,14 @@ std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vecto
     const cl::Context context{device};
     const cl::CommandQueue queue{context, device,
                                  arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
-    return std::make_unique<Engine>(queue, arguments.get("kernel-dir").value_or(""));
+    return std::make_unique<clsort_sorter>(queue, arguments.get("kernel-dir").value_or(""));
 }
 
-std::string describe_device(const Engine* engine) {
-    if (engine == nullptr) {
+std::string describe_device(const clsort_sorter* sorter) {
+    if (sorter == nullptr) {
         return "host";
     }
-    const DeviceFacts& facts = engine->facts();
+    const DeviceFacts& facts = sorter->engine.facts();
     return fmt::format("{} ({}, {})", facts.name, kind_name(facts.kind), facts.platform);
 }
 

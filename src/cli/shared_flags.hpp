@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "algorithms/engine.hpp"
+#include "api/sorter.hpp"
 #include "cli/flags.hpp"
 #include "runtime/devices.hpp"
 
@@ -19,6 +19,9 @@ std::vector<Flag> with_timing_flags(const std::vector<Flag>& others);
 /// The algorithms that -a names, or else those in `fallback`.
 std::vector<Method> read_methods(const Arguments& arguments, const std::string& fallback);
 
+/// --device-memory, as a Method has it.
+std::uint64_t read_memory_limit(const Arguments& arguments);
+
 std::uint64_t read_seed(const Arguments& arguments);
 std::optional<unsigned> read_repeats(const Arguments& arguments);
 
@@ -29,9 +32,9 @@ void check_host_memory(const Request& request);
 Inventory find_devices();
 
 /// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
-std::unique_ptr<Engine> open_engine(const Arguments& arguments, const std::vector<Method>& methods);
+std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods);
 
-/// "NAME (gpu, PLATFORM)", or "host" without an engine.
-std::string describe_device(const Engine* engine);
+/// "NAME (gpu, PLATFORM)", or "host" without a sorter.
+std::string describe_device(const clsort_sorter* sorter);
 
 }  // namespace clsort

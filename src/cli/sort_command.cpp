@@ -10,9 +10,9 @@
 #include "cli/command.hpp"
 #include "cli/key_sorter.hpp"
 #include "cli/shared_flags.hpp"
-#include "data/binary.hpp"
-#include "data/table.hpp"
 #include "data/text.hpp"
+#include "formats/binary.hpp"
+#include "formats/table.hpp"
 
 namespace clsort {
 namespace {
@@ -66,6 +66,7 @@ Job read_job(const Arguments& arguments) {
         methods.front(),
         arguments.has("argsort"),
         arguments.has("top") ? parse_size(*arguments.get("top"), "--top") : std::numeric_limits<std::uint64_t>::max()};
+    job.method.memory_limit = read_memory_limit(arguments);
     if (const auto format = arguments.get("format")) {
         job.format = find_named(formats, *format, "format").name;
     }
@@ -156,8 +157,8 @@ int run(const Arguments& arguments) {
         throw Error{error.fault(), "{}: {}", job.path == "-" ? "standard input" : job.path, error.what()};
     }
 
-    const auto engine = open_engine(arguments, {job.method});
-    const KeySorter sorter{engine.get(), job.method, arguments.has("reverse-sort"), arguments.has("verify")};
+    const auto device = open_sorter(arguments, {job.method});
+    const KeySorter sorter{device.get(), job.method, arguments.has("reverse-sort"), arguments.has("verify")};
     Output output{arguments.get("output").value_or("-")};
     if (array) {
         sort_array(job, sorter, std::move(*array), output);
@@ -186,6 +187,8 @@ Command sort_command() {
                 {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
                 {0, "top", "K", "Write only the first K of the sorted order."},
                 {0, "axis", "N", "The axis of a .npy array: 0 or -1."},
+                {0, "device-memory", "SIZE",
+                 "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
                 {0, "verify", "", "Check the result against a scalar sort before writing it."},
             }),
             run};

@@ -23,7 +23,7 @@ Request read_request(const Arguments& arguments, const std::vector<Method>& meth
 }
 
 /// Refuses before any key is made. Of the default pair, `bitonic` may drop out instead.
-void drop_refused(std::vector<Method>& methods, const Engine* engine, const Request& request, bool named) {
+void drop_refused(std::vector<Method>& methods, const clsort_sorter* sorter, const Request& request, bool named) {
     std::vector<Method> kept;
     // From the last, so that where `auto` cannot run either, that is the one message.
     for (std::size_t index = methods.size(); index-- > 0;) {
@@ -32,7 +32,7 @@ void drop_refused(std::vector<Method>& methods, const Engine* engine, const Requ
             if (info(method->algorithm).on_host) {
                 check_applies(method->algorithm, request, DeviceKind::cpu);
             } else {
-                engine->check(request, *method);
+                sorter->engine.check(request, *method);
             }
             kept.insert(kept.begin(), *method);
         } catch (const Refusal& refusal) {
@@ -62,14 +62,14 @@ int run(const Arguments& arguments) {
         find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
     const std::uint64_t seed = read_seed(arguments);
     const auto repeats = read_repeats(arguments);
-    const auto engine = open_engine(arguments, methods);
-    drop_refused(methods, engine.get(), request, arguments.has("algorithm"));
+    const auto sorter = open_sorter(arguments, methods);
+    drop_refused(methods, sorter.get(), request, arguments.has("algorithm"));
 
     const HostData input = generate(request, distribution, seed);
     const Checker checker{request, input};
     const bool json = arguments.has("json");
     if (!json) {
-        fmt::print("Device: {}\nKeys:   {} {}, {}, seed {}, {}\nCheck:  {}\n\n", describe_device(engine.get()),
+        fmt::print("Device: {}\nKeys:   {} {}, {}, seed {}, {}\nCheck:  {}\n\n", describe_device(sorter.get()),
                    request.count, request.type.name, distribution.name, seed,
                    request.descending ? "descending" : "ascending",
                    checker.exact() ? "exact, against a scalar sort on the host"
@@ -81,7 +81,7 @@ int run(const Arguments& arguments) {
     Json results = Json::array();
     int status = 0;
     for (const Method& method : methods) {
-        const Measurement result = measure(own_contender(engine.get(), method), {request, input}, checker, repeats);
+        const Measurement result = measure(own_contender(sorter.get(), method), {request, input}, checker, repeats);
         results.push_back(to_json(result, request.count));
         if (!json) {
             print_row(result, request);
@@ -92,7 +92,7 @@ int run(const Arguments& arguments) {
         }
     }
     if (json) {
-        print_json({{"device", engine ? engine->facts().name : "host"},
+        print_json({{"device", sorter ? sorter->engine.facts().name : "host"},
                     {"size", request.count},
                     {"key_type", request.type.name},
                     {"distribution", distribution.name},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 #include "data/generate.hpp"
@@ -86,33 +87,77 @@ std::uint64_t checksum(const Request& request, const HostData& data) {
     return total;
 }
 
-}  // namespace
+struct Entry {
+    std::uint64_t standing;
+    std::uint64_t index;
+};
 
-HostData reference_sort(const Request& request, const HostData& input) {
-    struct Entry {
-        std::uint64_t standing;
-        std::uint64_t index;
-    };
+std::vector<Entry> sorted_entries(const Request& request, const HostData& input) {
     std::vector<Entry> entries(request.count);
     for (std::uint64_t index = 0; index < request.count; ++index) {
         entries[index] = {standing(request, input.keys[index]), index};
     }
-    sort_in_parts(entries, [](const Entry& a, const Entry& b) { return a.standing < b.standing; });
-
-    HostData sorted = HostData::allocate(request);
-    const bool argsort = request.payload == Payload::indices;
-    for (std::uint64_t index = 0; index < request.count; ++index) {
-        sorted.keys.set(index, input.keys[argsort ? index : entries[index].index]);
-        if (request.payload != Payload::none) {
-            sorted.values.set(index, argsort ? entries[index].index : input.values[entries[index].index]);
-        }
+    const auto less = [](const Entry& a, const Entry& b) { return a.standing < b.standing; };
+    if (!request.is_segmented()) {
+        sort_in_parts(entries, less);
+        return entries;
     }
+    const auto start = [&](std::uint64_t segment) {
+        return entries.data() + segment_begin(request, input.offsets.data(), segment);
+    };
+    parallel_ranges(request.segment_count(), 64, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t segment = begin; segment < end; ++segment) {
+            std::stable_sort(start(segment), start(segment + 1), less);
+        }
+    });
+    return entries;
+}
+
+/// The first entries of the stable order, by a heap that holds the best so far.
+std::vector<Entry> top_entries(const Request& request, const HostData& input) {
+    const auto less = [](const Entry& a, const Entry& b) {
+        return std::tie(a.standing, a.index) < std::tie(b.standing, b.index);
+    };
+    std::vector<Entry> heap;
+    for (std::uint64_t index = 0; request.top > 0 && index < request.count; ++index) {
+        const Entry entry{standing(request, input.keys[index]), index};
+        if (heap.size() == request.top) {
+            if (!less(entry, heap.front())) {
+                continue;
+            }
+            std::pop_heap(heap.begin(), heap.end(), less);
+            heap.pop_back();
+        }
+        heap.push_back(entry);
+        std::push_heap(heap.begin(), heap.end(), less);
+    }
+    std::sort_heap(heap.begin(), heap.end(), less);
+    return heap;
+}
+
+}  // namespace
+
+HostData reference_sort(const Request& request, const HostData& input) {
+    const bool top = request.payload == Payload::top;
+    const std::vector<Entry> entries = top ? top_entries(request, input) : sorted_entries(request, input);
+    HostData sorted = input.clone();
+    parallel_ranges(entries.size(), grain, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t place = begin; place < end; ++place) {
+            const std::uint64_t index = entries[place].index;
+            if (request.payload != Payload::indices) {
+                (top ? sorted.top_keys : sorted.keys).set(place, input.keys[index]);
+            }
+            if (request.payload != Payload::none) {
+                sorted.values.set(place, request.payload == Payload::values ? input.values[index] : index);
+            }
+        }
+    });
     return sorted;
 }
 
 Checker::Checker(const Request& request, const HostData& input, std::uint64_t exact_limit)
     : request_{request}, input_{&input} {
-    if (request.count <= exact_limit) {
+    if (request.count <= exact_limit || request.is_segmented() || request.payload == Payload::top) {
         expected_ = reference_sort(request, input);
     } else {
         checksum_ = checksum(request, input);
@@ -133,21 +178,18 @@ std::optional<std::string> Checker::find_fault(const HostData& result) const {
 }
 
 std::optional<std::string> Checker::find_difference(const HostData& result) const {
-    const HostData& expected = *expected_;
-    const auto index = first_index(request_.count, [&](std::uint64_t i) {
-        return result.keys[i] != expected.keys[i] ||
-               (request_.payload != Payload::none && result.values[i] != expected.values[i]);
-    });
-    if (!index) {
-        return std::nullopt;
-    }
-    if (result.keys[*index] != expected.keys[*index]) {
-        return fmt::format("first difference at index {}: expected {}, found {}", *index,
-                           format_key(request_.type, expected.keys[*index]),
-                           format_key(request_.type, result.keys[*index]));
-    }
-    return fmt::format("first difference at index {}: expected the value {}, found {}", *index, expected.values[*index],
-                       result.values[*index]);
+    std::optional<std::string> difference;
+    const auto compare = [&](const HostArray& expected, const HostArray& found) {
+        const auto index = first_index(expected.size(), [&](std::uint64_t i) { return found[i] != expected[i]; });
+        if (index && !difference) {
+            const bool keys = &found == &result.keys || &found == &result.top_keys;
+            difference = fmt::format("first difference at index {}: expected {}{}, found {}", *index,
+                                     keys ? "" : "the value ", format_key(keys ? request_.type : u64, expected[*index]),
+                                     format_key(keys ? request_.type : u64, found[*index]));
+        }
+    };
+    for_operands(compare, *expected_, result);
+    return difference;
 }
 
 std::optional<std::string> Checker::find_disorder(const HostData& result) const {

@@ -19,6 +19,7 @@ public:
 
     /// Above `exact_limit` keys, order and a checksum of the multiset stand in for the reference sort.
     /// That check takes values to rise with their position in the input, as generated ones do.
+    /// Segments and top-k are always checked exactly.
     Checker(const Request& request, const HostData& input, std::uint64_t exact_limit = default_exact_limit);
 
     [[nodiscard]] bool exact() const { return expected_.has_value(); }

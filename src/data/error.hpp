@@ -30,4 +30,9 @@ public:
     using Error::Error;
 };
 
+class TooLittleMemory : public Refusal {
+public:
+    using Refusal::Refusal;
+};
+
 }  // namespace clsort

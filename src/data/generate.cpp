@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "data/parallel.hpp"
 
@@ -173,12 +174,30 @@ HostData generate(const Request& request, const Distribution& distribution, std:
     parallel_ranges(request.count, 1 << 16, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t index = begin; index < end; ++index) {
             data.keys.set(index, distribution.key({request.type, seed, index, request.count}));
-            if (request.payload != Payload::none) {
+            if (index < data.top_keys.size()) {
+                data.top_keys.set(index, all_ones);
+            }
+            if (index < data.values.size()) {
                 data.values.set(index, request.payload == Payload::values ? index << 32 | index : all_ones);
             }
         }
     });
     return data;
+}
+
+HostArray generate_offsets(std::uint64_t count, std::uint64_t length, std::uint64_t seed) {
+    constexpr std::uint64_t longest = 1 << 20;
+    Stream stream{seed, count};
+    std::vector<std::uint64_t> offsets{0};
+    while (offsets.back() < count) {
+        const std::uint64_t drawn = std::min((std::uint64_t{1} << 32) / ((stream.word() >> 32) + 1), longest);
+        offsets.push_back(std::min(offsets.back() + (length > 0 ? length : drawn), count));
+    }
+    HostArray array{offsets.size(), index_bytes(count + 1)};
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        array.set(i, offsets[i]);
+    }
+    return array;
 }
 
 }  // namespace clsort

@@ -33,7 +33,12 @@ extern const std::array<Distribution, 15> distributions;
 inline constexpr std::size_t standard_distributions = 9;
 
 /// The same seed gives the same keys on every machine. Value i is i, so a result shows where each key
-/// came from; an 8-byte value repeats that in its high half. An argsort's values start as all ones.
+/// came from; an 8-byte value repeats that in its high half. Indices start as all ones.
+/// Offsets are left for the caller to set.
 HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed);
+
+/// Offsets, of the narrowest type, for segments of `length` keys; the last may be shorter. A length of 0
+/// gives a power law from 1 to 2^20, in which each doubling of the length holds about as many keys.
+HostArray generate_offsets(std::uint64_t count, std::uint64_t length, std::uint64_t seed);
 
 }  // namespace clsort

@@ -10,13 +10,16 @@
 namespace clsort {
 
 HostArray::HostArray(std::uint64_t size, unsigned element_bytes) : size_{size}, element_bytes_{element_bytes} {
+    if (bytes() == 0) {
+        return;
+    }
     constexpr std::uint64_t page = 4096;
     constexpr std::uint64_t huge_page = 2 << 20;
     const std::uint64_t alignment = bytes() >= huge_page ? huge_page : page;
     const std::uint64_t rounded = (bytes() / page + 1) * page;
     void* memory = nullptr;
     if (posix_memalign(&memory, alignment, rounded) != 0) {
-        throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(bytes())};
+        throw TooLittleMemory{Fault::failure, "out of host memory: could not allocate {}", format_bytes(bytes())};
     }
     memory_.reset(static_cast<std::byte*>(memory));
 #ifdef MADV_HUGEPAGE

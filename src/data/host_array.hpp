@@ -6,10 +6,35 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <span>
 
 namespace clsort {
 
 static_assert(std::endian::native == std::endian::little, "clsort handles keys as little-endian bit patterns");
+
+/// Calls visit(T{}) for the unsigned type of 1, 2, 4 or 8 bytes.
+template <class Visit>
+auto with_unsigned(unsigned bytes, Visit visit) {
+    switch (bytes) {
+        case 1: return visit(std::uint8_t{});
+        case 2: return visit(std::uint16_t{});
+        case 4: return visit(std::uint32_t{});
+        default: return visit(std::uint64_t{});
+    }
+}
+
+/// An element of an array, zero-extended.
+inline std::uint64_t load_element(const std::byte* array, unsigned bytes, std::uint64_t index) {
+    return with_unsigned(bytes, [&](auto element) -> std::uint64_t {
+        std::memcpy(&element, array + index * sizeof element, sizeof element);
+        return element;
+    });
+}
+
+/// Stores the low bits of `bits`.
+inline void store_element(std::byte* array, unsigned bytes, std::uint64_t index, std::uint64_t bits) {
+    with_unsigned(bytes, [&](auto element) { std::memcpy(array + index * sizeof element, &bits, sizeof element); });
+}
 
 /// An uninitialised array of 1, 2, 4 or 8-byte elements, aligned so that a device can use it in place.
 class HostArray {
@@ -30,47 +55,37 @@ public:
         return reinterpret_cast<T*>(data());
     }
 
-    /// An element, zero-extended.
-    [[nodiscard]] std::uint64_t operator[](std::uint64_t index) const {
-        switch (element_bytes_) {
-            case 1: return load<std::uint8_t>(index);
-            case 2: return load<std::uint16_t>(index);
-            case 4: return load<std::uint32_t>(index);
-            default: return load<std::uint64_t>(index);
-        }
-    }
+    [[nodiscard]] std::span<std::byte> span() { return {data(), bytes()}; }
+    [[nodiscard]] std::span<const std::byte> span() const { return {data(), bytes()}; }
 
-    /// Stores the low bits of `element`.
-    void set(std::uint64_t index, std::uint64_t element) {
-        switch (element_bytes_) {
-            case 1: return store<std::uint8_t>(index, element);
-            case 2: return store<std::uint16_t>(index, element);
-            case 4: return store<std::uint32_t>(index, element);
-            default: return store<std::uint64_t>(index, element);
-        }
+    [[nodiscard]] std::uint64_t operator[](std::uint64_t index) const {
+        return load_element(data(), element_bytes_, index);
     }
+    void set(std::uint64_t index, std::uint64_t element) { store_element(data(), element_bytes_, index, element); }
 
 private:
     struct Free {
         void operator()(std::byte* memory) const { std::free(memory); }
     };
 
-    template <class T>
-    [[nodiscard]] T load(std::uint64_t index) const {
-        T element;
-        std::memcpy(&element, data() + index * sizeof(T), sizeof(T));
-        return element;
-    }
-
-    template <class T>
-    void store(std::uint64_t index, std::uint64_t element) {
-        std::memcpy(data() + index * sizeof(T), &element, sizeof(T));
-    }
-
     std::unique_ptr<std::byte, Free> memory_;
     std::uint64_t size_ = 0;
     unsigned element_bytes_ = 1;
 };
+
+/// The first index of [begin, end) that passes the test, or else `end`. All after it must pass too.
+template <class Test>
+std::uint64_t first_where(std::uint64_t begin, std::uint64_t end, Test passes) {
+    while (begin < end) {
+        const std::uint64_t middle = begin + (end - begin) / 2;
+        if (passes(middle)) {
+            end = middle;
+        } else {
+            begin = middle + 1;
+        }
+    }
+    return begin;
+}
 
 /// Copies on all cores.
 void copy_bytes(void* to, const void* from, std::uint64_t bytes);

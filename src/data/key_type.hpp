@@ -42,6 +42,8 @@ inline constexpr KeyType f32{"f32", 4, KeyKind::floating};
 inline constexpr KeyType i64{"i64", 8, KeyKind::signed_integer};
 inline constexpr KeyType u64{"u64", 8, KeyKind::unsigned_integer};
 inline constexpr KeyType f64{"f64", 8, KeyKind::floating};
+
+/// In the order of their numbers in clsort.h.
 inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f16, i8, u8};
 
 /// The bijection between keys and ranks: unsigned integers whose ascending order is the wanted order.

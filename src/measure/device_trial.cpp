@@ -1,21 +1,31 @@
 #include "measure/device_trial.hpp"
 
+#include "api/client.hpp"
+#include "data/text.hpp"
+
 namespace clsort {
 namespace {
 
 class OwnTrial final : public DeviceTrial {
 public:
-    OwnTrial(Engine& engine, const Workload& workload, PreparedSort sort)
-        : DeviceTrial{engine, workload}, sort_{std::move(sort)} {}
+    OwnTrial(clsort_sorter& sorter, const Workload& workload, Method method)
+        : DeviceTrial{sorter.engine, workload}, sorter_{sorter}, method_{std::move(method)} {}
 
-    void run() override { notes.launches = sort(nullptr); }
+    void run() override {
+        const std::uint64_t before = engine_.launches();
+        call_enqueue(sorter_, method_, workload_.request, data_);
+        engine_.queue().finish();
+        notes.launches = engine_.launches() - before;
+    }
 
     HostData take_result() override {
         HostData result = DeviceTrial::take_result();
         if (workload_.profile) {
             restore();
             std::vector<Step> steps;
-            sort(&steps);
+            engine_.record(&steps);
+            run();
+            engine_.record(nullptr);
             for (const auto& [kernel, event] : steps) {
                 const cl_ulong ns = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                     event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
@@ -26,34 +36,31 @@ public:
     }
 
 private:
-    std::uint64_t sort(std::vector<Step>* steps) {
-        Chain chain{engine_.queue(), {}, steps};
-        sort_.driver->enqueue(chain, data_);
-        chain.wait();
-        return chain.launches();
-    }
-
-    PreparedSort sort_;
+    clsort_sorter& sorter_;
+    Method method_;
 };
 
-std::unique_ptr<Trial> start_own(Engine* engine, const Method& method, const Workload& workload) {
+std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, const Workload& workload) {
     if (info(method.algorithm).on_host) {
         check_applies(method.algorithm, workload.request, DeviceKind::cpu);
         return host_trial(workload, [algorithm = method.algorithm, request = workload.request](HostData& data) {
             sort_without_device(algorithm, request, data.keys);
         });
     }
-    const auto sort = std::make_shared<PreparedSort>();
-    const double build_ms = time_ms([&] { *sort = engine->prepare(workload.request, method); });
-    const std::string_view path = info(sort->algorithm).name;
-    std::unique_ptr<Trial> trial;
     if (workload.host_to_host) {
-        trial = host_trial(workload, [engine, sort](HostData& data) { engine->sort_host(*sort, data); });
-    } else {
-        trial = std::make_unique<OwnTrial>(*engine, workload, std::move(*sort));
+        auto trial = host_trial(workload, [sorter, method, request = workload.request](HostData& data) {
+            call_sort_host(*sorter, method, request, data.pointers());
+        });
+        trial->notes.path = info(resolve(method.algorithm, pose_problem(sorter->engine.facts(), workload.request,
+                                                                        method.local_size, method.tuning)))
+                                .name;
+        return trial;
     }
+    Algorithm path{};
+    const double build_ms = time_ms([&] { path = sorter->engine.prepare(workload.request, method).algorithm; });
+    auto trial = std::make_unique<OwnTrial>(*sorter, workload, method);
     trial->notes.build_ms = build_ms;
-    trial->notes.path = path;
+    trial->notes.path = info(path).name;
     return trial;
 }
 
@@ -61,20 +68,17 @@ std::unique_ptr<Trial> start_own(Engine* engine, const Method& method, const Wor
 
 DeviceTrial::DeviceTrial(Engine& engine, const Workload& workload) : engine_{engine}, workload_{workload} {
     Memory& memory = engine.memory();
-    const HostData& input = workload.input;
-    const auto allocate = [&] {
-        return DeviceData{{memory.allocate(input.keys.bytes())}, {memory.allocate(input.values.bytes())}};
-    };
-    data_ = allocate();
+    const auto allocate = [&](DeviceArray& array, const HostArray& input) { array = {memory.allocate(input.bytes())}; };
+    for_operands(allocate, data_, workload.input);
     // Restoring from the device keeps a GPU's clocks up between runs.
     if (!memory.works_in_place() && 5 * workload.request.bytes() < engine.facts().global_bytes) {
-        pristine_ = allocate();
+        for_operands(allocate, pristine_, workload.input);
     }
-    const DeviceData& target = pristine_.keys.buffer() != nullptr ? pristine_ : data_;
-    notes.upload_ms = time_ms([&] {
-        memory.upload(input.keys, target.keys.buffer);
-        memory.upload(input.values, target.values.buffer);
-    });
+    const auto upload = [&](const DeviceArray& array, const HostArray& input) {
+        memory.upload({input.span()}, array.buffer);
+    };
+    notes.upload_ms =
+        time_ms([&] { for_operands(upload, pristine_.keys.buffer() != nullptr ? pristine_ : data_, workload.input); });
 }
 
 void DeviceTrial::restore() {
@@ -82,29 +86,31 @@ void DeviceTrial::restore() {
         if (pristine.buffer() != nullptr) {
             engine_.queue().enqueueCopyBuffer(pristine.buffer, array.buffer, 0, 0, input.bytes());
         } else {
-            engine_.memory().upload(input, array.buffer);
+            engine_.memory().upload({input.span()}, array.buffer);
         }
     };
-    restore_array(workload_.input.keys, pristine_.keys, data_.keys);
-    restore_array(workload_.input.values, pristine_.values, data_.values);
+    for_operands(restore_array, workload_.input, pristine_, data_);
     engine_.queue().finish();
 }
 
 HostData DeviceTrial::take_result() {
     HostData result = HostData::allocate(workload_.request);
-    notes.download_ms = time_ms([&] {
-        engine_.memory().download(data_.keys.buffer, result.keys);
-        engine_.memory().download(data_.values.buffer, result.values);
-    });
+    const auto download = [&](const DeviceArray& from, HostArray& to) {
+        engine_.memory().download(from.buffer, to.span());
+    };
+    notes.download_ms = time_ms([&] { for_operands(download, data_, result); });
     return result;
 }
 
-Contender own_contender(Engine* engine, const Method& method) {
+Contender own_contender(clsort_sorter* sorter, const Method& method) {
     std::string name{info(method.algorithm).name};
     if (!method.tuning.empty()) {
         name += ":" + method.tuning;
     }
-    return {name, [engine, method](const Workload& workload) { return start_own(engine, method, workload); }};
+    if (method.memory_limit != Method{}.memory_limit) {
+        name += " in " + format_bytes(method.memory_limit);
+    }
+    return {name, [sorter, method](const Workload& workload) { return start_own(sorter, method, workload); }};
 }
 
 }  // namespace clsort

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algorithms/engine.hpp"
+#include "api/sorter.hpp"
 #include "measure/trial.hpp"
 
 namespace clsort {
@@ -20,7 +20,7 @@ protected:
     DeviceData pristine_;  ///< The input, if the device has room to keep it.
 };
 
-/// One of clsort's algorithms as a contender. `engine` may be null for one that runs on the host.
-Contender own_contender(Engine* engine, const Method& method);
+/// One of clsort's algorithms as a contender. `sorter` may be null for one that runs on the host.
+Contender own_contender(clsort_sorter* sorter, const Method& method);
 
 }  // namespace clsort

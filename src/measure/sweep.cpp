@@ -22,17 +22,33 @@ void add_ratios(Case& result) {
     }
 }
 
+/// Gives the request its shape, too. Keys that would not fill a row are left out.
+HostData make_input(Request& request, const Distribution& distribution, const Shape& shape, std::uint64_t seed) {
+    request.segments.row_length = shape.row_length;
+    if (shape.top) {
+        request.payload = Payload::top;
+        request.value_bytes = std::max(request.value_bytes, index_bytes(request.count));
+        request.top = *shape.top;
+    }
+    request = request.shortened(request.count);
+    HostData input = generate(request, distribution, seed);
+    if (shape.segment_length && request.count > 0) {
+        input.offsets = generate_offsets(request.count, *shape.segment_length, seed);
+        request.segments = {0, input.offsets.size() - 1, input.offsets.element_bytes()};
+    }
+    return input;
+}
+
 }  // namespace
 
 std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& contenders,
                             const std::function<void(const Case&, const Contender&)>& before,
                             const std::function<void(const Case&)>& after) {
     std::vector<Case> cases;
-    const auto run_case = [&](const Mode& mode, KeyType type, const Distribution& distribution, std::uint64_t size) {
-        Case result{mode, type, distribution.name, size, {}, {}};
-        const Request request{type, size, sweep.descending, mode.payload, mode.value_bytes};
-        const HostData input = generate(request, distribution, sweep.seed);
+    const auto run_case = [&](const Mode& mode, const Distribution& distribution, Request request, const Shape& shape) {
+        const HostData input = make_input(request, distribution, shape, sweep.seed);
         const Checker checker{request, input, sweep_exact_limit};
+        Case result{mode, request.type, distribution.name, request.count, {}, {}, shape.name, checker.exact()};
         for (const Contender& contender : contenders) {
             before(result, contender);
             try {
@@ -52,7 +68,10 @@ std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& co
         for (const KeyType type : sweep.types) {
             for (const Distribution& distribution : sweep.distributions) {
                 for (const std::uint64_t size : sweep.sizes) {
-                    run_case(mode, type, distribution, size);
+                    for (const Shape& shape : sweep.shapes) {
+                        run_case(mode, distribution, {type, size, sweep.descending, mode.payload, mode.value_bytes},
+                                 shape);
+                    }
                 }
             }
         }

@@ -25,6 +25,14 @@ inline constexpr std::array<Mode, 5> modes{{
     {"argsort64", Payload::indices, 8},
 }};
 
+/// What is done with a case's keys: one whole sort, unless a field says otherwise.
+struct Shape {
+    std::string name{};  ///< Empty for the whole sort.
+    std::uint64_t row_length = 0;
+    std::optional<std::uint64_t> segment_length{};  ///< As generate_offsets() takes it.
+    std::optional<std::uint64_t> top{};
+};
+
 /// Every combination of these is one case.
 struct Sweep {
     std::vector<Mode> modes;
@@ -36,9 +44,10 @@ struct Sweep {
     bool host_to_host = false;
     bool profile = false;
     std::optional<unsigned> repeats;
+    std::vector<Shape> shapes{Shape{}};
 
     [[nodiscard]] std::size_t cases() const {
-        return modes.size() * types.size() * distributions.size() * sizes.size();
+        return modes.size() * types.size() * distributions.size() * sizes.size() * shapes.size();
     }
 };
 
@@ -57,6 +66,8 @@ struct Case {
     std::uint64_t size;
     std::vector<Row> rows;
     std::vector<std::string> refusals;
+    std::string shape{};
+    bool exact = true;  ///< How the results were checked.
 };
 
 /// A sweep checks larger results by order and checksum: a reference sort for each would take most of its time.

@@ -1,7 +1,6 @@
 #include "measure/trial.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace clsort {
 namespace {
@@ -12,8 +11,8 @@ public:
         : input_{workload.input}, data_{HostData::allocate(workload.request)}, sort_{std::move(sort)} {}
 
     void restore() override {
-        copy_bytes(data_.keys.data(), input_.keys.data(), input_.keys.bytes());
-        copy_bytes(data_.values.data(), input_.values.data(), input_.values.bytes());
+        for_operands([](HostArray& to, const HostArray& from) { copy_bytes(to.data(), from.data(), from.bytes()); },
+                     data_, input_);
     }
     void run() override { sort_(data_); }
     HostData take_result() override { return std::move(data_); }
@@ -51,7 +50,7 @@ Measurement measure(const Contender& contender, const Workload& workload, const 
     std::optional<std::string> fault;
     if (contender.sorts) {
         fault = checker.find_fault(result);
-    } else if (std::memcmp(result.keys.data(), workload.input.keys.data(), result.keys.bytes()) != 0) {
+    } else if (!std::ranges::equal(result.keys.span(), workload.input.keys.span())) {
         fault = "the copy differs from its source";
     }
     // Some drivers finish compiling at the first launch.

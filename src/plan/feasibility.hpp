@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "plan/plan.hpp"
 
 namespace clsort {
@@ -10,7 +12,12 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
 /// The device memory that an algorithm needs besides the caller's arrays.
 Scratch scratch_for(Algorithm algorithm, const Problem& problem);
 
-/// Refuses what does not apply, and what the device cannot hold, naming both sizes.
-void check_feasible(Algorithm algorithm, const Problem& problem);
+/// Refuses what does not apply, and what the device cannot hold, naming both sizes. Returns the scratch.
+Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit = ~std::uint64_t{0});
+
+/// The request at rising counts, 2% apart, up to its own. Fewer keys may need other kernels, and even more scratch.
+/// Between them these use every such kernel, and the most scratch that they need, with headroom, serves any count.
+std::vector<Request> stepping_stones(const Request& request);
+Scratch with_headroom(Scratch scratch, const DeviceFacts& facts);
 
 }  // namespace clsort

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,6 +23,10 @@ struct Problem {
     Tuning tuning;
     /// The work-group size of the classic kernels, and a limit on that of the others.
     std::optional<unsigned> local_size;
+    std::string settings{};  ///< Those that changed the tuning.
+
+    /// Another request on the same terms.
+    [[nodiscard]] Problem with(const Request& other) const;
 
     [[nodiscard]] unsigned group_limit() const { return local_size.value_or(facts.max_group); }
     [[nodiscard]] std::uint64_t local_bytes() const {
@@ -35,15 +40,31 @@ struct Problem {
     [[nodiscard]] std::string key_options() const;
 };
 
+Problem pose_problem(const DeviceFacts& facts, const Request& request, std::optional<unsigned> local_size = {},
+                     const std::string& settings = {});
+
 /// The sizes of a sort's own buffers, in bytes.
 struct Scratch {
     std::uint64_t keys = 0;
     std::uint64_t values = 0;
     std::uint64_t second_keys = 0;  ///< An argsort may not use the caller's keys as working space.
     std::uint64_t tables = 0;
+    /// For a sort that runs others, which use the buffers above: lists of segments, or top-k's candidates.
+    std::uint64_t lists = 0;
+    std::uint64_t list_values = 0;
 
-    [[nodiscard]] std::uint64_t total() const { return keys + values + second_keys + tables; }
+    static constexpr std::array fields{&Scratch::keys,   &Scratch::values, &Scratch::second_keys,
+                                       &Scratch::tables, &Scratch::lists,  &Scratch::list_values};
+
+    [[nodiscard]] std::array<std::uint64_t, fields.size()> sizes() const;
+    [[nodiscard]] std::uint64_t total() const;
+
+    /// Grows until it serves for `other` too.
+    void cover(const Scratch& other);
 };
+
+/// Whether there is nothing to do. A single key still needs its index written, and offsets their test.
+bool is_trivial(const Request& request);
 
 /// What `auto` stands for here. Any other algorithm stands for itself.
 Algorithm resolve(Algorithm algorithm, const Problem& problem);

@@ -25,9 +25,7 @@ unsigned usable_group(unsigned limit) {
 
 /// TileSpace in kernels/gpu/TileSort.h.
 std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
-    const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
-    return (plan.finish_tile() + plan.finish_tile() / (item == 4 ? 32ULL : 16ULL)) * item + 48ULL * plan.finish_group +
-           128;
+    return tile_bytes(problem, plan.finish_group) + 48ULL * plan.finish_group + 128;
 }
 
 /// SplitSpace in kernels/gpu/SplitKeys.h or SplitPairs.h.
@@ -46,7 +44,7 @@ std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
 void choose_shapes(const Problem& problem, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
     const std::uint64_t count = problem.request.count;
-    const bool lone = count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
+    const bool lone = !plan.listed && count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
     plan.finish_group = usable_group(std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
     while (plan.finish_group > 1 && finish_local_bytes(problem, plan) > problem.local_bytes()) {
         plan.finish_group = usable_group(plan.finish_group - 1);
@@ -67,13 +65,8 @@ void choose_shapes(const Problem& problem, RadixPlan& plan) {
 
 void choose_options(const Problem& problem, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
-    const auto uses_ptx = [&](unsigned group, bool wide) { return tuning.ptx != 0 && group >= 32 && !wide; };
     const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
-        const bool capped = uses_ptx(group, wide) && registers > 0;
-        return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d} {}{}",
-                           problem.key_options(), group, wide, uses_ptx(group, wide),
-                           problem.facts.kind == DeviceKind::cpu, capped, own,
-                           capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+        return group_options(problem, group, wide, registers) + " " + own;
     };
     const std::string digit =
         fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
@@ -96,12 +89,12 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
-std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
+std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPlan& plan) {
     const Tuning& tuning = problem.tuning;
     const std::uint64_t count = problem.request.count;
     const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
     const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
-    const auto buckets = static_cast<double>(ceil_div(count, line_goal));
+    const auto buckets = static_cast<double>(ceil_div(input.longest, line_goal));
     // An ordered plan keeps about 3 bytes a bucket for each tile, which must stay a small share of the tile.
     const unsigned affordable =
         plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
@@ -112,13 +105,14 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
     const double fan = std::pow(buckets, 1.0 / depth);
     const double later_fan = plan.ordered ? std::clamp<double>(affordable, 2.5 * fan, 4 * fan) : 4 * fan;
 
-    const std::uint64_t tiles_each = count / plan.split_tile() / (std::uint64_t{8} * problem.facts.compute_units);
+    const std::uint64_t tiles_each =
+        std::min(count / (std::uint64_t{8} * problem.facts.compute_units), input.shortest) / plan.split_tile();
     // A tile's start within its chunk is stored in 16 bits.
     const unsigned most_tiles = std::min(tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
     const auto chunk_tiles =
         static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
 
-    std::uint64_t segments = 1;
+    std::uint64_t segments = input.most_segments;
     for (unsigned index = 0; index < depth; ++index) {
         RadixLevel level{};
         level.index = index;
@@ -126,12 +120,14 @@ std::uint64_t choose_levels(const Problem& problem, RadixPlan& plan) {
         level.line_goal = static_cast<std::uint64_t>(static_cast<double>(line_goal) * std::pow(fan, depth - 1 - index));
         level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
         const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
-        const std::uint64_t wanted = index == 0 ? ceil_div(count, least_goal) : static_cast<std::uint64_t>(later_fan);
+        const std::uint64_t wanted =
+            index == 0 ? ceil_div(input.longest, least_goal) : static_cast<std::uint64_t>(later_fan);
         level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, max_fan));
         level.chunk_tiles = chunk_tiles;
         const std::uint64_t chunks = count / (std::uint64_t{chunk_tiles} * plan.split_tile()) + segments;
         const unsigned lanes = std::min(plan.split_group, 32U);
-        const unsigned columns = index == 0 ? std::min(lanes, 8U) : (plan.split_group % 128 == 0 ? 128 : lanes);
+        const unsigned first_columns = plan.listed ? lanes : std::min(lanes, 8U);
+        const unsigned columns = index == 0 ? first_columns : (plan.split_group % 128 == 0 ? 128 : lanes);
         plan.levels.push_back({level, segments, chunks, columns});
         segments = std::min(segments * level.max_fan, count / least_goal + segments);
     }
@@ -143,18 +139,19 @@ void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_
     std::uint64_t end = lengths_bytes;
     const auto take = [&end](std::uint64_t bytes) { return std::exchange(end, end + ceil_div(bytes, 256) * 256); };
     const std::uint64_t full_pieces = problem.request.count / plan.finish_tile();
-    const std::uint64_t tasks = take(most_tasks * sizeof(RadixTask));
-    const std::uint64_t merges = take(2 * (full_pieces + 1) * sizeof(RadixTask));
+    plan.tasks = take(most_tasks * sizeof(RadixTask));
+    plan.merges = take(2 * (full_pieces + 1) * sizeof(RadixTask));
     for (LevelPlan& each : plan.levels) {
         each.level.segments = take(each.most_segments * segment_bytes);
     }
     const std::uint64_t shared = end;
+    plan.scratch.tables = shared;
     const std::uint64_t count_bytes = plan.wide ? 8 : 4;
     for (LevelPlan& each : plan.levels) {
         RadixLevel& level = each.level;
         end = shared;
-        level.tasks = tasks;
-        level.merges = merges;
+        level.tasks = plan.tasks;
+        level.merges = plan.merges;
         level.next_segments = level.last != 0 ? 0 : plan.levels[level.index + 1].level.segments;
         level.chunks = take(each.most_chunks * chunk_bytes);
         level.splitters = take(each.most_segments * level.max_fan * problem.rank_bytes());
@@ -178,8 +175,8 @@ void choose_survey(const Problem& problem, RadixPlan& plan) {
     const std::uint64_t slack = std::min(wanted, (allowed - std::min(tables, allowed)) / request.type.bytes);
     const std::uint64_t room = request.count + slack;
     // A cursor has 32 bits, and may pass the room by the whole count.
-    if (plan.ordered || plan.levels.size() < 2 || request.count < problem.tuning.survey_from || 2 * slack < wanted ||
-        room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
+    if (plan.ordered || plan.listed || plan.levels.size() < 2 || request.count < problem.tuning.survey_from ||
+        2 * slack < wanted || room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
         2 * request.bytes() + allowed > facts.global_bytes) {
         return;
     }
@@ -195,10 +192,24 @@ void choose_survey(const Problem& problem, RadixPlan& plan) {
 
 }  // namespace
 
-RadixPlan plan_radix(const Problem& problem) {
+std::string group_options(const Problem& problem, unsigned group, bool wide, unsigned registers) {
+    const bool ptx = problem.tuning.ptx != 0 && group >= 32 && !wide;
+    const bool capped = ptx && registers > 0;
+    return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", problem.key_options(),
+                       group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped,
+                       capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+}
+
+std::uint64_t tile_bytes(const Problem& problem, unsigned group) {
+    const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
+    return (16ULL * group + 16ULL * group / (item == 4 ? 32 : 16)) * item;
+}
+
+RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
     const Request& request = problem.request;
     const Tuning& tuning = problem.tuning;
     RadixPlan plan;
+    plan.listed = listed.has_value();
     plan.wide = request.count > 0xFFFFFFFF || tuning.wide != 0;
     plan.ordered = plan.wide || request.payload != Payload::none;
     plan.finish_loops = tuning.finish_loops != 0 && problem.facts.kind != DeviceKind::cpu;
@@ -207,8 +218,13 @@ RadixPlan plan_radix(const Problem& problem) {
 
     constexpr std::uint64_t most_pieces = 64;
     const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());
-    if (request.count <= std::max<std::uint64_t>(plan.finish_tile(),
-                                                 std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
+    if (listed && listed->longest <= plan.finish_tile()) {
+        lay_out_tables(problem, plan, listed->most_segments);
+        const std::uint64_t usual = request.count / std::max<std::uint64_t>(listed->longest, 1);
+        plan.finish_groups = plan.finish_loops ? std::min(usual, listed->most_segments) : listed->most_segments;
+    } else if (!listed && request.count <= std::max<std::uint64_t>(
+                                               plan.finish_tile(),
+                                               std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
         const auto pieces =
             static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
         plan.whole = {0, request.count, 0, pieces, 0, 0};
@@ -216,7 +232,8 @@ RadixPlan plan_radix(const Problem& problem) {
         plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.merge_group));
         plan.merge_groups = pieces > 1 ? pieces * plan.merge_blocks : 0;
     } else {
-        const std::uint64_t buckets = choose_levels(problem, plan);
+        const std::uint64_t buckets =
+            choose_levels(problem, listed.value_or(Listed{1, request.count, request.count}), plan);
         const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
         lay_out_tables(problem, plan, tasks);
         choose_survey(problem, plan);

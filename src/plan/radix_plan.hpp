@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,14 @@ struct SurveyPlan {
     std::uint64_t even = 0;
 };
 
-/// The GPU sort. With no levels the input is one bucket, `whole`.
+/// Segments that another kernel lists on the device, to be sorted in place of the whole input.
+struct Listed {
+    std::uint64_t most_segments = 0;
+    std::uint64_t shortest = 0;
+    std::uint64_t longest = 0;
+};
+
+/// The GPU sort. With no levels the input is one bucket, `whole`, or else the listed segments are the tasks.
 struct RadixPlan {
     unsigned split_group = 0;
     unsigned split_items = 0;
@@ -44,12 +52,15 @@ struct RadixPlan {
     unsigned merge_group = 0;
     unsigned merge_keys = 1;  ///< For each work-item.
     unsigned max_fan = 0;
+    bool listed = false;
     bool wide = false;
     bool ordered = false;
     bool finish_loops = false;
     std::vector<LevelPlan> levels;
     SurveyPlan survey;
     RadixTask whole{};
+    std::uint64_t tasks = 0;  ///< Where the lists start in the tables.
+    std::uint64_t merges = 0;
     std::uint64_t finish_groups = 0;
     std::uint64_t merge_groups = 0;
     std::uint32_t merge_blocks = 0;
@@ -61,6 +72,12 @@ struct RadixPlan {
     [[nodiscard]] unsigned finish_tile() const { return finish_group * 16; }
 };
 
-RadixPlan plan_radix(const Problem& problem);
+RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed = {});
+
+/// The build options that kernels/gpu/Group.h reads. `registers` is a cap, or 0.
+std::string group_options(const Problem& problem, unsigned group, bool wide = false, unsigned registers = 0);
+
+/// The local memory of the items that kernels/gpu/TileMerge.h sorts in a group of this size.
+std::uint64_t tile_bytes(const Problem& problem, unsigned group);
 
 }  // namespace clsort

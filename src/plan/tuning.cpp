@@ -38,7 +38,7 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 28> settable{{
+constexpr std::array<Setting, 33> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
@@ -63,6 +63,11 @@ constexpr std::array<Setting, 28> settable{{
     {"survey_from", &Tuning::survey_from, 32, 1U << 31},
     {"survey_slack", &Tuning::survey_slack, 1, 1000},
     {"wide", &Tuning::wide, 0, 1},
+    {"short_limit", &Tuning::short_limit, 16, 4096},
+    {"short_group", &Tuning::short_group, 1, 256},
+    {"short_registers", &Tuning::short_registers, 0, 255},
+    {"short_waves", &Tuning::short_waves, 1, 4096},
+    {"select_from", &Tuning::select_from, 0, 1 << 30},
     {"single_limit", &Tuning::single_limit, 0, 1 << 30},
     {"bucket_kib", &Tuning::bucket_kib, 1, 1 << 20},
     {"leaf_fill", &Tuning::leaf_fill, 10, 100},
@@ -81,14 +86,10 @@ Tuning tuning_for(const DeviceFacts& facts, const Request& request) {
     return tuning;
 }
 
-Tuning portable_tuning(const Request& request) {
-    return portable_rows[row_index(request)];
-}
-
 Tuning adjust(Tuning tuning, const Request& request, std::string_view settings) {
     for (const std::string& text : split(settings, ",")) {
         if (text == "portable") {
-            tuning = portable_tuning(request);
+            tuning = portable_rows[row_index(request)];
         } else if (!text.empty()) {
             const auto parts = split(text, "=");
             const Setting& setting = find_named(settable, parts.front(), "tuning setting");

@@ -43,6 +43,13 @@ struct Tuning {
     unsigned survey_slack = 40;      ///< The room that a survey adds to the scratch copy, in thousandths.
     unsigned wide = 0;               ///< Count in 64 bits even below 2^32 keys.
 
+    // Segments on a GPU, and top-k
+    unsigned short_limit = 1024;  ///< Segments up to this long share a work-group.
+    unsigned short_group = 128;
+    unsigned short_registers = 0;
+    unsigned short_waves = 64;       ///< The most groups of that kernel, for each compute unit.
+    unsigned select_from = 1 << 13;  ///< Top-k sorts all the keys if there are fewer.
+
     // radix-cpu
     unsigned single_limit = 1 << 16;  ///< Up to this many keys are sorted by one thread, in one launch.
     unsigned bucket_kib = 256;        ///< The size of bucket to aim for.
@@ -53,10 +60,8 @@ struct Tuning {
 /// The table's row for this device and request.
 Tuning tuning_for(const DeviceFacts& facts, const Request& request);
 
-/// The row that uses no vendor feature.
-Tuning portable_tuning(const Request& request);
-
-/// Applies settings such as "split_group=512,split_items=12". The word "portable" selects that row.
+/// Applies settings such as "split_group=512,split_items=12". The word "portable" selects the row
+/// that uses no vendor feature.
 Tuning adjust(Tuning tuning, const Request& request, std::string_view settings);
 
 }  // namespace clsort

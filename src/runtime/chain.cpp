@@ -3,9 +3,10 @@
 namespace clsort {
 
 // An event adds about a third to the cost of a launch, so an in-order queue gets none.
-Chain::Chain(cl::CommandQueue queue, std::vector<cl::Event> after, std::vector<Step>* steps)
+Chain::Chain(cl::CommandQueue queue, std::vector<cl::Event> after, cl::Event& last, std::vector<Step>* steps)
     : queue_{std::move(queue)},
       after_{std::move(after)},
+      last_{last},
       steps_{steps},
       needs_events_{steps != nullptr ||
                     (queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0} {}
@@ -28,6 +29,7 @@ void Chain::enqueue(const cl::Kernel& kernel, Grid grid) {
     after_.clear();
     if (needs_events_) {
         after_.push_back(done);
+        last_ = done;
     }
     if (steps_ != nullptr) {
         steps_->push_back({kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), done});

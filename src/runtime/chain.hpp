@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
+#include "data/request.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort {
@@ -14,11 +16,8 @@ struct DeviceArray {
     cl_ulong offset = 0;
 };
 
-/// Keys and values on a device. Kernels take it as ARRAYS_PARAMETER.
-struct DeviceData {
-    DeviceArray keys;
-    DeviceArray values;
-};
+/// A sort's arrays on a device. Kernels take its keys and values as ARRAYS_PARAMETER.
+using DeviceData = Operands<DeviceArray>;
 
 struct Grid {
     std::uint64_t groups;
@@ -34,8 +33,9 @@ struct Step {
 /// Enqueues launches so that each runs after the one before, whether or not the queue is in order.
 class Chain {
 public:
-    /// The first command waits for `after`. With `steps`, each launch is recorded there.
-    explicit Chain(cl::CommandQueue queue, std::vector<cl::Event> after = {}, std::vector<Step>* steps = nullptr);
+    /// The first command waits for `after`. `last` follows the latest launch's event, where launches have them.
+    /// With `steps`, each launch is recorded there.
+    Chain(cl::CommandQueue queue, std::vector<cl::Event> after, cl::Event& last, std::vector<Step>* steps);
 
     template <class... Args>
     void launch(cl::Kernel& kernel, Grid grid, const Args&... args) {
@@ -57,6 +57,10 @@ private:
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const T& value) {
         kernel.setArg(index++, value);
     }
+    template <class... Parts>
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::tuple<Parts...>& parts) {
+        std::apply([&](const Parts&... part) { (set_argument(kernel, index, part), ...); }, parts);
+    }
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceArray& array);
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceData& data);
 
@@ -64,6 +68,7 @@ private:
 
     cl::CommandQueue queue_;
     std::vector<cl::Event> after_;
+    cl::Event& last_;
     std::vector<Step>* steps_;
     bool needs_events_;
     std::uint64_t launches_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "data/device_facts.hpp"
@@ -9,10 +10,14 @@
 
 namespace clsort {
 
+/// Ranges of host memory that stand for one, end to end.
+using HostParts = std::vector<std::span<const std::byte>>;
+
 /// Allocates device memory, and moves data between it and ordinary host memory.
 class Memory {
 public:
-    Memory(cl::CommandQueue queue, const DeviceFacts& facts);
+    /// `sharers` is how many objects will be copying at once.
+    Memory(cl::CommandQueue queue, const DeviceFacts& facts, unsigned sharers = 1);
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
     ~Memory();
@@ -24,12 +29,12 @@ public:
     [[nodiscard]] bool works_in_place() const { return in_place_; }
 
     /// A buffer over the array itself. The host may touch the array again only after give_back().
-    [[nodiscard]] cl::Buffer borrow(HostArray& array) const;
+    [[nodiscard]] cl::Buffer borrow(std::span<std::byte> array, bool written) const;
     void give_back(const cl::Buffer& borrowed);
 
     /// These wait for the queue's earlier work, and return when the copy is complete.
-    void upload(const HostArray& from, const cl::Buffer& to);
-    void download(const cl::Buffer& from, HostArray& to);
+    void upload(const HostParts& from, const cl::Buffer& to);
+    void download(const cl::Buffer& from, std::span<std::byte> to);
 
 private:
     /// How many threads should copy `bytes` through pinned memory, which this sets up; 0 for none.
@@ -39,6 +44,8 @@ private:
     cl::Context context_;
     bool in_place_;
     bool discrete_;
+    unsigned threads_;
+    std::uint64_t least_staged_;
     cl::Buffer staging_;
     std::byte* staged_ = nullptr;
 };

@@ -68,21 +68,36 @@ std::string Programs::expand(const std::string& file) const {
     return source;
 }
 
-cl::Kernel Programs::kernel(std::string_view file, const std::string& options, const char* name) {
+const cl::Program& Programs::program(std::string_view file, const std::string& options) {
     const std::string id = fmt::format("{} {}", file, options);
-    auto found = built_.find(id);
-    if (found == built_.end()) {
+    if (!built_.contains(id)) {
         const cl::Program program{context_, expand(std::string{file})};
         try {
             program.build({device_}, options.c_str());
+            built_.emplace(id, program);
         } catch (const cl::Error& error) {
-            throw BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(error),
-                               trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_))};
+            // Anything else, such as a lack of memory, may pass.
+            if (error.err() != CL_BUILD_PROGRAM_FAILURE && error.err() != CL_INVALID_BUILD_OPTIONS) {
+                throw;
+            }
+            built_.emplace(id, BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(error),
+                                            trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_))});
         }
-        found = built_.emplace(id, program).first;
     }
+    if (const auto* failure = std::get_if<BuildFailure>(&built_.at(id))) {
+        throw BuildFailure{*failure};
+    }
+    return std::get<cl::Program>(built_.at(id));
+}
+
+cl::Kernel Programs::kernel(std::string_view file, const std::string& options, const char* name) {
+    const std::string id = fmt::format("{} {} {}", name, file, options);
+    if (const auto found = kernels_.find(id); found != kernels_.end()) {
+        return found->second;
+    }
+    const cl::Program& built = program(file, options);
     try {
-        return cl::Kernel{found->second, name};
+        return kernels_.emplace(id, cl::Kernel{built, name}).first->second;
     } catch (const cl::Error& error) {
         throw Error{Fault::failure, "cannot load the kernel {} from {}: {}", name, file, describe(error)};
     }

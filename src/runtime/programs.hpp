@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "data/error.hpp"
 #include "runtime/opencl.hpp"
@@ -31,18 +32,22 @@ public:
     /// Files in `kernel_dir`, unless it is empty, stand in for the embedded ones of the same name.
     Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir);
 
+    /// The same kernel object each time. A build that failed is not tried again.
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
 
+    [[nodiscard]] std::size_t kernels_built() const { return kernels_.size(); }
     [[nodiscard]] bool has_edits() const { return !kernel_dir_.empty(); }
 
 private:
     [[nodiscard]] std::string read(const std::string& file) const;
     [[nodiscard]] std::string expand(const std::string& file) const;
+    const cl::Program& program(std::string_view file, const std::string& options);
 
     cl::Context context_;
     cl::Device device_;
     std::filesystem::path kernel_dir_;
-    std::map<std::string, cl::Program> built_;
+    std::map<std::string, std::variant<cl::Program, BuildFailure>> built_;
+    std::map<std::string, cl::Kernel> kernels_;
 };
 
 }  // namespace clsort

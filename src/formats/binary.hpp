@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "data/files.hpp"
 #include "data/host_array.hpp"
 #include "data/key_type.hpp"
+#include "formats/files.hpp"
 
 namespace clsort {
 

@@ -1,4 +1,4 @@
-#include "data/records.hpp"
+#include "formats/records.hpp"
 
 #include <algorithm>
 #include <utility>

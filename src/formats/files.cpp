@@ -1,4 +1,4 @@
-#include "data/files.hpp"
+#include "formats/files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

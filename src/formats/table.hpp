@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "data/files.hpp"
 #include "data/host_array.hpp"
 #include "data/key_type.hpp"
+#include "formats/files.hpp"
 
 namespace clsort {
 

@@ -1,4 +1,4 @@
-#include "data/numbers.hpp"
+#include "formats/numbers.hpp"
 
 #include <charconv>
 #include <cmath>

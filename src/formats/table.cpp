@@ -1,10 +1,10 @@
-#include "data/table.hpp"
+#include "formats/table.hpp"
 
 #include <algorithm>
 
-#include "data/numbers.hpp"
-#include "data/records.hpp"
 #include "data/text.hpp"
+#include "formats/numbers.hpp"
+#include "formats/records.hpp"
 
 namespace clsort {
 namespace {

@@ -1,0 +1,36 @@
+# What `cmake --install` and CPack deliver.
+include(CMakePackageConfigHelpers)
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/clsort")
+set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+install(TARGETS clsort EXPORT clsort)
+install(DIRECTORY src/include/clsort TYPE INCLUDE)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+if(CLSORT_BUILD_PROGRAM)
+  install(TARGETS clsort_program)
+endif()
+
+install(EXPORT clsort NAMESPACE clsort:: FILE clsort-targets.cmake DESTINATION "${package_dir}")
+write_basic_package_version_file(clsort-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/clsort-config.cmake "${PROJECT_BINARY_DIR}/clsort-config-version.cmake" DESTINATION "${package_dir}")
+
+# Paths run from the file's own folder, so that the installed tree can be moved.
+file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/clsort.pc.in clsort.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/clsort.pc" DESTINATION "${pkgconfig_dir}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The clsort project")
+  set(CPACK_PACKAGE_VENDOR clsort)
+  set(CPACK_PACKAGE_DESCRIPTION
+    "A console program and a C and C++ library that sort numbers on any OpenCL device.")
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev | opencl-dev")
+  include(CPack)
+endif()

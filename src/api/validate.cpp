@@ -1,0 +1,213 @@
+#include "api/validate.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace clsort {
+namespace {
+
+/// Keeps every size in bytes far from overflow.
+constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
+
+template <class... Args>
+void require(bool condition, fmt::format_string<Args...> cause, Args&&... args) {
+    if (!condition) {
+        throw Rejection{CLSORT_BAD_ARGUMENT, cause, std::forward<Args>(args)...};
+    }
+}
+
+bool is_given(const clsort_array& array) {
+    return array.buffer != nullptr || array.host != nullptr;
+}
+
+void check_size(const clsort_request* given) {
+    require(given != nullptr, "the request is null");
+    // A later release must go on taking this size, and reads its own further fields only where they exist.
+    static_assert(sizeof(void*) != 8 || sizeof(clsort_request) == 152);
+    require(given->size >= sizeof *given && given->size <= 4096,
+            "the request's size is {}; set it to sizeof(clsort_request), which is {}", given->size, sizeof *given);
+    const auto* bytes = reinterpret_cast<const std::byte*>(given);
+    require(std::all_of(bytes + sizeof *given, bytes + given->size, [](std::byte each) { return each == std::byte{}; }),
+            "the request sets fields that only a later clsort than {} has", clsort_version());
+}
+
+Payload read_payload(const clsort_request& given) {
+    require(given.operation <= CLSORT_TOP, "the operation {} is none of CLSORT_SORT, CLSORT_ARGSORT and CLSORT_TOP",
+            given.operation);
+    const bool optional = given.operation != CLSORT_ARGSORT && !is_given(given.values);
+    require(given.value_size == 4 || given.value_size == 8 || (given.value_size == 0 && optional),
+            "the value_size is {}, and values and indices have 4 or 8 bytes", given.value_size);
+    if (given.operation == CLSORT_TOP) {
+        require(given.row_length == 0 && given.offset_size == 0, "top-k takes one range, not rows or segments");
+        return Payload::top;
+    }
+    require(given.top == 0 && !is_given(given.top_keys), "top and top_keys are for the operation CLSORT_TOP");
+    if (given.operation == CLSORT_ARGSORT) {
+        return Payload::indices;
+    }
+    return given.value_size > 0 ? Payload::values : Payload::none;
+}
+
+Segments read_segments(const clsort_request& given) {
+    if (given.offset_size == 0 && given.segment_count == 0 && !is_given(given.offsets)) {
+        if (given.row_length > 0 && given.count % given.row_length != 0) {
+            throw Rejection{CLSORT_BAD_OFFSETS, "{} keys are not a whole number of rows of {}", given.count,
+                            given.row_length};
+        }
+        return {given.row_length};
+    }
+    require(given.offset_size == 4 || given.offset_size == 8, "the offset_size is {}, and offsets have 4 or 8 bytes",
+            given.offset_size);
+    require(given.row_length == 0, "a request has a row_length or offsets, not both");
+    require(given.segment_count <= most_elements, "{} segments are too many", given.segment_count);
+    if (given.segment_count == 0 && given.count > 0) {
+        throw Rejection{CLSORT_BAD_OFFSETS, "there are {} keys, and no segment to hold them", given.count};
+    }
+    return given.segment_count > 0 ? Segments{0, given.segment_count, given.offset_size} : Segments{};
+}
+
+/// The memory of one array: bytes of a buffer, or with no buffer, addresses.
+struct Extent {
+    const Use* use;
+    cl_mem buffer;
+    std::uint64_t begin;
+};
+
+void check_apart(const std::vector<Extent>& extents) {
+    for (auto a = extents.begin(); a != extents.end(); ++a) {
+        for (auto b = a + 1; b != extents.end(); ++b) {
+            if (a->buffer == b->buffer && (a->use->written || b->use->written) &&
+                a->begin < b->begin + b->use->bytes() && b->begin < a->begin + a->use->bytes()) {
+                throw Rejection{CLSORT_OVERLAP, "the {} and the {} overlap", a->use->name, b->use->name};
+            }
+        }
+    }
+}
+
+/// Sees through sub-buffers, and through buffers over host memory.
+Extent extent_in(const Use& use, const cl::Buffer& buffer, std::uint64_t offset) {
+    const std::uint64_t begin = offset * use.element_bytes;
+    if (const void* host = buffer.getInfo<CL_MEM_HOST_PTR>();
+        host != nullptr && (buffer.getInfo<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR) != 0) {
+        return {&use, nullptr, reinterpret_cast<std::uintptr_t>(host) + begin};
+    }
+    const cl::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+    return {&use, parent() != nullptr ? parent() : buffer(), buffer.getInfo<CL_MEM_OFFSET>() + begin};
+}
+
+void check_offsets(const Request& request, const std::byte* offsets) {
+    const auto at = [&](std::uint64_t index) { return segment_begin(request, offsets, index); };
+    const std::uint64_t segments = request.segment_count();
+    if (at(0) != 0 || at(segments) != request.count) {
+        throw Rejection{CLSORT_BAD_OFFSETS, "the offsets run from {} to {}, and must run from 0 to the count, {}",
+                        at(0), at(segments), request.count};
+    }
+    for (std::uint64_t index = 1; index <= segments; ++index) {
+        if (at(index) < at(index - 1)) {
+            throw Rejection{CLSORT_BAD_OFFSETS, "the offsets fall at index {}, from {} to {}", index, at(index - 1),
+                            at(index)};
+        }
+    }
+}
+
+}  // namespace
+
+Call read_call(const clsort_request* given) {
+    check_size(given);
+    require(given->key_type >= 1 && given->key_type <= key_types.size(),
+            "the key_type {} is none of CLSORT_I32 to CLSORT_U8", given->key_type);
+    require(given->descending <= 1, "descending is {}, not 0 or 1", given->descending);
+    require(given->count <= most_elements, "{} keys are too many: the limit is 2^48", given->count);
+    Request request{key_types[given->key_type - 1],
+                    given->count,
+                    given->descending != 0,
+                    read_payload(*given),
+                    given->value_size,
+                    read_segments(*given),
+                    std::min(given->top, given->count)};
+    const bool top = request.payload == Payload::top;
+    if (top && request.value_bytes == 0) {
+        request.value_bytes = index_bytes(request.count);
+    }
+    Call call{request, {given->keys, given->values, given->offsets, given->top_keys}, request.uses()};
+    if (top && given->value_size == 0) {
+        call.uses.values = {};
+    } else if (top && !is_given(given->top_keys)) {
+        call.uses.top_keys = {};
+    }
+    return call;
+}
+
+DeviceData device_arrays(const Call& call, const cl::Context& context) {
+    DeviceData data;
+    std::vector<Extent> extents;
+    const auto check = [&](const Use& use, const clsort_array& given, DeviceArray& array) {
+        if (use.size == 0) {
+            return;
+        }
+        require(given.buffer != nullptr, "the {} have no buffer{}", use.name,
+                given.host != nullptr ? ": host memory is not enqueued, but sorted by a call that waits" : "");
+        const cl::Buffer buffer{given.buffer, true};
+        require(buffer.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER, "the {} are in an image, not a buffer",
+                use.name);
+        if (buffer.getInfo<CL_MEM_CONTEXT>()() != context()) {
+            throw Rejection{CLSORT_WRONG_CONTEXT, "the buffer of the {} is from another context than the queue",
+                            use.name};
+        }
+        const cl_mem_flags flags = buffer.getInfo<CL_MEM_FLAGS>();
+        require(!use.written || (flags & CL_MEM_READ_ONLY) == 0, "the buffer of the {} is read-only", use.name);
+        // Indices are read back while they are sorted.
+        require((flags & CL_MEM_WRITE_ONLY) == 0 || (call.request.payload == Payload::top && !use.read),
+                "the buffer of the {} is write-only", use.name);
+        if (const std::uint64_t room = buffer.getInfo<CL_MEM_SIZE>() / use.element_bytes;
+            given.offset > room || use.size > room - given.offset) {
+            throw Rejection{CLSORT_OUT_OF_RANGE,
+                            "{} {} from offset {} pass the end of their buffer, which holds {}",
+                            use.size,
+                            use.name,
+                            given.offset,
+                            room};
+        }
+        extents.push_back(extent_in(use, buffer, given.offset));
+        array = {buffer, given.offset};
+    };
+    for_operands(check, call.uses, call.arrays, data);
+    check_apart(extents);
+    return data;
+}
+
+HostPointers host_arrays(const Call& call) {
+    HostPointers data;
+    std::vector<Extent> extents;
+    const auto check = [&](const Use& use, const clsort_array& given, std::byte*& array) {
+        if (use.size == 0) {
+            return;
+        }
+        require(given.host != nullptr, "the {} have no host pointer{}", use.name,
+                given.buffer != nullptr ? ": a device buffer is sorted by enqueuing" : "");
+        require(given.offset <= most_elements, "the offset of the {} is too large", use.name);
+        array = static_cast<std::byte*>(given.host) + given.offset * use.element_bytes;
+        extents.push_back({&use, nullptr, reinterpret_cast<std::uintptr_t>(array)});
+    };
+    for_operands(check, call.uses, call.arrays, data);
+    check_apart(extents);
+    if (call.request.has_offsets()) {
+        check_offsets(call.request, data.offsets);
+    }
+    return data;
+}
+
+std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context) {
+    require(count == 0 || events != nullptr, "the wait list is null, and its count is {}", count);
+    std::vector<cl::Event> list;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        require(events[i] != nullptr, "event {} of the wait list is null", i);
+        if (list.emplace_back(events[i], true).getInfo<CL_EVENT_CONTEXT>()() != context()) {
+            throw Rejection{CLSORT_WRONG_CONTEXT, "event {} of the wait list is from another context than the queue",
+                            i};
+        }
+    }
+    return list;
+}
+
+}  // namespace clsort
