@@ -3,9 +3,17 @@ add_executable(clsort_tests
   pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
   table_test.cpp text_test.cpp tuned_test.cpp)
 target_link_libraries(clsort_tests PRIVATE clsort_formats clsort_measure nlohmann_json::nlohmann_json GTest::gtest_main)
+
+add_executable(clsort_library_tests library/errors_test.cpp library/fixture.cpp library/sorter_test.cpp)
+target_link_libraries(clsort_library_tests PRIVATE clsort::clsort GTest::gtest_main ${CMAKE_DL_LIBS})
+target_include_directories(clsort_library_tests SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")
+target_compile_options(clsort_library_tests PRIVATE $<TARGET_PROPERTY:clsort_data,INTERFACE_COMPILE_OPTIONS>)
+
 # The command-line tests run the program that lies beside them.
-set_target_properties(clsort_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(clsort_tests clsort_program)
+add_dependencies(clsort_tests clsort_program clsort_library_tests)
 
 include(GoogleTest)
-gtest_discover_tests(clsort_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+foreach(program clsort_tests clsort_library_tests)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  gtest_discover_tests(${program} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+endforeach()

@@ -22,7 +22,8 @@ constexpr Rows portable_rows{{
 /// much local memory.
 constexpr Rows nvidia_rows{{
     {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .large_items = 24, .split_registers = 40,
-     .finish_group = 384, .finish_registers = 40, .finish_ahead = 1, .finish_loops = 1, .lone_group = 768},
+     .finish_group = 384, .finish_registers = 40, .finish_ahead = 1, .finish_loops = 1, .lone_group = 768,
+     .short_registers = 40},
     {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64,
      .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
     {.ptx = 1, .local_kib = 99, .split_group = 512, .split_items = 16, .split_registers = 64,

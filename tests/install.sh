@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Uses clsort from outside the checkout, in each way that docs/library.md offers. The consumers are that page's
+# examples, which must print what their "Prints:" comments say, and its CMake snippets.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+build=$(cd "$1" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+quietly() {
+    if ! "$@" >log 2>&1; then
+        cat log
+        return 1
+    fi
+}
+
+mkdir examples
+awk '/^```(c|cpp|cmake)$/ { file = "examples/" ++count[$0] "." substr($0, 4); next }
+     /^```$/ { file = "" }
+     file { print > file }' "$root/docs/library.md"
+clang-format --style="file:$root/.clang-format" --dry-run --Werror examples/*.c examples/*.cpp
+
+run_example() {
+    local program=$1 source=$2
+    diff <(sed -n 's|.*// Prints: ||p' "$source") <("$program" || echo "exit status $?")
+}
+
+# Builds the first C and C++ examples with a CMake snippet. The other arguments go to CMake.
+consume_with_cmake() {
+    local snippet=$1 folder
+    shift
+    folder=$(mktemp -d -p .)
+    {
+        echo 'cmake_minimum_required(VERSION 3.21)'
+        echo 'project(consumer C CXX)'
+        echo "add_executable(app $work/examples/1.cpp)"
+        cat "$snippet"
+        echo "add_executable(c_app $work/examples/1.c)"
+        echo 'target_link_libraries(c_app PRIVATE clsort::clsort)'
+    } >"$folder/CMakeLists.txt"
+    quietly cmake -S "$folder" -B "$folder/build" "$@"
+    quietly cmake --build "$folder/build" --parallel "$(nproc)"
+    run_example "$folder/build/app" examples/1.cpp
+    run_example "$folder/build/c_app" examples/1.c
+    test -z "$(find "$folder/build" -type f \( -name clsort -o -name 'clsort_*tests' \))"
+}
+
+# Builds examples with pkg-config. The first argument is the prefix.
+consume_with_pkg_config() {
+    local found source flags compiler
+    found=$(dirname "$(find "$1" -name clsort.pc)")
+    shift
+    read -ra flags <<<"$(PKG_CONFIG_PATH=$found pkg-config --cflags --libs clsort)"
+    for source in "$@"; do
+        case $source in
+        *.c) compiler=(cc -std=c99 -pedantic) ;;
+        */1.cpp) compiler=(c++ -std=c++17 -pedantic -Wconversion -Wshadow) ;;
+        *) compiler=(c++ -std=c++20 -pedantic) ;;
+        esac
+        "${compiler[@]}" -Wall -Wextra -Werror "$source" "${flags[@]}" -o example
+        LD_LIBRARY_PATH=$found/.. run_example ./example "$source"
+    done
+}
+
+use_tree() {
+    test "$(printf '3\n1\n2\n' | "$1/bin/clsort" sort | xargs)" = "1 2 3"
+    consume_with_cmake examples/1.cmake -DCMAKE_PREFIX_PATH="$1"
+    consume_with_pkg_config "$1" examples/1.c examples/1.cpp
+}
+
+echo "install: cmake --install, then moved"
+quietly cmake --install "$build" --prefix "$work/first"
+mv first installed
+use_tree "$work/installed"
+consume_with_pkg_config "$work/installed" examples/[2-9].cpp
+library=$(find installed -name libclsort.so.0)
+diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort) \
+    <(nm -D --defined-only --format=just-symbols "$library" | sort)
+
+echo "install: the tarball and the .deb"
+quietly cpack --config "$build/CPackConfig.cmake" -B packages
+mkdir tarball
+tar -xzf packages/clsort-*.tar.gz -C tarball --strip-components=1
+use_tree "$work/tarball"
+dpkg-deb --field packages/clsort_*.deb Depends | grep -q libopencl
+dpkg-deb --extract packages/clsort_*.deb deb
+use_tree "$work/deb/usr"
+
+echo "install: FetchContent, without what only the program and the tests need"
+git init -q -b main source
+git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
+git -C source add .
+git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
+consume_with_cmake examples/2.cmake -DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_cxxopts=ON -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
