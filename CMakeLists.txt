@@ -6,6 +6,7 @@ project(clsort VERSION 0.2.0 LANGUAGES CXX
 option(CLSORT_BUILD_PROGRAM "Build the console program" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_TESTS "Build the tests, if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_PEERS "Build clsort-peers, the benchmark against other sorts" OFF)
+option(CLSORT_BUILD_FUZZER "Build the fuzzer of the file parsers, with the flags that tests/fuzz.sh gives" OFF)
 option(CLSORT_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_WERROR "Treat warnings as errors" OFF)
 

@@ -69,7 +69,8 @@ add_layer(api
   USES clsort_interface)
 
 add_layer(formats
-  SOURCES binary.cpp files.cpp numbers.cpp records.cpp table.cpp
+  SOURCES array.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp npy.cpp number_column.cpp
+          numbers.cpp output.cpp records.cpp row_order.cpp sample.cpp table.cpp
   USES clsort_data)
 
 add_layer(measure
@@ -77,8 +78,8 @@ add_layer(measure
   USES clsort_api)
 
 add_layer(cli
-  SOURCES bench_command.cpp bench_report.cpp command.cpp devices_command.cpp flags.cpp key_sorter.cpp pocl.cpp
-          report.cpp shared_flags.cpp sort_command.cpp try_command.cpp
+  SOURCES bench_command.cpp bench_report.cpp command.cpp device_sorter.cpp devices_command.cpp flags.cpp pocl.cpp
+          progress_line.cpp report.cpp shared_flags.cpp sort_command.cpp sort_flags.cpp try_command.cpp
   USES clsort_formats clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
 
 add_executable(clsort_program cli/main.cpp)

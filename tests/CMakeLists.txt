@@ -1,8 +1,18 @@
+add_library(clsort_test_files STATIC files.cpp)
+target_link_libraries(clsort_test_files PUBLIC clsort_formats)
+add_library(clsort_fuzz_entry OBJECT fuzz.cpp)
+target_link_libraries(clsort_fuzz_entry PUBLIC clsort_test_files)
+if(CLSORT_BUILD_FUZZER)
+  add_executable(clsort_fuzzer)
+  target_link_libraries(clsort_fuzzer PRIVATE clsort_fuzz_entry -fsanitize=fuzzer)
+  set_target_properties(clsort_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
+
 add_executable(clsort_tests
-  binary_test.cpp check_test.cpp cli_test.cpp contract_test.cpp devices_test.cpp generate_test.cpp measure_test.cpp
-  pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
+  check_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp generate_test.cpp measure_test.cpp
+  npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
   table_test.cpp text_test.cpp tuned_test.cpp)
-target_link_libraries(clsort_tests PRIVATE clsort_formats clsort_measure nlohmann_json::nlohmann_json GTest::gtest_main)
+target_link_libraries(clsort_tests PRIVATE clsort_test_files clsort_measure nlohmann_json::nlohmann_json GTest::gtest_main)
 
 add_executable(clsort_library_tests library/errors_test.cpp library/fixture.cpp library/sorter_test.cpp)
 target_link_libraries(clsort_library_tests PRIVATE clsort::clsort GTest::gtest_main ${CMAKE_DL_LIBS})
@@ -15,5 +25,19 @@ add_dependencies(clsort_tests clsort_program clsort_library_tests)
 include(GoogleTest)
 foreach(program clsort_tests clsort_library_tests)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-  gtest_discover_tests(${program} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+  gtest_discover_tests(${program} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endforeach()
+
+# The first python3 on the path may not be the system's, which has the system's NumPy.
+foreach(python python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    set(python_with_numpy ${python})
+  endif()
+endforeach()
+if(python_with_numpy)
+  add_test(NAME AgainstNumpy
+    COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py" "$<TARGET_FILE:clsort_program>")
+else()
+  message(WARNING "No python3 here has NumPy, so the test against it is left out")
+endif()

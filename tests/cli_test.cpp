@@ -153,5 +153,14 @@ TEST_F(Cli, BenchSweepsEveryCombination) {
     EXPECT_TRUE(fails("clsort bench -s 9..3", 2, "must rise"));
 }
 
+TEST_F(Cli, BenchTimesSegmentsTopKAndACap) {
+    const std::string csv =
+        output("clsort bench -s 1000 --rows 30 --segments power-law --top 5,all --repeat 1 --csv | cut -d, -f4,6,11");
+    EXPECT_EQ(csv,
+              "size,verified,shape\n990,true,rows 30\n1000,true,segments power-law\n1000,true,top 5\n1000,true,\n");
+    EXPECT_TRUE(
+        contains(output("clsort bench -s 1M --host-to-host --device-memory 2M --repeat 1"), "verified  auto in 2 MiB"));
+}
+
 }  // namespace
 }  // namespace clsort::test

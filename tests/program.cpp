@@ -4,8 +4,7 @@
 
 #include <cstdlib>
 #include <fstream>
-
-#include "formats/files.hpp"
+#include <sstream>
 
 namespace clsort::test {
 
@@ -24,7 +23,7 @@ Outcome Program::shell(const std::string& command) const {
     const std::string line = fmt::format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >.out 2>.err", folder_.string(),
                                          programs.string(), command);
     const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"), read_file(folder_ / ".err")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }
 
 std::string Program::output(const std::string& command) const {
@@ -40,6 +39,12 @@ testing::AssertionResult Program::fails(const std::string& command, int status, 
                                            << outcome.out << outcome.err;
     }
     return contains(outcome.err, message);
+}
+
+std::string Program::read(const std::string& name) const {
+    std::ostringstream contents;
+    contents << std::ifstream{folder_ / name, std::ios::binary}.rdbuf();
+    return contents.str();
 }
 
 void Program::write(const std::string& name, const std::string& contents) const {

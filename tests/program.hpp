@@ -29,6 +29,7 @@ protected:
     [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status,
                                                  const std::string& message) const;
 
+    [[nodiscard]] std::string read(const std::string& name) const;
     void write(const std::string& name, const std::string& contents) const;
 
     std::filesystem::path folder_;

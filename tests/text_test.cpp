@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "formats/numbers.hpp"
 #include "rig.hpp"
 
 namespace clsort::test {
@@ -22,28 +21,6 @@ TEST(Sizes, BadOnesAreRefused) {
     }
     for (const char* text : {"2^49", "2^64", "18446744073709551616", "17179869184G"}) {
         EXPECT_TRUE(contains(error_from([&] { parse_size(text, "-s"); }), "too large")) << text;
-    }
-}
-
-TEST(Numbers, IntegersAreExact) {
-    EXPECT_EQ(parse_number("9007199254740993")->key(i64), 9007199254740993);
-    EXPECT_EQ(parse_number("-9223372036854775808")->key(i64), 1ULL << 63);
-    EXPECT_EQ(parse_number("18446744073709551615")->key(u64), ~0ULL);
-    EXPECT_EQ(parse_number(" +5 ")->key(u8), 5);
-    EXPECT_EQ(parse_number("-1e2")->key(i8), 156);
-}
-
-TEST(Numbers, ATypeMustHoldTheNumber) {
-    EXPECT_EQ(parse_number("128")->key(i8), std::nullopt);
-    EXPECT_EQ(parse_number("-1")->key(u32), std::nullopt);
-    EXPECT_EQ(parse_number("1.5")->key(i32), std::nullopt);
-    EXPECT_EQ(parse_number("1e39")->key(f32), std::nullopt);
-    EXPECT_EQ(parse_number("-inf")->key(f32), 0xFF800000);
-}
-
-TEST(Numbers, OtherTextIsNoNumber) {
-    for (const char* text : {"1,5", "--1", "+-1", "1 2", "0x10", "1e", "-", "12abc", "1e999"}) {
-        EXPECT_FALSE(parse_number(text)) << text;
     }
 }
 

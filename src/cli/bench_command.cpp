@@ -7,7 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/shared_flags.hpp"
 #include "data/text.hpp"
-#include "formats/files.hpp"
+#include "formats/output.hpp"
 #include "measure/device_trial.hpp"
 
 namespace clsort {

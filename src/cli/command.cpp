@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <new>
 
+#include "cli/pocl.hpp"
 #include "data/text.hpp"
 #include "runtime/opencl.hpp"
 
@@ -53,6 +54,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         throw Error{Fault::usage, "unexpected argument {}; '{} --help' lists the commands and flags",
                     quote(arguments.operands()[most]), program};
     }
+    prepare_pocl();
     return command->run(arguments);
 }
 

@@ -21,7 +21,7 @@ Json to_json(const DeviceEntry& entry) {
 }
 
 int run(const Arguments& arguments) {
-    const Inventory inventory = find_devices();
+    const Inventory inventory = take_inventory();
     const DeviceEntry best = select_device(inventory, {});
     if (!arguments.has("json")) {
         fmt::print("{}With no device flag, clsort uses -p {} -d {}.\n", describe(inventory), best.platform_index,

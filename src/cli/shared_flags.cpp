@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "cli/pocl.hpp"
 #include "data/text.hpp"
 
 namespace clsort {
@@ -74,11 +73,6 @@ void check_host_memory(const Request& request) {
     }
 }
 
-Inventory find_devices() {
-    prepare_pocl();
-    return take_inventory();
-}
-
 std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
     const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
     const bool on_host = std::all_of(methods.begin(), methods.end(),
@@ -88,7 +82,7 @@ std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std
     }
     // A misspelt type is bad usage even where there is no driver.
     parse_device_type(choice.type.value_or("all"));
-    const cl::Device device = select_device(find_devices(), choice).device;
+    const cl::Device device = select_device(take_inventory(), choice).device;
     const cl::Context context{device};
     const cl::CommandQueue queue{context, device,
                                  arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};

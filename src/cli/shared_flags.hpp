@@ -28,9 +28,6 @@ std::optional<unsigned> read_repeats(const Arguments& arguments);
 /// Refuses a size whose input, result and checking would not fit the machine's memory.
 void check_host_memory(const Request& request);
 
-/// The machine's devices. Call this before any other OpenCL function.
-Inventory find_devices();
-
 /// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
 std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods);
 

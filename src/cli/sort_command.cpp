@@ -1,197 +1,193 @@
 // clsort sort
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
-#include <limits>
-#include <utility>
 
 #include "cli/command.hpp"
-#include "cli/key_sorter.hpp"
-#include "cli/shared_flags.hpp"
+#include "cli/device_sorter.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/sort_flags.hpp"
 #include "data/text.hpp"
-#include "formats/binary.hpp"
-#include "formats/table.hpp"
+#include "formats/array.hpp"
+#include "formats/encoding.hpp"
+#include "formats/row_order.hpp"
 
 namespace clsort {
 namespace {
 
-struct Format {
-    std::string_view name;
-};
-constexpr std::array<Format, 5> formats{{{"text"}, {"csv"}, {"tsv"}, {"npy"}, {"raw"}}};
+constexpr std::uint64_t head_bytes = 1 << 17;
 
-/// The flags, checked before any file is read.
-struct Job {
-    std::string path;
-    std::optional<std::string_view> format;
-    TableOptions table;
-    Method method;
-    bool argsort;
-    std::uint64_t top;
-};
+/// The most that sorting adds for each row of a text.
+constexpr std::uint64_t bytes_each_row = 32;
 
-std::optional<char> read_delimiter(const Arguments& arguments) {
-    const auto text = arguments.get("delimiter");
-    if (!text) {
-        return std::nullopt;
-    }
-    if (*text == "\\t" || lower(*text) == "tab") {
-        return '\t';
-    }
-    if (text->size() != 1 || text->find_first_of("\"\r\n") != std::string::npos) {
-        throw Error{Fault::usage,
-                    "--delimiter takes one character other than a quote or line end, or the word tab, not {}",
-                    quote(*text)};
-    }
-    return text->front();
-}
-
-Job read_job(const Arguments& arguments) {
-    const std::vector<Method> methods = read_methods(arguments, "auto");
-    if (methods.size() > 1 || arguments.all("column").size() > 1) {
-        throw Error{Fault::usage, "sort takes one {}", methods.size() > 1 ? "algorithm" : "--column"};
-    }
-    if (const auto axis = arguments.get("axis"); axis && axis != "0" && axis != "-1") {
-        throw Error{Fault::usage, "--axis takes 0 or -1, because arrays have one dimension here, not {}", quote(*axis)};
-    }
-    if (arguments.operands().empty() && isatty(STDIN_FILENO) != 0) {
-        throw Error{Fault::usage, "name a file to sort, or - to type numbers"};
-    }
-    Job job{
-        arguments.operands().empty() ? "-" : arguments.operands().front(),
-        std::nullopt,
-        {false, read_delimiter(arguments), arguments.get("column")},
-        methods.front(),
-        arguments.has("argsort"),
-        arguments.has("top") ? parse_size(*arguments.get("top"), "--top") : std::numeric_limits<std::uint64_t>::max()};
-    job.method.memory_limit = read_memory_limit(arguments);
-    if (const auto format = arguments.get("format")) {
-        job.format = find_named(formats, *format, "format").name;
-    }
-    if (const auto type = arguments.get("key-type")) {
-        job.table.type = find_named(key_types, *type, "key type");
-    }
-    return job;
-}
-
-std::string_view guess_format(const Job& job, std::string_view bytes) {
+std::string_view guess_format(const SortJob& job, std::string_view head) {
     const std::string extension = lower(std::filesystem::path{job.path}.extension().string());
-    if (is_npy(bytes) || extension == ".npy") {
+    if (is_npy(head) || extension == ".npy") {
         return "npy";
     }
     if (extension == ".tsv") {
         return "tsv";
     }
-    if (extension == ".csv" || job.table.column || job.table.delimiter) {
+    if (extension == ".csv" || !job.table.columns.empty() || job.table.delimiter) {
         return "csv";
     }
     return extension == ".bin" || extension == ".raw" ? "raw" : "text";
 }
 
-BinaryArray read_array(const Job& job, std::string_view format, std::string_view bytes) {
-    const auto type = job.table.type;
-    if (format == "raw" && !type) {
-        throw Error{Fault::usage, "raw keys need their type, from -k"};
-    }
-    BinaryArray array = format == "raw" ? read_raw(bytes, *type) : read_npy(bytes);
-    if (type && *type != array.layout.type) {
-        throw Error{Fault::usage, "it holds {} keys, but -k says {}", array.layout.type.name, type->name};
-    }
-    return array;
-}
+/// One run of the command. What can be refused from the start of the file is, before the rest is read.
+class FileSort {
+public:
+    explicit FileSort(const Arguments& arguments)
+        : arguments_{arguments},
+          job_{read_sort_job(arguments)},
+          input_{job_.path},
+          output_{arguments.get("output").value_or("-")} {}
 
-void sort_array(const Job& job, const KeySorter& sorter, BinaryArray array, Output& output) {
-    const std::uint64_t count = std::min(job.top, array.keys.size());
-    if (!job.argsort) {
-        write_binary(array.layout, sorter.sorted(array.layout.type, std::move(array.keys)), count, output);
-        return;
-    }
-    const std::vector<std::uint64_t> order = sorter.order(array.layout.type, std::move(array.keys));
-    HostArray indices{count, i64.bytes};
-    copy_bytes(indices.data(), order.data(), indices.bytes());
-    write_binary({i64, false, array.layout.npy}, std::move(indices), count, output);
-}
-
-void sort_table(const Job& job, const KeySorter& sorter, Table table, Output& output) {
-    std::vector<std::uint64_t> rows = sorter.order(table.type, std::move(table.keys));
-    for (std::uint64_t& row : rows) {
-        row = table.keyed[row];
-    }
-    rows.insert(rows.end(), table.missing.begin(), table.missing.end());
-    rows.resize(std::min<std::uint64_t>(job.top, rows.size()));
-    if (const std::size_t missing = table.missing.size(); missing > 0) {
-        fmt::print(stderr, "{} {} an empty or NA cell, and {} last.\n", missing, missing == 1 ? "row has" : "rows have",
-                   missing == 1 ? "goes" : "go");
-    }
-    if (!job.argsort) {
-        write_rows(table, rows, output);
-        return;
-    }
-    for (const std::uint64_t row : rows) {
-        output.write(fmt::format("{}\n", row));
-    }
-}
-
-int run(const Arguments& arguments) {
-    Job job = read_job(arguments);
-    std::string bytes = read_file(job.path);
-    const std::string_view format = job.format ? *job.format : guess_format(job, bytes);
-    job.table.delimited = format == "csv" || format == "tsv";
-    if (!job.table.delimited && (job.table.column || job.table.delimiter)) {
-        throw Error{Fault::usage, "--column and --delimiter are for CSV and TSV, and the format here is {}", format};
-    }
-    if (format == "tsv") {
-        job.table.delimiter = job.table.delimiter.value_or('\t');
-    }
-    std::optional<BinaryArray> array;
-    std::optional<Table> table;
-    try {
-        if (format == "npy" || format == "raw") {
-            array = read_array(job, format, std::exchange(bytes, {}));
-        } else {
-            table = read_table(bytes, job.table);
+    void run() {
+        if (job_.path == "-" && isatty(STDIN_FILENO) != 0) {
+            line_.erase();
         }
-    } catch (const Error& error) {
-        throw Error{error.fault(), "{}: {}", job.path == "-" ? "standard input" : job.path, error.what()};
+        progress_.begin("Reading");
+        const std::string_view head = reading([&] { return input_.head(head_bytes); });
+        const std::string_view format = job_.format ? *job_.format : guess_format(job_, head);
+        check_flags_apply(arguments_, format);
+        format == "npy" || format == "raw" ? sort_array_file(format == "npy") : sort_text(format);
+        output_.commit();
+        line_.erase();
+        for (const std::string& note : notes_) {
+            fmt::print(stderr, "{}\n", note);
+        }
+        if (arguments_.has("verify")) {
+            fmt::print(stderr, "Verified against a scalar sort on the host.\n");
+        }
     }
 
-    const auto device = open_sorter(arguments, {job.method});
-    const KeySorter sorter{device.get(), job.method, arguments.has("reverse-sort"), arguments.has("verify")};
-    Output output{arguments.get("output").value_or("-")};
-    if (array) {
-        sort_array(job, sorter, std::move(*array), output);
-    } else {
-        sort_table(job, sorter, std::move(*table), output);
+private:
+    /// Puts the file's name before what is wrong with it.
+    template <class Work>
+    std::invoke_result_t<Work> reading(Work work) {
+        try {
+            return work();
+        } catch (const Error& error) {
+            if (error.fault() == Fault::no_device) {
+                throw;
+            }
+            throw Error{error.fault(), "{}: {}", job_.path == "-" ? "standard input" : job_.path, error.what()};
+        }
     }
-    output.commit();
-    if (sorter.verify) {
-        fmt::print(stderr, "Verified against a scalar sort on the host.\n");
+
+    /// Opens the device meanwhile.
+    Bytes read_all(std::uint64_t limit, std::string_view why) {
+        if (input_.size().value_or(0) <= limit) {
+            sorter_.emplace(arguments_, job_.method, arguments_.has("verify"));
+        }
+        auto bytes = input_.read_all(limit, progress_);
+        if (!bytes) {
+            throw Error{Fault::usage, "it is longer than {}, {}", format_bytes(limit), why};
+        }
+        return std::move(*bytes);
     }
-    return 0;
-}
+
+    Bytes read_within_memory() { return read_all(host_memory() / 2, "the limit here, which is half of the memory"); }
+
+    void start_writing() {
+        sorter_->device();
+        if (output_.is_terminal()) {
+            line_.erase();
+        }
+        progress_.begin("Writing");
+    }
+
+    void sort_text(std::string_view format) {
+        job_.table.delimited = format != "text";
+        if (format == "tsv") {
+            job_.table.delimiter = job_.table.delimiter.value_or('\t');
+        }
+        const char* encoding = nullptr;
+        Bytes text;
+        Table table;
+        const HostArray order = reading([&] {
+            encoding = detect_wide_encoding(input_.head(head_bytes));
+            text = read_within_memory();
+            if (encoding != nullptr) {
+                text = to_utf8(text.view(), encoding);
+            }
+            table = read_table(text.view(), job_.table, progress_);
+            check_memory(text.size() + bytes_each_row * table.size(), fmt::format("its {} rows", table.size()));
+            return order_rows(table, job_.table, job_.wanted, *sorter_, progress_);
+        });
+        notes_ = table.notes;
+        start_writing();
+        job_.wanted.argsort ? write_row_numbers(order, output_, progress_)
+                            : write_rows(table, order, encoding, output_, progress_);
+    }
+
+    Array read_npy(Bytes& bytes) {
+        const std::uint64_t header = npy_header_size(input_.head(head_bytes));
+        const ArrayLayout layout = read_npy_header(input_.head(header));
+        resolve_axis(layout, job_.axis);
+        if (job_.table.type && *job_.table.type != layout.type) {
+            throw Error{Fault::usage, "it holds {} keys, but -k says {}", layout.type.name, job_.table.type->name};
+        }
+        if (const auto size = input_.size()) {
+            check_npy_data(layout, *size - header);
+        }
+        check_array_memory(layout);
+        bytes = read_all(header + layout.count() * layout.type.bytes, "which is too long for its .npy header");
+        check_npy_data(layout, bytes.size() - header);
+        return {layout, std::as_writable_bytes(std::span{bytes.data(), bytes.size()}).subspan(header)};
+    }
+
+    Array read_raw(Bytes& bytes) {
+        if (!job_.table.type) {
+            throw Error{Fault::usage, "raw keys need their type, from -k"};
+        }
+        const KeyType type = *job_.table.type;
+        bytes = read_within_memory();
+        if (bytes.size() % type.bytes != 0) {
+            throw Error{Fault::usage, "{} bytes are not a whole number of {} keys", bytes.size(), type.name};
+        }
+        const ArrayLayout layout{type, {bytes.size() / type.bytes}};
+        check_array_memory(layout);
+        return {layout, std::as_writable_bytes(std::span{bytes.data(), bytes.size()})};
+    }
+
+    void check_array_memory(const ArrayLayout& layout) const {
+        const std::uint64_t each = job_.wanted.argsort ? 3 * layout.type.bytes + 16 : 2 * layout.type.bytes;
+        check_memory(layout.count() * each, fmt::format("{} {} keys", layout.count(), layout.type.name));
+    }
+
+    void sort_array_file(bool npy) {
+        Bytes bytes;
+        const Array sorted = reading([&] {
+            Array array = npy ? read_npy(bytes) : read_raw(bytes);
+            const std::size_t axis = resolve_axis(array.layout, job_.axis);
+            progress_.begin("Sorting");
+            return sort_array(std::move(array), axis, job_.wanted, *sorter_);
+        });
+        start_writing();
+        output_.write(npy ? npy_header(sorted.layout) : "");
+        output_.write({reinterpret_cast<const char*>(sorted.data.data()), sorted.data.size()});
+    }
+
+    const Arguments& arguments_;
+    SortJob job_;
+    Input input_;
+    Output output_;
+    Progress progress_;
+    ProgressLine line_{progress_};
+    std::optional<DeviceSorter> sorter_;
+    std::vector<std::string> notes_;
+};
 
 }  // namespace
 
 Command sort_command() {
-    return {"sort", "[FILE|-]", "Sort a number a line, CSV rows by a column, or a .npy array.",
-            with_device_flags({
-                {'o', "output", "FILE",
-                 "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
-                {'c', "column", "NAME|NUMBER", "The column of a CSV or TSV file to sort by. Numbers start at 1."},
-                {'a', "algorithm", "A", list_names(algorithms) + ". Default: auto."},
-                {'k', "key-type", "TYPE", list_names(key_types) + ". Default: from the numbers, or the .npy header."},
-                {0, "format", "F", list_names(formats) + ". Default: from the content and the extension."},
-                {0, "delimiter", "C", "What parts the cells: a character, or tab. Default: from the first rows."},
-                {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
-                {0, "top", "K", "Write only the first K of the sorted order."},
-                {0, "axis", "N", "The axis of a .npy array: 0 or -1."},
-                {0, "device-memory", "SIZE",
-                 "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
-                {0, "verify", "", "Check the result against a scalar sort before writing it."},
-            }),
-            run};
+    return {"sort", "[FILE|-]", "Sort lines of numbers, CSV rows by columns, or a .npy array.", sort_flags(),
+            [](const Arguments& arguments) {
+                FileSort{arguments}.run();
+                return 0;
+            }};
 }
 
 }  // namespace clsort

@@ -3,6 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <fstream>
+
 #include "data/error.hpp"
 #include "data/parallel.hpp"
 #include "data/text.hpp"
@@ -43,7 +46,14 @@ void copy_bytes(void* to, const void* from, std::uint64_t bytes) {
 }
 
 std::uint64_t host_memory() {
-    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    std::uint64_t bytes =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (std::uint64_t limit = 0; std::ifstream{file} >> limit) {
+            bytes = std::min(bytes, limit);
+        }
+    }
+    return bytes;
 }
 
 }  // namespace clsort

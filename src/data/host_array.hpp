@@ -50,6 +50,9 @@ public:
     [[nodiscard]] std::byte* data() { return memory_.get(); }
     [[nodiscard]] const std::byte* data() const { return memory_.get(); }
 
+    /// Forgets any elements after the first `size`.
+    void shorten(std::uint64_t size) { size_ = size < size_ ? size : size_; }
+
     template <class T>
     [[nodiscard]] T* as() {
         return reinterpret_cast<T*>(data());
@@ -90,7 +93,7 @@ std::uint64_t first_where(std::uint64_t begin, std::uint64_t end, Test passes) {
 /// Copies on all cores.
 void copy_bytes(void* to, const void* from, std::uint64_t bytes);
 
-/// The machine's physical memory, in bytes.
+/// The machine's physical memory, or its container's limit if that is less, in bytes.
 std::uint64_t host_memory();
 
 }  // namespace clsort

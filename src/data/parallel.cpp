@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <thread>
 #include <vector>
@@ -36,6 +37,21 @@ void parallel_ranges(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body) {
     const auto parts = static_cast<unsigned>(std::min<std::uint64_t>((size + grain - 1) / grain, usable_cores()));
     parallel_tasks(parts, [&](unsigned part) { body(size * part / parts, size * (part + 1) / parts); });
+}
+
+void parallel_chunks(std::uint64_t size, std::uint64_t grain,
+                     const std::function<void(std::uint64_t, std::uint64_t)>& body) {
+    std::atomic<std::uint64_t> next = 0;
+    parallel_ranges(size, grain, [&](std::uint64_t /*begin*/, std::uint64_t /*end*/) {
+        try {
+            for (std::uint64_t begin = 0; (begin = next.fetch_add(grain)) < size;) {
+                body(begin, std::min(begin + grain, size));
+            }
+        } catch (...) {
+            next = size;
+            throw;
+        }
+    });
 }
 
 }  // namespace clsort

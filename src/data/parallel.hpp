@@ -15,4 +15,9 @@ void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
 void parallel_ranges(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body);
 
+/// Covers [0, size) with calls of body(begin, end) for each `grain` elements, which the cores take in rising order.
+/// After an error no further call starts.
+void parallel_chunks(std::uint64_t size, std::uint64_t grain,
+                     const std::function<void(std::uint64_t, std::uint64_t)>& body);
+
 }  // namespace clsort

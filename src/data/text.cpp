@@ -10,7 +10,7 @@ namespace clsort {
 std::string lower(std::string_view text) {
     std::string result{text};
     for (char& c : result) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        c = lower(c);
     }
     return result;
 }

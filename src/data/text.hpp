@@ -10,7 +10,14 @@
 
 namespace clsort {
 
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 /// Lower-cases ASCII letters.
+constexpr char lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 std::string lower(std::string_view text);
 
 /// Drops spaces, tabs and line ends from both ends.

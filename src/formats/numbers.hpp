@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -8,28 +9,45 @@
 
 namespace clsort {
 
+/// How a column writes its numbers.
+struct NumberStyle {
+    char mark = '.';          ///< Before the decimals. The other of point and comma may group the digits.
+    std::string_view unit{};  ///< A currency sign or a unit, which each number then has.
+};
+
 /// A cell of text, understood.
 struct Number {
-    enum class Kind : std::uint8_t {
-        missing,       ///< Empty, NA, N/A or null.
-        integer,       ///< Exactly `magnitude`, with its sign.
-        long_integer,  ///< Only digits, but more than 64 bits of them.
-        real,
+    /// What a cell's points and commas say about the decimal mark.
+    enum class Marks : std::uint8_t {
+        none,
+        doubtful,  ///< As in 1,234 and 1.234, which the other style reads too.
+        telling,
     };
-    Kind kind = Kind::missing;
-    bool negative = false;
-    std::uint64_t magnitude = 0;
-    double value = 0;  ///< The nearest double.
 
-    /// Whether `value` is a whole number's exact value, or the number is not whole anyway.
-    [[nodiscard]] bool fits_double() const;
+    double value = 0;             ///< The nearest double.
+    std::uint64_t magnitude = 0;  ///< Of an integer.
+    bool integer = false;         ///< It is written as one, and has at most 64 bits.
+    bool negative = false;
+    bool rounded = false;  ///< Another number may have the same `value`.
+    Marks marks = Marks::none;
 
     /// The key of this type, if the type holds the number. Floats take the nearest finite value.
     [[nodiscard]] std::optional<std::uint64_t> key(KeyType type) const;
 };
 
-/// Reads 12, +5, -1.5, 1e3, inf or nan, padded or not. Gives nothing for other text, or for a number
-/// beyond the range of a double.
-std::optional<Number> parse_number(std::string_view text);
+/// Without the spaces, tabs and no-break spaces around it.
+std::string_view unpadded(std::string_view cell);
+
+/// Whether an unpadded cell is empty, or one of the words for "not available".
+bool is_missing(std::string_view cell);
+
+/// Reads an unpadded 12, +5, -1.5, 1e3, 1,234.5, 0x1F, inf or nan.
+std::optional<Number> parse_number(std::string_view text, const NumberStyle& style = {});
+
+/// What stands beside the number in "$5" or "5 kg". Empty if nothing does.
+std::string_view find_unit(std::string_view text);
+
+/// Compares two cells that parse_number() reads, by all their digits. NaNs are last, and equal.
+std::strong_ordering compare_exactly(std::string_view a, std::string_view b, const NumberStyle& style);
 
 }  // namespace clsort

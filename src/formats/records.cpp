@@ -1,85 +1,174 @@
 #include "formats/records.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <vector>
 
+#include "data/parallel.hpp"
+#include "data/request.hpp"
 #include "data/text.hpp"
 
 namespace clsort {
+namespace {
 
-bool RecordReader::at_cell_end() const {
-    return at_ == text_.size() || text_[at_] == '\n' || text_[at_] == '\r' || text_[at_] == delimiter_;
+constexpr std::size_t npos = std::string_view::npos;
+
+bool is_padding(char c, char delimiter) {
+    return (c == ' ' || c == '\t') && c != delimiter;
 }
 
-std::string_view RecordReader::read_cell(std::uint64_t record_line) {
-    const std::size_t start = at_;
-    while (!at_cell_end() && text_[at_] == ' ') {
-        ++at_;
-    }
-    std::optional<std::string_view> quoted;
-    if (delimiter_ != no_delimiter && !at_cell_end() && text_[at_] == '"') {
-        const std::size_t open = ++at_;
-        for (; at_ < text_.size() && (text_[at_] != '"' || text_.substr(at_, 2) == "\"\""); ++at_) {
-            line_ += text_[at_] == '\n' || (text_[at_] == '\r' && text_.substr(at_, 2) != "\r\n") ? 1 : 0;
-            at_ += text_[at_] == '"' ? 1 : 0;
-        }
-        if (at_ == text_.size()) {
-            throw Error{Fault::usage, "line {}: a quote is opened and never closed", record_line};
-        }
-        quoted = text_.substr(open, at_++ - open);
-    }
-    const std::size_t rest = at_;
-    while (!at_cell_end()) {
-        ++at_;
-    }
-    // Text after the closing quote makes the quotes part of the cell.
-    return quoted && trim(text_.substr(rest, at_ - rest)).empty() ? *quoted : text_.substr(start, at_ - start);
+/// Just after the line end at `at`.
+std::size_t past_line_end(std::string_view text, std::size_t at) {
+    return at + (at + 1 < text.size() && text[at] == '\r' && text[at + 1] == '\n' ? 2 : (at < text.size() ? 1 : 0));
 }
 
-bool RecordReader::next(Record& record) {
-    while (at_ < text_.size()) {
-        const std::size_t start = at_;
-        record.line = line_;
-        record.cells.assign(1, read_cell(record.line));
-        while (at_ < text_.size() && text_[at_] == delimiter_) {
-            ++at_;
-            record.cells.push_back(read_cell(record.line));
-        }
-        at_ = std::min(at_ + (text_.substr(at_, 2) == "\r\n" ? 2 : 1), text_.size());
-        ++line_;
-        record.bytes = text_.substr(start, at_ - start);
-        if (record.cells.size() > 1 || !trim(record.bytes).empty()) {
-            return true;
+/// The quote that closes the one at `open`, or npos.
+std::size_t closing_quote(std::string_view text, std::size_t open) {
+    for (std::size_t at = open + 1; (at = find_any(text, at, '"')) < text.size(); at += 2) {
+        if (at + 1 == text.size() || text[at + 1] != '"') {
+            return at;
         }
     }
-    return false;
+    return npos;
 }
 
-char guess_delimiter(std::string_view text) {
-    char best = ',';
-    std::pair<unsigned, std::size_t> best_score{0, 1};
-    for (const char delimiter : {'\t', ';', ',', '|'}) {
-        RecordReader reader{text, delimiter};
-        Record record;
-        std::size_t columns = 0;
-        unsigned agreeing = 0;
-        try {
-            for (unsigned row = 0; row < 20 && reader.next(record); ++row) {
-                columns = row == 0 ? record.cells.size() : columns;
-                agreeing += record.cells.size() == columns ? 1 : 0;
+/// A quote means something only at the start of a cell: 5" is plain text.
+bool opens_cell(std::string_view text, std::size_t record, std::size_t quote, char delimiter) {
+    std::size_t at = quote;
+    while (at > record && is_padding(text[at - 1], delimiter)) {
+        --at;
+    }
+    return at == record || text[at - 1] == delimiter || (delimiter == blanks && at < quote);
+}
+
+/// The records that start in a stretch of the text.
+struct Stretch {
+    std::size_t begin = 0;
+    std::size_t end = 0;                ///< Where the next record starts, or npos after an open quote.
+    std::vector<std::uint32_t> starts;  ///< From `begin`.
+    bool has_blanks = false;
+
+    void scan(std::string_view text, std::size_t from, std::size_t limit, char delimiter) {
+        starts.clear();
+        has_blanks = false;
+        std::size_t at = begin = from;
+        while (at < limit) {
+            starts.push_back(static_cast<std::uint32_t>(at - begin));
+            at = record_end(text, at, delimiter);
+            if (at < text.size() && static_cast<unsigned char>(text[at]) <= ' ') {
+                const std::size_t next = skip_blank_lines(text, at, delimiter);
+                has_blanks = has_blanks || next > at;
+                at = next;
             }
-        } catch (const Error&) {
-            // A quote may only look unclosed with this delimiter. If it is, the real reading says so.
-            agreeing = std::min(agreeing, 1U);
         }
-        // Commas also sit inside numbers, so they must agree on more rows than a tab or semicolon does.
-        const std::pair score{agreeing, delimiter == '\t' || delimiter == ';' ? text.size() + columns : columns};
-        if (columns > 1 && score > best_score) {
-            best = delimiter;
-            best_score = score;
+        end = at;
+    }
+};
+
+}  // namespace
+
+std::size_t record_end(std::string_view text, std::size_t at, char delimiter) {
+    for (const std::size_t record = at;; ++at) {
+        at = find_any(text, at, '\n', '\r', '"');
+        if (at == text.size() || text[at] != '"') {
+            return past_line_end(text, at);
+        }
+        if (opens_cell(text, record, at, delimiter) && (at = closing_quote(text, at)) == npos) {
+            return npos;
         }
     }
-    return best;
+}
+
+std::size_t skip_blank_lines(std::string_view text, std::size_t at, char delimiter) {
+    for (std::size_t scan = at; scan < text.size(); ++scan) {
+        if (text[scan] == '\n' || text[scan] == '\r') {
+            at = scan + 1;
+        } else if (!is_padding(text[scan], delimiter)) {
+            return at;
+        }
+    }
+    return text.size();
+}
+
+std::string_view line_end(std::string_view text) {
+    const bool ends = text.ends_with('\n') || text.ends_with('\r');
+    return text.substr(text.size() - (text.ends_with("\r\n") ? 2 : (ends ? 1 : 0)));
+}
+
+std::uint64_t line_at(std::string_view text, std::size_t position) {
+    std::uint64_t line = 1;
+    for (std::size_t at = 0; (at = find_any(text, at, '\n', '\r')) < position; at = past_line_end(text, at)) {
+        ++line;
+    }
+    return line;
+}
+
+Cells::Cells(std::string_view record, char delimiter) : text_{record}, delimiter_{delimiter} {
+    while (!text_.empty() && (text_.back() == '\n' || text_.back() == '\r' || is_padding(text_.back(), delimiter))) {
+        text_.remove_suffix(1);
+    }
+}
+
+std::size_t Cells::cell_end(std::size_t from) const {
+    if (delimiter_ == no_delimiter) {
+        return text_.size();
+    }
+    return delimiter_ == blanks ? find_any(text_, from, ' ', '\t') : find_any(text_, from, delimiter_);
+}
+
+std::string_view Cells::next() {
+    std::size_t start = at_;
+    while (start < text_.size() && is_padding(text_[start], delimiter_)) {
+        ++start;
+    }
+    const std::size_t close = start < text_.size() && text_[start] == '"' ? closing_quote(text_, start) : npos;
+    const std::size_t end = cell_end(close == npos ? start : close);
+    at_ = end + 1;
+    // Text after the closing quote makes the quotes part of the cell.
+    if (close != npos && trim(text_.substr(close + 1, end - close - 1)).empty()) {
+        return text_.substr(start + 1, close - start - 1);
+    }
+    return {text_.data() + start, end - start};
+}
+
+// A chunk cannot know whether it starts inside quotes. Each guesses that it does not, and one whose guess does not
+// meet the end of the chunk before is scanned again.
+RecordIndex index_records(std::string_view text, std::size_t begin, char delimiter, Progress& progress,
+                          std::size_t grain) {
+    progress.begin("Finding rows", text.size() - begin);
+    std::vector<Stretch> stretches((text.size() - begin + grain - 1) / grain);
+    parallel_chunks(text.size() - begin, grain, [&](std::uint64_t from, std::uint64_t to) {
+        // A wrong guess may open a quote that never closes, so it sees only a little further.
+        const std::string_view near = text.substr(0, begin + to + grain);
+        const std::size_t line = from == 0 ? begin : past_line_end(near, find_any(near, begin + from - 1, '\n', '\r'));
+        Stretch& stretch = stretches[from / grain];
+        stretch.scan(near, skip_blank_lines(near, line, delimiter), begin + to, delimiter);
+        stretch.begin = stretch.end >= near.size() && near.size() < text.size() ? npos : stretch.begin;
+        progress.done += to - from;
+    });
+    RecordIndex index;
+    std::vector<std::uint64_t> rows_before{0};
+    std::size_t expected = skip_blank_lines(text, begin, delimiter);
+    for (Stretch& stretch : stretches) {
+        if (stretch.begin != expected) {
+            stretch.scan(text, expected, std::min(begin + rows_before.size() * grain, text.size()), delimiter);
+        }
+        if (stretch.end == npos) {
+            throw Error{Fault::usage, "line {}: a quote is opened and never closed",
+                        line_at(text, stretch.begin + stretch.starts.back())};
+        }
+        expected = stretch.end;
+        index.has_blanks = index.has_blanks || stretch.has_blanks;
+        rows_before.push_back(rows_before.back() + stretch.starts.size());
+    }
+    index.starts = {rows_before.back() + 1, index_bytes(text.size() + 1)};
+    index.starts.set(rows_before.back(), text.size());
+    parallel_chunks(stretches.size(), 1, [&](std::uint64_t which, std::uint64_t /*end*/) {
+        const Stretch stretch = std::move(stretches[which]);
+        for (std::size_t i = 0; i < stretch.starts.size(); ++i) {
+            index.starts.set(rows_before[which] + i, stretch.begin + stretch.starts[i]);
+        }
+    });
+    return index;
 }
 
 }  // namespace clsort

@@ -6,35 +6,63 @@
 #include <string_view>
 #include <vector>
 
-#include "data/host_array.hpp"
 #include "data/key_type.hpp"
-#include "formats/files.hpp"
+#include "formats/dates.hpp"
+#include "formats/output.hpp"
+#include "formats/records.hpp"
 
 namespace clsort {
 
+/// What the user has said about a text. The rest is found from the text itself.
 struct TableOptions {
-    bool delimited = false;           ///< CSV or TSV, and not one number a line.
-    std::optional<char> delimiter{};  ///< Guessed if not given.
-    std::optional<std::string> column{};
-    std::optional<KeyType> type{};  ///< If not given, the first of i32, i64, u64 and f64 that holds every number.
+    bool delimited = false;  ///< CSV or TSV, and not one value a line.
+    std::optional<char> delimiter{};
+    std::vector<std::string> columns{};
+    std::optional<KeyType> type{};
+    std::optional<char> decimal_mark{};
+    DateOptions dates{};
+    std::optional<std::uint64_t> header_lines{};
+    std::optional<std::uint64_t> footer_lines{};
 };
 
-/// Rows of text, each with a number to sort by. It refers to the text, which must outlive it.
-struct Table {
-    std::string_view mark;     ///< The byte-order mark, if there is one.
-    std::string_view header;   ///< Empty if there is none.
+/// The parts of a text. It refers to the text, which must outlive it.
+struct Layout {
+    std::string_view text;
+    std::string_view head;     ///< What stays first: a byte-order mark, titles, the header.
+    std::string_view tail;     ///< What stays last.
     std::string_view newline;  ///< For a last row that lacks one.
-    std::vector<std::string_view> rows;
-    std::vector<std::uint64_t> keyed;    ///< For each key, its row.
-    std::vector<std::uint64_t> missing;  ///< The rows whose cell is empty or NA.
-    KeyType type = i32;
-    HostArray keys;
+    char delimiter = no_delimiter;
+    std::size_t least_cells = 0;
+    std::size_t most_cells = 1;
+    std::vector<std::size_t> columns{0};  ///< To sort by, from 0.
+    /// If the rows are the items of one line, the characters that can part them.
+    std::string_view list_separators;
+    std::vector<std::string> notes;  ///< Guesses that the user should hear of.
 };
 
-/// Errors name the line and quote the cell.
-Table read_table(std::string_view text, const TableOptions& options);
+/// A text as rows to be sorted.
+struct Table : Layout {
+    RecordIndex index;
 
-/// Writes the header and then these rows, byte for byte.
-void write_rows(const Table& table, const std::vector<std::uint64_t>& rows, Output& output);
+    [[nodiscard]] std::uint64_t size() const { return index.starts.size() - 1; }
+
+    /// Byte for byte, with its line end if it has one.
+    [[nodiscard]] std::string_view row(std::uint64_t number) const;
+
+    /// Unpadded, and empty if the row is too short. Nothing if the row has more cells than it may, or fewer.
+    [[nodiscard]] std::optional<std::string_view> cell(std::uint64_t number, std::size_t column) const;
+
+    /// "line 12", for a message.
+    [[nodiscard]] std::string place(std::uint64_t number) const;
+};
+
+Table read_table(std::string_view text, const TableOptions& options, Progress& progress);
+
+/// Writes the head, these rows and the tail, as UTF-8 or else in `wide_encoding`.
+void write_rows(const Table& table, const HostArray& rows, const char* wide_encoding, Output& output,
+                Progress& progress);
+
+/// Writes the numbers of these rows, one a line.
+void write_row_numbers(const HostArray& rows, Output& output, Progress& progress);
 
 }  // namespace clsort

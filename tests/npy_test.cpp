@@ -1,5 +1,6 @@
-#include "formats/binary.hpp"
+#include "formats/npy.hpp"
 
+#include "files.hpp"
 #include "rig.hpp"
 
 namespace clsort::test {
@@ -15,27 +16,25 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
 }
 
 std::string npy_error(const std::string& bytes) {
-    return error_from([&] { read_npy(bytes); });
+    return error_from([&] { check_npy_data(read_npy_header(bytes), bytes.size() - npy_header_size(bytes)); });
 }
 
-TEST(Npy, VersionsAndByteOrders) {
-    for (const char version : {'\1', '\2', '\3'}) {
-        EXPECT_EQ(elements_of(read_npy(npy("'<u2'", "(2,)", "\1\2\3\4", version)).keys), (Bits{0x0201, 0x0403}));
-        EXPECT_EQ(elements_of(read_npy(npy("'>u2'", "(2L,)", "\1\2\3\4", version)).keys), (Bits{0x0102, 0x0304}));
+TEST(Npy, ShapesAsOldAndNewPythonsWriteThem) {
+    for (const char* shape : {"(2, 3)", "(2L, 3L)", "(2,3,)"}) {
+        EXPECT_EQ(read_npy_header(npy("'<u2'", shape, "")).shape, (Bits{2, 3}));
     }
-    EXPECT_EQ(read_npy(npy("'|i1'", "(0,)", "")).layout.type, i8);
-    EXPECT_EQ(read_npy(npy("'<f2'", "(1,)", "ab")).layout.type, f16);
 }
 
 TEST(Npy, RefusalsNameTheCause) {
     EXPECT_TRUE(contains(npy_error(npy("'|O'", "(1,)", "x")), "pickled"));
     EXPECT_TRUE(contains(npy_error(npy("[('a', '<i4')]", "(1,)", "abcd")), "structured"));
     EXPECT_TRUE(contains(npy_error(npy("'<c8'", "(0,)", "")), "dtype '<c8'"));
-    EXPECT_TRUE(contains(npy_error(npy("'<i4'", "(2, 2)", "")), "2 dimensions"));
+    EXPECT_TRUE(contains(npy_error(npy("'<i4'", "(4294967296, 0, 4294967296)", "")), "limit of 2^48 keys"));
     EXPECT_TRUE(contains(npy_error(npy("'<i4'", "(-1,)", "")), "shape cannot be read"));
-    EXPECT_TRUE(contains(npy_error(npy("'<i8'", "(2305843009213693952,)", "")), "cut short"));
+    EXPECT_TRUE(contains(npy_error(npy("'<i8'", "(1099511627776,)", "")), "cut short"));
     EXPECT_TRUE(contains(npy_error(npy("'|u1'", "(1,)", "ab")), "too long"));
     EXPECT_TRUE(contains(npy_error(npy("'|u1'", "(1,)", "a", 4)), "version 4"));
+    EXPECT_TRUE(contains(npy_error("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"s), "claims to be 4 GiB long"));
 }
 
 TEST(Npy, EveryTruncationAndDamagedByteIsHandled) {
@@ -45,18 +44,9 @@ TEST(Npy, EveryTruncationAndDamagedByteIsHandled) {
         for (const char damage : "\xFF':(,) 9") {
             std::string damaged = whole;
             damaged[at] = damage;
-            try {
-                EXPECT_EQ(read_npy(damaged).keys.bytes(), 8);
-            } catch (const Error& error) {
-                EXPECT_EQ(error.fault(), Fault::usage);
-            }
+            EXPECT_NO_THROW(check_any_bytes("0"s + damaged));
         }
     }
-}
-
-TEST(Raw, NeedsWholeKeys) {
-    EXPECT_EQ(elements_of(read_raw("\1\2", u16).keys), Bits{0x0201});
-    EXPECT_TRUE(contains(error_from([] { read_raw("abcde", i32); }), "5 bytes"));
 }
 
 }  // namespace

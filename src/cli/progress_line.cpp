@@ -1,0 +1,48 @@
+#include "cli/progress_line.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+
+#include "data/text.hpp"
+
+namespace clsort {
+
+ProgressLine::ProgressLine(const Progress& progress) {
+    if (isatty(STDERR_FILENO) != 0) {
+        thread_ = std::thread{[this, &progress] { show(progress); }};
+    }
+}
+
+void ProgressLine::show(const Progress& progress) {
+    using namespace std::chrono;
+    const auto start = steady_clock::now();
+    std::unique_lock lock{mutex_};
+    bool shown = false;
+    while (!stopping_.wait_for(lock, shown ? 200ms : 700ms, [this] { return stopped_; })) {
+        const std::uint64_t total = progress.total;
+        const std::uint64_t done = progress.done;
+        std::string amount = done > 0 ? " " + format_bytes(done) : "";
+        amount = total > 0 ? fmt::format(" {}%", std::min(done, total) * 100 / total) : amount;
+        const std::string line = fmt::format("\r\033[K{}{} ({} s)", progress.stage.load(), amount,
+                                             duration_cast<seconds>(steady_clock::now() - start).count());
+        std::fputs(line.c_str(), stderr);
+        shown = true;
+    }
+    std::fputs(shown ? "\r\033[K" : "", stderr);
+}
+
+void ProgressLine::erase() {
+    if (thread_.joinable()) {
+        {
+            const std::lock_guard lock{mutex_};
+            stopped_ = true;
+        }
+        stopping_.notify_one();
+        thread_.join();
+    }
+}
+
+}  // namespace clsort

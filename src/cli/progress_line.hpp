@@ -1,0 +1,31 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "data/progress.hpp"
+
+namespace clsort {
+
+/// Shows a job's progress on standard error, if that is a terminal and the job takes long enough to wonder.
+class ProgressLine {
+public:
+    explicit ProgressLine(const Progress& progress);
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { erase(); }
+
+    /// Clears the line, and shows no more.
+    void erase();
+
+private:
+    void show(const Progress& progress);
+
+    std::mutex mutex_;
+    std::condition_variable stopping_;
+    bool stopped_ = false;
+    std::thread thread_;
+};
+
+}  // namespace clsort

@@ -1,0 +1,125 @@
+// In memory an array is `outer` blocks, each of `length` steps along the axis, each of `inner` keys. Unless `inner` is
+// 1, each block is transposed, so that the lines along the axis are rows.
+#include "formats/array.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "data/error.hpp"
+#include "data/parallel.hpp"
+
+namespace clsort {
+namespace {
+
+constexpr std::uint64_t grain = 1 << 16;
+
+void swap_bytes(std::span<std::byte> data, unsigned bytes) {
+    parallel_chunks(bytes > 1 ? data.size() / bytes : 0, grain, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t i = begin; i < end; ++i) {
+            store_element(data.data(), bytes, i,
+                          __builtin_bswap64(load_element(data.data(), bytes, i)) >> (64 - 8 * bytes));
+        }
+    });
+}
+
+/// Sets to[block][a][b] to element(block, a, b), in tiles that suit a transposition.
+template <class Element>
+HostArray fill_blocks(std::uint64_t blocks, std::uint64_t rows, std::uint64_t columns, unsigned bytes,
+                      Element element) {
+    constexpr std::uint64_t tile_size = 1024;
+    const std::uint64_t high = std::min(rows, std::max<std::uint64_t>(32, tile_size / columns));
+    const std::uint64_t wide = std::min(columns, tile_size / high);
+    const std::uint64_t across = (columns + wide - 1) / wide;
+    const std::uint64_t tiles = (rows + high - 1) / high * across;
+    HostArray to{blocks * rows * columns, bytes};
+    parallel_chunks(blocks * tiles, grain / (high * wide), [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t tile = begin; tile < end; ++tile) {
+            const std::uint64_t block = tile / tiles;
+            const std::uint64_t top = tile % tiles / across * high;
+            const std::uint64_t left = tile % across * wide;
+            for (std::uint64_t a = top; a < std::min(top + high, rows); ++a) {
+                for (std::uint64_t b = left; b < std::min(left + wide, columns); ++b) {
+                    to.set((block * rows + a) * columns + b, element(block, a, b));
+                }
+            }
+        }
+    });
+    return to;
+}
+
+void replace_data(Array& array, HostArray data) {
+    array.memory = std::move(data);
+    array.data = array.memory.span();
+}
+
+}  // namespace
+
+std::size_t resolve_axis(const ArrayLayout& layout, std::int64_t axis) {
+    const auto dimensions = static_cast<std::int64_t>(layout.shape.size());
+    if (dimensions == 0) {
+        throw Error{Fault::usage, "it holds one number with no dimensions, so there is no axis to sort along"};
+    }
+    if (axis < -dimensions || axis >= dimensions) {
+        throw Error{Fault::usage, "there is no axis {}: this array's run from 0 to {}, or from {} to -1", axis,
+                    dimensions - 1, -dimensions};
+    }
+    return static_cast<std::size_t>(axis < 0 ? axis + dimensions : axis);
+}
+
+Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySorter& sorter) {
+    const ArrayLayout given = array.layout;
+    const auto at = given.shape.begin() + static_cast<std::ptrdiff_t>(axis);
+    const std::uint64_t before = std::accumulate(given.shape.begin(), at, std::uint64_t{1}, std::multiplies{});
+    const std::uint64_t after = std::accumulate(at + 1, given.shape.end(), std::uint64_t{1}, std::multiplies{});
+    const std::uint64_t outer = given.fortran_order ? after : before;
+    const std::uint64_t inner = given.fortran_order ? before : after;
+    const std::uint64_t length = *at;
+    const std::uint64_t kept = array.layout.shape[axis] = std::min(length, wanted.top);
+    array.layout.type = wanted.argsort ? i64 : given.type;
+    array.layout.big_endian = given.big_endian && !wanted.argsort;
+    if (array.layout.count() == 0) {
+        return {array.layout, {}};
+    }
+
+    if (given.big_endian) {
+        swap_bytes(array.data, given.type.bytes);
+    }
+    if (inner > 1) {
+        replace_data(array, fill_blocks(outer, inner, length, given.type.bytes, [&](auto block, auto line, auto step) {
+                         return load_element(array.data.data(), given.type.bytes,
+                                             (block * length + step) * inner + line);
+                     }));
+    }
+    Request request{given.type, given.count(), wanted.descending, Payload::none, 0, {length}};
+    const bool one_line = request.count == length;
+    if (one_line && kept < length) {
+        request = {given.type, length, wanted.descending, Payload::top, wanted.argsort ? 8 : index_bytes(length),
+                   {},         kept};
+        HostData first{{}, {kept, request.value_bytes}, {}, {kept, given.type.bytes}};
+        sorter.sort(request, {array.data.data(), first.values.data(), nullptr, first.top_keys.data()});
+        replace_data(array, std::move(wanted.argsort ? first.values : first.top_keys));
+    } else if (wanted.argsort) {
+        request.payload = Payload::indices;
+        request.value_bytes = index_bytes(request.count);
+        HostArray indices{request.count, request.value_bytes};
+        sorter.sort(request, {array.data.data(), indices.data()});
+        replace_data(array, std::move(indices));
+    } else {
+        sorter.sort(request, {array.data.data()});
+    }
+
+    if (request.payload == Payload::indices || (!one_line && (inner > 1 || kept < length))) {
+        const unsigned bytes = wanted.argsort ? request.value_bytes : given.type.bytes;
+        replace_data(array,
+                     fill_blocks(outer, kept, inner, array.layout.type.bytes, [&](auto block, auto step, auto line) {
+                         const std::uint64_t start = (block * inner + line) * length;
+                         return load_element(array.data.data(), bytes, start + step) - (wanted.argsort ? start : 0);
+                     }));
+    }
+    if (array.layout.big_endian) {
+        swap_bytes(array.data, given.type.bytes);
+    }
+    return array;
+}
+
+}  // namespace clsort

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "formats/key_sorter.hpp"
+#include "formats/npy.hpp"
+
+namespace clsort {
+
+/// An array as a file stores it.
+struct Array {
+    ArrayLayout layout;
+    std::span<std::byte> data;
+    HostArray memory{};  ///< What `data` lies in, unless that is the caller's.
+};
+
+/// The position of an axis that is numbered as in NumPy, where -1 is the last.
+std::size_t resolve_axis(const ArrayLayout& layout, std::int64_t axis);
+
+/// Sorts each line along the axis, in the array's own memory where it can. Indices are i64, and count along the axis.
+Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySorter& sorter);
+
+}  // namespace clsort

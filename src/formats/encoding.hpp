@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/input.hpp"
+
+namespace clsort {
+
+/// iconv's name for the UTF-16 or UTF-32 that a text starts in. Null for any superset of ASCII, which is read as it
+/// is. Refuses what is not text.
+const char* detect_wide_encoding(std::string_view head);
+
+/// These keep a byte-order mark, so one undoes the other byte for byte.
+Bytes to_utf8(std::string_view text, const char* encoding);
+std::string from_utf8(std::string_view text, const char* encoding);
+
+/// The text, or if it is not UTF-8, what it says in Windows-1252, which includes Latin-1's letters.
+std::string as_utf8(std::string_view text);
+
+/// For comparing names in any letter case, whichever of those two encodings they are in.
+std::wstring fold_case(std::string_view text);
+
+}  // namespace clsort

@@ -1,0 +1,127 @@
+#include "formats/input.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "data/host_array.hpp"
+#include "data/parallel.hpp"
+#include "data/text.hpp"
+
+namespace clsort {
+namespace {
+
+constexpr std::uint64_t block = 4 << 20;
+
+}  // namespace
+
+void Bytes::Unmap::operator()(char* memory) const {
+    munmap(memory, capacity);
+}
+
+void Bytes::resize(std::uint64_t size) {
+    if (const std::uint64_t old = memory_.get_deleter().capacity; size > old) {
+        const std::uint64_t capacity = (std::max(size, old + old / 4) / block + 1) * block;
+        void* memory = old > 0 ? mremap(data(), old, capacity, MREMAP_MAYMOVE)
+                               : mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+            throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(capacity)};
+        }
+        if (size > block / 2) {
+            // Rows are fetched in sorted order, which misses the TLB far less on large pages. Only a hint.
+            madvise(memory, capacity, MADV_HUGEPAGE);
+        }
+        static_cast<void>(memory_.release());  // NOLINT(bugprone-unused-return-value)
+        memory_ = {static_cast<char*>(memory), Unmap{capacity}};
+    }
+    size_ = size;
+}
+
+Input::Input(std::string path)
+    : name_{std::move(path)},
+      descriptor_{name_ == "-" ? dup(STDIN_FILENO) : open(name_.c_str(), O_RDONLY | O_CLOEXEC)} {
+    struct stat status {};
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
+        throw Error{Fault::usage, "cannot open '{}': {}", name_, std::generic_category().message(errno)};
+    }
+    if (S_ISDIR(status.st_mode)) {
+        close(descriptor_);
+        throw Error{Fault::usage, "'{}' is a folder, not a file", name_};
+    }
+    // Files under /proc and /sys have no true size, and are small.
+    if (const off_t start = lseek(descriptor_, 0, SEEK_CUR);
+        S_ISREG(status.st_mode) && status.st_size > start + 65536) {
+        start_ = start;
+        size_ = status.st_size - start;
+    }
+}
+
+Input::~Input() {
+    close(descriptor_);
+}
+
+std::uint64_t Input::read_some(char* to, std::uint64_t size, std::uint64_t position) const {
+    while (true) {
+        const ssize_t got =
+            start_ ? pread(descriptor_, to, size, static_cast<off_t>(*start_ + position)) : read(descriptor_, to, size);
+        if (got >= 0) {
+            return got;
+        }
+        if (errno != EINTR) {
+            throw Error{Fault::failure, "cannot read it: {}", std::generic_category().message(errno)};
+        }
+    }
+}
+
+std::string_view Input::head(std::uint64_t size) {
+    for (std::uint64_t held = bytes_.size(); held < size && held != size_; held = bytes_.size()) {
+        bytes_.resize(std::min({size, held + block, size_.value_or(size)}));
+        const std::uint64_t got = read_some(bytes_.data() + held, bytes_.size() - held, held);
+        bytes_.resize(held + got);
+        size_ = got == 0 ? held : size_;
+    }
+    return bytes_.view().substr(0, size);
+}
+
+std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
+    progress.begin("Reading", size_.value_or(0));
+    while (!size_ && bytes_.size() <= limit) {
+        progress.done = head(std::min(bytes_.size() + block, limit + 1)).size();
+    }
+    if (!size_ || *size_ > limit) {
+        return std::nullopt;
+    }
+    if (start_) {
+        bytes_ = {};
+        bytes_.resize(*size_);
+        parallel_chunks(*size_, block, [&](std::uint64_t at, std::uint64_t end) {
+            for (progress.done += end - at; at < end;) {
+                const std::uint64_t got = read_some(bytes_.data() + at, end - at, at);
+                if (got == 0) {
+                    throw Error{Fault::failure, "it shrank while it was read"};
+                }
+                at += got;
+            }
+        });
+        // The result may replace the file, and must not leave out what was added meanwhile.
+        if (char more = 0; read_some(&more, 1, *size_) > 0) {
+            throw Error{Fault::failure, "it grew while it was read"};
+        }
+        lseek(descriptor_, 0, SEEK_END);
+    }
+    return std::move(bytes_);
+}
+
+void check_memory(std::uint64_t needed, std::string_view what) {
+    if (needed > host_memory()) {
+        throw Error{Fault::usage, "it is too large: {} would need {} of memory, and the limit here is {}", what,
+                    format_bytes(needed), format_bytes(host_memory())};
+    }
+}
+
+}  // namespace clsort

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "data/progress.hpp"
+
+namespace clsort {
+
+/// Page-aligned memory that grows without being copied.
+class Bytes {
+public:
+    /// Keeps the contents. What is added is not initialised, and takes no memory until it is written.
+    void resize(std::uint64_t size);
+
+    [[nodiscard]] char* data() const { return memory_.get(); }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] std::string_view view() const { return {data(), size_}; }
+
+private:
+    struct Unmap {
+        std::uint64_t capacity;
+        void operator()(char* memory) const;
+    };
+
+    std::unique_ptr<char, Unmap> memory_{nullptr, Unmap{0}};
+    std::uint64_t size_ = 0;
+};
+
+/// A file, or standard input for "-". Its start can be judged before the rest is read.
+class Input {
+public:
+    explicit Input(std::string path);
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+    ~Input();
+
+    /// The first `size` bytes, or all if there are fewer.
+    std::string_view head(std::uint64_t size);
+
+    /// Known for a regular file, and for a pipe that has ended.
+    [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
+
+    /// All of it, unless it is longer than `limit`.
+    std::optional<Bytes> read_all(std::uint64_t limit, Progress& progress);
+
+private:
+    std::uint64_t read_some(char* to, std::uint64_t size, std::uint64_t position) const;
+
+    std::string name_;
+    int descriptor_;
+    std::optional<std::uint64_t> start_;  ///< Where reading begins, in a regular file.
+    std::optional<std::uint64_t> size_;
+    Bytes bytes_;
+};
+
+/// Refuses a job that would need more memory than the machine has.
+void check_memory(std::uint64_t needed, std::string_view what);
+
+}  // namespace clsort

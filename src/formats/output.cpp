@@ -1,0 +1,193 @@
+#include "formats/output.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <condition_variable>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <mutex>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "data/error.hpp"
+#include "data/parallel.hpp"
+
+namespace clsort {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Follows symbolic links, even to a file that does not exist yet. Gives nothing for a name such as /dev/stdout,
+/// which stands for a descriptor: the file behind that is not ours to replace.
+std::string follow_links(fs::path path) {
+    std::error_code ignored;
+    for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops) {
+        if (fs::canonical(path.parent_path(), ignored).string().starts_with("/proc/")) {
+            return {};
+        }
+        path = path.parent_path() / fs::read_symlink(path);
+    }
+    return path.string();
+}
+
+fs::path folder_of(const std::string& file) {
+    return fs::path{file}.parent_path() / ".";
+}
+
+std::string unused_name(const std::string& beside) {
+    std::random_device random;
+    return folder_of(beside) / fmt::format(".clsort-{:08x}{:08x}", random(), random());
+}
+
+std::string path_of(int descriptor) {
+    return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+/// Only root can give a file away, and some file systems have no modes: neither stops the write.
+void copy_permissions(const std::string& from, const struct stat& status, int to) {
+    [[maybe_unused]] const bool owned =
+        fchown(to, status.st_uid, status.st_gid) == 0 || fchown(to, static_cast<uid_t>(-1), status.st_gid) == 0;
+    constexpr const char* access_list = "system.posix_acl_access";
+    std::string list(1 << 16, '\0');
+    if (const ssize_t size = getxattr(from.c_str(), access_list, list.data(), list.size()); size > 0) {
+        fsetxattr(to, access_list, list.data(), size, 0);
+    } else {
+        fremovexattr(to, access_list);
+    }
+    fchmod(to, status.st_mode & 07777);
+}
+
+}  // namespace
+
+Output::Output(std::string path) : name_{std::move(path)} {
+    // A limit on the size of files then makes a write fail, as a full disk does.
+    std::signal(SIGXFSZ, SIG_IGN);
+    struct stat status {};
+    overwrites_ = stat(name_.c_str(), &status) == 0;
+    if (!overwrites_ && (errno != ENOENT || name_.empty()) && name_ != "-") {
+        fail();
+    }
+    if (name_ != "-" && (!overwrites_ || S_ISREG(status.st_mode))) {
+        target_ = follow_links(name_);
+    }
+    if (target_.empty()) {
+        descriptor_ = name_ == "-"
+                          ? dup(STDOUT_FILENO)
+                          : open(name_.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(status.st_mode) ? O_APPEND : 0));
+    } else if (!overwrites_ || access(name_.c_str(), W_OK) == 0) {
+        open_replacement();
+    }
+    if (descriptor_ < 0) {
+        fail();
+    }
+    if (overwrites_ && !target_.empty()) {
+        copy_permissions(target_, status, descriptor_);
+    }
+}
+
+// Where the file system can, the replacement has no name until it is whole, so even a kill leaves nothing behind.
+void Output::open_replacement() {
+    const mode_t mode = overwrites_ ? 0600 : 0666;
+    if (access("/proc/self/fd", X_OK) == 0) {
+        descriptor_ = open(folder_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    }
+    if (descriptor_ < 0) {
+        temporary_ = unused_name(target_);
+        descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    }
+}
+
+void Output::name_replacement() {
+    if (temporary_.empty()) {
+        temporary_ = unused_name(target_);
+        if (linkat(AT_FDCWD, path_of(descriptor_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+            fail();
+        }
+    }
+}
+
+Output::~Output() {
+    close(descriptor_);
+    if (!temporary_.empty()) {
+        unlink(temporary_.c_str());
+    }
+}
+
+bool Output::is_terminal() const {
+    return isatty(descriptor_) != 0;
+}
+
+void Output::write(std::string_view bytes) {
+    constexpr std::size_t block = 16 << 20;
+    while (!bytes.empty()) {
+        const ssize_t sent = ::write(descriptor_, bytes.data(), std::min(bytes.size(), block));
+        if (sent > 0 && overwrites_ && !target_.empty()) {
+            // commit() waits for the disk, so the disk starts now.
+            sync_file_range(descriptor_, static_cast<off_t>(written_), sent, SYNC_FILE_RANGE_WRITE);
+        }
+        if (sent >= 0) {
+            bytes.remove_prefix(sent);
+            written_ += sent;
+        } else if (errno == EPIPE) {
+            std::signal(SIGPIPE, SIG_DFL);
+            std::raise(SIGPIPE);
+            _exit(128 + SIGPIPE);
+        } else if (errno != EINTR) {
+            fail();
+        }
+    }
+}
+
+void Output::write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
+                          const std::function<void(std::uint64_t, std::uint64_t, std::string&)>& make) {
+    progress.begin("Writing", size);
+    std::mutex mutex;
+    std::condition_variable turn_changed;
+    std::uint64_t turn = 0;
+    bool failed = false;
+    parallel_chunks(size, grain, [&](std::uint64_t begin, std::uint64_t end) {
+        thread_local std::string text;
+        std::unique_lock lock{mutex, std::defer_lock};
+        try {
+            make(begin, end, text);
+            lock.lock();
+            turn_changed.wait(lock, [&] { return turn == begin || failed; });
+            write(failed ? std::string_view{} : text);
+        } catch (...) {
+            lock = lock ? std::move(lock) : std::unique_lock{mutex};
+            failed = true;
+            turn_changed.notify_all();
+            throw;
+        }
+        progress.done = turn = end;
+        turn_changed.notify_all();
+    });
+}
+
+void Output::commit() {
+    if (target_.empty()) {
+        return;
+    }
+    // An old file goes only when the new one is on the disk. Network file systems report a full disk at close().
+    if (overwrites_ && fsync(descriptor_) != 0) {
+        fail();
+    }
+    name_replacement();
+    if (close(std::exchange(descriptor_, -1)) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+        fail();
+    }
+    temporary_.clear();
+}
+
+void Output::fail() const {
+    const std::string cause = std::generic_category().message(errno);
+    throw Error{Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'", cause};
+}
+
+}  // namespace clsort
