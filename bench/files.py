@@ -3,6 +3,7 @@
 
 import argparse
 import filecmp
+import math
 import os
 import shlex
 import statistics
@@ -89,7 +90,7 @@ def peak_bytes(command: list[str]) -> int:
     return 1024 * int(subprocess.check_output([sys.executable, "-c", probe, *command]))
 
 
-def measure(case: Case, rows: int, clsort: list[str], folder: Path, repeats: int) -> str:
+def measure(case: Case, rows: int, clsort: list[str], folder: Path, repeats: int, alone: bool) -> str:
     source, ours, theirs = (folder / (name + case.suffix) for name in ("input", "ours", "theirs"))
     command = [*clsort, str(source), *case.flags, "-o", str(ours)]
     # A small file warms the kernel cache, and then shows the runtime's own memory.
@@ -99,8 +100,10 @@ def measure(case: Case, rows: int, clsort: list[str], folder: Path, repeats: int
 
     case.make(source, rows)
     run(command, ours)
-    pairs = [(run(command, ours), run(case.peer(source, theirs), theirs)) for _ in range(repeats)]
-    if not filecmp.cmp(ours, theirs, shallow=False):
+    pairs = [
+        (run(command, ours), math.nan if alone else run(case.peer(source, theirs), theirs)) for _ in range(repeats)
+    ]
+    if not alone and not filecmp.cmp(ours, theirs, shallow=False):
         sys.exit(f"{case.name}: the result differs from that of {case.peer_name}")
     own, peer = (statistics.median(times) for times in zip(*pairs, strict=True))
     size = source.stat().st_size
@@ -118,14 +121,15 @@ def main() -> None:
     parser.add_argument("--scale", default="1", help="multiples of the standard sizes, such as 0.1,1")
     parser.add_argument("--repeat", type=int, default=5, help="timed runs of each side, of which the median counts")
     parser.add_argument("--only", choices=[case.name for case in CASES])
+    parser.add_argument("--alone", action="store_true", help="run no peer, and so check no result")
     arguments = parser.parse_args()
     clsort = [arguments.clsort, "sort", *shlex.split(arguments.flags)]
-    print(f"{'case':<6}{'rows':>11}{'MiB':>9}{'clsort s':>10}{'peer s':>9}{'ratio':>7}{'peak MiB':>10}{'bound MiB':>11}  peer")
+    print("case         rows      MiB  clsort s   peer s  ratio  peak MiB  bound MiB  peer")
     for case in CASES:
         for scale in arguments.scale.split(",") if arguments.only in (None, case.name) else []:
             with tempfile.TemporaryDirectory() as folder:
                 rows = round(case.rows * float(scale))
-                print(measure(case, rows, clsort, Path(folder), arguments.repeat), flush=True)
+                print(measure(case, rows, clsort, Path(folder), arguments.repeat, arguments.alone), flush=True)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ add_layer(api
 add_layer(formats
   SOURCES array.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp npy.cpp number_column.cpp
           numbers.cpp output.cpp records.cpp row_order.cpp sample.cpp table.cpp
-  USES clsort_data)
+  USES clsort_data Iconv::Iconv)
 
 add_layer(measure
   SOURCES device_trial.cpp plot.cpp sweep.cpp trial.cpp

@@ -18,4 +18,8 @@ printf '\3sep=;\r\nReport\r\n\r\nb;a\r\n"x\r\n""y";1.234,5 kg\r\nz;7 kg\r\nTotal
 printf '\2a,b\n13/04/20 9:05 PM,2020-W10-3T10:00:00.1234567+02:00\n1 Mar 2021,20200304T1015Z\n' >corpus/dates
 printf '\1\377\3763\0\n\0001\0' >corpus/utf16
 printf "\0\223NUMPY\1\0\070\0{'descr': '>i2', 'fortran_order': True, 'shape': (2,2)}\n12345678" >corpus/array
-./clsort_fuzzer corpus -max_len=400 -verbosity=0 -print_final_stats=1 "$@"
+if ! ./clsort_fuzzer corpus -max_len=400 -timeout=20 "$@" 2>log; then
+    tail -n 60 log
+    exit 1
+fi
+tail -n 1 log

@@ -72,7 +72,10 @@ TEST(Csv, ColumnsByNameOrNumber) {
     EXPECT_EQ(sorted("name,2020\na,5\nb,4", by({"2020"})), "name,2020\nb,4\na,5\n");
     EXPECT_EQ(sorted("# x,y\n1,5\n2,4\n", by({"x"})), "# x,y\n1,5\n2,4\n");
     EXPECT_EQ(sorted("a,b", by({"b"})), "a,b\n");
-    EXPECT_EQ(sort_text("x,2\n7,1\ny,0\n", by({"2"})).order, (Bits{2, 1, 0})) << "words above a number, and below it";
+    EXPECT_EQ(sorted("Heat,9\n12 Monkeys,8\n", by({"2"})), "12 Monkeys,8\nHeat,9\n");
+    const SortedText dated = sort_text("place,2020-01-31\nb,2\na,1\n", by({"2"}));
+    EXPECT_EQ(dated.text, "place,2020-01-31\na,1\nb,2\n");
+    EXPECT_TRUE(contains(dated.notes, "Line 1 stays first"));
 }
 
 TEST(Csv, NamesMatchInAnyCaseAndEncoding) {
@@ -104,8 +107,9 @@ TEST(Csv, DelimitersAreFound) {
                              "1,5;2\n2,5;1\n", "  x   2\n y\t1\n", "sep=:\na:b\nx:2\ny:1\n", "a,b\nx,2,\ny,1,\n"}) {
         EXPECT_EQ(sort_text(text, by({"2"})).order, (Bits{1, 0})) << text;
     }
-    for (const char* text : {"     12 pears, ripe\n      3 figs\n      5 red plums\n", "12 a\n3 b\n5 c\n",
-                             "unit price\n12,5\n3,5\n5\n", "12 000\n3 000\n5 000\n"}) {
+    for (const char* text :
+         {"     12 pears, ripe\n      3 figs\n      5 red plums\n", "12 a\n3 b\n5 c\n", "unit price\n12,5\n3,5\n5\n",
+          "12 000\n3 000\n5 000\n", "n|m\n12|NA\n3|NA\n5|7\n", "12\t1\n3\t\n5\t1\n"}) {
         EXPECT_EQ(sort_text(text, by({"1"})).order, (Bits{1, 2, 0})) << text;
     }
 }

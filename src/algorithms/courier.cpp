@@ -22,6 +22,7 @@ void carry_piece(Memory& memory, const Piece& piece, const DeviceData& landing, 
 
 void sort_in_place(Engine& engine, const Request& request, const Method& method, const HostPointers& data) {
     Memory& memory = engine.memory();
+    engine.queue().finish();
     DeviceData borrowed;
     const auto borrow = [&](const Use& use, std::byte* host, DeviceArray& array) {
         array.buffer = memory.borrow({host, host != nullptr ? use.bytes() : 0}, use.written);

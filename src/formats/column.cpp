@@ -1,6 +1,7 @@
 #include "data/text.hpp"
 #include "formats/column_scan.hpp"
 #include "formats/layout.hpp"
+#include "formats/sample.hpp"
 
 namespace clsort {
 
@@ -47,8 +48,7 @@ Column read_column(const Table& table, std::size_t column, const TableOptions& o
         ++scan.first_row;
     }
     const std::string_view first = scan.first_row < table.size() ? scan.cell(scan.first_row) : "";
-    const bool number = parse_number(first, {'.'}) || parse_number(first, {','});
-    (!number && parse_moment(first, options.dates) ? read_dates : read_numbers)(scan);
+    (!is_number(first) && parse_moment(first, options.dates) ? read_dates : read_numbers)(scan);
     return std::move(scan.column);
 }
 

@@ -18,6 +18,28 @@ namespace {
 
 constexpr std::uint64_t block = 4 << 20;
 
+void* map(std::uint64_t size) {
+    return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+/// Like realloc(). `old` is null, or has `old_size` bytes.
+void* remap(char* old, std::uint64_t old_size, std::uint64_t size) {
+#ifdef __linux__
+    void* memory = old != nullptr ? mremap(old, old_size, size, MREMAP_MAYMOVE) : map(size);
+    if (size > block) {
+        // Rows are fetched in sorted order, which misses the TLB far less on large pages. Only a hint.
+        madvise(memory, size, MADV_HUGEPAGE);
+    }
+#else
+    void* memory = map(size);
+    if (memory != MAP_FAILED && old != nullptr) {
+        copy_bytes(memory, old, old_size);
+        munmap(old, old_size);
+    }
+#endif
+    return memory;
+}
+
 }  // namespace
 
 void Bytes::Unmap::operator()(char* memory) const {
@@ -27,14 +49,9 @@ void Bytes::Unmap::operator()(char* memory) const {
 void Bytes::resize(std::uint64_t size) {
     if (const std::uint64_t old = memory_.get_deleter().capacity; size > old) {
         const std::uint64_t capacity = (std::max(size, old + old / 4) / block + 1) * block;
-        void* memory = old > 0 ? mremap(data(), old, capacity, MREMAP_MAYMOVE)
-                               : mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        void* memory = remap(data(), old, capacity);
         if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
             throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(capacity)};
-        }
-        if (size > block / 2) {
-            // Rows are fetched in sorted order, which misses the TLB far less on large pages. Only a hint.
-            madvise(memory, capacity, MADV_HUGEPAGE);
         }
         static_cast<void>(memory_.release());  // NOLINT(bugprone-unused-return-value)
         memory_ = {static_cast<char*>(memory), Unmap{capacity}};

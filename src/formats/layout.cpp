@@ -277,14 +277,15 @@ private:
         return first == records.end() ? records.begin() : first;
     }
 
-    /// Whether a record has a word in a key's column, or above a value in any other.
+    /// Whether a record has a word in a key's column or above dates, or any other text above a number.
     [[nodiscard]] bool looks_like_header(Records::const_iterator record, Records::const_iterator end) const {
         for (std::size_t column = 0; column < record->cells.size(); ++column) {
             const bool key = std::ranges::find(layout_.columns, column) != layout_.columns.end();
-            const auto holds_value = [&](const SampledRecord& below) { return is_value(below.cell(column)); };
-            const auto holds_word = [&](const SampledRecord& below) { return is_word(below.cell(column)); };
-            if (is_word(record->cells[column]) &&
-                (key || (std::any_of(record + 1, end, holds_value) && std::none_of(record + 1, end, holds_word)))) {
+            const std::string_view cell = record->cells[column];
+            const auto is_date = [&](const SampledRecord& row) { return parse_moment(row.cell(column)).has_value(); };
+            const bool last = record + 1 == end;
+            if ((is_word(cell) && (key || (!last && std::all_of(record + 1, end, is_date)))) ||
+                (!last && is_number(record[1].cell(column)) && !is_number(cell) && !is_missing(cell))) {
                 return true;
             }
         }

@@ -2,8 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <cerrno>
 #include <condition_variable>
@@ -49,17 +52,43 @@ std::string path_of(int descriptor) {
     return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
+// What only Linux can do is all optional.
+#ifdef __linux__
+
+/// A file with no name, or -1.
+int open_unnamed(const fs::path& folder, mode_t mode) {
+    return access("/proc/self/fd", X_OK) == 0 ? open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+}
+
+void copy_access_list(const std::string& from, int to) {
+    constexpr const char* name = "system.posix_acl_access";
+    std::string list(1 << 16, '\0');
+    if (const ssize_t size = getxattr(from.c_str(), name, list.data(), list.size()); size > 0) {
+        fsetxattr(to, name, list.data(), size, 0);
+    } else {
+        fremovexattr(to, name);
+    }
+}
+
+void start_writing_back(int descriptor, std::uint64_t begin, ssize_t size) {
+    sync_file_range(descriptor, static_cast<off_t>(begin), size, SYNC_FILE_RANGE_WRITE);
+}
+
+#else
+
+int open_unnamed(const fs::path& /*folder*/, mode_t /*mode*/) {
+    return -1;
+}
+void copy_access_list(const std::string& /*from*/, int /*to*/) {}
+void start_writing_back(int /*descriptor*/, std::uint64_t /*begin*/, ssize_t /*size*/) {}
+
+#endif
+
 /// Only root can give a file away, and some file systems have no modes: neither stops the write.
 void copy_permissions(const std::string& from, const struct stat& status, int to) {
     [[maybe_unused]] const bool owned =
         fchown(to, status.st_uid, status.st_gid) == 0 || fchown(to, static_cast<uid_t>(-1), status.st_gid) == 0;
-    constexpr const char* access_list = "system.posix_acl_access";
-    std::string list(1 << 16, '\0');
-    if (const ssize_t size = getxattr(from.c_str(), access_list, list.data(), list.size()); size > 0) {
-        fsetxattr(to, access_list, list.data(), size, 0);
-    } else {
-        fremovexattr(to, access_list);
-    }
+    copy_access_list(from, to);
     fchmod(to, status.st_mode & 07777);
 }
 
@@ -94,9 +123,7 @@ Output::Output(std::string path) : name_{std::move(path)} {
 // Where the file system can, the replacement has no name until it is whole, so even a kill leaves nothing behind.
 void Output::open_replacement() {
     const mode_t mode = overwrites_ ? 0600 : 0666;
-    if (access("/proc/self/fd", X_OK) == 0) {
-        descriptor_ = open(folder_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-    }
+    descriptor_ = open_unnamed(folder_of(target_), mode);
     if (descriptor_ < 0) {
         temporary_ = unused_name(target_);
         descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
@@ -129,7 +156,7 @@ void Output::write(std::string_view bytes) {
         const ssize_t sent = ::write(descriptor_, bytes.data(), std::min(bytes.size(), block));
         if (sent > 0 && overwrites_ && !target_.empty()) {
             // commit() waits for the disk, so the disk starts now.
-            sync_file_range(descriptor_, static_cast<off_t>(written_), sent, SYNC_FILE_RANGE_WRITE);
+            start_writing_back(descriptor_, written_, sent);
         }
         if (sent >= 0) {
             bytes.remove_prefix(sent);

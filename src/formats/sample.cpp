@@ -62,6 +62,10 @@ bool is_one_column(const Sample& lines, bool commas_may_be_decimal) {
 
 }  // namespace
 
+bool is_number(std::string_view cell) {
+    return parse_number(cell, {'.'}) || parse_number(cell, {','});
+}
+
 bool is_value(std::string_view cell) {
     const std::string_view unit = find_unit(cell);
     return parse_number(cell, {'.', unit}) || parse_number(cell, {',', unit}) || parse_moment(cell);
@@ -120,10 +124,6 @@ Sample::Sample(std::string_view text, std::size_t begin, char cut_at) : delimite
 
 Sample sample_best(std::string_view text, std::size_t begin, const std::vector<std::string>& columns,
                    bool decimal_comma) {
-    Sample lines{text, begin, no_delimiter};
-    if (is_one_column(lines, decimal_comma) && has_columns(lines, columns)) {
-        return lines;
-    }
     std::optional<Sample> best;
     std::tuple<bool, bool, std::size_t> best_score{};
     // Commas also sit inside numbers, so they must agree on more rows than a tab or a semicolon does.
@@ -136,7 +136,12 @@ Sample sample_best(std::string_view text, std::size_t begin, const std::vector<s
             best_score = score;
         }
     }
-    return best && (std::get<1>(best_score) || !has_columns(lines, columns)) ? *best : lines;
+    if (best && std::get<0>(best_score) && best->delimiter != ',') {
+        return *best;
+    }
+    Sample lines{text, begin, no_delimiter};
+    const bool whole = has_columns(lines, columns) && (!std::get<1>(best_score) || is_one_column(lines, decimal_comma));
+    return !best || whole ? lines : *best;
 }
 
 }  // namespace clsort

@@ -7,7 +7,9 @@
 
 namespace clsort {
 
-/// Whether an unpadded cell is a number or a date in any style, or neither that nor missing.
+// What an unpadded cell is, in any style. A value is a number, a number with a unit, or a date; a word is neither a
+// value nor missing.
+bool is_number(std::string_view cell);
 bool is_value(std::string_view cell);
 bool is_word(std::string_view cell);
 
