@@ -98,13 +98,22 @@ TEST_F(SortCommand, AFullDiskOrAKillLeavesTheOldFileAndNothingElse) {
     EXPECT_EQ(output("seq 3000000 > n.txt && cp n.txt copy"), "");
     // PoCL writes small files of its own, which the limit must allow.
     EXPECT_TRUE(fails("ulimit -f 20000; clsort sort n.txt -r -o n.txt", 1, "cannot write 'n.txt': File too large"));
-    EXPECT_EQ(output("cmp n.txt copy && ls -A"), ".err\n.out\ncopy\nn.txt\n");
+    const std::string unharmed = "cmp n.txt copy && LC_ALL=C ls -A";
+    EXPECT_EQ(output(unharmed), ".err\n.out\ncopy\nn.txt\n");
 
-    // It is killed once it has written some of its result. Should it win the race, the result must be whole.
-    EXPECT_EQ(output("clsort sort n.txt -r -o n.txt & while ls -l /proc/$!/fd > fds && ! grep -qs '^pos:.[1-9]' "
-                     "/proc/$!/fdinfo/4 && test -e /proc/$!/fd/0; do :; done; kill -9 $!; wait; rm fds;"
-                     "(cmp n.txt copy >&2 || tac n.txt | cmp - copy) && ls -A"),
-              ".err\n.out\ncopy\nn.txt\n");
+    // The kill comes once the result, which is descriptor 4, has begun. If the sort wins that race, it is run again.
+    write("kill.sh", R"(
+        for try in 1 2 3 4 5; do
+            cp copy n.txt
+            clsort sort n.txt -r -o n.txt 3>&- 4>&- &
+            until grep -qs '^pos:.[1-9]' /proc/$!/fdinfo/4 || ! test -e /proc/$!/fd/1; do :; done
+            kill -KILL $!
+            wait $!
+            status=$?
+            tac n.txt | cmp -s - copy || exit $((status != 137))
+        done
+        exit 1)");
+    EXPECT_EQ(output("sh kill.sh && rm kill.sh && " + unharmed), ".err\n.out\ncopy\nn.txt\n");
 }
 
 TEST_F(SortCommand, AClosedPipeEndsQuietly) {

@@ -57,6 +57,8 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     const HostData input = verify_ ? copy_of(request, data, false) : HostData{};
     if (info(method_.algorithm).stable) {
         call_sort_host(*device(), method_, request, data);
+        // Kept scratch would add to the peak of what follows.
+        device()->host.trim(0);
     } else if (request.payload == Payload::none) {
         sort_keys(request, data.keys);
     } else {

@@ -153,7 +153,8 @@ private:
     }
 
     void check_array_memory(const ArrayLayout& layout) const {
-        const std::uint64_t each = job_.wanted.argsort ? 3 * layout.type.bytes + 16 : 2 * layout.type.bytes;
+        const unsigned copies = 2 + (job_.wanted.argsort ? 1 : 0) + (layout.shape.size() > 1 ? 1 : 0);
+        const std::uint64_t each = copies * layout.type.bytes + (job_.wanted.argsort ? 16 : 0);
         check_memory(layout.count() * each, fmt::format("{} {} keys", layout.count(), layout.type.name));
     }
 

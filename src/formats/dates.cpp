@@ -207,22 +207,29 @@ Days week_date(int year, int week, int weekday) {
     return thursday && weekday >= 1 && weekday <= 7 ? Days{*thursday + weekday - 4} : std::nullopt;
 }
 
+Days read_week_date(const DateParts& parts) {
+    const auto& [year, week, day] = parts.fields;
+    if (year.digits != 4 || parts.month > 0 || week.digits < 2 || week.digits + day.digits > 3) {
+        return std::nullopt;
+    }
+    return week.digits == 3 ? week_date(year.value, week.value / 10, week.value % 10)
+                            : week_date(year.value, week.value, day.digits > 0 ? day.value : 1);
+}
+
+Days read_named_date(const DateParts& parts) {
+    const bool year_first = parts.fields[0].digits == 4;
+    const Field& year = parts.fields[year_first ? 0 : 1];
+    const Field& day = parts.fields[year_first ? 1 : 0];
+    const bool fits = year.digits == 4 && day.digits <= 2 && parts.count <= 2;
+    return fits ? days_of(year.value, parts.month, day.digits > 0 ? day.value : 1) : std::nullopt;
+}
+
 /// The spellings that can be read only one way.
 Days read_plain_date(const DateParts& parts) {
+    if (parts.week || parts.month > 0) {
+        return parts.week ? read_week_date(parts) : read_named_date(parts);
+    }
     const auto& [a, b, c] = parts.fields;
-    if (parts.week) {
-        if (a.digits != 4 || parts.month > 0 || b.digits < 2 || b.digits + c.digits > 3) {
-            return std::nullopt;
-        }
-        return b.digits == 3 ? week_date(a.value, b.value / 10, b.value % 10)
-                             : week_date(a.value, b.value, c.digits > 0 ? c.value : 1);
-    }
-    if (parts.month > 0) {
-        const Field& year = a.digits == 4 ? a : b;
-        const Field& day = a.digits == 4 ? b : a;
-        const bool fits = year.digits == 4 && day.digits <= 2 && parts.count <= 2;
-        return fits ? days_of(year.value, parts.month, day.digits > 0 ? day.value : 1) : std::nullopt;
-    }
     if (parts.count == 1 && a.digits == 8 && parts.timed) {
         return days_of(a.value / 10000, a.value / 100 % 100, a.value % 100);
     }

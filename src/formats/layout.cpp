@@ -129,9 +129,9 @@ private:
         if (options_.decimal_mark && parse_number(line, {*options_.decimal_mark})) {
             return {};
         }
-        const auto inner =
-            std::ranges::adjacent_find(line, [](char a, char b) { return a == ',' && b != ' ' && b != '\t'; });
-        if (spaced && (inner == line.end() || options_.decimal_mark || options_.delimiter)) {
+        const bool inner = std::ranges::adjacent_find(
+                               line, [](char a, char b) { return a == ',' && b != ' ' && b != '\t'; }) != line.end();
+        if (spaced && (!inner || options_.decimal_mark || options_.delimiter)) {
             return " \t";
         }
         if (spaced || is_value(line)) {

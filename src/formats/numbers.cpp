@@ -320,8 +320,8 @@ std::strong_ordering compare_exactly(std::string_view a, std::string_view b, con
     if (sign(x) != sign(y)) {
         return sign(x) <=> sign(y);
     }
-    const auto sizes = std::tie(x.exponent, x.digits) <=> std::tie(y.exponent, y.digits);
-    return x.negative ? 0 <=> sizes : sizes;
+    const auto size = [](const Decimal& each) { return std::tie(each.exponent, each.digits); };
+    return x.negative ? size(y) <=> size(x) : size(x) <=> size(y);
 }
 
 }  // namespace clsort
