@@ -69,8 +69,8 @@ add_layer(api
   USES clsort_interface)
 
 add_layer(formats
-  SOURCES array.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp npy.cpp number_column.cpp
-          numbers.cpp output.cpp records.cpp row_order.cpp sample.cpp table.cpp
+  SOURCES array.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp list.cpp npy.cpp
+          number_column.cpp numbers.cpp output.cpp records.cpp row_order.cpp sample.cpp table.cpp table_output.cpp
   USES clsort_data Iconv::Iconv)
 
 add_layer(measure

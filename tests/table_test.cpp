@@ -33,15 +33,18 @@ TEST(Text, LineEndsMarksAndBlanks) {
 TEST(Text, LinesOfWordsAtTheTopStayThereAndAreMentioned) {
     const SortedText result = sort_text("# Run 7\n\nWeight (kg)\n2\n1\n");
     EXPECT_EQ(result.text, "# Run 7\n\nWeight (kg)\n1\n2\n");
-    EXPECT_TRUE(contains(result.notes, "Lines 1 to 3 stay first"));
+    EXPECT_TRUE(contains(result.notes, "Line 3, 'Weight (kg)', stays first as a heading, with those above it"));
     EXPECT_TRUE(contains(refusal("weight\n2\n", {.header_lines = 0}), "line 1: 'weight' is not a number"));
     EXPECT_TRUE(contains(refusal("1..5\n2\n"), "line 1: '1..5'"));
+    EXPECT_TRUE(contains(refusal("(5)\n2\n"), "line 1: '(5)'"));
     EXPECT_TRUE(contains(refusal("only\nwords\n"), "line 1: 'only'"));
     EXPECT_TRUE(contains(refusal("a,b\n1,2\n3,4\n"), "choose a column with --column"));
 }
 
 TEST(Text, OneLineOfNumbers) {
     EXPECT_EQ(sorted("3 1  -2.5\n"), "-2.5 1 3\n");
+    EXPECT_EQ(sorted("300 200 inf\n"), "200 300 inf\n");
+    EXPECT_TRUE(contains(refusal("a b c\n3 1 2\n"), "--column"));
     EXPECT_EQ(sorted("5,3,8,1"), "1,3,5,8\n");
     EXPECT_EQ(sorted("[30, 100, 2]\r\n"), "[2, 30, 100]\r\n");
     EXPECT_EQ(sorted("Scores\n2,5; 1,5\n"), "Scores\n1,5; 2,5\n");
@@ -75,7 +78,7 @@ TEST(Csv, ColumnsByNameOrNumber) {
     EXPECT_EQ(sorted("Heat,9\n12 Monkeys,8\n", by({"2"})), "12 Monkeys,8\nHeat,9\n");
     const SortedText dated = sort_text("place,2020-01-31\nb,2\na,1\n", by({"2"}));
     EXPECT_EQ(dated.text, "place,2020-01-31\na,1\nb,2\n");
-    EXPECT_TRUE(contains(dated.notes, "Line 1 stays first"));
+    EXPECT_TRUE(contains(dated.notes, "Line 1, 'place,2020-01-31', stays first"));
 }
 
 TEST(Csv, NamesMatchInAnyCaseAndEncoding) {
@@ -119,7 +122,7 @@ TEST(Csv, TitlesStayAboveTheHeader) {
         for (const char* column : {"year", "3"}) {
             const SortedText result = sort_text(titles + "id,name,year\n1,b,2001\n2,a,1999\n", by({column}));
             EXPECT_EQ(result.text, titles + "id,name,year\n2,a,1999\n1,b,2001\n") << column;
-            EXPECT_TRUE(contains(result.notes, "stay first"));
+            EXPECT_TRUE(contains(result.notes, "'id,name,year', stays first"));
         }
     }
     EXPECT_EQ(sorted("Report\nb,2\na,1\n", by({"2"})), "Report\na,1\nb,2\n");

@@ -11,6 +11,7 @@
 #include "formats/array.hpp"
 #include "formats/encoding.hpp"
 #include "formats/row_order.hpp"
+#include "formats/table_output.hpp"
 
 namespace clsort {
 namespace {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "data/text.hpp"
+#include "formats/list.hpp"
 #include "formats/numbers.hpp"
 #include "formats/sample.hpp"
 
@@ -73,19 +74,26 @@ private:
     void keep_first(std::size_t bytes) { layout_.head = text_.substr(0, bytes); }
 
     void note_head() {
-        const std::uint64_t lines = line_at(text_, layout_.head.size() - line_end(layout_.head).size());
-        layout_.notes.push_back(fmt::format("{} first, as the heading; --header-lines sets how many lines do.",
-                                            lines == 1 ? "Line 1 stays" : fmt::format("Lines 1 to {} stay", lines)));
+        const std::string_view last = trim(last_lines(layout_.head.substr(std::min(begin_, layout_.head.size())), 1));
+        const std::uint64_t line = line_at(text_, last.data() - text_.data());
+        layout_.notes.push_back(
+            fmt::format("Line {}, {}, stays first as a heading{}; --header-lines sets how many lines do.", line,
+                        quote(last), line > 1 ? ", with those above it" : ""));
     }
 
-    /// The lines of words above the first value, if there is one. "12x" is a bad number, not a word.
+    /// The lines of words above the first value, if there is one. "12x" and "(5)" are bad numbers, not words.
     [[nodiscard]] Records::const_iterator end_of_titles(const Records& lines) const {
         const auto first = std::ranges::find_if_not(lines, [](const SampledRecord& line) {
-            const std::string_view start = line.cell(0).substr(0, 32);
-            const std::size_t mark = start.find_first_not_of("+-.,[ ");
-            return is_word(line.cell(0)) && (mark == npos || !is_digit(start[mark]));
+            const std::string_view cell = line.cell(0);
+            const std::size_t start = cell.find_first_not_of("+-.,[(<>~= ");
+            return is_word(cell) && (start == npos || !is_digit(cell[start]));
         });
         return options_.header_lines || first == lines.end() ? lines.begin() : first;
+    }
+
+    /// Whether a line may be the header of a table with one row.
+    [[nodiscard]] bool heads_columns(const SampledRecord& line) const {
+        return line.cell(0).find_first_of(",;\t|") != npos || Sample{text_, line.begin, blanks}.agreeing > 1;
     }
 
     /// Recognises one line of many numbers.
@@ -93,14 +101,14 @@ private:
         const Sample sample{text_, fixed_head_, no_delimiter};
         const auto only = end_of_titles(sample.records);
         if (sample.records.end() - only != 1 || skip_blank_lines(text_, only->end, no_delimiter) < text_.size() ||
-            (only != sample.records.begin() && only[-1].cell(0).find_first_of(",;\t|") != npos)) {
+            (only != sample.records.begin() && heads_columns(only[-1]))) {
             return false;
         }
         std::string_view line = trim(text_.substr(only->begin));
         if (line.starts_with('[') && line.ends_with(']')) {
             line = trim(line.substr(1, line.size() - 2));
         }
-        const std::string_view separators = list_separators(line);
+        const std::string_view separators = find_list_separators(text_, line, options_);
         if (separators.empty()) {
             return false;
         }
@@ -112,35 +120,6 @@ private:
         keep_first(line.data() - text_.data());
         layout_.tail = layout_.text.substr(layout_.head.size() + line.size());
         return true;
-    }
-
-    /// Empty if the line is not a list.
-    [[nodiscard]] std::string_view list_separators(std::string_view line) const {
-        const bool spaced = line.find_first_of(" \t") != npos;
-        const bool semicolons = line.find(';') != npos;
-        const std::string_view first = line.substr(0, line.find_first_of(" \t,;"));
-        if (first.size() == line.size() || (!first.empty() && is_word(first)) || parse_moment(line) ||
-            (!find_unit(line).empty() && is_value(line))) {
-            return {};
-        }
-        if (options_.delimiter == ',' || semicolons) {
-            return options_.delimiter == ',' ? " \t," : " \t;";
-        }
-        if (options_.decimal_mark && parse_number(line, {*options_.decimal_mark})) {
-            return {};
-        }
-        const bool inner = std::ranges::adjacent_find(
-                               line, [](char a, char b) { return a == ',' && b != ' ' && b != '\t'; }) != line.end();
-        if (spaced && (!inner || options_.decimal_mark || options_.delimiter)) {
-            return " \t";
-        }
-        if (spaced || is_value(line)) {
-            throw Error{Fault::usage,
-                        "line {}: the commas in {} may part numbers or lie inside them; --delimiter , says that they "
-                        "part them, and --decimal comma or --decimal point that they do not",
-                        line_at(text_, line.data() - text_.data()), quote(line)};
-        }
-        return " \t,";
     }
 
     void read_as_lines() {

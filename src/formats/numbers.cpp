@@ -310,7 +310,8 @@ std::string_view find_unit(std::string_view text) {
         return currency;
     }
     const std::string_view after = unpadded(text.substr(text.find_last_of("0123456789") + 1));
-    return after.size() <= 12 && after.find_first_of(".,;-+|\t\"") == npos && !parse_number(text) ? after : "";
+    const bool plain = after.size() <= 12 && after.find_first_of(".,;-+|\t\"") == npos;
+    return plain && !parse_number(text) && !parse_number(after) && !is_missing(after) ? after : "";
 }
 
 std::strong_ordering compare_exactly(std::string_view a, std::string_view b, const NumberStyle& style) {

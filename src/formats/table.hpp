@@ -8,7 +8,6 @@
 
 #include "data/key_type.hpp"
 #include "formats/dates.hpp"
-#include "formats/output.hpp"
 #include "formats/records.hpp"
 
 namespace clsort {
@@ -57,12 +56,5 @@ struct Table : Layout {
 };
 
 Table read_table(std::string_view text, const TableOptions& options, Progress& progress);
-
-/// Writes the head, these rows and the tail, as UTF-8 or else in `wide_encoding`.
-void write_rows(const Table& table, const HostArray& rows, const char* wide_encoding, Output& output,
-                Progress& progress);
-
-/// Writes the numbers of these rows, one a line.
-void write_row_numbers(const HostArray& rows, Output& output, Progress& progress);
 
 }  // namespace clsort

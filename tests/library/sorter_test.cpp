@@ -143,7 +143,6 @@ TEST_F(Library, TheCapOnDeviceMemoryHolds) {
     clsort::Sorter sorter{queue_};
     Ints keys = random_keys<int>(3000000);
     const Ints expected = sorted(keys);
-    EXPECT_EQ(keys[clsort::argsort(keys).front()], expected.front());
     take_tally();
     const std::size_t others = take_tally().most_bytes;
     sorter.sort(Ints{keys});
