@@ -152,7 +152,7 @@ TEST_F(SortCommand, BadFilesAndFlagsAreNamed) {
     EXPECT_TRUE(fails("clsort sort n.txt --axis 1", 2, "is for a .npy array"));
     EXPECT_TRUE(fails("clsort sort n.txt --format npy --decimal comma", 2, "--decimal is for text"));
     EXPECT_TRUE(fails("clsort sort n.txt --zone Mars", 2, "--zone takes"));
-    EXPECT_TRUE(fails("clsort sort n.txt --device-memory 16", 1, "too little device memory"));
+    EXPECT_TRUE(fails("clsort sort n.txt --device-memory 4", 1, "too little device memory"));
     EXPECT_TRUE(fails("clsort sort n.txt -d no-such-device", 3, "no OpenCL device matches"));
     EXPECT_TRUE(fails("clsort sort n.txt -o no/such/folder", 1, "cannot write 'no/such/folder'"));
     EXPECT_TRUE(fails("clsort sort n.txt > /dev/full", 1, "No space left"));
