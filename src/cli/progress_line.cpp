@@ -24,7 +24,7 @@ void ProgressLine::show(const Progress& progress) {
     while (!stopping_.wait_for(lock, shown ? 200ms : 700ms, [this] { return stopped_; })) {
         const std::uint64_t total = progress.total;
         const std::uint64_t done = progress.done;
-        std::string amount = done > 0 ? " " + format_bytes(done) : "";
+        std::string amount = done > 0 ? fmt::format(" {}", format_bytes(done)) : "";
         amount = total > 0 ? fmt::format(" {}%", std::min(done, total) * 100 / total) : amount;
         const std::string line = fmt::format("\r\033[K{}{} ({} s)", progress.stage.load(), amount,
                                              duration_cast<seconds>(steady_clock::now() - start).count());
