@@ -1,6 +1,5 @@
 #include "algorithms/courier.hpp"
 
-#include <atomic>
 #include <mutex>
 
 #include "data/parallel.hpp"
@@ -40,14 +39,14 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
 
 }  // namespace
 
-Piece Piece::in_place(const Request& request, const HostPointers& data) {
-    Piece piece{request, {}, data};
+Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to) {
+    Piece piece{request, {}, to};
     const auto add = [](const Use& use, const std::byte* array, HostParts& parts) {
         if (use.read) {
             parts.emplace_back(array, use.bytes());
         }
     };
-    for_operands(add, request.uses(), data, piece.from);
+    for_operands(add, request.uses(), from, piece.from);
     return piece;
 }
 
@@ -78,7 +77,7 @@ void Courier::carry(const Request& request, const Method& method, const HostPoin
         return;
     }
     const DeviceData landing = land(request, method, scratch, 1).front();
-    carry_piece(engine_.memory(), Piece::in_place(request, data), landing,
+    carry_piece(engine_.memory(), piece_of(request, data, data), landing,
                 [&] { engine_.enqueue(request, method, landing); });
 }
 
@@ -91,23 +90,15 @@ void Courier::carry_pieces(const Request& largest, const Method& method, std::ui
     }
     queue.finish();
     const std::vector<DeviceData> landings = land(largest, method, scratch, lanes);
-    std::atomic<std::uint64_t> next = 0;
     std::mutex device;
-    parallel_tasks(lanes, [&](unsigned lane) {
-        try {
-            for (std::uint64_t index = next++; index < count; index = next++) {
-                const Piece mine = piece(index);
-                carry_piece(*lanes_[lane], mine, landings[lane], [&] {
-                    const std::lock_guard lock{device};
-                    cl::Event done;
-                    engine_.enqueue(mine.request, method, landings[lane], {}, &done);
-                    done.wait();
-                });
-            }
-        } catch (...) {
-            next = count;
-            throw;
-        }
+    parallel_claims(lanes, count, [&](unsigned lane, std::uint64_t index) {
+        const Piece mine = piece(index);
+        carry_piece(*lanes_[lane], mine, landings[lane], [&] {
+            const std::lock_guard lock{device};
+            cl::Event done;
+            engine_.enqueue(mine.request, method, landings[lane], {}, &done);
+            done.wait();
+        });
     });
 }
 

@@ -14,10 +14,10 @@ struct Piece {
     Operands<HostParts> from;  ///< What is uploaded: each array's parts, end to end.
     HostPointers to;           ///< Where the results go; null for one that is not wanted.
     HostArray offsets{};       ///< Memory that `from` may refer to.
-
-    /// Reads and writes the same arrays.
-    static Piece in_place(const Request& request, const HostPointers& data);
 };
+
+/// A piece whose arrays are each in one part.
+Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to);
 
 /// Takes host data to the device, has it sorted, and brings it back. Its calls return when the results are there.
 class Courier {

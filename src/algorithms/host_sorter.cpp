@@ -16,12 +16,6 @@ HostPointers advance(const Request& request, const HostPointers& data, std::uint
             data.values != nullptr ? data.values + begin * request.value_bytes : nullptr};
 }
 
-Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to) {
-    Piece piece = Piece::in_place(request, from);
-    piece.to = to;
-    return piece;
-}
-
 void keep_room(HostArray& array, const Use& use) {
     if (array.bytes() < use.bytes()) {
         array = {};

@@ -76,20 +76,6 @@ private:
     unsigned element_bytes_ = 1;
 };
 
-/// The first index of [begin, end) that passes the test, or else `end`. All after it must pass too.
-template <class Test>
-std::uint64_t first_where(std::uint64_t begin, std::uint64_t end, Test passes) {
-    while (begin < end) {
-        const std::uint64_t middle = begin + (end - begin) / 2;
-        if (passes(middle)) {
-            end = middle;
-        } else {
-            begin = middle + 1;
-        }
-    }
-    return begin;
-}
-
 /// Copies on all cores.
 void copy_bytes(void* to, const void* from, std::uint64_t bytes);
 

@@ -8,7 +8,16 @@
 #include <thread>
 #include <vector>
 
+#include "data/arithmetic.hpp"
+
 namespace clsort {
+namespace {
+
+unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
+    return static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_cores()));
+}
+
+}  // namespace
 
 unsigned usable_cores() {
 #ifdef __linux__
@@ -33,24 +42,30 @@ void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
     }
 }
 
+void parallel_claims(unsigned workers, std::uint64_t count, const std::function<void(unsigned, std::uint64_t)>& task) {
+    std::atomic<std::uint64_t> next = 0;
+    parallel_tasks(workers, [&](unsigned worker) {
+        try {
+            for (std::uint64_t index = next++; index < count; index = next++) {
+                task(worker, index);
+            }
+        } catch (...) {
+            next = count;
+            throw;
+        }
+    });
+}
+
 void parallel_ranges(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body) {
-    const auto parts = static_cast<unsigned>(std::min<std::uint64_t>((size + grain - 1) / grain, usable_cores()));
+    const unsigned parts = cores_for(size, grain);
     parallel_tasks(parts, [&](unsigned part) { body(size * part / parts, size * (part + 1) / parts); });
 }
 
 void parallel_chunks(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body) {
-    std::atomic<std::uint64_t> next = 0;
-    parallel_ranges(size, grain, [&](std::uint64_t /*begin*/, std::uint64_t /*end*/) {
-        try {
-            for (std::uint64_t begin = 0; (begin = next.fetch_add(grain)) < size;) {
-                body(begin, std::min(begin + grain, size));
-            }
-        } catch (...) {
-            next = size;
-            throw;
-        }
+    parallel_claims(cores_for(size, grain), ceil_div(size, grain), [&](unsigned /*worker*/, std::uint64_t chunk) {
+        body(chunk * grain, std::min((chunk + 1) * grain, size));
     });
 }
 

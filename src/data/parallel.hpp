@@ -11,12 +11,15 @@ unsigned usable_cores();
 /// Runs task(0) .. task(count - 1), each on its own thread. Rethrows the first task's error, if any.
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
 
+/// Runs task(worker, index) for each index below `count`, which the workers take in rising order. After an error no
+/// further call starts.
+void parallel_claims(unsigned workers, std::uint64_t count, const std::function<void(unsigned, std::uint64_t)>& task);
+
 /// Covers [0, size) with calls of body(begin, end), one a core, for about `grain` elements at least.
 void parallel_ranges(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body);
 
-/// Covers [0, size) with calls of body(begin, end) for each `grain` elements, which the cores take in rising order.
-/// After an error no further call starts.
+/// Covers [0, size) with calls of body(begin, end) for each `grain` elements, as parallel_claims() runs them.
 void parallel_chunks(std::uint64_t size, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body);
 

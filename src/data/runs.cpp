@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/arithmetic.hpp"
 #include "data/host_array.hpp"
 
 namespace clsort {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/arithmetic.hpp"
 #include "data/error.hpp"
 #include "data/parallel.hpp"
 
@@ -29,8 +30,8 @@ HostArray fill_blocks(std::uint64_t blocks, std::uint64_t rows, std::uint64_t co
     constexpr std::uint64_t tile_size = 1024;
     const std::uint64_t high = std::min(rows, std::max<std::uint64_t>(32, tile_size / columns));
     const std::uint64_t wide = std::min(columns, tile_size / high);
-    const std::uint64_t across = (columns + wide - 1) / wide;
-    const std::uint64_t tiles = (rows + high - 1) / high * across;
+    const std::uint64_t across = ceil_div(columns, wide);
+    const std::uint64_t tiles = ceil_div(rows, high) * across;
     HostArray to{blocks * rows * columns, bytes};
     parallel_chunks(blocks * tiles, grain / (high * wide), [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t tile = begin; tile < end; ++tile) {

@@ -22,6 +22,10 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
                 describe_delimiter(table.delimiter)};
 }
 
+std::string ColumnScan::like_first(std::string_view kind) const {
+    return fmt::format("a {} like that on {}, {}", kind, table.place(first_row), quote(first_cell()));
+}
+
 std::string ColumnScan::cite(std::uint64_t row) const {
     return fmt::format("{} has {}", table.place(row), quote(cell(row)));
 }
@@ -47,7 +51,7 @@ Column read_column(const Table& table, std::size_t column, const TableOptions& o
     while (scan.first_row < table.size() && is_missing(scan.cell(scan.first_row))) {
         ++scan.first_row;
     }
-    const std::string_view first = scan.first_row < table.size() ? scan.cell(scan.first_row) : "";
+    const std::string_view first = scan.first_cell();
     (!is_number(first) && parse_moment(first, options.dates) ? read_dates : read_numbers)(scan);
     return std::move(scan.column);
 }

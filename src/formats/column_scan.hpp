@@ -36,6 +36,12 @@ struct ColumnScan {
     /// Throws if the row has too many cells or too few.
     [[nodiscard]] std::string_view cell(std::uint64_t row) const;
 
+    /// The cell of `first_row`; empty if all are missing.
+    [[nodiscard]] std::string_view first_cell() const { return first_row < table.size() ? cell(first_row) : ""; }
+
+    /// "a date like that on line 2, '2020-03-04'".
+    [[nodiscard]] std::string like_first(std::string_view kind) const;
+
     /// "line 3 has '1,5'".
     [[nodiscard]] std::string cite(std::uint64_t row) const;
 

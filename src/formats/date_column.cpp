@@ -36,14 +36,13 @@ bool pass_with(ColumnScan& scan, std::size_t order, bool dated) {
 /// Reads in the first order that suits every cell, and refuses if a second does too and reads any differently.
 void read_in_some_order(ColumnScan& scan) {
     const DateOptions& options = scan.options.dates;
-    const bool dated = parse_moment(scan.cell(scan.first_row), options).value_or(Moment{}).dated;
+    const bool dated = parse_moment(scan.first_cell(), options).value_or(Moment{}).dated;
     std::vector<std::uint64_t> stops;
     for (std::size_t order = options.order ? static_cast<std::size_t>(*options.order) : 0;
          !pass_with(scan, order, dated); ++order) {
         const auto moment = parse_moment(scan.cell(scan.stop), options);
         if (!moment || moment->dated != dated) {
-            scan.refuse(scan.stop, fmt::format("a {} like that on {}, {}", dated ? "date" : "time",
-                                               scan.table.place(scan.first_row), quote(scan.cell(scan.first_row))));
+            scan.refuse(scan.stop, scan.like_first(dated ? "date" : "time"));
         }
         if (options.order) {
             scan.refuse(scan.stop,

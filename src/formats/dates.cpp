@@ -126,11 +126,10 @@ bool take_time(Cursor& cursor, const DateOptions& options, Moment& moment) {
     return time <= microseconds_a_day;
 }
 
-/// The place, from 1, of the name that starts with these three letters or more; 0 for none.
+/// The place, from 1, of the name that starts with these three small letters or more; 0 for none.
 template <class Names>
 int find_name(const Names& names, std::string_view word) {
-    const auto found =
-        std::ranges::find_if(names, [&](std::string_view name) { return Cursor{name}.take(lower(word)); });
+    const auto found = std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(word); });
     return word.size() >= 3 && found != names.end() ? static_cast<int>(found - names.begin()) + 1 : 0;
 }
 

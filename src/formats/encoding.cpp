@@ -33,6 +33,17 @@ std::size_t convert(std::string_view text, const char* from_code, Buffer& to, co
     return unread;
 }
 
+/// The text, or if it is not UTF-8, what it says in Windows-1252, which includes Latin-1's letters.
+std::string as_utf8(std::string_view text) {
+    std::string converted;
+    for (const char* encoding : {"UTF-8", "CP1252", "ISO-8859-1"}) {
+        if (convert(text, encoding, converted, "UTF-8", 3) == 0) {
+            break;
+        }
+    }
+    return converted;
+}
+
 bool is_control(char c) {
     return static_cast<unsigned char>(c) < ' ' && "\t\n\r\f\x1B"sv.find(c) == std::string_view::npos;
 }
@@ -67,8 +78,11 @@ const char* detect_wide_encoding(std::string_view head) {
             throw Error{Fault::usage, "it is {}", advice};
         }
     }
-    if (looks_like_utf16(head, 1) || looks_like_utf16(head, 0)) {
-        return looks_like_utf16(head, 1) ? "UTF-16LE" : "UTF-16BE";
+    if (looks_like_utf16(head, 1)) {
+        return "UTF-16LE";
+    }
+    if (looks_like_utf16(head, 0)) {
+        return "UTF-16BE";
     }
     if (16 * static_cast<std::size_t>(std::ranges::count_if(head, is_control)) > head.size()) {
         throw Error{Fault::usage, "it holds control bytes, so it is not text; for binary keys use --format raw and -k"};
@@ -89,16 +103,6 @@ std::string from_utf8(std::string_view text, const char* encoding) {
     std::string converted;
     if (convert(text, "UTF-8", converted, encoding, 4) > 0) {
         throw Error{Fault::failure, "the result cannot be written as {}", encoding};
-    }
-    return converted;
-}
-
-std::string as_utf8(std::string_view text) {
-    std::string converted;
-    for (const char* encoding : {"UTF-8", "CP1252", "ISO-8859-1"}) {
-        if (convert(text, encoding, converted, "UTF-8", 3) == 0) {
-            break;
-        }
     }
     return converted;
 }

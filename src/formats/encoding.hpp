@@ -15,10 +15,7 @@ const char* detect_wide_encoding(std::string_view head);
 Bytes to_utf8(std::string_view text, const char* encoding);
 std::string from_utf8(std::string_view text, const char* encoding);
 
-/// The text, or if it is not UTF-8, what it says in Windows-1252, which includes Latin-1's letters.
-std::string as_utf8(std::string_view text);
-
-/// For comparing names in any letter case, whichever of those two encodings they are in.
+/// For comparing names in any letter case, whether they are in UTF-8 or in Windows-1252.
 std::wstring fold_case(std::string_view text);
 
 }  // namespace clsort

@@ -17,8 +17,7 @@ using Records = std::vector<SampledRecord>;
 
 std::size_t after_lines(std::string_view text, std::size_t at, std::uint64_t lines) {
     for (; lines > 0 && at < text.size(); --lines) {
-        at = find_any(text, at, '\n', '\r');
-        at = std::min(at + (text.substr(at).starts_with("\r\n") ? 2 : 1), text.size());
+        at = next_line(text, at);
     }
     return at;
 }
@@ -48,7 +47,7 @@ public:
     Surveyor(std::string_view text, const TableOptions& options) : options_{options} {
         layout_.text = text;
         begin_ = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-        const std::string_view first_line = text.substr(begin_, after_lines(text, begin_, 1) - begin_);
+        const std::string_view first_line = text.substr(begin_, next_line(text, begin_) - begin_);
         layout_.newline = line_end(first_line).empty() ? "\n" : line_end(first_line);
         fixed_head_ = after_lines(text, begin_, options.header_lines.value_or(0));
         layout_.tail = last_lines(text.substr(fixed_head_), options.footer_lines.value_or(0));

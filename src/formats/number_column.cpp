@@ -72,8 +72,7 @@ bool read_with(ColumnScan& scan, const NumberStyle& style) {
         if (!number) {
             scan.refuse(scan.stop, scan.stop == scan.first_row
                                        ? "a number or a date that clsort reads, such as -1.5, 1e3 or 2020-03-04"
-                                       : fmt::format("a number like that on {}, {}", scan.table.place(scan.first_row),
-                                                     quote(scan.cell(scan.first_row))));
+                                       : scan.like_first("number"));
         }
         if (scan.options.type) {
             throw Error{Fault::usage, "{}: {} does not fit the key type {}", scan.table.place(scan.stop), quote(cell),
@@ -88,8 +87,7 @@ bool read_with(ColumnScan& scan, const NumberStyle& style) {
 }  // namespace
 
 void read_numbers(ColumnScan& scan) {
-    const std::string_view first = scan.first_row < scan.table.size() ? scan.cell(scan.first_row) : "";
-    NumberStyle style{scan.options.decimal_mark.value_or('.'), find_unit(first)};
+    NumberStyle style{scan.options.decimal_mark.value_or('.'), find_unit(scan.first_cell())};
     std::uint64_t needs_comma = no_row;
     if (!read_with(scan, style)) {
         if (scan.options.decimal_mark) {

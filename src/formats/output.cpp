@@ -187,7 +187,9 @@ void Output::write_chunks(std::uint64_t size, std::uint64_t grain, Progress& pro
             turn_changed.wait(lock, [&] { return turn == begin || failed; });
             write(failed ? std::string_view{} : text);
         } catch (...) {
-            lock = lock ? std::move(lock) : std::unique_lock{mutex};
+            if (!lock) {
+                lock.lock();
+            }
             failed = true;
             turn_changed.notify_all();
             throw;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "data/arithmetic.hpp"
 #include "data/parallel.hpp"
 #include "data/request.hpp"
 #include "data/text.hpp"
@@ -78,6 +79,10 @@ std::size_t record_end(std::string_view text, std::size_t at, char delimiter) {
     }
 }
 
+std::size_t next_line(std::string_view text, std::size_t at) {
+    return past_line_end(text, find_any(text, at, '\n', '\r'));
+}
+
 std::size_t skip_blank_lines(std::string_view text, std::size_t at, char delimiter) {
     for (std::size_t scan = at; scan < text.size(); ++scan) {
         if (text[scan] == '\n' || text[scan] == '\r') {
@@ -135,11 +140,11 @@ std::string_view Cells::next() {
 RecordIndex index_records(std::string_view text, std::size_t begin, char delimiter, Progress& progress,
                           std::size_t grain) {
     progress.begin("Finding rows", text.size() - begin);
-    std::vector<Stretch> stretches((text.size() - begin + grain - 1) / grain);
+    std::vector<Stretch> stretches(ceil_div(text.size() - begin, grain));
     parallel_chunks(text.size() - begin, grain, [&](std::uint64_t from, std::uint64_t to) {
         // A wrong guess may open a quote that never closes, so it sees only a little further.
         const std::string_view near = text.substr(0, begin + to + grain);
-        const std::size_t line = from == 0 ? begin : past_line_end(near, find_any(near, begin + from - 1, '\n', '\r'));
+        const std::size_t line = from == 0 ? begin : next_line(near, begin + from - 1);
         Stretch& stretch = stretches[from / grain];
         stretch.scan(near, skip_blank_lines(near, line, delimiter), begin + to, delimiter);
         stretch.begin = stretch.end >= near.size() && near.size() < text.size() ? npos : stretch.begin;

@@ -35,6 +35,9 @@ std::size_t find_any(std::string_view text, std::size_t at, Chars... wanted) {
 /// Where the record at `at` ends, after its line end; npos if it opens a quote that is never closed.
 std::size_t record_end(std::string_view text, std::size_t at, char delimiter);
 
+/// The start of the line after the one that holds `at`, or else the end.
+std::size_t next_line(std::string_view text, std::size_t at);
+
 /// The start of the first line from `at` on that is not blank, or else the end. `at` starts a line.
 std::size_t skip_blank_lines(std::string_view text, std::size_t at, char delimiter);
 

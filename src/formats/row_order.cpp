@@ -54,7 +54,9 @@ void break_ties(const Table& table, std::size_t index, const TieBreaker& compare
                 const HostArray& keys, Row* rows) {
     const auto cell = [&](Row row) { return table.cell(row, index).value_or(""); };
     const auto before = [&](Row a, Row b) {
-        return cell(a) != cell(b) && std::is_lt(descending ? compare(cell(b), cell(a)) : compare(cell(a), cell(b)));
+        const std::string_view x = cell(descending ? b : a);
+        const std::string_view y = cell(descending ? a : b);
+        return x != y && std::is_lt(compare(x, y));
     };
     parallel_chunks(keys.size(), grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t first = begin, last = 0; first < end; first = last) {

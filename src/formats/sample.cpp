@@ -19,10 +19,10 @@ constexpr std::size_t most_cells = 1 << 20;
 
 bool has_columns(const Sample& sample, const std::vector<std::string>& columns) {
     return std::ranges::all_of(columns, [&](const std::string& column) {
+        const std::wstring name = fold_case(column);
         const auto named = [&](const SampledRecord& record) {
-            return std::ranges::any_of(record.cells, [name = fold_case(column)](auto cell) {
-                return is_word(cell) && fold_case(cell) == name;
-            });
+            return std::ranges::any_of(record.cells,
+                                       [&](auto cell) { return is_word(cell) && fold_case(cell) == name; });
         };
         const auto number = parse_unsigned(column);
         return number ? *number <= sample.width : std::ranges::any_of(sample.records, named);
@@ -34,7 +34,7 @@ bool is_steady(const Sample& sample) {
     const auto first =
         std::ranges::find(sample.records, sample.width, [](const auto& record) { return record.cells.size(); });
     const auto after_titles = static_cast<std::size_t>(sample.records.end() - first);
-    return sample.width > 1 && 2 * sample.agreeing >= after_titles && 4 * sample.agreeing >= sample.records.size() &&
+    return 2 * sample.agreeing >= after_titles && 4 * sample.agreeing >= sample.records.size() &&
            (sample.agreeing > 1 || first == sample.records.begin());
 }
 
@@ -80,8 +80,9 @@ std::size_t SampledRecord::filled() const {
 }
 
 std::optional<std::size_t> SampledRecord::find(std::string_view name) const {
+    const std::wstring folded = fold_case(trim(name));
     for (const bool exact : {true, false}) {
-        const auto matches = [&, folded = fold_case(trim(name))](std::string_view cell) {
+        const auto matches = [&](std::string_view cell) {
             // NumPy and gnuplot write the header as a comment.
             const std::string_view bare = cell.starts_with('#') && !name.starts_with('#') ? trim(cell.substr(1)) : cell;
             return exact ? cell == trim(name) : fold_case(bare) == folded;
@@ -129,9 +130,12 @@ Sample sample_best(std::string_view text, std::size_t begin, const std::vector<s
     // Commas also sit inside numbers, so they must agree on more rows than a tab or a semicolon does.
     for (const char delimiter : {'\t', ';', ',', '|', blanks}) {
         Sample sample{text, begin, delimiter};
+        if (sample.width <= 1) {
+            continue;
+        }
         const bool steady = is_steady(sample) && delimiter != blanks;
         const std::tuple score{steady, has_columns(sample, columns), sample.agreeing};
-        if (sample.width > 1 && (!best || score > best_score)) {
+        if (!best || score > best_score) {
             best = std::move(sample);
             best_score = score;
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/arithmetic.hpp"
 #include "data/text.hpp"
 
 namespace clsort {

@@ -5,16 +5,13 @@
 #include <optional>
 #include <string>
 
+#include "data/arithmetic.hpp"
 #include "data/device_facts.hpp"
 #include "data/request.hpp"
 #include "plan/algorithm.hpp"
 #include "plan/tuning.hpp"
 
 namespace clsort {
-
-constexpr std::uint64_t ceil_div(std::uint64_t a, std::uint64_t b) {
-    return (a + b - 1) / b;
-}
 
 /// Everything that a plan depends on. Planning calls no OpenCL.
 struct Problem {
