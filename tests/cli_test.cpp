@@ -153,6 +153,13 @@ TEST_F(Cli, BenchSweepsEveryCombination) {
     EXPECT_TRUE(fails("clsort bench -s 9..3", 2, "must rise"));
 }
 
+TEST_F(Cli, AHostToHostBenchReportsItsBuild) {
+    const auto report =
+        nlohmann::json::parse(output("clsort bench -s 1000 -a radix-cpu --host-to-host --repeat 1 --json"));
+    EXPECT_GT(report["cases"][0]["results"][0]["build_ms"], 0.0);
+    EXPECT_EQ(report["cases"][0]["results"][0]["path"], "radix-cpu");
+}
+
 TEST_F(Cli, BenchTimesSegmentsTopKAndACap) {
     const std::string csv =
         output("clsort bench -s 1000 --rows 30 --segments power-law --top 5,all --repeat 1 --csv | cut -d, -f4,6,11");

@@ -42,7 +42,7 @@ const PreparedSort& Engine::prepare(const Request& request, const Method& method
         const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
         const Algorithm algorithm = resolve(method.algorithm, problem);
         try {
-            prepared_ = {request, method, algorithm, scratch, make_driver({algorithm, problem, device_, programs_})};
+            prepared_ = {request, method, scratch, make_driver({algorithm, problem, device_, programs_})};
             return *prepared_;
         } catch (const GroupTooLarge& refused) {
             problem.facts.max_group = std::max(refused.limit, 1U);

@@ -26,7 +26,6 @@ struct Method {
 struct PreparedSort {
     Request request;
     Method method;
-    Algorithm algorithm;  ///< Never `auto`, but what that stood for.
     Scratch scratch;
     std::unique_ptr<Driver> driver;
 };

@@ -47,20 +47,24 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
             sort_without_device(algorithm, request, data.keys);
         });
     }
-    if (workload.host_to_host) {
-        auto trial = host_trial(workload, [sorter, method, request = workload.request](HostData& data) {
-            call_sort_host(*sorter, method, request, data.pointers());
-        });
-        trial->notes.path = info(resolve(method.algorithm, pose_problem(sorter->engine.facts(), workload.request,
-                                                                        method.local_size, method.tuning)))
-                                .name;
-        return trial;
+    const Request& request = workload.request;
+    double build_ms = 0;
+    try {
+        build_ms = time_ms([&] { sorter->engine.prepare(request, method); });
+    } catch (const TooLittleMemory&) {
+        // Host data may still be sorted in pieces, whose kernels the warm-up builds.
+        if (!workload.host_to_host) {
+            throw;
+        }
     }
-    Algorithm path{};
-    const double build_ms = time_ms([&] { path = sorter->engine.prepare(workload.request, method).algorithm; });
-    auto trial = std::make_unique<OwnTrial>(*sorter, workload, method);
+    const auto sort_host = [sorter, method, request](HostData& data) {
+        call_sort_host(*sorter, method, request, data.pointers());
+    };
+    std::unique_ptr<Trial> trial =
+        workload.host_to_host ? host_trial(workload, sort_host) : std::make_unique<OwnTrial>(*sorter, workload, method);
+    const Problem problem = pose_problem(sorter->engine.facts(), request, method.local_size, method.tuning);
     trial->notes.build_ms = build_ms;
-    trial->notes.path = info(path).name;
+    trial->notes.path = info(resolve(method.algorithm, problem)).name;
     return trial;
 }
 
