@@ -1,5 +1,5 @@
 # clsort-peers. Each peer is built only where its library is found.
-add_executable(clsort-peers main.cpp copy.cpp host_sorts.cpp)
+add_executable(clsort-peers main.cpp host_sorts.cpp)
 target_link_libraries(clsort-peers PRIVATE clsort_cli)
 set_target_properties(clsort-peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(peers "copy, std::sort, std::stable_sort")

@@ -1,6 +1,7 @@
 // clsort-peers: `clsort bench`, with other people's sorts on the same keys in the same run.
 #include "algorithms/engine.hpp"
 #include "cli/command.hpp"
+#include "measure/copy_trial.hpp"
 #include "peers.hpp"
 
 namespace {
@@ -16,7 +17,7 @@ std::vector<clsort::Contender> find_peers(clsort::Engine& engine) {
     if (engine.facts().kind == clsort::DeviceKind::cpu) {
         add_host_sorts(peers);
     }
-    add_copy(peers, engine);
+    peers.push_back(copy_contender(engine));
     return peers;
 }
 

@@ -11,7 +11,6 @@ namespace clsort {
 class Engine;
 
 // Each adds the peers that suit the engine's device. CMake compiles those whose library it finds.
-void add_copy(std::vector<Contender>& peers, Engine& engine);
 void add_cub(std::vector<Contender>& peers, Engine& engine);
 void add_boost_compute(std::vector<Contender>& peers, Engine& engine);
 void add_host_sorts(std::vector<Contender>& peers);

@@ -6,12 +6,27 @@ function(add_layer name)
   target_link_libraries(clsort_${name} PUBLIC ${layer_USES})
 endfunction()
 
+# Gives a target a function that lists the files of a folder that match some patterns.
+function(embed_files target function folder)
+  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE names RELATIVE "${folder}" CONFIGURE_DEPENDS ${patterns})
+  list(TRANSFORM names PREPEND "${folder}/" OUTPUT_VARIABLE paths)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
+  add_custom_command(OUTPUT ${function}.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DNAMES=${names}" -DFUNCTION=${function} -DOUTPUT=${function}.cpp
+            -P "${script}"
+    DEPENDS ${paths} "${script}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+endfunction()
+
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 add_layer(data
   SOURCES check.cpp generate.cpp host_array.cpp host_networks.cpp key_type.cpp parallel.cpp runs.cpp text.cpp
+          text_table.cpp
   USES fmt::fmt Threads::Threads)
 target_include_directories(clsort_data PUBLIC .)
 # Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
@@ -23,13 +38,7 @@ add_layer(runtime
   SOURCES chain.cpp devices.cpp memory.cpp opencl.cpp pool.cpp programs.cpp
   USES clsort_data OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
-add_custom_command(OUTPUT embedded_kernels.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=embedded_kernels.cpp
-          -P "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
-  DEPENDS ${kernel_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
-  VERBATIM)
-target_sources(clsort_runtime PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
+embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 
 add_layer(plan
   SOURCES cpu_plan.cpp feasibility.cpp network_plan.cpp piece_plan.cpp plan.cpp radix_plan.cpp segment_plan.cpp
@@ -74,13 +83,20 @@ add_layer(formats
   USES clsort_data Iconv::Iconv)
 
 add_layer(measure
-  SOURCES device_trial.cpp plot.cpp sweep.cpp trial.cpp
+  SOURCES copy_trial.cpp device_trial.cpp plot.cpp svg.cpp sweep.cpp trial.cpp
   USES clsort_api)
 
+add_layer(classroom
+  SOURCES coalesce_lab.cpp diagram.cpp integrate_lab.cpp lab.cpp ladder_lab.cpp network.cpp proof.cpp trace.cpp
+          trace_page.cpp trace_text.cpp workbench.cpp
+  USES clsort_measure nlohmann_json::nlohmann_json)
+embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)
+
 add_layer(cli
-  SOURCES bench_command.cpp bench_report.cpp command.cpp device_sorter.cpp devices_command.cpp flags.cpp pocl.cpp
-          progress_line.cpp report.cpp shared_flags.cpp sort_command.cpp sort_flags.cpp try_command.cpp
-  USES clsort_formats clsort_measure cxxopts::cxxopts nlohmann_json::nlohmann_json)
+  SOURCES bench_command.cpp bench_report.cpp command.cpp device_sorter.cpp devices_command.cpp flags.cpp
+          kernels_command.cpp lab_command.cpp lab_report.cpp pocl.cpp progress_line.cpp prove_command.cpp report.cpp
+          shared_flags.cpp sort_command.cpp sort_flags.cpp trace_command.cpp try_command.cpp
+  USES clsort_classroom clsort_formats cxxopts::cxxopts)
 
 add_executable(clsort_program cli/main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)

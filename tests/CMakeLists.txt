@@ -9,10 +9,10 @@ if(CLSORT_BUILD_FUZZER)
 endif()
 
 add_executable(clsort_tests
-  check_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp generate_test.cpp measure_test.cpp
-  npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
+  check_test.cpp classroom_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp generate_test.cpp measure_test.cpp
+  lab_test.cpp npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
   table_test.cpp text_test.cpp tuned_test.cpp)
-target_link_libraries(clsort_tests PRIVATE clsort_test_files clsort_measure nlohmann_json::nlohmann_json GTest::gtest_main)
+target_link_libraries(clsort_tests PRIVATE clsort_test_files clsort_classroom GTest::gtest_main)
 
 add_executable(clsort_library_tests library/errors_test.cpp library/fixture.cpp library/sorter_test.cpp)
 target_link_libraries(clsort_library_tests PRIVATE clsort::clsort GTest::gtest_main ${CMAKE_DL_LIBS})

@@ -6,21 +6,7 @@
 namespace clsort::test {
 namespace {
 
-class Cli : public Program {
-protected:
-    [[nodiscard]] nlohmann::json json(const std::string& command) const {
-        return nlohmann::json::parse(output(command + " --json"));
-    }
-
-    /// Writes BitonicSort.cl with one piece of text replaced.
-    void edit_kernel(const std::string& from, const std::string& to) const {
-        for (const KernelFile& file : embedded_kernels()) {
-            if (std::string text{file.text}; file.name == "BitonicSort.cl") {
-                write("BitonicSort.cl", text.replace(text.find(from), from.size(), to));
-            }
-        }
-    }
-};
+using Cli = Program;
 
 TEST_F(Cli, BareCommandRunsBitonicAndAuto) {
     const auto report = json("clsort");
@@ -112,13 +98,13 @@ TEST_F(Cli, HelpAndVersion) {
 }
 
 TEST_F(Cli, AnEditedKernelIsUsedAndChecked) {
-    edit_kernel("int4 low = min(", "int4 low = max(");
+    edit_kernel("BitonicSort.cl", "int4 low = min(", "int4 low = max(");
     const Outcome wrong = shell("clsort -s 1000 --kernel-dir . --json");
     EXPECT_EQ(wrong.status, 1);
     EXPECT_TRUE(contains(wrong.err, "bitonic gave a wrong result: first difference at index"));
     EXPECT_EQ(nlohmann::json::parse(wrong.out)["results"][0]["verified"], false);
 
-    edit_kernel("int4 low = min(", "int4 low = least_of_all + (");
+    edit_kernel("BitonicSort.cl", "int4 low = min(", "int4 low = least_of_all + (");
     EXPECT_TRUE(fails("clsort -s 1000 --kernel-dir . --json", 1, "least_of_all"));
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "classroom/proof.hpp"
 #include "data/check.hpp"
 #include "rig.hpp"
 
@@ -139,43 +140,11 @@ TEST_P(NetworkContract, FallingKeysOfOddLength) {
     EXPECT_EQ(sorted(i32, {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}), (Bits{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
 }
 
-/// Sorts every row of `count` keys, with one upload and one download.
-void sort_rows(Rig& rig, const Method& method, HostArray& keys, unsigned count) {
-    if (info(method.algorithm).on_host) {
-        HostArray row{count, 4};
-        for (std::uint64_t at = 0; at < keys.bytes(); at += row.bytes()) {
-            std::memcpy(row.data(), keys.data() + at, row.bytes());
-            sort_without_device(method.algorithm, {i32, count}, row);
-            std::memcpy(keys.data() + at, row.data(), row.bytes());
-        }
-        return;
-    }
-    Engine& engine = rig.engine();
-    const cl::Buffer buffer = engine.memory().allocate(keys.bytes());
-    engine.memory().upload({keys.span()}, buffer);
-    for (std::uint64_t at = 0; at < keys.size(); at += count) {
-        engine.enqueue({i32, count}, method, {{buffer, at}});
-        if (at / count % 64 == 0) {
-            engine.queue().finish();
-        }
-    }
-    engine.memory().download(buffer, keys.span());
-}
-
 // By the 0-1 principle, this proves the network right for any keys of these counts.
 TEST_P(NetworkContract, EveryInputOfZerosAndOnesUpTo16Keys) {
-    for (unsigned count = 1; count <= 16; ++count) {
-        HostArray keys{std::uint64_t{count} << count, 4};
-        for (std::uint64_t i = 0; i < keys.size(); ++i) {
-            keys.set(i, (i / count >> i % count) & 1);
-        }
-        sort_rows(rig_, {GetParam().id, 4}, keys, count);
-        std::uint64_t wrong = 0;
-        for (std::uint64_t i = 0; i < keys.size(); ++i) {
-            wrong += keys[i] != (i % count + std::popcount(i / count) >= count ? 1 : 0) ? 1 : 0;
-        }
-        EXPECT_EQ(wrong, 0) << count << " keys";
-    }
+    const Proof proof = prove(&rig_.sorter(), GetParam().id, 16);
+    EXPECT_FALSE(proof.counterexample) << testing::PrintToString(proof.counterexample->input);
+    EXPECT_EQ(proof.inputs, 2 * ((1 << 17) - 4));
 }
 
 TEST_P(NetworkContract, RefusesValues) {

@@ -37,7 +37,7 @@ TEST(Measure, TheFastestOfAFamilyCounts) {
 }
 
 TEST(Plot, PointsLieOnLogarithmicAxes) {
-    const std::string svg = to_svg({"a < b", "x", "y", {{"line", {{4, 1000}, {1, 10}, {2, 100}, {0, 0}}}}});
+    const std::string svg = draw(Plot{"a < b", "x", "y", {{"line", {{4, 1000}, {1, 10}, {2, 100}, {0, 0}}}}}).body;
     EXPECT_TRUE(contains(svg, "points='80.0,410.0 380.0,230.0 680.0,50.0 '"));
     EXPECT_TRUE(contains(svg, "a &#60; b"));
 }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 namespace clsort::test {
@@ -32,6 +33,10 @@ std::string Program::output(const std::string& command) const {
     return outcome.out;
 }
 
+nlohmann::json Program::json(const std::string& command) const {
+    return nlohmann::json::parse(output(command + " --json"));
+}
+
 testing::AssertionResult Program::fails(const std::string& command, int status, const std::string& message) const {
     const Outcome outcome = shell(command);
     if (outcome.status != status || !outcome.out.empty()) {
@@ -49,6 +54,16 @@ std::string Program::read(const std::string& name) const {
 
 void Program::write(const std::string& name, const std::string& contents) const {
     std::ofstream{folder_ / name, std::ios::binary} << contents;
+}
+
+void Program::edit_kernel(const std::string& name, const std::string& from, const std::string& to) const {
+    const auto files = embedded_kernels();
+    const auto file = std::ranges::find(files, name, &EmbeddedFile::name);
+    ASSERT_TRUE(file != files.end()) << name;
+    std::string text{file->text};
+    ASSERT_NE(text.find(from), std::string::npos) << from << " is not in " << name;
+    std::filesystem::create_directories((folder_ / name).parent_path());
+    write(name, text.replace(text.find(from), from.size(), to));
 }
 
 }  // namespace clsort::test

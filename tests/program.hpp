@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "rig.hpp"
@@ -25,12 +26,18 @@ protected:
     /// The standard output of a command that must succeed.
     [[nodiscard]] std::string output(const std::string& command) const;
 
+    /// The same, with --json added.
+    [[nodiscard]] nlohmann::json json(const std::string& command) const;
+
     /// Whether the command exits with this status, says this, and writes nothing else.
     [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status,
                                                  const std::string& message) const;
 
     [[nodiscard]] std::string read(const std::string& name) const;
     void write(const std::string& name, const std::string& contents) const;
+
+    /// Writes a kernel file with the first `from` replaced, for --kernel-dir.
+    void edit_kernel(const std::string& name, const std::string& from, const std::string& to) const;
 
     std::filesystem::path folder_;
 };

@@ -32,14 +32,16 @@ std::unique_ptr<Driver> make_driver(const Workshop& workshop) {
     }
 }
 
+unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts) {
+    // NVIDIA reports 256 for every kernel, and runs larger groups all the same.
+    return facts.nvidia_major > 0 ? facts.max_group
+                                  : static_cast<unsigned>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
+}
+
 cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, const char* name, unsigned group) const {
     cl::Kernel built = programs.kernel(file, options, name);
-    // NVIDIA reports 256 for every kernel, and runs larger groups all the same.
-    if (problem.facts.nvidia_major == 0) {
-        if (const auto limit = static_cast<unsigned>(built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
-            limit < group) {
-            throw GroupTooLarge{limit};
-        }
+    if (const unsigned limit = group_limit(built, device, problem.facts); limit < group) {
+        throw GroupTooLarge{limit};
     }
     if (group > 1 && built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > problem.local_bytes()) {
         throw GroupTooLarge{group / 2};

@@ -32,6 +32,9 @@ public:
     virtual void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) = 0;
 };
 
+/// The largest group in which a kernel can run.
+unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts);
+
 /// Thrown when the driver cannot run a kernel in groups as large as planned.
 struct GroupTooLarge : std::exception {
     explicit GroupTooLarge(unsigned most) : limit{most} {}

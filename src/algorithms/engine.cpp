@@ -96,12 +96,23 @@ void Engine::enqueue(const Request& request, const Method& method, const DeviceD
     if (last_launch_() != nullptr && last_launch_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
         after.push_back(last_launch_);
     }
-    Chain chain{queue_, std::move(after), last_launch_, steps_};
+    Chain chain{queue_, std::move(after), last_launch_, watcher_};
     sort.driver->enqueue(chain, data, scratch);
     launches_ += chain.launches();
     if (done != nullptr) {
         *done = chain.completion();
     }
+}
+
+void Engine::watch(Watcher watcher, const std::function<void()>& work) {
+    watcher_ = std::move(watcher);
+    try {
+        work();
+    } catch (...) {
+        watcher_ = {};
+        throw;
+    }
+    watcher_ = {};
 }
 
 bool Engine::found_bad_offsets() {

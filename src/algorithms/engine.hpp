@@ -67,13 +67,13 @@ public:
     [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
     [[nodiscard]] cl::CommandQueue& queue() { return queue_; }
     [[nodiscard]] Memory& memory() { return memory_; }
-    [[nodiscard]] std::size_t kernels_built() const { return programs_.kernels_built(); }
+    [[nodiscard]] Programs& programs() { return programs_; }
 
     /// Of all sorts so far.
     [[nodiscard]] std::uint64_t launches() const { return launches_; }
 
-    /// Records each launch in `steps` from now on, unless that is null.
-    void record(std::vector<Step>* steps) { steps_ = steps; }
+    /// Calls `watcher` after each launch that `work` has this engine enqueue.
+    void watch(Watcher watcher, const std::function<void()>& work);
 
 private:
     [[nodiscard]] Problem pose(const Request& request, const Method& method) const;
@@ -90,7 +90,7 @@ private:
     std::optional<PreparedSort> prepared_;
     cl::Event last_launch_;  ///< Null on a queue that is in order.
     std::uint64_t launches_ = 0;
-    std::vector<Step>* steps_ = nullptr;
+    Watcher watcher_;
 };
 
 /// Runs host-bitonic or host-odd-even, or refuses with the reason.

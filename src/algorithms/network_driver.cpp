@@ -1,5 +1,4 @@
 // Runs the classic kernels: one launch for each entry of the plan's schedule.
-#include <limits>
 #include <map>
 
 #include "algorithms/driver.hpp"
@@ -13,14 +12,13 @@ public:
     explicit NetworkDriver(const Workshop& workshop)
         : request_{workshop.problem.request},
           plan_{plan_network(workshop.algorithm, workshop.problem)},
-          bitonic_{!info(workshop.algorithm).quadratic},
           workshop_{workshop} {
         if (!fits_network()) {
             build_converters();
         }
         for (const NetworkLaunch& launch : plan_.schedule) {
             if (!kernels_.contains(launch.kernel)) {
-                kernels_[launch.kernel] = workshop.kernel(plan_.file, "", launch.kernel, plan_.group);
+                kernels_[launch.kernel] = workshop.kernel(plan_.file, "", kernel_name(launch.kernel), plan_.group);
             }
         }
     }
@@ -34,9 +32,7 @@ public:
         const cl::Buffer& ints = scratch.copy.keys.buffer;
         const auto count = static_cast<cl_uint>(request_.count);
         const auto flip = static_cast<cl_uint>(KeyOrder{request_.type, false}.flip());
-        const cl_int padding =
-            request_.descending ? std::numeric_limits<cl_int>::min() : std::numeric_limits<cl_int>::max();
-        chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints, plan_.length, padding);
+        chain.launch(keys_to_ints_, grid(plan_.length), data.keys, count, flip, ints, plan_.length, plan_.padding());
         run_network(chain, ints);
         chain.launch(ints_to_keys_, grid(count), data.keys, count, flip, ints);
     }
@@ -56,16 +52,8 @@ private:
     [[nodiscard]] Grid grid(std::uint64_t items) const { return {ceil_div(items, plan_.group), plan_.group}; }
 
     void run_network(Chain& chain, const cl::Buffer& ints) {
-        const cl_uint descending = request_.descending ? 1 : 0;
         for (const NetworkLaunch& launch : plan_.schedule) {
-            cl::Kernel& kernel = kernels_.at(launch.kernel);
-            if (!bitonic_) {
-                chain.launch(kernel, grid(launch.items), ints, plan_.length, launch.pass % 2, descending);
-            } else if (launch.kernel == std::string_view{bitonic_first_stage}) {
-                chain.launch(kernel, grid(launch.items), ints, launch.items, descending);
-            } else {
-                chain.launch(kernel, grid(launch.items), ints, launch.items, launch.stage, launch.pass, descending);
-            }
+            chain.launch(kernels_.at(launch.kernel), grid(launch.items), ints, plan_.arguments(launch));
             // Odd-even transposition launches once a key, and drivers keep every queued launch in memory.
             if (chain.launches() % 4096 == 0) {
                 chain.wait();
@@ -75,11 +63,10 @@ private:
 
     Request request_;
     NetworkPlan plan_;
-    bool bitonic_;
     Workshop workshop_;
     cl::Kernel keys_to_ints_;
     cl::Kernel ints_to_keys_;
-    std::map<std::string_view, cl::Kernel> kernels_;
+    std::map<NetworkKernel, cl::Kernel> kernels_;
 };
 
 }  // namespace

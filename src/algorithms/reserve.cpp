@@ -23,10 +23,10 @@ void reserve(Engine& engine, HostSorter& host, const Request& request, const Met
     engine.check(request, method);
     Scratch most;
     for (const Request& smaller : stepping_stones(request)) {
-        const std::size_t known = engine.kernels_built();
+        const std::size_t known = engine.programs().kernels_built();
         most.cover(engine.prepare(smaller, method).scratch);
         // CPU drivers finish compiling a kernel when it is first launched.
-        if (engine.kernels_built() > known && engine.facts().kind == DeviceKind::cpu) {
+        if (engine.programs().kernels_built() > known && engine.facts().kind == DeviceKind::cpu) {
             sort_zeros(host, smaller, method);
         }
     }

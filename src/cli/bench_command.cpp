@@ -86,9 +86,6 @@ Sweep read_sweep(const Arguments& arguments) {
                                mode.value_bytes});
         }
     }
-    if (arguments.has("json") && arguments.has("csv")) {
-        throw Error{Fault::usage, "--json and --csv both write to standard output; choose one"};
-    }
     return sweep;
 }
 
@@ -132,8 +129,9 @@ bool report_troubles(const Case& each) {
     return right;
 }
 
-int run(const Arguments& arguments, const PeerFinder& peers) {
+int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
     const Sweep sweep = read_sweep(arguments);
+    const bool table = wants_table(arguments);
     const std::vector<Method> methods = read_methods(arguments, "auto");
     std::optional<Output> plot;
     if (const auto path = arguments.get("plot")) {
@@ -142,7 +140,6 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
     const auto sorter = open_sorter(arguments, methods);
     const std::vector<Contender> contenders = gather(arguments, methods, sorter.get(), peers);
 
-    const bool table = !arguments.has("json") && !arguments.has("csv");
     const bool shapes = sweep.shapes.size() > 1 || !sweep.shapes.front().name.empty();
     if (table) {
         fmt::print("Device: {}\n\n", describe_device(sorter.get()));
@@ -177,14 +174,14 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
         throw Error{Fault::usage, "nothing was measured: every case was skipped"};
     }
 
-    const std::string device = sorter ? sorter->engine.facts().name : "host";
+    const std::string device = device_name(sorter.get());
     if (table) {
         print_comparisons(cases, contenders.front().name);
     } else if (arguments.has("json")) {
         print_json(sweep_json(device, sweep, cases));
     }
     if (plot) {
-        plot->write(to_svg(sweep_plot(device, sweep, cases)));
+        plot->write(svg::document({draw(sweep_plot(device, sweep, cases))}));
         plot->commit();
     }
     return right ? 0 : static_cast<int>(Fault::failure);
@@ -195,11 +192,11 @@ int run(const Arguments& arguments, const PeerFinder& peers) {
 Command bench_command(const PeerFinder& peers) {
     std::vector<Flag> flags = with_timing_flags({
         {'s', "size", "N[,N...]", "Sizes; A..B doubles from A to B. Default: 2^10..2^24."},
-        {'a', "algorithm", "A[,A...]", list_names(algorithms) + ". Default: auto."},
-        {'k', "key-type", "TYPE[,...]", list_names(key_types) + ", or all. Default: i32."},
-        {0, "distribution", "D[,D...]", list_names(distributions) + ", or all for the first nine. Default: uniform."},
-        {0, "mode", "M[,M...]",
-         list_names(modes) + ", or all. Values and indices have 4 bytes, or 8 with 64. Default: keys."},
+        {'a', "algorithm", "A[,A...]", "{}. Default: auto.", list_names(algorithms)},
+        {'k', "key-type", "TYPE[,...]", "{}, or all. Default: i32.", list_names(key_types)},
+        {0, "distribution", "D[,D...]", "{}, or all for the first nine. Default: uniform.", list_names(distributions)},
+        {0, "mode", "M[,M...]", "{}, or all. Values and indices have 4 bytes, or 8 with 64. Default: keys.",
+         list_names(modes)},
         {0, "rows", "N[,N...]", "Sort each row of this many keys on its own."},
         {0, "segments", "N[,N...]", "The same with offsets: segments of this length, or power-law for a mix."},
         {0, "top", "K[,K...]", "Select the first K keys and their indices, or all for the full sort."},
@@ -209,13 +206,13 @@ Command bench_command(const PeerFinder& peers) {
         {0, "tune", "SETTINGS",
          "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
     });
-    flags.push_back({0, "csv", "", "Print CSV and nothing else."});
+    flags.push_back(csv_flag());
     flags.push_back({0, "plot", "FILE.svg", "Draw keys a second against size."});
     if (peers) {
         flags.push_back({0, "peers", "P[,P...]", "Which of the peers that suit the device to run. Default: all."});
     }
     return {peers ? "" : "bench", "", "Time sorts over sizes, key types and distributions.", flags,
-            [peers](const Arguments& arguments) { return run(arguments, peers); }};
+            [peers](const Arguments& arguments) { return run_bench_command(arguments, peers); }};
 }
 
 }  // namespace clsort

@@ -48,11 +48,9 @@ void print_csv_head(bool shapes) {
 
 void print_csv_rows(const Case& each, bool shapes) {
     for (const auto& [result, family, ratio] : each.rows) {
-        const bool quoted = result.name.find(',') != std::string::npos;
         fmt::print("{},{},{},{},{},{},{:.6f},{:.0f},{},{}{}\n", each.mode.name, each.type.name, each.distribution,
-                   each.size, quoted ? '"' + result.name + '"' : result.name, !result.fault, result.ms,
-                   result.keys_per_second(each.size), result.notes.launches, ratio ? fmt::format("{:.4f}", *ratio) : "",
-                   shapes ? "," + each.shape : "");
+                   each.size, csv_cell(result.name), !result.fault, result.ms, result.keys_per_second(each.size),
+                   result.notes.launches, ratio ? fmt::format("{:.4f}", *ratio) : "", shapes ? "," + each.shape : "");
     }
 }
 

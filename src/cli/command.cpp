@@ -17,27 +17,51 @@ std::string invocation(std::string_view program, const Command& command) {
     return std::string{trim(fmt::format("{} {}", trim(fmt::format("{} {}", program, command.name)), command.operands))};
 }
 
+/// A line for each command whose name starts so.
+std::string list_commands(std::string_view program, const std::vector<Command>& commands, std::string_view start) {
+    std::string text;
+    for (const Command& command : commands) {
+        if (!command.name.empty() && command.name.starts_with(start)) {
+            text += fmt::format("  {:<22} {}\n", invocation(program, command), command.summary);
+        }
+    }
+    return text;
+}
+
 void print_help(std::string_view program, const std::vector<Command>& commands, const Command& command) {
     fmt::print("Usage: {} [flags]\n{}\n\n{}", invocation(program, command), command.summary, describe(command.flags));
     if (&command == &commands.front() && commands.size() > 1) {
-        fmt::print("\nOther commands, each with its own --help:\n");
-        for (auto other = commands.begin() + 1; other != commands.end(); ++other) {
-            fmt::print("  {:<28} {}\n", invocation(program, *other), other->summary);
-        }
+        fmt::print("\nOther commands, each with its own --help:\n{}", list_commands(program, commands, ""));
     }
     fmt::print(
         "\nExit status: 0 success; 1 wrong result, device or I/O failure; 2 bad usage or input; 3 no matching "
         "device.\n");
 }
 
+/// Takes the command's name off the front of the words.
+Command* take_command(std::vector<Command>& commands, std::vector<std::string>& words) {
+    for (Command& command : commands) {
+        const std::vector<std::string> name = split(command.name, " ");
+        if (!command.name.empty() && words.size() >= name.size() &&
+            std::equal(name.begin(), name.end(), words.begin())) {
+            words.erase(words.begin(), words.begin() + std::ssize(name));
+            return &command;
+        }
+    }
+    return &commands.front();
+}
+
 int dispatch(std::string_view program, std::vector<Command> commands, std::vector<std::string> words) {
-    auto command = std::find_if(commands.begin(), commands.end(), [&](const Command& each) {
-        return !words.empty() && !each.name.empty() && each.name == words.front();
-    });
-    if (command == commands.end()) {
-        command = commands.begin();
-    } else {
-        words.erase(words.begin());
+    Command* command = take_command(commands, words);
+    // The first word of two alone.
+    if (const std::string group = words.empty() ? "" : list_commands(program, commands, words.front() + " ");
+        command == &commands.front() && !group.empty()) {
+        if (words.back() != "-h" && words.back() != "--help") {
+            throw Error{Fault::usage, "'{}' needs one of these next, before any flag:\n  {}", words.front(),
+                        trim(group)};
+        }
+        fmt::print("Commands, each with its own --help:\n{}", group);
+        return 0;
     }
     command->flags.push_back({'h', "help", "", "Show this help."});
     command->flags.push_back({0, "version", "", "Show the version."});

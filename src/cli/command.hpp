@@ -13,7 +13,7 @@ class Engine;
 struct Contender;
 
 struct Command {
-    std::string_view name;  ///< Empty for the bare command.
+    std::string_view name;  ///< One or two words, or none for the bare command.
     std::string_view operands;
     std::string_view summary;
     std::vector<Flag> flags;
@@ -27,8 +27,13 @@ Command try_command();
 Command sort_command();
 Command devices_command();
 Command bench_command(const PeerFinder& peers = {});
+Command trace_command();
+Command network_command();
+Command prove_command();
+Command kernels_command();
+std::vector<Command> lab_commands();
 
-/// Runs the command that the first word names, or else the first command. Prints any error, and
+/// Runs the command that the first words name, or else the first command. Prints any error, and
 /// returns the exit status.
 int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv);
 

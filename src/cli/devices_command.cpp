@@ -20,7 +20,7 @@ Json to_json(const DeviceEntry& entry) {
             {"max_buffer_bytes", facts.max_buffer_bytes}};
 }
 
-int run(const Arguments& arguments) {
+int run_devices_command(const Arguments& arguments) {
     const Inventory inventory = take_inventory();
     const DeviceEntry best = select_device(inventory, {});
     if (!arguments.has("json")) {
@@ -45,8 +45,8 @@ Command devices_command() {
     return {"devices",
             "",
             "List platforms and devices, with the numbers that -p and -d take.",
-            {{0, "json", "", "Print one JSON object."}},
-            run};
+            {json_flag()},
+            run_devices_command};
 }
 
 }  // namespace clsort

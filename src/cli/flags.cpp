@@ -57,6 +57,18 @@ std::vector<std::string> detach_values(const std::vector<Flag>& flags, const std
 
 }  // namespace
 
+std::string Flag::explanation() const {
+    return choices.empty() ? help : fmt::format(fmt::runtime(help), choices);
+}
+
+std::vector<Flag> join_flags(const std::vector<std::vector<Flag>>& lists) {
+    std::vector<Flag> all;
+    for (const std::vector<Flag>& list : lists) {
+        all.insert(all.end(), list.begin(), list.end());
+    }
+    return all;
+}
+
 Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
     const auto end_of_flags = std::find(words.begin(), words.end(), "--");
     const std::vector<std::string> detached = detach_values(flags, {words.begin(), end_of_flags});
@@ -115,21 +127,11 @@ std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uin
 }
 
 std::string describe(const std::vector<Flag>& flags) {
-    constexpr std::size_t indent = 30;
-    constexpr std::size_t width = 100;
     std::string text;
     for (const Flag& flag : flags) {
-        std::string line = fmt::format("  {}--{} {}", flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "    ",
-                                       flag.name, flag.value);
-        line.resize(std::max(line.size(), indent), ' ');
-        for (const std::string& word : split(flag.help, " ")) {
-            if (line.size() + word.size() >= width) {
-                text += line + '\n';
-                line.assign(indent, ' ');
-            }
-            line += ' ' + word;
-        }
-        text += line + '\n';
+        text += wrap(fmt::format("  {}--{} {} ", flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "    ",
+                                 flag.name, flag.value),
+                     flag.explanation(), 31);
     }
     return text;
 }

@@ -13,8 +13,13 @@ struct Flag {
     char letter;  ///< 0 if it has only a long name.
     std::string_view name;
     std::string_view value;  ///< What the help calls its value; empty for a switch.
-    std::string help;
+    std::string help;        ///< With choices, "{}" stands for them.
+    std::string choices{};   ///< The words that it takes, joined by ", ".
+
+    [[nodiscard]] std::string explanation() const;
 };
+
+std::vector<Flag> join_flags(const std::vector<std::vector<Flag>>& lists);
 
 /// A parsed command line. Flags are looked up by their long names.
 class Arguments {

@@ -2,5 +2,10 @@
 
 int main(int argc, char** argv) {
     using namespace clsort;
-    return run_program("clsort", {try_command(), sort_command(), devices_command(), bench_command()}, argc, argv);
+    std::vector commands{try_command(),   sort_command(),    devices_command(), bench_command(),
+                         trace_command(), network_command(), prove_command(),   kernels_command()};
+    for (const Command& lab : lab_commands()) {
+        commands.push_back(lab);
+    }
+    return run_program("clsort", commands, argc, argv);
 }

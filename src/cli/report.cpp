@@ -27,16 +27,16 @@ Json to_json(const Measurement& measurement, std::uint64_t count) {
     return json;
 }
 
-void print_json(const Json& json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+std::string json_text(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string format_ms(double ms) {
-    int decimals = 4;
-    for (double limit = 1; ms >= limit && decimals > 0; limit *= 10) {
-        --decimals;
-    }
-    return fmt::format("{:.{}f}", ms, decimals);
+void print_json(const Json& json) {
+    fmt::print("{}", json_text(json));
+}
+
+std::string csv_cell(const std::string& text) {
+    return text.find(',') != std::string::npos ? fmt::format("\"{}\"", text) : text;
 }
 
 }  // namespace clsort

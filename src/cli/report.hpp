@@ -11,10 +11,11 @@ using Json = nlohmann::ordered_json;
 /// One entry of a report's `results`.
 Json to_json(const Measurement& measurement, std::uint64_t count);
 
-/// Prints to standard output. Bytes from a driver that are not UTF-8 are replaced.
+/// With a line end. Bytes from a driver that are not UTF-8 are replaced.
+std::string json_text(const Json& json);
 void print_json(const Json& json);
 
-/// A time with about four significant digits and no exponent.
-std::string format_ms(double ms);
+/// In quotes if it has a comma. No text of ours has a quote or a line end.
+std::string csv_cell(const std::string& text);
 
 }  // namespace clsort

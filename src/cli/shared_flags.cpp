@@ -6,51 +6,96 @@
 #include "data/text.hpp"
 
 namespace clsort {
-namespace {
 
-std::vector<Flag> join(std::vector<Flag> first, const std::vector<Flag>& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
+std::vector<Flag> device_flags() {
+    return {{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
+            {'t', "type", "TYPE", "The device type: {} or a CL_DEVICE_TYPE_* name, joined by + or |.",
+             "all, cpu, gpu, acc, default"},
+            {'d', "device", "NUMBER|TEXT",
+             "The device, by index among those that match or part of its name. Default: the best."}};
 }
 
-}  // namespace
-
-std::vector<Flag> with_device_flags(const std::vector<Flag>& others) {
-    return join(
-        {{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
-         {'t', "type", "TYPE",
-          "The device type: all, cpu, gpu, acc, default or a CL_DEVICE_TYPE_* name, joined by + or |."},
-         {'d', "device", "NUMBER|TEXT",
-          "The device, by index among those that match or part of its name. Default: the best."},
-         {'r', "reverse-sort", "", "Sort in descending order."}},
-        others);
+Flag reverse_flag() {
+    return {'r', "reverse-sort", "", "Sort in descending order."};
 }
 
-std::vector<Flag> with_timing_flags(const std::vector<Flag>& others) {
-    return with_device_flags(
-        join(others,
-             {{0, "seed", "N", "The same seed gives the same keys on every machine. Default: 1."},
-              {0, "repeat", "N", "Timed runs, after one to warm up. Default: more for quicker sorts."},
-              {0, "local-size", "N", "The work-group size of the classic kernels, and a limit on that of the others."},
-              {0, "kernel-dir", "DIR", "Load kernel files from this folder where it has them."},
-              {0, "json", "", "Print one JSON object and nothing else."}}));
+Flag distribution_flag() {
+    return {0, "distribution", "D", "{}. Default: uniform.", list_names(distributions)};
+}
+
+Flag seed_flag() {
+    return {0, "seed", "N", "The same seed gives the same keys on every machine. Default: 1."};
+}
+
+Flag repeat_flag() {
+    return {0, "repeat", "N", "Timed runs, after one to warm up. Default: more for quicker work."};
+}
+
+Flag kernel_dir_flag() {
+    return {0, "kernel-dir", "DIR", "Load kernel files from this folder where it has them."};
+}
+
+Flag json_flag() {
+    return {0, "json", "", "Print one JSON object and nothing else."};
+}
+
+Flag csv_flag() {
+    return {0, "csv", "", "Print CSV and nothing else."};
+}
+
+std::vector<Flag> with_timing_flags(const std::vector<Flag>& own) {
+    return join_flags(
+        {device_flags(),
+         {reverse_flag()},
+         own,
+         {seed_flag(),
+          repeat_flag(),
+          {0, "local-size", "N", "The work-group size of the classic kernels, and a limit on that of the others."},
+          kernel_dir_flag(),
+          json_flag()}});
 }
 
 std::vector<Method> read_methods(const Arguments& arguments, const std::string& fallback) {
-    std::optional<unsigned> local_size;
-    if (const auto size = arguments.number("local-size", 1, 1 << 20)) {
-        local_size = static_cast<unsigned>(*size);
-    }
     std::vector<Method> methods;
     for (const std::string& name : arguments.list("algorithm", fallback)) {
-        methods.push_back({find_named(algorithms, name, "algorithm").id, local_size});
+        methods.push_back({find_named(algorithms, name, "algorithm").id, read_local_size(arguments)});
     }
     return methods;
+}
+
+Method read_one_method(const Arguments& arguments, const std::string& fallback) {
+    const std::vector<Method> methods = read_methods(arguments, fallback);
+    if (methods.size() > 1) {
+        throw Error{Fault::usage, "this command takes one algorithm"};
+    }
+    return methods.front();
+}
+
+std::optional<std::uint64_t> read_count(const Arguments& arguments, const std::string& name, std::uint64_t least,
+                                        std::uint64_t most) {
+    const auto text = arguments.get(name);
+    if (!text) {
+        return std::nullopt;
+    }
+    const std::uint64_t count = parse_size(*text, "--" + name);
+    if (count < least || count > most) {
+        throw Error{Fault::usage,
+                    "--{} takes {} to {} here, not {}",
+                    name,
+                    least,
+                    most < 4096 ? std::to_string(most) : format_count(most),
+                    quote(*text)};
+    }
+    return count;
 }
 
 std::uint64_t read_memory_limit(const Arguments& arguments) {
     const std::uint64_t bytes = parse_size(arguments.get("device-memory").value_or("0"), "--device-memory");
     return bytes > 0 ? bytes : Method{}.memory_limit;
+}
+
+const Distribution& read_distribution(const Arguments& arguments) {
+    return find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
 }
 
 std::uint64_t read_seed(const Arguments& arguments) {
@@ -60,6 +105,18 @@ std::uint64_t read_seed(const Arguments& arguments) {
 std::optional<unsigned> read_repeats(const Arguments& arguments) {
     const auto repeats = arguments.number("repeat", 1, 1'000'000);
     return repeats ? std::optional{static_cast<unsigned>(*repeats)} : std::nullopt;
+}
+
+std::optional<unsigned> read_local_size(const Arguments& arguments) {
+    const auto size = arguments.number("local-size", 1, 1 << 20);
+    return size ? std::optional{static_cast<unsigned>(*size)} : std::nullopt;
+}
+
+bool wants_table(const Arguments& arguments) {
+    if (arguments.has("json") && arguments.has("csv")) {
+        throw Error{Fault::usage, "--json and --csv both write to standard output; choose one"};
+    }
+    return !arguments.has("json") && !arguments.has("csv");
 }
 
 void check_host_memory(const Request& request) {
@@ -87,6 +144,10 @@ std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std
     const cl::CommandQueue queue{context, device,
                                  arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
     return std::make_unique<clsort_sorter>(queue, arguments.get("kernel-dir").value_or(""));
+}
+
+std::string device_name(const clsort_sorter* sorter) {
+    return sorter != nullptr ? sorter->engine.facts().name : "host";
 }
 
 std::string describe_device(const clsort_sorter* sorter) {

@@ -79,33 +79,35 @@ TableOptions read_table_options(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Flag> sort_flags() {
-    return with_device_flags({
-        {'o', "output", "FILE",
-         "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
-        {'c', "column", "NAME|NUMBER", "The column to sort by. Numbers start at 1. Further ones break ties."},
-        {'a', "algorithm", "A", list_names(algorithms) + ". Default: auto."},
-        {'k', "key-type", "TYPE", list_names(key_types) + ". Default: from the numbers, or the .npy header."},
-        {0, "format", "F", list_names(formats) + ". Default: from the content and the extension."},
-        {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
-        {0, "top", "K", "Write only the first K of the sorted order."},
-        {0, "axis", "N", "The axis of a .npy array to sort along. Default: -1, the last."},
-        {0, "verify", "", "Check the result against a scalar sort before writing it."},
-        {0, "device-memory", "SIZE", "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
-        {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
-        {0, "decimal", "MARK", "The decimal mark, point or comma. Default: from the numbers."},
-        {0, "date-order", "ORDER", "How to read 03/04/2020: " + list_names(date_orders) + ". Default: from the dates."},
-        {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
-        {0, "zone", "OFFSET", "The zone of times that name none, where others do: UTC, or such as +02:00."},
-        {0, "header-lines", "N", "Keep the first N lines first. Default: the titles and the header."},
-        {0, "footer-lines", "N", "Keep the last N lines last. Default: a row of totals."},
-    });
+    return join_flags(
+        {device_flags(),
+         {
+             reverse_flag(),
+             {'o', "output", "FILE",
+              "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
+             {'c', "column", "NAME|NUMBER", "The column to sort by. Numbers start at 1. Further ones break ties."},
+             {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
+             {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
+             {0, "format", "F", "{}. Default: from the content and the extension.", list_names(formats)},
+             {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
+             {0, "top", "K", "Write only the first K of the sorted order."},
+             {0, "axis", "N", "The axis of a .npy array to sort along. Default: -1, the last."},
+             {0, "verify", "", "Check the result against a scalar sort before writing it."},
+             {0, "device-memory", "SIZE",
+              "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
+             {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
+             {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(marks)},
+             {0, "date-order", "ORDER", "How to read 03/04/2020: {}. Default: from the dates.",
+              list_names(date_orders)},
+             {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
+             {0, "zone", "OFFSET", "The zone of times that name none, where others do: UTC, or such as +02:00."},
+             {0, "header-lines", "N", "Keep the first N lines first. Default: the titles and the header."},
+             {0, "footer-lines", "N", "Keep the last N lines last. Default: a row of totals."},
+         }});
 }
 
 SortJob read_sort_job(const Arguments& arguments) {
-    const std::vector<Method> methods = read_methods(arguments, "auto");
-    if (methods.size() > 1) {
-        throw Error{Fault::usage, "sort takes one algorithm"};
-    }
+    const Method method = read_one_method(arguments, "auto");
     if (arguments.operands().empty() && isatty(STDIN_FILENO) != 0) {
         throw Error{Fault::usage, "name a file to sort, or - to type numbers"};
     }
@@ -113,7 +115,7 @@ SortJob read_sort_job(const Arguments& arguments) {
                 std::nullopt,
                 read_table_options(arguments),
                 {arguments.has("reverse-sort"), arguments.has("argsort")},
-                methods.front(),
+                method,
                 read_axis(arguments.get("axis").value_or("-1"))};
     job.method.memory_limit = read_memory_limit(arguments);
     if (const auto top = arguments.get("top")) {

@@ -7,7 +7,6 @@
 #include "data/generate.hpp"
 #include "data/text.hpp"
 #include "measure/device_trial.hpp"
-#include "measure/plot.hpp"
 
 namespace clsort {
 namespace {
@@ -55,11 +54,10 @@ void print_row(const Measurement& result, const Request& request) {
     std::fflush(stdout);
 }
 
-int run(const Arguments& arguments) {
+int run_try_command(const Arguments& arguments) {
     std::vector<Method> methods = read_methods(arguments, "bitonic,auto");
     const Request request = read_request(arguments, methods);
-    const Distribution& distribution =
-        find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
+    const Distribution& distribution = read_distribution(arguments);
     const std::uint64_t seed = read_seed(arguments);
     const auto repeats = read_repeats(arguments);
     const auto sorter = open_sorter(arguments, methods);
@@ -92,7 +90,7 @@ int run(const Arguments& arguments) {
         }
     }
     if (json) {
-        print_json({{"device", sorter ? sorter->engine.facts().name : "host"},
+        print_json({{"device", device_name(sorter.get())},
                     {"size", request.count},
                     {"key_type", request.type.name},
                     {"distribution", distribution.name},
@@ -110,10 +108,10 @@ Command try_command() {
     return {"", "", "Sort generated keys on an OpenCL device, check them and time them.",
             with_timing_flags({{'s', "size", "N",
                                 "How many keys: 1048576, 2^20 or 1M. Default: 2^20, or 2^12 with an odd-even sort."},
-                               {'a', "algorithm", "A[,A...]", list_names(algorithms) + ". Default: bitonic,auto."},
-                               {'k', "key-type", "TYPE", list_names(key_types) + ". Default: i32."},
-                               {0, "distribution", "D", list_names(distributions) + ". Default: uniform."}}),
-            run};
+                               {'a', "algorithm", "A[,A...]", "{}. Default: bitonic,auto.", list_names(algorithms)},
+                               {'k', "key-type", "TYPE", "{}. Default: i32.", list_names(key_types)},
+                               distribution_flag()}),
+            run_try_command};
 }
 
 }  // namespace clsort

@@ -23,6 +23,7 @@ struct DeviceFacts {
     std::uint64_t local_bytes = 0;
     std::uint64_t global_bytes = 0;
     std::uint64_t max_buffer_bytes = 0;
+    bool has_double = false;  ///< No sort needs it.
     bool shares_host_memory = false;
 };
 

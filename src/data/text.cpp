@@ -1,5 +1,6 @@
 #include "data/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -81,6 +82,53 @@ std::string format_bytes(std::uint64_t bytes) {
         amount /= 1024;
     }
     return fmt::format("{:.4g} {}", amount, units[unit]);
+}
+
+std::string format_si(double number) {
+    constexpr std::array prefixes{"", " k", " M", " G", " T"};
+    std::size_t prefix = 0;
+    for (; number >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) {
+        number /= 1000;
+    }
+    return fmt::format("{:.3g}{}", number, prefixes[prefix]);
+}
+
+std::string format_ms(double ms) {
+    int decimals = 4;
+    for (double limit = 1; ms >= limit && decimals > 0; limit *= 10) {
+        --decimals;
+    }
+    return fmt::format("{:.{}f}", ms, decimals);
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view several) {
+    return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
+std::size_t display_width(std::string_view text) {
+    std::size_t width = 0;
+    bool in_code = false;
+    for (const char c : text) {
+        in_code = in_code || c == '\033';
+        width += in_code || (c & 0xC0) == 0x80 ? 0 : 1;
+        in_code = in_code && c != 'm';
+    }
+    return width;
+}
+
+std::string wrap(std::string lead, std::string_view words, std::size_t indent) {
+    std::string text;
+    std::string line = std::move(lead);
+    line.resize(std::max(line.size(), indent), ' ');
+    for (const std::string& word : split(words, " ")) {
+        if (line.size() + word.size() > 100) {
+            text += line.substr(0, line.size() - 1) + '\n';
+            line.assign(indent, ' ');
+        }
+        line += word + ' ';
+    }
+    line.back() = '\n';
+    return text + line;
 }
 
 std::string quote(std::string_view text) {

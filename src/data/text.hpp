@@ -38,17 +38,39 @@ std::string format_count(std::uint64_t count);
 /// "1.5 GiB".
 std::string format_bytes(std::uint64_t bytes);
 
+/// "12.3 G", for a rate.
+std::string format_si(double number);
+
+/// A time with about four significant digits and no exponent.
+std::string format_ms(double ms);
+
 /// Quotes text from a file for a message: shortened, with control characters escaped.
 std::string quote(std::string_view text);
 
-/// The `name` of each entry, joined by commas.
-template <class Table>
-std::string list_names(const Table& table) {
+/// "1 launch" or "2 launches".
+std::string counted(std::uint64_t count, std::string_view one, std::string_view several);
+
+/// The columns that UTF-8 text takes on a terminal, without its codes for colour.
+std::size_t display_width(std::string_view text);
+
+/// Lines of up to 100 columns, with the words from column `indent` on. The first starts with `lead`.
+std::string wrap(std::string lead, std::string_view words, std::size_t indent);
+
+/// The `name` of each entry that is wanted, joined by commas.
+template <class Table, class Test>
+std::string list_names(const Table& table, Test wanted) {
     std::string names;
     for (const auto& entry : table) {
-        names += (names.empty() ? "" : ", ") + std::string{entry.name};
+        if (wanted(entry)) {
+            names += (names.empty() ? "" : ", ") + std::string{entry.name};
+        }
     }
     return names;
+}
+
+template <class Table>
+std::string list_names(const Table& table) {
+    return list_names(table, [](const auto& /*entry*/) { return true; });
 }
 
 /// The entry with this `name`, in any letter case. The error lists the choices.

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "measure/svg.hpp"
+
 namespace clsort {
 
 struct Series {
@@ -11,7 +13,7 @@ struct Series {
         double y;
     };
     std::string name;
-    std::vector<Point> points;  ///< Those that are not positive are left out.
+    std::vector<Point> points{};  ///< Those that are not positive are left out.
 };
 
 /// A line chart, logarithmic on both axes: powers of two across, powers of ten up.
@@ -19,12 +21,22 @@ struct Plot {
     std::string title;
     std::string x_label;
     std::string y_label;
-    std::vector<Series> series;
+    std::vector<Series> series{};
 };
 
-std::string to_svg(const Plot& plot);
+/// Horizontal bars on a logarithmic axis.
+struct BarChart {
+    struct Bar {
+        std::string name;
+        double length;
+        std::string caption;
+    };
+    std::string title;
+    std::string label;
+    std::vector<Bar> bars{};
+};
 
-/// "12.3 G", for a rate.
-std::string format_si(double number);
+svg::Picture draw(const Plot& plot);
+svg::Picture draw(const BarChart& chart);
 
 }  // namespace clsort

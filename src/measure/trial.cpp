@@ -30,22 +30,26 @@ bool enough(std::size_t runs, double spent_ms) {
 
 }  // namespace
 
-Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker,
-                    std::optional<unsigned> repeats) {
-    const std::unique_ptr<Trial> trial = contender.start(workload);
-    trial->restore();
-    const double warm_up_ms = time_ms([&] { trial->run(); });
-
+Timing time_runs(const std::function<void()>& restore, const std::function<void()>& run,
+                 std::optional<unsigned> repeats) {
+    restore();
+    const double warm_up_ms = time_ms(run);
     std::vector<double> times;
     double spent_ms = 0;
     while (repeats ? times.size() < *repeats : !enough(times.size(), spent_ms)) {
-        spent_ms += time_ms([&] { trial->restore(); });
-        times.push_back(time_ms([&] { trial->run(); }));
+        spent_ms += time_ms(restore);
+        times.push_back(time_ms(run));
         spent_ms += times.back();
     }
     std::sort(times.begin(), times.end());
     const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+    return {median, static_cast<unsigned>(times.size()), warm_up_ms};
+}
 
+Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker,
+                    std::optional<unsigned> repeats) {
+    const std::unique_ptr<Trial> trial = contender.start(workload);
+    const Timing timing = time_runs([&] { trial->restore(); }, [&] { trial->run(); }, repeats);
     const HostData result = trial->take_result();
     std::optional<std::string> fault;
     if (contender.sorts) {
@@ -55,9 +59,9 @@ Measurement measure(const Contender& contender, const Workload& workload, const 
     }
     // Some drivers finish compiling at the first launch.
     if (trial->notes.launches > 0) {
-        trial->notes.build_ms += std::max(warm_up_ms - median, 0.0);
+        trial->notes.build_ms += std::max(timing.warm_up_ms - timing.ms, 0.0);
     }
-    return {contender.name, median, static_cast<unsigned>(times.size()), fault, trial->notes};
+    return {contender.name, timing.ms, timing.repeats, fault, trial->notes};
 }
 
 std::unique_ptr<Trial> host_trial(const Workload& workload, std::function<void(HostData&)> sort) {

@@ -84,8 +84,18 @@ double time_ms(Work&& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Warms up, times `repeats` runs and checks the last. Without `repeats` a quick sort runs many times
-/// and a slow one few.
+struct Timing {
+    double ms;  ///< The median.
+    unsigned repeats;
+    double warm_up_ms;
+};
+
+/// Warms up, then times `repeats` runs, each after a restore. Without `repeats` quick work runs many times and slow
+/// work few.
+Timing time_runs(const std::function<void()>& restore, const std::function<void()>& run,
+                 std::optional<unsigned> repeats);
+
+/// Times a contender, and checks its last result.
 Measurement measure(const Contender& contender, const Workload& workload, const Checker& checker,
                     std::optional<unsigned> repeats);
 

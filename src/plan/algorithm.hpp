@@ -46,4 +46,9 @@ constexpr const AlgorithmInfo& info(Algorithm algorithm) {
     return algorithms[static_cast<std::size_t>(algorithm)];
 }
 
+/// Whether it runs BitonicSort.cl or OddEvenSort.cl.
+constexpr bool is_classic(Algorithm algorithm) {
+    return !info(algorithm).stable && !info(algorithm).on_host && algorithm != Algorithm::bitonic_fused;
+}
+
 }  // namespace clsort

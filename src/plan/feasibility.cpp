@@ -58,6 +58,13 @@ Scratch sort_scratch(Algorithm algorithm, const Problem& problem) {
 
 }  // namespace
 
+void check_local_size(unsigned size, unsigned limit) {
+    if (size > limit) {
+        throw LocalSizeTooLarge{Fault::usage, "a local size of {} is more than this device allows: its limit is {}",
+                                size, limit};
+    }
+}
+
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind) {
     const AlgorithmInfo& about = info(algorithm);
     if (!request.uses().keys.written && request.value_bytes < index_bytes(request.count)) {
@@ -90,7 +97,7 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
                       count * count / 2,
                       format_count(quadratic_limit)};
     }
-    if (about.on_host || algorithm == Algorithm::bitonic_fused) {
+    if (!is_classic(algorithm)) {
         return;
     }
     if (request.type.bytes != 4) {
@@ -115,10 +122,7 @@ Scratch scratch_for(Algorithm algorithm, const Problem& problem) {
 }
 
 Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit) {
-    if (problem.group_limit() > problem.facts.max_group) {
-        throw Error{Fault::usage, "a local size of {} is more than this device allows: its limit is {}",
-                    problem.group_limit(), problem.facts.max_group};
-    }
+    check_local_size(problem.group_limit(), problem.facts.max_group);
     check_applies(algorithm, problem.request, problem.facts.kind);
     const Scratch scratch = scratch_for(algorithm, problem);
     check_fits(algorithm, problem, scratch, memory_limit);

@@ -2,9 +2,17 @@
 
 #include <vector>
 
+#include "data/error.hpp"
 #include "plan/plan.hpp"
 
 namespace clsort {
+
+class LocalSizeTooLarge : public Error {
+public:
+    using Error::Error;
+};
+
+void check_local_size(unsigned size, unsigned limit);
 
 /// Refuses, with the reason, a request that the algorithm cannot take on this kind of device.
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind);

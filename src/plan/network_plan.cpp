@@ -1,7 +1,9 @@
 #include "plan/network_plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <limits>
 
 namespace clsort {
 namespace {
@@ -11,16 +13,17 @@ void schedule_bitonic(NetworkPlan& plan, std::uint32_t lanes) {
     plan.length = std::max(std::bit_ceil(plan.length), lanes);
     const std::uint32_t elements = plan.length / lanes;
     if (lanes > 1) {
-        plan.schedule.push_back({bitonic_first_stage, elements, 0, 0});
+        plan.schedule.push_back({NetworkKernel::bitonic_first_stage, elements, 0, 0});
     }
+    const NetworkKernel kernel = lanes > 1 ? NetworkKernel::bitonic_int4 : NetworkKernel::bitonic_scalar;
     for (std::uint32_t stage = 0; (2U << stage) <= elements; ++stage) {
         for (std::uint32_t pass = 0; pass <= stage; ++pass) {
-            plan.schedule.push_back({lanes > 1 ? "bitonic_int4" : "bitonic_scalar", elements / 2, stage, pass});
+            plan.schedule.push_back({kernel, elements / 2, stage, pass});
         }
     }
 }
 
-void schedule_odd_even(NetworkPlan& plan, const char* kernel, std::uint32_t keys_each) {
+void schedule_odd_even(NetworkPlan& plan, NetworkKernel kernel, std::uint32_t keys_each) {
     plan.file = "OddEvenSort.cl";
     for (std::uint32_t phase = 0; phase < plan.length; ++phase) {
         plan.schedule.push_back({kernel, static_cast<std::uint32_t>(ceil_div(plan.length, keys_each)), 0, phase});
@@ -29,16 +32,36 @@ void schedule_odd_even(NetworkPlan& plan, const char* kernel, std::uint32_t keys
 
 }  // namespace
 
+const char* kernel_name(NetworkKernel kernel) {
+    constexpr std::array names{"bitonic_scalar", "bitonic_first_stage", "bitonic_int4",
+                               "odd_even_naive", "odd_even_half",       "odd_even_int4"};
+    return names[static_cast<std::size_t>(kernel)];
+}
+
+std::int32_t NetworkPlan::padding() const {
+    return descending ? std::numeric_limits<std::int32_t>::min() : std::numeric_limits<std::int32_t>::max();
+}
+
+std::vector<std::uint32_t> NetworkPlan::arguments(const NetworkLaunch& launch) const {
+    const std::uint32_t down = descending ? 1 : 0;
+    switch (launch.kernel) {
+        case NetworkKernel::bitonic_first_stage: return {launch.items, down};
+        case NetworkKernel::bitonic_scalar:
+        case NetworkKernel::bitonic_int4: return {launch.items, launch.stage, launch.pass, down};
+        default: return {length, launch.pass % 2, down};
+    }
+}
+
 NetworkPlan plan_network(Algorithm algorithm, const Problem& problem) {
     // One size for every launch: PoCL compiles a kernel again for each work-group size.
     const unsigned group = problem.local_size.value_or(std::min(256U, problem.facts.max_group));
-    NetworkPlan plan{"", group, static_cast<std::uint32_t>(problem.request.count), {}, {}};
+    NetworkPlan plan{"", group, static_cast<std::uint32_t>(problem.request.count), problem.request.descending};
     switch (algorithm) {
         case Algorithm::bitonic: schedule_bitonic(plan, 4); break;
         case Algorithm::bitonic_scalar: schedule_bitonic(plan, 1); break;
-        case Algorithm::odd_even: schedule_odd_even(plan, "odd_even_int4", 4); break;
-        case Algorithm::odd_even_half: schedule_odd_even(plan, "odd_even_half", 2); break;
-        default: schedule_odd_even(plan, "odd_even_naive", 1); break;
+        case Algorithm::odd_even: schedule_odd_even(plan, NetworkKernel::odd_even_int4, 4); break;
+        case Algorithm::odd_even_half: schedule_odd_even(plan, NetworkKernel::odd_even_half, 2); break;
+        default: schedule_odd_even(plan, NetworkKernel::odd_even_naive, 1); break;
     }
     plan.scratch.keys = plan.length * sizeof(std::int32_t);
     return plan;

@@ -7,24 +7,40 @@
 
 namespace clsort {
 
-/// One launch of a classic kernel, which takes (keys, size, step.., descending).
+/// The kernels of BitonicSort.cl and OddEvenSort.cl.
+enum class NetworkKernel {
+    bitonic_scalar,
+    bitonic_first_stage,
+    bitonic_int4,
+    odd_even_naive,
+    odd_even_half,
+    odd_even_int4,
+};
+
+const char* kernel_name(NetworkKernel kernel);
+
 struct NetworkLaunch {
-    const char* kernel;
+    NetworkKernel kernel;
     std::uint32_t items;  ///< Work-items, idle ones included.
     std::uint32_t stage;  ///< Bitonic only.
     std::uint32_t pass;   ///< The pass of a bitonic stage, or the phase of odd-even transposition.
 };
 
-/// The classic sample: BitonicSort.cl and OddEvenSort.cl.
+/// The classic sample: every launch of one sort.
 struct NetworkPlan {
     const char* file;
     unsigned group;
     std::uint32_t length;  ///< The count, padded to what the network needs.
-    std::vector<NetworkLaunch> schedule;
-    Scratch scratch;
-};
+    bool descending;
+    std::vector<NetworkLaunch> schedule{};
+    Scratch scratch{};
 
-inline constexpr const char* bitonic_first_stage = "bitonic_first_stage";
+    /// What pads the keys: it sorts last.
+    [[nodiscard]] std::int32_t padding() const;
+
+    /// The kernel's arguments after the keys.
+    [[nodiscard]] std::vector<std::uint32_t> arguments(const NetworkLaunch& launch) const;
+};
 
 NetworkPlan plan_network(Algorithm algorithm, const Problem& problem);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -19,29 +20,43 @@ struct DeviceArray {
 /// A sort's arrays on a device. Kernels take its keys and values as ARRAYS_PARAMETER.
 using DeviceData = Operands<DeviceArray>;
 
+/// The work-items of a launch in one dimension.
 struct Grid {
     std::uint64_t groups;
     std::uint64_t group_size;
 };
 
-/// One launch, for a profile.
+/// The same in up to three. The sizes are in work-items, and the group's divide the whole.
+struct Range {
+    cl::NDRange whole;
+    cl::NDRange group;
+};
+
+/// A launch that has been enqueued.
 struct Step {
     std::string kernel;
     cl::Event event;
 };
 
+using Watcher = std::function<void(const Step&)>;
+
 /// Enqueues launches so that each runs after the one before, whether or not the queue is in order.
 class Chain {
 public:
     /// The first command waits for `after`. `last` follows the latest launch's event, where launches have them.
-    /// With `steps`, each launch is recorded there.
-    Chain(cl::CommandQueue queue, std::vector<cl::Event> after, cl::Event& last, std::vector<Step>* steps);
+    /// `watcher`, unless it is empty, hears of each launch.
+    Chain(cl::CommandQueue queue, std::vector<cl::Event> after, cl::Event& last, Watcher watcher);
 
     template <class... Args>
     void launch(cl::Kernel& kernel, Grid grid, const Args&... args) {
+        launch_range(kernel, {{grid.groups * grid.group_size}, {grid.group_size}}, args...);
+    }
+
+    template <class... Args>
+    void launch_range(cl::Kernel& kernel, const Range& range, const Args&... args) {
         cl_uint index = 0;
         (set_argument(kernel, index, args), ...);
-        enqueue(kernel, grid);
+        enqueue(kernel, range);
     }
 
     /// An event that completes with everything enqueued so far, even if that is nothing.
@@ -61,15 +76,16 @@ private:
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::tuple<Parts...>& parts) {
         std::apply([&](const Parts&... part) { (set_argument(kernel, index, part), ...); }, parts);
     }
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::vector<cl_uint>& each);
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceArray& array);
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceData& data);
 
-    void enqueue(const cl::Kernel& kernel, Grid grid);
+    void enqueue(const cl::Kernel& kernel, const Range& range);
 
     cl::CommandQueue queue_;
     std::vector<cl::Event> after_;
     cl::Event& last_;
-    std::vector<Step>* steps_;
+    Watcher watcher_;
     bool needs_events_;
     std::uint64_t launches_ = 0;
 };

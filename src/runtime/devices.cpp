@@ -67,7 +67,9 @@ DeviceFacts read_facts(const cl::Device& device) {
     facts.local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
     facts.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     facts.max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
-    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    facts.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
+    if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &facts.nvidia_major);
     }
     return facts;

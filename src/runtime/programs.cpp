@@ -12,7 +12,7 @@ namespace clsort {
 
 Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir)
     : context_{std::move(context)}, device_{std::move(device)}, kernel_dir_{std::move(kernel_dir)} {
-    const auto replaced = [&](const KernelFile& file) {
+    const auto replaced = [&](const EmbeddedFile& file) {
         std::error_code unreadable;
         return std::filesystem::exists(kernel_dir_ / file.name, unreadable);
     };
@@ -34,7 +34,7 @@ std::string Programs::read(const std::string& file) const {
         const std::string text = contents.str();
         return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
     }
-    for (const KernelFile& embedded : embedded_kernels()) {
+    for (const EmbeddedFile& embedded : embedded_kernels()) {
         if (embedded.name == file) {
             return std::string{embedded.text};
         }

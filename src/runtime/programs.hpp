@@ -7,18 +7,14 @@
 #include <string_view>
 #include <variant>
 
+#include "data/embedded.hpp"
 #include "data/error.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort {
 
-struct KernelFile {
-    std::string_view name;  ///< Relative to kernels/.
-    std::string_view text;
-};
-
-/// The files of kernels/, as they were when the program was built.
-std::span<const KernelFile> embedded_kernels();
+/// The files of kernels/.
+std::span<const EmbeddedFile> embedded_kernels();
 
 /// A program that did not compile. The message holds the build log.
 class BuildFailure : public Error {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plan/network_plan.hpp"
+
+namespace clsort {
+
+struct Comparator {
+    std::uint32_t smaller;  ///< The wire that gets the smaller key.
+    std::uint32_t larger;
+    std::uint32_t item;        ///< The work-item that runs it.
+    std::uint32_t column = 0;  ///< Where it is drawn within its layer, so that none overlap.
+};
+
+/// Comparators that share no wire.
+struct Layer {
+    std::vector<Comparator> comparators{};
+    std::uint32_t columns = 1;
+};
+
+/// What one launch does. A kernel that works inside vectors runs several layers.
+struct Round {
+    NetworkLaunch launch;
+    std::string name;  ///< "stage 2, pass 0", as the kernel's arguments count them.
+    std::vector<Layer> layers;
+
+    void apply(std::vector<std::int32_t>& keys) const;
+};
+
+/// The comparators of the launches that sort `count` keys.
+struct Network {
+    Algorithm algorithm;
+    std::uint32_t count;
+    NetworkPlan plan;
+    std::vector<Round> rounds{};
+
+    [[nodiscard]] std::uint64_t comparators() const;
+
+    /// The longest chain of comparators of which each needs the one before.
+    [[nodiscard]] std::uint32_t depth() const;
+
+    /// "bitonic on 5 keys, padded to 8, ascending".
+    [[nodiscard]] std::string title() const;
+
+    /// "24 comparators, depth 6, 2 launches".
+    [[nodiscard]] std::string figures() const;
+};
+
+/// Refuses an algorithm that is not one of the classic kernels.
+Network network_of(Algorithm algorithm, std::uint32_t count, bool descending);
+
+}  // namespace clsort

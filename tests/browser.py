@@ -1,0 +1,165 @@
+"""Uses the page of `clsort trace` in Chromium, as a lecturer would. Usage: browser.py CLSORT"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+CLSORT = sys.argv.pop(1)
+QUIET = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+)
+
+
+class Page(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in QUIET.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(f"--{flag}")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.browser = cls.enterClassContext(
+            webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        )
+
+    def open(self, *flags, status=0, screen=(1280, 720)):
+        """Returns the same trace as JSON."""
+        page = self.folder / "trace.html"
+        self.assertEqual(subprocess.run([CLSORT, "trace", *flags, "-o", page], capture_output=True).returncode, status)
+        metrics = {"width": screen[0], "height": screen[1], "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.browser.get_log("performance")
+        self.browser.get(page.as_uri())
+        return json.loads(subprocess.run([CLSORT, "trace", *flags, "--json"], capture_output=True).stdout)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.get_log("browser"), [])
+
+    def find(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return [element.text for element in self.all(selector)]
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def step(self):
+        return int(self.find("#scrub").get_property("value"))
+
+    def test_each_step_shows_what_was_read_back(self):
+        trace = self.open("--keys", "5,3,8,1,9,-2,7,4")
+        before = trace["input"]
+        for launch in trace["launches"]:
+            self.assertFalse(self.find(".ahead .keys text").is_displayed())
+            self.find("#next").click()
+            self.assertIn(launch["name"], self.find("#status").text)
+            self.assertEqual(self.texts(".current .keys text"), [str(key) for key in launch["keys"]])
+            moved = [str(key) for key, old in zip(launch["keys"], before, strict=True) if key != old]
+            self.assertEqual(self.texts(".current .moved"), moved)
+            self.assertEqual(self.texts("#items span"), [f"{a}→{b}" for _, a, b in launch["layers"][0]])
+            before = launch["keys"]
+        self.assertEqual(before, [-2, 1, 3, 4, 5, 7, 8, 9])
+        self.assertIn("verified", self.find("#status").text)
+
+    def test_keyboard(self):
+        self.open("-s", "8")
+        for key, step in [
+            (Keys.LEFT, 0),
+            (Keys.RIGHT, 1),
+            (Keys.PAGE_DOWN, 2),
+            (Keys.END, 6),
+            (Keys.RIGHT, 6),
+            (Keys.LEFT, 5),
+            (Keys.HOME, 0),
+        ]:
+            self.press(key)
+            self.assertEqual(self.step(), step)
+        self.find("#scrub").send_keys(Keys.RIGHT)
+        self.assertEqual(self.step(), 1, "the slider must not take a second step")
+        self.find("#first").click()
+        self.press(Keys.SPACE)
+        self.assertEqual(self.find("#play").text, "Pause")
+        self.press(Keys.SPACE)
+        self.assertEqual(self.find("#play").text, "Play")
+        self.assertGreater(self.step(), 0, "Space must not also press the button that has the focus")
+
+    def test_mouse(self):
+        self.open("-s", "16")
+        slider = self.find("#scrub")
+        width = slider.size["width"]
+        drag = ActionChains(self.browser).move_to_element_with_offset(slider, 8 - width // 2, 0).click_and_hold()
+        drag.move_to_element(slider).release().perform()
+        self.assertIn("Launch 5 of 10", self.find("#status").text)
+        ActionChains(self.browser).click(self.find("[data-step='7'] .band")).perform()
+        self.assertEqual(self.step(), 7)
+        ActionChains(self.browser).move_to_element(self.all("#items li")[3]).perform()
+        self.assertEqual([arrow.get_attribute("data-item") for arrow in self.all(".comparator.pointed")], ["3"])
+        self.assertEqual(
+            [bar.get_attribute("title").split(":")[0] for bar in self.all("#bars .pointed")], ["index 3", "index 11"]
+        )
+        Select(self.find("#speed")).select_by_visible_text("30")
+        self.find("#play").click()
+        WebDriverWait(self.browser, 30).until(lambda _: self.step() == 10 and self.find("#play").text == "Play")
+
+    def test_idle_work_items(self):
+        self.open("-a", "odd-even-naive", "-s", "5")
+        self.press(Keys.RIGHT, Keys.RIGHT)
+        self.assertEqual(self.texts("#items span"), ["idle", "1→2", "idle", "3→4", "idle"])
+        self.assertEqual(self.find("#work h2").text, "5 work-items, 3 idle")
+
+    def test_bars_for_hundreds_of_keys(self):
+        self.open("-a", "bitonic", "-s", "300")
+        bars = "document.querySelectorAll('#bars div:not(.padding)')"
+        script = f"return [...{bars}].map(bar => bar.getBoundingClientRect().height)"
+        heights = self.browser.execute_script(script)
+        self.press(Keys.END)
+        self.assertEqual(len(set(heights)), 300)
+        self.assertNotEqual(heights, sorted(heights))
+        self.assertEqual(self.browser.execute_script(script), sorted(heights))
+
+    def test_a_projector_shows_all_of_it_in_large_type(self):
+        for screen in [(1024, 768), (1280, 720), (1920, 1080)]:
+            self.open("-s", "16", screen=screen)
+            self.press(Keys.END)
+            size = self.browser.execute_script(
+                "const page = document.documentElement; return [page.scrollWidth, page.scrollHeight]"
+            )
+            self.assertEqual(tuple(size), screen)
+            key, view = self.find(".current .keys text").rect, self.find("#network").rect
+            self.assertGreater(key["height"], screen[1] / 50)
+            self.assertLess(key["x"] + key["width"], view["x"] + view["width"])
+
+    def test_it_loads_nothing_else(self):
+        self.open("-s", "8")
+        events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]
+        urls = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
+        self.assertEqual([url for url in urls if not url.startswith("data:")], [self.browser.current_url])
+
+    def test_a_wrong_kernel_is_called_wrong(self):
+        subprocess.run([CLSORT, "kernels", self.folder / "mine"], check=True, capture_output=True)
+        kernel = self.folder / "mine/OddEvenSort.cl"
+        kernel.write_text(kernel.read_text().replace("i % 2 == odd", "i % 2 == 0"))
+        self.open("-a", "odd-even-naive", "--keys", "3,2,1", "--kernel-dir", self.folder / "mine", status=1)
+        self.press(Keys.RIGHT, Keys.RIGHT)
+        self.assertIn("departs from the network: index 1 holds 3", self.find("#status").text)
+        self.press(Keys.END)
+        self.assertIn("WRONG", self.find("#status").text)
+
+
+unittest.main()
