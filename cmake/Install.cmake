@@ -11,6 +11,25 @@ if(CLSORT_BUILD_PROGRAM)
   install(TARGETS clsort_program)
 endif()
 
+# The program writes its own man page and completions.
+function(install_output folder name)
+  set(file "${PROJECT_BINARY_DIR}/share/${name}")
+  add_custom_command(OUTPUT "${file}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/share"
+    COMMAND clsort_program ${ARGN} > "${file}"
+    DEPENDS clsort_program
+    VERBATIM)
+  target_sources(clsort_manual PRIVATE "${file}")
+  install(FILES "${file}" DESTINATION "${folder}")
+endfunction()
+if(CLSORT_BUILD_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_target(clsort_manual ALL)
+  install_output("${CMAKE_INSTALL_MANDIR}/man1" clsort.1 manual)
+  install_output("${CMAKE_INSTALL_DATADIR}/bash-completion/completions" clsort completion bash)
+  install_output("${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions" _clsort completion zsh)
+  install_output("${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" clsort.fish completion fish)
+endif()
+
 install(EXPORT clsort NAMESPACE clsort:: FILE clsort-targets.cmake DESTINATION "${package_dir}")
 write_basic_package_version_file(clsort-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/clsort-config.cmake "${PROJECT_BINARY_DIR}/clsort-config-version.cmake" DESTINATION "${package_dir}")

@@ -86,6 +86,10 @@ add_layer(measure
   SOURCES copy_trial.cpp device_trial.cpp plot.cpp svg.cpp sweep.cpp trial.cpp
   USES clsort_api)
 
+add_layer(selftest
+  SOURCES guarded_sort.cpp paths.cpp probe.cpp
+  USES clsort_api)
+
 add_layer(classroom
   SOURCES coalesce_lab.cpp diagram.cpp integrate_lab.cpp lab.cpp ladder_lab.cpp network.cpp proof.cpp trace.cpp
           trace_page.cpp trace_text.cpp workbench.cpp
@@ -93,10 +97,11 @@ add_layer(classroom
 embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)
 
 add_layer(cli
-  SOURCES bench_command.cpp bench_report.cpp command.cpp device_sorter.cpp devices_command.cpp flags.cpp
-          kernels_command.cpp lab_command.cpp lab_report.cpp pocl.cpp progress_line.cpp prove_command.cpp report.cpp
-          shared_flags.cpp sort_command.cpp sort_flags.cpp trace_command.cpp try_command.cpp
-  USES clsort_classroom clsort_formats cxxopts::cxxopts)
+  SOURCES bench_command.cpp bench_report.cpp command.cpp completion_command.cpp device_sorter.cpp devices_command.cpp
+          flags.cpp kernels_command.cpp lab_command.cpp lab_report.cpp manual_command.cpp pocl.cpp progress_line.cpp
+          prove_command.cpp report.cpp selftest_command.cpp shared_flags.cpp sort_command.cpp sort_flags.cpp
+          trace_command.cpp try_command.cpp
+  USES clsort_classroom clsort_selftest clsort_formats cxxopts::cxxopts)
 
 add_executable(clsort_program cli/main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)

@@ -8,16 +8,32 @@ if(CLSORT_BUILD_FUZZER)
   set_target_properties(clsort_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endif()
 
-add_executable(clsort_tests
-  check_test.cpp classroom_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp generate_test.cpp measure_test.cpp
-  lab_test.cpp npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp rig.cpp segments_test.cpp select_test.cpp sort_command_test.cpp
-  table_test.cpp text_test.cpp tuned_test.cpp)
-target_link_libraries(clsort_tests PRIVATE clsort_test_files clsort_classroom GTest::gtest_main)
+# It must come before OpenCL in a program's list of libraries.
+add_library(clsort_shim SHARED shim/shim.cpp)
+target_include_directories(clsort_shim PUBLIC . PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clsort_shim PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(clsort_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT APPLE)
+  # The shim defines every function that the tests call, so the linker would drop OpenCL itself.
+  target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
+endif()
 
-add_executable(clsort_library_tests library/errors_test.cpp library/fixture.cpp library/sorter_test.cpp)
-target_link_libraries(clsort_library_tests PRIVATE clsort::clsort GTest::gtest_main ${CMAKE_DL_LIBS})
+add_executable(clsort_tests
+  check_test.cpp classroom_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp fault_test.cpp
+  generate_test.cpp lab_test.cpp measure_test.cpp npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp
+  property_test.cpp rig.cpp segments_test.cpp select_test.cpp simulated_test.cpp sort_command_test.cpp table_test.cpp text_test.cpp
+  tuned_test.cpp)
+target_link_libraries(clsort_tests PRIVATE clsort_shim clsort_test_files clsort_classroom clsort_selftest GTest::gtest_main)
+
+add_executable(clsort_library_tests
+  library/errors_test.cpp library/fault_test.cpp library/fixture.cpp library/sorter_test.cpp)
+target_link_libraries(clsort_library_tests PRIVATE clsort_shim clsort::clsort GTest::gtest_main)
 target_include_directories(clsort_library_tests SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")
-target_compile_options(clsort_library_tests PRIVATE $<TARGET_PROPERTY:clsort_data,INTERFACE_COMPILE_OPTIONS>)
+foreach(target clsort_shim clsort_library_tests)
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:clsort_data,INTERFACE_COMPILE_OPTIONS>)
+endforeach()
+# Optimising the tests further takes longer than it saves.
+target_compile_options(clsort_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The command-line tests run the program that lies beside them.
 add_dependencies(clsort_tests clsort_program clsort_library_tests)

@@ -1,13 +1,14 @@
 // The ordering contract, on every algorithm, with inputs that are known to break other sorters.
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <numeric>
 #include <random>
 
 #include "classroom/proof.hpp"
 #include "data/check.hpp"
+#include "data/environment.hpp"
 #include "rig.hpp"
+#include "selftest/probe.hpp"
 
 namespace clsort::test {
 namespace {
@@ -136,6 +137,14 @@ TEST_P(Contract, OutOfOrderQueue) {
     }
 }
 
+// A CPU device works in the caller's memory, which need not be aligned for a vector.
+TEST_P(Contract, HostMemoryAtAnyElementOffset) {
+    for (std::uint64_t offset = 0; offset < 4 && !GetParam().on_host; ++offset) {
+        const Probe probe{{i32, 256}, method(), &distribution("uniform"), 1, 0, {offset, true}};
+        EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << offset;
+    }
+}
+
 TEST_P(NetworkContract, FallingKeysOfOddLength) {
     EXPECT_EQ(sorted(i32, {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}), (Bits{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
 }
@@ -182,7 +191,7 @@ TEST_P(StableContract, EveryCountUpTo70) {
 }
 
 TEST_P(StableContract, CountsBeyond32Bits) {
-    if (std::getenv("CLSORT_TEST_HUGE") == nullptr) {  // NOLINT(concurrency-mt-unsafe)
+    if (environment("CLSORT_TEST_HUGE").empty()) {
         GTEST_SKIP() << "set CLSORT_TEST_HUGE=1 to run it; it needs 13 GiB";
     }
     for (const std::uint64_t count : {(1ULL << 31) + 42, (1ULL << 32) - 1, (1ULL << 32) + 42}) {

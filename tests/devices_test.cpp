@@ -53,6 +53,17 @@ TEST(Devices, NoMatchListsWhatExists) {
     }
 }
 
+TEST(Devices, OneThatCannotBeUsedComesLastAndIsRefusedWithTheReason) {
+    Inventory inventory = machine();
+    inventory.devices[3].facts.obstacle = inventory.devices[4].facts.obstacle = "it has no compiler";
+    inventory.troubles[1] = "clGetDeviceIDs failed";
+    EXPECT_EQ(select_device(inventory, {}).facts.name, "Iris");
+    EXPECT_TRUE(contains(describe(inventory), "; unusable: it has no compiler\n"));
+    EXPECT_TRUE(contains(describe(inventory), "Intel Graphics\n  its driver does not answer: clGetDeviceIDs failed\n"));
+    const auto open = [] { const Rig rig{[](DeviceFacts& facts) { facts.obstacle = "it is big-endian"; }}; };
+    EXPECT_TRUE(contains(error_from(open, Fault::no_device), "it is big-endian"));
+}
+
 TEST(Devices, TypeSpellings) {
     EXPECT_EQ(parse_device_type("CL_DEVICE_TYPE_GPU|Cpu"), CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
     EXPECT_EQ(parse_device_type("acc+ACCELERATOR"), CL_DEVICE_TYPE_ACCELERATOR);

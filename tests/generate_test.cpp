@@ -7,15 +7,15 @@
 namespace clsort::test {
 namespace {
 
-constexpr std::uint64_t count = 100000;
+constexpr std::uint64_t many_draws = 100000;
 
 Bits keys(KeyType type, std::string_view name, std::uint64_t seed = 1) {
-    return elements_of(generate({type, count}, distribution(name), seed).keys);
+    return elements_of(generate({type, many_draws}, distribution(name), seed).keys);
 }
 
 template <class Test>
 double share(const Bits& all, Test test) {
-    return static_cast<double>(std::count_if(all.begin(), all.end(), test)) / count;
+    return static_cast<double>(std::count_if(all.begin(), all.end(), test)) / many_draws;
 }
 
 // A seed names the same keys on every machine and in every release.

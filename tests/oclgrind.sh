@@ -1,33 +1,50 @@
 #!/usr/bin/env bash
-# Runs every kernel on a simulated device that reports data races, barrier divergence and accesses out
-# of range. The GPU kernels are built here as a GPU builds them, which they are not on a CPU device.
+# Runs every kernel on a simulated device that reports data races, barrier divergence, accesses out of range and uses
+# of uninitialised values. The GPU kernels are built here as a GPU builds them, which they are not on a CPU device.
 set -euo pipefail
 
-clsort=$1
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
+tests=$(cd "$(dirname "$0")" && pwd)
+build=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
 
-# Oclgrind cannot run some of what the optimiser produces.
+# Takes Oclgrind's flags and a command. Fails, and shows why, if the command fails or Oclgrind reports anything.
 simulate() {
-    echo "oclgrind: $*"
-    oclgrind --data-races --max-wgsize 64 --local-mem-size 16384 --log "$log" \
-        --build-options "-cl-opt-disable -DINLINE=static" "$clsort" bench --repeat 1 "$@" >/dev/null
-    if [[ -s $log ]]; then
-        head -n 40 "$log"
-        exit 1
+    local log
+    log=$(mktemp -p "$work")
+    # Oclgrind cannot run some of what the optimiser produces.
+    if ! oclgrind --data-races --uninitialized --check-api --log "$log" \
+        --build-options "-cl-opt-disable -include $tests/oclgrind.h" "$@" >"$log.out" 2>&1 ||
+        grep -q '^\[  PASSED  \] 0 ' "$log.out" || [[ -s $log ]]; then
+        echo "oclgrind $*"
+        head -n 40 "$log" "$log.out"
+        return 1
     fi
 }
 
-simulate -s 37 -k f32 -a bitonic,bitonic-scalar,odd-even,odd-even-naive,odd-even-half
-simulate -s 1100 -k f32 -a bitonic-fused
-simulate -s 1500 -a radix --mode keys,argsort --distribution uniform,zipf,reversed \
-    --tune pieces_limit=0,max_fan=4,line_fill=25,tree_fill=20,finish_loops=1 --tune pieces_limit=0,line_fill=200,wide=1
-surveyed=pieces_limit=0,max_fan=4,line_fill=25,tree_fill=20,survey_from=32
-simulate -s 1500 -a radix --distribution uniform,zipf --tune $surveyed,survey_slack=1 --tune $surveyed,survey_slack=500
-simulate -s 1500 -a radix -k u64 --mode pairs64 --distribution low-entropy --tune pieces_limit=0
-simulate -s 1500 -a radix-cpu --mode keys,pairs --distribution uniform,zipf,reversed --tune single_limit=0,width=8
-simulate -s 8200 -a radix-cpu --distribution low-entropy
-simulate -s 2500 -a radix,radix-cpu --mode keys,argsort --rows 5,100 --segments 1100,power-law --local-size 32 \
-    --tune short_limit=64,bucket_kib=1
-simulate -s 9000 -a radix --segments 8500 --local-size 32
-simulate -s 9000 -a radix,radix-cpu --top 3 --distribution few-unique
+small=(--max-wgsize 256 --local-mem-size 16384)
+run_test=("$build/clsort_tests" --gtest_also_run_disabled_tests)
+simulate "${small[@]}" "${run_test[@]}" --gtest_filter='Simulated.*EveryKernel' &
+every_kernel=$!
+simulate "${small[@]}" "${run_test[@]}" --gtest_filter='Simulated.*Groups*'
+simulate "${run_test[@]}" --gtest_filter='Simulated.*Groups*'
+simulate "$build/clsort" prove -s 3
+simulate "$build/clsort" lab integrate --steps 1001 --iterations 7 --local-size 13 --repeat 1
+simulate --global-mem-size 16384 "$build/clsort" lab coalesce --width 21 --height 10 --local-size 16 --repeat 1
+
+# The checks must be able to fail. Takes a kernel file, a sed script that breaks it, and what Oclgrind must then say.
+notices() {
+    "$build/clsort" kernels --force "$work/kernels" >/dev/null
+    sed -i "$2" "$work/kernels/$1"
+    if simulate "$build/clsort" -a radix -s 300 --local-size 32 --repeat 1 --kernel-dir "$work/kernels" >"$work/report" ||
+        ! grep -q "$3" "$work/report"; then
+        echo "Oclgrind did not report '$3' after '$2' in $1"
+        return 1
+    fi
+}
+notices gpu/TileSort.h '/next\[i\] = item/,/return/{/SYNC/d}' 'data race'
+notices gpu/TileSort.h 's/space->disordered = 0;//' 'ninitialized'
+notices gpu/Finish.cl 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
+
+wait $every_kernel
+echo "Oclgrind found nothing, and noticed three faults that were put in."

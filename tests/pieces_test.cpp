@@ -5,7 +5,7 @@
 namespace clsort::test {
 namespace {
 
-constexpr std::uint64_t count = 1000003;
+constexpr std::uint64_t many_keys = 1000003;
 
 Method capped(std::uint64_t bytes = 2 << 20) {
     return {Algorithm::automatic, {}, {}, bytes};
@@ -32,8 +32,8 @@ TEST(Runs, CutsTakeTiesFromEarlierRunsFirst) {
 
 TEST(Pieces, EveryDistributionAndPayload) {
     Rig rig;
-    for (const Request& request : {Request{f32, count, true}, Request{i32, count, false, Payload::values, 4},
-                                   Request{f64, count / 2, true, Payload::indices, 8}}) {
+    for (const Request& request : {Request{f32, many_keys, true}, Request{i32, many_keys, false, Payload::values, 4},
+                                   Request{f64, many_keys / 2, true, Payload::indices, 8}}) {
         for (const Distribution& each : distributions) {
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, each, 1))) << each.name;
         }
@@ -43,9 +43,9 @@ TEST(Pieces, EveryDistributionAndPayload) {
 TEST(Pieces, RowsShorterAndLongerThanAPiece) {
     Rig rig;
     for (const std::uint64_t length : {1U, 77U, 333333U}) {
-        for (const Request& whole : {Request{i32, count, true, Payload::none, 0, {length}},
-                                     Request{i32, count, false, Payload::indices, 4, {length}}}) {
-            const Request request = whole.shortened(count);
+        for (const Request& whole : {Request{i32, many_keys, true, Payload::none, 0, {length}},
+                                     Request{i32, many_keys, false, Payload::indices, 4, {length}}}) {
+            const Request request = whole.shortened(many_keys);
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, distribution("zipf"), 1)));
         }
     }
@@ -53,9 +53,9 @@ TEST(Pieces, RowsShorterAndLongerThanAPiece) {
 
 TEST(Pieces, RaggedSegments) {
     Rig rig;
-    Bits offsets = elements_of(generate_offsets(count, 0, 1));
-    offsets.insert(offsets.end(), 100000, count);
-    offsets.push_back(count + 400000);
+    Bits offsets = elements_of(generate_offsets(many_keys, 0, 1));
+    offsets.insert(offsets.end(), 100000, many_keys);
+    offsets.push_back(many_keys + 400000);
     for (const unsigned offset_bytes : {4U, 8U}) {
         Request request{i32, offsets.back(), false, offset_bytes == 4 ? Payload::values : Payload::indices, 4};
         HostData input = generate(request, distribution("zipf"), 1);
@@ -68,7 +68,7 @@ TEST(Pieces, TopK) {
     Rig rig;
     for (const std::uint64_t k : {1U, 1000U, 20000U, 600000U}) {
         for (const char* keys : {"uniform", "few-unique", "reversed"}) {
-            const Request request{i32, count, k == 1000, Payload::top, 4, {}, k};
+            const Request request{i32, many_keys, k == 1000, Payload::top, 4, {}, k};
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, distribution(keys), 1))) << keys;
         }
     }
@@ -102,7 +102,7 @@ TEST(Pieces, ANamedAlgorithmRunsAsNamed) {
 
 TEST(Pieces, TooLittleMemoryIsRefusedBeforeAnythingIsWritten) {
     Rig rig;
-    const Request request{i32, count, false, Payload::indices, 4};
+    const Request request{i32, many_keys, false, Payload::indices, 4};
     HostData data = generate(request, distribution("uniform"), 1);
     const Bits before = elements_of(data.values);
     const std::string message =

@@ -1,21 +1,19 @@
 #include "rig.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "data/check.hpp"
+#include "data/environment.hpp"
 #include "data/text.hpp"
 #include "runtime/devices.hpp"
+#include "selftest/guarded_sort.hpp"
 
 namespace clsort::test {
 namespace {
 
-constexpr std::byte guard{0xA5};
-constexpr std::uint64_t guards_after = 300;
-
 cl::Device test_device() {
-    const char* type = std::getenv("CLSORT_TEST_DEVICE");  // NOLINT(concurrency-mt-unsafe)
-    return select_device(take_inventory(), {std::nullopt, type != nullptr ? type : "all", std::nullopt}).device;
+    const std::string type = environment("CLSORT_TEST_DEVICE");
+    return select_device(take_inventory(), {std::nullopt, type.empty() ? "all" : type, std::nullopt}).device;
 }
 
 DeviceFacts shrunk_facts(const cl::Device& device, const std::function<void(DeviceFacts&)>& shrink) {
@@ -26,23 +24,9 @@ DeviceFacts shrunk_facts(const cl::Device& device, const std::function<void(Devi
     return facts;
 }
 
-DeviceArray upload_guarded(Memory& memory, const HostArray& array, std::uint64_t offset) {
-    HostArray whole{offset + array.size() + guards_after, array.element_bytes()};
-    std::fill_n(whole.data(), whole.bytes(), guard);
-    copy_bytes(whole.data() + offset * array.element_bytes(), array.data(), array.bytes());
-    DeviceArray uploaded{memory.allocate(whole.bytes()), offset};
-    memory.upload({whole.span()}, uploaded.buffer);
-    return uploaded;
-}
-
-void download_guarded(Memory& memory, const DeviceArray& from, HostArray& array) {
-    HostArray whole{from.offset + array.size() + guards_after, array.element_bytes()};
-    memory.download(from.buffer, whole.span());
-    std::byte* begin = whole.data() + from.offset * array.element_bytes();
-    const auto intact = [](std::byte each) { return each == guard; };
-    EXPECT_TRUE(std::all_of(whole.data(), begin, intact)) << "a write before the range";
-    EXPECT_TRUE(std::all_of(begin + array.bytes(), whole.data() + whole.bytes(), intact)) << "a write after the range";
-    copy_bytes(array.data(), begin, array.bytes());
+HostData without_trespass(GuardedResult result) {
+    EXPECT_EQ(result.trespass, std::nullopt);
+    return std::move(result.data);
 }
 
 testing::AssertionResult judge(const Request& request, const Method& method, const HostData& input,
@@ -107,28 +91,12 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
       sorter_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), ""} {}
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
-    HostData result = input.clone();
     if (info(method.algorithm).on_host) {
+        HostData result = input.clone();
         sort_without_device(method.algorithm, request, result.keys);
         return result;
     }
-    engine().prepare(request, method);
-    DeviceData data;
-    const auto upload = [&](const Use& use, const HostArray& from, DeviceArray& to) {
-        if (use.size > 0) {
-            to = upload_guarded(engine().memory(), from, offset);
-            offset += 2;
-        }
-    };
-    for_operands(upload, request.uses(), input, data);
-    call_enqueue(sorter_, method, request, data);
-    const auto download = [&](const DeviceArray& from, HostArray& to) {
-        if (from.buffer() != nullptr) {
-            download_guarded(engine().memory(), from, to);
-        }
-    };
-    for_operands(download, data, result);
-    return result;
+    return without_trespass(sort_guarded(sorter_, method, request, input, {offset}));
 }
 
 testing::AssertionResult Rig::sorts(const Request& request, const Method& method, const HostData& input,
@@ -137,9 +105,7 @@ testing::AssertionResult Rig::sorts(const Request& request, const Method& method
 }
 
 testing::AssertionResult Rig::sorts_host(const Request& request, const Method& method, const HostData& input) {
-    HostData result = input.clone();
-    call_sort_host(sorter_, method, request, result.pointers());
-    return judge(request, method, input, result);
+    return judge(request, method, input, without_trespass(sort_guarded(sorter_, method, request, input, {3, true})));
 }
 
 testing::AssertionResult Rig::sorts(const Request& request, const Method& method, std::string_view keys) {

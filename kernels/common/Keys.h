@@ -9,7 +9,7 @@
 
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-#ifndef INLINE  // Oclgrind cannot run what inlining leaves behind, so its checks define this as `static`.
+#ifndef INLINE  // tests/oclgrind.h has its own.
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define PASTE_NOW(a, b) a##b

@@ -42,7 +42,7 @@ INLINE void find_bins(Line line, global const Stored* ranks, uint* bins) {
 }
 
 // Runs the statements for each i below `size`, with `bin` as the bin of ranks[i].
-#define FOR_BINNED(i, bin, line, ranks, size, ...)                  \
+#define FOR_BINNED(i, bin, line, ranks, size, statements)           \
     {                                                               \
         ulong done = 0;                                             \
         for (; done + BATCH <= (size); done += BATCH) {             \
@@ -51,12 +51,12 @@ INLINE void find_bins(Line line, global const Stored* ranks, uint* bins) {
             _Pragma("unroll 8") for (ulong j = 0; j < BATCH; ++j) { \
                 const ulong i = done + j;                           \
                 const uint bin = batch[j];                          \
-                __VA_ARGS__;                                        \
+                statements;                                         \
             }                                                       \
         }                                                           \
         ROLLED for (ulong i = done; i < (size); ++i) {              \
             const uint bin = bin_of(line, (ranks)[i]);              \
-            __VA_ARGS__;                                            \
+            statements;                                             \
         }                                                           \
     }
 

@@ -20,7 +20,7 @@ INLINE Words load_row(Leaf leaf, uint r) {
     const Words position = LANE_IDS + r * WIDTH;
     const Keys ranks = TO_KEYS(LOAD(leaf.ranks + r * WIDTH));
     const Words words = TICKETS ? TO_WORDS((ranks - leaf.low) >> leaf.shift) << 8 | position : TO_WORDS(ranks);
-    return position < leaf.size ? words : (Words)UINT_MAX;
+    return select((Words)UINT_MAX, words, position < leaf.size);
 }
 
 INLINE void run_network(Leaf leaf, uint rows, uint* tickets, global Stored* keys, Key flip) {
@@ -44,7 +44,7 @@ INLINE void break_ties(Leaf leaf, uint* tickets) {
     Words closest = UINT_MAX;
     for (uint i = 0; i + 1 < leaf.size; i += WIDTH) {
         const Words gap = LOAD(tickets + i) ^ LOAD(tickets + i + 1);
-        closest = min(closest, LANE_IDS + i + 1 < leaf.size ? gap : (Words)UINT_MAX);
+        closest = min(closest, select((Words)UINT_MAX, gap, LANE_IDS + i + 1 < leaf.size));
     }
     closest = min(closest, SWAP_8(closest));
     closest = min(closest, SWAP_4(closest));

@@ -47,21 +47,22 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 
 // Runs the statements for each i below `held`. On a GPU this is unrolled, so that arrays stay in
 // registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
+// OpenCL C has no variadic macros, so the statements may have commas only inside parentheses.
 #if ON_CPU
-#define FOR_HELD(i, held, most, ...)           \
+#define FOR_HELD(i, held, most, statements)    \
     ROLLED for (uint i = 0; i < (held); ++i) { \
-        __VA_ARGS__;                           \
+        statements;                            \
     }
 #else
-#define FOR_HELD(i, held, most, ...)               \
+#define FOR_HELD(i, held, most, statements)        \
     if ((held) == (most)) {                        \
         UNROLL for (uint i = 0; i < (most); ++i) { \
-            __VA_ARGS__;                           \
+            statements;                            \
         }                                          \
     } else if ((held) > 0) {                       \
         UNROLL for (uint i = 0; i < (most); ++i) { \
             if (i < (held)) {                      \
-                __VA_ARGS__;                       \
+                statements;                        \
             }                                      \
         }                                          \
     }

@@ -20,13 +20,13 @@ typedef struct {
 } ShortSpace;
 
 // Runs the statements for each of this work-item's positions in the tile that holds an entry, which lies at `at`.
-#define FOR_ENTRIES(i, position, at, ...)                              \
+#define FOR_ENTRIES(i, position, at, statements)                       \
     UNROLL for (uint i = 0; i < RUN; ++i) {                            \
         const uint position = i * GROUP + ITEM_ID;                     \
         const uint within = position & ((1U << bits) - 1);             \
         if (within < space->lengths[position >> bits]) {               \
             const ulong at = space->begins[position >> bits] + within; \
-            __VA_ARGS__;                                               \
+            statements;                                                \
         }                                                              \
     }
 

@@ -29,12 +29,12 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
     for_operands(borrow, request.uses(), data, borrowed);
     try {
         engine.enqueue(request, method, borrowed);
+        for_operands([&](const DeviceArray& array) { memory.give_back(array.buffer); }, borrowed);
     } catch (...) {
         // The caller may free the arrays, so nothing may still be running on them.
         clFinish(engine.queue()());
         throw;
     }
-    for_operands([&](const DeviceArray& array) { memory.give_back(array.buffer); }, borrowed);
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
       facts_{std::move(facts)},
       programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), device_, std::move(kernel_dir)},
       memory_{queue, facts_} {
+    if (!facts_.obstacle.empty()) {
+        throw Error{Fault::no_device, "clsort cannot use {}: {}", facts_.name, facts_.obstacle};
+    }
     cl_uint none = 0;
     complaints_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
 }
@@ -49,7 +52,7 @@ const PreparedSort& Engine::prepare(const Request& request, const Method& method
         } catch (const BuildFailure&) {
             // A file that the user edited, or a tuning that they chose, must fail as it is.
             if ((problem.tuning.ptx == 0 && problem.tuning.builtins == 0) || !problem.settings.empty() ||
-                programs_.has_edits()) {
+                !programs_.kernel_dir().empty()) {
                 throw;
             }
             problem = pose_problem(problem.facts, request, method.local_size, "portable");

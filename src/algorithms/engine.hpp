@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,7 +17,7 @@ struct Method {
     std::optional<unsigned> local_size{};
     std::string tuning{};  ///< Settings for adjust().
     /// The most device memory to allocate, for scratch and for copies of host data.
-    std::uint64_t memory_limit = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t memory_limit = uncapped;
 
     bool operator==(const Method&) const = default;
 };

@@ -8,8 +8,6 @@
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t grain = 1 << 16;
-
 /// The keys and values from `begin` on.
 HostPointers advance(const Request& request, const HostPointers& data, std::uint64_t begin) {
     return {data.keys != nullptr ? data.keys + begin * request.type.bytes : nullptr,
@@ -61,7 +59,7 @@ void HostSorter::sort(const Request& request, const Method& method, const HostPo
     }
     if (argsort) {
         job.to.keys = nullptr;
-        parallel_ranges(request.count, grain, [&](std::uint64_t begin, std::uint64_t end) {
+        parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
             for (std::uint64_t index = begin; index < end; ++index) {
                 store_element(data.values, request.value_bytes, index, index);
             }
@@ -146,7 +144,7 @@ void HostSorter::select(const Request& request, const Job& job) {
         sort({request.type, request.count, request.descending, Payload::indices, request.value_bytes}, job.method,
              {job.from.keys, order.data()});
     }
-    parallel_ranges(top, grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(top, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         const unsigned key_bytes = request.type.bytes;
         for (std::uint64_t place = begin; place < end; ++place) {
             if (job.to.top_keys != nullptr) {

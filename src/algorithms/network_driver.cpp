@@ -7,6 +7,12 @@
 namespace clsort {
 namespace {
 
+/// The kernels take no offset, and read int4s. A buffer over host memory may be no better aligned than that memory.
+bool starts_on_a_vector(const DeviceArray& keys) {
+    return keys.offset == 0 &&
+           reinterpret_cast<std::uintptr_t>(keys.buffer.getInfo<CL_MEM_HOST_PTR>()) % sizeof(cl_int4) == 0;
+}
+
 class NetworkDriver final : public Driver {
 public:
     explicit NetworkDriver(const Workshop& workshop)
@@ -24,7 +30,7 @@ public:
     }
 
     void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
-        if (fits_network() && data.keys.offset == 0) {
+        if (fits_network() && starts_on_a_vector(data.keys)) {
             run_network(chain, data.keys.buffer);
             return;
         }
@@ -38,7 +44,7 @@ public:
     }
 
 private:
-    /// Whether the keys are the ints that the kernels take, so that only an offset would need a copy.
+    /// Whether the keys are the ints that the kernels take, so that only their place could need a copy.
     [[nodiscard]] bool fits_network() const { return request_.type == i32 && plan_.length == request_.count; }
 
     void build_converters() {

@@ -35,7 +35,7 @@ clsort_request to_c(const Request& request, const Operands<Array>& data) {
 void check(clsort_status status) {
     switch (status) {
         case CLSORT_OK: return;
-        case CLSORT_DEVICE_FAILURE: throw Error{Fault::failure, "{}", clsort_last_error()};
+        case CLSORT_DEVICE_FAILURE: throw DeviceFailure{Fault::failure, "{}", clsort_last_error()};
         case CLSORT_OUT_OF_MEMORY: throw TooLittleMemory{Fault::failure, "{}", clsort_last_error()};
         default: throw Refusal{Fault::usage, "{}", clsort_last_error()};
     }

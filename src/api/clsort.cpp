@@ -102,7 +102,7 @@ clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t
         if (option != CLSORT_OPTION_DEVICE_MEMORY) {
             throw Rejection{CLSORT_BAD_ARGUMENT, "there is no option {}", option};
         }
-        self.method.memory_limit = value > 0 ? value : Method{}.memory_limit;
+        self.method.memory_limit = value > 0 ? value : uncapped;
         self.engine.trim(self.method.memory_limit);
     });
 }

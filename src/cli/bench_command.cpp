@@ -1,10 +1,9 @@
 // clsort bench
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "cli/bench_report.hpp"
 #include "cli/command.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/shared_flags.hpp"
 #include "data/text.hpp"
 #include "formats/output.hpp"
@@ -82,8 +81,8 @@ Sweep read_sweep(const Arguments& arguments) {
                 read_shapes(arguments)};
     for (const Mode& mode : sweep.modes) {
         for (const KeyType type : sweep.types) {
-            check_host_memory({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload,
-                               mode.value_bytes});
+            check_size({type, *std::max_element(sweep.sizes.begin(), sweep.sizes.end()), false, mode.payload,
+                        mode.value_bytes});
         }
     }
     return sweep;
@@ -147,20 +146,13 @@ int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
     } else if (arguments.has("csv")) {
         print_csv_head(shapes);
     }
-    const bool terminal = isatty(STDERR_FILENO) != 0;
-    const auto show_progress = [&](const std::string& text) {
-        std::fflush(stdout);
-        if (terminal) {
-            fmt::print(stderr, "\r\033[K{}", text);
-        }
-    };
     std::size_t done = 0;
     bool right = true;
     const auto before = [&](const Case& each, const Contender& contender) {
-        show_progress(fmt::format("[{}/{}] {}: {}", done + 1, sweep.cases(), case_name(each), contender.name));
+        show_status(fmt::format("[{}/{}] {}: {}", done + 1, sweep.cases(), case_name(each), contender.name));
     };
     const auto after = [&](const Case& each) {
-        show_progress("");
+        show_status("");
         ++done;
         right = report_troubles(each) && right;
         if (table) {

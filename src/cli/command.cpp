@@ -13,16 +13,12 @@
 namespace clsort {
 namespace {
 
-std::string invocation(std::string_view program, const Command& command) {
-    return std::string{trim(fmt::format("{} {}", trim(fmt::format("{} {}", program, command.name)), command.operands))};
-}
-
 /// A line for each command whose name starts so.
 std::string list_commands(std::string_view program, const std::vector<Command>& commands, std::string_view start) {
     std::string text;
     for (const Command& command : commands) {
         if (!command.name.empty() && command.name.starts_with(start)) {
-            text += fmt::format("  {:<22} {}\n", invocation(program, command), command.summary);
+            text += wrap(fmt::format("  {} ", invocation(program, command)), command.summary, 27);
         }
     }
     return text;
@@ -33,9 +29,7 @@ void print_help(std::string_view program, const std::vector<Command>& commands, 
     if (&command == &commands.front() && commands.size() > 1) {
         fmt::print("\nOther commands, each with its own --help:\n{}", list_commands(program, commands, ""));
     }
-    fmt::print(
-        "\nExit status: 0 success; 1 wrong result, device or I/O failure; 2 bad usage or input; 3 no matching "
-        "device.\n");
+    fmt::print("\n{}", wrap("Exit status: ", exit_statuses, 0));
 }
 
 /// Takes the command's name off the front of the words.
@@ -63,8 +57,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         fmt::print("Commands, each with its own --help:\n{}", group);
         return 0;
     }
-    command->flags.push_back({'h', "help", "", "Show this help."});
-    command->flags.push_back({0, "version", "", "Show the version."});
+    command->flags = join_flags({command->flags, universal_flags()});
     const Arguments arguments{command->flags, words};
     if (arguments.has("help")) {
         print_help(program, commands, *command);
@@ -83,6 +76,14 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
 }
 
 }  // namespace
+
+std::string invocation(std::string_view program, const Command& command) {
+    return std::string{trim(fmt::format("{} {}", trim(fmt::format("{} {}", program, command.name)), command.operands))};
+}
+
+std::vector<Flag> universal_flags() {
+    return {{'h', "help", "", "Show the help."}, {0, "version", "", "Show the version."}};
+}
 
 int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv) {
     const auto report = [&](Fault fault, std::string_view message) {

@@ -18,7 +18,17 @@ struct Command {
     std::string_view summary;
     std::vector<Flag> flags;
     std::function<int(const Arguments&)> run;
+    std::string choices{};  ///< The words that its operand can be, as a Flag has them.
 };
+
+inline constexpr std::string_view exit_statuses =
+    "0 success; 1 wrong result, device or I/O failure; 2 bad usage or input; 3 no matching device.";
+
+/// --help and --version, which every command has besides its own.
+std::vector<Flag> universal_flags();
+
+/// "clsort sort [FILE|-]".
+std::string invocation(std::string_view program, const Command& command);
 
 /// Other people's sorts that can run beside clsort on the engine's device.
 using PeerFinder = std::function<std::vector<Contender>(Engine&)>;
@@ -26,12 +36,17 @@ using PeerFinder = std::function<std::vector<Contender>(Engine&)>;
 Command try_command();
 Command sort_command();
 Command devices_command();
+Command selftest_command();
 Command bench_command(const PeerFinder& peers = {});
 Command trace_command();
 Command network_command();
 Command prove_command();
 Command kernels_command();
 std::vector<Command> lab_commands();
+
+/// These describe the commands, which must outlive them.
+Command manual_command(const std::vector<Command>& commands);
+Command completion_command(const std::vector<Command>& commands);
 
 /// Runs the command that the first words name, or else the first command. Prints any error, and
 /// returns the exit status.

@@ -6,20 +6,6 @@
 namespace clsort {
 namespace {
 
-Json to_json(const DeviceEntry& entry) {
-    const DeviceFacts& facts = entry.facts;
-    return {{"index", entry.index},
-            {"name", facts.name},
-            {"type", kind_name(facts.kind)},
-            {"vendor", facts.vendor},
-            {"driver", facts.driver},
-            {"compute_units", facts.compute_units},
-            {"max_work_group_size", facts.max_group},
-            {"local_memory_bytes", facts.local_bytes},
-            {"global_memory_bytes", facts.global_bytes},
-            {"max_buffer_bytes", facts.max_buffer_bytes}};
-}
-
 int run_devices_command(const Arguments& arguments) {
     const Inventory inventory = take_inventory();
     const DeviceEntry best = select_device(inventory, {});
@@ -33,7 +19,8 @@ int run_devices_command(const Arguments& arguments) {
         platforms.push_back({{"index", platforms.size()}, {"name", name}, {"devices", Json::array()}});
     }
     for (const DeviceEntry& entry : inventory.devices) {
-        platforms[entry.platform_index]["devices"].push_back(to_json(entry));
+        Json& device = platforms[entry.platform_index]["devices"].emplace_back(Json{{"index", entry.index}});
+        device.update(facts_json(entry.facts));
     }
     print_json({{"platforms", platforms}, {"best", {{"platform", best.platform_index}, {"device", best.index}}}});
     return 0;

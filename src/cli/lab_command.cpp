@@ -48,7 +48,7 @@ int run_lab(std::string_view name, const Arguments& arguments, const Lab& lab) {
 int run_ladder(const Arguments& arguments) {
     const LadderOptions options{read_count(arguments, "size", 2, 1 << 30),
                                 read_count(arguments, "odd-even-size", 2, 1 << 19), read_repeats(arguments)};
-    check_host_memory({i32, 4 * options.size.value_or(0)});
+    check_size({i32, options.size.value_or(0)}, 8);
     return run_lab("ladder", arguments,
                    [&](clsort_sorter& sorter, Notebook& notebook) { ladder_lab(sorter, options, notebook); });
 }

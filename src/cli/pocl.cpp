@@ -7,6 +7,7 @@
 #include <string>
 #include <thread>
 
+#include "data/environment.hpp"
 #include "data/parallel.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe)
@@ -16,9 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path cache_folder() {
-    const auto variable = [](const char* name) {
-        return fs::path{std::getenv(name) != nullptr ? std::getenv(name) : ""};
-    };
+    const auto variable = [](const char* name) { return fs::path{environment(name)}; };
     if (!variable("POCL_CACHE_DIR").empty()) {
         return variable("POCL_CACHE_DIR");
     }

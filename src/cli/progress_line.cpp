@@ -10,6 +10,13 @@
 
 namespace clsort {
 
+void show_status(std::string_view text) {
+    std::fflush(stdout);
+    if (isatty(STDERR_FILENO) != 0) {
+        std::fputs(fmt::format("\r\033[K{}", text).c_str(), stderr);
+    }
+}
+
 ProgressLine::ProgressLine(const Progress& progress) {
     if (isatty(STDERR_FILENO) != 0) {
         thread_ = std::thread{[this, &progress] { show(progress); }};
@@ -26,12 +33,13 @@ void ProgressLine::show(const Progress& progress) {
         const std::uint64_t done = progress.done;
         std::string amount = done > 0 ? fmt::format(" {}", format_bytes(done)) : "";
         amount = total > 0 ? fmt::format(" {}%", std::min(done, total) * 100 / total) : amount;
-        const std::string line = fmt::format("\r\033[K{}{} ({} s)", progress.stage.load(), amount,
-                                             duration_cast<seconds>(steady_clock::now() - start).count());
-        std::fputs(line.c_str(), stderr);
+        show_status(fmt::format("{}{} ({} s)", progress.stage.load(), amount,
+                                duration_cast<seconds>(steady_clock::now() - start).count()));
         shown = true;
     }
-    std::fputs(shown ? "\r\033[K" : "", stderr);
+    if (shown) {
+        show_status("");
+    }
 }
 
 void ProgressLine::erase() {

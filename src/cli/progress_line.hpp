@@ -2,13 +2,17 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <string_view>
 #include <thread>
 
 #include "data/progress.hpp"
 
 namespace clsort {
 
-/// Shows a job's progress on standard error, if that is a terminal and the job takes long enough to wonder.
+/// Replaces the status line on standard error, if that is a terminal. Empty text erases it.
+void show_status(std::string_view text);
+
+/// Keeps that line up to date with a job's progress, if the job takes long enough to wonder.
 class ProgressLine {
 public:
     explicit ProgressLine(const Progress& progress);

@@ -2,7 +2,23 @@
 
 #include <fmt/core.h>
 
+#include "runtime/devices.hpp"
+
 namespace clsort {
+
+Json facts_json(const DeviceFacts& facts) {
+    return {{"name", facts.name},
+            {"type", kind_name(facts.kind)},
+            {"vendor", facts.vendor},
+            {"driver", facts.driver},
+            {"platform", facts.platform},
+            {"version", facts.version},
+            {"compute_units", facts.compute_units},
+            {"max_work_group_size", facts.max_group},
+            {"local_memory_bytes", facts.local_bytes},
+            {"global_memory_bytes", facts.global_bytes},
+            {"max_buffer_bytes", facts.max_buffer_bytes}};
+}
 
 Json to_json(const Measurement& measurement, std::uint64_t count) {
     const TrialNotes& notes = measurement.notes;

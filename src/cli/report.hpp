@@ -2,11 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "data/device_facts.hpp"
 #include "measure/trial.hpp"
 
 namespace clsort {
 
 using Json = nlohmann::ordered_json;
+
+Json facts_json(const DeviceFacts& facts);
 
 /// One entry of a report's `results`.
 Json to_json(const Measurement& measurement, std::uint64_t count);

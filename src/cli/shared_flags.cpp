@@ -91,7 +91,7 @@ std::optional<std::uint64_t> read_count(const Arguments& arguments, const std::s
 
 std::uint64_t read_memory_limit(const Arguments& arguments) {
     const std::uint64_t bytes = parse_size(arguments.get("device-memory").value_or("0"), "--device-memory");
-    return bytes > 0 ? bytes : Method{}.memory_limit;
+    return bytes > 0 ? bytes : uncapped;
 }
 
 const Distribution& read_distribution(const Arguments& arguments) {
@@ -119,15 +119,9 @@ bool wants_table(const Arguments& arguments) {
     return !arguments.has("json") && !arguments.has("csv");
 }
 
-void check_host_memory(const Request& request) {
-    if (2 * request.bytes() > host_memory()) {
-        throw Error{Fault::usage,
-                    "{} {} keys are too many: the input and the result need {}, and this machine has {} of memory",
-                    format_count(request.count),
-                    request.type.name,
-                    format_bytes(2 * request.bytes()),
-                    format_bytes(host_memory())};
-    }
+void check_size(const Request& request, unsigned copies) {
+    check_host_memory(copies * request.bytes(),
+                      fmt::format("{} {} keys", format_count(request.count), request.type.name));
 }
 
 std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {

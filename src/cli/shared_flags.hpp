@@ -45,8 +45,8 @@ std::optional<unsigned> read_local_size(const Arguments& arguments);
 /// Whether neither --json nor --csv is given. Refuses both.
 bool wants_table(const Arguments& arguments);
 
-/// Refuses a size whose input, result and checking would not fit the machine's memory.
-void check_host_memory(const Request& request);
+/// Refuses a size of which the machine's memory would not hold this many copies: at least an input and a result.
+void check_size(const Request& request, unsigned copies = 2);
 
 /// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
 std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods = {Method{}});

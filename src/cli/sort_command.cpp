@@ -69,6 +69,8 @@ private:
     std::invoke_result_t<Work> reading(Work work) {
         try {
             return work();
+        } catch (const DeviceFailure&) {
+            throw;
         } catch (const Error& error) {
             if (error.fault() == Fault::no_device) {
                 throw;
@@ -114,7 +116,7 @@ private:
                 text = to_utf8(text.view(), encoding);
             }
             table = read_table(text.view(), job_.table, progress_);
-            check_memory(text.size() + bytes_each_row * table.size(), fmt::format("its {} rows", table.size()));
+            check_host_memory(text.size() + bytes_each_row * table.size(), fmt::format("its {} rows", table.size()));
             return order_rows(table, job_.table, job_.wanted, *sorter_, progress_);
         });
         notes_ = table.notes;
@@ -156,7 +158,7 @@ private:
     void check_array_memory(const ArrayLayout& layout) const {
         const unsigned copies = 2 + (job_.wanted.argsort ? 1 : 0) + (layout.shape.size() > 1 ? 1 : 0);
         const std::uint64_t each = copies * layout.type.bytes + (job_.wanted.argsort ? 16 : 0);
-        check_memory(layout.count() * each, fmt::format("{} {} keys", layout.count(), layout.type.name));
+        check_host_memory(layout.count() * each, fmt::format("{} {} keys", layout.count(), layout.type.name));
     }
 
     void sort_array_file(bool npy) {

@@ -1,6 +1,5 @@
 // clsort trace and clsort network
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "classroom/diagram.hpp"
@@ -8,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/report.hpp"
 #include "cli/shared_flags.hpp"
+#include "data/environment.hpp"
 #include "data/generate.hpp"
 #include "data/text.hpp"
 #include "formats/numbers.hpp"
@@ -79,11 +79,7 @@ std::vector<std::int32_t> typed_keys(const Arguments& arguments) {
 }
 
 bool wants_colour(const Output& output) {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-        return std::string_view{value != nullptr ? value : ""};
-    };
-    return output.is_terminal() && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+    return output.is_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
 int run_trace_command(const Arguments& arguments) {

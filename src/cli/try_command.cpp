@@ -17,7 +17,7 @@ Request read_request(const Arguments& arguments, const std::vector<Method>& meth
     const Request request{find_named(key_types, arguments.get("key-type").value_or("i32"), "key type"),
                           parse_size(arguments.get("size").value_or(quadratic ? "2^12" : "2^20"), "--size"),
                           arguments.has("reverse-sort")};
-    check_host_memory(request);
+    check_size(request);
     return request;
 }
 

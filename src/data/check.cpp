@@ -14,8 +14,6 @@
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t grain = 1 << 16;
-
 /// How many bit patterns come before a key in ascending order. Floats run: negative numbers, positive
 /// numbers, positive NaNs, negative NaNs; magnitudes fall where the sign is negative.
 std::uint64_t patterns_before(KeyType type, std::uint64_t key) {
@@ -42,7 +40,7 @@ std::uint64_t standing(const Request& request, std::uint64_t key) {
 /// A stable sort of one part a core, then merges.
 template <class T, class Less>
 void sort_in_parts(std::vector<T>& items, Less less) {
-    const unsigned parts = items.size() > grain ? std::bit_floor(usable_cores()) : 1;
+    const unsigned parts = items.size() > light_grain ? std::bit_floor(usable_cores()) : 1;
     const auto edge = [&](unsigned part) {
         return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts);
     };
@@ -60,7 +58,7 @@ template <class Test>
 std::optional<std::uint64_t> first_index(std::uint64_t size, Test faulty) {
     std::mutex mutex;
     std::optional<std::uint64_t> first;
-    parallel_ranges(size, grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(size, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t index = begin; index < end; ++index) {
             if (faulty(index)) {
                 const std::lock_guard lock{mutex};
@@ -75,7 +73,7 @@ std::optional<std::uint64_t> first_index(std::uint64_t size, Test faulty) {
 /// A sum of hashes, which no reordering changes. An argsort's keys do not move, so their order counts.
 std::uint64_t checksum(const Request& request, const HostData& data) {
     std::atomic<std::uint64_t> total = 0;
-    parallel_ranges(request.count, grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         std::uint64_t sum = 0;
         for (std::uint64_t index = begin; index < end; ++index) {
             const std::uint64_t position = request.payload == Payload::indices ? index : 0;
@@ -141,7 +139,7 @@ HostData reference_sort(const Request& request, const HostData& input) {
     const bool top = request.payload == Payload::top;
     const std::vector<Entry> entries = top ? top_entries(request, input) : sorted_entries(request, input);
     HostData sorted = input.clone();
-    parallel_ranges(entries.size(), grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(entries.size(), light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t place = begin; place < end; ++place) {
             const std::uint64_t index = entries[place].index;
             if (request.payload != Payload::indices) {

@@ -14,6 +14,8 @@ struct DeviceFacts {
     std::string vendor;
     std::string driver;
     std::string platform;
+    std::string version;   ///< "OpenCL 3.0 ..".
+    std::string obstacle;  ///< Why clsort cannot use it. Mostly empty.
     DeviceKind kind = DeviceKind::cpu;
     std::uint64_t type_bits = 0;  ///< CL_DEVICE_TYPE_*.
     unsigned compute_units = 1;

@@ -24,6 +24,12 @@ private:
     Fault fault_;
 };
 
+/// The device failed, whatever the data.
+class DeviceFailure : public Error {
+public:
+    using Error::Error;
+};
+
 /// A sort that cannot be done as asked, though another algorithm or a smaller size might be.
 class Refusal : public Error {
 public:

@@ -171,7 +171,7 @@ const std::array<Distribution, 15> distributions{{
 
 HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed) {
     HostData data = HostData::allocate(request);
-    parallel_ranges(request.count, 1 << 16, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t index = begin; index < end; ++index) {
             data.keys.set(index, distribution.key({request.type, seed, index, request.count}));
             if (index < data.top_keys.size()) {

@@ -56,4 +56,11 @@ std::uint64_t host_memory() {
     return bytes;
 }
 
+void check_host_memory(std::uint64_t needed, std::string_view what) {
+    if (needed > host_memory()) {
+        throw Error{Fault::usage, "{} are too many: they would need {} of memory, and the limit here is {}", what,
+                    format_bytes(needed), format_bytes(host_memory())};
+    }
+}
+
 }  // namespace clsort

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <string_view>
 
 namespace clsort {
 
@@ -81,5 +82,8 @@ void copy_bytes(void* to, const void* from, std::uint64_t bytes);
 
 /// The machine's physical memory, or its container's limit if that is less, in bytes.
 std::uint64_t host_memory();
+
+/// Refuses a job that would need more than that.
+void check_host_memory(std::uint64_t needed, std::string_view what);
 
 }  // namespace clsort

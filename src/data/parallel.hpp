@@ -5,6 +5,9 @@
 
 namespace clsort {
 
+/// How many elements are worth a thread, if each takes a few nanoseconds.
+inline constexpr std::uint64_t light_grain = 1 << 16;
+
 /// The number of cores that this process may use.
 unsigned usable_cores();
 

@@ -10,6 +10,8 @@
 
 namespace clsort {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 constexpr bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }

@@ -12,10 +12,8 @@
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t grain = 1 << 16;
-
 void swap_bytes(std::span<std::byte> data, unsigned bytes) {
-    parallel_chunks(bytes > 1 ? data.size() / bytes : 0, grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_chunks(bytes > 1 ? data.size() / bytes : 0, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t i = begin; i < end; ++i) {
             store_element(data.data(), bytes, i,
                           __builtin_bswap64(load_element(data.data(), bytes, i)) >> (64 - 8 * bytes));
@@ -33,7 +31,7 @@ HostArray fill_blocks(std::uint64_t blocks, std::uint64_t rows, std::uint64_t co
     const std::uint64_t across = ceil_div(columns, wide);
     const std::uint64_t tiles = ceil_div(rows, high) * across;
     HostArray to{blocks * rows * columns, bytes};
-    parallel_chunks(blocks * tiles, grain / (high * wide), [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_chunks(blocks * tiles, light_grain / (high * wide), [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t tile = begin; tile < end; ++tile) {
             const std::uint64_t block = tile / tiles;
             const std::uint64_t top = tile % tiles / across * high;

@@ -8,7 +8,7 @@ namespace clsort {
 namespace {
 
 /// The first three are the cells that rule out each DateOrder, and the next three those that read differently in it.
-enum Trait : unsigned { rules_out = 0, differs = 3, zoned = 6, local, short_year, finer };
+enum DateTrait : unsigned { rules_out = 0, differs = 3, zoned = 6, local, short_year, finer };
 
 bool pass_with(ColumnScan& scan, std::size_t order, bool dated) {
     return scan.pass(i64, [&](std::string_view cell, auto see) -> std::optional<std::uint64_t> {

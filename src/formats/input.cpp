@@ -134,11 +134,4 @@ std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
     return std::move(bytes_);
 }
 
-void check_memory(std::uint64_t needed, std::string_view what) {
-    if (needed > host_memory()) {
-        throw Error{Fault::usage, "it is too large: {} would need {} of memory, and the limit here is {}", what,
-                    format_bytes(needed), format_bytes(host_memory())};
-    }
-}
-
 }  // namespace clsort

@@ -57,7 +57,4 @@ private:
     Bytes bytes_;
 };
 
-/// Refuses a job that would need more memory than the machine has.
-void check_memory(std::uint64_t needed, std::string_view what);
-
 }  // namespace clsort

@@ -12,7 +12,6 @@
 namespace clsort {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 using Records = std::vector<SampledRecord>;
 
 std::size_t after_lines(std::string_view text, std::size_t at, std::uint64_t lines) {

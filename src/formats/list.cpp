@@ -13,7 +13,6 @@
 namespace clsort {
 
 std::string_view find_list_separators(std::string_view text, std::string_view line, const TableOptions& options) {
-    constexpr std::size_t npos = std::string_view::npos;
     const bool spaced = line.find_first_of(" \t") != npos;
     const bool semicolons = line.find(';') != npos;
     const std::string_view first = line.substr(0, line.find_first_of(" \t,;"));

@@ -7,7 +7,7 @@
 namespace clsort {
 namespace {
 
-enum Trait : unsigned { telling, doubtful_comma, doubtful_point, rounded };
+enum NumberTrait : unsigned { telling, doubtful_comma, doubtful_point, rounded };
 
 char other_mark(char mark) {
     return mark == '.' ? ',' : '.';

@@ -14,7 +14,6 @@ namespace clsort {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
-constexpr std::size_t npos = std::string_view::npos;
 
 // Each is in UTF-8, and then in Windows-1252 if that has it.
 constexpr std::array<std::string_view, 6> spaces{" ", "\t", "\u00A0", "\u202F", "\u2009", "\xA0"};

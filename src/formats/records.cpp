@@ -11,8 +11,6 @@
 namespace clsort {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 bool is_padding(char c, char delimiter) {
     return (c == ' ' || c == '\t') && c != delimiter;
 }

@@ -13,28 +13,26 @@
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t grain = 1 << 16;
-
 /// Lines the keys up with the rows in their present order, or in the file's if `order` is empty. Rows without a key
 /// move to the end.
 HostData line_up(Column& column, const HostArray& order, std::uint64_t rows) {
     const std::uint64_t present = rows - column.missing_count;
     const bool in_place = order.size() == 0 && present == rows;
     const auto row_at = [&](std::uint64_t place) { return order.size() > 0 ? order[place] : place; };
-    std::vector<std::uint64_t> missing_before(rows / grain + 2);
-    parallel_chunks(present < rows ? rows : 0, grain, [&](std::uint64_t begin, std::uint64_t end) {
+    std::vector<std::uint64_t> missing_before(rows / light_grain + 2);
+    parallel_chunks(present < rows ? rows : 0, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         std::uint64_t missing = 0;
         for (std::uint64_t place = begin; place < end; ++place) {
             missing += column.is_missing(row_at(place)) ? 1 : 0;
         }
-        missing_before[begin / grain + 1] = missing;
+        missing_before[begin / light_grain + 1] = missing;
     });
     std::partial_sum(missing_before.begin(), missing_before.end(), missing_before.begin());
 
     HostData lined{in_place ? std::exchange(column.keys, {}) : HostArray{present, column.type.bytes},
                    {rows, index_bytes(rows)}};
-    parallel_chunks(rows, grain, [&](std::uint64_t begin, std::uint64_t end) {
-        std::uint64_t missing = missing_before[begin / grain];
+    parallel_chunks(rows, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        std::uint64_t missing = missing_before[begin / light_grain];
         for (std::uint64_t place = begin; place < end; ++place) {
             const std::uint64_t row = row_at(place);
             const bool keyed = present == rows || !column.is_missing(row);
@@ -58,7 +56,7 @@ void break_ties(const Table& table, std::size_t index, const TieBreaker& compare
         const std::string_view y = cell(descending ? a : b);
         return x != y && std::is_lt(compare(x, y));
     };
-    parallel_chunks(keys.size(), grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_chunks(keys.size(), light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t first = begin, last = 0; first < end; first = last) {
             // A run belongs to the chunk where it starts.
             const bool mine = first == 0 || keys[first - 1] != keys[first];

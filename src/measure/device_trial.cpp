@@ -109,7 +109,7 @@ Contender own_contender(clsort_sorter* sorter, const Method& method) {
     if (!method.tuning.empty()) {
         name += ":" + method.tuning;
     }
-    if (method.memory_limit != Method{}.memory_limit) {
+    if (method.memory_limit != uncapped) {
         name += " in " + format_bytes(method.memory_limit);
     }
     return {name, [sorter, method](const Workload& workload) { return start_own(sorter, method, workload); }};

@@ -9,7 +9,7 @@ namespace clsort {
 namespace {
 
 // Limits and record sizes of kernels/cpu, which fails to compile if a record outgrows its size here.
-constexpr std::uint64_t max_fan = 1024;
+constexpr std::uint64_t most_buckets = 1024;
 constexpr std::uint64_t cut_bytes = 416 << 10;
 constexpr std::uint64_t cutting_bytes = 144 << 10;
 constexpr std::uint64_t stack_bytes_each_10_bits = 48 << 10;
@@ -42,9 +42,9 @@ void share_whole(const Problem& problem, CpuPlan& plan) {
         // A stripe's counts are 32 bits wide.
         plan.stripes = std::max(plan.workers, ceil_div(request.count, 1U << 31));
         const std::uint64_t by_cache = request.bytes() / (problem.tuning.bucket_kib * std::uint64_t{1024});
-        plan.fan = static_cast<std::uint32_t>(std::min(std::max(by_cache, 32 * plan.workers), max_fan));
+        plan.fan = static_cast<std::uint32_t>(std::min(std::max(by_cache, 32 * plan.workers), most_buckets));
         plan.warm_size = std::min(5 * request.count / plan.fan, warm_allowance(request, plan.workers));
-        plan.workspaces = cut_bytes + plan.stripes * max_fan * sizeof(std::uint32_t);
+        plan.workspaces = cut_bytes + plan.stripes * most_buckets * sizeof(std::uint32_t);
     }
 }
 

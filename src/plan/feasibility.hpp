@@ -7,6 +7,9 @@
 
 namespace clsort {
 
+/// As a limit on device memory.
+inline constexpr std::uint64_t uncapped = ~std::uint64_t{0};
+
 class LocalSizeTooLarge : public Error {
 public:
     using Error::Error;
@@ -21,7 +24,7 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
 Scratch scratch_for(Algorithm algorithm, const Problem& problem);
 
 /// Refuses what does not apply, and what the device cannot hold, naming both sizes. Returns the scratch.
-Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit = ~std::uint64_t{0});
+Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit = uncapped);
 
 /// The request at rising counts, 2% apart, up to its own. Fewer keys may need other kernels, and even more scratch.
 /// Between them these use every such kernel, and the most scratch that they need, with headroom, serves any count.

@@ -39,12 +39,13 @@ struct Setting {
     unsigned most;
 };
 
-constexpr std::array<Setting, 33> settable{{
+constexpr std::array<Setting, 34> settable{{
     {"ptx", &Tuning::ptx, 0, 1},
     {"builtins", &Tuning::builtins, 0, 1},
     {"local_kib", &Tuning::local_kib, 0, 1024},
     {"fused_limit", &Tuning::fused_limit, 0, 1 << 30},
     {"fused_group", &Tuning::fused_group, 1, 1024},
+    {"fused_small", &Tuning::fused_small, 1, 1024},
     {"pieces_limit", &Tuning::pieces_limit, 0, 1 << 20},
     {"piece_keys", &Tuning::piece_keys, 16, 1 << 14},
     {"split_group", &Tuning::split_group, 1, 1024},

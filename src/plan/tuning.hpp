@@ -21,6 +21,7 @@ struct Tuning {
     // bitonic-fused
     unsigned fused_limit = 256;  ///< `auto` runs it on up to this many keys.
     unsigned fused_group = 256;
+    unsigned fused_small = 32;  ///< The group for inputs that one such group holds.
 
     // radix
     unsigned pieces_limit = 1 << 16;  ///< Up to this many keys are sorted in pieces and merged, in two launches.

@@ -21,15 +21,54 @@ DeviceKind kind_of(cl_device_type type, bool shares_host_memory) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu : DeviceKind::accelerator;
 }
 
-std::vector<cl::Device> devices_of(const cl::Platform& platform, cl_device_type type) {
-    std::vector<cl::Device> devices;
-    try {
-        platform.getDevices(type, &devices);
-    } catch (const cl::Error&) {
-        // A driver without its hardware must not hide the other platforms.
-        devices.clear();
+/// What the kernels and the host code take for granted. A driver older than 1.2 would crash in a call that it lacks.
+std::string find_obstacle(const cl::Device& device, const std::string& version, const std::string& extensions) {
+    for (const std::string& each : {version, clean(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>())}) {
+        for (const char* old : {"OpenCL 1.0", "OpenCL 1.1", "OpenCL C 1.0", "OpenCL C 1.1"}) {
+            if (each.starts_with(old)) {
+                return fmt::format("it has {}, and clsort needs 1.2", old);
+            }
+        }
     }
-    return devices;
+    if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) {
+        return "it has no compiler";
+    }
+    if (device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE) {
+        return "it is big-endian";
+    }
+    const bool embedded = clean(device.getInfo<CL_DEVICE_PROFILE>()) == "EMBEDDED_PROFILE";
+    return embedded && extensions.find("cles_khr_int64") == npos ? "it has no 64-bit integers" : "";
+}
+
+/// A driver that fails, as one without its hardware may, must not hide the other platforms.
+void add_platform(Inventory& inventory, const cl::Platform& platform) {
+    const auto platform_index = static_cast<unsigned>(inventory.platforms.size());
+    inventory.platforms.emplace_back();
+    try {
+        inventory.platforms.back() = clean(platform.getInfo<CL_PLATFORM_NAME>());
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        // Some drivers have no default device, or fail to say which.
+        cl_device_id usual = devices.empty() ? nullptr : devices.front()();
+        if (cl_device_id named = nullptr;
+            clGetDeviceIDs(platform(), CL_DEVICE_TYPE_DEFAULT, 1, &named, nullptr) == CL_SUCCESS) {
+            usual = named;
+        }
+        for (unsigned index = 0; index < devices.size(); ++index) {
+            DeviceFacts facts = read_facts(devices[index]);
+            facts.type_bits |= devices[index]() == usual ? CL_DEVICE_TYPE_DEFAULT : 0;
+            inventory.devices.push_back({devices[index], facts, platform_index, index});
+        }
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_DEVICE_NOT_FOUND) {
+            inventory.troubles[platform_index] = describe(error);
+        }
+    }
+}
+
+/// The least is the best.
+auto preference(const DeviceFacts& facts) {
+    return std::tuple{!facts.obstacle.empty(), facts.kind, ~facts.compute_units};
 }
 
 /// Whether `wanted` picks this one of `count` names. A number is an index if it can be, and a number of
@@ -68,6 +107,8 @@ DeviceFacts read_facts(const cl::Device& device) {
     facts.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     facts.max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    facts.version = clean(device.getInfo<CL_DEVICE_VERSION>());
+    facts.obstacle = find_obstacle(device, facts.version, extensions);
     facts.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
     if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &facts.nvidia_major);
@@ -91,17 +132,7 @@ Inventory take_inventory() {
     }
     Inventory inventory;
     for (const cl::Platform& platform : platforms) {
-        const auto platform_index = static_cast<unsigned>(inventory.platforms.size());
-        inventory.platforms.push_back(clean(platform.getInfo<CL_PLATFORM_NAME>()));
-        const auto defaults = devices_of(platform, CL_DEVICE_TYPE_DEFAULT);
-        unsigned index = 0;
-        for (const cl::Device& device : devices_of(platform, CL_DEVICE_TYPE_ALL)) {
-            DeviceFacts facts = read_facts(device);
-            if (defaults.empty() ? index == 0 : defaults.front()() == device()) {
-                facts.type_bits |= CL_DEVICE_TYPE_DEFAULT;
-            }
-            inventory.devices.push_back({device, facts, platform_index, index++});
-        }
+        add_platform(inventory, platform);
     }
     return inventory;
 }
@@ -140,8 +171,7 @@ DeviceEntry select_device(const Inventory& inventory, const DeviceChoice& choice
     for (std::size_t index = 0; index < filtered.size(); ++index) {
         const DeviceFacts& facts = filtered[index]->facts;
         if (picks(choice.device, index, filtered.size(), facts.name) &&
-            (best == nullptr ||
-             std::tie(facts.kind, best->facts.compute_units) < std::tie(best->facts.kind, facts.compute_units))) {
+            (best == nullptr || preference(facts) < preference(best->facts))) {
             best = filtered[index];
         }
     }
@@ -166,12 +196,16 @@ std::string describe(const Inventory& inventory) {
     std::string text;
     for (unsigned platform = 0; platform < inventory.platforms.size(); ++platform) {
         text += fmt::format("Platform {}: {}\n", platform, inventory.platforms[platform]);
+        if (inventory.troubles.contains(platform)) {
+            text += fmt::format("  its driver does not answer: {}\n", inventory.troubles.at(platform));
+        }
         for (const DeviceEntry& entry : inventory.devices) {
             if (entry.platform_index == platform) {
                 const DeviceFacts& facts = entry.facts;
-                text += fmt::format("  -p {} -d {}  {}  {}  ({} compute units, {}, driver {})\n", platform, entry.index,
-                                    kind_name(facts.kind), facts.name, facts.compute_units,
-                                    format_bytes(facts.global_bytes), facts.driver);
+                text += fmt::format("  -p {} -d {}  {}  {}  ({} compute units, {}, driver {}){}\n", platform,
+                                    entry.index, kind_name(facts.kind), facts.name, facts.compute_units,
+                                    format_bytes(facts.global_bytes), facts.driver,
+                                    facts.obstacle.empty() ? "" : fmt::format("; unusable: {}", facts.obstacle));
             }
         }
     }

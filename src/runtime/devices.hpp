@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,7 @@ struct DeviceChoice {
 struct Inventory {
     std::vector<std::string> platforms;
     std::vector<DeviceEntry> devices;
+    std::map<unsigned, std::string> troubles{};  ///< The errors that ended the listing of some platforms.
 };
 
 DeviceFacts read_facts(const cl::Device& device);

@@ -9,6 +9,17 @@
 #include "data/text.hpp"
 
 namespace clsort {
+namespace {
+
+std::string build_log(const cl::Program& program, const cl::Device& device) {
+    try {
+        return std::string{trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device))};
+    } catch (const cl::Error& error) {
+        return fmt::format("There is no log: {}", describe(error));
+    }
+}
+
+}  // namespace
 
 Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir)
     : context_{std::move(context)}, device_{std::move(device)}, kernel_dir_{std::move(kernel_dir)} {
@@ -72,16 +83,17 @@ const cl::Program& Programs::program(std::string_view file, const std::string& o
     const std::string id = fmt::format("{} {}", file, options);
     if (!built_.contains(id)) {
         const cl::Program program{context_, expand(std::string{file})};
-        try {
-            program.build({device_}, options.c_str());
+        // The C call, because CLHPP's loses the status if the driver then has no log to give.
+        const cl::Error outcome{clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr),
+                                "clBuildProgram"};
+        if (outcome.err() == CL_SUCCESS) {
             built_.emplace(id, program);
-        } catch (const cl::Error& error) {
+        } else if (outcome.err() == CL_BUILD_PROGRAM_FAILURE || outcome.err() == CL_INVALID_BUILD_OPTIONS) {
+            built_.emplace(id, BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(outcome),
+                                            build_log(program, device_)});
+        } else {
             // Anything else, such as a lack of memory, may pass.
-            if (error.err() != CL_BUILD_PROGRAM_FAILURE && error.err() != CL_INVALID_BUILD_OPTIONS) {
-                throw;
-            }
-            built_.emplace(id, BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(error),
-                                            trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_))});
+            throw cl::Error{outcome};
         }
     }
     if (const auto* failure = std::get_if<BuildFailure>(&built_.at(id))) {

@@ -32,7 +32,7 @@ public:
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
 
     [[nodiscard]] std::size_t kernels_built() const { return kernels_.size(); }
-    [[nodiscard]] bool has_edits() const { return !kernel_dir_.empty(); }
+    [[nodiscard]] const std::filesystem::path& kernel_dir() const { return kernel_dir_; }
 
 private:
     [[nodiscard]] std::string read(const std::string& file) const;

@@ -15,6 +15,8 @@
 #include <string>
 #include <vector>
 
+#include "shim/shim.hpp"
+
 namespace library_test {
 
 template <class T>
@@ -33,14 +35,6 @@ std::vector<T> sorted(std::vector<T> keys) {
 
 /// Whether `work` throws clsort's exception, with this status and these words.
 testing::AssertionResult refused(const std::function<void()>& work, clsort_status status, const std::string& words);
-
-/// What the process has asked of OpenCL so far.
-struct Tally {
-    int builds = 0;
-    int buffers = 0;
-    std::size_t most_bytes = 0;  ///< The most that buffers have held at once, since the last call.
-};
-Tally take_tally();
 
 /// A context and a queue on a GPU if there is one, or on the type of device in CLSORT_TEST_DEVICE.
 class Library : public testing::Test {

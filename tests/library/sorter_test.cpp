@@ -8,6 +8,8 @@ namespace library_test {
 namespace {
 
 using clsort::View;
+using shim::take_tally;
+using shim::Tally;
 using Ints = std::vector<int>;
 using Indices = std::vector<std::uint32_t>;
 

@@ -1,0 +1,164 @@
+// Each OpenCL call fails in turn.
+#include "data/text.hpp"
+#include "program.hpp"
+#include "selftest/probe.hpp"
+#include "shim/shim.hpp"
+
+namespace clsort::test {
+namespace {
+
+using Faults = Program;
+
+/// Runs `work` with its first call failing, then its second, and so on until it makes no more. It must either say which
+/// call failed, or get by without that call. `recover` follows, with no fault, and the two must leave no object behind.
+void fail_each_call(const std::function<void()>& work, const std::function<void()>& recover, bool lasting = false) {
+    work();
+    recover();
+    const std::size_t objects = shim::live_objects();
+    std::size_t errors = 0;
+    std::size_t skip = 0;
+    for (; !testing::Test::HasFailure(); ++skip) {
+        std::string message;
+        shim::arm({skip, lasting});
+        try {
+            work();
+        } catch (const cl::Error& error) {
+            message = describe(error);
+        } catch (const std::runtime_error& error) {
+            message = error.what();
+        }
+        const std::string failed = shim::disarm();
+        if (failed.empty()) {
+            EXPECT_EQ(message, "");
+            break;
+        }
+        SCOPED_TRACE(fmt::format("call {}, {}", skip, failed));
+        errors += message.empty() ? 0 : 1;
+        // With several threads, or after a failure that is passed over, a later call may be the one that is reported.
+        EXPECT_TRUE(message.empty() ||
+                    contains(lower(message), lower((lasting ? "" : failed) + " failed with CL_OUT_OF_RESOURCES")))
+            << message;
+        recover();
+        EXPECT_EQ(shim::live_objects(), objects);
+    }
+    EXPECT_GT(errors, skip / 2);
+}
+
+/// The probe must be right on the same sorter, after each failure.
+void fail_each_call(Rig& rig, const Probe& probe, bool lasting = false) {
+    const auto sort = [&] { EXPECT_EQ(probe.find_fault(rig.sorter()), std::nullopt) << probe.describe(); };
+    const auto recover = [&] {
+        sort();
+        // So that the next try allocates again.
+        rig.sorter().host.trim(0);
+    };
+    fail_each_call(sort, recover, lasting);
+}
+
+TEST_F(Faults, TheShimCoversEveryCallThatTheProgramMakes) {
+    EXPECT_EQ(
+        output("calls() { nm -D $1 \"$(dirname \"$(command -v clsort)\")/$2\" | grep -o ' cl[A-Z][A-Za-z]*' | sort; }; "
+               "calls -u clsort >used && calls --defined-only libclsort_shim.so >covered && grep -c clFinish used && "
+               "comm -23 used covered"),
+        "1\n");
+}
+
+TEST_F(Faults, WhileOpeningADeviceAndBuilding) {
+    const auto open_and_sort = [] {
+        Rig rig;
+        EXPECT_TRUE(rig.sorts({i32, 50}, {}));
+    };
+    fail_each_call(open_and_sort, [] {});
+}
+
+TEST_F(Faults, ABuildThatFailedForWantOfResourcesIsTriedAgain) {
+    for (const char* function :
+         {"clCreateProgramWithSource", "clBuildProgram", "clCreateKernel", "clGetKernelWorkGroupInfo"}) {
+        Rig rig;
+        shim::arm({0, false, function});
+        const Probe probe{{i32, 50}};
+        EXPECT_TRUE(
+            contains(error_from([&] { EXPECT_FALSE(probe.find_fault(rig.sorter())); }, Fault::failure), function));
+        shim::disarm();
+        EXPECT_EQ(probe.find_fault(rig.sorter()), std::nullopt) << function;
+    }
+}
+
+TEST_F(Faults, ADriverThatRejectsVendorCodeGetsPortableCode) {
+    Rig rig;
+    if (const Tuning tuning = tuning_for(rig.engine().facts(), {}); tuning.ptx == 0 && tuning.builtins == 0) {
+        GTEST_SKIP() << "this device uses no vendor code";
+    }
+    shim::arm({0, false, "clBuildProgram", CL_BUILD_PROGRAM_FAILURE});
+    EXPECT_TRUE(rig.sorts({i32, 5000}, {}));
+    EXPECT_EQ(shim::disarm(), "clBuildProgram");
+}
+
+TEST_F(Faults, WhileSortingBuffers) {
+    Rig rig;
+    fail_each_call(rig, {{i32, 70000}});
+    fail_each_call(rig, {{i32, 3000, true, Payload::indices, 4, {0, 0, 4}}, {}, &distribution("zipf"), 1, 500});
+    fail_each_call(rig, {{i32, 9000, false, Payload::top, 4, {}, 5}});
+    fail_each_call(rig, {{f32, 100}, {Algorithm::bitonic}});
+}
+
+TEST_F(Faults, WhenTheDeviceIsLost) {
+    Rig rig;
+    fail_each_call(rig, {{i32, 70000}}, true);
+}
+
+TEST_F(Faults, WhileSortingInPieces) {
+    Rig rig;
+    const Method capped{Algorithm::bitonic_fused, 64, "", 16 << 10};
+    fail_each_call(rig, {{i32, 4500}, capped, &distribution("uniform"), 1, 0, {0, true}});
+}
+
+TEST_F(Faults, WhileCopyingThroughPinnedMemory) {
+    Rig rig{[](DeviceFacts& facts) { facts.kind = DeviceKind::discrete_gpu; }};
+    const HostArray keys = generate({i32, 1500000}, distribution("uniform"), 1).keys;
+    const auto there_and_back = [&] {
+        Memory memory{rig.engine().queue(), rig.engine().facts(), 2};
+        const cl::Buffer buffer = memory.allocate(keys.bytes());
+        HostArray back{keys.size(), 4};
+        memory.upload({keys.span()}, buffer);
+        memory.download(buffer, back.span());
+        EXPECT_EQ(std::memcmp(back.data(), keys.data(), keys.bytes()), 0);
+    };
+    fail_each_call(there_and_back, [] {});
+}
+
+// The caller may free an array as soon as the call returns.
+TEST_F(Faults, NothingRunsOnHostMemoryAfterAFailedSort) {
+    Rig rig;
+    const Request request{i32, 400000};
+    const HostData input = generate(request, distribution("uniform"), 1);
+    HostData data = input.clone();
+    const auto sort = [&] {
+        std::memcpy(data.keys.data(), input.keys.data(), input.keys.bytes());
+        call_sort_host(rig.sorter(), {}, request, data.pointers());
+    };
+    const auto overwrite = [&] {
+        std::ranges::fill(data.keys.span(), std::byte{7});
+        rig.engine().queue().finish();
+        EXPECT_EQ(std::ranges::count(data.keys.span(), std::byte{7}), data.keys.bytes());
+    };
+    fail_each_call(sort, overwrite);
+}
+
+TEST_F(Faults, TheProgramNamesTheCallAndKeepsTheFile) {
+    const std::string preload = "LD_PRELOAD=$(dirname \"$(command -v clsort)\")/libclsort_shim.so CLSORT_SHIM_FAIL=";
+    write("keys", "3\n1\n2\n");
+    for (const char* function : {"clGetPlatformIDs", "clCreateContext", "clCreateCommandQueue", "clCreateBuffer",
+                                 "clBuildProgram", "clSetKernelArg", "clEnqueueNDRangeKernel", "clFinish"}) {
+        EXPECT_TRUE(fails(preload + function + " clsort sort keys -o keys", 1,
+                          fmt::format("clsort: {} failed with", function)));
+        EXPECT_EQ(read("keys"), "3\n1\n2\n");
+    }
+    const Outcome outcome = shell(preload + "clEnqueueNDRangeKernel clsort selftest --only odd-even");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(contains(outcome.err, "clEnqueueNDRangeKernel failed with"));
+    EXPECT_TRUE(contains(outcome.out, "passed\n")) << "the other paths still run";
+}
+
+}  // namespace
+}  // namespace clsort::test

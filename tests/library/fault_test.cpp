@@ -1,0 +1,49 @@
+// Each OpenCL call behind reserve(), enqueue() and finish() fails in turn, on a queue that needs events.
+#include "fixture.hpp"
+
+namespace library_test {
+namespace {
+
+TEST_F(Library, EachFailedCallIsNamedAndTheSorterGoesOn) {
+    const cl::CommandQueue queue = loosest_queue();
+    clsort::Sorter sorter{queue};
+    const std::vector<int> keys = random_keys<int>(70000);
+    const cl::Buffer buffer = upload(keys);
+    const auto work = [&] {
+        const clsort::View<int> view{buffer, keys.size()};
+        sorter.reserve(view);
+        sorter.enqueue(view, {.descending = true}, sorter.enqueue(view)).wait();
+        sorter.finish();
+    };
+    work();
+    const std::size_t objects = shim::live_objects();
+    std::size_t skip = 0;
+    for (; !HasFailure(); ++skip) {
+        shim::arm({skip});
+        const testing::AssertionResult result = refused(work, CLSORT_DEVICE_FAILURE, "");
+        const std::string failed = shim::disarm();
+        if (failed.empty()) {
+            break;
+        }
+        EXPECT_TRUE(result) << failed;
+        EXPECT_EQ(clsort_last_error(), failed + " failed with CL_OUT_OF_RESOURCES (-5)");
+        sorter.finish();
+        queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, keys.size() * sizeof(int), keys.data());
+        queue_.finish();
+        sorter.enqueue(clsort::View<int>{buffer, keys.size()}).wait();
+        static const std::vector<int> expected = sorted(keys);
+        EXPECT_EQ(download<int>(buffer), expected) << failed;
+        EXPECT_EQ(shim::live_objects(), objects) << failed;
+    }
+    EXPECT_GT(skip, 100);
+}
+
+TEST_F(Library, ADriverOutOfMemoryHasItsOwnStatus) {
+    clsort::Sorter sorter{queue_};
+    shim::arm({0, false, "clEnqueueNDRangeKernel", CL_MEM_OBJECT_ALLOCATION_FAILURE});
+    EXPECT_TRUE(refused([&] { sorter.sort(random_keys<int>(99)); }, CLSORT_OUT_OF_MEMORY, "clEnqueueNDRangeKernel"));
+    shim::disarm();
+}
+
+}  // namespace
+}  // namespace library_test
