@@ -65,6 +65,7 @@ consume_with_pkg_config() {
 }
 
 use_tree() {
+    test -s "$1/share/man/man1/clsort.1" -a -s "$1/share/bash-completion/completions/clsort"
     test "$(printf '3\n1\n2\n' | "$1/bin/clsort" sort | xargs)" = "1 2 3"
     consume_with_cmake examples/1.cmake -DCMAKE_PREFIX_PATH="$1"
     consume_with_pkg_config "$1" examples/1.c examples/1.cpp

@@ -69,10 +69,12 @@ TEST_F(Selftest, ReportsTheDriverAndEachPath) {
 }
 
 TEST_F(Selftest, PrintsASeedThatReplaysAFailure) {
-    std::uint64_t seed = 1;
-    for (; random_probe(seed).method.algorithm != Algorithm::odd_even_half || random_probe(seed).request.count < 50 ||
-           !is_classic(random_probe(seed - 1).method.algorithm);
-         ++seed) {
+    const auto uses = [](std::uint64_t seed, Algorithm algorithm) {
+        return random_probe(seed).method.algorithm == algorithm && random_probe(seed).request.count > 50;
+    };
+    std::uint64_t seed = 2;
+    while (!uses(seed - 1, Algorithm::bitonic) || !uses(seed, Algorithm::odd_even_half)) {
+        ++seed;
     }
     edit_kernel("OddEvenSort.cl", "2 * (uint)get_global_id(0) + odd", "2 * (uint)get_global_id(0)");
     const std::string replay = fmt::format("--random 1 --seed {}", seed);

@@ -14,6 +14,7 @@ public:
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion): top-k comes back for plain sorts.
 std::unique_ptr<Driver> make_driver(const Workshop& workshop) {
     const Request& request = workshop.problem.request;
     if (is_trivial(request)) {

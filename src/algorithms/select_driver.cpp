@@ -9,6 +9,7 @@ namespace {
 
 class SelectDriver final : public Driver {
 public:
+    // NOLINTNEXTLINE(misc-no-recursion)
     explicit SelectDriver(const Workshop& workshop)
         : request_{workshop.problem.request},
           plan_{plan_select(workshop.algorithm, workshop.problem)},
@@ -56,6 +57,7 @@ private:
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion)
 std::unique_ptr<Driver> make_select_driver(const Workshop& workshop) {
     return std::make_unique<SelectDriver>(workshop);
 }

@@ -1,5 +1,6 @@
 // How the map from work-items to addresses decides speed. The kernels are in kernels/classroom/Coalesce.cl.
 #include <algorithm>
+#include <map>
 
 #include "classroom/lab.hpp"
 #include "classroom/workbench.hpp"
@@ -166,58 +167,77 @@ void sweep_strides(Workbench& bench, std::optional<unsigned> repeats, unsigned g
         draw(Plot{"The cost of a stride", "words between neighbouring work-items", "bytes a second", {line}}));
 }
 
-/// Reads back where each work-item of a launch wrote. A depth of 1 launches in two dimensions.
-Sheet map_addresses(Workbench& bench, std::uint32_t width, std::uint32_t height, std::uint32_t depth,
-                    Notebook& notebook) {
-    const std::uint32_t count = width * height * depth;
-    std::array<std::vector<std::uint32_t>, 2> ids;
+using Ids = std::array<std::uint32_t, 3>;
+
+/// Where each work-item of a launch wrote, in row-major and in column-major order. A depth of 1 launches in two
+/// dimensions.
+std::map<Ids, std::array<std::uint32_t, 2>> find_addresses(Workbench& bench, Ids size) {
+    const auto [width, height, depth] = size;
+    std::vector<Ids> written(std::size_t{width} * height * depth, size);
     std::array<cl::Buffer, 2> buffers;
-    for (std::size_t order = 0; order < 2; ++order) {
-        ids[order].assign(3 * count, count);
-        buffers[order] = bench.allocate(3 * count * sizeof(cl_uint), "the map");
-        bench.upload(ids[order], buffers[order]);
+    for (cl::Buffer& buffer : buffers) {
+        buffer = bench.allocate(written.size() * sizeof(Ids), "the map");
+        bench.upload(written, buffer);
     }
     bench.launch(bench.kernel("Coalesce.cl", "", "addresses"),
                  depth > 1 ? Range{{width, height, depth}, {1, 1, 1}} : Range{{width, height}, {1, 1}}, buffers[0],
                  buffers[1]);
-    bench.download(buffers[0], ids[0]);
-    bench.download(buffers[1], ids[1]);
-    const auto address = [&](std::size_t order, const std::array<std::uint32_t, 3>& id) {
-        std::uint32_t at = 0;
-        while (at < count && !std::equal(id.begin(), id.end(), &ids[order][3 * at])) {
-            ++at;
-        }
-        return at;
-    };
-
-    Sheet sheet{
-        "", "", {{"x", ""}, {"y", ""}, {"z", ""}, {"row_major", ""}, {"column_major", ""}, {"verified", ""}}, ""};
-    TextTable layout;
-    for (std::uint32_t line = 0; line <= height * depth; ++line) {
-        const std::uint32_t y = (line - 1) % height;
-        const std::uint32_t z = (line - 1) / height;
-        for (std::size_t order = 0; order < 2; ++order) {
-            const std::string ids_here = depth > 1 ? fmt::format("z={} y={}", z, y) : fmt::format("y={}", y);
-            layout.add_number(line > 0 ? ids_here : (order == 0 ? "row-major" : "    column-major"));
-            for (std::uint32_t x = 0; x < width; ++x) {
-                layout.add_number(line > 0 ? std::to_string(address(order, {x, y, z})) : fmt::format("x={}", x));
-            }
-        }
-        for (std::uint32_t x = 0; line > 0 && x < width; ++x) {
-            const std::array found{address(0, {x, y, z}), address(1, {x, y, z})};
-            const bool right = found == std::array{(line - 1) * width + x, z + depth * (y + height * x)};
-            sheet.rows.push_back(
-                {Cell::count(x), Cell::count(y), Cell::count(z), Cell::count(found[0]), Cell::count(found[1]),
-                 notebook.judge("the map of addresses",
-                                right ? std::nullopt
-                                      : std::optional{fmt::format("work-item ({}, {}, {}) is misplaced", x, y, z)})});
-        }
-        if (line < height * depth) {
-            layout.start_row();
+    std::map<Ids, std::array<std::uint32_t, 2>> addresses;
+    for (std::size_t order = 0; order < 2; ++order) {
+        bench.download(buffers[order], written);
+        for (std::uint32_t address = 0; address < written.size(); ++address) {
+            addresses[written[address]][order] = address;
         }
     }
-    sheet.layout = layout.text();
-    return sheet;
+    return addresses;
+}
+
+/// The two orders side by side, with x across.
+std::string address_grids(std::map<Ids, std::array<std::uint32_t, 2>> addresses, Ids size) {
+    const auto [width, height, depth] = size;
+    TextTable table;
+    for (const char* heading : {"row-major", "    column-major"}) {
+        table.add_number(heading);
+        for (std::uint32_t x = 0; x < width; ++x) {
+            table.add_number(fmt::format("x={}", x));
+        }
+    }
+    for (std::uint32_t line = 0; line < height * depth; ++line) {
+        table.start_row();
+        for (std::size_t order = 0; order < 2; ++order) {
+            table.add_number(
+                fmt::format("{}y={}", depth > 1 ? fmt::format("z={} ", line / height) : "", line % height));
+            for (std::uint32_t x = 0; x < width; ++x) {
+                table.add_number(std::to_string(addresses[{x, line % height, line / height}][order]));
+            }
+        }
+    }
+    return table.text();
+}
+
+void map_addresses(Workbench& bench, Ids size, const char* key, const char* reading, Notebook& notebook) {
+    const auto [width, height, depth] = size;
+    auto addresses = find_addresses(bench, size);
+    Sheet sheet{key,
+                fmt::format("The address of each work-item in a launch of {} x {}{}", width, height,
+                            depth > 1 ? fmt::format(" x {}", depth) : ""),
+                {{"x", ""}, {"y", ""}, {"z", ""}, {"row_major", ""}, {"column_major", ""}, {"verified", ""}},
+                reading,
+                {},
+                address_grids(addresses, size)};
+    for (std::uint32_t address = 0; address < width * height * depth; ++address) {
+        const std::uint32_t x = address % width;
+        const std::uint32_t y = address / width % height;
+        const std::uint32_t z = address / width / height;
+        const std::array found = addresses[{x, y, z}];
+        std::optional<std::string> fault;
+        if (found != std::array{address, z + depth * (y + height * x)}) {
+            fault = fmt::format("work-item ({}, {}, {}) is misplaced", x, y, z);
+        }
+        sheet.rows.push_back({Cell::count(x), Cell::count(y), Cell::count(z), Cell::count(found[0]),
+                              Cell::count(found[1]), notebook.judge("the map of addresses", fault)});
+    }
+    notebook.add(sheet);
 }
 
 }  // namespace
@@ -231,19 +251,12 @@ void coalesce_lab(Engine& engine, const CoalesceOptions& options, Notebook& note
     const unsigned group = bench.group_for(kernels, options.local_size, 256);
     compare_mappings(bench, options, group, notebook);
     sweep_strides(bench, options.repeats, group, notebook);
-
-    Sheet flat = map_addresses(bench, 4, 3, 1, notebook);
-    flat.key = "addresses_2d";
-    flat.title = "The address of each work-item in a 4 x 3 launch";
-    flat.reading =
-        "Row-major is y * width + x, as in C; column-major is x * height + y, as in Fortran. Work-items that run "
-        "together differ in x, so read along a line: only row-major gives them neighbouring addresses.";
-    notebook.add(flat);
-    Sheet deep = map_addresses(bench, 4, 3, 2, notebook);
-    deep.key = "addresses_3d";
-    deep.title = "The same in a 4 x 3 x 2 launch";
-    deep.reading = "Row-major is (z * height + y) * width + x; column-major is (x * height + y) * depth + z.";
-    notebook.add(deep);
+    map_addresses(bench, {4, 3, 1}, "addresses_2d",
+                  "Row-major is y * width + x, as in C; column-major is x * height + y, as in Fortran. Work-items that "
+                  "run together differ in x, so read along a line: only row-major gives them neighbouring addresses.",
+                  notebook);
+    map_addresses(bench, {4, 3, 2}, "addresses_3d",
+                  "Row-major is (z * height + y) * width + x; column-major is (x * height + y) * depth + z.", notebook);
 }
 
 }  // namespace clsort

@@ -137,7 +137,7 @@ public:
         const std::uint64_t n = integral.steps;
         const std::uint64_t expected = n % 2 == 0 ? n / 2 * (n + 1) : (n + 1) / 2 * n;
         double untimed = 0;
-        const std::uint64_t found = add_up<std::uint64_t>(integral, 0, untimed);
+        const auto found = add_up<std::uint64_t>(integral, 0, untimed);
         return found == expected
                    ? std::nullopt
                    : std::optional{fmt::format("it adds the numbers from 1 to {} as {}, not {}", n, found, expected)};

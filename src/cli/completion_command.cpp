@@ -35,6 +35,7 @@ struct Context {
 /// Longer names come first, so that a script can take the first that matches.
 std::vector<Context> contexts_of(const std::vector<Command>& commands) {
     std::vector<Context> contexts;
+    contexts.reserve(commands.size());
     for (const Command& command : commands) {
         contexts.push_back({std::string{command.name}, join_flags({command.flags, universal_flags()}),
                             offer_for(command.operands, command.choices)});

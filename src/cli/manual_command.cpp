@@ -19,10 +19,10 @@ std::string roff(std::string_view text) {
 std::string flag_entries(const std::vector<Flag>& flags) {
     std::string text;
     for (const Flag& flag : flags) {
-        text += fmt::format(".TP\n{}\\fB\\-\\-{}\\fR{}\n{}\n",
-                            flag.letter != 0 ? fmt::format("\\fB\\-{}\\fR, ", flag.letter) : "", roff(flag.name),
-                            flag.value.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(flag.value)),
-                            roff(flag.explanation()));
+        const std::string letter = flag.letter != 0 ? fmt::format(R"(\fB\-{}\fR, )", flag.letter) : "";
+        const std::string value = flag.value.empty() ? "" : fmt::format(R"( \fI{}\fR)", roff(flag.value));
+        text +=
+            fmt::format(".TP\n{}\\fB\\-\\-{}\\fR{}\n{}\n", letter, roff(flag.name), value, roff(flag.explanation()));
     }
     return text;
 }

@@ -48,7 +48,8 @@ constexpr const AlgorithmInfo& info(Algorithm algorithm) {
 
 /// Whether it runs BitonicSort.cl or OddEvenSort.cl.
 constexpr bool is_classic(Algorithm algorithm) {
-    return !info(algorithm).stable && !info(algorithm).on_host && algorithm != Algorithm::bitonic_fused;
+    return algorithm == Algorithm::bitonic || algorithm == Algorithm::bitonic_scalar ||
+           (info(algorithm).quadratic && !info(algorithm).on_host);
 }
 
 }  // namespace clsort

@@ -11,12 +11,23 @@
 namespace clsort {
 namespace {
 
-std::string build_log(const cl::Program& program, const cl::Device& device) {
+std::string build_log(const cl::Program& program, const cl::Device& device, const std::vector<std::string>& origins) {
+    std::string log;
     try {
-        return std::string{trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device))};
+        log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
     } catch (const cl::Error& error) {
         return fmt::format("There is no log: {}", describe(error));
     }
+    // NVIDIA's log ignores #line.
+    constexpr std::string_view whole = "<kernel>:";
+    for (auto at = log.find(whole); at != npos; at = log.find(whole, at + 1)) {
+        const std::size_t digits = at + whole.size();
+        const std::size_t end = log.find(':', digits);
+        if (const auto line = parse_unsigned(log.substr(digits, end - digits)); line && *line - 1 < origins.size()) {
+            log.replace(at, end - at, origins[*line - 1]);
+        }
+    }
+    return log;
 }
 
 }  // namespace
@@ -55,24 +66,27 @@ std::string Programs::read(const std::string& file) const {
 
 // Each `#include "file"` is replaced by the file the first time, and dropped after that. Drivers then
 // need no include path, and their caches see every change. #line keeps build logs pointing at the files.
-std::string Programs::expand(const std::string& file) const {
-    std::string source;
+Programs::Source Programs::expand(const std::string& file) const {
+    Source source;
     std::set<std::string> seen;
     const std::function<void(const std::string&)> append = [&](const std::string& name) {
         if (!seen.insert(name).second) {
             return;
         }
-        source += fmt::format("#line 1 \"{}\"\n", name);
-        std::istringstream lines{read(name)};
         std::size_t number = 0;
+        const auto add = [&](const std::string& line) {
+            source.text.append(line).push_back('\n');
+            source.origins.push_back(fmt::format("{}:{}", name, number));
+        };
+        add(fmt::format("#line 1 \"{}\"", name));
+        std::istringstream lines{read(name)};
         for (std::string line; std::getline(lines, line);) {
             ++number;
             if (line.starts_with("#include \"")) {
                 append(split(line, "\"").at(1));
-                source += fmt::format("#line {} \"{}\"\n", number + 1, name);
-            } else {
-                source += line + '\n';
+                line = fmt::format("#line {} \"{}\"", number + 1, name);
             }
+            add(line);
         }
     };
     append(file);
@@ -82,7 +96,8 @@ std::string Programs::expand(const std::string& file) const {
 const cl::Program& Programs::program(std::string_view file, const std::string& options) {
     const std::string id = fmt::format("{} {}", file, options);
     if (!built_.contains(id)) {
-        const cl::Program program{context_, expand(std::string{file})};
+        const Source source = expand(std::string{file});
+        const cl::Program program{context_, source.text};
         // The C call, because CLHPP's loses the status if the driver then has no log to give.
         const cl::Error outcome{clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr),
                                 "clBuildProgram"};
@@ -90,7 +105,7 @@ const cl::Program& Programs::program(std::string_view file, const std::string& o
             built_.emplace(id, program);
         } else if (outcome.err() == CL_BUILD_PROGRAM_FAILURE || outcome.err() == CL_INVALID_BUILD_OPTIONS) {
             built_.emplace(id, BuildFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(outcome),
-                                            build_log(program, device_)});
+                                            build_log(program, device_, source.origins)});
         } else {
             // Anything else, such as a lack of memory, may pass.
             throw cl::Error{outcome};

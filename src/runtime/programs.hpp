@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "data/embedded.hpp"
 #include "data/error.hpp"
@@ -35,8 +36,13 @@ public:
     [[nodiscard]] const std::filesystem::path& kernel_dir() const { return kernel_dir_; }
 
 private:
+    struct Source {
+        std::string text;
+        std::vector<std::string> origins;  ///< "file:line" for each of its lines.
+    };
+
     [[nodiscard]] std::string read(const std::string& file) const;
-    [[nodiscard]] std::string expand(const std::string& file) const;
+    [[nodiscard]] Source expand(const std::string& file) const;
     const cl::Program& program(std::string_view file, const std::string& options);
 
     cl::Context context_;

@@ -177,9 +177,7 @@ void add_named_algorithms(Itinerary& tour, const DeviceFacts& facts) {
         if (each.on_host || each.id == Algorithm::automatic || each.id == usual) {
             continue;
         }
-        // The radix sort of the other kind of device is slow here, above all in large groups.
-        tour.start(std::string{each.name},
-                   {each.id, each.stable ? std::optional{std::min(facts.max_group, 64U)} : std::nullopt});
+        tour.start(std::string{each.name}, named_method(each.id));
         tour.add_counts({i32}, boundary_counts(each.quadratic ? 1 << 9 : 1 << 13));
         tour.add_distributions({each.stable ? u32 : f32, each.quadratic ? 301 : 70001U});
         if (each.id == Algorithm::bitonic_fused) {

@@ -117,8 +117,17 @@ std::optional<std::string> Probe::find_fault(clsort_sorter& sorter) const {
         input.offsets = draw_offsets(*this);
         whole.segments.ragged = input.offsets.size() - 1;
     }
-    const GuardedResult result = sort_guarded(sorter, method, whole, input, placement);
+    Method fitted = method;
+    if (method.local_size) {
+        fitted.local_size = std::min(*method.local_size, sorter.engine.facts().max_group);
+    }
+    const GuardedResult result = sort_guarded(sorter, fitted, whole, input, placement);
     return result.trespass ? result.trespass : Checker{whole, input, probe_exact_limit}.find_fault(result.data);
+}
+
+Method named_method(Algorithm algorithm) {
+    // A CPU driver is slow to build the GPU's kernels for large groups. On a GPU, `auto` has those.
+    return {algorithm, algorithm == Algorithm::radix ? std::optional{64U} : std::nullopt};
 }
 
 Probe random_probe(std::uint64_t seed) {
@@ -130,7 +139,7 @@ Probe random_probe(std::uint64_t seed) {
     if (const AlgorithmInfo& named = dice.pick(algorithms);
         dice.one_in(2) && !named.on_host && named.id != Algorithm::automatic) {
         // A named algorithm may be slow on this device, and each key type would cost it a build.
-        probe.method.algorithm = named.id;
+        probe.method = named_method(named.id);
         probe.request.type =
             is_classic(named.id) ? dice.pick(std::array{i32, u32, f32}) : dice.pick(std::array{i32, u32});
         most = named.quadratic ? 1 << 9 : 1 << 17;

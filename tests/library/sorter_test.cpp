@@ -161,6 +161,19 @@ TEST_F(Library, TheCapOnDeviceMemoryHolds) {
     EXPECT_LE(take_tally().most_bytes - others, cap);
 }
 
+TEST(Host, ThreadsShareTheSorterOfTheProcess) {
+    const auto work = [](unsigned seed) {
+        Ints keys = random_keys<int>(100000 + seed, seed);
+        clsort::sort(keys);
+        return keys == sorted(random_keys<int>(keys.size(), seed));
+    };
+    std::vector<std::future<bool>> threads;
+    for (unsigned seed = 0; seed < 8; ++seed) {
+        threads.push_back(std::async(std::launch::async, work, seed));
+    }
+    EXPECT_TRUE(std::ranges::all_of(threads, [](std::future<bool>& thread) { return thread.get(); }));
+}
+
 TEST_F(Library, ThreadsWithTheirOwnSortersOrWithOne) {
     clsort::Sorter shared{loosest_queue()};
     const auto work = [&](unsigned seed) {

@@ -173,7 +173,7 @@ INTERPOSE(clEnqueueUnmapMemObject, 6) INTERPOSE(clEnqueueWriteBuffer, 9) INTERPO
 INTERPOSE(clGetCommandQueueInfo, 5) INTERPOSE(clGetDeviceIDs, 5) INTERPOSE(clGetDeviceInfo, 5)
 INTERPOSE(clGetEventInfo, 5) INTERPOSE(clGetEventProfilingInfo, 5) INTERPOSE(clGetKernelInfo, 5)
 INTERPOSE(clGetKernelWorkGroupInfo, 6) INTERPOSE(clGetMemObjectInfo, 5) INTERPOSE(clGetPlatformIDs, 3)
-INTERPOSE(clGetPlatformInfo, 5) INTERPOSE(clGetProgramBuildInfo, 6)
+INTERPOSE(clGetPlatformInfo, 5) INTERPOSE(clGetProgramBuildInfo, 6) INTERPOSE(clGetProgramInfo, 5)
 INTERPOSE(clSetKernelArg, 4) INTERPOSE(clSetMemObjectDestructorCallback, 3) INTERPOSE(clWaitForEvents, 2)
     // clang-format on
     // NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses)

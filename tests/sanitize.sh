@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer, and threads that share a sorter under
+# ThreadSanitizer. Only the host code is instrumented. Arguments go to ctest, in place of the usual choice of tests.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Takes a folder, the sanitizers and a target.
+build() {
+    cmake -S . -B "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON \
+        -DCMAKE_CXX_FLAGS="-Og -g1 -fsanitize=$2 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS" >/dev/null
+    cmake --build "$1" --target "$3" --parallel "$(nproc)" >/dev/null
+}
+
+if (($# == 0)); then
+    # AddressSanitizer cannot start under the first one's `ulimit -v`. The others repeat host code at length.
+    set -- -E 'HugeClaims|Tuned.Auto|DefaultTuning|HalfFloat/host|ZerosAndOnes.*fused|/gpu$|/radix$|Radix\.|BrokenKernel'
+fi
+
+# LLVM, inside PoCL, replaces the signal stack. The shim is preloaded ahead of the sanitizer's runtime.
+export ASAN_OPTIONS=use_sigaltstack=0:verify_asan_link_order=0
+export LSAN_OPTIONS=suppressions=$PWD/tests/driver_leaks.txt:print_suppressions=0
+build build/asan address,undefined clsort_tests
+ctest --test-dir build/asan --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
+
+# ThreadSanitizer cannot start where the kernel places memory too randomly, and may not be asked to stop.
+fixed=(setarch -R)
+"${fixed[@]}" true 2>/dev/null || fixed=()
+mkdir -p build/tsan
+if ! c++ -fsanitize=thread -x c++ - -o build/tsan/probe <<<'int main() {}' || ! "${fixed[@]}" build/tsan/probe; then
+    echo "ThreadSanitizer does not run on this machine, so that part is left out."
+    exit
+fi
+"${fixed[@]}" bash -c "$(declare -f build); build build/tsan thread clsort_library_tests"
+TSAN_OPTIONS=halt_on_error=1 "${fixed[@]}" build/tsan/clsort_library_tests --gtest_brief=1 \
+    --gtest_filter='*Thread*:*TheCapOnDeviceMemory*:*WaitsForTheList*'

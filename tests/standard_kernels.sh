@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Checks that the portable kernels are OpenCL C 1.2, with none of the extensions that Clang-based drivers let pass.
+set -euo pipefail
+cd "$(dirname "$0")/../kernels"
+
+options=(-DGROUP=64 -DITEMS=8 -DMAX_FAN=256 -DFINISH_TILE=1024 -DSPLIT_TILE=512 -DOVERSAMPLING=32 -DAHEAD=0 -DLOOPS=0
+    -DKEYS_EACH=2 -DPIECES_EACH=2 -DWIDE=0 -DUSE_PTX=0 -DON_CPU=0 -DCAPPED=0 -DWIDTH=8 -DUSE_BUILTINS=0
+    -DCUT_BYTES=1000000 -DWORKSPACE_BYTES=1000000 -DFUNCTION=circle)
+
+# Takes the options for the keys, and the files.
+check() {
+    local keys file own
+    read -ra keys <<<"$1"
+    shift
+    for file in "$@"; do
+        own=()
+        [[ $file != cpu/* ]] || own=(-UMAX_FAN -UOVERSAMPLING)
+        # As the runtime does, include each file once.
+        awk 'function expand(name, line, parts) {
+                 if (seen[name]++) return
+                 while ((getline line < name) > 0)
+                     if (line ~ /^#include "/) { split(line, parts, "\""); expand(parts[2]) } else print line
+             }
+             BEGIN { expand(ARGV[1]) }' "$file" |
+            clang -x cl -cl-std=CL1.2 -target spir64 -fsyntax-only -pedantic-errors -Wno-constant-logical-operand "${options[@]}" "${keys[@]}" \
+                "${own[@]}" - || { echo "in $file, with ${keys[*]}" && return 1; }
+    done
+}
+
+check "-DKEY_BITS=32 -DKEY_FLOAT=1 -DVALUE_BITS=0 -DORDERED=0" ./*.cl gpu/*.cl cpu/*.cl classroom/*.cl
+for keys in "-DKEY_BITS=8 -DKEY_FLOAT=0 -DVALUE_BITS=32" "-DKEY_BITS=64 -DKEY_FLOAT=1 -DVALUE_BITS=64"; do
+    check "$keys -DORDERED=1" gpu/[CFM]*.cl gpu/S[ehp]*.cl cpu/*.cl
+done
+echo "The kernels are standard OpenCL C 1.2."
