@@ -117,7 +117,7 @@ svg::Picture draw(const BarChart& chart) {
         axis.include(exponent(bar) - 0.1);
         axis.include(exponent(bar));
     }
-    std::string body = frame.captions(chart.title, chart.label);
+    std::string body = frame.captions(chart.title, chart.label + ", on a logarithmic scale");
     for (int power = axis.least; power <= axis.greatest; ++power) {
         const double x = frame.left + frame.width * axis.share(power);
         body +=
