@@ -78,7 +78,7 @@ add_layer(api
   USES clsort_interface)
 
 add_layer(formats
-  SOURCES array.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp list.cpp npy.cpp
+  SOURCES array.cpp bytes.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp list.cpp npy.cpp
           number_column.cpp numbers.cpp output.cpp records.cpp row_order.cpp sample.cpp table.cpp table_output.cpp
   USES clsort_data Iconv::Iconv)
 
@@ -87,7 +87,7 @@ add_layer(measure
   USES clsort_api)
 
 add_layer(selftest
-  SOURCES guarded_sort.cpp paths.cpp probe.cpp
+  SOURCES guarded_sort.cpp paths.cpp probe.cpp walk.cpp
   USES clsort_api)
 
 add_layer(classroom
@@ -98,9 +98,9 @@ embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroo
 
 add_layer(cli
   SOURCES bench_command.cpp bench_report.cpp command.cpp completion_command.cpp device_sorter.cpp devices_command.cpp
-          flags.cpp kernels_command.cpp lab_command.cpp lab_report.cpp manual_command.cpp pocl.cpp progress_line.cpp
-          prove_command.cpp report.cpp selftest_command.cpp shared_flags.cpp sort_command.cpp sort_flags.cpp
-          trace_command.cpp try_command.cpp
+          diagram_flags.cpp flags.cpp kernels_command.cpp lab_command.cpp lab_report.cpp manual_command.cpp
+          network_command.cpp pocl.cpp progress_line.cpp prove_command.cpp report.cpp selftest_command.cpp
+          shared_flags.cpp sort_command.cpp sort_flags.cpp trace_command.cpp try_command.cpp
   USES clsort_classroom clsort_selftest clsort_formats cxxopts::cxxopts)
 
 add_executable(clsort_program cli/main.cpp)

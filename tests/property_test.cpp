@@ -5,38 +5,40 @@
 #include "data/environment.hpp"
 #include "data/text.hpp"
 #include "program.hpp"
-#include "selftest/paths.hpp"
+#include "selftest/walk.hpp"
 
 namespace clsort::test {
 namespace {
 
 using Selftest = Program;
 
-/// A CPU driver takes seconds to build each kind of sort, so there only whole sorts of keys alone get every type.
-bool is_affordable(const Probe& probe, const DeviceFacts& facts) {
-    const Request& request = probe.request;
-    if (facts.kind != DeviceKind::cpu || (request.payload == Payload::none && !request.is_segmented())) {
-        return true;
-    }
-    const bool ints = request.type.bytes == 4 && !request.type.is_float();
-    return (ints && request.value_bytes <= 4) || (request.type == f64 && request.value_bytes == 8);
+/// Of 1000 seeds, runs those whose request is wanted. A CPU driver takes seconds to build each kind of sort.
+void sort_at_random(Rig& rig, const std::function<bool(const Request&)>& wanted) {
+    const std::uint64_t first = parse_unsigned(environment("CLSORT_TEST_SEED")).value_or(1);
+    Path path = random_path(first, 1000);
+    std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe.request); });
+    const Verdict verdict = walk(path, rig.sorter());
+    EXPECT_EQ(verdict.failures, 0) << verdict.first_failure << "\nTo replay: clsort selftest --random 1 --seed "
+                                   << verdict.first_failure_seed;
+    EXPECT_GT(verdict.sorts, 200);
 }
 
-TEST(Property, RandomSortsEqualTheStableSort) {
+bool is_of_ints(const Request& request) {
+    return request.type.bytes == 4 && !request.type.is_float() && request.value_bytes <= 4;
+}
+
+TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
     Rig rig;
-    const std::uint64_t first = parse_unsigned(environment("CLSORT_TEST_SEED")).value_or(1);
-    for (std::uint64_t seed = first; seed < first + 1000; ++seed) {
-        if (const Probe probe = random_probe(seed); is_affordable(probe, rig.engine().facts())) {
-            std::optional<std::string> fault;
-            try {
-                fault = probe.find_fault(rig.sorter());
-            } catch (const Error& error) {
-                fault = error.what();
-            }
-            ASSERT_EQ(fault, std::nullopt)
-                << probe.describe() << "\nTo replay: clsort selftest --random 1 --seed " << seed;
-        }
-    }
+    sort_at_random(rig, is_of_ints);
+}
+
+TEST(Property, RandomSortsOfManyKindsEqualTheStableSort) {
+    Rig rig;
+    sort_at_random(rig, [&](const Request& request) {
+        const bool whole = request.payload == Payload::none && !request.is_segmented();
+        return !is_of_ints(request) && (rig.engine().facts().kind != DeviceKind::cpu || whole ||
+                                        (request.type == f64 && request.value_bytes == 8));
+    });
 }
 
 TEST(Property, TheSeedsReachEveryKindOfSort) {

@@ -138,11 +138,14 @@ std::string Network::figures() const {
                        counted(rounds.size(), "launch", "launches"));
 }
 
+std::string classic_names() {
+    return list_names(algorithms, [](const AlgorithmInfo& each) { return is_classic(each.id); });
+}
+
 Network network_of(Algorithm algorithm, std::uint32_t count, bool descending) {
     if (!is_classic(algorithm)) {
         throw Refusal{Fault::usage, "{} does not launch once for each pass of a network; choose from {}",
-                      info(algorithm).name,
-                      list_names(algorithms, [](const AlgorithmInfo& each) { return is_classic(each.id); })};
+                      info(algorithm).name, classic_names()};
     }
     const bool odd_even = info(algorithm).quadratic;
     Network network{algorithm, count, plan_network(algorithm, pose_problem({}, {i32, count, descending}))};

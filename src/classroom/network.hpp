@@ -49,6 +49,9 @@ struct Network {
     [[nodiscard]] std::string figures() const;
 };
 
+/// The algorithms that have a Network, joined by commas.
+std::string classic_names();
+
 /// Refuses an algorithm that is not one of the classic kernels.
 Network network_of(Algorithm algorithm, std::uint32_t count, bool descending);
 

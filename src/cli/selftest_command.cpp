@@ -4,7 +4,7 @@
 #include "cli/report.hpp"
 #include "cli/shared_flags.hpp"
 #include "data/text.hpp"
-#include "selftest/paths.hpp"
+#include "selftest/walk.hpp"
 
 namespace clsort {
 namespace {

@@ -1,7 +1,6 @@
 #include "formats/input.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,55 +8,15 @@
 #include <cerrno>
 #include <system_error>
 
-#include "data/host_array.hpp"
 #include "data/parallel.hpp"
 #include "data/text.hpp"
 
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t block = 4 << 20;
-
-void* map(std::uint64_t size) {
-    return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-}
-
-/// Like realloc(). `old` is null, or has `old_size` bytes.
-void* remap(char* old, std::uint64_t old_size, std::uint64_t size) {
-#ifdef __linux__
-    void* memory = old != nullptr ? mremap(old, old_size, size, MREMAP_MAYMOVE) : map(size);
-    if (size > block) {
-        // Rows are fetched in sorted order, which misses the TLB far less on large pages. Only a hint.
-        madvise(memory, size, MADV_HUGEPAGE);
-    }
-#else
-    void* memory = map(size);
-    if (memory != MAP_FAILED && old != nullptr) {
-        copy_bytes(memory, old, old_size);
-        munmap(old, old_size);
-    }
-#endif
-    return memory;
-}
+constexpr std::uint64_t read_block = 4 << 20;
 
 }  // namespace
-
-void Bytes::Unmap::operator()(char* memory) const {
-    munmap(memory, capacity);
-}
-
-void Bytes::resize(std::uint64_t size) {
-    if (const std::uint64_t old = memory_.get_deleter().capacity; size > old) {
-        const std::uint64_t capacity = (std::max(size, old + old / 4) / block + 1) * block;
-        void* memory = remap(data(), old, capacity);
-        if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
-            throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(capacity)};
-        }
-        static_cast<void>(memory_.release());  // NOLINT(bugprone-unused-return-value)
-        memory_ = {static_cast<char*>(memory), Unmap{capacity}};
-    }
-    size_ = size;
-}
 
 Input::Input(std::string path)
     : name_{std::move(path)},
@@ -97,7 +56,7 @@ std::uint64_t Input::read_some(char* to, std::uint64_t size, std::uint64_t posit
 
 std::string_view Input::head(std::uint64_t size) {
     for (std::uint64_t held = bytes_.size(); held < size && held != size_; held = bytes_.size()) {
-        bytes_.resize(std::min({size, held + block, size_.value_or(size)}));
+        bytes_.resize(std::min({size, held + read_block, size_.value_or(size)}));
         const std::uint64_t got = read_some(bytes_.data() + held, bytes_.size() - held, held);
         bytes_.resize(held + got);
         size_ = got == 0 ? held : size_;
@@ -108,7 +67,7 @@ std::string_view Input::head(std::uint64_t size) {
 std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
     progress.begin("Reading", size_.value_or(0));
     while (!size_ && bytes_.size() <= limit) {
-        progress.done = head(std::min(bytes_.size() + block, limit + 1)).size();
+        progress.done = head(std::min(bytes_.size() + read_block, limit + 1)).size();
     }
     if (!size_ || *size_ > limit) {
         return std::nullopt;
@@ -116,7 +75,7 @@ std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
     if (start_) {
         bytes_ = {};
         bytes_.resize(*size_);
-        parallel_chunks(*size_, block, [&](std::uint64_t at, std::uint64_t end) {
+        parallel_chunks(*size_, read_block, [&](std::uint64_t at, std::uint64_t end) {
             for (progress.done += end - at; at < end;) {
                 const std::uint64_t got = read_some(bytes_.data() + at, end - at, at);
                 if (got == 0) {

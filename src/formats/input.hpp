@@ -1,34 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "data/progress.hpp"
+#include "formats/bytes.hpp"
 
 namespace clsort {
-
-/// Page-aligned memory that grows without being copied.
-class Bytes {
-public:
-    /// Keeps the contents. What is added is not initialised, and takes no memory until it is written.
-    void resize(std::uint64_t size);
-
-    [[nodiscard]] char* data() const { return memory_.get(); }
-    [[nodiscard]] std::uint64_t size() const { return size_; }
-    [[nodiscard]] std::string_view view() const { return {data(), size_}; }
-
-private:
-    struct Unmap {
-        std::uint64_t capacity;
-        void operator()(char* memory) const;
-    };
-
-    std::unique_ptr<char, Unmap> memory_{nullptr, Unmap{0}};
-    std::uint64_t size_ = 0;
-};
 
 /// A file, or standard input for "-". Its start can be judged before the rest is read.
 class Input {

@@ -186,16 +186,6 @@ void add_named_algorithms(Itinerary& tour, const DeviceFacts& facts) {
     }
 }
 
-std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
-    const cl::Device device = engine.queue().getInfo<CL_QUEUE_DEVICE>();
-    if ((device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
-        return nullptr;
-    }
-    return std::make_unique<clsort_sorter>(
-        cl::CommandQueue{engine.queue().getInfo<CL_QUEUE_CONTEXT>(), device, cl::QueueProperties::OutOfOrder},
-        engine.facts(), engine.programs().kernel_dir());
-}
-
 }  // namespace
 
 std::vector<Path> paths_for(const DeviceFacts& facts) {
@@ -213,38 +203,6 @@ Path random_path(std::uint64_t first_seed, std::uint64_t count) {
         path.probes.push_back(random_probe(first_seed + i));
     }
     return path;
-}
-
-Verdict walk(const Path& path, clsort_sorter& sorter) {
-    const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine) : nullptr;
-    if (path.out_of_order && !twin) {
-        return {0, path.probes.size()};
-    }
-    Verdict verdict;
-    for (const Probe& probe : path.probes) {
-        std::optional<std::string> fault;
-        bool broken = true;
-        try {
-            fault = probe.find_fault(twin ? *twin : sorter);
-            broken = false;
-        } catch (const TooLittleMemory&) {
-            ++verdict.skipped;
-            continue;
-        } catch (const Error& error) {
-            fault = error.what();
-        } catch (const cl::Error& error) {
-            fault = describe(error);
-        }
-        ++verdict.sorts;
-        if (fault && verdict.failures++ == 0) {
-            verdict.first_failure = fmt::format("{}: {}", probe.describe(), *fault);
-            verdict.first_failure_seed = probe.seed;
-        }
-        if (broken) {
-            break;
-        }
-    }
-    return verdict;
 }
 
 }  // namespace clsort

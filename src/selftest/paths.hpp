@@ -20,15 +20,4 @@ std::vector<Path> paths_for(const DeviceFacts& facts);
 /// `count` random sorts, with seeds from `first_seed` up.
 Path random_path(std::uint64_t first_seed, std::uint64_t count);
 
-struct Verdict {
-    std::uint64_t sorts = 0;
-    std::uint64_t skipped = 0;  ///< For want of memory, or of an out-of-order queue.
-    std::uint64_t failures = 0;
-    std::string first_failure{};  ///< The sort, and what went wrong.
-    std::uint64_t first_failure_seed = 0;
-};
-
-/// Goes on after a wrong result, and stops at an error.
-Verdict walk(const Path& path, clsort_sorter& sorter);
-
 }  // namespace clsort

@@ -1,0 +1,31 @@
+#include "cli/diagram_flags.hpp"
+
+#include <filesystem>
+
+#include "cli/shared_flags.hpp"
+#include "data/text.hpp"
+
+namespace clsort {
+
+std::vector<Flag> diagram_flags(std::span<const Medium> media) {
+    return {reverse_flag(),
+            {'a', "algorithm", "A", "{}. Default: bitonic-scalar.", classic_names()},
+            {'o', "output", "FILE", "Write here, and not to standard output."},
+            {0, "format", "F", "{}. Default: from the extension of -o, or text.", list_names(media)},
+            {0, "json", "", "The same as --format json."}};
+}
+
+std::string_view read_medium(const Arguments& arguments, std::span<const Medium> media) {
+    std::string extension = lower(std::filesystem::path{arguments.get("output").value_or("")}.extension().string());
+    extension = extension == ".htm" ? ".html" : extension;
+    std::string name = extension.empty() || extension == ".txt" ? "text" : extension.substr(1);
+    name = arguments.get("format").value_or(arguments.has("json") ? "json" : name);
+    return find_named(media, name, "format").name;
+}
+
+Network read_network(const Arguments& arguments, std::uint64_t count) {
+    return network_of(read_one_method(arguments, "bitonic-scalar").algorithm, static_cast<std::uint32_t>(count),
+                      arguments.has("reverse-sort"));
+}
+
+}  // namespace clsort

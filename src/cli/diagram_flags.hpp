@@ -1,0 +1,26 @@
+// The flags that `trace` and `network` share.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "classroom/network.hpp"
+#include "cli/flags.hpp"
+
+namespace clsort {
+
+/// A format that a command can write.
+struct Medium {
+    std::string_view name;
+};
+
+std::vector<Flag> diagram_flags(std::span<const Medium> media);
+
+/// --format, or else --json, or else the extension of -o.
+std::string_view read_medium(const Arguments& arguments, std::span<const Medium> media);
+
+/// The network that -a and -r choose for this many keys.
+Network read_network(const Arguments& arguments, std::uint64_t count);
+
+}  // namespace clsort

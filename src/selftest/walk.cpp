@@ -1,0 +1,50 @@
+#include "selftest/walk.hpp"
+
+namespace clsort {
+namespace {
+
+std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
+    const cl::Device device = engine.queue().getInfo<CL_QUEUE_DEVICE>();
+    if ((device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
+        return nullptr;
+    }
+    return std::make_unique<clsort_sorter>(
+        cl::CommandQueue{engine.queue().getInfo<CL_QUEUE_CONTEXT>(), device, cl::QueueProperties::OutOfOrder},
+        engine.facts(), engine.programs().kernel_dir());
+}
+
+}  // namespace
+
+Verdict walk(const Path& path, clsort_sorter& sorter) {
+    const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine) : nullptr;
+    if (path.out_of_order && !twin) {
+        return {0, path.probes.size()};
+    }
+    Verdict verdict;
+    for (const Probe& probe : path.probes) {
+        std::optional<std::string> fault;
+        bool broken = true;
+        try {
+            fault = probe.find_fault(twin ? *twin : sorter);
+            broken = false;
+        } catch (const TooLittleMemory&) {
+            ++verdict.skipped;
+            continue;
+        } catch (const Error& error) {
+            fault = error.what();
+        } catch (const cl::Error& error) {
+            fault = describe(error);
+        }
+        ++verdict.sorts;
+        if (fault && verdict.failures++ == 0) {
+            verdict.first_failure = fmt::format("{}: {}", probe.describe(), *fault);
+            verdict.first_failure_seed = probe.seed;
+        }
+        if (broken) {
+            break;
+        }
+    }
+    return verdict;
+}
+
+}  // namespace clsort
