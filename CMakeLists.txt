@@ -18,6 +18,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 # With CMAKE_UNITY_BUILD each target is compiled as one file, which takes a third of the time.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# A layer compiles without waiting for those that it links.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -102,6 +102,8 @@ add_layer(cli
           network_command.cpp pocl.cpp progress_line.cpp prove_command.cpp report.cpp selftest_command.cpp
           shared_flags.cpp sort_command.cpp sort_flags.cpp trace_command.cpp try_command.cpp
   USES clsort_classroom clsort_selftest clsort_formats cxxopts::cxxopts)
+# It has no hot loop, and would be the slowest layer to compile.
+target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(clsort_program cli/main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)

@@ -18,12 +18,16 @@ if(NOT APPLE)
   target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
 endif()
 
-add_executable(clsort_tests
+# As a library, the tests need not wait for the layers to compile.
+add_library(clsort_test_cases OBJECT
   check_test.cpp classroom_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp fault_test.cpp
   generate_test.cpp lab_test.cpp measure_test.cpp npy_test.cpp pieces_test.cpp plan_test.cpp program.cpp
-  property_test.cpp rig.cpp segments_test.cpp select_test.cpp simulated_test.cpp sort_command_test.cpp table_test.cpp text_test.cpp
-  tuned_test.cpp)
-target_link_libraries(clsort_tests PRIVATE clsort_shim clsort_test_files clsort_classroom clsort_selftest GTest::gtest_main)
+  property_test.cpp rig.cpp segments_test.cpp select_test.cpp simulated_test.cpp sort_command_test.cpp table_test.cpp
+  text_test.cpp tuned_test.cpp)
+target_link_libraries(clsort_test_cases PUBLIC
+  clsort_shim clsort_test_files clsort_classroom clsort_selftest GTest::gtest_main)
+add_executable(clsort_tests)
+target_link_libraries(clsort_tests PRIVATE clsort_test_cases)
 
 add_executable(clsort_library_tests
   library/errors_test.cpp library/fault_test.cpp library/fixture.cpp library/sorter_test.cpp)
@@ -33,7 +37,9 @@ foreach(target clsort_shim clsort_library_tests)
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:clsort_data,INTERFACE_COMPILE_OPTIONS>)
 endforeach()
 # Optimising the tests further takes longer than it saves.
-target_compile_options(clsort_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+foreach(target clsort_test_cases clsort_library_tests)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 # The command-line tests run the program that lies beside them.
 add_dependencies(clsort_tests clsort_program clsort_library_tests)

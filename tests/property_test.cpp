@@ -12,19 +12,22 @@ namespace {
 
 using Selftest = Program;
 
-/// Of 1000 seeds, runs those whose request is wanted. A CPU driver takes seconds to build each kind of sort.
-void sort_at_random(Rig& rig, const std::function<bool(const Request&)>& wanted) {
+/// Of 1000 seeds, runs those that are wanted. A CPU driver takes seconds to build each kind of sort.
+void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
     const std::uint64_t first = parse_unsigned(environment("CLSORT_TEST_SEED")).value_or(1);
     Path path = random_path(first, 1000);
-    std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe.request); });
+    std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe); });
     const Verdict verdict = walk(path, rig.sorter());
     EXPECT_EQ(verdict.failures, 0) << verdict.first_failure << "\nTo replay: clsort selftest --random 1 --seed "
                                    << verdict.first_failure_seed;
     EXPECT_GT(verdict.sorts, 200);
 }
 
-bool is_of_ints(const Request& request) {
-    return request.type.bytes == 4 && !request.type.is_float() && request.value_bytes <= 4;
+/// The GPU's radix sort is left for the second test.
+bool is_of_ints(const Probe& probe) {
+    const Request& request = probe.request;
+    return probe.method.algorithm != Algorithm::radix && request.type.bytes == 4 && !request.type.is_float() &&
+           request.value_bytes <= 4;
 }
 
 TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
@@ -34,10 +37,12 @@ TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
 
 TEST(Property, RandomSortsOfManyKindsEqualTheStableSort) {
     Rig rig;
-    sort_at_random(rig, [&](const Request& request) {
+    sort_at_random(rig, [&](const Probe& probe) {
+        const Request& request = probe.request;
         const bool whole = request.payload == Payload::none && !request.is_segmented();
-        return !is_of_ints(request) && (rig.engine().facts().kind != DeviceKind::cpu || whole ||
-                                        (request.type == f64 && request.value_bytes == 8));
+        return !is_of_ints(probe) &&
+               (rig.engine().facts().kind != DeviceKind::cpu || whole || probe.method.algorithm == Algorithm::radix ||
+                (request.type == f64 && request.value_bytes == 8));
     });
 }
 
