@@ -76,6 +76,8 @@ endif()
 add_layer(api
   SOURCES client.cpp
   USES clsort_interface)
+# It takes those objects in, so unlike the other layers it must wait for them.
+add_dependencies(clsort_api clsort_interface)
 
 add_layer(formats
   SOURCES array.cpp bytes.cpp column.cpp date_column.cpp dates.cpp encoding.cpp input.cpp layout.cpp list.cpp npy.cpp
