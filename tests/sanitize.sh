@@ -13,7 +13,8 @@ build() {
 
 if (($# == 0)); then
     # AddressSanitizer cannot start under the first one's `ulimit -v`. The others repeat host code at length.
-    set -- -E 'HugeClaims|Tuned.Auto|DefaultTuning|HalfFloat/host|ZerosAndOnes.*fused|/gpu$|/radix$|Radix\.|BrokenKernel'
+    skipped='HugeClaims|Tuned\.|Radix\.|DefaultTuning|/gpu$|/radix$|(Half|Zeros|Every).*/host_|Contract.Every(Distri|Key)'
+    set -- -E "$skipped"'|Zeros.*fused|Pieces\.(Every|MoreThan)|RandomText|ManyKinds|BrokenKernel|AWrongKernel|Cache|AgainstNumpy'
 fi
 
 # LLVM, inside PoCL, replaces the signal stack. The shim is preloaded ahead of the sanitizer's runtime.

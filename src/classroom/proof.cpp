@@ -89,6 +89,7 @@ private:
             launch_on_all_rows(bench, buffer, rows.size() / blank_.size());
         }
         // bitonic-fused has local arrays, so no other kernel may call it. It sorts each row in a launch of its own.
+        // Groups of one have tiles of 8 keys, so that so few keys reach both of its kernels.
         for (std::size_t at = 0; !plan_ && at < rows.size(); at += blank_.size()) {
             sorter_->engine.enqueue(request_, {algorithm_, 1}, {{buffer, at}});
         }
