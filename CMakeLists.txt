@@ -15,8 +15,8 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  option(CMAKE_UNITY_BUILD "Compile each target as one file, in a third of the time" ON)
 endif()
-# With CMAKE_UNITY_BUILD each target is compiled as one file, which takes a third of the time.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # A layer compiles without waiting for those that it links.
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)

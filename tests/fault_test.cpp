@@ -1,4 +1,6 @@
 // Each OpenCL call fails in turn.
+#include <algorithm>
+
 #include "data/text.hpp"
 #include "program.hpp"
 #include "selftest/probe.hpp"
