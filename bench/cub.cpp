@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/engine.hpp"
 #include "cub_sorts.hpp"
+#include "engine/engine.hpp"
 #include "peers.hpp"
 
 namespace clsort {

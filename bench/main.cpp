@@ -1,6 +1,6 @@
 // clsort-peers: `clsort bench`, with other people's sorts on the same keys in the same run.
-#include "algorithms/engine.hpp"
 #include "cli/command.hpp"
+#include "engine/engine.hpp"
 #include "measure/copy_trial.hpp"
 #include "peers.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "data/error.hpp"
+#include "base/error.hpp"
 #include "measure/trial.hpp"
 
 namespace clsort {

@@ -1,5 +1,6 @@
-add_library(clsort_test_files STATIC files.cpp plain_order.cpp)
-target_link_libraries(clsort_test_files PUBLIC clsort_formats)
+add_library(clsort_test_files STATIC support/files.cpp support/plain_order.cpp)
+target_include_directories(clsort_test_files PUBLIC .)
+target_link_libraries(clsort_test_files PUBLIC clsort_formats clsort_verify)
 add_library(clsort_fuzz_entry OBJECT fuzz.cpp)
 target_link_libraries(clsort_fuzz_entry PUBLIC clsort_test_files)
 if(CLSORT_BUILD_FUZZER)
@@ -19,12 +20,8 @@ if(NOT APPLE)
 endif()
 
 # As a library, the tests need not wait for the layers to compile.
-add_library(clsort_test_cases OBJECT
-  audit_test.cpp check_test.cpp classroom_test.cpp cli_test.cpp column_test.cpp contract_test.cpp devices_test.cpp
-  fault_test.cpp generate_test.cpp lab_test.cpp measure_test.cpp npy_test.cpp pieces_test.cpp plan_test.cpp
-  program.cpp property_test.cpp rig.cpp segments_test.cpp select_test.cpp simulated_test.cpp sort_command_test.cpp
-  exercise_test.cpp file_handling_test.cpp lessons_test.cpp reading_test.cpp table_test.cpp text_order_test.cpp
-  text_test.cpp trust_test.cpp tuned_test.cpp)
+file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
+add_library(clsort_test_cases OBJECT ${cases} support/program.cpp support/rig.cpp)
 target_compile_definitions(clsort_test_cases PRIVATE CLSORT_SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 target_link_libraries(clsort_test_cases PUBLIC
   clsort_shim clsort_test_files clsort_classroom clsort_selftest GTest::gtest_main ${CMAKE_DL_LIBS})
@@ -32,15 +29,15 @@ add_executable(clsort_tests)
 target_link_libraries(clsort_tests PRIVATE clsort_test_cases)
 
 add_executable(clsort_nvidia_builds nvidia_builds.cpp)
-target_link_libraries(clsort_nvidia_builds PRIVATE clsort_plan)
+target_link_libraries(clsort_nvidia_builds PRIVATE clsort_ops)
 set_target_properties(clsort_nvidia_builds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-add_executable(clsort_library_tests
-  library/errors_test.cpp library/fault_test.cpp library/fixture.cpp library/life_cycle_test.cpp library/sorter_test.cpp)
+file(GLOB cases CONFIGURE_DEPENDS api/*.cpp)
+add_executable(clsort_library_tests ${cases})
 target_link_libraries(clsort_library_tests PRIVATE clsort_shim clsort::clsort GTest::gtest_main)
 target_include_directories(clsort_library_tests SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")
 foreach(target clsort_shim clsort_library_tests)
-  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:clsort_data,INTERFACE_COMPILE_OPTIONS>)
+  target_link_libraries(${target} PRIVATE clsort_flags)
 endforeach()
 # Optimising the tests further takes longer than it saves.
 foreach(target clsort_test_cases clsort_library_tests)
@@ -65,7 +62,7 @@ foreach(python python3 /usr/bin/python3)
 endforeach()
 if(python_with_numpy)
   add_test(NAME AgainstNumpy
-    COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py" "$<TARGET_FILE:clsort_program>")
+    COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/against_numpy.py" "$<TARGET_FILE:clsort_program>")
 else()
   message(WARNING "No python3 here has NumPy, so the test against it is left out")
 endif()

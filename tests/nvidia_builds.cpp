@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "plan/segment_plan.hpp"
-#include "plan/tally_plan.hpp"
+#include "ops/segments/plan.hpp"
+#include "ops/tally/plan.hpp"
 
 namespace clsort {
 namespace {

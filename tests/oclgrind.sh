@@ -48,9 +48,9 @@ notices() {
         return 1
     fi
 }
-notices gpu/TileBins.h '/mine\[i\] = item/,/next\[i\] = item/{/SYNC/d}' 'data race'
-notices gpu/TileSort.h 's/space->disordered = space/space/' 'ninitialized'
-notices gpu/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
+notices block/TileBins.h '/mine\[i\] = item/,/next\[i\] = item/{/SYNC/d}' 'data race'
+notices block/TileSort.h 's/space->disordered = space/space/' 'ninitialized'
+notices radix/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
 
 wait $every_kernel
 echo "Oclgrind found nothing, and noticed three faults that were put in."

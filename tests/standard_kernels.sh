@@ -25,8 +25,8 @@ check "-DKEY_BITS=32 -DKEY_FLOAT=1 -DVALUE_BITS=0 -DORDERED=0" ./*.cl gpu/[^T]*.
 for keys in "-DKEY_BITS=8 -DKEY_FLOAT=0 -DVALUE_BITS=32" "-DKEY_BITS=64 -DKEY_FLOAT=1 -DVALUE_BITS=64"; do
     check "$keys -DORDERED=1" gpu/[CFMP]*.cl gpu/S[aehp]*.cl cpu/*.cl
 done
-check "-DKEY_BITS=16 -DKEY_FLOAT=1 -DVALUE_BITS=0" gpu/Tally.cl
-for file in ../src/classroom/starters/*.cl ../tests/solutions/*.cl; do
-    check "-DTILE=8 -include ../src/classroom/starters/Prelude.h" "$file"
+check "-DKEY_BITS=16 -DKEY_FLOAT=1 -DVALUE_BITS=0" tally/Tally.cl
+for file in ../src/program/classroom/starters/*.cl ../tests/solutions/*.cl; do
+    check "-DTILE=8 -include ../src/program/classroom/starters/Prelude.h" "$file"
 done
 echo "The kernels are standard OpenCL C 1.2."

@@ -1,0 +1,232 @@
+// What a work-group computes together: a prefix sum, a key range, a copy. The first two use a
+// wave's own instructions where there are any, and local memory elsewhere.
+//
+// Every work-item must call these, and a barrier must separate a call from other uses of its
+// `spare` memory, which is SPARE_WORDS long.
+//
+// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits).
+#include "block/Vendor.h"
+
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+
+// PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a
+// group with no work carries on with nothing to do, and a loop that holds a barrier runs at least once.
+// The whole group must agree on the conditions.
+#if ON_CPU
+#define MAY_GIVE_IF(idle, result)
+#define WHILE_BUSY(busy, first_round) ((busy) || (first_round))
+#else
+#define MAY_GIVE_IF(idle, result) \
+    if (idle) {                   \
+        return result;            \
+    }
+#define WHILE_BUSY(busy, first_round) (busy)
+#endif
+#define MAY_LEAVE_IF(idle) MAY_GIVE_IF(idle, )
+
+#define SPARE_WORDS (4 * GROUP + 4)
+
+// A wave is 32 neighbouring work-items. Portable code uses that to shape accesses, never to synchronise.
+#define LANES (GROUP < 32 ? GROUP : 32)
+#define WAVES (GROUP / LANES)
+#define LANE (ITEM_ID % LANES)
+#define WAVE (ITEM_ID / LANES)
+
+#if WIDE
+typedef ulong Count;
+#else
+typedef uint Count;
+#endif
+
+// A wave owns LANES * items neighbouring positions of a tile, and reads them a row of LANES at a time.
+#define FIRST_HELD(items) (WAVE * (LANES * (items)) + LANE)
+
+// How many of the positions first, first + step, .. lie below `size`; `most` at most.
+INLINE uint count_held(uint first, uint step, uint size, uint most) {
+    return first < size ? min(CEIL_DIV(size - first, step), most) : 0;
+}
+
+// Runs the statements for each i below `held`. On a GPU this is unrolled, so that arrays stay in
+// registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
+// OpenCL C has no variadic macros, so the statements may have commas only inside parentheses.
+#if ON_CPU
+#define FOR_HELD(i, held, most, statements)    \
+    ROLLED for (uint i = 0; i < (held); ++i) { \
+        statements;                            \
+    }
+#else
+#define FOR_HELD(i, held, most, statements)                                   \
+    if ((held) == (most)) {                                                   \
+        UNROLL for (uint i = 0; i < (most); ++i) {                            \
+            statements;                                                       \
+        }                                                                     \
+    } else if ((held) > 0) {                                                  \
+        UNROLL for (uint four = 0; four < (most); four += 4) {                \
+            if (four < (held)) {                                              \
+                UNROLL for (uint i = four; i < four + 4 && i < (most); ++i) { \
+                    if (i < (held)) {                                         \
+                        statements;                                           \
+                    }                                                         \
+                }                                                             \
+            }                                                                 \
+        }                                                                     \
+    }
+#endif
+
+#if USE_PTX
+
+INLINE Key wave_least(Key x) {
+#if RANK_BITS == 64
+    const uint high = wave_least_word((uint)(x >> 32));
+    return upsample(high, wave_least_word((uint)(x >> 32) == high ? (uint)x : UINT_MAX));
+#else
+    return wave_least_word(x);
+#endif
+}
+
+// The sum of x over the work-items before this one.
+INLINE Count group_scan(Count x, local uint* spare) {
+    const uint sum = wave_running_sum(x);
+    if (LANE == 31) {
+        spare[WAVE] = sum;
+    }
+    SYNC();
+    return sum - x + wave_sum(LANE < WAVE ? spare[LANE] : 0);
+}
+
+// Widens each work-item's [low, high] to the whole group's.
+INLINE void group_extent(Key* low, Key* high, local uint* spare) {
+    local Key* ends = (local Key*)spare;
+    const Key least = wave_least(*low);
+    const Key inverted = wave_least(~*high);
+    if (LANE == 0) {
+        ends[WAVE] = least;
+        ends[WAVES + WAVE] = inverted;
+    }
+    SYNC();
+    const uint wave = min(LANE, (uint)WAVES - 1);
+    *low = wave_least(ends[wave]);
+    *high = ~wave_least(ends[WAVES + wave]);
+}
+
+#else
+
+#define EIGHTS CEIL_DIV(GROUP, 8)
+#define SIXTY_FOURS CEIL_DIV(EIGHTS, 8)
+
+// Scans the eight of `size` terms that start at `first`, in place, and returns their sum.
+INLINE Count scan_eight(local Count* terms, uint first, uint size) {
+    Count sum = 0;
+    UNROLL for (uint i = 0; i < 8; ++i) {
+        if (size % 8 == 0 || first + i < size) {
+            const Count term = terms[first + i];
+            terms[first + i] = sum;
+            sum += term;
+        }
+    }
+    return sum;
+}
+
+INLINE Count group_scan(Count x, local uint* spare) {
+    local Count* ones = (local Count*)spare;
+    local Count* eights = ones + GROUP;
+    local Count* sixty_fours = eights + EIGHTS;
+    const uint id = ITEM_ID;
+    ones[id] = x;
+    SYNC();
+    if (id < EIGHTS) {
+        eights[id] = scan_eight(ones, 8 * id, GROUP);
+    }
+    SYNC();
+    if (id < SIXTY_FOURS) {
+        sixty_fours[id] = scan_eight(eights, 8 * id, EIGHTS);
+    }
+    SYNC();
+    Count sum = ones[id] + eights[id / 8];
+    ROLLED for (uint i = 0; i < id / 64; ++i) {
+        sum += sixty_fours[i];
+    }
+    return sum;
+}
+
+// Widens [low, high] by the ranges first, first + step, .. below `size`.
+INLINE void fold_extents(Key* low, Key* high, local const Key* ends, uint first, uint step, uint size) {
+    for (uint i = first; i < size; i += step) {
+        *low = min(*low, ends[i]);
+        *high = max(*high, ends[GROUP + i]);
+    }
+}
+
+INLINE void fold_and_publish(Key* low, Key* high, local Key* ends, uint from, uint to) {
+    if (ITEM_ID < to) {
+        fold_extents(low, high, ends, ITEM_ID + to, to, from);
+        ends[ITEM_ID] = *low;
+        ends[GROUP + ITEM_ID] = *high;
+    }
+    SYNC();
+}
+
+INLINE void group_extent(Key* low, Key* high, local uint* spare) {
+    local Key* ends = (local Key*)spare;
+    fold_and_publish(low, high, ends, GROUP, GROUP);
+    fold_and_publish(low, high, ends, GROUP, CEIL_DIV(GROUP, 16));
+    fold_and_publish(low, high, ends, CEIL_DIV(GROUP, 16), CEIL_DIV(GROUP, 256));
+    fold_extents(low, high, ends, 0, 1, CEIL_DIV(GROUP, 256));
+}
+
+#endif
+
+// Adds each work-item's bits to a word.
+INLINE void or_into(local uint* word, uint bits) {
+#if USE_PTX
+    bits = wave_or(bits);
+    if (LANE == 0) {
+        atomic_or(word, bits);
+    }
+#else
+    atomic_or(word, bits);
+#endif
+}
+
+// The union of the group's bits, of which the lowest `width` count: 32 or 64. The two words start at zero.
+INLINE ulong group_or(ulong bits, uint width, local uint* words) {
+    UNROLL for (uint word = 0; word < width / 32; ++word) {
+        or_into(words + word, (uint)(bits >> 32 * word));
+    }
+    SYNC();
+    return upsample(width == 64 ? words[1] : 0, words[0]);
+}
+
+// Plain copies load this many elements before they store any, to overlap the loads.
+#define BURST 16
+
+#define COPY_IN_BURSTS(Type, target, size, source)                              \
+    ROLLED for (uint first = ITEM_ID; first < (size); first += BURST * GROUP) { \
+        const uint held = count_held(first, GROUP, size, BURST);                \
+        Type element[BURST] = {0};                                              \
+        UNROLL for (uint i = 0; i < BURST; ++i) {                               \
+            if (i < held) {                                                     \
+                element[i] = ((source) + first)[i * GROUP];                     \
+            }                                                                   \
+        }                                                                       \
+        UNROLL for (uint i = 0; i < BURST; ++i) {                               \
+            if (i < held) {                                                     \
+                ((target) + first)[i * GROUP] = element[i];                     \
+            }                                                                   \
+        }                                                                       \
+    }
+
+// The group copies the entries at [begin, begin + size). If they are `pinned` to one key, that is written unread.
+INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size, bool pinned, Stored pin) {
+    const uint keys = !VALUE_BITS || to.keys ? size : 0;
+    _Pragma("unroll 4") for (uint at = ITEM_ID; at < (pinned ? keys : 0); at += GROUP) {
+        to.keys[begin + at] = pin;
+    }
+    COPY_IN_BURSTS(Stored, to.keys + begin, pinned ? 0 : keys, from.keys + begin)
+#if VALUE_BITS
+    _Pragma("unroll 4") for (uint at = ITEM_ID; at < (from.values ? 0 : size); at += GROUP) {
+        to.values[begin + at] = (Value)begin + at;
+    }
+    COPY_IN_BURSTS(Value, to.values + begin, from.values ? size : 0, from.values + begin)
+#endif
+}

@@ -1,0 +1,158 @@
+// Sorts a tile whose keys are spread out. A counting sort on a line through their range leaves each item within a few
+// places of home, and networks in registers then settle it.
+#include "block/TileSpace.h"
+
+#define BINS_PER_RUN (4 * COUNTER_VECTORS)
+
+// A bin with more items than this is crowded: radix passes are then quicker than settling.
+#define CROWD 24
+
+// Enough rounds to settle a bin that is not crowded, with some to spare.
+#define MENDING_ROUNDS (CROWD / 8 + 4)
+
+// A straight line from the range of the tile's items onto its bins.
+typedef struct {
+    Item offset;
+    uint stretch;  // moves the range to the top of an item: a factor for short ones, and a shift for long ones
+    uint scale;
+} TileLine;
+
+INLINE TileLine fit_tile_line(Item low, Item high, uint size) {
+    const uint shift = (uint)clz((high - low) | 1);
+    const uint top = (uint)(((high - low) | 1) << shift >> (ITEM_BITS - 32));
+    // The factor is a little under 2^32: by more than any rounding here, so `high` stays within the bins.
+    const uint scale = (uint)((float)(CEIL_DIV(size, RUN) * BINS_PER_RUN) * 0x1.FFFF8p31F / (float)top);
+#if ITEM_IS_LONG
+    const TileLine line = {-low, shift, scale};
+#else
+    TileLine line = {-low << shift, 1U << shift, scale};
+    KEEP_WORD(line.stretch);
+#endif
+    return line;
+}
+
+INLINE uint bin_in_tile(TileLine line, Item item) {
+#if ITEM_IS_LONG
+    return mul_hi((uint)((item + line.offset) << line.stretch >> 32), line.scale);
+#else
+    return mul_hi(item * line.stretch + line.offset, line.scale);
+#endif
+}
+
+// Whether no two different items of a range this wide share a bin.
+INLINE bool parts_all_items(TileLine line, Item range) {
+    return range < TILE && line.scale >> (32 - clz((uint)range | 1)) != 0;
+}
+
+INLINE void clear_bins(uint size, local TileSpace* space) {
+    if (ITEM_ID * RUN < size) {
+        UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
+            space->counters[ITEM_ID * COUNTER_VECTORS + i] = 0;
+        }
+    }
+}
+
+// Counts the items of each bin, and turns the counts into starting positions. They are read twice, because the items
+// fill the registers. Returns the size of the largest bin if that is crowded, or else 0.
+INLINE uint count_bins(const Item* item, uint held, uint size, TileLine line, local TileSpace* space) {
+    MAY_GIVE_IF(size == 0, 0)
+    FOR_HELD(i, held, RUN, atomic_inc((local uint*)space->counters + bin_in_tile(line, item[i])))
+    SYNC();
+    local uint4* mine = space->counters + ITEM_ID * COUNTER_VECTORS;
+    uint sum = 0;
+    if (ITEM_ID * RUN < size) {
+        uint most = 0;
+        UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
+            const uint4 c = mine[i];
+            sum += c.x + c.y + c.z + c.w;
+            most = max(max(most, max(c.x, c.y)), max(c.z, c.w));
+        }
+        if (most > CROWD) {
+            atomic_max(&space->crowd, most);
+        }
+    }
+    uint start = group_scan(sum, space->shared.spare);
+    if (ITEM_ID * RUN < size) {
+        UNROLL for (uint i = 0; i < COUNTER_VECTORS; ++i) {
+            const uint4 c = mine[i];
+            const uint4 before = start + (uint4)(0, c.x, c.x + c.y, c.x + c.y + c.z);
+            mine[i] = before;
+            start = before.w + c.w;
+        }
+    }
+    SYNC();
+    return space->crowd;
+}
+
+// Writes the items to the tile in the order of their bins. Finding the bins again leaves registers for more groups
+// than keeping each item's bin and rank would.
+INLINE void fill_bins(const Item* item, uint held, TileLine line, local TileSpace* space) {
+    KEEP_WORD(line.stretch);
+    FOR_HELD(i, held, RUN, const uint place = atomic_inc((local uint*)space->counters + bin_in_tile(line, item[i]));
+             space->shared.tile[SLOT(place)] = item[i])
+}
+
+// Merges two sorted halves of a run, if they overlap. Returns whether they did.
+INLINE bool mend(local Item* left, local Item* right) {
+    if (!item_less(right[0], left[RUN / 2 - 1])) {
+        return false;
+    }
+    Item item[RUN];
+    UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+        item[i] = left[i];
+        item[RUN / 2 + i] = right[i];
+    }
+    MERGE_16(ORDER_ITEMS)
+    UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+        left[i] = item[i];
+        right[i] = item[RUN / 2 + i];
+    }
+    return true;
+}
+
+// Work-item t sorts the 16 items from 16t, and merges its upper 8 with the next work-item's lower 8. That is enough
+// when no item is more than 8 places from home. Each further round moves strays by 8 places, where there are any.
+// Returns whether the tile ended in order. It is padded to whole runs.
+INLINE bool settle(uint size, local TileSpace* space) {
+    MAY_GIVE_IF(size == 0, true)
+    const uint first = ITEM_ID * RUN;
+    local Item* mine = space->shared.tile + SLOT(first);
+    local Item* next = space->shared.tile + SLOT(first + RUN);
+    Item item[RUN] = {0};
+    if (first < size) {
+        UNROLL for (uint i = 0; i < RUN; ++i) {
+            item[i] = mine[i];
+        }
+        SORT_16(ORDER_ITEMS)
+        UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+            mine[i] = item[i];
+            item[i] = item[RUN / 2 + i];
+        }
+    }
+    SYNC();
+    if (first + RUN < size) {
+        UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+            item[RUN / 2 + i] = next[i];
+        }
+        MERGE_16(ORDER_ITEMS)
+        UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+            next[i] = item[RUN / 2 + i];
+        }
+    }
+    if (first < size) {
+        UNROLL for (uint i = 0; i < RUN / 2; ++i) {
+            mine[RUN / 2 + i] = item[i];
+        }
+    }
+    bool moved = true;
+    ROLLED for (uint round = 1; moved && round <= MENDING_ROUNDS; ++round) {
+        SYNC();
+        const bool within = round % 2 == 1;
+        if (first + (within ? 0 : RUN) < size && mend(within ? mine : mine + RUN / 2, within ? mine + RUN / 2 : next)) {
+            atomic_max(&space->disordered, round);
+        }
+        SYNC();
+        moved = space->disordered == round;
+    }
+    return !moved;
+}

@@ -1,0 +1,108 @@
+// All of the GPU kernels' vendor code: NVIDIA's PTX, and beside it the plain OpenCL C that stands in
+// everywhere else. None of it changes a result.
+//
+// Build options: USE_PTX, CAPPED (the build limits registers), GROUP, LOOPS.
+#include "core/Keys.h"
+
+// NVIDIA ignores a cap on registers if the kernel states its group size.
+#if CAPPED
+#define GROUP_KERNEL kernel
+#else
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
+
+#if USE_PTX
+
+// clang-format off
+
+// These hide how a value was computed. The compiler would otherwise keep its parts in registers, or
+// work out ahead of a loop more than the registers can hold.
+#define KEEP_WORD(word) asm volatile("" : "+r"(word))
+#define KEEP_POINTER(pointer) asm("" : "+l"(pointer))
+
+#define WAVE_REDUCTION(name, operation)                                                   \
+    INLINE uint name(uint x) {                                                            \
+        uint result;                                                                      \
+        asm volatile("redux.sync." operation " %0, %1, -1;" : "=r"(result) : "r"(x)); \
+        return result;                                                                    \
+    }
+WAVE_REDUCTION(wave_sum, "add.u32")
+WAVE_REDUCTION(wave_least_word, "min.u32")
+WAVE_REDUCTION(wave_or, "or.b32")
+
+// Whether most lanes have the same x as the lane before.
+INLINE bool lanes_mostly_agree(uint x) {
+    uint agreeing;
+    asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r, %1, 1, 0, -1; setp.eq.u32 p, r, %1;"
+                 "vote.sync.ballot.b32 %0, p, -1; }" : "=r"(agreeing) : "r"(x));
+    return popcount(agreeing) > 20;
+}
+
+// As atomic_add(counters + which, unit) in every lane, with one atomic for all the lanes that name the same counter.
+INLINE uint add_together(local uint* counters, uint which, uint unit) {
+    uint peers, earlier;
+    asm volatile("match.any.sync.b32 %0, %1, -1;" : "=r"(peers) : "r"(which));
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier));
+    const uint last = 31 - clz(peers);
+    const uint before = popcount(peers & earlier) * unit;
+    uint old = 0;
+    if ((peers & ~earlier) == 1U << last) {
+        old = atomic_add(counters + which, before + unit);
+    }
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(old) : "r"(last));
+    return old + before;
+}
+
+// The sum of x over this lane and those before it.
+INLINE uint wave_running_sum(uint x) {
+    UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
+        asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.u32 %0, %0, r; }"
+                     : "+r"(x) : "r"(distance));
+    }
+    return x;
+}
+
+// The compiler would compare twice, and leave all the work to the integer unit. This compares once, and
+// moves the greater by adding a zero that the compiler cannot see, which the multiplier can do too.
+INLINE void order_longs(ulong* a, ulong* b) {
+    ulong least, greatest;
+    asm("{ .reg .pred p; .reg .u32 a0, a1, b0, b1, c0, c1; setp.lt.u64 p, %3, %2;"
+        "mov.b64 {a0, a1}, %2; mov.b64 {b0, b1}, %3; selp.b32 c0, b0, a0, p; selp.b32 c1, b1, a1, p;"
+        "@p add.u32 b0, a0, %4; @p add.u32 b1, a1, %4; mov.b64 %0, {c0, c1}; mov.b64 %1, {b0, b1}; }"
+        : "=l"(least), "=l"(greatest) : "l"(*a), "l"(*b), "r"((uint)get_local_id(1)));
+    *a = least;
+    *b = greatest;
+}
+
+// Starts fetching the 128 bytes around an address into the last-level cache.
+INLINE void prefetch_line(global const uchar* address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)address));
+}
+
+// clang-format on
+
+#else
+
+#define KEEP_WORD(word)
+#define KEEP_POINTER(pointer)
+#define prefetch_line(address)
+
+INLINE void order_longs(ulong* a, ulong* b) {
+    const ulong least = min(*a, *b);
+    *b = max(*a, *b);
+    *a = least;
+}
+
+#endif
+
+// In a kernel that loops over tasks, nothing derived from the work-item's number may move out of the loop.
+#if LOOPS
+INLINE uint fresh_item_id(void) {
+    uint id = get_local_id(0);
+    KEEP_WORD(id);
+    return id;
+}
+#define ITEM_ID fresh_item_id()
+#else
+#define ITEM_ID ((uint)get_local_id(0))
+#endif

@@ -1,0 +1,172 @@
+// The first kernel of a radix level: chooses how each segment is cut.
+//
+// If a random sample spans so few values that one or two levels can give each its own bucket, the digit is a step line.
+// If it lies evenly along a line, the digit is that line, which costs a multiplication.
+// Otherwise the sample's quantiles become splitters. Either way no bucket is expected
+// to be much over the goal unless it holds a single value, whatever the keys' distribution.
+#include "radix/Splitters.h"
+
+INLINE uint fan_for(ulong size, ulong goal, uint max_fan) {
+    return (uint)min(CEIL_DIV(size, goal), (ulong)max_fan);
+}
+
+// Whether bins with this sum of squared counts are as even as chance allows, give or take 15%.
+INLINE bool is_even(uint squares, uint samples, uint fan) {
+    const float mean = (float)samples / fan;
+    const float chance = mean * (fan + 4 * sqrt(2.0F * fan));
+    return squares - mean * samples <= chance + 0.0225F * mean * samples;
+}
+
+INLINE void take_line(Segment* segment, Line line) {
+    segment->cut.low = line.low;
+    segment->cut.range = line.range;
+    segment->cut.shift = line.shift;
+    segment->cut.scale = line.scale;
+}
+
+// Buckets beyond each end of the sample, for the rare keys that it missed.
+#define MARGIN 8U
+
+// Gives the segment a step line, if that cuts keys of [low, high] into buckets of one value, or of so few that the next
+// level can.
+INLINE void try_steps(Level level, Key low, Key high, Segment* segment) {
+    const uint room = max(level.step_fan, segment->cut.fan);
+    const Key least = (Key)segment->least;
+    const Key most = (Key)segment->most;
+    const bool unit = most - least < room || (room > 2 && high - low < room - 2);
+    const uint widest = 31 - clz(level.next_fan);
+    uint bits = unit ? 0 : min((RANK_BITS + 1 - (uint)clz(high - low)) / 2, widest);
+    bits += !unit && bits < widest && (high - low) >> bits >= room - MARGIN;
+    if ((most - least) >> bits < room) {
+        low = least;
+        high = most;
+    } else if (room > 2 && (high - low) >> bits < room - 2) {
+        const Key margin = min((room - 1 - (uint)((high - low) >> bits)) / 2, MARGIN) << bits;
+        low -= min(low - least, margin);
+        high += min(most - high, margin);
+    } else {
+        return;
+    }
+    take_line(segment, step_line(low, high, bits));
+    segment->cut.step = 1U << bits;
+    // A surveyed level may well settle these keys, so its split only counts them.
+    segment->cut.overflowed = level.ends && bits == 0;
+    segment->cut.fan = (uint)((high - low) >> bits) + 1;
+}
+
+// Describes the segment, lists its chunks, and clears what counting adds to.
+INLINE void open_segment(global uchar* tables, Level level, uint id, bool whole, Segment segment) {
+    const uint chunk_size = level.chunk_tiles * SPLIT_TILE;
+    for (uint i = ITEM_ID; i < segment.cut.chunks; i += GROUP) {
+        const ulong skipped = (ulong)i * chunk_size;
+        const Chunk chunk = {segment.begin + skipped, (uint)min(segment.size - skipped, (ulong)chunk_size), id};
+        LIST(Chunk, level.chunks)[segment.cut.first_chunk + i] = chunk;
+    }
+    for (uint bucket = ITEM_ID; bucket < segment.cut.fan; bucket += GROUP) {
+        ROW(uint, level.cursors, id)[bucket] = 0;
+        if (level.ends) {
+            LIST(uint, level.ends)[bucket] = 0;
+        }
+    }
+    if (ITEM_ID == 0) {
+        global Segment* listed = LIST(Segment, level.segments) + id;
+        listed->cut = segment.cut;
+        if (whole) {
+            const Task range = {0, segment.size, 0, KEY_MAX, 0, 1};
+            list_segment(listed, range, 0);
+        }
+    }
+}
+
+// With a `count` the one segment is the whole input: all the work-groups sample it, and the first describes it. With 0
+// each group takes one segment of the level's list.
+GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip, uint seed) {
+    local TileSpace space;
+    local uint squares, fullest, broken, first_chunk;
+    const bool whole = count > 0;
+    const uint parts = whole ? get_num_groups(0) : 1;
+    const uint part = whole ? get_group_id(0) : 0;
+    const uint id = whole ? 0 : get_group_id(0);
+    const bool idle = !whole && id >= LENGTHS->segments[level.index];
+    const bool leads = !idle && part == 0;
+    MAY_LEAVE_IF(idle)
+    Segment segment = {0, idle ? 1 : count, 0, KEY_MAX, 0, {0}};
+    if (!whole && !idle) {
+        global const Segment* listed = LIST(Segment, level.segments) + id;
+        segment.begin = listed->begin;
+        segment.size = listed->size;
+        segment.least = listed->least;
+        segment.most = listed->most;
+        segment.gap = listed->gap;
+    }
+    segment.cut.fan = fan_for(segment.size, level.line_goal, level.max_fan);
+    segment.cut.chunks = leads ? CEIL_DIV((uint)CEIL_DIV(segment.size, SPLIT_TILE), level.chunk_tiles) : 0;
+
+    // Samples come in fours of neighbours, which cost one memory access.
+    const bool pinned = segment.least == segment.most;
+    const uint held = 4 * min((uint)CEIL_DIV(segment.cut.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
+    const uint samples = held * GROUP;
+    const ulong step = ULONG_MAX / (samples / 4);
+    global const Stored* keys = in_keys + in_keys_at + segment.begin + segment.gap;
+    Key key[RUN] = {0};
+    FOR_HELD(i, held, RUN,
+             const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, segment.size, seed + id * TILE);
+             key[i] = pinned ? (Key)segment.least : encode(keys[min(four + i % 4, segment.size - 1)], flip))
+
+    if (ITEM_ID == 0) {
+        if (whole && leads) {
+            clear_lengths(tables);
+            LENGTHS->segments[0] = 1;
+            LENGTHS->chunks[0] = segment.cut.chunks;
+        }
+        first_chunk = whole || !leads ? 0 : atomic_add(&LENGTHS->chunks[level.index], segment.cut.chunks);
+        squares = fullest = broken = 0;
+    }
+    local uint* counters = (local uint*)space.counters;
+    for (uint bin = ITEM_ID; bin < segment.cut.fan; bin += GROUP) {
+        counters[bin] = 0;
+    }
+    Key low = KEY_MAX;
+    Key high = 0;
+    uint ruled_out = 0;
+    FOR_HELD(i, held, RUN, low = min(low, key[i]); high = max(high, key[i]);
+             ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
+    group_extent(&low, &high, space.shared.spare);
+
+    const Line line = fit_line(low, high, segment.cut.fan);
+    uint my_squares = 0;
+    uint my_fullest = 0;
+    FOR_HELD(i, held, RUN, const uint before = atomic_inc(counters + bin_on_line(line, key[i]));
+             my_squares += 2 * before + 1; my_fullest = max(my_fullest, before + 1))
+    atomic_add(&squares, my_squares);
+    atomic_max(&fullest, my_fullest);
+    or_into(&broken, ruled_out);
+    SYNC();
+
+    // Reversing would swap equal keys, and is done in place, so it is for a whole input of keys alone.
+    const uint usable = !VALUE_BITS && whole ? RISING | FALLING : RISING;
+    segment.cut.trends = usable & ~broken;
+    segment.cut.first_chunk = first_chunk;
+    take_line(&segment, line);
+    try_steps(level, low, high, &segment);
+    const bool bearable = (float)fullest * segment.size <= (float)samples * level.line_limit;
+    const bool uneven =
+        !segment.cut.step && segment.cut.fan > 1 && !bearable && !is_even(squares, samples, segment.cut.fan);
+    if (uneven) {
+        segment.cut.fan = fan_for(segment.size, level.tree_goal, level.max_fan);
+        segment.cut.depth = 32 - clz(segment.cut.fan - 1);
+    }
+    Tree tree = {ROW(Key, level.splitters, id), segment.cut.fan, samples, line, false};
+    if (RANK_BITS == 64 && (ON_CPU || uneven)) {
+        segment.cut.by_words = tree.by_words = words_suffice(tree, key, held, &space) && uneven;
+    }
+    if (leads) {
+        open_segment(tables, level, id, whole, segment);
+    }
+    rank_share(tree, key, uneven && parts > 1 ? held : 0, part, parts, &space);
+    MAY_LEAVE_IF(parts > 1)
+#if ON_CPU
+    SYNC();
+#endif
+    sort_sample(tree, key, uneven && parts == 1 ? held : 0, &space);
+}

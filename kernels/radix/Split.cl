@@ -1,0 +1,63 @@
+// The last kernel of a radix level: moves every key to its bucket. One work-group takes one tile, groups
+// it by bucket in local memory, and writes each bucket's share as one run, so that writes coalesce.
+#include "radix/Digit.h"
+#if VALUE_BITS
+#include "radix/SplitPairs.h"
+#else
+#include "radix/SplitKeys.h"
+#endif
+
+// The keys that a work-item swaps at once.
+#define SWAPS 8
+
+// A segment that is in order only has to reach the caller's arrays. One in reverse order is there already.
+INLINE void pass_through(Level level, global const Segment* segment, ulong begin, uint size, Arrays in, Arrays home,
+                         Key flip) {
+    if (!(proven_trends(segment) & RISING)) {
+        const uint swaps = (uint)min(segment->size / 2 - min(begin, segment->size / 2), (ulong)size);
+        global Stored* early = in.keys + begin;
+        global Stored* late = in.keys + (segment->size - 1 - begin);
+        ROLLED for (uint first = ITEM_ID; first < swaps; first += SWAPS * GROUP) {
+            Stored a[SWAPS];
+            Stored b[SWAPS];
+            const uint held = count_held(first, GROUP, swaps, SWAPS);
+            FOR_HELD(i, held, SWAPS, a[i] = early[first + i * GROUP]; b[i] = *(late - (first + i * GROUP)))
+            FOR_HELD(i, held, SWAPS, early[first + i * GROUP] = b[i]; *(late - (first + i * GROUP)) = a[i])
+        }
+    } else if (WRITES_HOME(level) || level.indices) {
+        copy_entries(in, home, begin, size, is_pinned(segment), decode((Key)segment->least, flip));
+    }
+}
+
+GROUP_KERNEL void split(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
+                        ARRAYS_PARAMETER(home), ulong flip) {
+    local SplitSpace space;
+    const Chunk chunk = find_chunk(tables, level, CHUNK_OF_TILE(level));
+    const uint skipped = min(((uint)get_group_id(0) & (level.chunk_tiles - 1)) * TILE, chunk.size);
+    const ulong begin = chunk.begin + skipped;
+    uint size = min(chunk.size - skipped, (uint)TILE);
+    MAY_LEAVE_IF(size == 0)
+    global const Segment* segment = LIST(Segment, level.segments) + chunk.segment;
+    // Settled keys are known from their buckets, so they are written only as the result.
+    const bool settled = size > 0 && segment->cut.settled;
+    const bool moves = !proven_trends(segment) && (VALUE_BITS || !settled);
+    Arrays in = ARRAYS(in);
+    in.keys += VALUE_BITS ? 0 : segment->gap;
+    if (size > 0 && !moves) {
+        if (proven_trends(segment)) {
+            pass_through(level, segment, begin, size, in, ARRAYS(home), flip);
+        }
+#if !VALUE_BITS
+        if (settled) {
+            write_settled(tables, level, chunk.segment, home_keys + home_keys_at, begin, size, flip);
+        }
+#endif
+        MAY_LEAVE_IF(true)
+        size = 0;
+    }
+    const bool moves_keys = !VALUE_BITS || !settled || (WRITES_HOME(level) && home_keys);
+    Arrays out = level.indices && !moves_keys ? ARRAYS(home) : ARRAYS(out);
+    out.keys = moves_keys ? out.keys + segment->begin : 0;
+    out.values += VALUE_BITS ? segment->begin : 0;
+    split_tile(tables, level, chunk.segment, in, begin, size, out, flip, &space);
+}

@@ -1,0 +1,118 @@
+// Splits a tile of keys alone. They need no stability, so local atomics place them in the tile.
+#include "block/Runs.h"
+#include "radix/Digit.h"
+
+#define MARK_WORDS CEIL_DIV(TILE, 32)
+
+typedef struct {
+    union {
+        Key keys[TILE];
+        uint spare[SPARE_WORDS];
+    } shared;
+    Key tree[MAX_FAN];
+    Count shifts[MAX_FAN];  // for each run, from a position in the grouped tile to one in the segment
+    // For each 32 positions: x is the run that holds the first, and y has a bit where another starts.
+    uint2 marks[MARK_WORDS];
+    uint counters[MAX_FAN];
+    uint overflowed;
+} SplitSpace;
+
+INLINE void mark_run(uint run, uint start, uint size, local SplitSpace* space) {
+    local uint* marks = (local uint*)space->marks;
+    atomic_or(marks + start / 32 * 2 + 1, (1U << start % 32) & ~1U);
+    ROLLED for (uint word = CEIL_DIV(start, 32); word * 32 < start + size; ++word) {
+        marks[2 * word] = run;
+    }
+}
+
+// The run that holds position i * GROUP + ITEM_ID. This is cheaper than finding a key's bucket again.
+INLINE uint run_at(uint i, local const SplitSpace* space) {
+    const uint position = i * GROUP + ITEM_ID;
+    const uint2 mark = space->marks[LANES == 32 ? i * WAVES + WAVE : position / 32];
+    return mark.x + popcount(mark.y << (31 - (LANES == 32 ? LANE : position % 32)));
+}
+
+// Turns the counters into positions in the grouped tile. Each bucket that has keys becomes a run.
+INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint fan, local SplitSpace* space) {
+    Count target[BUCKETS_EACH];
+    uint end[BUCKETS_EACH];
+    uint keys_and_runs = 0;
+    FOR_MY_BUCKETS(j, bucket, fan) {
+        const uint size = space->counters[bucket];
+        target[j] = claim_run(tables, level, segment, bucket, size);
+        end[j] = !ORDERED && level.ends ? LIST(uint, level.ends)[bucket] : UINT_MAX;
+        keys_and_runs += size + (size > 0 ? 1 << 16 : 0);
+    }
+    keys_and_runs = (uint)group_scan(keys_and_runs, space->shared.spare);
+    uint start = keys_and_runs & 0xFFFF;
+    uint run = keys_and_runs >> 16;
+    FOR_MY_BUCKETS(j, bucket, fan) {
+        const uint size = space->counters[bucket];
+        space->counters[bucket] = start;
+        if (size > 0) {
+            mark_run(run, start, size, space);
+            space->shifts[run++] = target[j] - start;
+        }
+        if (!ORDERED && target[j] + size > end[j]) {
+            atomic_or(&space->overflowed, 1U);
+            atomic_or(&LIST(Segment, level.segments)->cut.overflowed, 1U);
+        }
+        start += size;
+    }
+    SYNC();
+}
+
+// The tile is at `begin` in `in`, and `out` starts at the segment.
+INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
+                       Key flip, local SplitSpace* space) {
+    Key key[ITEMS];
+    const uint held = load_keys(in.keys + begin, size, flip, key);
+    const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
+    FOR_MY_BUCKETS(j, bucket, digit.fan) {
+        space->counters[bucket] = 0;
+    }
+    ROLLED for (uint word = ITEM_ID; word < MARK_WORDS; word += GROUP) {
+        space->marks[word] = 0;
+    }
+    if (ITEM_ID == 0) {
+        space->overflowed = level.ends && LIST(Segment, level.segments)->cut.step == 1;
+    }
+    SYNC();
+
+    uint bucket[ITEMS];
+    find_buckets(digit, space->tree, key, bucket);
+    // Counting twice, with two buckets to a register between, leaves room for more groups than keeping ranks.
+    FOR_HELD(i, held, ITEMS, atomic_inc(space->counters + bucket[i]))
+    uint packed[CEIL_DIV(ITEMS, 2)];
+    UNROLL for (uint i = 0; i < ITEMS; i += 2) {
+        packed[i / 2] = bucket[i] | bucket[min(i + 1, ITEMS - 1U)] << 16;
+        KEEP_WORD(packed[i / 2]);
+    }
+    SYNC();
+    lay_out_runs(tables, level, segment, digit.fan, space);
+    MAY_LEAVE_IF(space->overflowed)
+    FOR_COUNTED(i, held, ITEMS, size, space->counters, packed[i / 2] >> i % 2 * 16 & 0xFFFF, packed[0] & 0xFFFF, 1U,
+                place, space->shared.keys[place] = key[i])
+    SYNC();
+
+    KEEP_POINTER(out.keys);
+    const uint written = count_held(ITEM_ID, GROUP, space->overflowed ? 0 : size, ITEMS);
+    FOR_HELD(i, written, ITEMS, const uint position = i * GROUP + ITEM_ID;
+             out.keys[space->shifts[run_at(i, space)] + position] = decode(space->shared.keys[position], flip))
+}
+
+// Writes a tile of a settled segment, from its counts. The tile is at `begin` in the caller's keys.
+INLINE void write_settled(global uchar* tables, Level level, uint id, global Stored* home, ulong begin, uint size,
+                          Key flip) {
+    global const Segment* segment = LIST(Segment, level.segments) + id;
+    RunCursor cursor = {0, 0};
+    Task bucket = {0};
+    ROLLED for (uint at = FIRST_HELD(ITEMS); at < min((WAVE + 1) * LANES * ITEMS, size); at += LANES) {
+        const Count position = (Count)(begin - segment->begin) + at;
+        if (position >= cursor.end) {
+            cursor = seek_run(cursor, ROW(Count, level.cursors, id), segment->cut.fan, position);
+            bound_bucket(tables, level, id, cursor.run, &bucket);
+        }
+        home[begin + at] = decode((Key)bucket.least, flip);
+    }
+}

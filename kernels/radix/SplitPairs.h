@@ -1,0 +1,137 @@
+// Splits a tile of keys and values, stably.
+//
+// The ranks of Ranks.h need a check. So the tile is first grouped as tickets, each a bucket in the high half and a
+// position in the low half: the grouping is stable exactly if the tickets rise. Tickets that do not are sorted.
+//
+// Build options: STASH (the keys wait in local memory of their own, and not in registers).
+#include "radix/Digit.h"
+
+typedef uint Item;
+#define ITEM_MAX UINT_MAX
+#define item_less(a, b) ((a) < (b))
+#include "block/TileMerge.h"
+
+typedef struct {
+    union {
+        struct {
+            uint spare[SPARE_WORDS];
+            uint counters[COUNTER_ROWS * MAX_FAN];
+        } counting;
+        Item tickets[SLOT(CEIL_DIV(TILE, RUN) * RUN)];
+#if !STASH
+        Key keys[TILE];
+#endif
+        Value values[TILE];
+        ulong alignment;
+    } shared;
+#if STASH
+    Key keys[TILE];
+#endif
+    Key tree[MAX_FAN];
+    Count shifts[MAX_FAN];  // for each bucket, from a position in the grouped tile to one in the segment
+    uint disordered;
+} SplitSpace;
+
+// Turns the counters into positions in the grouped tile, and sets the shifts.
+INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint fan, local SplitSpace* space) {
+    local uint* counters = space->shared.counting.counters;
+    Count target[BUCKETS_EACH];
+    uint start = 0;
+    FOR_MY_BUCKETS(j, bucket, fan) {
+        target[j] = claim_run(tables, level, segment, bucket, 0);
+        start += bucket_size(counters, MAX_FAN, bucket);
+    }
+    start = (uint)group_scan(start, space->shared.counting.spare);
+    FOR_MY_BUCKETS(j, bucket, fan) {
+        space->shifts[bucket] = target[j] - start;
+        start = lay_out_bucket(counters, MAX_FAN, bucket, start);
+    }
+    SYNC();
+}
+
+// Takes each held key's bucket and rank in its wave. Gives the tickets at positions ITEM_ID,
+// ITEM_ID + GROUP, .. of the stably grouped tile.
+INLINE void order_tickets(uint* ticket, uint held, uint size, local SplitSpace* space) {
+    local Item* tickets = space->shared.tickets;
+    local const uint* counters = MY_ROW(space->shared.counting.counters, MAX_FAN);
+    const uint side = MY_HALF;
+    const uint first = FIRST_HELD(ITEMS);
+    const uint id = ITEM_ID;
+    FOR_HELD(i, held, ITEMS, ticket[i] += counters[ticket[i] >> 16] >> side & 0xFFFF)
+    SYNC();
+    FOR_HELD(i, held, ITEMS, tickets[SLOT(ticket[i] & 0xFFFF)] = (ticket[i] & 0xFFFF0000) | (first + i * LANES))
+    SYNC();
+    const uint written = count_held(id, GROUP, size, ITEMS);
+    bool disordered = false;
+    FOR_HELD(
+        i, written, ITEMS, ticket[i] = tickets[SLOT_AFTER(id, i * GROUP)];
+        disordered |= ticket[i] < tickets[i > 0 ? SLOT_AFTER(id + GROUP - 1, (i - 1) * GROUP) : SLOT(max(id, 1U) - 1)])
+    if (disordered) {
+        atomic_or(&space->disordered, 1U);
+    }
+    SYNC();
+    MAY_LEAVE_IF(!space->disordered)
+    merge_sort_tile(tickets, space->disordered ? size : 0);
+    FOR_HELD(i, written, ITEMS, ticket[i] = tickets[SLOT_AFTER(id, i * GROUP)])
+    SYNC();
+}
+
+// The tile is at `begin` in `in`, and `out` starts at the segment. It has no keys if none need be written.
+INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
+                       Key flip, local SplitSpace* space) {
+    Key key[ITEMS];
+    const uint held = load_keys(in.keys + begin, size, flip, key);
+    const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
+    ROLLED for (uint at = 128 * ITEM_ID; in.values && at < size * sizeof(Value); at += 128 * GROUP) {
+        prefetch_line((global const uchar*)(in.values + begin) + at);
+    }
+    FOR_MY_BUCKETS(j, bucket, digit.fan) {
+        clear_bucket(space->shared.counting.counters, MAX_FAN, bucket);
+    }
+    if (ITEM_ID == 0) {
+        space->disordered = 0;
+    }
+    SYNC();
+
+    uint ticket[ITEMS];
+    find_buckets(digit, space->tree, key, ticket);
+#if STASH
+    FOR_HELD(i, out.keys ? held : 0, ITEMS, space->keys[FIRST_HELD(ITEMS) + i * LANES] = key[i])
+#endif
+    local uint* counters = MY_ROW(space->shared.counting.counters, MAX_FAN);
+    const uint side = MY_HALF;
+    FOR_COUNTED(i, held, ITEMS, size, counters, ticket[i], ticket[0], 1U << side, old,
+                ticket[i] = ticket[i] << 16 | (old >> side & 0xFFFF))
+    SYNC();
+    lay_out_runs(tables, level, segment, digit.fan, space);
+    order_tickets(ticket, held, size, space);
+
+    // Keys, then values, are laid out in input order and fetched by ticket.
+    const uint first = FIRST_HELD(ITEMS);
+    const uint id = ITEM_ID;
+    const uint written = count_held(id, GROUP, size, ITEMS);
+#if STASH
+    local const Key* keys = space->keys;
+#else
+    local Key* keys = space->shared.keys;
+    FOR_HELD(i, out.keys ? held : 0, ITEMS, keys[first + i * LANES] = key[i])
+#endif
+    Value value[ITEMS] = {0};
+    global const Value* values_in = in.values + begin + first;
+    FOR_HELD(i, in.values ? held : 0, ITEMS, value[i] = values_in[i * LANES])
+    KEEP_POINTER(out.keys);
+    KEEP_POINTER(out.values);
+#if !STASH
+    SYNC();
+#endif
+#define TARGET(i) (space->shifts[ticket[i] >> 16] + ((i)*GROUP + id))
+    FOR_HELD(i, out.keys ? written : 0, ITEMS, out.keys[TARGET(i)] = decode(keys[ticket[i] & 0xFFFF], flip))
+    FOR_HELD(i, in.values ? 0 : written, ITEMS, out.values[TARGET(i)] = (Value)begin + (ticket[i] & 0xFFFF))
+    MAY_LEAVE_IF(!in.values)
+#if !STASH
+    SYNC();
+#endif
+    FOR_HELD(i, held, ITEMS, space->shared.values[first + i * LANES] = value[i])
+    SYNC();
+    FOR_HELD(i, in.values ? written : 0, ITEMS, out.values[TARGET(i)] = space->shared.values[ticket[i] & 0xFFFF])
+}

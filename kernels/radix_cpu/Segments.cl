@@ -1,0 +1,75 @@
+// The segmented sort for CPUs. Each work-item asks for the next SPAN positions, and sorts every segment that
+// starts among them, so one thread sorts one segment.
+#include "core/Bounds.h"
+#include "radix_cpu/Bucket.h"
+
+#define SPAN 8192
+
+// The start of `tables`.
+typedef struct {
+    uint next_span;
+    uint bad;  // the offsets are not right, so nothing is sorted
+} Progress;
+
+#define PROGRESS ((global Progress*)tables)
+
+// One work-item.
+WORKER_KERNEL void start(global uchar* tables, BOUNDS_PARAMETER, global uint* complaints) {
+    WORK_ALONE()
+    const Bounds bounds = BOUNDS;
+    uint bad = 0;
+    for (ulong segment = 0; offsets && segment < segments; ++segment) {
+        bad |= is_bad(bounds, segment, segment_begin(bounds, segment), segment_begin(bounds, segment + 1));
+    }
+    PROGRESS->next_span = 0;
+    PROGRESS->bad = bad;
+    if (bad) {
+        *complaints = 1;
+    }
+}
+
+// The first segment that starts at `position` or later.
+INLINE ulong first_from(Bounds bounds, ulong position) {
+    ulong low = 0;
+    for (ulong high = bounds.segments; low < high;) {
+        const ulong middle = (low + high) / 2;
+        if (segment_begin(bounds, middle) < position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// `warm` has two arrays of `warm_size` entries for each work-item. A longer segment works in `scratch` and `roomy`.
+WORKER_KERNEL void sort_segments(global uchar* tables, ulong workspaces, BOUNDS_PARAMETER, ARRAYS_PARAMETER(in),
+                                 ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
+                                 ARRAYS_PARAMETER(warm), ulong warm_size, ulong flip, uint leaf_goal) {
+    WORK_ALONE()
+    const Bounds bounds = BOUNDS;
+    const Arrays mine = advance(ARRAYS(warm), get_group_id(0) * 2 * warm_size);
+    global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);
+    for (ulong from; !PROGRESS->bad && (from = (ulong)atomic_inc(&PROGRESS->next_span) * SPAN) < count;) {
+        const ulong last = first_from(bounds, from + SPAN);
+        for (ulong segment = first_from(bounds, from); segment < last; ++segment) {
+            const ulong begin = segment_begin(bounds, segment);
+            const ulong size = segment_begin(bounds, segment + 1) - begin;
+            const Arrays home = advance(ARRAYS(home), begin);
+            const Arrays first = size <= warm_size ? mine : advance(ARRAYS(scratch), begin);
+            const Arrays second = size <= warm_size ? advance(mine, warm_size) : advance(ARRAYS(roomy), begin);
+            copy_as_ranks(ARRAYS(in), begin, first, size, flip);
+            if (size > LEAF) {
+                sort_bucket(first, second, home, size, leaf_goal, flip, space);
+            } else if (size > 1) {
+                // Without tickets the network writes whole vectors, which would reach the next segment.
+                sort_leaf(first, TICKETS ? home : second, (uint)size, flip);
+                for (uint i = 0; !TICKETS && i < size; ++i) {
+                    home.keys[i] = second.keys[i];
+                }
+            } else if (VALUE_BITS && size == 1) {
+                home.values[0] = first.values[0];
+            }
+        }
+    }
+}

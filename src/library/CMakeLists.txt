@@ -1,0 +1,33 @@
+set(public_headers "${PROJECT_SOURCE_DIR}/src/include")
+
+add_layer(base USES clsort_flags fmt::fmt Threads::Threads)
+add_layer(model USES clsort_base)
+
+add_layer(runtime USES clsort_model OpenCL::OpenCL)
+target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
+embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
+
+add_layer(ops USES clsort_runtime)
+add_layer(trial USES clsort_ops)
+add_layer(engine USES clsort_trial)
+
+# The shared library and the program are made of the same objects.
+add_library(clsort_interface OBJECT api/clsort.cpp api/validate.cpp)
+target_link_libraries(clsort_interface PUBLIC clsort_engine)
+target_include_directories(clsort_interface PUBLIC "${public_headers}")
+target_compile_definitions(clsort_interface PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
+
+add_library(clsort SHARED)
+add_library(clsort::clsort ALIAS clsort)
+target_link_libraries(clsort PRIVATE clsort_interface PUBLIC OpenCL::OpenCL)
+target_include_directories(clsort PUBLIC
+  "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+# The interface only grows, so the name that programs load never changes.
+set_target_properties(clsort PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT APPLE)
+  # Hidden visibility alone would still export the standard library's templates.
+  target_link_options(clsort PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+  # The shared sorter is never destroyed, so each load after an unload would leak another.
+  target_link_options(clsort PRIVATE "LINKER:-z,nodelete")
+endif()

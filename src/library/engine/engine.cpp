@@ -1,0 +1,134 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ops/classic/host_networks.hpp"
+#include "runtime/devices.hpp"
+
+namespace clsort {
+
+Engine::Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir)
+    : Engine{queue, read_facts(queue.getInfo<CL_QUEUE_DEVICE>()), std::move(kernel_dir)} {}
+
+Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir)
+    : queue_{queue},
+      facts_{std::move(facts)},
+      programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), std::move(kernel_dir),
+                driver_options(facts_)},
+      memory_{queue, facts_} {
+    if (!facts_.obstacle.empty()) {
+        throw Error{Fault::no_device, "clsort cannot use {}: {}", facts_.name, facts_.obstacle};
+    }
+    // A simulator knows where each buffer ends, and a fence would only mislead it.
+    if (!programs_.kernel_dir().empty() && !facts_.simulated) {
+        memory_.fence_with(fences_);
+    }
+    cl_uint none = 0;
+    complaints_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+}
+
+std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
+    std::shared_ptr<const PreparedSort> sort = pathfinder_.prepare(request, method);
+    if (on_detour && !sort->detour.empty()) {
+        on_detour(*sort);
+    }
+    return sort;
+}
+
+std::uint64_t Engine::allowance(const Method& method) const {
+    // Drivers and displays need some of the device's memory too.
+    return std::min(method.memory_limit, facts_.global_bytes / 8 * 7);
+}
+
+std::vector<cl::Buffer> Engine::fit(const Scratch& scratch, const Method& method) {
+    if (landing_.bytes() + scratch.total() > allowance(method)) {
+        landing_.release();
+    }
+    return scratch_.fit(scratch.sizes(), allowance(method) - landing_.bytes());
+}
+
+void Engine::hold(const Scratch& scratch, const Method& method) {
+    queue_.finish();
+    {
+        const std::lock_guard lock{timeline_.launching()};
+        // NVIDIA allocates a buffer when it is first used.
+        const auto touch = [buffers = fit(scratch, method)](Chain& chain) {
+            for (const cl::Buffer& buffer : buffers) {
+                if (buffer() != nullptr) {
+                    chain.clear(buffer, 1);
+                }
+            }
+        };
+        timeline_.add(touch, {}, {}, nullptr);
+    }
+    queue_.finish();
+}
+
+std::vector<cl::Buffer> Engine::landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch,
+                                        const Method& method) {
+    const std::lock_guard lock{timeline_.launching()};
+    if (scratch_.bytes() + std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) > allowance(method)) {
+        scratch_.release();
+    }
+    return landing_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
+}
+
+std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, const Method& method,
+                                                    const DeviceData& data, std::vector<cl::Event> after,
+                                                    cl::Event* done) {
+    std::shared_ptr<const PreparedSort> sort = prepare(request, method);
+    const std::lock_guard lock{timeline_.launching()};
+    const auto work = [sort, data, scratch = ScratchBuffers{fit(sort->scratch, method), complaints_}](Chain& chain) {
+        sort->driver->enqueue(chain, data, scratch);
+    };
+    launches_ += timeline_.add(work, std::move(after), watcher_, done);
+    return sort;
+}
+
+void Engine::watch(Watcher watcher, const std::function<void()>& work) {
+    watcher_ = std::move(watcher);
+    try {
+        work();
+    } catch (...) {
+        watcher_ = {};
+        throw;
+    }
+    watcher_ = {};
+}
+
+Mishaps Engine::finish() {
+    queue_.finish();
+    cl_uint complaints = 0;
+    const auto collect = [&](Chain& chain) {
+        chain.read(complaints_, complaints);
+        chain.clear(complaints_, sizeof complaints);
+    };
+    try {
+        std::unique_lock lock{timeline_.launching()};
+        const bool failed = timeline_.take_failure();
+        timeline_.add(collect, {}, {}, nullptr);
+        lock.unlock();
+        queue_.finish();
+        return {failed, complaints != 0};
+    } catch (...) {
+        // The read may still be under way.
+        clFinish(queue_());
+        throw;
+    }
+}
+
+void Engine::trim(std::uint64_t most_bytes) {
+    const std::lock_guard lock{timeline_.launching()};
+    if (scratch_.bytes() + landing_.bytes() > most_bytes) {
+        scratch_.release();
+        landing_.release();
+    }
+}
+
+void sort_without_device(Algorithm algorithm, const Request& request, HostArray& keys) {
+    check_applies(algorithm, request, DeviceKind::cpu);
+    (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, keys);
+}
+
+}  // namespace clsort

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+
+#include "engine/pathfinder.hpp"
+#include "runtime/pool.hpp"
+#include "runtime/timeline.hpp"
+
+namespace clsort {
+
+/// What went wrong with sorts that were enqueued, and is known only once they have run.
+struct Mishaps {
+    bool failed = false;
+    bool bad_offsets = false;
+};
+
+/// Sorts on one queue's device, and keeps its programs and scratch between sorts. Its sorts run one after another,
+/// whether or not the queue is in order. Threads may share it, apart from memory(), fences() and watch(): it holds no
+/// lock while it builds or waits.
+class Engine {
+public:
+    explicit Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir = {});
+
+    /// Plans as if the device were as `facts` says, which must claim no more than it has.
+    Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir);
+
+    /// Refuses what prepare() would refuse, but builds and allocates nothing. Returns the scratch.
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    Scratch check(const Request& request, const Method& method) const { return pathfinder_.check(request, method); }
+
+    /// Plans the sort, and builds and tries its kernels, or refuses with the reason.
+    std::shared_ptr<const PreparedSort> prepare(const Request& request, const Method& method);
+
+    /// Allocates this much scratch now, and waits until the device really has it.
+    void hold(const Scratch& scratch, const Method& method);
+
+    /// Buffers for copies of host data, leaving room for `scratch`.
+    std::vector<cl::Buffer> landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch, const Method& method);
+
+    /// Sorts after these events, without waiting. If `done` is given, it is set to an event for the end.
+    std::shared_ptr<const PreparedSort> enqueue(const Request& request, const Method& method, const DeviceData& data,
+                                                std::vector<cl::Event> after = {}, cl::Event* done = nullptr);
+
+    /// Waits for the queue, and tells of the sorts since the last call.
+    Mishaps finish();
+
+    /// Frees the device memory that is kept between sorts, if it is more than this.
+    void trim(std::uint64_t most_bytes);
+
+    /// The most that may be allocated.
+    [[nodiscard]] std::uint64_t allowance(const Method& method) const;
+
+    [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+    [[nodiscard]] cl::CommandQueue& queue() { return queue_; }
+    [[nodiscard]] Memory& memory() { return memory_; }
+    [[nodiscard]] Programs& programs() { return programs_; }
+    [[nodiscard]] Pathfinder& pathfinder() { return pathfinder_; }
+
+    /// These stand only where there is a folder of edited kernels.
+    [[nodiscard]] Fences& fences() { return fences_; }
+
+    /// Of all sorts so far.
+    [[nodiscard]] std::uint64_t launches() const { return launches_; }
+
+    /// Calls `watcher` after each launch that `work` has this engine enqueue.
+    void watch(Watcher watcher, const std::function<void()>& work);
+
+    /// If set before the first sort, it hears of each that is prepared on a detour.
+    std::function<void(const PreparedSort&)> on_detour;
+
+private:
+    std::vector<cl::Buffer> fit(const Scratch& scratch, const Method& method);
+
+    cl::CommandQueue queue_;
+    DeviceFacts facts_;
+    Programs programs_;
+    Fences fences_{queue_};
+    Memory memory_;
+    Timeline timeline_{queue_};  ///< Its lock guards the pools too.
+    Pool scratch_{memory_};
+    Pool landing_{memory_};
+    Pathfinder pathfinder_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
+    cl::Buffer complaints_;
+    std::atomic<std::uint64_t> launches_ = 0;
+    Watcher watcher_;
+};
+
+/// Runs host-bitonic or host-odd-even, or refuses with the reason.
+void sort_without_device(Algorithm algorithm, const Request& request, HostArray& keys);
+
+}  // namespace clsort

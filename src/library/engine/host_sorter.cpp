@@ -1,0 +1,207 @@
+#include "engine/host_sorter.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "engine/runs.hpp"
+
+namespace clsort {
+namespace {
+
+/// The keys and values from `begin` on.
+HostPointers advance(const Request& request, const HostPointers& data, std::uint64_t begin) {
+    return {data.keys != nullptr ? data.keys + begin * request.type.bytes : nullptr,
+            data.values != nullptr ? data.values + begin * request.value_bytes : nullptr};
+}
+
+void keep_room(HostArray& array, const Use& use) {
+    if (array.bytes() < use.bytes()) {
+        array = {};
+        array = {use.size, use.element_bytes};
+    }
+}
+
+/// Indices come from the device, and a faulty one must not make the host read outside an array.
+std::uint64_t checked_index(std::uint64_t index, std::uint64_t count) {
+    if (index >= count) {
+        throw DeviceFailure{Fault::failure, "the device gave the index {} among {} keys", index, count};
+    }
+    return index;
+}
+
+}  // namespace
+
+Room HostSorter::room(const Method& method) const {
+    const auto scratch = [this, unlimited = Method{method.algorithm, method.local_size, method.tuning}](
+                             const Request& request) -> std::optional<std::uint64_t> {
+        try {
+            return engine_.check(request, unlimited).total();
+        } catch (const TooLittleMemory&) {
+            return std::nullopt;
+        }
+    };
+    return {engine_.allowance(method), Courier::lanes, scratch};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): select() comes back with fewer keys, or with an argsort.
+std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, const Method& method,
+                                                     const HostPointers& data) {
+    // When a route is given up, the next may need other memory, so the planning starts again.
+    while (true) {
+        const std::uint64_t setbacks = engine_.pathfinder().setbacks();
+        const Room available = room(method);
+        const auto scratch = available.scratch(request);
+        const bool fits = scratch && request.bytes() + *scratch <= available.bytes;
+        // In pieces, an argsort is a sort of pairs whose keys are not brought back.
+        Request pieces = request;
+        pieces.payload = request.payload == Payload::indices ? Payload::values : request.payload;
+        const PiecePlan plan = fits ? PiecePlan{request, *scratch, {}} : plan_pieces(pieces, data.offsets, available);
+        std::shared_ptr<const PreparedSort> prepared;
+        try {
+            prepared = prepare_pieces(plan, method);
+        } catch (const TooLittleMemory&) {
+            if (engine_.pathfinder().setbacks() == setbacks) {
+                throw;
+            }
+        }
+        if (engine_.pathfinder().setbacks() == setbacks) {
+            fits ? courier_.carry(request, method, data, *scratch)
+                 : sort_in_pieces(request, {method, plan, data, data});
+            return prepared;
+        }
+    }
+}
+
+// All kernels are built and tried before the first piece moves, so that a failure leaves the data whole.
+std::shared_ptr<const PreparedSort> HostSorter::prepare_pieces(const PiecePlan& plan, const Method& method) {
+    std::shared_ptr<const PreparedSort> largest;
+    for (const Request& piece : plan.shapes()) {
+        auto prepared = engine_.prepare(piece, method);
+        largest = largest && largest->request.count >= piece.count ? largest : prepared;
+    }
+    return largest;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+void HostSorter::sort_in_pieces(const Request& request, Job job) {
+    if (request.payload == Payload::top) {
+        select(request, job);
+        return;
+    }
+    const PiecePlan& plan = job.plan;
+    for (const Batch& batch : plan.batches) {
+        if (batch.request.count > plan.largest.count) {
+            for_operands(keep_room, runs_, batch.request.uses());
+        }
+    }
+    if (request.payload == Payload::indices) {
+        job.to.keys = nullptr;
+        parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+            for (std::uint64_t index = begin; index < end; ++index) {
+                store_element(job.to.values, request.value_bytes, index, index);
+            }
+        });
+    }
+    sort_batches(request, job);
+}
+
+void HostSorter::sort_batches(const Request& request, const Job& job) {
+    std::vector<const Batch*> whole;
+    for (const Batch& batch : job.plan.batches) {
+        if (batch.request.count > job.plan.largest.count) {
+            sort_long_range(batch, job);
+        } else {
+            whole.push_back(&batch);
+        }
+    }
+    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, whole.size(), [&](std::uint64_t index) {
+        const auto& [begin, first_segment, batch] = *whole[index];
+        HostArray offsets{batch.uses().offsets.size, batch.segments.offset_bytes};
+        for (std::uint64_t i = 0; i < offsets.size(); ++i) {
+            offsets.set(i, segment_begin(request, job.from.offsets, first_segment + i) - begin);
+        }
+        HostPointers from = advance(request, job.from, begin);
+        from.offsets = offsets.data();
+        Piece piece = piece_of(batch, from, advance(request, job.to, begin));
+        piece.offsets = std::move(offsets);
+        return piece;
+    });
+}
+
+// The first pass sorts each piece into a run. Binary searches then find which keys of each run belong to each piece
+// of the result, and the second pass sorts those. They are uploaded in the runs' order, so ties keep theirs.
+void HostSorter::sort_long_range(const Batch& range, const Job& job) {
+    const Request& request = range.request;
+    const std::uint64_t size = job.plan.largest.count;
+    const std::uint64_t pieces = ceil_div(request.count, size);
+    const auto part = [&](std::uint64_t index) {
+        return request.shortened(std::min(size, request.count - index * size));
+    };
+    const HostPointers sorted = runs_.pointers();
+    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+        return piece_of(part(index), advance(request, job.from, range.begin + index * size),
+                        advance(request, sorted, index * size));
+    });
+
+    const Runs runs{sorted.keys, request.type, request.descending, request.count, size};
+    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+        Piece piece{part(index), {}, advance(request, job.to, range.begin + index * size)};
+        const std::vector<std::uint64_t> begins = runs.cut(index * size);
+        const std::vector<std::uint64_t> ends = runs.cut(index * size + piece.request.count);
+        for (std::size_t run = 0; run < begins.size(); ++run) {
+            const HostPointers slice = advance(request, sorted, begins[run]);
+            piece.from.keys.emplace_back(slice.keys, (ends[run] - begins[run]) * request.type.bytes);
+            piece.from.values.emplace_back(slice.values, (ends[run] - begins[run]) * request.value_bytes);
+        }
+        return piece;
+    });
+}
+
+// The first k overall are among the first k of each piece. Where those would be most of the keys, all are sorted.
+// NOLINTNEXTLINE(misc-no-recursion)
+void HostSorter::select(const Request& request, const Job& job) {
+    const std::uint64_t size = job.plan.largest.count;
+    const std::uint64_t top = request.top;
+    const bool narrows = top <= size / 4 && request.count > size;
+    HostArray order{narrows ? top : request.count, request.value_bytes};
+    if (narrows) {
+        const std::uint64_t pieces = ceil_div(request.count, size);
+        const Request finalists = request.shortened(request.count / size * top + std::min(request.count % size, top));
+        HostData best{{finalists.count, request.type.bytes}, {finalists.count, request.value_bytes}};
+        courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+            const HostPointers to = advance(request, best.pointers(), index * top);
+            return piece_of(request.shortened(std::min(size, request.count - index * size)),
+                            advance(request, {job.from.keys}, index * size), {nullptr, to.values, nullptr, to.keys});
+        });
+        sort(finalists, job.method, {best.keys.data(), order.data()});
+        for (std::uint64_t place = 0; place < top; ++place) {
+            order.set(place, order[place] / top * size + best.values[checked_index(order[place], finalists.count)]);
+        }
+    } else {
+        sort({request.type, request.count, request.descending, Payload::indices, request.value_bytes}, job.method,
+             {job.from.keys, order.data()});
+    }
+    for (std::uint64_t place = 0; place < top; ++place) {
+        checked_index(order[place], request.count);
+    }
+    parallel_ranges(top, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        const unsigned key_bytes = request.type.bytes;
+        for (std::uint64_t place = begin; place < end; ++place) {
+            if (job.to.top_keys != nullptr) {
+                store_element(job.to.top_keys, key_bytes, place, load_element(job.from.keys, key_bytes, order[place]));
+            }
+            if (job.to.values != nullptr) {
+                store_element(job.to.values, request.value_bytes, place, order[place]);
+            }
+        }
+    });
+}
+
+void HostSorter::trim(std::uint64_t most_bytes) {
+    engine_.trim(most_bytes);
+    if (runs_.keys.bytes() + runs_.values.bytes() > most_bytes) {
+        runs_ = {};
+    }
+}
+
+}  // namespace clsort

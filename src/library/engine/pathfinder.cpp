@@ -1,0 +1,161 @@
+#include "engine/pathfinder.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "engine/rehearsal.hpp"
+#include "runtime/hardship.hpp"
+
+namespace clsort {
+namespace {
+
+/// A failure on one line: its own words, and the start of any build log.
+std::string in_brief(const std::string& message) {
+    const std::vector<std::string> lines = split(message, "\n");
+    return lines.size() > 1 && !lines[1].empty() ? fmt::format("{}: {:.200}", lines[0], lines[1]) : lines[0];
+}
+
+}  // namespace
+
+Pathfinder::Closure Pathfinder::closure(const std::string& path, const Request& request) {
+    return {path, request.type.name, request.value_bytes, request.payload, request.is_segmented()};
+}
+
+Problem Pathfinder::pose(const Request& request, const Method& method) const {
+    if (info(method.algorithm).on_host) {
+        throw Error{Fault::usage, "{} does not run on a device", info(method.algorithm).name};
+    }
+    return pose_problem(stage_.facts, request, method.local_size, method.tuning);
+}
+
+// A file that the user edited, a tuning that they chose, and a simulator that looks for faults must show them.
+bool Pathfinder::is_guarded(const Method& method) const {
+    return method.tuning.empty() && stage_.programs.kernel_dir().empty() && !stage_.facts.simulated;
+}
+
+std::optional<std::string> Pathfinder::why_closed(const Route& route, const Request& request) const {
+    const std::lock_guard lock{mutex_};
+    const auto found = closed_.find(closure(route.name(), request));
+    return found != closed_.end() ? std::optional{found->second} : std::nullopt;
+}
+
+void Pathfinder::close(const std::string& path, const Request& request, const std::string& why) {
+    const std::lock_guard lock{mutex_};
+    closed_[closure(path, request)] = why;
+    latest_.reset();
+    ++setbacks_;
+}
+
+void Pathfinder::give_up(const PreparedSort& sort, const std::string& why) {
+    if (is_guarded(sort.method)) {
+        close(sort.path, sort.request, why);
+    }
+}
+
+std::uint64_t Pathfinder::setbacks() const {
+    const std::lock_guard lock{mutex_};
+    return setbacks_;
+}
+
+Scratch Pathfinder::check(const Request& request, const Method& method) const {
+    const Problem problem = pose(request, method);
+    for (const Route& route : routes_for(method.algorithm, problem)) {
+        if (is_guarded(method) && !why_closed(route, request)) {
+            return check_feasible(method.algorithm, route.algorithm, route.apply(problem), method.memory_limit);
+        }
+    }
+    return check_feasible(method.algorithm, problem, method.memory_limit);
+}
+
+std::shared_ptr<const PreparedSort> Pathfinder::prepare(const Request& request, const Method& method) {
+    if (const std::lock_guard lock{mutex_}; latest_ && latest_->request == request && latest_->method == method) {
+        return latest_;
+    }
+    const Problem problem = pose(request, method);
+    const std::vector<Route> routes = routes_for(method.algorithm, problem);
+    std::string detour;
+    for (const Route& route : routes) {
+        std::optional<std::string> why = is_guarded(method) ? why_closed(route, request) : std::nullopt;
+        try {
+            if (!why) {
+                auto sort = std::make_shared<PreparedSort>(take(route, route.apply(problem), method));
+                sort->detour = detour;
+                const std::lock_guard lock{mutex_};
+                latest_ = sort;
+                return sort;
+            }
+        } catch (const KernelFailure& failure) {
+            if (!is_guarded(method)) {
+                throw;
+            }
+            why = in_brief(failure.what());
+            close(route.name(), request, *why);
+        }
+        detour += fmt::format("{}{} failed: {}", detour.empty() ? "" : "\n", route.name(), *why);
+    }
+    // What stops them all may pass, so the next call starts afresh.
+    const std::lock_guard lock{mutex_};
+    for (const Route& route : routes) {
+        closed_.erase(closure(route.name(), request));
+    }
+    const DeviceFacts& facts = stage_.facts;
+    throw DeviceFailure{Fault::failure,
+                        "{} does not work on {} with its driver, {} {}, so nothing was sorted.{}\n{}",
+                        info(method.algorithm).name,
+                        facts.name,
+                        facts.platform,
+                        facts.driver,
+                        hardships(),
+                        detour};
+}
+
+PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method& method) {
+    // Each retry lowers the group limit, so this ends.
+    while (true) {
+        const Scratch scratch = check_feasible(method.algorithm, route.algorithm, problem, method.memory_limit);
+        const Workshop workshop{route.algorithm, problem, stage_.programs.device(), stage_.programs};
+        try {
+            std::unique_ptr<Driver> driver = make_driver(workshop);
+            if (is_guarded(method)) {
+                earn_trust(workshop, method);
+            }
+            return {problem.request, method, scratch, std::move(driver), route.name(), ""};
+        } catch (const GroupTooLarge& refused) {
+            if (problem.facts.max_group == 1) {
+                throw KernelFailure{Fault::failure, "the driver allows its kernels no work-items"};
+            }
+            problem.facts.max_group = std::clamp(refused.limit, 1U, problem.facts.max_group - 1);
+        }
+    }
+}
+
+void Pathfinder::earn_trust(const Workshop& workshop, const Method& method) {
+    const Request& request = workshop.problem.request;
+    const auto role = [&](cl_kernel kernel) { return Role{kernel, request.payload, request.is_segmented()}; };
+    // A trial for a few keys says little about many.
+    const std::uint64_t count = std::clamp(request.count, least_scene_count, scene_count);
+    const auto trusted = [&](cl_kernel kernel) { return 4 * tried_[role(kernel)] >= count; };
+    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(*workshop.used, trusted)) {
+        return;
+    }
+    std::vector<Scene> scenes;
+    std::uint64_t bytes = uncapped;
+    for (std::uint64_t most = scene_count; scenes.empty() || (bytes > method.memory_limit && most >= 128); most /= 2) {
+        scenes = plan_rehearsal(workshop.algorithm, workshop.problem, most);
+        bytes = 0;
+        for (const Scene& scene : scenes) {
+            bytes = std::max(bytes, scene_bytes(workshop.algorithm, scene.problem));
+        }
+    }
+    stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
+    cl::CommandQueue queue{stage_.programs.context(), workshop.device};
+    for (const Scene& scene : scenes) {
+        rehearse(workshop, scene, queue, stage_.launching);
+    }
+    const std::lock_guard lock{mutex_};
+    for (cl_kernel kernel : *workshop.used) {
+        tried_[role(kernel)] = std::max(tried_[role(kernel)], count);
+    }
+}
+
+}  // namespace clsort

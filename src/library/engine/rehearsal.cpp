@@ -1,0 +1,84 @@
+#include "engine/rehearsal.hpp"
+
+#include "base/text.hpp"
+#include "engine/feasibility.hpp"
+#include "trial/audit.hpp"
+#include "trial/generate.hpp"
+
+namespace clsort {
+namespace {
+
+/// Where a driver skips a kernel, the next finds zeros in its tables. It then stays within twice the size of an array.
+Scratch padded(Scratch scratch) {
+    for (const auto field : {&Scratch::keys, &Scratch::values, &Scratch::second_keys}) {
+        scratch.*field *= 2;
+    }
+    return scratch;
+}
+
+cl::Buffer zeros(cl::CommandQueue& queue, std::uint64_t bytes) {
+    if (bytes == 0) {
+        return {};
+    }
+    cl::Buffer buffer{queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, ceil_div(bytes, 16) * 16};
+    queue.enqueueFillBuffer(buffer, cl_uint4{}, 0, ceil_div(bytes, 16) * 16);
+    return buffer;
+}
+
+HostData scene_input(const Request& request, std::string_view keys) {
+    HostData data = generate(request, find_named(distributions, keys, "distribution"), 1);
+    // Among sorted keys, only a kernel that reads them all can find this one.
+    data.keys.set(request.count / 3, ~data.keys[request.count / 3]);
+    const std::vector<std::uint64_t> offsets = scene_offsets(request.count);
+    for (std::uint64_t i = 0; i < data.offsets.size(); ++i) {
+        data.offsets.set(i, offsets[i]);
+    }
+    return data;
+}
+
+}  // namespace
+
+std::uint64_t scene_bytes(Algorithm algorithm, const Problem& scene) {
+    return 2 * scene.request.bytes() + padded(scratch_for(algorithm, scene)).total();
+}
+
+void rehearse(const Workshop& workshop, const Scene& scene, cl::CommandQueue& queue, std::mutex& launching) {
+    const Request& request = scene.problem.request;
+    const std::unique_ptr<Driver> driver =
+        make_driver({workshop.algorithm, scene.problem, workshop.device, workshop.programs});
+    std::vector<cl::Buffer> buffers;
+    for (const std::uint64_t bytes : padded(scratch_for(workshop.algorithm, scene.problem)).sizes()) {
+        buffers.push_back(zeros(queue, bytes));
+    }
+    const ScratchBuffers scratch{buffers, zeros(queue, sizeof(cl_uint))};
+    DeviceData arrays;
+    for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; }, request.uses(),
+                 arrays);
+
+    for (const std::string_view keys : scene.keys) {
+        HostData data = scene_input(request, keys);
+        const Audit audit{request, data.pointers()};
+        const auto upload = [&](const HostArray& from, const DeviceArray& to) {
+            if (from.bytes() > 0) {
+                queue.enqueueWriteBuffer(to.buffer, CL_TRUE, 0, from.bytes(), from.data());
+            }
+        };
+        const auto download = [&](const Use& use, const DeviceArray& from, HostArray& to) {
+            if (use.written && to.bytes() > 0) {
+                queue.enqueueReadBuffer(from.buffer, CL_TRUE, 0, to.bytes(), to.data());
+            }
+        };
+        for_operands(upload, data, arrays);
+        blame_kernels([&] {
+            const std::lock_guard lock{launching};
+            Chain chain{queue};
+            driver->enqueue(chain, arrays, scratch);
+        });
+        blame_kernels([&] { for_operands(download, request.uses(), arrays, data); });
+        if (const auto fault = audit.find_fault()) {
+            throw KernelFailure{Fault::failure, "in a trial on {} keys, {}", request.count, *fault};
+        }
+    }
+}
+
+}  // namespace clsort

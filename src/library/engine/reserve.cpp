@@ -1,0 +1,28 @@
+#include "engine/reserve.hpp"
+
+#include "base/text.hpp"
+
+namespace clsort {
+
+void reserve(Engine& engine, const Request& request, const Method& method) {
+    engine.check(request, method);
+    // From the largest down, so that each kernel's trial counts for every sort that uses it. The trials also launch the
+    // kernels, and only then do CPU drivers finish compiling them.
+    std::vector<Request> stones = stepping_stones(request);
+    std::ranges::reverse(stones);
+    Scratch most;
+    for (const Request& stone : stones) {
+        most.cover(engine.prepare(stone, method)->scratch);
+    }
+    const Scratch padded = with_headroom(most, engine.facts());
+    if (padded.total() <= engine.allowance(method)) {
+        most = padded;
+    } else if (most.total() > method.memory_limit) {
+        throw TooLittleMemory{
+            Fault::failure, "too little device memory: sorts of up to {} keys need {} of scratch, and the cap is {}",
+            format_count(request.count), format_bytes(most.total()), format_bytes(method.memory_limit)};
+    }
+    engine.hold(most, method);
+}
+
+}  // namespace clsort

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ops/problem.hpp"
+
+namespace clsort {
+
+/// One way to sort on a device: an algorithm, and the row of tuning that it is built with. Users call it a path.
+struct Route {
+    Algorithm algorithm;
+    std::string_view row{};  ///< A word for adjust(), or empty for the device's own.
+
+    /// "radix", or "radix (portable)".
+    [[nodiscard]] std::string name() const;
+
+    /// The problem, as this route solves it.
+    [[nodiscard]] Problem apply(const Problem& problem) const;
+};
+
+/// The routes for an algorithm, from the fastest to the plainest. A named one has only its own rows.
+std::vector<Route> routes_for(Algorithm wanted, const Problem& problem);
+
+}  // namespace clsort

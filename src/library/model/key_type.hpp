@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace clsort {
+
+enum class KeyKind { signed_integer, unsigned_integer, floating };
+
+/// A type of key. Keys are handled as bit patterns, zero-extended to 64 bits.
+struct KeyType {
+    std::string_view name;
+    unsigned bytes;
+    KeyKind kind;
+
+    [[nodiscard]] constexpr unsigned bits() const { return 8 * bytes; }
+    [[nodiscard]] constexpr bool is_float() const { return kind == KeyKind::floating; }
+    [[nodiscard]] constexpr std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - bits()); }
+    [[nodiscard]] constexpr std::uint64_t sign() const { return std::uint64_t{1} << (bits() - 1); }
+
+    /// For floats.
+    [[nodiscard]] constexpr unsigned mantissa_bits() const {
+        constexpr std::array<unsigned, 3> by_size{10, 23, 52};
+        return by_size[bytes / 4];
+    }
+    [[nodiscard]] constexpr std::uint64_t mantissa_mask() const { return (std::uint64_t{1} << mantissa_bits()) - 1; }
+    [[nodiscard]] constexpr std::uint64_t infinity() const { return sign() - 1 - mantissa_mask(); }
+
+    constexpr bool operator==(const KeyType& other) const { return bytes == other.bytes && kind == other.kind; }
+};
+
+inline constexpr KeyType i8{"i8", 1, KeyKind::signed_integer};
+inline constexpr KeyType u8{"u8", 1, KeyKind::unsigned_integer};
+inline constexpr KeyType i16{"i16", 2, KeyKind::signed_integer};
+inline constexpr KeyType u16{"u16", 2, KeyKind::unsigned_integer};
+inline constexpr KeyType f16{"f16", 2, KeyKind::floating};
+inline constexpr KeyType i32{"i32", 4, KeyKind::signed_integer};
+inline constexpr KeyType u32{"u32", 4, KeyKind::unsigned_integer};
+inline constexpr KeyType f32{"f32", 4, KeyKind::floating};
+inline constexpr KeyType i64{"i64", 8, KeyKind::signed_integer};
+inline constexpr KeyType u64{"u64", 8, KeyKind::unsigned_integer};
+inline constexpr KeyType f64{"f64", 8, KeyKind::floating};
+
+/// In the order of their numbers in clsort.h.
+inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f16, i8, u8};
+
+/// The bijection between keys and ranks: unsigned integers whose ascending order is the wanted order.
+/// kernels/core/Keys.h is its twin on the device.
+class KeyOrder {
+public:
+    constexpr KeyOrder(KeyType type, bool descending)
+        : type_{type},
+          flip_{(type.kind == KeyKind::signed_integer ? type.sign() : 0) ^ (descending ? type.mask() : 0)} {}
+
+    /// The bits that are inverted last; kernels take them as an argument.
+    [[nodiscard]] constexpr std::uint64_t flip() const { return flip_; }
+
+    [[nodiscard]] constexpr std::uint64_t rank(std::uint64_t key) const {
+        if (type_.is_float()) {
+            key ^= (key & type_.sign()) != 0 ? type_.mask() : type_.sign();
+            key = (key - type_.mantissa_mask()) & type_.mask();
+        }
+        return key ^ flip_;
+    }
+
+    [[nodiscard]] constexpr std::uint64_t key(std::uint64_t rank) const {
+        rank ^= flip_;
+        if (type_.is_float()) {
+            rank = (rank + type_.mantissa_mask()) & type_.mask();
+            rank ^= (rank & type_.sign()) != 0 ? type_.sign() : type_.mask();
+        }
+        return rank;
+    }
+
+private:
+    KeyType type_;
+    std::uint64_t flip_;
+};
+
+/// The float of this type nearest to `number`; infinity if it is too large.
+std::uint64_t float_key(KeyType type, double number);
+
+/// The value of a float key.
+double float_value(KeyType type, std::uint64_t key);
+
+/// A key as people write it.
+std::string format_key(KeyType type, std::uint64_t key);
+
+}  // namespace clsort

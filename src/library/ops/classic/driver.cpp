@@ -1,0 +1,45 @@
+// Runs the classic kernels: one launch for each entry of the plan's schedule.
+#include <map>
+#include <utility>
+
+#include "ops/classic/int_driver.hpp"
+#include "ops/classic/plan.hpp"
+
+namespace clsort {
+namespace {
+
+class NetworkDriver final : public IntDriver {
+public:
+    NetworkDriver(const Workshop& workshop, NetworkPlan plan)
+        : IntDriver{workshop, plan.length, plan.padding()}, plan_{std::move(plan)} {
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            if (!kernels_.contains(launch.kernel)) {
+                kernels_[launch.kernel] =
+                    workshop.kernel(plan_.file, "", plan_.kernel_name(launch).c_str(), plan_.group);
+            }
+        }
+    }
+
+private:
+    void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& /*scratch*/) override {
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            chain.launch_range(kernels_.at(launch.kernel), covering(launch.items, plan_.group), ints,
+                               plan_.arguments(launch));
+            // Odd-even transposition launches once a key, and drivers keep every queued launch in memory.
+            if (chain.launches() % 4096 == 0) {
+                chain.wait();
+            }
+        }
+    }
+
+    NetworkPlan plan_;
+    std::map<NetworkKernel, cl::Kernel> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_network_driver(const Workshop& workshop) {
+    return std::make_unique<NetworkDriver>(workshop, plan_network(workshop.algorithm, workshop.problem));
+}
+
+}  // namespace clsort

@@ -1,0 +1,52 @@
+#include "ops/classic/int_driver.hpp"
+
+#include <utility>
+
+namespace clsort {
+namespace {
+
+/// The kernels take no offset, and read int4s. A buffer over host memory may be no better aligned than that memory.
+bool starts_on_a_vector(const DeviceArray& keys) {
+    return keys.offset == 0 &&
+           reinterpret_cast<std::uintptr_t>(keys.buffer.getInfo<CL_MEM_HOST_PTR>()) % sizeof(cl_int4) == 0;
+}
+
+}  // namespace
+
+IntDriver::IntDriver(Workshop workshop, std::uint32_t length, std::int32_t padding)
+    : workshop_{std::move(workshop)}, length_{length}, padding_{padding} {
+    if (!keys_are_ints()) {
+        build_converters();
+    }
+}
+
+void IntDriver::enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) {
+    if (keys_are_ints() && starts_on_a_vector(data.keys)) {
+        sort_ints(chain, data.keys.buffer, scratch);
+        return;
+    }
+    build_converters();
+    const Problem& problem = workshop_.problem;
+    const cl::Buffer& ints = scratch.copy.keys.buffer;
+    const auto count = static_cast<cl_uint>(problem.request.count);
+    const auto flip = static_cast<cl_uint>(KeyOrder{problem.request.type, false}.flip());
+    const unsigned group = problem.classic_group();
+    chain.launch_range(keys_to_ints_, covering(length_, group), data.keys, count, flip, ints, length_, padding_);
+    sort_ints(chain, ints, scratch);
+    chain.launch_range(ints_to_keys_, covering(count, group), data.keys, count, flip, ints);
+}
+
+bool IntDriver::keys_are_ints() const {
+    return workshop_.problem.request.type == i32 && workshop_.problem.request.count == length_;
+}
+
+void IntDriver::build_converters() {
+    if (keys_to_ints_() == nullptr) {
+        const std::string options = workshop_.problem.key_options();
+        const unsigned group = workshop_.problem.classic_group();
+        ints_to_keys_ = workshop_.kernel("classic/ClassicKeys.cl", options, "ints_to_keys", group);
+        keys_to_ints_ = workshop_.kernel("classic/ClassicKeys.cl", options, "keys_to_ints", group);
+    }
+}
+
+}  // namespace clsort

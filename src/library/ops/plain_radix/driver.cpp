@@ -1,0 +1,49 @@
+#include "ops/plain_radix/driver.hpp"
+
+#include <array>
+
+#include "ops/classic/int_driver.hpp"
+
+namespace clsort {
+namespace {
+
+class PlainRadixDriver final : public IntDriver {
+public:
+    PlainRadixDriver(const Workshop& workshop, const PlainRadixPlan& plan)
+        : IntDriver{workshop, plan.count, 0}, radix_{workshop, plan} {}
+
+private:
+    void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& scratch) override {
+        // The passes are even in number, so the last one ends where the first began.
+        const std::array buffers{ints, scratch.second_keys.buffer};
+        const std::uint32_t bits = radix_.plan().digit_bits;
+        for (std::uint32_t pass = 0; pass < 32 / bits; ++pass) {
+            radix_.pass(chain, pass * bits, buffers[pass % 2], scratch.tables, buffers[1 - pass % 2]);
+        }
+    }
+
+    PlainRadix radix_;
+};
+
+}  // namespace
+
+PlainRadix::PlainRadix(const Workshop& workshop, const PlainRadixPlan& plan)
+    : plan_{plan},
+      histogram_{workshop.kernel("RadixSort.cl", plan.options(), "histogram", plan.group)},
+      prefix_sum_{workshop.kernel("RadixSort.cl", plan.options(), "prefix_sum", plan.summing_group)},
+      scatter_{workshop.kernel("RadixSort.cl", plan.options(), "scatter", plan.group)} {}
+
+void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys, const cl::Buffer& table,
+                      const cl::Buffer& moved) {
+    const Range chunks = covering(plan_.chunks(), plan_.group);
+    chain.launch_range(histogram_, chunks, keys, table, plan_.arguments(shift));
+    chain.launch(prefix_sum_, {1, plan_.summing_group}, table, plan_.table_size(),
+                 cl::Local(plan_.summing_group * sizeof(cl_uint)));
+    chain.launch_range(scatter_, chunks, keys, table, moved, plan_.arguments(shift));
+}
+
+std::unique_ptr<Driver> make_plain_radix_driver(const Workshop& workshop) {
+    return std::make_unique<PlainRadixDriver>(workshop, plan_plain_radix(workshop.problem));
+}
+
+}  // namespace clsort

@@ -1,0 +1,288 @@
+#include "ops/radix/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace clsort {
+namespace {
+
+// The sizes of the records in kernels/radix/Lists.h.
+constexpr std::uint64_t lengths_bytes = 256;
+constexpr std::uint64_t segment_bytes = 104;
+constexpr std::uint64_t chunk_bytes = 16;
+
+/// The binary searches that a work-item of the merge runs side by side.
+constexpr unsigned searches = 4;
+
+/// The largest group size that the kernels take, up to `limit`: a multiple of 32, or a power of two.
+unsigned usable_group(unsigned limit) {
+    return limit >= 32 ? limit / 32 * 32 : std::bit_floor(std::max(limit, 1U));
+}
+
+/// FinishSpace in kernels/radix/FinishKeys.h or FinishPairs.h. The TileSpace of Sample.cl is no larger.
+std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
+    const std::uint64_t tile = plan.finish_tile();
+    const std::uint64_t item = problem.request.payload == Payload::none ? problem.rank_bytes() : 8;
+    return tile * item + tile * item * item / 128 + 3 * tile + 128;
+}
+
+/// SplitSpace in kernels/radix/SplitKeys.h or SplitPairs.h.
+std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
+    const bool values = problem.request.payload != Payload::none;
+    const std::uint64_t tile = plan.split_tile();
+    const std::uint64_t counters = 4 * (values ? ceil_div(plan.split_group, 64) : 1) * plan.max_fan;
+    const std::uint64_t shared =
+        std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
+                  std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
+    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) +
+           (values ? problem.tuning.split_stash * tile * problem.rank_bytes() : counters + tile / 4) + 128;
+}
+
+/// Takes the tuned shapes, and shrinks them until they fit the device.
+void choose_shapes(const Problem& problem, bool small, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    const std::uint64_t count = problem.shaping_count();
+    const bool lone = !plan.listed && count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
+    plan.finish_group = usable_group(std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
+    if (small) {
+        plan.finish_group = std::min<unsigned>(plan.finish_group, small_finish_tile / 16);
+    }
+    while (plan.finish_group > 1 && finish_local_bytes(problem, plan) > problem.local_bytes()) {
+        plan.finish_group = usable_group(plan.finish_group - 1);
+    }
+    plan.split_group = usable_group(std::min(tuning.split_group, problem.group_limit()));
+    const unsigned items = tuning.large_items > 0 && count >= large_count ? tuning.large_items : tuning.split_items;
+    plan.split_items = std::min(items, problem.request.payload == Payload::none ? 32U : 16U);
+    while (true) {
+        // A bucket needs a few samples, and a work-item should not look after many.
+        plan.max_fan = std::bit_floor(std::min({tuning.max_fan, 4 * plan.finish_group, 4 * plan.split_group}));
+        if (plan.split_group == 1 || split_local_bytes(problem, plan) <= problem.local_bytes()) {
+            break;
+        }
+        plan.split_group = usable_group(plan.split_group - 1);
+    }
+    plan.local_bytes = std::max(finish_local_bytes(problem, plan), split_local_bytes(problem, plan));
+}
+
+void choose_options(const Problem& problem, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
+        return group_options(problem, group, wide, registers) + " " + own;
+    };
+    const std::string digit =
+        fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
+    plan.sample_options =
+        options(plan.finish_group, false, 0,
+                fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
+    plan.count_options =
+        options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
+    // More keys for each work-item need more registers.
+    const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
+    plan.split_options = options(plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8),
+                                 fmt::format("{} -DSTASH={}", digit, tuning.split_stash));
+    plan.finish_options = options(
+        plan.finish_group, false, tuning.finish_registers,
+        fmt::format("-DAHEAD={} -DLOOPS={:d}", tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops));
+    plan.merge_options =
+        options(plan.merge_group, false, 0,
+                fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
+}
+
+std::uint32_t choose_chunk_tiles(const Problem& problem, const Listed& input, const RadixPlan& plan) {
+    const std::uint64_t keys_each = problem.request.count / (std::uint64_t{8} * problem.facts.compute_units);
+    const std::uint64_t tiles_each = std::min(keys_each, input.shortest) / plan.split_tile();
+    // A tile's start within its chunk is stored in 16 bits.
+    const unsigned most_tiles =
+        std::min(problem.tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
+    return static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
+}
+
+/// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
+std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPlan& plan) {
+    const Tuning& tuning = problem.tuning;
+    const std::uint64_t count = problem.request.count;
+    const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
+    const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
+    const auto buckets = static_cast<double>(ceil_div(input.longest, line_goal));
+    // An ordered plan keeps about 3 bytes a bucket for each tile, which must stay a small share of the tile.
+    const unsigned affordable =
+        plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
+    const unsigned max_fan = std::min({plan.max_fan, tuning.level_fan, plan.wide ? std::max(affordable, 16U) : ~0U});
+    const unsigned step_fan = plan.ordered ? std::min(max_fan, affordable) : max_fan;
+    // Later levels keep some fan-out in hand for the segments that came out large.
+    const unsigned depth =
+        buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
+    const double fan = std::pow(buckets, 1.0 / depth);
+    const double later_fan = plan.ordered ? std::clamp<double>(affordable, 2.5 * fan, 4 * fan) : 4 * fan;
+
+    std::uint64_t segments = input.most_segments;
+    for (unsigned index = 0; index < depth; ++index) {
+        RadixLevel level{};
+        level.index = index;
+        level.last = static_cast<std::uint32_t>(index + 1 == depth);
+        level.line_goal = static_cast<std::uint64_t>(static_cast<double>(line_goal) * std::pow(fan, depth - 1 - index));
+        level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
+        const bool opens = index == 0 && !plan.listed;
+        // A line is cheaper than a tree, and the last level can even out what it leaves.
+        level.line_limit = opens && depth == 2 ? std::min(max_fan * 3 / 8, step_fan) * tree_goal : 0;
+        const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
+        const std::uint64_t wanted =
+            index == 0 ? ceil_div(input.longest, least_goal) : static_cast<std::uint64_t>(later_fan);
+        level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, max_fan));
+        // A step line may list a bucket for each value. There is room for that in a first level, and the second needs
+        // none.
+        level.step_fan = !plan.listed && index < 2 ? step_fan : 0;
+        level.next_fan = opens && depth > 1 ? step_fan : 1;
+        level.max_fan = std::max(level.max_fan, level.step_fan);
+        level.indices = index == 0 && problem.request.payload == Payload::indices ? 1 : 0;
+        level.stackers = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
+        level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
+        const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + segments;
+        plan.levels.push_back({level, segments, chunks});
+        // A segment's last bucket may be short, and a step line may list one more for the keys below it.
+        const std::uint64_t buckets_listed = count / least_goal + (level.step_fan > 0 ? 2 : 1) * segments;
+        segments = std::min(segments * level.max_fan, std::max<std::uint64_t>(buckets_listed, opens ? step_fan : 0));
+    }
+    return segments;
+}
+
+/// Lays the lists out in one buffer. Only the segments outlive their level, so the rest is shared.
+void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_tasks) {
+    std::uint64_t end = lengths_bytes;
+    const auto take = [&end](std::uint64_t bytes) { return std::exchange(end, end + ceil_div(bytes, 256) * 256); };
+    const std::uint64_t full_pieces = problem.request.count / plan.finish_tile();
+    plan.tasks = take(most_tasks * sizeof(RadixTask));
+    plan.merges = take(2 * (full_pieces + 1) * sizeof(std::uint32_t));
+    for (LevelPlan& each : plan.levels) {
+        each.level.segments = take(each.most_segments * segment_bytes);
+    }
+    const std::uint64_t shared = end;
+    plan.scratch.tables = shared;
+    const std::uint64_t count_bytes = plan.wide ? 8 : 4;
+    for (LevelPlan& each : plan.levels) {
+        RadixLevel& level = each.level;
+        end = shared;
+        level.tasks = plan.tasks;
+        level.merges = plan.merges;
+        level.next_segments = level.last != 0 ? 0 : plan.levels[level.index + 1].level.segments;
+        level.chunks = take(each.most_chunks * chunk_bytes);
+        level.splitters = take(each.most_segments * level.max_fan * problem.rank_bytes());
+        level.cursors = take(each.most_segments * level.max_fan * count_bytes);
+        if (plan.ordered) {
+            level.chunk_rows = take(each.most_chunks * level.max_fan * count_bytes);
+            level.tile_rows = take(each.most_chunks * level.chunk_tiles * level.max_fan * 2);
+        }
+        plan.scratch.tables = std::max(plan.scratch.tables, end);
+    }
+}
+
+/// Replaces the first of several counts by a survey, where there is room for the gaps that it leaves.
+void choose_survey(const Problem& problem, RadixPlan& plan) {
+    const Request& request = problem.request;
+    const DeviceFacts& facts = problem.facts;
+    // Tables and gaps together stay within 5% of the data, or 16 MiB.
+    const std::uint64_t allowed = std::max<std::uint64_t>(request.bytes() / 20, 16 << 20);
+    const std::uint64_t tables = plan.scratch.tables + std::uint64_t{4} * plan.max_fan;
+    const std::uint64_t wanted = ceil_div(request.count * problem.tuning.survey_slack, 1000);
+    const std::uint64_t slack = std::min(wanted, (allowed - std::min(tables, allowed)) / request.type.bytes);
+    const std::uint64_t room = request.count + slack;
+    // A cursor has 32 bits, and may pass the room by the whole count.
+    if (plan.ordered || plan.listed || plan.levels.size() < 2 || request.count < problem.tuning.survey_from ||
+        2 * slack < wanted || room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
+        2 * request.bytes() + allowed > facts.global_bytes) {
+        return;
+    }
+    // With this many samples, a bucket's slack is six standard errors of its estimate.
+    RadixLevel& first = plan.levels.front().level;
+    const double each = std::pow(6.0 * static_cast<double>(request.count) / static_cast<double>(slack), 2);
+    const std::uint64_t samples = std::max(ceil_div(request.count, first.line_goal) * static_cast<std::uint64_t>(each),
+                                           std::uint64_t{2} * facts.compute_units * plan.split_tile());
+    const std::uint64_t groups = ceil_div(std::min(samples, request.count), plan.split_tile());
+    plan.survey = {groups, room / groups, slack / 2 / groups};
+    // More buckets than this would each be known too roughly.
+    first.step_fan = std::min(first.step_fan, 320U);
+    first.ends = std::exchange(plan.scratch.tables, tables);
+}
+
+}  // namespace
+
+std::string group_options(const Problem& problem, unsigned group, bool wide, unsigned registers) {
+    const bool ptx = problem.tuning.ptx != 0 && group >= 32 && !wide;
+    const bool capped = ptx && registers > 0;
+    return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", problem.key_options(),
+                       group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped,
+                       capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+}
+
+std::uint64_t tile_bytes(const Problem& problem, unsigned group) {
+    const unsigned item = problem.rank_bytes() * (problem.request.payload == Payload::none ? 1 : 2);
+    return (16ULL * group + 16ULL * group / (item == 4 ? 32 : 16)) * item;
+}
+
+RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
+    const Request& request = problem.request;
+    const Tuning& tuning = problem.tuning;
+    RadixPlan plan;
+    plan.listed = listed.has_value();
+    plan.wide = problem.shaping_count() > 0xFFFFFFFF || tuning.wide != 0;
+    plan.ordered = plan.wide || request.payload != Payload::none;
+    plan.finish_loops = tuning.finish_loops != 0 && problem.facts.kind != DeviceKind::cpu;
+    choose_shapes(problem, listed && listed->small, plan);
+    plan.merge_group = usable_group(std::min(256U, problem.group_limit()));
+
+    constexpr std::uint64_t most_pieces = 64;
+    const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());
+    if (listed && listed->longest <= plan.finish_tile()) {
+        lay_out_tables(problem, plan, listed->most_segments);
+        // Offsets may leave the list empty, and even a group that finds no task takes time.
+        const std::uint64_t usual =
+            std::min(request.count / std::max<std::uint64_t>(listed->longest, 1),
+                     request.has_offsets() ? std::uint64_t{48} * problem.facts.compute_units : request.count);
+        plan.finish_groups = plan.finish_loops ? std::min(usual, listed->most_segments) : listed->most_segments;
+    } else if (!listed && request.count <= std::max<std::uint64_t>(
+                                               plan.finish_tile(),
+                                               std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
+        const auto pieces =
+            static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
+        plan.whole = {0, request.count, 0, ~std::uint64_t{0}, 0, pieces};
+        plan.finish_groups = pieces;
+        plan.merge_blocks = static_cast<std::uint32_t>(ceil_div(ceil_div(request.count, pieces), plan.merge_group));
+        plan.merge_groups = pieces > 1 ? pieces * plan.merge_blocks : 0;
+    } else {
+        const std::uint64_t buckets =
+            choose_levels(problem, listed.value_or(Listed{1, request.count, request.count}), plan);
+        const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
+        lay_out_tables(problem, plan, tasks);
+        choose_survey(problem, plan);
+        // A large share of the sample takes longer to rank than all of it does to sort.
+        const unsigned samplers = std::min(tuning.samplers * problem.facts.compute_units, plan.finish_group / 4);
+        plan.samplers = 16 * samplers >= plan.finish_group ? samplers : 1;
+        // Most of the bound on tasks is for unusual keys, and even a group that finds none takes time, unless the
+        // device
+        // has room for all.
+        const LevelPlan& last = plan.levels.back();
+        const std::uint64_t usual = request.count / last.level.line_goal + last.most_segments;
+        const std::uint64_t filling = std::uint64_t{4} * problem.facts.compute_units;
+        plan.finish_groups = plan.finish_loops ? std::min(std::max(usual, filling), tasks) : tasks;
+        // A bucket rarely has more than two pieces, so here the searches are shared among keys.
+        plan.merge_keys = searches;
+        plan.merge_blocks =
+            static_cast<std::uint32_t>(ceil_div(plan.finish_tile(), plan.merge_group * plan.merge_keys));
+        plan.merge_groups = std::uint64_t{6} * problem.facts.compute_units;
+    }
+    choose_options(problem, plan);
+    if (plan.merge_groups > 0) {
+        plan.scratch.keys = std::max(request.count, plan.survey.groups * plan.survey.portion) * request.type.bytes;
+        plan.scratch.values = request.count * request.value_bytes;
+    }
+    if (request.payload == Payload::indices && plan.levels.size() > 1) {
+        plan.scratch.second_keys = plan.scratch.keys;
+    }
+    return plan;
+}
+
+}  // namespace clsort

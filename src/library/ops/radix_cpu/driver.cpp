@@ -1,0 +1,93 @@
+// Runs kernels/cpu.
+#include "ops/driver.hpp"
+
+#include <algorithm>
+
+#include "ops/radix_cpu/plan.hpp"
+
+namespace clsort {
+namespace {
+
+DeviceData warm_space(const Request& request, const CpuPlan& plan, const cl::Buffer& tables) {
+    DeviceData warm{{tables, plan.warm_keys / request.type.bytes}};
+    if (request.value_bytes > 0) {
+        warm.values = {tables, plan.warm_values / request.value_bytes};
+    }
+    return warm;
+}
+
+class CpuDriver final : public Driver {
+public:
+    explicit CpuDriver(const Workshop& workshop)
+        : request_{workshop.problem.request}, plan_{plan_cpu(workshop.problem)} {
+        const auto kernel = [&](const char* name) {
+            return workshop.kernel("radix_cpu/Sort.cl", plan_.options, name, 1);
+        };
+        finish_ = kernel("finish");
+        if (plan_.fan > 0) {
+            sample_ = kernel("sample");
+            test_order_ = kernel("test_order");
+            count_ = kernel("count");
+            split_ = kernel("split");
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
+        const Roles roles{request_, data, scratch};
+        const cl::Buffer& tables = scratch.tables;
+        const cl_ulong count = request_.count;
+        const cl_ulong flip = request_.order().flip();
+        const auto seed = static_cast<cl_uint>(seeds_());
+        if (plan_.fan > 0) {
+            const Grid stripes{plan_.stripes, 1};
+            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan,
+                         static_cast<cl_uint>(plan_.workers), seed);
+            chain.launch(test_order_, stripes, tables, roles.input, count, flip, seed);
+            chain.launch(count_, stripes, tables, roles.input, count, flip, seed);
+            chain.launch(split_, stripes, tables, roles.input, scratch.copy, roles.output, count, flip, seed);
+        }
+        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, scratch.copy,
+                     roles.output, roles.working, warm_space(request_, plan_, tables), plan_.warm_size, count, flip,
+                     plan_.leaf_goal, seed);
+    }
+
+private:
+    Request request_;
+    CpuPlan plan_;
+    cl::Kernel finish_, sample_, test_order_, count_, split_;
+    std::mt19937 seeds_ = sampling_seeds();
+};
+
+class CpuSegmentDriver final : public Driver {
+public:
+    explicit CpuSegmentDriver(const Workshop& workshop)
+        : request_{workshop.problem.request},
+          plan_{plan_cpu(workshop.problem)},
+          start_{workshop.kernel("radix_cpu/Segments.cl", plan_.options, "start", 1)},
+          sort_segments_{workshop.kernel("radix_cpu/Segments.cl", plan_.options, "sort_segments", 1)} {}
+
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
+        const Roles roles{request_, data, scratch};
+        const auto bounds = bounds_argument(request_, data);
+        chain.launch(start_, {1, 1}, scratch.tables, bounds, scratch.complaints);
+        chain.launch(sort_segments_, {plan_.workers, 1}, scratch.tables, plan_.workspaces, bounds, roles.input,
+                     scratch.copy, roles.output, roles.working, warm_space(request_, plan_, scratch.tables),
+                     plan_.warm_size, cl_ulong{request_.order().flip()}, plan_.leaf_goal);
+    }
+
+private:
+    Request request_;
+    CpuPlan plan_;
+    cl::Kernel start_, sort_segments_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_cpu_driver(const Workshop& workshop) {
+    if (workshop.problem.request.is_segmented()) {
+        return std::make_unique<CpuSegmentDriver>(workshop);
+    }
+    return std::make_unique<CpuDriver>(workshop);
+}
+
+}  // namespace clsort

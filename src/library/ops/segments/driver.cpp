@@ -1,0 +1,65 @@
+// Runs the segmented sort for GPUs. The launches do not grow with the number of segments.
+#include "ops/driver.hpp"
+
+#include "ops/segments/plan.hpp"
+
+namespace clsort {
+namespace {
+
+class SegmentDriver final : public Driver {
+public:
+    explicit SegmentDriver(const Workshop& workshop)
+        : request_{workshop.problem.request}, plan_{plan_segments(workshop.problem)} {
+        const auto kernel = [&](const char* file, const char* name) {
+            return workshop.kernel(file, plan_.options, name, plan_.group);
+        };
+        if (request_.has_offsets()) {
+            clear_census_ = kernel("segments/Classify.cl", "clear_census");
+            classify_ = kernel("segments/Classify.cl", "classify");
+        }
+        if (plan_.short_groups > 0) {
+            sort_short_ = kernel("segments/Short.cl", "sort_short");
+        }
+        for (const SegmentTier& tier : plan_.tiers) {
+            hand_over_ = kernel("segments/Classify.cl", "hand_over");
+            tiers_.push_back(make_radix_driver(workshop, tier.radix));
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
+        const Roles roles{request_, data, scratch};
+        const auto bounds = bounds_argument(request_, data);
+        const cl::Buffer& lists = scratch.lists.keys.buffer;
+        const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
+        if (request_.has_offsets()) {
+            chain.launch(clear_census_, grid(1), lists);
+            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, scratch.complaints);
+        }
+        if (plan_.short_groups > 0) {
+            chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class, bounds,
+                         roles.input, roles.output, cl_ulong{request_.order().flip()});
+        }
+        for (std::size_t i = 0; i < tiers_.size(); ++i) {
+            const auto& [which, most_segments, radix] = plan_.tiers[i];
+            const bool as_tasks = radix.levels.empty();
+            chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
+                         bounds, scratch.tables, as_tasks ? radix.tasks : radix.levels.front().level.segments,
+                         cl_uint{as_tasks ? 1U : 0U});
+            tiers_[i]->enqueue(chain, data, scratch);
+        }
+    }
+
+private:
+    Request request_;
+    SegmentPlan plan_;
+    cl::Kernel clear_census_, classify_, sort_short_, hand_over_;
+    std::vector<std::unique_ptr<Driver>> tiers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_segment_driver(const Workshop& workshop) {
+    return std::make_unique<SegmentDriver>(workshop);
+}
+
+}  // namespace clsort

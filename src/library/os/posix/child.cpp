@@ -1,0 +1,62 @@
+#include "os/child.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <system_error>
+
+#include "formats/disk.hpp"
+
+namespace clsort {
+
+std::string own_path() {
+    return std::filesystem::read_symlink("/proc/self/exe").string();
+}
+
+// The streams are files, so that neither side ever waits for the other.
+std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
+                                  const std::string& variable) {
+    TemporaryFile in{std::filesystem::temp_directory_path()};
+    const TemporaryFile out{std::filesystem::temp_directory_path()};
+    in.append(input);
+    lseek(in.descriptor(), 0, SEEK_SET);
+    std::vector<std::string> texts = words;
+    std::vector<char*> arguments;
+    arguments.reserve(texts.size() + 1);
+    for (std::string& text : texts) {
+        arguments.push_back(text.data());
+    }
+    arguments.push_back(nullptr);
+    std::string setting = variable;
+    std::vector<char*> variables{setting.data()};
+    for (char** each = environ; variables.back() != nullptr; ++each) {
+        variables.push_back(*each);
+    }
+
+    // If it were ignored, as a caller may have left it, there would be no status to wait for.
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, arguments.front(), &actions, nullptr, arguments.data(), variables.data());
+    posix_spawn_file_actions_destroy(&actions);
+    if (error == ENOENT) {
+        return std::nullopt;
+    }
+    int state = 0;
+    if (error != 0 || waitpid(child, &state, 0) < 0) {
+        throw std::system_error{error != 0 ? error : errno, std::generic_category(), "cannot run " + words.front()};
+    }
+    ChildEnd end{WIFEXITED(state) ? WEXITSTATUS(state) : 0, WIFSIGNALED(state) ? WTERMSIG(state) : 0};
+    end.output.resize(lseek(out.descriptor(), 0, SEEK_END));
+    out.read(0, end.output.data(), end.output.size());
+    return end;
+}
+
+}  // namespace clsort

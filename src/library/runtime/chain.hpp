@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/arithmetic.hpp"
+#include "model/request.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort {
+
+/// A buffer and an offset into it, in elements. It may be null.
+struct DeviceArray {
+    cl::Buffer buffer;
+    cl_ulong offset = 0;
+};
+
+/// A sort's arrays on a device. Kernels take its keys and values as ARRAYS_PARAMETER.
+using DeviceData = Operands<DeviceArray>;
+
+/// The work-items of a launch in one dimension.
+struct Grid {
+    std::uint64_t groups;
+    std::uint64_t group_size;
+};
+
+/// The same in up to three. The sizes are in work-items, and the group's divide the whole.
+struct Range {
+    cl::NDRange whole;
+    cl::NDRange group;
+};
+
+/// Whole groups that hold these work-items. With a group of 0, just the work-items: the driver then groups them.
+inline Range covering(std::uint64_t items, unsigned group) {
+    return group == 0 ? Range{{items}, cl::NullRange} : Range{{ceil_div(items, group) * group}, {group}};
+}
+
+/// A launch that has been enqueued.
+struct Step {
+    std::string kernel;
+    cl::Event event;
+};
+
+using Watcher = std::function<void(const Step&)>;
+
+/// Enqueues launches so that each runs after the one before, whether or not the queue is in order.
+class Chain {
+public:
+    /// The first command waits for `after`. If there are `events`, each command's is added to them, as an out-of-order
+    /// queue needs. `watcher`, unless it is empty, hears of each launch.
+    explicit Chain(cl::CommandQueue queue, std::vector<cl::Event> after = {}, std::vector<cl::Event>* events = nullptr,
+                   Watcher watcher = {});
+
+    template <class... Args>
+    void launch(cl::Kernel& kernel, Grid grid, const Args&... args) {
+        launch_range(kernel, {{grid.groups * grid.group_size}, {grid.group_size}}, args...);
+    }
+
+    template <class... Args>
+    void launch_range(cl::Kernel& kernel, const Range& range, const Args&... args) {
+        [[maybe_unused]] cl_uint index = 0;
+        (set_argument(kernel, index, args), ...);
+        enqueue(kernel, range);
+    }
+
+    /// Sets a buffer's first bytes to zero.
+    void clear(const cl::Buffer& buffer, std::size_t bytes);
+
+    /// Copies a buffer's first word to `word`, which must last until that has run.
+    void read(const cl::Buffer& buffer, cl_uint& word);
+
+    /// An event that completes with everything enqueued so far, even if that is nothing.
+    cl::Event completion();
+
+    /// Returns when everything in the queue has run.
+    void wait() { queue_.finish(); }
+
+    [[nodiscard]] std::uint64_t launches() const { return launches_; }
+
+private:
+    template <class T>
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const T& value) {
+        kernel.setArg(index++, value);
+    }
+    template <class... Parts>
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::tuple<Parts...>& parts) {
+        std::apply([&](const Parts&... part) { (set_argument(kernel, index, part), ...); }, parts);
+    }
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::vector<cl_uint>& each);
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceArray& array);
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceData& data);
+
+    void enqueue(const cl::Kernel& kernel, const Range& range);
+
+    /// Calls command(wait list, place for its event or null). Returns that event.
+    template <class Command>
+    cl::Event append(bool wants_event, Command command);
+
+    cl::CommandQueue queue_;
+    std::vector<cl::Event> after_;
+    std::vector<cl::Event>* events_;
+    Watcher watcher_;
+    std::uint64_t launches_ = 0;
+};
+
+}  // namespace clsort

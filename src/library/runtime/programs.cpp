@@ -1,0 +1,153 @@
+#include "runtime/programs.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <set>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "runtime/hardship.hpp"
+
+namespace clsort {
+namespace {
+
+std::string build_log(const cl::Program& program, const cl::Device& device, const std::vector<std::string>& origins) {
+    std::string log;
+    try {
+        log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+    } catch (const cl::Error& error) {
+        return fmt::format("There is no log: {}", describe(error));
+    }
+    // NVIDIA's log ignores #line.
+    constexpr std::string_view whole = "<kernel>:";
+    for (auto at = log.find(whole); at != npos; at = log.find(whole, at + 1)) {
+        const std::size_t digits = at + whole.size();
+        const std::size_t end = log.find(':', digits);
+        if (const auto line = parse_unsigned(log.substr(digits, end - digits)); line && *line - 1 < origins.size()) {
+            log.replace(at, end - at, origins[*line - 1]);
+        }
+    }
+    return log;
+}
+
+}  // namespace
+
+Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir, std::string common_options)
+    : context_{std::move(context)},
+      device_{std::move(device)},
+      kernel_dir_{std::move(kernel_dir)},
+      common_options_{std::move(common_options)} {
+    const auto replaced = [&](const EmbeddedFile& file) {
+        std::error_code unreadable;
+        return std::filesystem::exists(kernel_dir_ / file.name, unreadable);
+    };
+    const auto files = embedded_kernels();
+    if (!kernel_dir_.empty() && std::none_of(files.begin(), files.end(), replaced)) {
+        throw Error{Fault::usage, "'{}' is not a folder with kernel files, such as BitonicSort.cl",
+                    kernel_dir_.string()};
+    }
+}
+
+std::string Programs::read(const std::string& file) const {
+    if (supplied_.contains(file)) {
+        return supplied_.at(file);
+    }
+    if (const auto path = kernel_dir_ / file; !kernel_dir_.empty() && std::filesystem::exists(path)) {
+        const std::ifstream stream{path, std::ios::binary};
+        if (!stream || std::filesystem::is_directory(path)) {
+            throw Error{Fault::failure, "cannot read '{}'", path.string()};
+        }
+        std::ostringstream contents;
+        contents << stream.rdbuf();
+        return contents.str();
+    }
+    for (const EmbeddedFile& embedded : embedded_kernels()) {
+        if (embedded.name == file) {
+            return std::string{embedded.text};
+        }
+    }
+    throw Error{Fault::failure, "there is no kernel file {}", quote(file)};
+}
+
+// Each `#include "file"` is replaced by the file the first time, and dropped after that. Drivers then
+// need no include path, and their caches see every change. #line keeps build logs pointing at the files.
+Programs::Source Programs::expand(const std::string& file) const {
+    Source source;
+    std::set<std::string> seen;
+    const std::function<void(const std::string&)> append = [&](const std::string& name) {
+        if (!seen.insert(name).second) {
+            return;
+        }
+        std::size_t number = 0;
+        const auto add = [&](const std::string& line) {
+            source.text.append(line).push_back('\n');
+            source.origins.push_back(fmt::format("{}:{}", name, number));
+        };
+        add(fmt::format("#line 1 \"{}\"", name));
+        const std::string text = read(name);
+        std::istringstream lines{text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text};
+        for (std::string line; std::getline(lines, line);) {
+            ++number;
+            if (line.starts_with("#include \"")) {
+                append(split(line, "\"").at(1));
+                line = fmt::format("#line {} \"{}\"", number + 1, name);
+            }
+            add(line);
+        }
+    };
+    append(file);
+    return source;
+}
+
+Programs::Build Programs::build(std::string_view file, const std::string& options) const {
+    const Source source = expand(std::string{file});
+    cl::Program program{context_, source.text};
+    // The C call, because CLHPP's loses the status if the driver then has no log to give.
+    const cl::Error outcome{
+        clBuildProgram(program(), 1, &device_(), (options + common_options_).c_str(), nullptr, nullptr),
+        "clBuildProgram"};
+    if (outcome.err() == CL_SUCCESS) {
+        return program;
+    }
+    KernelFailure failure{Fault::failure, "{} did not compile: {}\n{}", file, describe(outcome),
+                          build_log(program, device_, source.origins)};
+    // Any other status, or a build on a full disk, may come out better next time.
+    if ((outcome.err() != CL_BUILD_PROGRAM_FAILURE && outcome.err() != CL_INVALID_BUILD_OPTIONS) ||
+        !hardships().empty()) {
+        throw KernelFailure{failure};
+    }
+    return failure;
+}
+
+cl::Program Programs::program(std::string_view file, const std::string& options) {
+    const std::string id = fmt::format("{} {}", file, options);
+    std::unique_lock lock{mutex_};
+    if (!built_.contains(id)) {
+        lock.unlock();
+        Build fresh = build(file, options);
+        lock.lock();
+        built_.emplace(id, std::move(fresh));
+    }
+    if (const auto* failure = std::get_if<KernelFailure>(&built_.at(id))) {
+        throw KernelFailure{*failure};
+    }
+    return std::get<cl::Program>(built_.at(id));
+}
+
+cl::Kernel Programs::kernel(std::string_view file, const std::string& options, const char* name) {
+    const std::string id = fmt::format("{} {} {}", name, file, options);
+    if (const std::lock_guard lock{mutex_}; kernels_.contains(id)) {
+        return kernels_.at(id);
+    }
+    const cl::Program built = program(file, options);
+    try {
+        const cl::Kernel kernel{built, name};
+        const std::lock_guard lock{mutex_};
+        return kernels_.emplace(id, kernel).first->second;
+    } catch (const cl::Error& error) {
+        throw KernelFailure{Fault::failure, "cannot load the kernel {} from {}: {}", name, file, describe(error)};
+    }
+}
+
+}  // namespace clsort

@@ -1,0 +1,277 @@
+// The loops over whole arrays have no branches, so that the compiler vectorises them.
+#include "trial/audit.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <random>
+#include <type_traits>
+
+#include "base/arithmetic.hpp"
+#include "base/parallel.hpp"
+#include "trial/generate.hpp"
+
+namespace clsort {
+namespace {
+
+/// Entries that the first-level cache holds between two loops over them.
+constexpr std::uint64_t audit_block = 2048;
+
+/// An array at any address.
+template <class T>
+struct Elements {
+    const std::byte* bytes;
+
+    T operator[](std::uint64_t index) const {
+        T element;
+        std::memcpy(&element, bytes + index * sizeof element, sizeof element);
+        return element;
+    }
+};
+
+/// KeyOrder::rank(), in the key's own width.
+template <class Key>
+class Ranking {
+public:
+    explicit Ranking(const Request& request)
+        : magnitude_{static_cast<Key>(request.type.is_float() ? request.type.sign() - 1 : 0)},
+          offset_{static_cast<Key>(request.type.is_float() ? request.type.sign() - request.type.mantissa_mask() : 0)},
+          flip_{static_cast<Key>(request.order().flip())} {}
+
+    Key operator()(Key key) const {
+        const auto negative = static_cast<Key>(0 - (key >> (8 * sizeof key - 1)));
+        return static_cast<Key>(static_cast<Key>((key ^ (negative & magnitude_)) + offset_) ^ flip_);
+    }
+
+private:
+    Key magnitude_, offset_, flip_;
+};
+
+std::uint32_t fold(std::uint64_t word) {
+    return static_cast<std::uint32_t>(word ^ word >> 32);
+}
+
+/// It multiplies 32-bit halves only, as every vector unit can.
+template <class Word>
+std::uint64_t hash_word(Word word, std::uint64_t salt) {
+    const auto low = static_cast<std::uint32_t>(word ^ salt);
+    const auto high = static_cast<std::uint32_t>((std::uint64_t{word} ^ salt) >> 32);
+    const std::uint64_t mixed = std::uint64_t{low} * (high | 1U);
+    if constexpr (sizeof word == 8) {
+        return std::uint64_t{fold(mixed) + high} * (low + static_cast<std::uint32_t>(mixed >> 32)) + word;
+    } else {
+        return std::uint64_t{fold(mixed)} * (low + high) + word;
+    }
+}
+
+template <class Key, class Value>
+std::uint64_t hash_entry(Key key, Value value, std::uint64_t salt) {
+    if constexpr (sizeof key <= 4 && sizeof value <= 4) {
+        return hash_word(std::uint64_t{key} << 32 | value, salt);
+    } else {
+        return hash_word(hash_word(key, ~salt) ^ value, salt);
+    }
+}
+
+/// What a pass over some entries finds.
+struct Findings {
+    std::uint64_t fingerprint = 0;  ///< A sum of hashes, which no reordering changes.
+    bool disorder = false;
+    bool values_fall = false;
+};
+
+/// The arrays of one sort, as typed.
+template <class Key, class Value>
+class Auditor {
+public:
+    Auditor(const Request& request, const HostPointers& data, std::uint64_t salt)
+        : request_{request}, data_{data}, keys_{data.keys}, values_{data.values}, rank_{request}, salt_{salt} {}
+
+    [[nodiscard]] Findings read_input() const {
+        return over_segments([&](std::uint64_t begin, std::uint64_t end, std::uint64_t first, std::uint64_t /*last*/) {
+            const bool fall =
+                pairs() && any_after(begin, end, first, [&](std::uint64_t i) { return values_[i] <= values_[i - 1]; });
+            return Findings{fingerprint(begin, end), false, fall};
+        });
+    }
+
+    /// With `ties_rise`, the values of equal keys must rise.
+    [[nodiscard]] Findings read_result(bool ties_rise) const {
+        return over_segments([&](std::uint64_t begin, std::uint64_t end, std::uint64_t first, std::uint64_t last) {
+            bool disorder = false;
+            if (request_.payload == Payload::indices) {
+                disorder = !indices_ascend(begin, end, first, last);
+            } else if (request_.payload != Payload::top) {
+                disorder = any_after(begin, end, first, [&](auto i) { return rank_(keys_[i]) < rank_(keys_[i - 1]); });
+                disorder |= ties_rise && any_after(begin, end, first, [&](std::uint64_t i) {
+                                return both(keys_[i] == keys_[i - 1], values_[i] <= values_[i - 1]);
+                            });
+            }
+            return Findings{fingerprint(begin, end), disorder};
+        });
+    }
+
+    [[nodiscard]] bool top_is_right() const {
+        const Elements<Key> top_keys{data_.top_keys};
+        const std::uint64_t top = request_.top;
+        if (data_.values == nullptr) {
+            return top_keys_are_right(top_keys);
+        }
+        if (!indices_ascend(0, top, 0, request_.count)) {
+            return false;
+        }
+        for (std::uint64_t place = 0; data_.top_keys != nullptr && place < top; ++place) {
+            if (top_keys[place] != keys_[values_[place]]) {
+                return false;
+            }
+        }
+        // Distinct entries in order are the first ones if no others come before the last of them.
+        const std::uint64_t index = values_[top - 1];
+        const Key last = rank_(keys_[index]);
+        return count_keys(0, index, [last](Key rank) { return rank <= last; }) +
+                   count_keys(index, request_.count, [last](Key rank) { return rank < last; }) ==
+               top - 1;
+    }
+
+private:
+    static bool both(bool a, bool b) { return (static_cast<unsigned>(a) & static_cast<unsigned>(b)) != 0; }
+
+    [[nodiscard]] bool pairs() const { return request_.payload == Payload::values; }
+
+    /// Whether an index of [begin, end), other than its segment's first, passes the test.
+    template <class Test>
+    static bool any_after(std::uint64_t begin, std::uint64_t end, std::uint64_t first, Test passes) {
+        Key any = 0;
+        for (std::uint64_t i = std::max(begin, first + 1); i < end; ++i) {
+            any |= static_cast<Key>(passes(i));
+        }
+        return any != 0;
+    }
+
+    [[nodiscard]] std::uint64_t fingerprint(std::uint64_t begin, std::uint64_t end) const {
+        std::uint64_t sum = 0;
+        if (pairs()) {
+            for (std::uint64_t i = begin; i < end; ++i) {
+                sum += hash_entry(keys_[i], values_[i], salt_);
+            }
+        } else if (request_.payload == Payload::none) {
+            for (std::uint64_t i = begin; i < end; ++i) {
+                sum += hash_word(keys_[i], salt_);
+            }
+        }
+        return sum;
+    }
+
+    /// Whether the indices at [begin, end) lie in [first, last), and each comes after the one before. If all of a
+    /// segment's do, they are its one stable order.
+    [[nodiscard]] bool indices_ascend(std::uint64_t begin, std::uint64_t end, std::uint64_t first,
+                                      std::uint64_t last) const {
+        const std::uint64_t from = std::max(begin, first + 1) - 1;
+        bool astray = false;
+        for (std::uint64_t i = from; i < end; ++i) {
+            astray |= values_[i] - first >= last - first;
+        }
+        return !astray && !any_after(begin, end, first, [&](std::uint64_t i) {
+            const Key before = rank_(keys_[values_[i - 1]]);
+            const Key rank = rank_(keys_[values_[i]]);
+            return (rank < before) != both(rank == before, values_[i] <= values_[i - 1]);
+        });
+    }
+
+    template <class Term>
+    [[nodiscard]] std::uint64_t count_keys(std::uint64_t from, std::uint64_t to, Term term) const {
+        std::atomic<std::uint64_t> total = 0;
+        parallel_ranges(to - from, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+            std::uint64_t sum = 0;
+            for (std::uint64_t i = from + begin; i < from + end; ++i) {
+                sum += term(rank_(keys_[i]));
+            }
+            total += sum;
+        });
+        return total;
+    }
+
+    /// They must hold every key that comes before the last of them, and no more of that one than there are.
+    [[nodiscard]] bool top_keys_are_right(Elements<Key> top_keys) const {
+        const Key last = rank_(top_keys[request_.top - 1]);
+        const auto hash_before = [&](Key rank) { return rank < last ? hash_word(rank, salt_) : 0; };
+        std::uint64_t sum = 0;
+        for (std::uint64_t place = 0; place < request_.top; ++place) {
+            sum += hash_before(rank_(top_keys[place]));
+        }
+        return !any_after(0, request_.top, 0, [&](auto i) { return rank_(top_keys[i]) < rank_(top_keys[i - 1]); }) &&
+               count_keys(0, request_.count, hash_before) == sum &&
+               count_keys(0, request_.count, [last](Key rank) { return rank <= last; }) >= request_.top;
+    }
+
+    /// Joins what read(begin, end, first, last) finds in blocks [begin, end) of each segment [first, last).
+    template <class Read>
+    [[nodiscard]] Findings over_segments(Read read) const {
+        const auto edge = [&](std::uint64_t segment) { return segment_begin(request_, data_.offsets, segment); };
+        std::atomic<std::uint64_t> fingerprint = 0;
+        std::atomic<bool> disorder = false;
+        std::atomic<bool> values_fall = false;
+        parallel_ranges(request_.count, light_grain, [&](std::uint64_t at, std::uint64_t end) {
+            Findings mine;
+            auto segment = first_where(0, request_.segment_count(), [&](auto each) { return edge(each + 1) > at; });
+            for (; at < end; ++segment) {
+                const std::uint64_t first = edge(segment);
+                const std::uint64_t last = edge(segment + 1);
+                for (const std::uint64_t stop = std::min(last, end); at < stop; at = std::min(at + audit_block, stop)) {
+                    const Findings found = read(at, std::min(at + audit_block, stop), first, last);
+                    mine = {mine.fingerprint + found.fingerprint * (mix_bits(segment + salt_) | 1),
+                            mine.disorder || found.disorder, mine.values_fall || found.values_fall};
+                }
+            }
+            fingerprint += mine.fingerprint;
+            if (mine.disorder) {
+                disorder = true;
+            }
+            if (mine.values_fall) {
+                values_fall = true;
+            }
+        });
+        return {fingerprint, disorder, values_fall};
+    }
+
+    const Request& request_;
+    HostPointers data_;
+    Elements<Key> keys_;
+    Elements<Value> values_;
+    Ranking<Key> rank_;
+    std::uint64_t salt_;
+};
+
+template <class Visit>
+auto with_auditor(const Request& request, const HostPointers& data, std::uint64_t salt, Visit visit) {
+    return with_unsigned(request.type.bytes, [&](auto key) {
+        return request.value_bytes == 8 ? visit(Auditor<decltype(key), std::uint64_t>{request, data, salt})
+                                        : visit(Auditor<decltype(key), std::uint32_t>{request, data, salt});
+    });
+}
+
+}  // namespace
+
+Audit::Audit(const Request& request, const HostPointers& data)
+    : request_{request}, data_{data}, salt_{mix_bits(std::random_device{}())} {
+    const Findings input = with_auditor(request, data, salt_, [](const auto& auditor) { return auditor.read_input(); });
+    fingerprint_ = input.fingerprint;
+    values_rose_ = request.payload == Payload::values && !input.values_fall;
+}
+
+std::optional<std::string> Audit::find_fault() const {
+    return with_auditor(request_, data_, salt_, [&](const auto& auditor) -> std::optional<std::string> {
+        if (request_.payload == Payload::top && request_.top > 0 && !auditor.top_is_right()) {
+            return "the top keys are not the first of the order";
+        }
+        const Findings result = auditor.read_result(values_rose_);
+        if (result.fingerprint != fingerprint_) {
+            return "keys were lost, doubled or changed";
+        }
+        if (result.disorder) {
+            return "the result is out of order";
+        }
+        return std::nullopt;
+    });
+}
+
+}  // namespace clsort

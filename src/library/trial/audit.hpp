@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/request.hpp"
+
+namespace clsort {
+
+/// Checks a sort in linear time, on all cores, with no copy of the input: the result must be in order, and a random
+/// hash must show that each segment has the entries that it had. Indices, and values that rose in the input, must rise
+/// among equal keys. Other values cannot show whether the sort was stable.
+class Audit {
+public:
+    /// Reads the input. The offsets must be right.
+    Audit(const Request& request, const HostPointers& data);
+
+    /// Once the arrays are sorted: what is wrong with them, if anything.
+    [[nodiscard]] std::optional<std::string> find_fault() const;
+
+private:
+    Request request_;
+    HostPointers data_;
+    std::uint64_t salt_;
+    std::uint64_t fingerprint_ = 0;
+    bool values_rose_ = false;
+};
+
+}  // namespace clsort

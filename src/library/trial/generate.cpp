@@ -1,0 +1,176 @@
+// Each key depends on the seed and its index alone, so keys are made in parallel. Floating-point steps
+// use only operations that IEEE 754 rounds exactly, and the build forbids fusing them.
+#include "trial/generate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "trial/draws.hpp"
+#include "trial/real_keys.hpp"
+
+namespace clsort {
+namespace {
+
+constexpr std::uint64_t all_ones = ~std::uint64_t{0};
+
+/// The key that lies `word` / 2^64 of the way through the type's integers, or through [0, 1).
+std::uint64_t key_at(KeyType type, std::uint64_t word) {
+    if (!type.is_float()) {
+        return KeyOrder{type, false}.key(word >> (64 - type.bits()));
+    }
+    const unsigned precision = type.mantissa_bits() + 1;
+    return float_key(
+        type, static_cast<double>(word >> (64 - precision)) / static_cast<double>(std::uint64_t{1} << precision));
+}
+
+std::uint64_t uniform(const KeyDraw& draw) {
+    return key_at(draw.type, Stream{draw}.word());
+}
+
+/// Standard normal floats; integers about the middle of the type, with a sixteenth of it as deviation.
+std::uint64_t normal(const KeyDraw& draw) {
+    Stream stream{draw};
+    while (true) {
+        const double x = stream.signed_unit();
+        const double y = stream.signed_unit();
+        const double radius = x * x + y * y;
+        if (radius > 0 && radius < 1) {
+            const double z = x * std::sqrt(std::max(-2 * logarithm(radius) / radius, 0.0));
+            if (draw.type.is_float()) {
+                return float_key(draw.type, z);
+            }
+            const auto offset = static_cast<std::int64_t>(std::clamp(z, -7.9, 7.9) * 0x1p60);
+            return key_at(draw.type, (static_cast<std::uint64_t>(offset) ^ i64.sign()) + (stream.word() >> 54));
+        }
+    }
+}
+
+/// Whole numbers from 1 to 2^24 - 1 (less in small types), each in proportion to its inverse.
+std::uint64_t zipf(const KeyDraw& draw) {
+    return whole_number(draw.type, Stream{draw}.zipf(std::min(24U, draw.type.bits() - 1)));
+}
+
+std::uint64_t sorted(const KeyDraw& draw) {
+    const std::uint64_t step = all_ones / draw.count;
+    return key_at(draw.type, draw.index * step + (Stream{draw}.word() >> 32) * (step >> 32));
+}
+
+std::uint64_t reversed(const KeyDraw& draw) {
+    return sorted({draw.type, draw.seed, draw.count - 1 - draw.index, draw.count});
+}
+
+/// One key in a hundred is uniform instead.
+std::uint64_t nearly_sorted(const KeyDraw& draw) {
+    return Stream{~draw.seed, draw.index}.word() % 100 == 0 ? uniform(draw) : sorted(draw);
+}
+
+template <unsigned Values>
+std::uint64_t one_of(const KeyDraw& draw) {
+    return key_at(draw.type, Stream{~draw.seed, Stream{draw}.word() % Values}.word());
+}
+
+std::uint64_t low_entropy(const KeyDraw& draw) {
+    Stream stream{draw};
+    std::uint64_t word = all_ones;
+    for (int i = 0; i < 4; ++i) {
+        word &= stream.word();
+    }
+    return draw.type.is_float() ? key_at(draw.type, word) : word;
+}
+
+std::uint64_t organ_pipe(const KeyDraw& draw) {
+    return sorted({draw.type, draw.seed, std::min(draw.index, draw.count - 1 - draw.index), (draw.count + 1) / 2});
+}
+
+/// The lower half of the bits vary, and one key in the middle is the greatest there is.
+std::uint64_t outlier(const KeyDraw& draw) {
+    const std::uint64_t rank = draw.type.sign() + (Stream{draw}.word() >> (64 - draw.type.bits() / 2));
+    return KeyOrder{draw.type, false}.key(draw.index == draw.count / 2 ? draw.type.mask() : rank);
+}
+
+/// Nanoseconds, or seconds in 32 bits: events in bursts of 4096, logged a little out of order.
+std::uint64_t timestamps(const KeyDraw& draw) {
+    const std::uint64_t tick = draw.index + Stream{draw}.word() % 256;
+    const std::uint64_t milliseconds = 1'700'000'000'000 + tick / 4096 * 60'000 + tick % 4096;
+    const std::uint64_t nanoseconds = milliseconds * 1'000'000 + Stream{draw}.word() % 1000;
+    return whole_number(draw.type, draw.type.bytes == 8 ? nanoseconds : milliseconds / 1000);
+}
+
+/// Clusters within clusters: each quarter of the key takes one of few values, and the last any.
+std::uint64_t clustered(const KeyDraw& draw) {
+    Stream stream{draw};
+    const unsigned quarter = draw.type.bits() / 4;
+    std::uint64_t key = 0;
+    for (const unsigned choices : {3U, 23U, 101U}) {
+        key = key << quarter | Stream{~draw.seed, stream.word() % choices}.word() >> (64 - quarter);
+    }
+    return key << quarter | stream.word() >> (64 - quarter);
+}
+
+/// Every bit pattern, so floats include NaNs, infinities and subnormals.
+std::uint64_t any_bits(const KeyDraw& draw) {
+    return Stream{draw}.word();
+}
+
+}  // namespace
+
+const std::array<Distribution, 23> distributions{{
+    {"uniform", uniform},
+    {"normal", normal},
+    {"zipf", zipf},
+    {"sorted", sorted},
+    {"reversed", reversed},
+    {"nearly-sorted", nearly_sorted},
+    {"few-unique", one_of<16>},
+    {"equal", one_of<1>},
+    {"low-entropy", low_entropy},
+    {"two-values", one_of<2>},
+    {"organ-pipe", organ_pipe},
+    {"outlier", outlier},
+    {"timestamps", timestamps},
+    {"clustered", clustered},
+    {"any-bits", any_bits},
+    {"splats", real_keys::splats, u64},
+    {"depths", real_keys::depths, f32},
+    {"morton30", real_keys::morton30, u32},
+    {"morton63", real_keys::morton63, u64},
+    {"cells", real_keys::cells, u32},
+    {"edges", real_keys::edges, u64},
+    {"tokens", real_keys::tokens, u32},
+    {"experts", real_keys::experts, u32},
+}};
+
+HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed) {
+    HostData data = HostData::allocate(request);
+    parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t index = begin; index < end; ++index) {
+            data.keys.set(index, distribution.key({request.type, seed, index, request.count}));
+            if (index < data.top_keys.size()) {
+                data.top_keys.set(index, all_ones);
+            }
+            if (index < data.values.size()) {
+                data.values.set(index, request.payload == Payload::values ? index << 32 | index : all_ones);
+            }
+        }
+    });
+    return data;
+}
+
+HostArray generate_offsets(std::uint64_t count, std::uint64_t length, std::uint64_t seed) {
+    constexpr std::uint64_t longest = 1 << 20;
+    Stream stream{seed, count};
+    std::vector<std::uint64_t> offsets{0};
+    while (offsets.back() < count) {
+        const std::uint64_t drawn = std::min((std::uint64_t{1} << 32) / ((stream.word() >> 32) + 1), longest);
+        offsets.push_back(std::min(offsets.back() + (length > 0 ? length : drawn), count));
+    }
+    HostArray array{offsets.size(), index_bytes(count + 1)};
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        array.set(i, offsets[i]);
+    }
+    return array;
+}
+
+}  // namespace clsort

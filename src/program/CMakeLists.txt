@@ -1,0 +1,24 @@
+add_layer(verify USES clsort_interface)
+# It takes those objects in, so unlike the other layers it must wait for them.
+add_dependencies(clsort_verify clsort_interface)
+
+add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}")
+# The layer is compiled as one file, which would use up GCC's allowance for inlining before the loops over rows.
+target_compile_options(clsort_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
+target_include_directories(clsort_formats SYSTEM PRIVATE "${CLSORT_ZSTD_INCLUDE}")
+
+add_layer(measure USES clsort_verify)
+add_layer(selftest USES clsort_verify)
+
+add_layer(classroom USES clsort_measure nlohmann_json::nlohmann_json)
+embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)
+embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/starters" *.cl *.h)
+
+add_layer(cli USES clsort_classroom clsort_selftest clsort_formats cxxopts::cxxopts)
+target_sources(clsort_cli PRIVATE ../library/os/posix/child.cpp)
+# It has no hot loop, and would be the slowest layer to compile.
+target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(clsort_program main.cpp)
+target_link_libraries(clsort_program PRIVATE clsort_cli)
+set_target_properties(clsort_program PROPERTIES OUTPUT_NAME clsort RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,126 @@
+#include "cli/command.hpp"
+
+#include <clsort/clsort.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "base/text.hpp"
+#include "cli/pocl.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort {
+namespace {
+
+/// A line for each command whose name starts so.
+std::string list_commands(std::string_view program, const std::vector<Command>& commands, std::string_view start) {
+    std::string text;
+    for (const Command& command : commands) {
+        if (!command.name.empty() && command.name.starts_with(start)) {
+            text += wrap(fmt::format("  {} ", invocation(program, command)), command.summary, 27);
+        }
+    }
+    return text;
+}
+
+void print_help(std::string_view program, const std::vector<Command>& commands, const Command& command) {
+    fmt::print("Usage: {} [flags]\n{}\n\n{}", invocation(program, command), command.summary, describe(command.flags));
+    if (&command == &commands.front() && commands.size() > 1) {
+        fmt::print("\nOther commands, each with its own --help:\n{}", list_commands(program, commands, ""));
+    }
+    fmt::print("\n{}", wrap("Exit status: ", exit_statuses, 0));
+}
+
+/// Takes the command's name off the front of the words.
+Command* take_command(std::vector<Command>& commands, std::vector<std::string>& words) {
+    for (Command& command : commands) {
+        const std::vector<std::string> name = split(command.name, " ");
+        if (!command.name.empty() && words.size() >= name.size() &&
+            std::equal(name.begin(), name.end(), words.begin())) {
+            words.erase(words.begin(), words.begin() + std::ssize(name));
+            return &command;
+        }
+    }
+    return &commands.front();
+}
+
+int dispatch(std::string_view program, std::vector<Command> commands, std::vector<std::string> words) {
+    Command* command = take_command(commands, words);
+    // The first word of two alone.
+    if (const std::string group = words.empty() ? "" : list_commands(program, commands, words.front() + " ");
+        command == &commands.front() && !group.empty()) {
+        if (words.back() != "-h" && words.back() != "--help") {
+            throw Error{Fault::usage, "'{}' needs one of these next, before any flag:\n  {}", words.front(),
+                        trim(group)};
+        }
+        fmt::print("Commands, each with its own --help:\n{}", group);
+        return 0;
+    }
+    command->flags = join_flags({command->flags, universal_flags()});
+    const Arguments arguments{command->flags, words};
+    if (arguments.has("help")) {
+        print_help(program, commands, *command);
+        return 0;
+    }
+    if (arguments.has("version")) {
+        fmt::print("{} {}\n", program, clsort_version());
+        return 0;
+    }
+    const std::size_t most = command->operands.find("...") != npos ? npos : (command->operands.empty() ? 0 : 1);
+    if (arguments.operands().size() > most) {
+        const std::string& word = arguments.operands()[most];
+        const bool file = command->name.empty() && access(word.c_str(), R_OK) == 0;
+        throw Error{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags", quote(word),
+                    program, file ? "'clsort sort FILE' sorts a file, and " : ""};
+    }
+    prepare_pocl();
+    return command->run(arguments);
+}
+
+/// A file that is opened later would otherwise take a closed stream's number, and its messages. Using one still fails.
+void hold_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
+}  // namespace
+
+std::string invocation(std::string_view program, const Command& command) {
+    return std::string{trim(fmt::format("{} {}", trim(fmt::format("{} {}", program, command.name)), command.operands))};
+}
+
+std::vector<Flag> universal_flags() {
+    return {{'h', "help", "", "Show the help."}, {0, "version", "", "Show the version."}};
+}
+
+int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv) {
+    const auto report = [&](Fault fault, std::string_view message) {
+        std::fflush(stdout);
+        tell(fmt::format("{}: {}", program, message));
+        return static_cast<int>(fault);
+    };
+    hold_closed_streams();
+    try {
+        const int status = dispatch(program, commands, {argv + 1, argv + argc});
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            return report(Fault::failure, "cannot write to standard output");
+        }
+        return status;
+    } catch (const Error& error) {
+        return report(error.fault(), error.what());
+    } catch (const cl::Error& error) {
+        return report(Fault::failure, describe(error));
+    } catch (const std::bad_alloc&) {
+        return report(Fault::failure, "out of host memory");
+    } catch (const std::exception& error) {
+        return report(Fault::failure, error.what());
+    }
+}
+
+}  // namespace clsort

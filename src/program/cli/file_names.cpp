@@ -1,0 +1,88 @@
+#include "cli/file_names.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "formats/compression.hpp"
+#include "formats/npy.hpp"
+
+namespace clsort {
+namespace {
+
+/// That of a.csv.gz is ".csv".
+std::string extension_of(const std::string& name) {
+    const std::filesystem::path path{name};
+    return lower((compression_of_name(name) == Compression::none ? path : path.stem()).extension().string());
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool is_genomic_name(std::string_view extension) {
+    return is_one_of(extension, {".vcf", ".bed", ".bedgraph", ".gff", ".gff3", ".gtf"});
+}
+
+bool wants_columns(const TableOptions& options) {
+    return !std::ranges::all_of(options.columns, means_whole_line);
+}
+
+}  // namespace
+
+std::string_view guess_format(const SortJob& job, const std::string& path, std::string_view head) {
+    const std::string extension = extension_of(path);
+    if (job.format) {
+        return *job.format;
+    }
+    if (is_npy(head) || extension == ".npy") {
+        return "npy";
+    }
+    if (!job.table.columns.empty() && !wants_columns(job.table)) {
+        return "text";
+    }
+    if (extension == ".tsv") {
+        return "tsv";
+    }
+    if (extension == ".csv" || is_genomic_name(extension) || !job.table.columns.empty() || job.table.delimiter) {
+        return "csv";
+    }
+    return extension == ".bin" || extension == ".raw" ? "raw" : "text";
+}
+
+TableOptions table_options_for(const SortJob& job, const std::string& path, std::string_view format) {
+    const std::string extension = extension_of(path);
+    TableOptions options = job.table;
+    options.delimited = format != "text" && (options.columns.empty() || wants_columns(options));
+    if (format == "tsv") {
+        options.delimiter = options.delimiter.value_or('\t');
+    }
+    if (is_genomic_name(extension)) {
+        options.convention = Convention::genomic;
+    } else if (is_one_of(extension, {".csv", ".tsv"}) || is_one_of(job.format.value_or(""), {"csv", "tsv"})) {
+        options.convention = Convention::table;
+    }
+    return options;
+}
+
+std::optional<std::string> misleading_name(const std::string& output, std::string_view format, const SortJob& job) {
+    const std::string extension = extension_of(output);
+    const bool text = format != "npy" && format != "raw";
+    const bool foreign = is_one_of(extension, {".parquet", ".feather", ".arrow", ".xlsx", ".xls", ".ods", ".json",
+                                               ".npz", ".zip", ".bz2", ".xz", ".bgz", ".h5", ".pkl"});
+    const bool other_table =
+        format == "tsv" ? extension == ".csv" : extension == ".tsv" && extension_of(job.paths.front()) == ".csv";
+    const bool other_kind = (extension == ".npy" && format != "npy") ||
+                            (is_one_of(extension, {".bin", ".raw"}) && format != "raw") ||
+                            (is_one_of(extension, {".csv", ".tsv", ".txt"}) && !text);
+    if (extension == extension_of(job.paths.front()) ||
+        (!foreign && !other_kind && (!other_table || job.wanted.argsort))) {
+        return std::nullopt;
+    }
+    const char* written =
+        text ? "text with the input's own cells and delimiters" : (format == "npy" ? "a .npy array" : "raw keys");
+    return fmt::format("Warning: '{}' was written as {}, whatever its name says; clsort converts no formats.", output,
+                       text && job.wanted.argsort ? "lines of row numbers" : written);
+}
+
+}  // namespace clsort

@@ -1,0 +1,139 @@
+#include "cli/flags.hpp"
+
+#define CXXOPTS_NO_REGEX
+#include <algorithm>
+#include <cxxopts.hpp>
+
+#include "base/text.hpp"
+
+namespace clsort {
+namespace {
+
+cxxopts::Options declare(const std::vector<Flag>& flags) {
+    cxxopts::Options options{"clsort"};
+    for (const Flag& flag : flags) {
+        const std::string names = (flag.letter != 0 ? std::string{flag.letter} + "," : "") + std::string{flag.name};
+        if (flag.value.empty()) {
+            options.add_options()(names, flag.help);
+        } else {
+            options.add_options()(names, flag.help, cxxopts::value<std::string>());
+        }
+    }
+    options.allow_unrecognised_options();
+    return options;
+}
+
+/// Rewrites "-rs2^20" as "-r", "-s", "2^20": cxxopts takes only letters and digits in an attached value.
+std::vector<std::string> detach_values(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
+    const auto takes_value = [&](const std::string& word) {
+        return std::any_of(flags.begin(), flags.end(), [&](const Flag& flag) {
+            return !flag.value.empty() &&
+                   (word == std::string{'-', flag.letter} || word == "--" + std::string{flag.name});
+        });
+    };
+    std::vector<std::string> detached;
+    bool value_next = false;
+    for (const std::string& word : words) {
+        if (value_next || word.size() <= 2 || word[0] != '-' || word[1] == '-') {
+            detached.push_back(word);
+            value_next = !value_next && takes_value(word);
+            continue;
+        }
+        std::size_t at = 1;
+        for (; at < word.size() && !value_next; ++at) {
+            detached.push_back({'-', word[at]});
+            value_next = takes_value(detached.back());
+        }
+        if (at < word.size()) {
+            detached.push_back(word.substr(word[at] == '=' ? at + 1 : at));
+            value_next = false;
+        }
+    }
+    if (value_next) {
+        throw Error{Fault::usage, "{} needs a value", detached.back()};
+    }
+    return detached;
+}
+
+}  // namespace
+
+std::string Flag::explanation() const {
+    return choices.empty() ? help : fmt::format(fmt::runtime(help), choices);
+}
+
+std::vector<Flag> join_flags(const std::vector<std::vector<Flag>>& lists) {
+    std::vector<Flag> all;
+    for (const std::vector<Flag>& list : lists) {
+        all.insert(all.end(), list.begin(), list.end());
+    }
+    return all;
+}
+
+Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
+    const auto end_of_flags = std::find(words.begin(), words.end(), "--");
+    const std::vector<std::string> detached = detach_values(flags, {words.begin(), end_of_flags});
+    std::vector<const char*> argv{"clsort"};
+    for (const std::string& word : detached) {
+        argv.push_back(word.c_str());
+    }
+    cxxopts::Options options = declare(flags);
+    try {
+        const cxxopts::ParseResult parsed = options.parse(static_cast<int>(argv.size()), argv.data());
+        for (const auto& argument : parsed.arguments()) {
+            const bool is_switch = find_named(flags, argument.key(), "flag").value.empty();
+            if (!is_switch || argument.as<bool>()) {
+                values_[argument.key()].push_back(argument.value());
+            }
+        }
+        operands_ = parsed.unmatched();
+    } catch (const std::exception& error) {
+        throw Error{Fault::usage, "{}; --help lists the flags", error.what()};
+    }
+    for (const std::string& operand : operands_) {
+        if (operand.size() > 1 && operand.front() == '-') {
+            throw Error{Fault::usage, "unknown flag {}; --help lists the flags", quote(operand)};
+        }
+    }
+    operands_.insert(operands_.end(), end_of_flags == words.end() ? words.end() : end_of_flags + 1, words.end());
+}
+
+std::optional<std::string> Arguments::get(const std::string& name) const {
+    return has(name) ? std::optional{values_.at(name).back()} : std::nullopt;
+}
+
+std::vector<std::string> Arguments::all(const std::string& name) const {
+    return has(name) ? values_.at(name) : std::vector<std::string>{};
+}
+
+std::vector<std::string> Arguments::list(const std::string& name, const std::string& fallback) const {
+    std::vector<std::string> items;
+    for (const std::string& value : has(name) ? all(name) : std::vector{fallback}) {
+        const auto parts = split(value, ",");
+        items.insert(items.end(), parts.begin(), parts.end());
+    }
+    return items;
+}
+
+std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uint64_t least, std::uint64_t most) const {
+    const auto text = get(name);
+    if (!text) {
+        return std::nullopt;
+    }
+    const auto parsed = parse_unsigned(*text);
+    if (!parsed || *parsed < least || *parsed > most) {
+        throw Error{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(*text)};
+    }
+    return parsed;
+}
+
+std::string describe(const std::vector<Flag>& flags) {
+    std::string text;
+    for (const Flag& flag : flags) {
+        text += wrap(fmt::format("  {}--{} {} ", flag.letter != 0 ? fmt::format("-{}, ", flag.letter) : "    ",
+                                 flag.name, flag.value),
+                     flag.explanation(), 31);
+    }
+    return text;
+}
+
+}  // namespace clsort

@@ -1,0 +1,170 @@
+#include "cli/shared_flags.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+
+namespace clsort {
+
+std::vector<Flag> device_flags() {
+    return {{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
+            {'t', "type", "TYPE", "The device type: {} or a CL_DEVICE_TYPE_* name, joined by + or |.",
+             "all, cpu, gpu, acc, default"},
+            {'d', "device", "NUMBER|TEXT",
+             "The device, by index among those that match or part of its name. Default: the best."}};
+}
+
+Flag reverse_flag() {
+    return {'r', "reverse-sort", "", "Sort in descending order."};
+}
+
+Flag distribution_flag() {
+    return {0, "distribution", "D", "{}. Default: uniform.", list_names(distributions)};
+}
+
+Flag pairs_flag() {
+    return {0, "pairs", "", "Give each key its index as a value, and see whether equal keys keep their order."};
+}
+
+Flag seed_flag() {
+    return {0, "seed", "N", "The same seed gives the same keys on every machine. Default: 1."};
+}
+
+Flag repeat_flag() {
+    return {0, "repeat", "N", "Timed runs, after one to warm up. Default: more for quicker work."};
+}
+
+Flag kernel_dir_flag() {
+    return {0, "kernel-dir", "DIR", "Load kernel files from this folder where it has them."};
+}
+
+Flag json_flag() {
+    return {0, "json", "", "Print one JSON object and nothing else."};
+}
+
+Flag csv_flag() {
+    return {0, "csv", "", "Print CSV and nothing else."};
+}
+
+std::vector<Flag> with_timing_flags(const std::vector<Flag>& own) {
+    return join_flags({device_flags(),
+                       {reverse_flag()},
+                       own,
+                       {seed_flag(),
+                        repeat_flag(),
+                        {0, "local-size", "N|driver",
+                         "The work-group size of the classic kernels, and a limit on that of the others. With driver, "
+                         "the classic kernels are launched without one."},
+                        kernel_dir_flag(),
+                        json_flag()}});
+}
+
+std::vector<Method> read_methods(const Arguments& arguments, const std::string& fallback) {
+    const std::optional<unsigned> local_size =
+        lower(arguments.get("local-size").value_or("")) == "driver" ? drivers_choice : read_local_size(arguments);
+    std::vector<Method> methods;
+    for (const std::string& name : arguments.list("algorithm", fallback)) {
+        methods.push_back({find_named(algorithms, name, "algorithm").id, local_size});
+    }
+    return methods;
+}
+
+Method read_one_method(const Arguments& arguments, const std::string& fallback) {
+    const std::vector<Method> methods = read_methods(arguments, fallback);
+    if (methods.size() > 1) {
+        throw Error{Fault::usage, "this command takes one algorithm"};
+    }
+    return methods.front();
+}
+
+std::optional<std::uint64_t> read_count(const Arguments& arguments, const std::string& name, std::uint64_t least,
+                                        std::uint64_t most) {
+    const auto text = arguments.get(name);
+    if (!text) {
+        return std::nullopt;
+    }
+    const std::uint64_t count = parse_size(*text, "--" + name);
+    if (count < least || count > most) {
+        throw Error{Fault::usage,
+                    "--{} takes {} to {} here, not {}",
+                    name,
+                    least,
+                    most < 4096 ? std::to_string(most) : format_count(most),
+                    quote(*text)};
+    }
+    return count;
+}
+
+std::uint64_t read_memory_limit(const Arguments& arguments) {
+    const std::uint64_t bytes = parse_size(arguments.get("device-memory").value_or("0"), "--device-memory");
+    return bytes > 0 ? bytes : uncapped;
+}
+
+const Distribution& read_distribution(const Arguments& arguments) {
+    return find_named(distributions, arguments.get("distribution").value_or("uniform"), "distribution");
+}
+
+std::uint64_t read_seed(const Arguments& arguments) {
+    return arguments.number("seed", 0, std::numeric_limits<std::uint64_t>::max()).value_or(1);
+}
+
+std::optional<unsigned> read_repeats(const Arguments& arguments) {
+    const auto repeats = arguments.number("repeat", 1, 1'000'000);
+    return repeats ? std::optional{static_cast<unsigned>(*repeats)} : std::nullopt;
+}
+
+std::optional<unsigned> read_local_size(const Arguments& arguments) {
+    const auto size = arguments.number("local-size", 1, 1 << 20);
+    return size ? std::optional{static_cast<unsigned>(*size)} : std::nullopt;
+}
+
+bool wants_table(const Arguments& arguments) {
+    if (arguments.has("json") && arguments.has("csv")) {
+        throw Error{Fault::usage, "--json and --csv both write to standard output; choose one"};
+    }
+    return !arguments.has("json") && !arguments.has("csv");
+}
+
+void check_size(const Request& request, unsigned copies) {
+    check_host_memory(copies * request.bytes(),
+                      fmt::format("{} {} keys", format_count(request.count), request.type.name));
+}
+
+std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
+    const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
+    const bool on_host = std::all_of(methods.begin(), methods.end(),
+                                     [](const Method& method) { return info(method.algorithm).on_host; });
+    if (on_host && !choice.platform && !choice.type && !choice.device) {
+        return nullptr;
+    }
+    // A misspelt type is bad usage even where there is no driver.
+    parse_device_type(choice.type.value_or("all"));
+    const cl::Device device = select_device(take_inventory(), choice).device;
+    const cl::Context context{device};
+    const cl::CommandQueue queue{context, device,
+                                 arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    auto sorter = std::make_unique<clsort_sorter>(queue, arguments.get("kernel-dir").value_or(""));
+    sorter->engine.on_detour = [said = std::make_shared<std::once_flag>(),
+                                name = device_name(sorter.get())](const PreparedSort& sort) {
+        std::call_once(*said, [&] {
+            tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}", sort.path, name,
+                             sort.detour));
+        });
+    };
+    return sorter;
+}
+
+std::string device_name(const clsort_sorter* sorter) {
+    return sorter != nullptr ? sorter->engine.facts().name : "host";
+}
+
+std::string describe_device(const clsort_sorter* sorter) {
+    if (sorter == nullptr) {
+        return "host";
+    }
+    const DeviceFacts& facts = sorter->engine.facts();
+    return fmt::format("{} ({}, {})", facts.name, kind_name(facts.kind), facts.platform);
+}
+
+}  // namespace clsort

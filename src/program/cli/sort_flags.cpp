@@ -1,0 +1,254 @@
+#include "cli/sort_flags.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "cli/shared_flags.hpp"
+#include "formats/records.hpp"
+
+namespace clsort {
+namespace {
+
+struct Format {
+    std::string_view name;
+};
+constexpr std::array<Format, 5> formats{{{"text"}, {"csv"}, {"tsv"}, {"npy"}, {"raw"}}};
+
+struct Mark {
+    std::string_view name;
+    char mark;
+};
+constexpr std::array<Mark, 2> marks{{{"point", '.'}, {"comma", ','}}};
+
+char read_delimiter(const std::string& text) {
+    if (text == "\\t" || lower(text) == "tab") {
+        return '\t';
+    }
+    if (lower(text) == "blanks") {
+        return blanks;
+    }
+    if (text.size() != 1 || text.find_first_of("\"\r\n") != std::string::npos) {
+        throw Error{Fault::usage,
+                    "--delimiter takes one character other than a quote or line end, or the word tab or blanks, not {}",
+                    quote(text)};
+    }
+    return text.front();
+}
+
+std::int64_t read_axis(const std::string& text) {
+    const bool negative = text.starts_with('-');
+    const auto size = parse_unsigned(std::string_view{text}.substr(negative ? 1 : 0));
+    if (!size || *size > 1000) {
+        throw Error{Fault::usage, "--axis takes a number such as 0 for the first axis or -1 for the last, not {}",
+                    quote(text)};
+    }
+    return (negative ? -1 : 1) * static_cast<std::int64_t>(*size);
+}
+
+char read_quote(const std::string& text, std::optional<char> delimiter) {
+    if (lower(text) == "none") {
+        return no_quote;
+    }
+    if (text.size() != 1 || text.find_first_of(" \t\r\n") != npos || text.front() == delimiter) {
+        throw Error{Fault::usage,
+                    "--quote takes the word none, or one character other than a blank or the delimiter, not {}",
+                    quote(text)};
+    }
+    return text.front();
+}
+
+/// -k and -t have other meanings in GNU sort.
+void refuse_gnu_spellings(const Arguments& arguments) {
+    for (const std::string& key : arguments.all("key-type")) {
+        if (!key.empty() && is_digit(key.front())) {
+            const std::string column = key.substr(0, key.find_first_not_of("0123456789"));
+            throw Error{Fault::usage,
+                        "-k takes a key type here, one of {}; for GNU sort's -k{} write -c {}{}{}{}",
+                        list_names(key_types),
+                        key,
+                        column,
+                        key.find('V') != npos ? ":natural" : "",
+                        key.find('f') != npos ? ":nocase" : "",
+                        key.find('r') != npos ? ":desc" : ""};
+        }
+    }
+    if (const std::string type = arguments.get("type").value_or(""); type.size() == 1 || type == "\\t") {
+        throw Error{Fault::usage, "-t takes a type of device here; for GNU sort's -t write --delimiter {}",
+                    type == "\t" || type.size() > 1 ? "tab" : quote(type)};
+    }
+}
+
+Allowance read_allowance(const Arguments& arguments) {
+    const char* usual = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe)
+    Allowance allowed{host_memory() / 4 * 3,
+                      arguments.get("temp-dir").value_or(usual != nullptr && *usual != 0 ? usual : "/tmp")};
+    if (const auto text = arguments.get("memory")) {
+        allowed.memory = parse_size(*text, "--memory");
+        if (allowed.memory < 1 << 20) {
+            throw Error{Fault::usage, "--memory takes 1M or more, not {}", quote(*text)};
+        }
+    }
+    if (std::error_code ignored; arguments.has("temp-dir") && !std::filesystem::is_directory(allowed.folder, ignored)) {
+        throw Error{Fault::usage, "--temp-dir takes a folder, and {} is none", quote(allowed.folder.string())};
+    }
+    return allowed;
+}
+
+TableOptions read_table_options(const Arguments& arguments) {
+    TableOptions options;
+    options.columns = arguments.all("column");
+    if (const auto text = arguments.get("delimiter")) {
+        options.delimiter = read_delimiter(*text);
+    }
+    if (const auto text = arguments.get("key-type")) {
+        options.type = find_named(key_types, *text, "key type");
+    }
+    if (const auto text = arguments.get("decimal")) {
+        options.decimal_mark =
+            text == "." || text == "," ? text->front() : find_named(marks, *text, "decimal mark").mark;
+    }
+    if (const auto text = arguments.get("date-order")) {
+        options.dates.order = find_named(date_orders, *text, "date order").order;
+    }
+    if (const auto year = arguments.number("first-year", 1000, 9900)) {
+        options.dates.first_year = static_cast<int>(*year);
+    }
+    if (const auto text = arguments.get("zone")) {
+        options.dates.zone = parse_zone(*text);
+        if (!options.dates.zone) {
+            throw Error{Fault::usage, "--zone takes UTC or an offset from it, such as +02:00, not {}", quote(*text)};
+        }
+    }
+    if (const auto text = arguments.get("quote")) {
+        options.quote = read_quote(*text, options.delimiter);
+    }
+    if (arguments.has("comment")) {
+        std::erase(options.comments.emplace(arguments.all("comment")), "");
+    }
+    for (const std::string& mark : arguments.all("na")) {
+        options.missing.emplace_back(trim(mark));
+    }
+    options.numeric = arguments.has("numeric-sort") || arguments.has("general-numeric-sort");
+    if (options.columns.size() > 1 && std::ranges::any_of(options.columns, means_whole_line)) {
+        throw Error{Fault::usage, "a --column without a name stands for the whole line, so there can be no other"};
+    }
+    options.header_lines = arguments.number("header-lines", 0, 1'000'000);
+    options.footer_lines = arguments.number("footer-lines", 0, 1'000'000);
+    return options;
+}
+
+}  // namespace
+
+std::vector<Flag> sort_flags() {
+    return join_flags(
+        {device_flags(),
+         {
+             reverse_flag(),
+             {0, "reverse", "", "The same as -r."},
+             {'o', "output", "FILE",
+              "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
+             {'c', "column", "NAME|NUMBER",
+              "The column to sort by. Numbers start at 1. Further ones break ties. It may end in :asc, :desc, :text, "
+              ":nocase or :natural, which alone stand for the whole line."},
+             {'u', "unique", "", "Write only the first row of each key."},
+             {0, "check", "", "Sort nothing. If a row is out of order, name the first, and exit with 1."},
+             {0, "explain", "", "Sort nothing, and print how the file is read."},
+             {'n', "numeric-sort", "", "Refuse a column of text, unless its --column asks for that."},
+             {'g', "general-numeric-sort", "", "The same as -n."},
+             {'s', "stable", "", "Changes nothing: ties always keep their order."},
+             {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
+             {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
+             {0, "format", "F", "{}. Default: from the content and the extension.", list_names(formats)},
+             {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
+             {0, "top", "K", "Write only the first K of the sorted order."},
+             {0, "axis", "N", "The axis of a .npy array to sort along. Default: -1, the last."},
+             {0, "verify", "", "Check the result against a scalar sort before writing it."},
+             {0, "device-memory", "SIZE",
+              "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
+             {'S', "memory", "SIZE",
+              "The most memory to use. Larger data is sorted through the disk. Default: three quarters of it."},
+             {'T', "temp-dir", "DIR", "Where that data goes. Default: $TMPDIR, or /tmp."},
+             {0, "encoding", "NAME",
+              "The text's encoding, as iconv names it. Default: UTF-16 or UTF-32 if it looks so, or else its bytes as "
+              "they are."},
+             {0, "quote", "C", "What quotes a cell: a character, or none. Default: the double quote."},
+             {0, "comment", "PREFIX",
+              "What starts a line that is no row; '' for nothing. It may be repeated. Default: '# ' and '##'."},
+             {0, "na", "TEXT", "A further mark for a missing value. It may be repeated."},
+             {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
+             {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(marks)},
+             {0, "date-order", "ORDER", "How to read 03/04/2020: {}. Default: from the dates.",
+              list_names(date_orders)},
+             {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
+             {0, "zone", "OFFSET", "The zone of times that name none, where others do: UTC, or such as +02:00."},
+             {0, "header-lines", "N", "Keep the first N lines first. Default: the titles and the header."},
+             {0, "footer-lines", "N", "Keep the last N lines last. Default: a row of totals."},
+         }});
+}
+
+void refuse_gnu_check(const Arguments& arguments) {
+    for (const std::string& column : arguments.all("column")) {
+        if (std::error_code ignored;
+            arguments.operands().empty() && std::filesystem::is_regular_file(column, ignored)) {
+            throw Error{
+                Fault::usage,
+                "-c names a column here, and there is no input; to test whether a file is in order, write --check {}",
+                column};
+        }
+    }
+}
+
+SortJob read_sort_job(const Arguments& arguments) {
+    refuse_gnu_spellings(arguments);
+    const Method method = read_one_method(arguments, "auto");
+    if (arguments.operands().empty() && isatty(STDIN_FILENO) != 0) {
+        refuse_gnu_check(arguments);
+        throw Error{Fault::usage, "name a file to sort, or - to type its lines"};
+    }
+    SortJob job{arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands(),
+                std::nullopt,
+                read_table_options(arguments),
+                {arguments.has("reverse-sort") || arguments.has("reverse"), arguments.has("argsort")},
+                method,
+                read_axis(arguments.get("axis").value_or("-1")),
+                arguments.get("encoding").value_or(""),
+                read_allowance(arguments),
+                arguments.has("check"),
+                arguments.has("explain")};
+    job.wanted.unique = arguments.has("unique");
+    for (const std::string flag : {"output", "argsort", "top", "explain"}) {
+        if (job.check && arguments.has(flag)) {
+            throw Error{Fault::usage, "--check writes nothing, so it takes no --{}", flag};
+        }
+    }
+    job.method.memory_limit = read_memory_limit(arguments);
+    if (const auto top = arguments.get("top")) {
+        job.wanted.top = parse_size(*top, "--top");
+    }
+    if (const auto format = arguments.get("format")) {
+        job.format = find_named(formats, *format, "format").name;
+    }
+    return job;
+}
+
+void check_flags_apply(const Arguments& arguments, std::string_view format) {
+    const bool binary = format == "npy" || format == "raw";
+    for (const std::string flag : {"column", "delimiter", "decimal", "date-order", "first-year", "zone", "header-lines",
+                                   "footer-lines", "encoding", "quote", "comment", "na"}) {
+        if (arguments.has(flag) &&
+            (binary || (format == "text" && flag == "column" && !means_whole_line(arguments.get(flag).value_or(""))))) {
+            throw Error{Fault::usage, "--{} is for {}CSV and TSV, and the format here is {}", flag,
+                        flag == "column" ? "" : "text, ", format};
+        }
+    }
+    if (const std::int64_t axis = read_axis(arguments.get("axis").value_or("0")); !binary && axis != 0 && axis != -1) {
+        throw Error{Fault::usage, "--axis {} is for a .npy array, and the format here is {}; --column chooses a column",
+                    axis, format};
+    }
+}
+
+}  // namespace clsort

@@ -1,0 +1,180 @@
+#include "formats/encoding.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <clocale>
+#include <cstring>
+#include <cwchar>
+#include <cwctype>
+
+#include "base/text.hpp"
+
+namespace clsort {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Converts into `to`, which has room for `growth` bytes for each of the text's. Returns how much it could not read.
+std::size_t convert(std::string_view text, const char* from_code, std::string& to, const char* to_code, double growth) {
+    to.resize(static_cast<std::size_t>(static_cast<double>(text.size()) * growth) + 4);
+    iconv_t converter = iconv_open(to_code, from_code);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        throw Error{Fault::usage, "this system cannot convert {} to {}; iconv -l lists its encodings", from_code,
+                    to_code};
+    }
+    char* in = const_cast<char*>(text.data());
+    char* out = to.data();
+    std::size_t unread = text.size();
+    std::size_t room = to.size();
+    iconv(converter, &in, &unread, &out, &room);
+    iconv_close(converter);
+    to.resize(to.size() - room);
+    return unread;
+}
+
+/// The text, or if it is not UTF-8, what it says in Windows-1252, which includes Latin-1's letters.
+std::string as_utf8(std::string_view text) {
+    std::string converted;
+    for (const char* encoding : {"UTF-8", "CP1252", "ISO-8859-1"}) {
+        if (convert(text, encoding, converted, "UTF-8", 3) == 0) {
+            break;
+        }
+    }
+    return converted;
+}
+
+bool is_control(char c) {
+    return static_cast<unsigned char>(c) < ' ' && "\t\n\r\f\x1B"sv.find(c) == std::string_view::npos;
+}
+
+/// Whether most of the text's 16-bit units are ASCII, with their zero byte at this place.
+bool looks_like_utf16(std::string_view head, std::size_t zero_at) {
+    std::size_t ascii = 0;
+    for (std::size_t at = 0; at + 1 < head.size(); at += 2) {
+        const char low = head[at + 1 - zero_at];
+        if (head[at + zero_at] == 0 && is_control(low)) {
+            return false;
+        }
+        ascii += head[at + zero_at] == 0 ? 1 : 0;
+    }
+    return ascii > 1 && 4 * ascii > head.size();
+}
+
+// The user's own locale may know only ASCII.
+locale_t unicode_locale() {
+    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);  // NOLINT(misc-misplaced-const)
+    return unicode;
+}
+
+const char* detect_wide_encoding(std::string_view head) {
+    using Sign = std::pair<std::string_view, const char*>;
+    for (const auto& [mark, name] : {Sign{"\xFF\xFE\0\0"sv, "UTF-32LE"}, Sign{"\0\0\xFE\xFF"sv, "UTF-32BE"},
+                                     Sign{"\xFF\xFE", "UTF-16LE"}, Sign{"\xFE\xFF", "UTF-16BE"}}) {
+        if (head.starts_with(mark)) {
+            return name;
+        }
+    }
+    for (const auto& [magic, advice] :
+         {Sign{"PK\3\4", "a zip archive, as .xlsx and .npz files are; save it as CSV or .npy"},
+          Sign{"PAR1\x15", "a Parquet file; save it as CSV"}, Sign{"ARROW1\0"sv, "an Arrow file; save it as CSV"},
+          Sign{"\xD0\xCF\x11\xE0", "an .xls workbook, or the like; save it as CSV"},
+          Sign{"\xFD\x37zXZ", "compressed with xz; pipe it through xz -dc"},
+          Sign{"BZh91AY", "compressed with bzip2; pipe it through bzip2 -dc"}}) {
+        if (head.starts_with(magic)) {
+            throw Error{Fault::usage, "it is {}", advice};
+        }
+    }
+    if (looks_like_utf16(head, 1)) {
+        return "UTF-16LE";
+    }
+    if (looks_like_utf16(head, 0)) {
+        return "UTF-16BE";
+    }
+    if (16 * static_cast<std::size_t>(std::ranges::count_if(head, is_control)) > head.size()) {
+        throw Error{Fault::usage, "it holds control bytes, so it is not text; for binary keys use --format raw and -k"};
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+std::string encoding_to_convert(std::string_view head, const std::string& named) {
+    std::string name = lower(named);
+    std::erase_if(name, [](char c) { return c == '-' || c == '_'; });
+    if (name == "utf8") {
+        return {};
+    }
+    if (!name.empty() && name != "utf16" && name != "utf32") {
+        return named;
+    }
+    // iconv's own UTF-16 would drop the byte-order mark, and write one for each block.
+    if (!name.empty()) {
+        const bool big = head.starts_with("\xFE\xFF") || head.starts_with('\0');
+        return fmt::format("UTF-{}{}E", name.substr(3), big ? 'B' : 'L');
+    }
+    const char* wide = detect_wide_encoding(head);
+    return wide != nullptr ? wide : "";
+}
+
+std::string_view Decoder::decode(std::string_view block, bool last) {
+    constexpr std::size_t longest_character = 4;
+    pending_ += block;
+    const std::size_t unread = convert(pending_, encoding_.c_str(), decoded_, "UTF-8", 4);
+    const std::size_t read = pending_.size() - unread;
+    position_ += read;
+    if (unread >= (last ? 1 : longest_character)) {
+        throw Error{Fault::usage, "it is read as {}, but is damaged or cut short at byte {}", encoding_, position_};
+    }
+    if (!encoding_.starts_with("UTF-") &&
+        from_utf8(decoded_, encoding_) != std::string_view{pending_}.substr(0, read)) {
+        throw Error{Fault::usage, "it would not come back byte for byte from {}; convert it to UTF-8 first", encoding_};
+    }
+    pending_.erase(0, read);
+    return decoded_;
+}
+
+std::string from_utf8(std::string_view text, const std::string& encoding) {
+    std::string converted;
+    if (!text.empty() && convert(text, "UTF-8", converted, encoding.c_str(), 4) > 0) {
+        throw Error{Fault::failure, "the result cannot be written as {}", encoding};
+    }
+    return converted;
+}
+
+void append_upper_case(std::string_view text, std::string& capitals) {
+    for (std::size_t size = 1; !text.empty(); text.remove_prefix(size)) {
+        size = 1;
+        if (const char c = text.front(); (c & 0x80) == 0 || unicode_locale() == nullptr) {
+            capitals += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+            continue;
+        }
+        // NOLINTBEGIN(concurrency-mt-unsafe): they have a state of their own.
+        const locale_t usual = uselocale(unicode_locale());  // NOLINT(misc-misplaced-const)
+        std::mbstate_t state{};
+        std::array<char, MB_LEN_MAX> capital{text.front()};
+        wchar_t letter = 0;
+        const std::size_t read = std::mbrtowc(&letter, text.data(), text.size(), &state);
+        const bool valid = read <= text.size();
+        size = valid ? read : 1;
+        capitals.append(capital.data(),
+                        valid ? std::wcrtomb(capital.data(), static_cast<wchar_t>(std::towupper(letter)), &state) : 1);
+        uselocale(usual);
+        // NOLINTEND(concurrency-mt-unsafe)
+    }
+}
+
+std::wstring fold_case(std::string_view text) {
+    std::string units;
+    convert(as_utf8(text), "UTF-8", units, "WCHAR_T", sizeof(wchar_t));
+    std::wstring folded(units.size() / sizeof(wchar_t), 0);
+    std::memcpy(folded.data(), units.data(), units.size());
+    for (wchar_t& c : folded) {
+        c = static_cast<wchar_t>(unicode_locale() != nullptr ? towlower_l(c, unicode_locale()) : std::towlower(c));
+    }
+    return folded;
+}
+
+}  // namespace clsort

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/compression.hpp"
+#include "formats/progress.hpp"
+
+namespace clsort {
+
+/// Writes to a file, or to standard output for "-". A regular file is replaced only by commit(), and
+/// keeps its permissions, so a failure at any point leaves the old one whole. Its name says whether it is compressed.
+class Output {
+public:
+    explicit Output(std::string path);
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+    ~Output();
+
+    /// If the reader of a pipe has gone, this ends the process without a word, as it does other filters.
+    void write(std::string_view bytes);
+
+    /// `inputs` are the states of files when they were opened. If this replaces one that has changed since, it stops.
+    void commit(const std::vector<struct stat>& inputs = {});
+
+    [[nodiscard]] bool is_terminal() const;
+
+    /// Whether nothing that is written can be seen before commit().
+    [[nodiscard]] bool is_hidden() const { return !target_.empty(); }
+
+private:
+    void compress(std::string_view bytes, bool last);
+    void store(std::string_view bytes);
+    void check_unchanged(const std::vector<struct stat>& inputs) const;
+    void open_replacement();
+    void name_replacement();
+    [[noreturn]] void fail() const;
+
+    std::string name_;       ///< As the user gave it.
+    std::string target_;     ///< The file to replace, with links followed. Empty when writing directly.
+    std::string temporary_;  ///< The replacement's name, while it has one.
+    bool overwrites_ = false;
+    int descriptor_ = -1;
+    std::uint64_t written_ = 0;
+    std::unique_ptr<Codec> compressor_;
+    std::optional<struct stat> replaced_;  ///< The target, when this was made.
+};
+
+/// Gives `write` what make(begin, end, text) puts in `text` for each `grain` of [0, size), in order, from all cores.
+void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
+                  const std::function<void(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<void(std::string_view)>& write);
+
+}  // namespace clsort

@@ -1,0 +1,215 @@
+#include "selftest/paths.hpp"
+
+#include <set>
+
+#include "base/text.hpp"
+#include "ops/radix/plan.hpp"
+
+namespace clsort {
+namespace {
+
+using Counts = std::vector<std::uint64_t>;
+
+/// Keys that one radix level, or one cut on a CPU, sorts.
+constexpr std::uint64_t medium = 100003;
+
+/// Every count to 70, and each count at which a tile or a path could change, with its neighbours.
+Counts boundary_counts(std::uint64_t most, const Counts& further_edges = {}) {
+    std::set<std::uint64_t> edges{further_edges.begin(), further_edges.end()};
+    for (std::uint64_t power = 128; power <= most; power *= 2) {
+        edges.insert({power / 4 * 3, power});
+    }
+    Counts counts;
+    for (std::uint64_t count = 0; count <= 70; ++count) {
+        counts.push_back(count);
+    }
+    for (const std::uint64_t edge : edges) {
+        counts.insert(counts.end(), {edge - 1, edge, edge + 1});
+    }
+    return counts;
+}
+
+/// Adds probes to the last path. The direction, offset and distribution change from each to the next.
+class Itinerary {
+public:
+    explicit Itinerary(const DeviceFacts& facts) : facts_{facts} {}
+
+    /// What each of the next probes starts from.
+    Probe& start(std::string name, const Method& method = {}) {
+        paths.push_back({std::move(name)});
+        return next_ = {{}, method};
+    }
+
+    void add(const Request& request, const Distribution* distribution = nullptr) {
+        Probe& probe = paths.back().probes.emplace_back(next_);
+        probe.seed = paths.back().probes.size();
+        probe.request = request;
+        probe.request.descending = probe.seed % 2 == 0;
+        probe.distribution = distribution != nullptr ? distribution : &distributions[probe.seed % distributions.size()];
+        probe.placement.offset = probe.seed % 7;
+    }
+
+    void add_counts(Request request, const Counts& counts) {
+        for (const std::uint64_t count : counts) {
+            request.count = count;
+            add(request);
+        }
+    }
+
+    void add_boundaries(const Request& request) {
+        const std::uint64_t tile = plan_radix(pose_problem(facts_, request), Listed{}).finish_tile();
+        add_counts(request, boundary_counts(1 << 16, {tile, 2 * tile}));
+    }
+
+    /// Their number is odd, so a second call gives each the other direction.
+    void add_distributions(const Request& request) {
+        for (const Distribution& distribution : distributions) {
+            add(request, &distribution);
+        }
+    }
+
+    void add_segments(Request request) {
+        for (const std::uint64_t length : {1U, 16U, 100U, 1025U, 9000U, 140000U}) {
+            request.count = 300000;
+            request.segments = {length};
+            add(request.shortened(request.count));
+            request.segments = {0, 0, length % 2 == 0 ? 4U : 8U};
+            next_.longest_segment = length;
+            add(request);
+        }
+    }
+
+    void add_tops(Request request) {
+        for (const std::uint64_t top : {1U, 17U, 1000U, 40000U}) {
+            for (const std::uint64_t count : {top, top + 5000, medium}) {
+                request.count = count;
+                request.top = top;
+                add(request);
+            }
+        }
+        // In one of the two directions, the first keys lie in the last block, which is padded.
+        request.top = 17;
+        for (int direction = 0; direction < 2; ++direction) {
+            add(request, &find_named(distributions, "sorted", "distribution"));
+        }
+    }
+
+    std::vector<Path> paths;
+
+private:
+    const DeviceFacts& facts_;
+    Probe next_;
+};
+
+constexpr std::array<Request, 2> pair_requests{
+    {{i32, medium, false, Payload::values, 4}, {f64, medium, false, Payload::values, 8}}};
+
+void add_whole_sorts(Itinerary& tour, const DeviceFacts& facts) {
+    tour.start("boundary sizes");
+    for (const KeyType type : key_types) {
+        tour.add_boundaries({type});
+    }
+    tour.start("types and distributions");
+    for (const KeyType type : key_types) {
+        tour.add_distributions({type, medium});
+        tour.add_distributions({type, medium});
+    }
+    tour.start("one key out of place").one_astray = true;
+    for (unsigned round = 0; round < 4; ++round) {
+        tour.add_distributions({i32, medium});
+    }
+    tour.start("large inputs");
+    tour.add_distributions({i32, (1 << 22) + 1});
+    tour.add_counts({f64}, {(1 << 23) - 1, 1 << 23, (1 << 23) + 1});
+    tour.add_counts(pair_requests.front(), {(1 << 22) + 1, (1 << 22) + 2});
+    if (tuning_for(facts, {}).large_items > 0) {
+        tour.add({u32, large_count}, &distributions.front());
+    }
+    for (const Payload payload : {Payload::values, Payload::indices}) {
+        tour.start(payload == Payload::values ? "stable pairs" : "argsort");
+        for (Request request : pair_requests) {
+            request.payload = payload;
+            tour.add_boundaries(request);
+            tour.add_distributions(request);
+            tour.add_distributions(request);
+        }
+    }
+}
+
+/// What only unusual keys, sizes or drivers reach without a change of tuning.
+void add_rare_turns(Itinerary& tour, const DeviceFacts& facts) {
+    const auto add_tuned = [&](const char* name, const char* tuning, std::uint64_t count) {
+        tour.start(name, {Algorithm::automatic, {}, tuning});
+        tour.add_distributions({i32, count});
+    };
+    if (resolve(Algorithm::automatic, pose_problem(facts, {i32, medium})) == Algorithm::radix_cpu) {
+        add_tuned("many small buckets", "bucket_kib=1,leaf_fill=10", 500001);
+    } else {
+        add_tuned("oversized buckets", "line_fill=350,tree_fill=350", medium);
+        tour.add_distributions(pair_requests.front());
+        add_tuned("a survey that falls short", "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1", 500001);
+        add_tuned("64-bit counts", "wide=1", medium);
+    }
+    if (const Tuning usual = tuning_for(facts, {}); usual.ptx != 0 || usual.builtins != 0) {
+        add_tuned("no vendor features", "portable", medium);
+    }
+}
+
+void add_other_jobs(Itinerary& tour) {
+    tour.start("rows and segments");
+    tour.add_segments({i32});
+    tour.add_segments(pair_requests.back());
+    tour.add_segments({f64, 0, false, Payload::indices, 8});
+    tour.start("top-k");
+    tour.add_tops({i32, 0, false, Payload::top, 4});
+    tour.add_tops({f64, 0, false, Payload::top, 8});
+    for (const std::uint64_t cap : {uncapped, std::uint64_t{2} << 20}) {
+        tour.start(cap == uncapped ? "host memory" : "host memory, in pieces", {Algorithm::automatic, {}, "", cap})
+            .placement.on_host = true;
+        tour.add_counts({i32}, {0, 1, 999, 1000001, cap == uncapped ? 9000001U : 2000001U});
+        tour.add_counts(pair_requests.front(), {999, 500001});
+        tour.add_segments({f64, 0, false, Payload::indices, 8});
+        tour.add({i32, 1000001, false, Payload::top, 4, {}, 100});
+    }
+    tour.start("out-of-order queue");
+    tour.paths.back().out_of_order = true;
+    tour.add_counts({i32}, {0, 200, 5000, 50000});
+    tour.add_distributions({i32, medium});
+}
+
+void add_named_algorithms(Itinerary& tour, const DeviceFacts& facts) {
+    const Algorithm usual = resolve(Algorithm::automatic, pose_problem(facts, {i32, medium}));
+    for (const AlgorithmInfo& each : algorithms) {
+        if (each.on_host || each.id == Algorithm::automatic || each.id == usual ||
+            (each.id == Algorithm::radix_cpu && facts.ends_long_loops)) {
+            continue;
+        }
+        tour.start(std::string{each.name}, named_method(each.id));
+        tour.add_counts({i32}, boundary_counts(each.quadratic ? 1 << 9 : 1 << 13));
+        tour.add_distributions({each.stable ? u32 : f32, each.quadratic ? 301 : 70001U});
+        if (each.id == Algorithm::bitonic_fused) {
+            tour.add_distributions({i64, 5001});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Path> paths_for(const DeviceFacts& facts) {
+    Itinerary tour{facts};
+    add_whole_sorts(tour, facts);
+    add_rare_turns(tour, facts);
+    add_other_jobs(tour);
+    add_named_algorithms(tour, facts);
+    return tour.paths;
+}
+
+Path random_path(std::uint64_t first_seed, std::uint64_t count) {
+    Path path{fmt::format("random, from seed {}", first_seed)};
+    for (std::uint64_t i = 0; i < count; ++i) {
+        path.probes.push_back(random_probe(first_seed + i));
+    }
+    return path;
+}
+
+}  // namespace clsort

@@ -1,0 +1,222 @@
+// Plans for devices that are described, not present.
+#include "ops/classic/plan.hpp"
+
+#include <random>
+
+#include "engine/route.hpp"
+#include "ops/segments/plan.hpp"
+#include "support/rig.hpp"
+
+namespace clsort::test {
+namespace {
+
+DeviceFacts device(DeviceKind kind, unsigned max_group, std::uint64_t local_kib, unsigned nvidia_major = 0) {
+    DeviceFacts facts;
+    facts.kind = kind;
+    facts.compute_units = kind == DeviceKind::cpu ? 16 : 132;
+    facts.max_group = max_group;
+    facts.nvidia_major = nvidia_major;
+    facts.local_bytes = local_kib << 10;
+    facts.global_bytes = 128ULL << 30;
+    facts.max_buffer_bytes = 64ULL << 30;
+    return facts;
+}
+
+std::vector<Request> requests(std::uint64_t count) {
+    return {{u32, count},
+            {f64, count},
+            {u32, count, false, Payload::values, 4},
+            {u32, count, false, Payload::values, 8},
+            {i64, count, false, Payload::values, 8}};
+}
+
+TEST(Plan, AutoDependsOnDeviceAndSize) {
+    const DeviceFacts gpu = device(DeviceKind::discrete_gpu, 256, 32);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, Payload::indices, 4})),
+              Algorithm::radix);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 1 << 20})), Algorithm::radix);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})),
+              Algorithm::radix_cpu);
+    EXPECT_EQ(resolve(Algorithm::bitonic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic);
+}
+
+TEST(Plan, ShapesFitTheDevice) {
+    for (const unsigned group : {1U, 16U, 64U, 256U, 896U, 1024U}) {
+        for (const unsigned local_kib : {16U, 32U, 64U}) {
+            for (const Request& request : requests(1 << 26)) {
+                const RadixPlan plan =
+                    plan_radix(pose_problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
+                EXPECT_LE(std::max(plan.split_group, plan.finish_group), group);
+                EXPECT_LE(plan.local_bytes, local_kib << 10);
+                EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=0"));
+            }
+        }
+    }
+}
+
+TEST(Plan, PtxNeedsARecentNvidiaGpu) {
+    EXPECT_TRUE(
+        contains(plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options,
+                 "-DUSE_PTX=1"));
+    EXPECT_TRUE(
+        contains(plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options,
+                 "-DUSE_PTX=0"));
+}
+
+TEST(Plan, NvidiaBeforeHopperGetsTunedShapesIn48KiB) {
+    for (const Request& request : requests(1 << 26)) {
+        const RadixPlan plan = plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 8), request));
+        EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=1"));
+        EXPECT_LE(plan.local_bytes, 48 << 10);
+    }
+}
+
+TEST(Plan, AmdKeepsRoomForASecondGroup) {
+    DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 64);
+    facts.vendor = "Advanced Micro Devices, Inc.";
+    for (const Request& request : requests(1 << 26)) {
+        EXPECT_LE(plan_radix(pose_problem(facts, request)).local_bytes, 32 << 10);
+    }
+}
+
+TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
+    const auto names = [](Algorithm wanted, const DeviceFacts& facts, const Request& request) {
+        std::string all;
+        for (const Route& route : routes_for(wanted, pose_problem(facts, request))) {
+            all += route.name() + "; ";
+        }
+        return all;
+    };
+    const DeviceFacts hopper = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const Request keys{u32, 1 << 20};
+    const Request pairs{u32, 1 << 20, false, Payload::values, 4};
+    EXPECT_EQ(names(Algorithm::automatic, hopper, keys),
+              "radix; radix (compact); radix (portable); radix (small); radix-cpu (portable); bitonic-fused; ");
+    EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::cpu, 4096, 512), pairs),
+              "radix-cpu; radix-cpu (portable); radix (small); ");
+    EXPECT_EQ(names(Algorithm::radix, device(DeviceKind::discrete_gpu, 256, 32), keys), "radix; radix (small); ");
+    EXPECT_EQ(names(Algorithm::bitonic, hopper, keys), "bitonic; ");
+}
+
+TEST(Plan, ScratchIsOneCopyAndFivePercent) {
+    constexpr std::uint64_t floor = 16 << 20;
+    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
+                                     device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
+        for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 51 / 50) {
+            for (const Request& request : requests(count)) {
+                EXPECT_LE(scratch_for(Algorithm::automatic, pose_problem(facts, request)).total(),
+                          request.bytes() + std::max(request.bytes() / 20, floor))
+                    << count << " keys of " << request.type.bytes << " + " << request.value_bytes
+                    << " bytes, groups of " << facts.max_group;
+            }
+        }
+    }
+}
+
+// What `reserve` relies on.
+TEST(Plan, TheSteppingStonesCoverEverySmallerCount) {
+    std::mt19937_64 random{1};
+    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
+                                     device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
+        for (const std::uint64_t count : {7000U, 65600U, 3000000U, 9000000U, 70000000U, 1U << 30}) {
+            std::vector<Request> all = requests(count);
+            all.push_back({u32, count, false, Payload::indices, 4});
+            all.push_back({u32, count, false, Payload::top, 4, {}, 1000});
+            all.push_back({u32, count, false, Payload::values, 4, {0, count / 20, 4}});
+            all.push_back(Request{u64, count, false, Payload::none, 0, {7000}}.shortened(count));
+            for (const Request& request : all) {
+                Scratch most;
+                for (const Request& stone : stepping_stones(request)) {
+                    most.cover(scratch_for(Algorithm::automatic, pose_problem(facts, stone)));
+                }
+                const Scratch reserved = with_headroom(most, facts);
+                for (int trial = 0; trial < 200; ++trial) {
+                    Request smaller = request.shortened(count - random() % (count >> trial % 8));
+                    smaller.segments.ragged -= random() % std::max<std::uint64_t>(smaller.segments.ragged, 1);
+                    most = reserved;
+                    most.cover(scratch_for(Algorithm::automatic, pose_problem(facts, smaller)));
+                    ASSERT_EQ(most.sizes(), reserved.sizes()) << smaller.count << " of " << count;
+                }
+            }
+        }
+    }
+}
+
+TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
+    const DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const auto plan = [&](std::uint64_t count, Segments segments) {
+        return plan_segments(pose_problem(facts, {u32, count, false, Payload::none, 0, segments}));
+    };
+    EXPECT_EQ(plan(1 << 26, {32}).tiers.size(), 0);
+    EXPECT_EQ(plan(1 << 26, {32}).scratch.total(), 0);
+    EXPECT_EQ(plan(1 << 26, {16384}).short_groups, 0);
+    EXPECT_EQ(plan(1 << 26, {16384}).tiers.at(0).radix.levels.size(), 1);
+    EXPECT_EQ(plan(500, {0, 40, 4}).tiers.size(), 0);
+    EXPECT_EQ(plan(1 << 26, {0, 1 << 21, 4}).tiers.size(), 4);
+    EXPECT_LT(plan(1 << 26, {0, 1 << 21, 4}).scratch.total(), (4U << 26) / 4 * 5);
+}
+
+TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
+    DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const Request keys{u32, 1 << 26};
+    const RadixPlan plan = plan_radix(pose_problem(facts, keys));
+    EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
+    EXPECT_EQ(plan.scratch.keys, plan.survey.groups * plan.survey.portion * 4);
+    EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, Payload::values, 4})).survey.groups, 0);
+    EXPECT_EQ(plan_radix(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
+    facts.max_buffer_bytes = keys.bytes();
+    EXPECT_EQ(plan_radix(pose_problem(facts, keys)).survey.groups, 0);
+}
+
+TEST(Plan, LaunchesStayBelow2To31Items) {
+    const RadixPlan plan = plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u8, 1ULL << 33}));
+    EXPECT_TRUE(plan.wide);
+    EXPECT_LT(plan.finish_groups * plan.finish_group, 1U << 31);
+    for (const LevelPlan& each : plan.levels) {
+        EXPECT_LT(each.most_chunks * each.level.chunk_tiles * plan.split_group, 1U << 31);
+    }
+}
+
+TEST(Plan, ClassicSchedules) {
+    const Problem sixteen = pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 16});
+    EXPECT_EQ(plan_network(Algorithm::bitonic_scalar, sixteen).schedule.size(), 10);
+    EXPECT_EQ(plan_network(Algorithm::bitonic, sixteen).schedule.size(), 4);
+    const Problem eleven = pose_problem(sixteen.facts, {i32, 11});
+    EXPECT_EQ(plan_network(Algorithm::odd_even, eleven).schedule.size(), 11);
+    EXPECT_EQ(plan_network(Algorithm::odd_even_naive, eleven).schedule.front().items, 11);
+    EXPECT_EQ(plan_network(Algorithm::odd_even_half, eleven).schedule.front().items, 6);
+    EXPECT_EQ(plan_network(Algorithm::odd_even, eleven).schedule.front().items, 3);
+}
+
+TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
+    DeviceFacts facts = device(DeviceKind::discrete_gpu, 256, 32);
+    facts.max_buffer_bytes = 1 << 28;
+    for (const Algorithm algorithm :
+         {Algorithm::automatic, Algorithm::bitonic_fused, Algorithm::radix, Algorithm::radix_cpu}) {
+        EXPECT_NO_THROW(check_feasible(algorithm, pose_problem(facts, {i32, 1 << 26})));
+        const std::string message = error_from(
+            [&] {
+                check_feasible(algorithm, pose_problem(facts, {i32, (1 << 26) + 1}));
+            },
+            Fault::failure);
+        EXPECT_TRUE(contains(message, "268435460 bytes"));
+        EXPECT_TRUE(contains(message, "268435456 bytes"));
+    }
+    facts.global_bytes = 1 << 28;
+    EXPECT_TRUE(contains(error_from(
+                             [&] {
+                                 check_feasible(Algorithm::radix, pose_problem(facts, {i32, 1 << 25}));
+                             },
+                             Fault::failure),
+                         "needs memory of"));
+}
+
+TEST(Plan, BadTuningIsNamed) {
+    EXPECT_EQ(adjust({}, {}, "split_items=12,max_fan=64").max_fan, 64);
+    EXPECT_TRUE(contains(error_from([] { adjust({}, {}, "speed=11"); }), "unknown tuning setting 'speed'"));
+    EXPECT_TRUE(contains(error_from([] { adjust({}, {}, "split_items=0"); }), "from 1 to"));
+}
+
+}  // namespace
+}  // namespace clsort::test

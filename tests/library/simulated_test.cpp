@@ -1,0 +1,97 @@
+// Sorts small enough for a simulator, that reach every kernel. tests/oclgrind.sh enables them.
+#include <set>
+
+#include "base/text.hpp"
+#include "selftest/probe.hpp"
+#include "support/rig.hpp"
+
+namespace clsort::test {
+namespace {
+
+using KernelNames = std::set<std::string>;
+
+/// The CPU's kernels have some of the same names as the GPU's.
+std::string qualified(bool for_cpus, std::string_view name) {
+    return fmt::format("{}{}", for_cpus ? "cpu/" : "", name);
+}
+
+KernelNames sorting_kernels() {
+    KernelNames names;
+    for (const EmbeddedFile& file : embedded_kernels()) {
+        for (const std::string& line : split(file.text, "\n")) {
+            const std::vector<std::string> words = split(line, " (");
+            if (words.size() > 2 && lower(words[0]).ends_with("kernel") && words[1] == "void" &&
+                !file.name.starts_with("classroom/")) {
+                names.insert(qualified(file.name.starts_with("cpu/"), words[2]));
+                names.insert(qualified(file.name.starts_with("cpu/") || file.name.starts_with("common/"), words[2]));
+            }
+        }
+    }
+    return names;
+}
+
+class Simulated : public testing::Test {
+protected:
+    /// Each sort has a context of its own: Oclgrind confuses what is initialised in a new buffer with a freed one.
+    void sort(const Request& request, const Method& method, std::string_view keys = "uniform",
+              std::uint64_t longest_segment = 0) {
+        Rig rig;
+        const Probe probe{request, method, &distribution(keys), 1, longest_segment};
+        const auto note = [&](const Step& step) {
+            launched_.insert(qualified(method.algorithm == Algorithm::radix_cpu, step.kernel));
+        };
+        rig.engine().watch(note, [&] { EXPECT_EQ(probe.find_fault(rig.sorter()), std::nullopt) << probe.describe(); });
+    }
+
+    static Method radix(const std::string& tuning, unsigned group = 32) { return {Algorithm::radix, group, tuning}; }
+
+    KernelNames launched_;
+};
+
+TEST_F(Simulated, DISABLED_EveryKernel) {
+    for (const AlgorithmInfo& each : algorithms) {
+        if (is_classic(each.id)) {
+            sort({f32, 37}, {each.id, 16});
+        }
+    }
+    sort({f32, 300}, {Algorithm::radix_plain, 16});
+    sort({f32, 1100}, {Algorithm::bitonic_fused, 32});
+
+    const std::string levels = "pieces_limit=0,max_fan=4,line_fill=50,tree_fill=40";
+    const Method cut{Algorithm::radix_cpu, {}, "single_limit=0,width=8"};
+    for (const char* keys : {"uniform", "zipf", "reversed"}) {
+        for (const Request& request : {Request{i32, 1500}, Request{i32, 1500, false, Payload::indices, 4}}) {
+            sort(request, radix(levels + ",finish_loops=1"), keys);
+            sort(request, cut, keys);
+        }
+        sort({i32, 1500}, radix(levels + ",survey_from=32,survey_slack=1"), keys);
+    }
+    sort({i32, 1500}, radix(levels + ",survey_from=32,survey_slack=500"));
+    sort({i32, 1500}, radix("pieces_limit=0,line_fill=200,wide=1"));
+    sort({u8, 1500, true}, radix("tally_from=2"), "zipf");
+    sort({u64, 1500, false, Payload::values, 4}, radix(levels + ",samplers=8,split_stash=1"), "splats");
+    for (const Request& request : {Request{u32, 1500}, Request{u32, 1500, false, Payload::indices, 4}}) {
+        sort(request, radix(levels + ",survey_from=32"), "two-values");
+    }
+    sort({i32, 8200}, {Algorithm::radix_cpu}, "low-entropy");
+
+    for (const Method& method : {radix("short_limit=64"), Method{Algorithm::radix_cpu, {}, "bucket_kib=1"}}) {
+        sort({u64, 1100, true, Payload::values, 8}, method, "low-entropy");
+        sort({i32, 1000, false, Payload::none, 0, {5}}, method);
+        sort({i32, 2500, false, Payload::indices, 4, {0, 0, 4}}, method, "zipf", 2000);
+        sort({i32, 9000, false, Payload::top, 4, {}, 3}, method, "few-unique");
+    }
+    sort({i32, 17000, false, Payload::none, 0, {8500}}, radix(""));
+    EXPECT_EQ(launched_, sorting_kernels());
+}
+
+TEST_F(Simulated, DISABLED_GroupsAsLargeAsTheDeviceAllows) {
+    const Method method{Algorithm::radix, {}, "pieces_limit=0"};
+    sort({i32, 6500}, method, "zipf");
+    sort({f64, 2500, true, Payload::values, 8}, method);
+    sort({u16, 600, false, Payload::indices, 4, {100}}, method);
+    sort({i64, 2500}, {Algorithm::bitonic_fused});
+}
+
+}  // namespace
+}  // namespace clsort::test
