@@ -1,6 +1,10 @@
 set(public_headers "${PROJECT_SOURCE_DIR}/src/include")
 
-add_layer(base USES clsort_flags fmt::fmt Threads::Threads)
+add_layer(os USES clsort_flags Threads::Threads)
+# Compiled apart, the files that only the program needs stay out of the shared library.
+set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
+
+add_layer(base USES clsort_os fmt::fmt)
 add_layer(model USES clsort_base)
 
 add_layer(runtime USES clsort_model OpenCL::OpenCL)

@@ -15,7 +15,6 @@ embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroo
 embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/starters" *.cl *.h)
 
 add_layer(cli USES clsort_classroom clsort_selftest clsort_formats cxxopts::cxxopts)
-target_sources(clsort_cli PRIVATE ../library/os/posix/child.cpp)
 # It has no hot loop, and would be the slowest layer to compile.
 target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

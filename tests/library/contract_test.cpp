@@ -5,7 +5,7 @@
 #include <random>
 
 #include "classroom/proof.hpp"
-#include "os/environment.hpp"
+#include "os/system.hpp"
 #include "selftest/probe.hpp"
 #include "support/rig.hpp"
 #include "verify/check.hpp"
@@ -191,7 +191,7 @@ TEST_P(StableContract, EveryCountUpTo70) {
 }
 
 TEST_P(StableContract, CountsBeyond32Bits) {
-    if (environment("CLSORT_TEST_HUGE").empty()) {
+    if (os::environment("CLSORT_TEST_HUGE").empty()) {
         GTEST_SKIP() << "set CLSORT_TEST_HUGE=1 to run it; it needs 13 GiB";
     }
     for (const std::uint64_t count : {(1ULL << 31) + 42, (1ULL << 32) - 1, (1ULL << 32) + 42}) {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "os/environment.hpp"
+#include "os/system.hpp"
 #include "selftest/walk.hpp"
 #include "support/program.hpp"
 
@@ -14,7 +14,7 @@ using Selftest = Program;
 
 /// Of 1000 seeds, runs those that are wanted. A CPU driver takes seconds to build each kind of sort.
 void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
-    const std::uint64_t first = parse_unsigned(environment("CLSORT_TEST_SEED")).value_or(1);
+    const std::uint64_t first = parse_unsigned(os::environment("CLSORT_TEST_SEED")).value_or(1);
     Path path = random_path(first, 1000);
     std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe); });
     const Verdict verdict = walk(path, rig.sorter());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "os/environment.hpp"
+#include "os/system.hpp"
 #include "runtime/devices.hpp"
 #include "selftest/guarded_sort.hpp"
 #include "verify/check.hpp"
@@ -12,7 +12,7 @@ namespace clsort::test {
 namespace {
 
 cl::Device test_device() {
-    const std::string type = environment("CLSORT_TEST_DEVICE");
+    const std::string type = os::environment("CLSORT_TEST_DEVICE");
     return select_device(take_inventory(), {std::nullopt, type.empty() ? "all" : type, std::nullopt}).device;
 }
 

@@ -3,11 +3,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
+
+#include "os/system.hpp"
 
 namespace clsort {
 
@@ -70,7 +71,7 @@ public:
 
 private:
     struct Free {
-        void operator()(std::byte* memory) const { std::free(memory); }
+        void operator()(std::byte* memory) const { os::free_aligned(memory); }
     };
 
     std::unique_ptr<std::byte, Free> memory_;
@@ -81,13 +82,7 @@ private:
 /// Copies on all cores.
 void copy_bytes(void* to, const void* from, std::uint64_t bytes);
 
-/// The machine's physical memory, or its container's limit if that is less, in bytes.
-std::uint64_t host_memory();
-
-/// Refuses a job that would need more than that, or than another limit.
-void check_host_memory(std::uint64_t needed, std::string_view what, std::uint64_t limit = host_memory());
-
-/// From now on large blocks go back to the system when they are freed, which is slower and keeps the peak low.
-void return_freed_memory();
+/// Refuses a job that would need more memory than the machine has, or than another limit.
+void check_host_memory(std::uint64_t needed, std::string_view what, std::uint64_t limit = os::host_memory());
 
 }  // namespace clsort

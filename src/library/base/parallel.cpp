@@ -1,33 +1,21 @@
 #include "base/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 #include <vector>
 
 #include "base/arithmetic.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
 
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
-    return static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_cores()));
+    return static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
 }
 
 }  // namespace
-
-unsigned usable_cores() {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return static_cast<unsigned>(CPU_COUNT(&allowed));
-    }
-#endif
-    return std::max(std::thread::hardware_concurrency(), 1U);
-}
 
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
     std::vector<std::future<void>> others;

@@ -8,9 +8,6 @@ namespace clsort {
 /// How many elements are worth a thread, if each takes a few nanoseconds.
 inline constexpr std::uint64_t light_grain = 1 << 16;
 
-/// The number of cores that this process may use.
-unsigned usable_cores();
-
 /// Runs task(0) .. task(count - 1), each on its own thread. Rethrows the first task's error, if any.
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
 

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-namespace clsort {
+namespace clsort::os {
 
 /// How a child process ended, and what it wrote to its standard output.
 struct ChildEnd {
-    int status = 0;
-    int signal = 0;  ///< The one that killed it, if any did.
+    std::string cause;          ///< Such as "status 1" or "Segmentation fault".
+    bool met_deadline = false;  ///< It ended because of set_deadline().
     std::string output{};
 };
 
@@ -21,4 +21,7 @@ std::string own_path();
 std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
                                   const std::string& variable);
 
-}  // namespace clsort
+/// Has the system end this process after so many seconds, in place of any earlier deadline.
+void set_deadline(unsigned seconds);
+
+}  // namespace clsort::os

@@ -1,15 +1,13 @@
 #include "runtime/hardship.hpp"
 
-#include <sys/resource.h>
-
 #include "base/text.hpp"
-#include "os/environment.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
 
 std::filesystem::path cache_folder() {
-    const auto variable = [](const char* name) { return std::filesystem::path{environment(name)}; };
+    const auto variable = [](const char* name) { return std::filesystem::path{os::environment(name)}; };
     if (!variable("POCL_CACHE_DIR").empty()) {
         return variable("POCL_CACHE_DIR");
     }
@@ -38,9 +36,9 @@ bool is_full(const std::filesystem::path& folder) {
 
 std::string hardships() {
     std::string text;
-    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+    if (const auto limit = os::address_space_limit()) {
         text += fmt::format(" This process is limited to {} of address space (ulimit -v), and drivers need a lot.",
-                            format_bytes(space.rlim_cur));
+                            format_bytes(*limit));
     }
     if (const auto folder = existing_cache_folder(); is_full(folder)) {
         text += fmt::format(" The disk of '{}' is full, and drivers keep the kernels that they build there.",

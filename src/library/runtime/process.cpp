@@ -1,13 +1,11 @@
 #include "runtime/process.hpp"
 
-#include <pthread.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <chrono>
 #include <thread>
 
 #include "base/error.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -54,19 +52,12 @@ void enter_child() {
     visits = 0;
 }
 
-bool is_main_thread() {
-#ifdef __linux__
-    return gettid() == getpid();
-#else
-    return false;
-#endif
-}
-
 [[maybe_unused]] const bool watching = [] {
-    if (is_main_thread()) {
+    if (os::is_main_thread()) {
         thread_local const ExitWatch watch;
     }
-    return pthread_atfork(nullptr, nullptr, enter_child) == 0;
+    os::call_after_fork(enter_child);
+    return true;
 }();
 
 [[noreturn]] void report_fork() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 
@@ -30,7 +31,7 @@ unsigned Workbench::group_for(const std::vector<cl::Kernel>& kernels, std::optio
 }
 
 std::uint64_t Workbench::largest_array() const {
-    return std::min({facts().max_buffer_bytes, facts().global_bytes / 4, host_memory() / 8});
+    return std::min({facts().max_buffer_bytes, facts().global_bytes / 4, os::host_memory() / 8});
 }
 
 cl::Buffer Workbench::allocate(std::uint64_t bytes, std::string_view what) {

@@ -1,8 +1,6 @@
 #include "cli/command.hpp"
 
 #include <clsort/clsort.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -10,6 +8,8 @@
 
 #include "base/text.hpp"
 #include "cli/pocl.hpp"
+#include "os/console.hpp"
+#include "os/file.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort {
@@ -72,21 +72,12 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     const std::size_t most = command->operands.find("...") != npos ? npos : (command->operands.empty() ? 0 : 1);
     if (arguments.operands().size() > most) {
         const std::string& word = arguments.operands()[most];
-        const bool file = command->name.empty() && access(word.c_str(), R_OK) == 0;
+        const bool file = command->name.empty() && os::may_read(word);
         throw Error{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags", quote(word),
                     program, file ? "'clsort sort FILE' sorts a file, and " : ""};
     }
     prepare_pocl();
     return command->run(arguments);
-}
-
-/// A file that is opened later would otherwise take a closed stream's number, and its messages. Using one still fails.
-void hold_closed_streams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (fcntl(stream, F_GETFD) < 0) {
-            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-        }
-    }
 }
 
 }  // namespace
@@ -105,7 +96,7 @@ int run_program(std::string_view program, const std::vector<Command>& commands, 
         tell(fmt::format("{}: {}", program, message));
         return static_cast<int>(fault);
     };
-    hold_closed_streams();
+    os::hold_closed_streams();
     try {
         const int status = dispatch(program, commands, {argv + 1, argv + argc});
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -1,11 +1,7 @@
 // The child writes a line of JSON before each launch, and its grade last. If it dies, the last line says on what.
 #include "cli/grading.hpp"
 
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -13,9 +9,10 @@
 #include "base/text.hpp"
 #include "classroom/grader.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/disk.hpp"
 #include "os/child.hpp"
-#include "os/environment.hpp"
+#include "os/console.hpp"
+#include "os/file.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -50,7 +47,7 @@ Json assignment_json(const Assignment& assignment, const std::vector<std::vector
 /// The first report in Oclgrind's log, without its intermediate code, and without the lines that it quotes: it takes
 /// those from the wrong file.
 std::string simulator_report() {
-    const std::string path{environment("OCLGRIND_LOG")};
+    const std::string path{os::environment("OCLGRIND_LOG")};
     std::ifstream log{path};
     std::string report;
     for (std::string line; std::getline(log, line) && !line.starts_with("Oclgrind:");) {
@@ -67,7 +64,7 @@ std::string simulator_report() {
 
 std::optional<Json> run_grader(std::vector<std::string> words, const std::string& source, unsigned seconds) {
     words.insert(words.end(), {"--time-limit", std::to_string(seconds)});
-    const auto end = run_child(words, source, fmt::format("{}=1", child_mark));
+    const auto end = os::run_child(words, source, fmt::format("{}=1", child_mark));
     if (!end) {
         return std::nullopt;
     }
@@ -79,19 +76,17 @@ std::optional<Json> run_grader(std::vector<std::string> words, const std::string
     if (last.contains("verdict")) {
         return last;
     }
-    Json grade{{"verdict", end->signal == SIGALRM ? "timeout" : "crash"}};
-    if (end->signal == SIGALRM) {
+    Json grade{{"verdict", end->met_deadline ? "timeout" : "crash"}};
+    if (end->met_deadline) {
         grade["message"] = last.empty() ? "Its build did not end, and was stopped."
                                         : fmt::format(
                                               "It had not ended after {} s, and was stopped. Does a loop never end, or "
                                               "does a work-item miss a barrier?",
                                               seconds);
     } else {
-        // NOLINTNEXTLINE(concurrency-mt-unsafe)
-        const std::string cause = end->signal != 0 ? strsignal(end->signal) : fmt::format("status {}", end->status);
         grade["message"] = fmt::format(
             "It brought the driver down ({}). Is an index far out of range, or does a work-item miss a barrier?",
-            cause);
+            end->cause);
     }
     grade.update(last);
     return grade;
@@ -101,7 +96,7 @@ std::optional<Json> run_grader(std::vector<std::string> words, const std::string
 
 Json grade_apart(const Exercise& exercise, const std::string& source, const Arguments& arguments) {
     const unsigned seconds = read_time_limit(arguments);
-    const std::vector<std::string> command{own_path(), "exercise", "grade", std::string{exercise.name}};
+    const std::vector<std::string> command{os::own_path(), "exercise", "grade", std::string{exercise.name}};
     std::vector<std::string> on_device = command;
     for (const Flag& flag : device_flags()) {
         if (const auto value = arguments.get(std::string{flag.name})) {
@@ -111,14 +106,9 @@ Json grade_apart(const Exercise& exercise, const std::string& source, const Argu
     Json grade = run_grader(on_device, source, seconds).value();
     bool simulated = false;
     if (grade["verdict"] == "passed" && !arguments.has("no-oclgrind")) {
-        const TemporaryFile log{std::filesystem::temp_directory_path()};
-        std::vector<std::string> words{"oclgrind",
-                                       "--data-races",
-                                       "--uniform-writes",
-                                       "--max-errors",
-                                       "1",
-                                       "--log",
-                                       fmt::format("/proc/{}/fd/{}", getpid(), log.descriptor())};
+        const os::File log = os::File::temporary(os::temporary_folder());
+        std::vector<std::string> words{"oclgrind", "--data-races", "--uniform-writes", "--max-errors",
+                                       "1",        "--log",        log.shared_name()};
         words.insert(words.end(), command.begin(), command.end());
         const auto second = run_grader(words, source, seconds);
         simulated = second.has_value();
@@ -129,25 +119,24 @@ Json grade_apart(const Exercise& exercise, const std::string& source, const Argu
 }
 
 bool is_grading_child() {
-    return !environment(child_mark).empty();
+    return !os::environment(child_mark).empty();
 }
 
 void grade_here(const Exercise& exercise, const Arguments& arguments) {
     // What a kernel prints goes to standard error.
-    std::FILE* const parent = fdopen(dup(STDOUT_FILENO), "w");
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    std::FILE* const parent = os::reserve_standard_output();
     const auto say = [&](const Json& json) {
         fmt::print(parent, "{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
         std::fflush(parent);
     };
     // The child ends itself, so that it does not spin on if its parent is killed.
-    static_cast<void>(std::signal(SIGALRM, SIG_DFL));
-    alarm(build_seconds);
+
+    os::set_deadline(build_seconds);
     const std::string source{std::istreambuf_iterator<char>{std::cin}, {}};
     const unsigned seconds = read_time_limit(arguments);
     const Proctor proctor{[&](const Assignment& assignment) {
                               say({{"failed", assignment_json(assignment)}});
-                              alarm(seconds);
+                              os::set_deadline(seconds);
                           },
                           simulator_report};
     try {

@@ -1,35 +1,24 @@
 #include "cli/pocl.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <thread>
 
-#include "base/parallel.hpp"
+#include "os/file.hpp"
+#include "os/system.hpp"
 #include "runtime/hardship.hpp"
 
-// NOLINTBEGIN(concurrency-mt-unsafe)
 namespace clsort {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_usable(const fs::path& folder) {
-    std::error_code ignored;
-    return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0 && !is_full(folder);
-}
-
 /// A cache that lasts as long as the process.
 class TemporaryCache {
 public:
-    TemporaryCache() {
-        std::error_code ignored;
-        std::string pattern = (fs::temp_directory_path(ignored) / "clsort-pocl-XXXXXX").string();
-        if (mkdtemp(pattern.data()) != nullptr) {
-            folder_ = pattern;
-            setenv("POCL_CACHE_DIR", folder_.c_str(), 1);
+    TemporaryCache() : folder_{os::make_private_folder("clsort-pocl-")} {
+        if (!folder_.empty()) {
+            os::set_environment("POCL_CACHE_DIR", folder_.string());
         }
     }
     TemporaryCache(const TemporaryCache&) = delete;
@@ -48,14 +37,13 @@ private:
 void prepare_pocl() {
     // Unpinned, PoCL's threads often wake on one core, which doubles a short sort's time. It pins thread
     // i to core i, so that is only right when every core is ours. The user's own setting stands.
-    if (usable_cores() == std::thread::hardware_concurrency()) {
-        setenv("POCL_AFFINITY", "1", 0);
+    if (os::usable_cores() == std::thread::hardware_concurrency() && os::environment("POCL_AFFINITY").empty()) {
+        os::set_environment("POCL_AFFINITY", "1");
     }
     // Without a cache that it can write to, PoCL reports no devices, or builds nothing.
-    if (!is_usable(existing_cache_folder())) {
+    if (const fs::path folder = existing_cache_folder(); !os::may_write_in(folder) || is_full(folder)) {
         static const TemporaryCache cache;
     }
 }
 
 }  // namespace clsort
-// NOLINTEND(concurrency-mt-unsafe)

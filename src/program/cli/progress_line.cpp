@@ -1,24 +1,24 @@
 #include "cli/progress_line.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <cstdio>
 
 #include "base/text.hpp"
+#include "os/console.hpp"
 
 namespace clsort {
 
 void show_status(std::string_view text) {
     std::fflush(stdout);
-    if (isatty(STDERR_FILENO) != 0) {
+    if (os::is_terminal(stderr)) {
         std::fputs(fmt::format("\r\033[K{}", text).c_str(), stderr);
     }
 }
 
 ProgressLine::ProgressLine(const Progress& progress) {
-    if (isatty(STDERR_FILENO) != 0) {
+    if (os::is_terminal(stderr)) {
         thread_ = std::thread{[this, &progress] { show(progress); }};
     }
 }

@@ -1,5 +1,4 @@
 // clsort sort
-#include <unistd.h>
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -11,6 +10,8 @@
 #include "formats/array_stream.hpp"
 #include "formats/encoding.hpp"
 #include "formats/joined_text.hpp"
+#include "os/console.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -27,11 +28,11 @@ public:
           output_{job_.sorts() ? arguments.get("output").value_or("-") : "-"} {}
 
     void run() {
-        if (job_.paths.front() == "-" && isatty(STDIN_FILENO) != 0) {
+        if (job_.paths.front() == "-" && os::is_terminal(stdin)) {
             line_.erase();
         }
         if (arguments_.has("memory")) {
-            return_freed_memory();
+            os::return_freed_memory();
         }
         progress_.begin("Reading");
         format_ = start_input(job_.paths.front());
@@ -77,7 +78,7 @@ private:
     /// Returns the format. Raw keys may start as anything does, so there the name alone says whether they are
     /// compressed.
     std::string_view start_input(const std::string& path) {
-        opened_.push_back(input_->status());
+        opened_.push_back(input_->state());
         return reading(path, [&] {
             if (guess_format(job_, path, "") != "raw" || compression_of_name(path) != Compression::none) {
                 input_->expand();
@@ -222,7 +223,7 @@ private:
                                 whole.shape.size()};
                 }
                 check_host_memory(memory_for(whole), fmt::format("{} keys in several dimensions", whole.count()),
-                                  arguments_.has("memory") ? job_.allowed.memory : host_memory());
+                                  arguments_.has("memory") ? job_.allowed.memory : os::host_memory());
             }
             open_device(whole.count() * layout.type.bytes, fits || whole.shape.size() > 1);
             const bool sized = header > 0 || (input_->size() && size % layout.type.bytes == 0);
@@ -245,7 +246,7 @@ private:
     std::unique_ptr<Input> input_;
     Output output_;
     std::string_view format_;
-    std::vector<struct stat> opened_;
+    std::vector<os::FileState> opened_;
     Progress progress_;
     ProgressLine line_{progress_};
     std::unique_ptr<DeviceSorter> sorter_;

@@ -1,7 +1,5 @@
 #include "cli/sort_flags.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -9,6 +7,8 @@
 #include "base/text.hpp"
 #include "cli/shared_flags.hpp"
 #include "formats/records.hpp"
+#include "os/console.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -83,9 +83,7 @@ void refuse_gnu_spellings(const Arguments& arguments) {
 }
 
 Allowance read_allowance(const Arguments& arguments) {
-    const char* usual = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe)
-    Allowance allowed{host_memory() / 4 * 3,
-                      arguments.get("temp-dir").value_or(usual != nullptr && *usual != 0 ? usual : "/tmp")};
+    Allowance allowed{os::host_memory() / 4 * 3, arguments.get("temp-dir").value_or(os::temporary_folder().string())};
     if (const auto text = arguments.get("memory")) {
         allowed.memory = parse_size(*text, "--memory");
         if (allowed.memory < 1 << 20) {
@@ -205,7 +203,7 @@ void refuse_gnu_check(const Arguments& arguments) {
 SortJob read_sort_job(const Arguments& arguments) {
     refuse_gnu_spellings(arguments);
     const Method method = read_one_method(arguments, "auto");
-    if (arguments.operands().empty() && isatty(STDIN_FILENO) != 0) {
+    if (arguments.operands().empty() && os::is_terminal(stdin)) {
         refuse_gnu_check(arguments);
         throw Error{Fault::usage, "name a file to sort, or - to type its lines"};
     }

@@ -9,7 +9,7 @@
 #include "cli/shared_flags.hpp"
 #include "formats/numbers.hpp"
 #include "formats/output.hpp"
-#include "os/environment.hpp"
+#include "os/system.hpp"
 #include "trial/generate.hpp"
 
 namespace clsort {
@@ -64,7 +64,7 @@ std::vector<std::int32_t> typed_keys(const Arguments& arguments) {
 }
 
 bool wants_colour(const Output& output) {
-    return output.is_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+    return output.is_terminal() && os::environment("NO_COLOR").empty() && os::environment("TERM") != "dumb";
 }
 
 template <class AnyTrace>

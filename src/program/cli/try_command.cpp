@@ -1,6 +1,4 @@
 // The bare command: sorts generated keys, checks them and times them.
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -10,6 +8,7 @@
 #include "cli/report.hpp"
 #include "cli/shared_flags.hpp"
 #include "measure/device_trial.hpp"
+#include "os/console.hpp"
 #include "trial/generate.hpp"
 
 namespace clsort {
@@ -137,7 +136,7 @@ int run_try_command(const Arguments& arguments) {
         fmt::print("\n{}", stability);
     }
     // A script may have its own use for standard input, so none of it is read.
-    if (int waiting = 0; isatty(STDIN_FILENO) == 0 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0) {
+    if (os::input_is_waiting()) {
         tell("These were generated keys. To sort standard input, run 'clsort sort'.");
     }
     return status;

@@ -1,12 +1,13 @@
 // Files that hold what memory cannot.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <string_view>
+#include <system_error>
+
+#include "base/error.hpp"
+#include "os/file.hpp"
 
 namespace clsort {
 
@@ -19,50 +20,36 @@ struct Allowance {
     void check_disk(std::uint64_t needed) const;
 };
 
-/// Whether two states are of one file, which was not written between them.
-bool is_same_version(const struct stat& a, const struct stat& b);
+/// Runs `work`. If the system fails it, throws the Error that explain(cause) gives.
+template <class Work, class Explain>
+auto explaining_failure(Work work, Explain explain) {
+    try {
+        return work();
+    } catch (const std::system_error& error) {
+        throw explain(error.code().message());
+    }
+}
 
-/// A file in this folder that has no name, or -1 where there can be none.
-int open_unnamed(const std::filesystem::path& folder, int access, mode_t mode);
-
-/// A file's bytes, which take memory only from when they are read until release().
-class Mapping {
-public:
-    Mapping() = default;
-    Mapping(int descriptor, std::uint64_t size);
-
-    [[nodiscard]] std::string_view view() const { return {memory_.get(), memory_.get_deleter().size}; }
-    void release() const;
-
-private:
-    struct Unmap {
-        std::uint64_t size;
-        void operator()(char* memory) const;
-    };
-
-    std::unique_ptr<char, Unmap> memory_{nullptr, Unmap{0}};
-};
+/// The first `size` bytes of a file.
+os::Mapping map_file(const os::File& file, std::uint64_t size);
 
 /// A file that nothing else can open, and that goes when the process does, however it ends.
 class TemporaryFile {
 public:
     explicit TemporaryFile(std::filesystem::path folder);
-    TemporaryFile(const TemporaryFile&) = delete;
-    TemporaryFile& operator=(const TemporaryFile&) = delete;
-    ~TemporaryFile();
 
     void append(std::string_view bytes);
     void read(std::uint64_t position, void* to, std::uint64_t size) const;
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
-    [[nodiscard]] int descriptor() const { return descriptor_; }
-    [[nodiscard]] Mapping map() const { return {descriptor_, size_}; }
+    [[nodiscard]] os::Mapping map() const { return map_file(file_, size_); }
 
 private:
-    [[noreturn]] void fail(const char* what) const;
+    template <class Work>
+    auto attempt(const char* what, Work work) const;
 
     std::filesystem::path folder_;
-    int descriptor_;
+    os::File file_;
     std::uint64_t size_ = 0;
 };
 

@@ -1,12 +1,6 @@
 #include "formats/input.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -18,40 +12,31 @@ constexpr std::uint64_t read_block = 4 << 20;
 
 }  // namespace
 
-Input::Input(const std::string& path)
-    : descriptor_{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)} {
-    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0) {
-        throw Error{Fault::usage, "cannot open '{}': {}", path, std::generic_category().message(errno)};
-    }
-    if (S_ISDIR(status_.st_mode)) {
-        close(descriptor_);
+Input::Input(const std::string& path) {
+    explaining_failure(
+        [&] {
+            file_ = os::File::to_read(path);
+            state_ = file_.state();
+        },
+        [&](const std::string& cause) {
+            return Error{Fault::usage, "cannot open '{}': {}", path, cause};
+        });
+    if (state_.folder) {
         throw Error{Fault::usage, "'{}' is a folder, not a file", path};
     }
-    // Files under /proc and /sys have no true size, and are small.
-    if (const off_t start = lseek(descriptor_, 0, SEEK_CUR);
-        S_ISREG(status_.st_mode) && status_.st_size > start + 65536) {
-        start_ = start;
-        size_ = status_.st_size - start;
+    // Files that the system makes up have no true size, and are small.
+    if (state_.regular && state_.size > file_.position() + 65536) {
+        start_ = file_.position();
+        size_ = state_.size - *start_;
     }
-}
-
-Input::~Input() {
-    close(descriptor_);
 }
 
 std::uint64_t Input::read_at(char* to, std::uint64_t size, std::uint64_t position) const {
-    while (true) {
-        const ssize_t got = start_ ? pread(descriptor_, to, size, static_cast<off_t>(*start_ + position))
-                                   : ::read(descriptor_, to, size);
-        if (got >= 0) {
-            return got;
-        }
-        if (pollfd ready{descriptor_, POLLIN, 0}; errno == EAGAIN) {
-            poll(&ready, 1, -1);
-        } else if (errno != EINTR) {
-            throw Error{Fault::failure, "cannot read it: {}", std::generic_category().message(errno)};
-        }
-    }
+    return explaining_failure(
+        [&] { return file_.read(to, size, start_ ? std::optional{*start_ + position} : std::nullopt); },
+        [](const std::string& cause) {
+            return Error{Fault::failure, "cannot read it: {}", cause};
+        });
 }
 
 std::uint64_t Input::read_stored(char* to, std::uint64_t size) {
@@ -60,7 +45,7 @@ std::uint64_t Input::read_stored(char* to, std::uint64_t size) {
     // A terminal would be asked again.
     ended_ = got == 0;
     if (ended_ && start_) {
-        lseek(descriptor_, 0, SEEK_END);
+        file_.seek(*start_ + stored_);
     }
     return got;
 }
@@ -125,14 +110,14 @@ std::uint64_t Input::read(char* to, std::uint64_t size) {
 }
 
 void Input::check_unchanged() const {
-    if (struct stat now{}; start_ && fstat(descriptor_, &now) == 0 && !is_same_version(now, status_)) {
+    if (start_ && file_.state() != state_) {
         throw Error{Fault::failure, "it changed while it was sorted"};
     }
 }
 
-Mapping Input::map() {
-    lseek(descriptor_, 0, SEEK_END);
-    return {descriptor_, start_.value_or(0) + size_.value_or(0)};
+os::Mapping Input::map() {
+    file_.seek(state_.size);
+    return map_file(file_, state_.size);
 }
 
 std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
@@ -159,7 +144,7 @@ std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
         if (char more = 0; read_at(&more, 1, *size_) > 0) {
             throw Error{Fault::failure, "it grew while it was read"};
         }
-        lseek(descriptor_, 0, SEEK_END);
+        file_.seek(state_.size);
     }
     return std::move(bytes_);
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,7 +18,6 @@ public:
     explicit Input(const std::string& path);
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
-    ~Input();
 
     /// If it is compressed, all that follows is about what it expands to.
     void expand();
@@ -45,7 +42,7 @@ public:
     std::uint64_t read(char* to, std::uint64_t size);
 
     /// Only if it is_plain_file(). Its bytes are the last size() of the mapping.
-    Mapping map();
+    os::Mapping map();
 
     [[nodiscard]] bool is_plain_file() const { return start_ && !expander_; }
 
@@ -53,15 +50,15 @@ public:
     void check_unchanged() const;
 
     /// What tells later whether the file has changed.
-    [[nodiscard]] const struct stat& status() const { return status_; }
+    [[nodiscard]] const os::FileState& state() const { return state_; }
 
 private:
     std::uint64_t read_at(char* to, std::uint64_t size, std::uint64_t position) const;
     std::uint64_t read_stored(char* to, std::uint64_t size);
     std::uint64_t read_next(char* to, std::uint64_t size);
 
-    int descriptor_;
-    struct stat status_ {};
+    os::File file_;
+    os::FileState state_;
     std::optional<std::uint64_t> start_;  ///< Where reading begins, in a regular file.
     std::optional<std::uint64_t> size_;
     std::uint64_t stored_ = 0;  ///< How many of the file's own bytes were read in turn.

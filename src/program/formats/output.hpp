@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <functional>
 #include <optional>
 #include <string>
@@ -10,6 +8,7 @@
 
 #include "formats/compression.hpp"
 #include "formats/progress.hpp"
+#include "os/destination.hpp"
 
 namespace clsort {
 
@@ -18,37 +17,29 @@ namespace clsort {
 class Output {
 public:
     explicit Output(std::string path);
-    Output(const Output&) = delete;
-    Output& operator=(const Output&) = delete;
-    ~Output();
 
     /// If the reader of a pipe has gone, this ends the process without a word, as it does other filters.
     void write(std::string_view bytes);
 
     /// `inputs` are the states of files when they were opened. If this replaces one that has changed since, it stops.
-    void commit(const std::vector<struct stat>& inputs = {});
+    void commit(const std::vector<os::FileState>& inputs = {});
 
-    [[nodiscard]] bool is_terminal() const;
+    [[nodiscard]] bool is_terminal() const { return destination_.is_terminal(); }
 
     /// Whether nothing that is written can be seen before commit().
-    [[nodiscard]] bool is_hidden() const { return !target_.empty(); }
+    [[nodiscard]] bool is_hidden() const { return !destination_.target().empty(); }
 
 private:
     void compress(std::string_view bytes, bool last);
     void store(std::string_view bytes);
-    void check_unchanged(const std::vector<struct stat>& inputs) const;
-    void open_replacement();
-    void name_replacement();
-    [[noreturn]] void fail() const;
+    void check_unchanged(const std::vector<os::FileState>& inputs) const;
+    template <class Work>
+    auto attempt(Work work) const;
 
-    std::string name_;       ///< As the user gave it.
-    std::string target_;     ///< The file to replace, with links followed. Empty when writing directly.
-    std::string temporary_;  ///< The replacement's name, while it has one.
-    bool overwrites_ = false;
-    int descriptor_ = -1;
-    std::uint64_t written_ = 0;
+    std::string name_;  ///< As the user gave it.
     std::unique_ptr<Codec> compressor_;
-    std::optional<struct stat> replaced_;  ///< The target, when this was made.
+    os::Destination destination_;
+    std::optional<os::FileState> replaced_;  ///< The target, when this was made.
 };
 
 /// Gives `write` what make(begin, end, text) puts in `text` for each `grain` of [0, size), in order, from all cores.

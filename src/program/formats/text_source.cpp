@@ -33,7 +33,7 @@ void Spool::append(std::string_view bytes) {
 }
 
 Text Spool::finish() {
-    Text text{std::move(memory_), file_ ? file_->map() : Mapping{}};
+    Text text{std::move(memory_), file_ ? file_->map() : os::Mapping{}};
     text.bytes = file_ ? text.mapping.view() : text.memory.view();
     return text;
 }

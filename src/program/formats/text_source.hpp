@@ -11,7 +11,7 @@ namespace clsort {
 /// A text in memory, or in a file if it is large.
 struct Text {
     Bytes memory{};
-    Mapping mapping{};
+    os::Mapping mapping{};
     std::string_view bytes{};
     std::string encoding{};  ///< What it was converted from, if it was.
     std::vector<Origin> origins{};

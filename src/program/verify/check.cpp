@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "os/system.hpp"
 #include "trial/generate.hpp"
 
 namespace clsort {
@@ -40,7 +41,7 @@ std::uint64_t standing(const Request& request, std::uint64_t key) {
 /// A stable sort of one part a core, then merges.
 template <class T, class Less>
 void sort_in_parts(std::vector<T>& items, Less less) {
-    const unsigned parts = items.size() > light_grain ? std::bit_floor(usable_cores()) : 1;
+    const unsigned parts = items.size() > light_grain ? std::bit_floor(os::usable_cores()) : 1;
     const auto edge = [&](unsigned part) {
         return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts);
     };

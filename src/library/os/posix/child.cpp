@@ -6,12 +6,13 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <system_error>
 
-#include "formats/disk.hpp"
+#include "os/file.hpp"
 
-namespace clsort {
+namespace clsort::os {
 
 std::string own_path() {
     return std::filesystem::read_symlink("/proc/self/exe").string();
@@ -20,10 +21,10 @@ std::string own_path() {
 // The streams are files, so that neither side ever waits for the other.
 std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
                                   const std::string& variable) {
-    TemporaryFile in{std::filesystem::temp_directory_path()};
-    const TemporaryFile out{std::filesystem::temp_directory_path()};
-    in.append(input);
-    lseek(in.descriptor(), 0, SEEK_SET);
+    const File in = File::temporary(temporary_folder());
+    const File out = File::temporary(temporary_folder());
+    in.write(input);
+    in.seek(0);
     std::vector<std::string> texts = words;
     std::vector<char*> arguments;
     arguments.reserve(texts.size() + 1);
@@ -53,10 +54,17 @@ std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const s
     if (error != 0 || waitpid(child, &state, 0) < 0) {
         throw std::system_error{error != 0 ? error : errno, std::generic_category(), "cannot run " + words.front()};
     }
-    ChildEnd end{WIFEXITED(state) ? WEXITSTATUS(state) : 0, WIFSIGNALED(state) ? WTERMSIG(state) : 0};
-    end.output.resize(lseek(out.descriptor(), 0, SEEK_END));
-    out.read(0, end.output.data(), end.output.size());
+    const int signal = WIFSIGNALED(state) ? WTERMSIG(state) : 0;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe)
+    ChildEnd end{signal != 0 ? strsignal(signal) : "status " + std::to_string(WEXITSTATUS(state)), signal == SIGALRM};
+    end.output.resize(out.state().size);
+    out.read_exactly(end.output.data(), end.output.size(), 0);
     return end;
 }
 
-}  // namespace clsort
+void set_deadline(unsigned seconds) {
+    static_cast<void>(std::signal(SIGALRM, SIG_DFL));
+    alarm(seconds);
+}
+
+}  // namespace clsort::os

@@ -1,0 +1,188 @@
+#include "os/file.hpp"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <utility>
+
+#include "os/posix/calls.hpp"
+#include "os/system.hpp"
+
+namespace clsort::os {
+namespace {
+
+FileState to_state(const struct stat& status) {
+#ifdef __APPLE__
+    const timespec written = status.st_mtimespec;
+#else
+    const timespec written = status.st_mtim;
+#endif
+    return {static_cast<std::uint64_t>(status.st_dev),
+            status.st_ino,
+            static_cast<std::uint64_t>(status.st_size),
+            std::int64_t{written.tv_sec} * 1'000'000'000 + written.tv_nsec,
+            S_ISREG(status.st_mode),
+            S_ISDIR(status.st_mode)};
+}
+
+/// After a read or a write that failed: waits until it may be tried again, or throws.
+void await_retry(int descriptor, short events) {
+    if (pollfd ready{descriptor, events, 0}; errno == EAGAIN) {
+        poll(&ready, 1, -1);
+    } else if (errno != EINTR) {
+        throw_errno();
+    }
+}
+
+void report_lost_pages(int /*signal*/) {
+    constexpr std::string_view message = "clsort: a file shrank, or could not be read, while it was sorted\n";
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+    _exit(1);
+}
+
+}  // namespace
+
+std::optional<FileState> state_of(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 ? std::optional{to_state(status)} : std::nullopt;
+}
+
+File::File(int descriptor) : descriptor_{descriptor} {
+    if (descriptor < 0) {
+        throw_errno();
+    }
+}
+
+File::File(File&& other) noexcept : descriptor_{std::exchange(other.descriptor_, -1)} {}
+
+File& File::operator=(File&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+}
+
+File::~File() {
+    if (descriptor_ >= 0) {
+        ::close(descriptor_);
+    }
+}
+
+File File::to_read(const std::string& path) {
+    return File{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+}
+
+File File::temporary(const std::filesystem::path& folder) {
+    if (const int unnamed = open_unnamed(folder, O_RDWR, 0600); unnamed >= 0) {
+        return File{unnamed};
+    }
+    std::string name = folder / ".clsort-XXXXXX";
+    File file{mkstemp(name.data())};
+    unlink(name.c_str());
+    return file;
+}
+
+FileState File::state() const {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) {
+        throw_errno();
+    }
+    return to_state(status);
+}
+
+bool File::is_terminal() const {
+    return isatty(descriptor_) != 0;
+}
+
+std::uint64_t File::read(void* to, std::uint64_t size, std::optional<std::uint64_t> position) const {
+    while (true) {
+        const ssize_t got =
+            position ? pread(descriptor_, to, size, static_cast<off_t>(*position)) : ::read(descriptor_, to, size);
+        if (got >= 0) {
+            return got;
+        }
+        await_retry(descriptor_, POLLIN);
+    }
+}
+
+void File::read_exactly(void* to, std::uint64_t size, std::uint64_t position) const {
+    for (std::uint64_t done = 0; done < size;) {
+        const std::uint64_t got = read(static_cast<char*>(to) + done, size - done, position + done);
+        if (got == 0) {
+            throw std::system_error{std::make_error_code(std::errc::io_error)};
+        }
+        done += got;
+    }
+}
+
+void File::write(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        if (const ssize_t sent = ::write(descriptor_, bytes.data(), bytes.size()); sent >= 0) {
+            bytes.remove_prefix(sent);
+        } else if (errno == EPIPE) {
+            std::signal(SIGPIPE, SIG_DFL);
+            std::raise(SIGPIPE);
+            _exit(128 + SIGPIPE);
+        } else {
+            await_retry(descriptor_, POLLOUT);
+        }
+    }
+}
+
+std::uint64_t File::position() const {
+    return lseek(descriptor_, 0, SEEK_CUR);
+}
+
+void File::seek(std::uint64_t position) const {
+    lseek(descriptor_, static_cast<off_t>(position), SEEK_SET);
+}
+
+std::string File::shared_name() const {
+    return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor_);
+}
+
+void File::close() {
+    if (::close(std::exchange(descriptor_, -1)) != 0) {
+        throw_errno();
+    }
+}
+
+Mapping::Mapping(const File& file, std::uint64_t size) {
+    void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
+    if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+        throw_errno();
+    }
+    memory_ = {static_cast<char*>(memory), Unmap{size}};
+    std::signal(SIGBUS, report_lost_pages);
+}
+
+void Mapping::release() const {
+    madvise(memory_.get(), view().size(), MADV_DONTNEED);
+}
+
+void Mapping::Unmap::operator()(char* memory) const {
+    munmap(memory, size);
+}
+
+std::filesystem::path temporary_folder() {
+    const std::string named = environment("TMPDIR");
+    return named.empty() ? "/tmp" : named;
+}
+
+std::filesystem::path make_private_folder(const std::string& prefix) {
+    std::string name = temporary_folder() / (prefix + "XXXXXX");
+    return mkdtemp(name.data()) != nullptr ? name : "";
+}
+
+bool may_read(const std::filesystem::path& path) {
+    return access(path.c_str(), R_OK) == 0;
+}
+
+bool may_write_in(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0;
+}
+
+}  // namespace clsort::os

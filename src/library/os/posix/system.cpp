@@ -1,0 +1,138 @@
+#include "os/system.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+namespace clsort::os {
+namespace {
+
+constexpr std::uint64_t page = 4096;
+constexpr std::uint64_t large_page = 2 << 20;
+
+/// Scattering to hundreds of buckets, or fetching rows in sorted order, misses the TLB far less on large pages.
+void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::uint64_t bytes) {
+#ifdef MADV_HUGEPAGE
+    madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+void* map_pages(std::uint64_t bytes) {
+    return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+void* move_pages(char* old, std::uint64_t old_bytes, std::uint64_t bytes) {
+#ifdef __linux__
+    return mremap(old, old_bytes, bytes, MREMAP_MAYMOVE);
+#else
+    void* memory = map_pages(bytes);
+    if (memory != MAP_FAILED) {
+        std::memcpy(memory, old, old_bytes);
+        munmap(old, old_bytes);
+    }
+    return memory;
+#endif
+}
+
+}  // namespace
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+    return value != nullptr ? value : "";
+}
+
+void set_environment(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+}
+
+unsigned usable_cores() {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+#endif
+    return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+std::uint64_t host_memory() {
+    std::uint64_t bytes =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (std::uint64_t limit = 0; std::ifstream{file} >> limit) {
+            bytes = std::min(bytes, limit);
+        }
+    }
+    return bytes;
+}
+
+std::optional<std::uint64_t> address_space_limit() {
+    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+        return space.rlim_cur;
+    }
+    return std::nullopt;
+}
+
+void* allocate_aligned(std::uint64_t bytes) {
+    const bool large = bytes >= large_page;
+    const std::uint64_t rounded = (bytes / page + 1) * page;
+    void* memory = nullptr;
+    if (posix_memalign(&memory, large ? large_page : page, rounded) != 0) {
+        return nullptr;
+    }
+    if (large) {
+        prefer_large_pages(memory, rounded);
+    }
+    return memory;
+}
+
+void free_aligned(void* memory) {
+    std::free(memory);
+}
+
+char* resize_pages(char* old, std::uint64_t old_bytes, std::uint64_t bytes) {
+    void* memory = old != nullptr ? move_pages(old, old_bytes, bytes) : map_pages(bytes);
+    if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+        return nullptr;
+    }
+    if (bytes > 2 * large_page) {
+        prefer_large_pages(memory, bytes);
+    }
+    return static_cast<char*>(memory);
+}
+
+void free_pages(char* memory, std::uint64_t bytes) {
+    munmap(memory, bytes);
+}
+
+void return_freed_memory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
+bool is_main_thread() {
+#ifdef __linux__
+    return gettid() == getpid();
+#else
+    return false;
+#endif
+}
+
+void call_after_fork(void (*in_child)()) {
+    pthread_atfork(nullptr, nullptr, in_child);
+}
+
+}  // namespace clsort::os
