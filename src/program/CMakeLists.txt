@@ -2,10 +2,11 @@ add_layer(verify USES clsort_interface)
 # It takes those objects in, so unlike the other layers it must wait for them.
 add_dependencies(clsort_verify clsort_interface)
 
-add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}")
+add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
+  "${CLSORT_UTF8PROC_LIBRARY}" FastFloat::fast_float)
 # The layer is compiled as one file, which would use up GCC's allowance for inlining before the loops over rows.
 target_compile_options(clsort_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-target_include_directories(clsort_formats SYSTEM PRIVATE "${CLSORT_ZSTD_INCLUDE}")
+target_include_directories(clsort_formats SYSTEM PRIVATE "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}")
 
 add_layer(measure USES clsort_verify)
 add_layer(selftest USES clsort_verify)

@@ -121,7 +121,7 @@ std::size_t line_naming(std::string_view near, std::size_t begin, const Wanted& 
 
 bool has_columns(const Sample& sample, const std::vector<std::string>& columns) {
     return std::ranges::all_of(columns, [&](const std::string& column) {
-        const std::wstring name = fold_case(column);
+        const std::string name = fold_case(column);
         const auto is_name = [&](std::string_view cell) {
             cell = cell.starts_with('#') && !column.starts_with('#') ? trim(cell.substr(1)) : cell;
             return is_word(cell) && fold_case(undouble(cell, sample.dialect.quote)) == name;

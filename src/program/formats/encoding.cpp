@@ -1,14 +1,11 @@
 #include "formats/encoding.hpp"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <clocale>
-#include <cstring>
-#include <cwchar>
-#include <cwctype>
+#include <cstdlib>
+#include <memory>
 
 #include "base/text.hpp"
 
@@ -35,22 +32,25 @@ std::size_t convert(std::string_view text, const char* from_code, std::string& t
     return unread;
 }
 
-/// The text, or if it is not UTF-8, what it says in Windows-1252, which includes Latin-1's letters.
-std::string as_utf8(std::string_view text) {
-    std::string converted;
-    for (const char* encoding : {"UTF-8", "CP1252", "ISO-8859-1"}) {
-        if (convert(text, encoding, converted, "UTF-8", 3) == 0) {
-            break;
-        }
+/// Returns false, and appends nothing, if the text is not UTF-8.
+bool append_unicode_capitals(std::string_view text, std::string& capitals) {
+    utf8proc_uint8_t* mapped = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map_custom(
+        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped, utf8proc_option_t{},
+        [](utf8proc_int32_t letter, void* /*data*/) { return utf8proc_toupper(letter); }, nullptr);
+    const std::unique_ptr<void, void (*)(void*)> owner{mapped, std::free};
+    if (size >= 0) {
+        capitals.append(reinterpret_cast<const char*>(mapped), size);
     }
-    return converted;
+    return size >= 0;
 }
 
 bool is_control(char c) {
     return static_cast<unsigned char>(c) < ' ' && "\t\n\r\f\x1B"sv.find(c) == std::string_view::npos;
 }
 
-/// Whether most of the text's 16-bit units are ASCII, with their zero byte at this place.
+/// Whether most of the text's 16-bit units are ASCII, with their zero byte at this place. ICU's detector takes such
+/// lists of numbers for UTF-32, and such tables under a heading in another script for 8-bit text.
 bool looks_like_utf16(std::string_view head, std::size_t zero_at) {
     std::size_t ascii = 0;
     for (std::size_t at = 0; at + 1 < head.size(); at += 2) {
@@ -61,12 +61,6 @@ bool looks_like_utf16(std::string_view head, std::size_t zero_at) {
         ascii += head[at + zero_at] == 0 ? 1 : 0;
     }
     return ascii > 1 && 4 * ascii > head.size();
-}
-
-// The user's own locale may know only ASCII.
-locale_t unicode_locale() {
-    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);  // NOLINT(misc-misplaced-const)
-    return unicode;
 }
 
 const char* detect_wide_encoding(std::string_view head) {
@@ -145,36 +139,21 @@ std::string from_utf8(std::string_view text, const std::string& encoding) {
 }
 
 void append_upper_case(std::string_view text, std::string& capitals) {
-    for (std::size_t size = 1; !text.empty(); text.remove_prefix(size)) {
-        size = 1;
-        if (const char c = text.front(); (c & 0x80) == 0 || unicode_locale() == nullptr) {
+    if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; }) || !append_unicode_capitals(text, capitals)) {
+        for (const char c : text) {
             capitals += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-            continue;
         }
-        // NOLINTBEGIN(concurrency-mt-unsafe): they have a state of their own.
-        const locale_t usual = uselocale(unicode_locale());  // NOLINT(misc-misplaced-const)
-        std::mbstate_t state{};
-        std::array<char, MB_LEN_MAX> capital{text.front()};
-        wchar_t letter = 0;
-        const std::size_t read = std::mbrtowc(&letter, text.data(), text.size(), &state);
-        const bool valid = read <= text.size();
-        size = valid ? read : 1;
-        capitals.append(capital.data(),
-                        valid ? std::wcrtomb(capital.data(), static_cast<wchar_t>(std::towupper(letter)), &state) : 1);
-        uselocale(usual);
-        // NOLINTEND(concurrency-mt-unsafe)
     }
 }
 
-std::wstring fold_case(std::string_view text) {
-    std::string units;
-    convert(as_utf8(text), "UTF-8", units, "WCHAR_T", sizeof(wchar_t));
-    std::wstring folded(units.size() / sizeof(wchar_t), 0);
-    std::memcpy(folded.data(), units.data(), units.size());
-    for (wchar_t& c : folded) {
-        c = static_cast<wchar_t>(unicode_locale() != nullptr ? towlower_l(c, unicode_locale()) : std::towlower(c));
+std::string fold_case(std::string_view text) {
+    std::string capitals;
+    if (!append_unicode_capitals(text, capitals)) {
+        std::string converted;
+        const std::size_t unread = convert(text, "CP1252", converted, "UTF-8", 3);
+        append_upper_case(converted.append(text.substr(text.size() - unread)), capitals);
     }
-    return folded;
+    return capitals;
 }
 
 }  // namespace clsort

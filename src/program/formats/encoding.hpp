@@ -28,9 +28,9 @@ private:
 std::string from_utf8(std::string_view text, const std::string& encoding);
 
 /// For comparing names in any letter case, whether they are in UTF-8 or in Windows-1252.
-std::wstring fold_case(std::string_view text);
+std::string fold_case(std::string_view text);
 
-/// Appends UTF-8 in capitals. Any other byte stays as it is.
+/// Appends the text in capitals. If it is not UTF-8, only its ASCII letters change.
 void append_upper_case(std::string_view text, std::string& capitals);
 
 }  // namespace clsort

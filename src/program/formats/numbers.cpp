@@ -1,5 +1,7 @@
 #include "formats/numbers.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -156,23 +158,33 @@ std::optional<bool> take_sign_and_unit(std::string_view& text, std::string_view 
     return std::nullopt;
 }
 
-template <class T, class Format>
-bool read_all(std::string_view text, T& value, Format format) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format);
+bool took_all(std::string_view text, const char* end, std::errc error) {
     return error == std::errc{} && end == text.data() + text.size() && !text.starts_with('-');
+}
+
+/// A decimal number without a sign, or an infinity or a NaN.
+bool read_float(std::string_view text, double& value) {
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    return took_all(text, end, error);
+}
+
+template <class T, class Format>
+bool read_hex(std::string_view text, T& value, Format format) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format);
+    return took_all(text, end, error);
 }
 
 /// Hexadecimal numbers, infinities and NaNs, without a sign.
 std::optional<Number> read_special(std::string_view text) {
     Number number;
     const bool hex = !take(text, Words{"0x", "0X"}).empty();
-    if (hex && read_all(text, number.magnitude, 16)) {
+    if (hex && read_hex(text, number.magnitude, 16)) {
         number.integer = true;
         number.value = static_cast<double>(number.magnitude);
         number.rounded = number.value >= 1e15;
         return number;
     }
-    const bool read = read_all(text, number.value, hex ? std::chars_format::hex : std::chars_format::general);
+    const bool read = hex ? read_hex(text, number.value, std::chars_format::hex) : read_float(text, number.value);
     return read && hex == std::isfinite(number.value) ? std::optional{number} : std::nullopt;
 }
 
@@ -180,8 +192,7 @@ Number to_number(const Decimal& decimal) {
     Number number;
     number.marks = decimal.marks;
     number.rounded = decimal.digits.size() > 15 || std::abs(decimal.exponent) > 300;
-    if (!read_all(fmt::format("0.{}0e{}", decimal.digits, decimal.exponent), number.value,
-                  std::chars_format::general)) {
+    if (!read_float(fmt::format("0.{}0e{}", decimal.digits, decimal.exponent), number.value)) {
         number.value = decimal.exponent > 0 ? HUGE_VAL : 0;
     }
     if (decimal.integer && decimal.exponent <= 20) {
@@ -243,7 +254,7 @@ bool parse_plain(std::string_view text, char mark, Number& number) {
         // Both are exact, so the quotient is correctly rounded.
         number.value = static_cast<double>(number.magnitude);
         number.value = number.integer ? number.value : number.value / powers[fraction.size()];
-    } else if (mark != '.' || !read_all(text, number.value, std::chars_format::general) || number.value < 1e-300) {
+    } else if (mark != '.' || !read_float(text, number.value) || number.value < 1e-300 || std::isinf(number.value)) {
         return false;
     }
     number.value = number.negative ? -number.value : number.value;

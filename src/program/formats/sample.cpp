@@ -80,7 +80,7 @@ std::size_t SampledRecord::filled() const {
 }
 
 std::optional<std::size_t> SampledRecord::find(std::string_view name) const {
-    const std::wstring folded = fold_case(trim(name));
+    const std::string folded = fold_case(trim(name));
     for (const bool exact : {true, false}) {
         const auto matches = [&](std::string_view cell) {
             // NumPy and gnuplot write the header as a comment.
