@@ -216,13 +216,14 @@ INLINE ulong group_or(ulong bits, uint width, local uint* words) {
         }                                                                       \
     }
 
-// The group copies the entries at [begin, begin + size). If they are `pinned` to one key, that is written unread.
-INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size, bool pinned, Stored pin) {
+// The group copies the entries at [begin, begin + size). If they are `single_valued` to one key, that is written
+// unread.
+INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size, bool single_valued, Stored pin) {
     const uint keys = !VALUE_BITS || to.keys ? size : 0;
-    _Pragma("unroll 4") for (uint at = ITEM_ID; at < (pinned ? keys : 0); at += GROUP) {
+    _Pragma("unroll 4") for (uint at = ITEM_ID; at < (single_valued ? keys : 0); at += GROUP) {
         to.keys[begin + at] = pin;
     }
-    COPY_IN_BURSTS(Stored, to.keys + begin, pinned ? 0 : keys, from.keys + begin)
+    COPY_IN_BURSTS(Stored, to.keys + begin, single_valued ? 0 : keys, from.keys + begin)
 #if VALUE_BITS
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < (from.values ? 0 : size); at += GROUP) {
         to.values[begin + at] = (Value)begin + at;

@@ -7,13 +7,13 @@ typedef struct {
     Key range;
     uint shift;  // moves the range's highest bit to the top of a Key
     uint scale;  // bins for each 2^32 of the shifted distance, with 16 bits of fraction
-} Line;
+} LinearDigit;
 
 #define TOP_WORD(x) ((uint)((x) >> (RANK_BITS - 32)))
 
 // Spreads [low, high] over `bins` bins, 16384 at most.
-INLINE Line fit_line(Key low, Key high, uint bins) {
-    Line line;
+INLINE LinearDigit fit_line(Key low, Key high, uint bins) {
+    LinearDigit line;
     line.low = low;
     line.range = high - low;
     line.shift = (uint)clz(line.range | 1);
@@ -23,21 +23,21 @@ INLINE Line fit_line(Key low, Key high, uint bins) {
 }
 
 // Gives each 2^bits keys of [low, high] a bin of their own, of 16384 at most. `bits` is at most 16.
-INLINE Line step_line(Key low, Key high, uint bits) {
-    const Line line = {low, high - low, RANK_BITS - 14 - bits, 1U << 30};
+INLINE LinearDigit step_line(Key low, Key high, uint bits) {
+    const LinearDigit line = {low, high - low, RANK_BITS - 14 - bits, 1U << 30};
     return line;
 }
 
 // The highest 32 bits of a key's distance along the line. Keys that lie outside it join its ends.
-INLINE uint word_on_line(Line line, Key key) {
+INLINE uint word_on_line(LinearDigit line, Key key) {
     return TOP_WORD(min(max(key, line.low) - line.low, line.range) << line.shift);
 }
 
 // The least key that has this word.
-INLINE Key first_of_word(Line line, uint word) {
+INLINE Key first_of_word(LinearDigit line, uint word) {
     return line.low + ((Key)word << (RANK_BITS - 32) >> line.shift);
 }
 
-INLINE uint bin_on_line(Line line, Key key) {
+INLINE uint bin_on_line(LinearDigit line, Key key) {
     return mul_hi(word_on_line(line, key), line.scale) >> 16;
 }

@@ -1,22 +1,22 @@
-// The second kernel of a radix level: counts the keys of each bucket. The totals go to the segment's row of `cursors`.
-// An ordered plan also keeps each chunk's counts, and those before each tile in its chunk.
+// The second kernel of a radix level: counts the keys of each bucket. The totals go to the partition's row of
+// `cursors`. An ordered plan also keeps each chunk's counts, and those before each tile in its chunk.
 #include "radix/Digit.h"
 #include "radix/Trends.h"
 
 // One work-group counts one chunk.
 GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong flip) {
     local uint counters[MAX_FAN];
-    local Key tree[MAX_FAN];
+    local Key splitter_tree[MAX_FAN];
     const uint id = get_group_id(0);
     const Chunk chunk = find_chunk(tables, level, id);
-    global Segment* segment = LIST(Segment, level.segments) + chunk.segment;
-    const uint size = chunk.size == 0 || is_pinned(segment) ? 0 : chunk.size;
+    global Partition* partition = LIST(Partition, tables, level.partitions) + chunk.partition;
+    const uint size = chunk.size == 0 || is_single_valued(partition) ? 0 : chunk.size;
     MAY_LEAVE_IF(size == 0)
-    global const Stored* keys = in_keys + in_keys_at + chunk.begin + segment->gap;
-    if (size > 0 && segment->cut.trends) {
-        test_trends(segment, chunk, keys, flip);
+    global const Stored* keys = in_keys + in_keys_at + chunk.begin + partition->gap;
+    if (size > 0 && partition->cut.trends) {
+        test_trends(partition, chunk, keys, flip);
     }
-    const Digit digit = load_digit(tables, level, chunk.segment, size == 0, tree);
+    const Digit digit = load_digit(tables, level, chunk.partition, size == 0, splitter_tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         counters[bucket] = 0;
     }
@@ -28,23 +28,23 @@ GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
 #if ORDERED
         SYNC();
         FOR_MY_BUCKETS(j, bucket, digit.fan) {
-            ROW(ushort, level.tile_rows, id * level.chunk_tiles + tile)[bucket] = (ushort)counters[bucket];
+            ROW(ushort, tables, level, tile_rows, id * level.chunk_tiles + tile)[bucket] = (ushort)counters[bucket];
         }
         SYNC();
 #endif
         uint bucket[ITEMS];
-        find_buckets(digit, tree, key, bucket);
+        find_buckets(digit, splitter_tree, key, bucket);
         FOR_HELD(i, held, ITEMS, atomic_inc(counters + bucket[i]))
     }
     SYNC();
 
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
 #if ORDERED
-        ROW(Count, level.chunk_rows, id)[bucket] = counters[bucket];
+        ROW(Count, tables, level, chunk_rows, id)[bucket] = counters[bucket];
 #endif
 #if !WIDE
-        if (counters[bucket] > 0 && (!ORDERED || level.stackers > 1)) {
-            atomic_add(ROW(Count, level.cursors, chunk.segment) + bucket, counters[bucket]);
+        if (counters[bucket] > 0 && (!ORDERED || level.scanners > 1)) {
+            atomic_add(ROW(Count, tables, level, cursors, chunk.partition) + bucket, counters[bucket]);
         }
 #endif
     }

@@ -16,7 +16,7 @@ typedef uint Counters;
     UNROLL for (uint j = 0, bucket = ITEM_ID * BUCKETS_EACH; j < BUCKETS_EACH; ++j, ++bucket) if (bucket < (fan))
 
 typedef struct {
-    Line line;
+    LinearDigit line;
     uint depth, fan;
     bool by_words;
 } Digit;
@@ -31,22 +31,22 @@ INLINE uint bucket_of_node(uint node, uint depth) {
 // A chunk, or an empty one past the end of the list.
 INLINE Chunk find_chunk(global uchar* tables, Level level, uint id) {
     const Chunk none = {0, 0, 0};
-    const Chunk listed = LIST(Chunk, level.chunks)[id];
-    return id < LENGTHS->chunks[level.index] ? listed : none;
+    const Chunk listed = LIST(Chunk, tables, level.chunks)[id];
+    return id < LENGTHS(tables)->chunks[level.index] ? listed : none;
 }
 
 // An idle group gets no buckets. The tree is ready after the next barrier.
-INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, local Key* tree) {
-    global const Segment* segment = LIST(Segment, level.segments) + id;
-    const Digit digit = {line_of(segment), idle ? 0 : segment->cut.depth, idle ? 0 : segment->cut.fan,
-                         RANK_BITS == 64 && segment->cut.by_words};
+INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, local Key* splitter_tree) {
+    global const Partition* partition = LIST(Partition, tables, level.partitions) + id;
+    const Digit digit = {line_of(partition), idle ? 0 : partition->cut.depth, idle ? 0 : partition->cut.fan,
+                         RANK_BITS == 64 && partition->cut.by_words};
     ROLLED for (uint node = ITEM_ID + 1; node < 1U << digit.depth; node += GROUP) {
         const uint bucket = bucket_of_node(node, digit.depth);
-        const Key splitter = bucket < digit.fan ? ROW(Key, level.splitters, id)[bucket] : KEY_MAX;
+        const Key splitter = bucket < digit.fan ? ROW(Key, tables, level, splitters, id)[bucket] : KEY_MAX;
         if (digit.by_words) {
-            ((local uint*)tree)[node] = word_on_line(digit.line, splitter);
+            ((local uint*)splitter_tree)[node] = word_on_line(digit.line, splitter);
         } else {
-            tree[node] = splitter;
+            splitter_tree[node] = splitter;
         }
     }
     return digit;
@@ -67,26 +67,26 @@ INLINE uint load_keys(global const Stored* tile, uint size, Key flip, Key* key) 
 #define SEARCHES (ITEMS % 8 == 0 ? 8 : ITEMS % 4 == 0 ? 4 : ITEMS % 2 == 0 ? 2 : 1)
 
 // Finds the leaf of each key in a tree of this type. Nodes are counted in bytes, which saves the shift in each step.
-#define SEARCH_TREE(Type, digit, tree, key, bucket)                                               \
-    UNROLL for (uint first = 0; first < ITEMS; first += SEARCHES) {                               \
-        const uint one = sizeof(Type);                                                            \
-        const Type root = ((local const Type*)(tree))[1];                                         \
-        uint node[SEARCHES];                                                                      \
-        UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                              \
-            node[i] = (key)[first + i] >= root ? 3 * one : 2 * one;                               \
-        }                                                                                         \
-        ROLLED for (uint row = 1; row < (digit).depth; ++row) {                                   \
-            UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                          \
-                const Type splitter = *(local const Type*)((local const uchar*)(tree) + node[i]); \
-                node[i] = 2 * node[i] + ((key)[first + i] >= splitter ? one : 0);                 \
-            }                                                                                     \
-        }                                                                                         \
-        UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                              \
-            (bucket)[first + i] = min(node[i] / one - (1U << (digit).depth), (digit).fan - 1);    \
-        }                                                                                         \
+#define SEARCH_TREE(Type, digit, splitter_tree, key, bucket)                                               \
+    UNROLL for (uint first = 0; first < ITEMS; first += SEARCHES) {                                        \
+        const uint one = sizeof(Type);                                                                     \
+        const Type root = ((local const Type*)(splitter_tree))[1];                                         \
+        uint node[SEARCHES];                                                                               \
+        UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                                       \
+            node[i] = (key)[first + i] >= root ? 3 * one : 2 * one;                                        \
+        }                                                                                                  \
+        ROLLED for (uint row = 1; row < (digit).depth; ++row) {                                            \
+            UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                                   \
+                const Type splitter = *(local const Type*)((local const uchar*)(splitter_tree) + node[i]); \
+                node[i] = 2 * node[i] + ((key)[first + i] >= splitter ? one : 0);                          \
+            }                                                                                              \
+        }                                                                                                  \
+        UNROLL for (uint i = 0; i < SEARCHES; ++i) {                                                       \
+            (bucket)[first + i] = min(node[i] / one - (1U << (digit).depth), (digit).fan - 1);             \
+        }                                                                                                  \
     }
 
-INLINE void find_buckets(Digit digit, local const Key* tree, const Key* key, uint* bucket) {
+INLINE void find_buckets(Digit digit, local const Key* splitter_tree, const Key* key, uint* bucket) {
     if (digit.depth == 0) {
         UNROLL for (uint i = 0; i < ITEMS; ++i) {
             bucket[i] = bin_on_line(digit.line, key[i]);
@@ -95,21 +95,21 @@ INLINE void find_buckets(Digit digit, local const Key* tree, const Key* key, uin
         UNROLL for (uint i = 0; i < ITEMS; ++i) {
             bucket[i] = word_on_line(digit.line, key[i]);
         }
-        SEARCH_TREE(uint, digit, tree, bucket, bucket)
+        SEARCH_TREE(uint, digit, splitter_tree, bucket, bucket)
     } else {
-        SEARCH_TREE(Key, digit, tree, key, bucket)
+        SEARCH_TREE(Key, digit, splitter_tree, key, bucket)
     }
 }
 
 // Splitting launches a group for each tile that a chunk may have, a power of two.
 #define CHUNK_OF_TILE(level) ((uint)get_group_id(0) >> (31 - clz((level).chunk_tiles)))
 
-// Where this group's `size` keys of a bucket go, relative to the segment.
-INLINE Count claim_run(global uchar* tables, Level level, uint segment, uint bucket, uint size) {
-    global Count* cursor = ROW(Count, level.cursors, segment) + bucket;
+// Where this group's `size` keys of a bucket go, relative to the partition.
+INLINE Count claim_run(global uchar* tables, Level level, uint partition, uint bucket, uint size) {
+    global Count* cursor = ROW(Count, tables, level, cursors, partition) + bucket;
 #if ORDERED
-    return *cursor + ROW(Count, level.chunk_rows, CHUNK_OF_TILE(level))[bucket] +
-           ROW(ushort, level.tile_rows, get_group_id(0))[bucket];
+    return *cursor + ROW(Count, tables, level, chunk_rows, CHUNK_OF_TILE(level))[bucket] +
+           ROW(ushort, tables, level, tile_rows, get_group_id(0))[bucket];
 #else
     return size > 0 ? atomic_add(cursor, size) : 0;
 #endif

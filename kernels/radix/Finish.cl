@@ -39,7 +39,7 @@ INLINE void prefetch_entries(Arrays in, global const Task* later, ulong begin, u
 GROUP_KERNEL void finish(global uchar* tables, ulong list, Task whole, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home),
                          ARRAYS_PARAMETER(scratch), ulong flip) {
     local FinishSpace space;
-    const uint tasks = tables ? LENGTHS->tasks : whole.pieces;
+    const uint tasks = tables ? LENGTHS(tables)->tasks : whole.pieces;
     uint index = get_group_id(0);
     ROLLED while (true) {
         const Task none = {0, 0, 0, 0, 0, 1};
@@ -50,13 +50,13 @@ GROUP_KERNEL void finish(global uchar* tables, ulong list, Task whole, ARRAYS_PA
         const ulong begin = task.begin + (ulong)task.piece * full;
         const uint size = size_of_piece(task, full, task.piece);
         if (AHEAD > 0 && tables && index < tasks) {
-            prefetch_entries(ARRAYS(in), LIST(Task, list) + min(index + AHEAD, tasks - 1), begin, size);
+            prefetch_entries(ARRAYS(in), LIST(Task, tables, list) + min(index + AHEAD, tasks - 1), begin, size);
         }
-        const bool pinned = task.least == task.most;
-        if (pinned) {
+        const bool single_valued = task.least == task.most;
+        if (single_valued) {
             copy_entries(ARRAYS(in), ARRAYS(home), begin, size, true, decode((Key)task.least, flip));
         }
-        sort_piece(ARRAYS(in), task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, pinned ? 0 : size, flip,
+        sort_piece(ARRAYS(in), task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, single_valued ? 0 : size, flip,
                    &space);
         index += get_num_groups(0);
         MAY_LEAVE_IF(index >= tasks)

@@ -10,10 +10,10 @@ typedef union {
 } FinishSpace;
 
 #define POSITION_OF(ticket) ((uint)(ticket) & ((1U << TIE_BITS) - 1))
-#define TICKET_AT(position) space->shared.tile[SLOT(position)]
+#define TICKET_AT(space, position) (space)->shared.tile[SLOT(position)]
 
 // Between sorts, the counters' memory holds the tails, by position in the input.
-#define TAILS ((local ushort*)space->counters)
+#define TAILS(space) ((local ushort*)(space)->counters)
 
 // How a piece's keys become tickets.
 typedef struct {
@@ -32,14 +32,14 @@ INLINE bool tails_agree(Ticketing how, uint size, local TileSpace* space) {
     const uint held = count_held(first, LANES, size, RUN);
     uint low[RUN] = {0};
     FOR_HELD(i, held, RUN, low[i] = (uint)(encode(how.keys[first + i * LANES], how.flip) - how.base))
-    FOR_HELD(i, held, RUN, TAILS[first + i * LANES] = (ushort)(low[i] & ((1U << how.tail_bits) - 1)))
+    FOR_HELD(i, held, RUN, TAILS(space)[first + i * LANES] = (ushort)(low[i] & ((1U << how.tail_bits) - 1)))
     SYNC();
     bool agree = true;
     _Pragma("unroll 4") for (uint position = ITEM_ID + 1; position < size; position += GROUP) {
-        const Item left = TICKET_AT(position - 1);
-        const Item right = TICKET_AT(position);
+        const Item left = TICKET_AT(space, position - 1);
+        const Item right = TICKET_AT(space, position);
         if ((left ^ right) >> TIE_BITS == 0) {
-            agree &= TAILS[POSITION_OF(left)] <= TAILS[POSITION_OF(right)];
+            agree &= TAILS(space)[POSITION_OF(left)] <= TAILS(space)[POSITION_OF(right)];
         }
     }
     if (!agree) {
@@ -55,13 +55,14 @@ INLINE void ticket_the_ties(Item* ticket, uint size, local TileSpace* space) {
     const uint held = count_held(first, LANES, size, RUN);
     uint start[RUN] = {0};
     ROLLED for (uint step = 1U << (TIE_BITS - 1); step > 0; step /= 2) {
-        FOR_HELD(
-            i, held, RUN, const uint probe = min(start[i] + step, size);
-            start[i] = TICKET_AT(probe - 1) >> TIE_BITS < TICKET_AT(first + i * LANES) >> TIE_BITS ? probe : start[i])
+        FOR_HELD(i, held, RUN, const uint probe = min(start[i] + step, size);
+                 start[i] = TICKET_AT(space, probe - 1) >> TIE_BITS < TICKET_AT(space, first + i * LANES) >> TIE_BITS
+                                ? probe
+                                : start[i])
     }
     UNROLL for (uint i = 0; i < RUN; ++i) {
-        const uint origin = i < held ? POSITION_OF(TICKET_AT(first + i * LANES)) : 0;
-        ticket[i] = (Item)(start[i] << TIE_BITS | (i < held ? TAILS[origin] : 0)) << TIE_BITS | origin;
+        const uint origin = i < held ? POSITION_OF(TICKET_AT(space, first + i * LANES)) : 0;
+        ticket[i] = (Item)(start[i] << TIE_BITS | (i < held ? TAILS(space)[origin] : 0)) << TIE_BITS | origin;
     }
     SYNC();
     if (size > 0) {
@@ -73,8 +74,8 @@ INLINE void ticket_the_ties(Item* ticket, uint size, local TileSpace* space) {
 // Gives the tickets their keys back, after ticket_the_ties().
 INLINE void restore_tickets(Ticketing how, uint size, local TileSpace* space) {
     ROLLED for (uint position = ITEM_ID; position < size; position += GROUP) {
-        const uint origin = POSITION_OF(TICKET_AT(position));
-        TICKET_AT(position) = ticket_for(how, encode(how.keys[origin], how.flip), origin);
+        const uint origin = POSITION_OF(TICKET_AT(space, position));
+        TICKET_AT(space, position) = ticket_for(how, encode(how.keys[origin], how.flip), origin);
     }
 }
 
@@ -126,7 +127,7 @@ INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, 
 #define MINE(i) space->shared.tile[SLOT_AFTER(first, i * LANES)]
     if (out.keys) {
         FOR_HELD(i, held, RUN, const Item ticket = MINE(i); origin[i] = POSITION_OF(ticket);
-                 const Key tail = how.tail_bits > 0 ? TAILS[origin[i]] : 0;
+                 const Key tail = how.tail_bits > 0 ? TAILS(space)[origin[i]] : 0;
                  keys_out[i * LANES] = decode(how.base + ((Key)(ticket >> TIE_BITS) << how.tail_bits | tail), flip))
     } else {
         FOR_HELD(i, held, RUN, origin[i] = POSITION_OF(MINE(i)))

@@ -38,9 +38,10 @@ INLINE void add_ranks(global const Stored* bucket, Task task, uint full, uint fi
 GROUP_KERNEL void merge(global uchar* tables, ulong list, ulong merges, Task whole, uint blocks,
                         ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ulong flip) {
     const Arrays scratch = ARRAYS(scratch);
-    const uint tasks = tables ? LENGTHS->merges : whole.pieces;
+    const uint tasks = tables ? LENGTHS(tables)->merges : whole.pieces;
     for (uint block = get_group_id(0); block / blocks < tasks; block += get_num_groups(0)) {
-        const Task task = find_task(tables, list, whole, tables ? LIST(uint, merges)[block / blocks] : block / blocks);
+        const Task task =
+            find_task(tables, list, whole, tables ? LIST(uint, tables, merges)[block / blocks] : block / blocks);
         const uint full = piece_size(task);
         const uint first = block % blocks * (GROUP * KEYS_EACH) + ITEM_ID;
         const uint held = count_held(first, GROUP, size_of_piece(task, full, task.piece), KEYS_EACH);

@@ -1,5 +1,5 @@
 // The third kernel of a radix level: turns the counts into positions, and lists the buckets as work for what follows.
-// Afterwards a segment's row of `cursors` holds where each of its buckets starts, relative to the segment.
+// Afterwards a partition's row of `cursors` holds where each of its buckets starts, relative to the partition.
 #include "radix/Digit.h"
 
 #if ORDERED
@@ -8,10 +8,10 @@
 
 // Replaces each chunk's count of a bucket by the sum over the chunks before it. The group takes `columns` buckets from
 // the `first` on, and shares out their chunks.
-INLINE void stack_columns(global uchar* tables, Level level, uint id, uint fan, uint first, uint columns,
-                          local Count* sums) {
-    global const Segment* segment = LIST(Segment, level.segments) + id;
-    const uint chunks = fan > 0 ? segment->cut.chunks : 0;
+INLINE void scan_columns(global uchar* tables, Level level, uint id, uint fan, uint first, uint columns,
+                         local Count* sums) {
+    global const Partition* partition = LIST(Partition, tables, level.partitions) + id;
+    const uint chunks = fan > 0 ? partition->cut.chunks : 0;
     const uint bucket = first + ITEM_ID % columns;
     const uint share = ITEM_ID / columns;
     const uint shares = clamp(chunks, 1U, GROUP / columns);
@@ -19,7 +19,8 @@ INLINE void stack_columns(global uchar* tables, Level level, uint id, uint fan, 
     Count total = 0;
     ROLLED for (uint done = 0; WHILE_BUSY(done < chunks, done == 0); done += shares * each) {
         const uint held = bucket < fan && share < shares ? count_held(done + share * each, 1, chunks, each) : 0;
-        global Count* column = ROW(Count, level.chunk_rows, segment->cut.first_chunk + done + share * each) + bucket;
+        global Count* column =
+            ROW(Count, tables, level, chunk_rows, partition->cut.first_chunk + done + share * each) + bucket;
         Count term[TERMS];
         Count sum = 0;
         FOR_HELD(i, held, TERMS, term[i] = column[i * level.max_fan])
@@ -35,18 +36,18 @@ INLINE void stack_columns(global uchar* tables, Level level, uint id, uint fan, 
         FOR_HELD(i, held, TERMS, column[i * level.max_fan] = sum; sum += term[i])
         SYNC();
     }
-    if (level.stackers == 1 && share == 0 && bucket < fan) {
-        ROW(Count, level.cursors, id)[bucket] = total;
+    if (level.scanners == 1 && share == 0 && bucket < fan) {
+        ROW(Count, tables, level, cursors, id)[bucket] = total;
     }
 }
 
-// Does this group's `part` of a segment's buckets. A group that does them all leaves their totals in `cursors`.
-INLINE void stack_counts(global uchar* tables, Level level, uint id, uint fan, uint part, local Count* sums) {
-    const uint each = max(CEIL_DIV(CEIL_DIV(fan, level.stackers), 8) * 8, 8U);
+// Does this group's `part` of a partition's buckets. A group that does them all leaves their totals in `cursors`.
+INLINE void scan_chunks(global uchar* tables, Level level, uint id, uint fan, uint part, local Count* sums) {
+    const uint each = max(CEIL_DIV(CEIL_DIV(fan, level.scanners), 8) * 8, 8U);
     const uint columns = min(each, (uint)GROUP);
     const uint end = min((part + 1) * each, fan);
     ROLLED for (uint first = part * each; WHILE_BUSY(first < end, first == part * each); first += columns) {
-        stack_columns(tables, level, id, end, first, columns, sums);
+        scan_columns(tables, level, id, end, first, columns, sums);
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
@@ -62,22 +63,22 @@ INLINE uint entries_for(Level level, Task bucket, bool lands_home) {
 
 INLINE void list_bucket(global uchar* tables, Level level, uint at, Task task, uint gap) {
     if (!level.last) {
-        list_segment(LIST(Segment, level.next_segments) + at, task, gap);
+        list_partition(LIST(Partition, tables, level.next_partitions) + at, task, gap);
         return;
     }
     const bool merges = task.pieces > 1 && task.least != task.most;
-    const uint merge_at = merges ? atomic_add(&LENGTHS->merges, task.pieces) : 0;
+    const uint merge_at = merges ? atomic_add(&LENGTHS(tables)->merges, task.pieces) : 0;
     for (task.piece = 0; task.piece < task.pieces; ++task.piece) {
-        LIST(Task, level.tasks)[at + task.piece] = task;
+        LIST(Task, tables, level.tasks)[at + task.piece] = task;
         if (merges) {
-            LIST(uint, level.merges)[merge_at + task.piece] = at + task.piece;
+            LIST(uint, tables, level.merges)[merge_at + task.piece] = at + task.piece;
         }
     }
 }
 
 // Where the survey started a bucket, or 0 in a level that counts.
 INLINE uint surveyed_start(global uchar* tables, Level level, uint bucket) {
-    return level.ends && bucket > 0 ? LIST(uint, level.ends)[bucket - 1] : 0;
+    return level.ends && bucket > 0 ? LIST(uint, tables, level.ends)[bucket - 1] : 0;
 }
 
 typedef struct {
@@ -86,10 +87,10 @@ typedef struct {
     uint unsettled;
 } PlaceSpace;
 
-// Turns the totals of a segment's first `fan` buckets into positions, and lists the buckets.
+// Turns the totals of a partition's first `fan` buckets into positions, and lists the buckets.
 INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, local PlaceSpace* space) {
-    global Segment* segment = LIST(Segment, level.segments) + id;
-    global Count* cursors = ROW(Count, level.cursors, id);
+    global Partition* partition = LIST(Partition, tables, level.partitions) + id;
+    global Count* cursors = ROW(Count, tables, level, cursors, id);
     Task task[BUCKETS_EACH];
     Count keys = 0;
     bool unsettled = false;
@@ -115,16 +116,16 @@ INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, l
     }
     uint at = (uint)group_scan(entries, space->spare);
     if (ITEM_ID == GROUP - 1 && fan > 0) {
-        space->list_start =
-            atomic_add(level.last ? &LENGTHS->tasks : LENGTHS->segments + level.index + 1, at + entries);
-        segment->cut.settled = settled;
+        space->list_start = atomic_add(
+            level.last ? &LENGTHS(tables)->tasks : LENGTHS(tables)->partitions + level.index + 1, at + entries);
+        partition->cut.settled = settled;
     }
     SYNC();
     FOR_MY_BUCKETS(j, bucket, fan) {
         cursors[bucket] = start;
-        task[j].begin = segment->begin + start;
+        task[j].begin = partition->begin + start;
         if (task[j].pieces > 0) {
-            const bool has_gaps = level.ends && !segment->cut.overflowed;
+            const bool has_gaps = level.ends && !partition->cut.overflowed;
             list_bucket(tables, level, space->list_start + at, task[j],
                         has_gaps ? surveyed_start(tables, level, bucket) - start : 0);
         }
@@ -133,17 +134,18 @@ INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, l
     }
 }
 
-// One work-group takes one segment. Where several stack its counts, one more lists its buckets.
+// One work-group takes one partition. Where several scan its counts, one more lists its buckets.
 GROUP_KERNEL void place(global uchar* tables, Level level) {
     local PlaceSpace space;
-    const uint groups_each = level.stackers > 1 ? level.stackers + 1 : 1;
+    const uint groups_each = level.scanners > 1 ? level.scanners + 1 : 1;
     const uint id = get_group_id(0) / groups_each;
     const uint part = get_group_id(0) % groups_each;
-    global const Segment* segment = LIST(Segment, level.segments) + id;
-    const uint fan = id >= LENGTHS->segments[level.index] || proven_trends(segment) ? 0 : segment->cut.fan;
+    global const Partition* partition = LIST(Partition, tables, level.partitions) + id;
+    const uint fan =
+        id >= LENGTHS(tables)->partitions[level.index] || proven_trends(partition) ? 0 : partition->cut.fan;
     MAY_LEAVE_IF(fan == 0)
 #if ORDERED
-    stack_counts(tables, level, id, fan, part, (local Count*)space.spare);
+    scan_chunks(tables, level, id, fan, part, (local Count*)space.spare);
 #endif
     const bool lists = part == groups_each - 1;
     MAY_LEAVE_IF(!lists)

@@ -1,4 +1,4 @@
-// The first kernel of a radix level: chooses how each segment is cut.
+// The first kernel of a radix level: chooses how each partition is cut.
 //
 // If a random sample spans so few values that one or two levels can give each its own bucket, the digit is a step line.
 // If it lies evenly along a line, the digit is that line, which costs a multiplication.
@@ -17,22 +17,22 @@ INLINE bool is_even(uint squares, uint samples, uint fan) {
     return squares - mean * samples <= chance + 0.0225F * mean * samples;
 }
 
-INLINE void take_line(Segment* segment, Line line) {
-    segment->cut.low = line.low;
-    segment->cut.range = line.range;
-    segment->cut.shift = line.shift;
-    segment->cut.scale = line.scale;
+INLINE void take_line(Partition* partition, LinearDigit line) {
+    partition->cut.low = line.low;
+    partition->cut.range = line.range;
+    partition->cut.shift = line.shift;
+    partition->cut.scale = line.scale;
 }
 
 // Buckets beyond each end of the sample, for the rare keys that it missed.
 #define MARGIN 8U
 
-// Gives the segment a step line, if that cuts keys of [low, high] into buckets of one value, or of so few that the next
-// level can.
-INLINE void try_steps(Level level, Key low, Key high, Segment* segment) {
-    const uint room = max(level.step_fan, segment->cut.fan);
-    const Key least = (Key)segment->least;
-    const Key most = (Key)segment->most;
+// Gives the partition a step line, if that cuts keys of [low, high] into buckets of one value, or of so few that the
+// next level can.
+INLINE void try_steps(Level level, Key low, Key high, Partition* partition) {
+    const uint room = max(level.step_fan, partition->cut.fan);
+    const Key least = (Key)partition->least;
+    const Key most = (Key)partition->most;
     const bool unit = most - least < room || (room > 2 && high - low < room - 2);
     const uint widest = 31 - clz(level.next_fan);
     uint bits = unit ? 0 : min((RANK_BITS + 1 - (uint)clz(high - low)) / 2, widest);
@@ -47,39 +47,39 @@ INLINE void try_steps(Level level, Key low, Key high, Segment* segment) {
     } else {
         return;
     }
-    take_line(segment, step_line(low, high, bits));
-    segment->cut.step = 1U << bits;
+    take_line(partition, step_line(low, high, bits));
+    partition->cut.step = 1U << bits;
     // A surveyed level may well settle these keys, so its split only counts them.
-    segment->cut.overflowed = level.ends && bits == 0;
-    segment->cut.fan = (uint)((high - low) >> bits) + 1;
+    partition->cut.overflowed = level.ends && bits == 0;
+    partition->cut.fan = (uint)((high - low) >> bits) + 1;
 }
 
-// Describes the segment, lists its chunks, and clears what counting adds to.
-INLINE void open_segment(global uchar* tables, Level level, uint id, bool whole, Segment segment) {
+// Describes the partition, lists its chunks, and clears what counting adds to.
+INLINE void open_partition(global uchar* tables, Level level, uint id, bool whole, Partition partition) {
     const uint chunk_size = level.chunk_tiles * SPLIT_TILE;
-    for (uint i = ITEM_ID; i < segment.cut.chunks; i += GROUP) {
+    for (uint i = ITEM_ID; i < partition.cut.chunks; i += GROUP) {
         const ulong skipped = (ulong)i * chunk_size;
-        const Chunk chunk = {segment.begin + skipped, (uint)min(segment.size - skipped, (ulong)chunk_size), id};
-        LIST(Chunk, level.chunks)[segment.cut.first_chunk + i] = chunk;
+        const Chunk chunk = {partition.begin + skipped, (uint)min(partition.size - skipped, (ulong)chunk_size), id};
+        LIST(Chunk, tables, level.chunks)[partition.cut.first_chunk + i] = chunk;
     }
-    for (uint bucket = ITEM_ID; bucket < segment.cut.fan; bucket += GROUP) {
-        ROW(uint, level.cursors, id)[bucket] = 0;
+    for (uint bucket = ITEM_ID; bucket < partition.cut.fan; bucket += GROUP) {
+        ROW(uint, tables, level, cursors, id)[bucket] = 0;
         if (level.ends) {
-            LIST(uint, level.ends)[bucket] = 0;
+            LIST(uint, tables, level.ends)[bucket] = 0;
         }
     }
     if (ITEM_ID == 0) {
-        global Segment* listed = LIST(Segment, level.segments) + id;
-        listed->cut = segment.cut;
+        global Partition* listed = LIST(Partition, tables, level.partitions) + id;
+        listed->cut = partition.cut;
         if (whole) {
-            const Task range = {0, segment.size, 0, KEY_MAX, 0, 1};
-            list_segment(listed, range, 0);
+            const Task range = {0, partition.size, 0, KEY_MAX, 0, 1};
+            list_partition(listed, range, 0);
         }
     }
 }
 
-// With a `count` the one segment is the whole input: all the work-groups sample it, and the first describes it. With 0
-// each group takes one segment of the level's list.
+// With a `count` the one partition is the whole input: all the work-groups sample it, and the first describes it. With
+// 0 each group takes one partition of the level's list.
 GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip, uint seed) {
     local TileSpace space;
     local uint squares, fullest, broken, first_chunk;
@@ -87,43 +87,43 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     const uint parts = whole ? get_num_groups(0) : 1;
     const uint part = whole ? get_group_id(0) : 0;
     const uint id = whole ? 0 : get_group_id(0);
-    const bool idle = !whole && id >= LENGTHS->segments[level.index];
+    const bool idle = !whole && id >= LENGTHS(tables)->partitions[level.index];
     const bool leads = !idle && part == 0;
     MAY_LEAVE_IF(idle)
-    Segment segment = {0, idle ? 1 : count, 0, KEY_MAX, 0, {0}};
+    Partition partition = {0, idle ? 1 : count, 0, KEY_MAX, 0, {0}};
     if (!whole && !idle) {
-        global const Segment* listed = LIST(Segment, level.segments) + id;
-        segment.begin = listed->begin;
-        segment.size = listed->size;
-        segment.least = listed->least;
-        segment.most = listed->most;
-        segment.gap = listed->gap;
+        global const Partition* listed = LIST(Partition, tables, level.partitions) + id;
+        partition.begin = listed->begin;
+        partition.size = listed->size;
+        partition.least = listed->least;
+        partition.most = listed->most;
+        partition.gap = listed->gap;
     }
-    segment.cut.fan = fan_for(segment.size, level.line_goal, level.max_fan);
-    segment.cut.chunks = leads ? CEIL_DIV((uint)CEIL_DIV(segment.size, SPLIT_TILE), level.chunk_tiles) : 0;
+    partition.cut.fan = fan_for(partition.size, level.line_goal, level.max_fan);
+    partition.cut.chunks = leads ? CEIL_DIV((uint)CEIL_DIV(partition.size, SPLIT_TILE), level.chunk_tiles) : 0;
 
     // Samples come in fours of neighbours, which cost one memory access.
-    const bool pinned = segment.least == segment.most;
-    const uint held = 4 * min((uint)CEIL_DIV(segment.cut.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
+    const bool single_valued = partition.least == partition.most;
+    const uint held = 4 * min((uint)CEIL_DIV(partition.cut.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
     const uint samples = held * GROUP;
     const ulong step = ULONG_MAX / (samples / 4);
-    global const Stored* keys = in_keys + in_keys_at + segment.begin + segment.gap;
+    global const Stored* keys = in_keys + in_keys_at + partition.begin + partition.gap;
     Key key[RUN] = {0};
     FOR_HELD(i, held, RUN,
-             const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, segment.size, seed + id * TILE);
-             key[i] = pinned ? (Key)segment.least : encode(keys[min(four + i % 4, segment.size - 1)], flip))
+             const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, partition.size, seed + id * TILE);
+             key[i] = single_valued ? (Key)partition.least : encode(keys[min(four + i % 4, partition.size - 1)], flip))
 
     if (ITEM_ID == 0) {
         if (whole && leads) {
             clear_lengths(tables);
-            LENGTHS->segments[0] = 1;
-            LENGTHS->chunks[0] = segment.cut.chunks;
+            LENGTHS(tables)->partitions[0] = 1;
+            LENGTHS(tables)->chunks[0] = partition.cut.chunks;
         }
-        first_chunk = whole || !leads ? 0 : atomic_add(&LENGTHS->chunks[level.index], segment.cut.chunks);
+        first_chunk = whole || !leads ? 0 : atomic_add(&LENGTHS(tables)->chunks[level.index], partition.cut.chunks);
         squares = fullest = broken = 0;
     }
     local uint* counters = (local uint*)space.counters;
-    for (uint bin = ITEM_ID; bin < segment.cut.fan; bin += GROUP) {
+    for (uint bin = ITEM_ID; bin < partition.cut.fan; bin += GROUP) {
         counters[bin] = 0;
     }
     Key low = KEY_MAX;
@@ -133,7 +133,7 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
              ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
     group_extent(&low, &high, space.shared.spare);
 
-    const Line line = fit_line(low, high, segment.cut.fan);
+    const LinearDigit line = fit_line(low, high, partition.cut.fan);
     uint my_squares = 0;
     uint my_fullest = 0;
     FOR_HELD(i, held, RUN, const uint before = atomic_inc(counters + bin_on_line(line, key[i]));
@@ -145,28 +145,28 @@ GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
 
     // Reversing would swap equal keys, and is done in place, so it is for a whole input of keys alone.
     const uint usable = !VALUE_BITS && whole ? RISING | FALLING : RISING;
-    segment.cut.trends = usable & ~broken;
-    segment.cut.first_chunk = first_chunk;
-    take_line(&segment, line);
-    try_steps(level, low, high, &segment);
-    const bool bearable = (float)fullest * segment.size <= (float)samples * level.line_limit;
+    partition.cut.trends = usable & ~broken;
+    partition.cut.first_chunk = first_chunk;
+    take_line(&partition, line);
+    try_steps(level, low, high, &partition);
+    const bool bearable = (float)fullest * partition.size <= (float)samples * level.line_limit;
     const bool uneven =
-        !segment.cut.step && segment.cut.fan > 1 && !bearable && !is_even(squares, samples, segment.cut.fan);
+        !partition.cut.step && partition.cut.fan > 1 && !bearable && !is_even(squares, samples, partition.cut.fan);
     if (uneven) {
-        segment.cut.fan = fan_for(segment.size, level.tree_goal, level.max_fan);
-        segment.cut.depth = 32 - clz(segment.cut.fan - 1);
+        partition.cut.fan = fan_for(partition.size, level.tree_goal, level.max_fan);
+        partition.cut.depth = 32 - clz(partition.cut.fan - 1);
     }
-    Tree tree = {ROW(Key, level.splitters, id), segment.cut.fan, samples, line, false};
+    SplitterTree splitter_tree = {ROW(Key, tables, level, splitters, id), partition.cut.fan, samples, line, false};
     if (RANK_BITS == 64 && (ON_CPU || uneven)) {
-        segment.cut.by_words = tree.by_words = words_suffice(tree, key, held, &space) && uneven;
+        partition.cut.by_words = splitter_tree.by_words = words_suffice(splitter_tree, key, held, &space) && uneven;
     }
     if (leads) {
-        open_segment(tables, level, id, whole, segment);
+        open_partition(tables, level, id, whole, partition);
     }
-    rank_share(tree, key, uneven && parts > 1 ? held : 0, part, parts, &space);
+    rank_share(splitter_tree, key, uneven && parts > 1 ? held : 0, part, parts, &space);
     MAY_LEAVE_IF(parts > 1)
 #if ON_CPU
     SYNC();
 #endif
-    sort_sample(tree, key, uneven && parts == 1 ? held : 0, &space);
+    sort_sample(splitter_tree, key, uneven && parts == 1 ? held : 0, &space);
 }

@@ -10,13 +10,13 @@
 // The keys that a work-item swaps at once.
 #define SWAPS 8
 
-// A segment that is in order only has to reach the caller's arrays. One in reverse order is there already.
-INLINE void pass_through(Level level, global const Segment* segment, ulong begin, uint size, Arrays in, Arrays home,
+// A partition that is in order only has to reach the caller's arrays. One in reverse order is there already.
+INLINE void pass_through(Level level, global const Partition* partition, ulong begin, uint size, Arrays in, Arrays home,
                          Key flip) {
-    if (!(proven_trends(segment) & RISING)) {
-        const uint swaps = (uint)min(segment->size / 2 - min(begin, segment->size / 2), (ulong)size);
+    if (!(proven_trends(partition) & RISING)) {
+        const uint swaps = (uint)min(partition->size / 2 - min(begin, partition->size / 2), (ulong)size);
         global Stored* early = in.keys + begin;
-        global Stored* late = in.keys + (segment->size - 1 - begin);
+        global Stored* late = in.keys + (partition->size - 1 - begin);
         ROLLED for (uint first = ITEM_ID; first < swaps; first += SWAPS * GROUP) {
             Stored a[SWAPS];
             Stored b[SWAPS];
@@ -25,7 +25,7 @@ INLINE void pass_through(Level level, global const Segment* segment, ulong begin
             FOR_HELD(i, held, SWAPS, early[first + i * GROUP] = b[i]; *(late - (first + i * GROUP)) = a[i])
         }
     } else if (WRITES_HOME(level) || level.indices) {
-        copy_entries(in, home, begin, size, is_pinned(segment), decode((Key)segment->least, flip));
+        copy_entries(in, home, begin, size, is_single_valued(partition), decode((Key)partition->least, flip));
     }
 }
 
@@ -37,19 +37,19 @@ GROUP_KERNEL void split(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
     const ulong begin = chunk.begin + skipped;
     uint size = min(chunk.size - skipped, (uint)TILE);
     MAY_LEAVE_IF(size == 0)
-    global const Segment* segment = LIST(Segment, level.segments) + chunk.segment;
+    global const Partition* partition = LIST(Partition, tables, level.partitions) + chunk.partition;
     // Settled keys are known from their buckets, so they are written only as the result.
-    const bool settled = size > 0 && segment->cut.settled;
-    const bool moves = !proven_trends(segment) && (VALUE_BITS || !settled);
+    const bool settled = size > 0 && partition->cut.settled;
+    const bool moves = !proven_trends(partition) && (VALUE_BITS || !settled);
     Arrays in = ARRAYS(in);
-    in.keys += VALUE_BITS ? 0 : segment->gap;
+    in.keys += VALUE_BITS ? 0 : partition->gap;
     if (size > 0 && !moves) {
-        if (proven_trends(segment)) {
-            pass_through(level, segment, begin, size, in, ARRAYS(home), flip);
+        if (proven_trends(partition)) {
+            pass_through(level, partition, begin, size, in, ARRAYS(home), flip);
         }
 #if !VALUE_BITS
         if (settled) {
-            write_settled(tables, level, chunk.segment, home_keys + home_keys_at, begin, size, flip);
+            write_settled(tables, level, chunk.partition, home_keys + home_keys_at, begin, size, flip);
         }
 #endif
         MAY_LEAVE_IF(true)
@@ -57,7 +57,7 @@ GROUP_KERNEL void split(global uchar* tables, Level level, ARRAYS_PARAMETER(in),
     }
     const bool moves_keys = !VALUE_BITS || !settled || (WRITES_HOME(level) && home_keys);
     Arrays out = level.indices && !moves_keys ? ARRAYS(home) : ARRAYS(out);
-    out.keys = moves_keys ? out.keys + segment->begin : 0;
-    out.values += VALUE_BITS ? segment->begin : 0;
-    split_tile(tables, level, chunk.segment, in, begin, size, out, flip, &space);
+    out.keys = moves_keys ? out.keys + partition->begin : 0;
+    out.values += VALUE_BITS ? partition->begin : 0;
+    split_tile(tables, level, chunk.partition, in, begin, size, out, flip, &space);
 }

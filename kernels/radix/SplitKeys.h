@@ -9,8 +9,8 @@ typedef struct {
         Key keys[TILE];
         uint spare[SPARE_WORDS];
     } shared;
-    Key tree[MAX_FAN];
-    Count shifts[MAX_FAN];  // for each run, from a position in the grouped tile to one in the segment
+    Key splitter_tree[MAX_FAN];
+    Count shifts[MAX_FAN];  // for each run, from a position in the grouped tile to one in the partition
     // For each 32 positions: x is the run that holds the first, and y has a bit where another starts.
     uint2 marks[MARK_WORDS];
     uint counters[MAX_FAN];
@@ -33,14 +33,14 @@ INLINE uint run_at(uint i, local const SplitSpace* space) {
 }
 
 // Turns the counters into positions in the grouped tile. Each bucket that has keys becomes a run.
-INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint fan, local SplitSpace* space) {
+INLINE void lay_out_runs(global uchar* tables, Level level, uint partition, uint fan, local SplitSpace* space) {
     Count target[BUCKETS_EACH];
     uint end[BUCKETS_EACH];
     uint keys_and_runs = 0;
     FOR_MY_BUCKETS(j, bucket, fan) {
         const uint size = space->counters[bucket];
-        target[j] = claim_run(tables, level, segment, bucket, size);
-        end[j] = !ORDERED && level.ends ? LIST(uint, level.ends)[bucket] : UINT_MAX;
+        target[j] = claim_run(tables, level, partition, bucket, size);
+        end[j] = !ORDERED && level.ends ? LIST(uint, tables, level.ends)[bucket] : UINT_MAX;
         keys_and_runs += size + (size > 0 ? 1 << 16 : 0);
     }
     keys_and_runs = (uint)group_scan(keys_and_runs, space->shared.spare);
@@ -55,19 +55,19 @@ INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint f
         }
         if (!ORDERED && target[j] + size > end[j]) {
             atomic_or(&space->overflowed, 1U);
-            atomic_or(&LIST(Segment, level.segments)->cut.overflowed, 1U);
+            atomic_or(&LIST(Partition, tables, level.partitions)->cut.overflowed, 1U);
         }
         start += size;
     }
     SYNC();
 }
 
-// The tile is at `begin` in `in`, and `out` starts at the segment.
-INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
+// The tile is at `begin` in `in`, and `out` starts at the partition.
+INLINE void split_tile(global uchar* tables, Level level, uint partition, Arrays in, ulong begin, uint size, Arrays out,
                        Key flip, local SplitSpace* space) {
     Key key[ITEMS];
     const uint held = load_keys(in.keys + begin, size, flip, key);
-    const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
+    const Digit digit = load_digit(tables, level, partition, size == 0, space->splitter_tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         space->counters[bucket] = 0;
     }
@@ -75,12 +75,12 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
         space->marks[word] = 0;
     }
     if (ITEM_ID == 0) {
-        space->overflowed = level.ends && LIST(Segment, level.segments)->cut.step == 1;
+        space->overflowed = level.ends && LIST(Partition, tables, level.partitions)->cut.step == 1;
     }
     SYNC();
 
     uint bucket[ITEMS];
-    find_buckets(digit, space->tree, key, bucket);
+    find_buckets(digit, space->splitter_tree, key, bucket);
     // Counting twice, with two buckets to a register between, leaves room for more groups than keeping ranks.
     FOR_HELD(i, held, ITEMS, atomic_inc(space->counters + bucket[i]))
     uint packed[CEIL_DIV(ITEMS, 2)];
@@ -89,7 +89,7 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
         KEEP_WORD(packed[i / 2]);
     }
     SYNC();
-    lay_out_runs(tables, level, segment, digit.fan, space);
+    lay_out_runs(tables, level, partition, digit.fan, space);
     MAY_LEAVE_IF(space->overflowed)
     FOR_COUNTED(i, held, ITEMS, size, space->counters, packed[i / 2] >> i % 2 * 16 & 0xFFFF, packed[0] & 0xFFFF, 1U,
                 place, space->shared.keys[place] = key[i])
@@ -101,16 +101,16 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
              out.keys[space->shifts[run_at(i, space)] + position] = decode(space->shared.keys[position], flip))
 }
 
-// Writes a tile of a settled segment, from its counts. The tile is at `begin` in the caller's keys.
+// Writes a tile of a settled partition, from its counts. The tile is at `begin` in the caller's keys.
 INLINE void write_settled(global uchar* tables, Level level, uint id, global Stored* home, ulong begin, uint size,
                           Key flip) {
-    global const Segment* segment = LIST(Segment, level.segments) + id;
+    global const Partition* partition = LIST(Partition, tables, level.partitions) + id;
     RunCursor cursor = {0, 0};
     Task bucket = {0};
     ROLLED for (uint at = FIRST_HELD(ITEMS); at < min((WAVE + 1) * LANES * ITEMS, size); at += LANES) {
-        const Count position = (Count)(begin - segment->begin) + at;
+        const Count position = (Count)(begin - partition->begin) + at;
         if (position >= cursor.end) {
-            cursor = seek_run(cursor, ROW(Count, level.cursors, id), segment->cut.fan, position);
+            cursor = seek_run(cursor, ROW(Count, tables, level, cursors, id), partition->cut.fan, position);
             bound_bucket(tables, level, id, cursor.run, &bucket);
         }
         home[begin + at] = decode((Key)bucket.least, flip);

@@ -27,18 +27,18 @@ typedef struct {
 #if STASH
     Key keys[TILE];
 #endif
-    Key tree[MAX_FAN];
-    Count shifts[MAX_FAN];  // for each bucket, from a position in the grouped tile to one in the segment
+    Key splitter_tree[MAX_FAN];
+    Count shifts[MAX_FAN];  // for each bucket, from a position in the grouped tile to one in the partition
     uint disordered;
 } SplitSpace;
 
 // Turns the counters into positions in the grouped tile, and sets the shifts.
-INLINE void lay_out_runs(global uchar* tables, Level level, uint segment, uint fan, local SplitSpace* space) {
+INLINE void lay_out_runs(global uchar* tables, Level level, uint partition, uint fan, local SplitSpace* space) {
     local uint* counters = space->shared.counting.counters;
     Count target[BUCKETS_EACH];
     uint start = 0;
     FOR_MY_BUCKETS(j, bucket, fan) {
-        target[j] = claim_run(tables, level, segment, bucket, 0);
+        target[j] = claim_run(tables, level, partition, bucket, 0);
         start += bucket_size(counters, MAX_FAN, bucket);
     }
     start = (uint)group_scan(start, space->shared.counting.spare);
@@ -76,12 +76,12 @@ INLINE void order_tickets(uint* ticket, uint held, uint size, local SplitSpace* 
     SYNC();
 }
 
-// The tile is at `begin` in `in`, and `out` starts at the segment. It has no keys if none need be written.
-INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays in, ulong begin, uint size, Arrays out,
+// The tile is at `begin` in `in`, and `out` starts at the partition. It has no keys if none need be written.
+INLINE void split_tile(global uchar* tables, Level level, uint partition, Arrays in, ulong begin, uint size, Arrays out,
                        Key flip, local SplitSpace* space) {
     Key key[ITEMS];
     const uint held = load_keys(in.keys + begin, size, flip, key);
-    const Digit digit = load_digit(tables, level, segment, size == 0, space->tree);
+    const Digit digit = load_digit(tables, level, partition, size == 0, space->splitter_tree);
     ROLLED for (uint at = 128 * ITEM_ID; in.values && at < size * sizeof(Value); at += 128 * GROUP) {
         prefetch_line((global const uchar*)(in.values + begin) + at);
     }
@@ -94,7 +94,7 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     SYNC();
 
     uint ticket[ITEMS];
-    find_buckets(digit, space->tree, key, ticket);
+    find_buckets(digit, space->splitter_tree, key, ticket);
 #if STASH
     FOR_HELD(i, out.keys ? held : 0, ITEMS, space->keys[FIRST_HELD(ITEMS) + i * LANES] = key[i])
 #endif
@@ -103,7 +103,7 @@ INLINE void split_tile(global uchar* tables, Level level, uint segment, Arrays i
     FOR_COUNTED(i, held, ITEMS, size, counters, ticket[i], ticket[0], 1U << side, old,
                 ticket[i] = ticket[i] << 16 | (old >> side & 0xFFFF))
     SYNC();
-    lay_out_runs(tables, level, segment, digit.fan, space);
+    lay_out_runs(tables, level, partition, digit.fan, space);
     order_tickets(ticket, held, size, space);
 
     // Keys, then values, are laid out in input order and fetched by ticket.

@@ -1,4 +1,4 @@
-// Turns a segment's sample into the splitters of a tree: the sample's quantiles, one for each bucket after the first.
+// Turns a partition's sample into the splitters of a tree: the sample's quantiles, one for each bucket after the first.
 //
 // One work-group can find them by sorting the sample. A whole input would leave the device idle meanwhile, so there
 // several groups draw the same sample, and each ranks only a share of it.
@@ -11,39 +11,42 @@
 typedef struct {
     global Key* splitters;
     uint fan, samples;
-    Line line;
+    LinearDigit line;
     bool by_words;
-} Tree;
+} SplitterTree;
 
 // A key v that covers two quantiles gives the splitters v and v + 1, and so gets a bucket that needs no sorting.
-INLINE void set_splitter(Tree tree, uint bucket, Key quantile, bool repeated) {
+INLINE void set_splitter(SplitterTree splitter_tree, uint bucket, Key quantile, bool repeated) {
     const Key exact = repeated && quantile != KEY_MAX ? quantile + 1 : quantile;
-    tree.splitters[bucket] = tree.by_words ? first_of_word(tree.line, word_on_line(tree.line, quantile)) : exact;
+    splitter_tree.splitters[bucket] =
+        splitter_tree.by_words ? first_of_word(splitter_tree.line, word_on_line(splitter_tree.line, quantile)) : exact;
 }
 
 // Whether no two quantiles can share a word_on_line(). The words are counted by a hash, which can only err towards no.
-INLINE bool words_suffice(Tree tree, const Key* key, uint held, local TileSpace* space) {
+INLINE bool words_suffice(SplitterTree splitter_tree, const Key* key, uint held, local TileSpace* space) {
     open_tile(TILE, space);
     SYNC();
     uint most = 0;
-    FOR_HELD(i, held, RUN,
-             const uint slot = mul_hi(word_on_line(tree.line, key[i]) * 0x9E3779B1U, (uint)GROUP * BINS_PER_RUN);
-             most = max(most, atomic_inc((local uint*)space->counters + slot) + 1))
-    or_into(&space->crowd, most > tree.samples / tree.fan ? 1 : 0);
+    FOR_HELD(
+        i, held, RUN,
+        const uint slot = mul_hi(word_on_line(splitter_tree.line, key[i]) * 0x9E3779B1U, (uint)GROUP * BINS_PER_RUN);
+        most = max(most, atomic_inc((local uint*)space->counters + slot) + 1))
+    or_into(&space->crowd, most > splitter_tree.samples / splitter_tree.fan ? 1 : 0);
     SYNC();
     const bool suffice = space->crowd == 0;
     SYNC();
     return suffice;
 }
 
-INLINE void sort_sample(Tree tree, Key* key, uint held, local TileSpace* space) {
+INLINE void sort_sample(SplitterTree splitter_tree, Key* key, uint held, local TileSpace* space) {
     MAY_LEAVE_IF(held == 0)
     open_tile(held * GROUP, space);
     SYNC();
-    sort_tile(key, held, held, held * GROUP, tree.line.low, tree.line.low + tree.line.range, space);
-#define QUANTILE(bucket) space->shared.tile[SLOT((bucket)*tree.samples / tree.fan)]
-    for (uint bucket = ITEM_ID + 1; held > 0 && bucket < tree.fan; bucket += GROUP) {
-        set_splitter(tree, bucket, QUANTILE(bucket), bucket > 1 && QUANTILE(bucket) == QUANTILE(bucket - 1));
+    sort_tile(key, held, held, held * GROUP, splitter_tree.line.low, splitter_tree.line.low + splitter_tree.line.range,
+              space);
+#define QUANTILE(bucket) space->shared.tile[SLOT((bucket)*splitter_tree.samples / splitter_tree.fan)]
+    for (uint bucket = ITEM_ID + 1; held > 0 && bucket < splitter_tree.fan; bucket += GROUP) {
+        set_splitter(splitter_tree, bucket, QUANTILE(bucket), bucket > 1 && QUANTILE(bucket) == QUANTILE(bucket - 1));
     }
 }
 
@@ -66,7 +69,8 @@ INLINE void sort_share(const Key* key, uint held, uint first, uint owners, local
 }
 
 // Sets the splitters that fall on this group's `part` of the sample. There are from 2 to GROUP `parts`.
-INLINE void rank_share(Tree tree, const Key* key, uint held, uint part, uint parts, local TileSpace* space) {
+INLINE void rank_share(SplitterTree splitter_tree, const Key* key, uint held, uint part, uint parts,
+                       local TileSpace* space) {
     MAY_LEAVE_IF(held == 0)
     const uint first = part * GROUP / parts;
     const uint owners = (part + 1) * GROUP / parts - first;
@@ -90,10 +94,10 @@ INLINE void rank_share(Tree tree, const Key* key, uint held, uint part, uint par
             halves += counters[other];
         }
         const uint lesser = (halves & 0xFFFF) + (halves >> 16);
-        const uint begin = max(CEIL_DIV(lesser * tree.fan, tree.samples), 1U);
-        const uint end = CEIL_DIV((lesser + (counters[pick] >> 16)) * tree.fan, tree.samples);
+        const uint begin = max(CEIL_DIV(lesser * splitter_tree.fan, splitter_tree.samples), 1U);
+        const uint end = CEIL_DIV((lesser + (counters[pick] >> 16)) * splitter_tree.fan, splitter_tree.samples);
         ROLLED for (uint bucket = begin; bucket < end; ++bucket) {
-            set_splitter(tree, bucket, picks[pick], bucket > begin);
+            set_splitter(splitter_tree, bucket, picks[pick], bucket > begin);
         }
     }
 }

@@ -20,19 +20,19 @@ INLINE void load_sample(global const Stored* keys, ulong count, uint seed, Key f
 GROUP_KERNEL void survey(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong flip, uint seed, ulong portion,
                          ulong even) {
     local uint counters[MAX_FAN];
-    local Key tree[MAX_FAN];
+    local Key splitter_tree[MAX_FAN];
     local uint spare[SPARE_WORDS];
-    global Segment* segment = LIST(Segment, level.segments);
+    global Partition* partition = LIST(Partition, tables, level.partitions);
     global const Stored* keys = in_keys + in_keys_at;
     Key key[ITEMS];
-    load_sample(keys, segment->size, seed, flip, key);
-    const Digit digit = load_digit(tables, level, 0, false, tree);
+    load_sample(keys, partition->size, seed, flip, key);
+    const Digit digit = load_digit(tables, level, 0, false, splitter_tree);
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
         counters[bucket] = 0;
     }
     SYNC();
     uint bucket[ITEMS];
-    find_buckets(digit, tree, key, bucket);
+    find_buckets(digit, splitter_tree, key, bucket);
     FOR_HELD(i, ITEMS, ITEMS, atomic_inc(counters + bucket[i]))
     SYNC();
 
@@ -43,26 +43,27 @@ GROUP_KERNEL void survey(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
     before = group_scan(before, spare);
 #define SHARE_BEFORE(bucket) (uint)((portion - even) * before / TILE + even * (bucket) / digit.fan)
     FOR_MY_BUCKETS(j, bucket, digit.fan) {
-        atomic_add(LIST(uint, level.cursors) + bucket, SHARE_BEFORE(bucket));
+        atomic_add(LIST(uint, tables, level.cursors) + bucket, SHARE_BEFORE(bucket));
         before += counters[bucket];
-        atomic_add(LIST(uint, level.ends) + bucket, SHARE_BEFORE(bucket + 1));
+        atomic_add(LIST(uint, tables, level.ends) + bucket, SHARE_BEFORE(bucket + 1));
     }
 
-    for (uint id = get_group_id(0); segment->cut.trends && id < LENGTHS->chunks[0]; id += get_num_groups(0)) {
-        const Chunk chunk = LIST(Chunk, level.chunks)[id];
-        test_trends(segment, chunk, keys + chunk.begin, flip);
+    for (uint id = get_group_id(0); partition->cut.trends && id < LENGTHS(tables)->chunks[0]; id += get_num_groups(0)) {
+        const Chunk chunk = LIST(Chunk, tables, level.chunks)[id];
+        test_trends(partition, chunk, keys + chunk.begin, flip);
     }
 }
 
 // The work-groups take the tiles in turn.
 GROUP_KERNEL void resplit(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out), ulong flip) {
     local SplitSpace space;
-    global const Segment* segment = LIST(Segment, level.segments);
+    global const Partition* partition = LIST(Partition, tables, level.partitions);
     const uint count =
-        segment->cut.overflowed && !segment->cut.settled && !proven_trends(segment) ? (uint)segment->size : 0;
+        partition->cut.overflowed && !partition->cut.settled && !proven_trends(partition) ? (uint)partition->size : 0;
     const uint first = get_group_id(0) * TILE;
-    ROLLED for (uint begin = first; segment->cut.settled && begin < segment->size; begin += get_num_groups(0) * TILE) {
-        write_settled(tables, level, 0, in_keys + in_keys_at, begin, min((uint)segment->size - begin, (uint)TILE),
+    ROLLED for (uint begin = first; partition->cut.settled && begin < partition->size;
+                begin += get_num_groups(0) * TILE) {
+        write_settled(tables, level, 0, in_keys + in_keys_at, begin, min((uint)partition->size - begin, (uint)TILE),
                       flip);
     }
     level.ends = 0;

@@ -29,12 +29,12 @@ typedef struct {
 } Workspace;
 typedef char workspace_fits[sizeof(Workspace) <= WORKSPACE_BYTES ? 1 : -1];
 
-INLINE uint bin_of(Line line, Key rank) {
+INLINE uint bin_of(LinearDigit line, Key rank) {
     return (TOP_WORD((rank - line.low) << line.shift) >> 16) * (line.scale >> 12) >> 20;
 }
 
 // bin_of() for BATCH ranks.
-INLINE void find_bins(Line line, global const Stored* ranks, uint* bins) {
+INLINE void find_bins(LinearDigit line, global const Stored* ranks, uint* bins) {
     for (uint i = 0; i < BATCH; i += WIDTH) {
         const Keys distance = TO_KEYS(LOAD(ranks + i)) - line.low;
         STORE(TO_WORDS(distance << line.shift >> (RANK_BITS - 16)) * (line.scale >> 12) >> 20, bins + i);
@@ -60,7 +60,7 @@ INLINE void find_bins(Line line, global const Stored* ranks, uint* bins) {
         }                                                           \
     }
 
-INLINE void count_bins(Line line, uint bins, global const Stored* ranks, ulong size, global Workspace* space) {
+INLINE void count_bins(LinearDigit line, uint bins, global const Stored* ranks, ulong size, global Workspace* space) {
     for (uint bin = 0; bin < bins; ++bin) {
         vstore4((ulong4)0, 0, space->tallies[bin]);
     }
@@ -72,7 +72,7 @@ INLINE void count_bins(Line line, uint bins, global const Stored* ranks, ulong s
 }
 
 // Turns counts into starts, and moves the entries. Each cursor ends at its bin's end.
-INLINE void scatter(Line line, uint bins, Arrays from, Arrays to, ulong size, global ulong* cursors) {
+INLINE void scatter(LinearDigit line, uint bins, Arrays from, Arrays to, ulong size, global ulong* cursors) {
     ulong start = 0;
     ROLLED for (uint bin = 0; bin < bins; ++bin) {
         const ulong count = cursors[bin];
@@ -133,7 +133,7 @@ INLINE void sort_ranks(Arrays first, Arrays second, Arrays home, ulong size, uin
         const bool counted = !VALUE_BITS && high - low < min(range.size / 4, (ulong)MAX_BINS);
         const uint bins = counted ? (uint)(high - low) + 1
                                   : (uint)clamp(range.size / leaf_goal + 1, (ulong)MIN_BINS, (ulong)MAX_BINS);
-        const Line line = counted ? step_line(low, high, 0) : fit_line(low, high, bins);
+        const LinearDigit line = counted ? step_line(low, high, 0) : fit_line(low, high, bins);
         count_bins(line, bins, from.keys, range.size, space);
         if (counted) {
             ulong start = 0;

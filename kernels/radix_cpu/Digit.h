@@ -19,7 +19,7 @@ typedef struct {
     Key ahead[MAX_FAN][4];       // for bucket b: the entry of bucket b + 3, and the three splitters after b
     // Each cell's first bucket. Entry CELLS + b is bucket b, which is where a search leads.
     ushort table[CELLS + 2 * MAX_FAN];
-    uchar pinned[MAX_FAN];  // whether a bucket holds its splitter and no other key
+    uchar single_valued[MAX_FAN];  // whether a bucket holds its splitter and no other key
     Grid grid;
     uint fan;
     uint crowd;  // the most splitters that lie inside one cell

@@ -48,7 +48,7 @@ INLINE Grid fit_grid(global const Key* sorted, uint size, bool curved) {
 INLINE uint add_bucket(global Digit* digit, Key splitter, uint first_cell) {
     const uint bucket = digit->fan++;
     digit->splitters[bucket] = splitter;
-    digit->pinned[bucket] = 0;
+    digit->single_valued[bucket] = 0;
     ++digit->table[first_cell];
     return bucket;
 }
@@ -66,7 +66,7 @@ INLINE void choose_buckets(global Digit* digit, global Samples* samples, uint si
     }
     digit->fan = 1;
     digit->crowd = 0;
-    digit->pinned[0] = 0;
+    digit->single_valued[0] = 0;
     const uint share = size / goal;
     uint quantile = share;
     ROLLED for (uint first = 0, end = 0; first < size; first = end) {
@@ -86,11 +86,11 @@ INLINE void choose_buckets(global Digit* digit, global Samples* samples, uint si
                 continue;
             } else if (inside > 0 && key == digit->splitters[last] && key != KEY_MAX) {
                 // A key that covers two quantiles gets a bucket to itself.
-                digit->pinned[last] = 1;
+                digit->single_valued[last] = 1;
                 add_bucket(digit, key + 1, cell + 1);
                 ++inside;
             } else if (inside == 0 || key > digit->splitters[last]) {
-                digit->pinned[add_bucket(digit, key, cell + 1)] = key == KEY_MAX;
+                digit->single_valued[add_bucket(digit, key, cell + 1)] = key == KEY_MAX;
                 ++inside;
             }
         }

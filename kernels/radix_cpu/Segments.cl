@@ -11,20 +11,20 @@ typedef struct {
     uint bad;  // the offsets are not right, so nothing is sorted
 } Progress;
 
-#define PROGRESS ((global Progress*)tables)
+#define PROGRESS(tables) ((global Progress*)(tables))
 
 // One work-item.
-WORKER_KERNEL void start(global uchar* tables, BOUNDS_PARAMETER, global uint* complaints) {
+WORKER_KERNEL void start(global uchar* tables, BOUNDS_PARAMETER, global uint* error_flag) {
     WORK_ALONE()
     const Bounds bounds = BOUNDS;
     uint bad = 0;
     for (ulong segment = 0; offsets && segment < segments; ++segment) {
         bad |= is_bad(bounds, segment, segment_begin(bounds, segment), segment_begin(bounds, segment + 1));
     }
-    PROGRESS->next_span = 0;
-    PROGRESS->bad = bad;
+    PROGRESS(tables)->next_span = 0;
+    PROGRESS(tables)->bad = bad;
     if (bad) {
-        *complaints = 1;
+        *error_flag = 1;
     }
 }
 
@@ -50,7 +50,8 @@ WORKER_KERNEL void sort_segments(global uchar* tables, ulong workspaces, BOUNDS_
     const Bounds bounds = BOUNDS;
     const Arrays mine = advance(ARRAYS(warm), get_group_id(0) * 2 * warm_size);
     global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);
-    for (ulong from; !PROGRESS->bad && (from = (ulong)atomic_inc(&PROGRESS->next_span) * SPAN) < count;) {
+    for (ulong from;
+         !PROGRESS(tables)->bad && (from = (ulong)atomic_inc(&PROGRESS(tables)->next_span) * SPAN) < count;) {
         const ulong last = first_from(bounds, from + SPAN);
         for (ulong segment = first_from(bounds, from); segment < last; ++segment) {
             const ulong begin = segment_begin(bounds, segment);

@@ -18,8 +18,8 @@ typedef struct {
 } Cut;
 typedef char cut_fits[sizeof(Cut) <= CUT_BYTES ? 1 : -1];
 
-#define CUT ((global Cut*)tables)
-#define STRIPE_COUNTS(stripe) ((global uint*)(tables + CUT_BYTES) + (stripe)*CUT->digit.fan)
+#define CUT(tables) ((global Cut*)(tables))
+#define STRIPE_COUNTS(tables, stripe) ((global uint*)((tables) + CUT_BYTES) + (stripe)*CUT(tables)->digit.fan)
 
 // Where the stripe of this work-item, or of the next one, starts in [0, size).
 INLINE ulong stripe_start(ulong size, uint next) {
@@ -30,11 +30,11 @@ INLINE ulong stripe_start(ulong size, uint next) {
 // where they would take their places in memory from the tables of an earlier sort.
 enum { SAMPLED, TESTED, COUNTED, SPLIT };
 INLINE bool follows(global uchar* tables, uint step, uint seed) {
-    if (CUT->stamps[step] != seed) {
+    if (CUT(tables)->stamps[step] != seed) {
         return false;
     }
     if (step < SPLIT && get_group_id(0) == 0) {
-        CUT->stamps[step + 1] = seed;
+        CUT(tables)->stamps[step + 1] = seed;
     }
     return true;
 }
@@ -42,12 +42,13 @@ INLINE bool follows(global uchar* tables, uint step, uint seed) {
 WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint workers,
                           uint seed) {
     WORK_ALONE()
-    const uint trends = choose_digit(&CUT->digit, &CUT->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
+    const uint trends =
+        choose_digit(&CUT(tables)->digit, &CUT(tables)->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
     // Reversing would swap equal keys, so it is for keys alone.
-    CUT->trends = VALUE_BITS ? trends & RISING : trends;
-    CUT->broken = 0;
-    CUT->next_bucket = 0;
-    CUT->stamps[SAMPLED] = seed;
+    CUT(tables)->trends = VALUE_BITS ? trends & RISING : trends;
+    CUT(tables)->broken = 0;
+    CUT(tables)->next_bucket = 0;
+    CUT(tables)->stamps[SAMPLED] = seed;
 }
 
 // Which of `trends` fail between a key of [begin, end) and the next. Stops once all have.
@@ -83,14 +84,14 @@ WORKER_KERNEL void test_order(global uchar* tables, ARRAYS_PARAMETER(in), ulong 
     if (!follows(tables, SAMPLED, seed)) {
         return;
     }
-    const uint broken =
-        test_trends(in_keys + in_keys_at, stripe_start(size - 1, 0), stripe_start(size - 1, 1), CUT->trends, flip);
-    atomic_or(&CUT->broken, broken);
+    const uint broken = test_trends(in_keys + in_keys_at, stripe_start(size - 1, 0), stripe_start(size - 1, 1),
+                                    CUT(tables)->trends, flip);
+    atomic_or(&CUT(tables)->broken, broken);
 }
 
 WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
     WORK_ALONE()
-    global const Cut* cut = CUT;
+    global const Cut* cut = CUT(tables);
     if (!follows(tables, TESTED, seed) || (cut->trends & ~cut->broken)) {
         return;
     }
@@ -116,7 +117,7 @@ WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size,
     }
     ROLLED for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
         const uint4 four = vload4(0, counts[bucket]);
-        STRIPE_COUNTS(get_group_id(0))[bucket] = four.x + four.y + four.z + four.w;
+        STRIPE_COUNTS(tables, get_group_id(0))[bucket] = four.x + four.y + four.z + four.w;
     }
 }
 
@@ -147,16 +148,16 @@ INLINE bool place_stripe(global uchar* tables, ulong* cursors) {
     const uint stripe = get_group_id(0);
     bool moves = VALUE_BITS;
     ulong start = 0;
-    ROLLED for (uint bucket = 0; bucket < CUT->digit.fan; ++bucket) {
+    ROLLED for (uint bucket = 0; bucket < CUT(tables)->digit.fan; ++bucket) {
         const ulong bucket_start = start;
         ROLLED for (uint other = 0; other < get_num_groups(0); ++other) {
             cursors[bucket] = other == stripe ? start : cursors[bucket];
-            start += STRIPE_COUNTS(other)[bucket];
+            start += STRIPE_COUNTS(tables, other)[bucket];
         }
-        moves |= start > bucket_start && !CUT->digit.pinned[bucket];
+        moves |= start > bucket_start && !CUT(tables)->digit.single_valued[bucket];
         if (stripe == 0) {
-            CUT->starts[bucket] = bucket_start;
-            CUT->starts[bucket + 1] = start;
+            CUT(tables)->starts[bucket] = bucket_start;
+            CUT(tables)->starts[bucket + 1] = start;
         }
     }
     return moves;
@@ -168,7 +169,7 @@ WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARA
     if (!follows(tables, COUNTED, seed)) {
         return;
     }
-    global const Cut* cut = CUT;
+    global const Cut* cut = CUT(tables);
     const Arrays in = ARRAYS(in);
     const Arrays out = ARRAYS(scratch);
     if (cut->trends & ~cut->broken) {
@@ -199,9 +200,9 @@ WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARA
 }
 
 // Buckets of one value can be any size, so all work-items share each of them.
-INLINE void fill_pinned(global const Cut* cut, Arrays scratch, Arrays home, Key flip) {
+INLINE void fill_single_valued(global const Cut* cut, Arrays scratch, Arrays home, Key flip) {
     ROLLED for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
-        if (cut->digit.pinned[bucket]) {
+        if (cut->digit.single_valued[bucket]) {
             const ulong size = cut->starts[bucket + 1] - cut->starts[bucket];
             const ulong begin = cut->starts[bucket] + stripe_start(size, 0);
             const ulong end = cut->starts[bucket] + stripe_start(size, 1);
@@ -219,7 +220,7 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
                           ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
                           ARRAYS_PARAMETER(warm), ulong warm_size, ulong size, ulong flip, uint leaf_goal, uint seed) {
     WORK_ALONE()
-    global Cut* cut = was_cut ? CUT : 0;
+    global Cut* cut = was_cut ? CUT(tables) : 0;
     const Arrays scratch = ARRAYS(scratch);
     const Arrays home = ARRAYS(home);
     if (!cut) {
@@ -227,7 +228,7 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
     } else if (!follows(tables, SPLIT, seed) || (cut->trends & ~cut->broken)) {
         return;
     } else {
-        fill_pinned(cut, scratch, home, flip);
+        fill_single_valued(cut, scratch, home, flip);
     }
     global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);
     const uint buckets = cut ? cut->digit.fan : 1;
@@ -235,7 +236,7 @@ WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, 
          bucket = cut ? atomic_inc(&cut->next_bucket) : 1) {
         const ulong begin = cut ? cut->starts[bucket] : 0;
         const ulong length = cut ? cut->starts[bucket + 1] - begin : size;
-        if (length > 0 && !(cut && cut->digit.pinned[bucket])) {
+        if (length > 0 && !(cut && cut->digit.single_valued[bucket])) {
             const Arrays second = length <= warm_size ? advance(ARRAYS(warm), get_group_id(0) * warm_size)
                                                       : advance(ARRAYS(roomy), begin);
             sort_bucket(advance(scratch, begin), second, advance(home, begin), length, leaf_goal, flip, space);

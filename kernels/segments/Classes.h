@@ -19,14 +19,14 @@ typedef struct {
     uint bad;  // the offsets are not right, so every class counts as empty
 } Census;
 
-#define CENSUS ((global Census*)lists)
+#define CENSUS(lists) ((global Census*)(lists))
 
 // With rows, `row_class` is the one that has them.
 INLINE uint class_size(global const uint* lists, Bounds bounds, uint row_class, uint which) {
     if (!bounds.offsets) {
         return which == row_class ? (uint)bounds.segments : 0;
     }
-    return CENSUS->bad ? 0 : CENSUS->sizes[which];
+    return CENSUS(lists)->bad ? 0 : CENSUS(lists)->sizes[which];
 }
 
 INLINE uint listed_segment(global const uint* lists, Bounds bounds, ulong list, uint index) {

@@ -10,7 +10,7 @@ GROUP_KERNEL void clear_census(global uint* lists) {
 }
 
 // A group claims a stretch of each list at once, which also keeps neighbouring segments together.
-GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER, global uint* complaints) {
+GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER, global uint* error_flag) {
     local uint sizes[CLASSES];
     const Bounds bounds = BOUNDS;
     for (uint i = ITEM_ID; i < CLASSES; i += GROUP) {
@@ -23,8 +23,8 @@ GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER
         const ulong begin = segment_begin(bounds, segment);
         const ulong end = segment_begin(bounds, segment + 1);
         if (is_bad(bounds, segment, begin, end)) {
-            atomic_or(&CENSUS->bad, 1U);
-            atomic_or(complaints, 1U);
+            atomic_or(&CENSUS(lists)->bad, 1U);
+            atomic_or(error_flag, 1U);
         }
         length = end - begin;
     }
@@ -41,7 +41,7 @@ GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER
     const uint place = list_end > 0 ? atomic_inc(sizes + which) : 0;
     SYNC();
     for (uint i = ITEM_ID; i < CLASSES; i += GROUP) {
-        sizes[i] = sizes[i] > 0 ? atomic_add(CENSUS->sizes + i, sizes[i]) : 0;
+        sizes[i] = sizes[i] > 0 ? atomic_add(CENSUS(lists)->sizes + i, sizes[i]) : 0;
     }
     SYNC();
     // Only bad offsets can outgrow a list.
@@ -50,7 +50,7 @@ GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER
     }
 }
 
-// Writes one class to the list at `target` in `tables`: as tasks for `finish`, or else as a first level's segments.
+// Writes one class to the list at `target` in `tables`: as tasks for `finish`, or else as a first level's partitions.
 GROUP_KERNEL void hand_over(global uint* lists, ulong list, uint row_class, uint which, BOUNDS_PARAMETER,
                             global uchar* tables, ulong target, uint as_tasks) {
     const Bounds bounds = BOUNDS;
@@ -58,16 +58,16 @@ GROUP_KERNEL void hand_over(global uint* lists, ulong list, uint row_class, uint
     const uint index = get_group_id(0) * GROUP + ITEM_ID;
     if (index == 0) {
         clear_lengths(tables);
-        *(as_tasks ? &LENGTHS->tasks : LENGTHS->segments) = size;
+        *(as_tasks ? &LENGTHS(tables)->tasks : LENGTHS(tables)->partitions) = size;
     }
     if (index < size) {
         const uint segment = listed_segment(lists, bounds, list, index);
         const ulong begin = segment_begin(bounds, segment);
         const Task task = {begin, segment_begin(bounds, segment + 1UL) - begin, 0, KEY_MAX, 0, 1};
         if (as_tasks) {
-            LIST(Task, target)[index] = task;
+            LIST(Task, tables, target)[index] = task;
         } else {
-            list_segment(LIST(Segment, target) + index, task, 0);
+            list_partition(LIST(Partition, tables, target) + index, task, 0);
         }
     }
 }

@@ -20,7 +20,7 @@ typedef struct {
 } ShortSpace;
 
 // Runs the statements for each of this work-item's positions in the tile that holds an entry, which lies at `at`.
-#define FOR_ENTRIES(i, position, at, statements)                       \
+#define FOR_ENTRIES(space, bits, i, position, at, statements)          \
     UNROLL for (uint i = 0; i < RUN; ++i) {                            \
         const uint position = i * GROUP + ITEM_ID;                     \
         const uint within = position & ((1U << bits) - 1);             \
@@ -37,26 +37,27 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
     UNROLL for (uint i = 0; i < RUN; ++i) {
         item[i] = ITEM_MAX;
     }
-    FOR_ENTRIES(i, position, at, item[i] = make_item(encode(in.keys[at], flip), position))
+    FOR_ENTRIES(space, bits, i, position, at, item[i] = make_item(encode(in.keys[at], flip), position))
     UNROLL for (uint i = 0; i < RUN; ++i) {
         tile[SLOT_AFTER(ITEM_ID, i * GROUP)] = item[i];
     }
     SYNC();
     merge_sort_blocks(tile, size, 1U << bits);
     if (!VALUE_BITS || home.keys) {
-        FOR_ENTRIES(i, position, at, home.keys[at] = decode(item_key(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]), flip))
+        FOR_ENTRIES(space, bits, i, position, at,
+                    home.keys[at] = decode(item_key(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]), flip))
     }
 #if VALUE_BITS
     uint source[RUN] = {0};
     Value value[RUN] = {0};
-    FOR_ENTRIES(i, position, at, source[i] = item_position(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]);
+    FOR_ENTRIES(space, bits, i, position, at, source[i] = item_position(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]);
                 value[i] = value_at(in, at))
     SYNC();
     UNROLL for (uint i = 0; i < RUN; ++i) {
         space->shared.values[i * GROUP + ITEM_ID] = value[i];
     }
     SYNC();
-    FOR_ENTRIES(i, position, at, home.values[at] = space->shared.values[source[i]])
+    FOR_ENTRIES(space, bits, i, position, at, home.values[at] = space->shared.values[source[i]])
 #endif
 }
 

@@ -115,7 +115,7 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
 }
 
 // What `reserve` relies on.
-TEST(Plan, TheSteppingStonesCoverEverySmallerCount) {
+TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
     std::mt19937_64 random{1};
     for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
@@ -127,7 +127,7 @@ TEST(Plan, TheSteppingStonesCoverEverySmallerCount) {
             all.push_back(Request{u64, count, false, Payload::none, 0, {7000}}.shortened(count));
             for (const Request& request : all) {
                 Scratch most;
-                for (const Request& stone : stepping_stones(request)) {
+                for (const Request& stone : reserve_sizes(request)) {
                     most.cover(scratch_for(Algorithm::automatic, pose_problem(facts, stone)));
                 }
                 const Scratch reserved = with_headroom(most, facts);

@@ -25,7 +25,7 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
         memory_.fence_with(fences_);
     }
     cl_uint none = 0;
-    complaints_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+    error_flag_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
 }
 
 std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
@@ -42,10 +42,10 @@ std::uint64_t Engine::allowance(const Method& method) const {
 }
 
 std::vector<cl::Buffer> Engine::fit(const Scratch& scratch, const Method& method) {
-    if (landing_.bytes() + scratch.total() > allowance(method)) {
-        landing_.release();
+    if (staging_.bytes() + scratch.total() > allowance(method)) {
+        staging_.release();
     }
-    return scratch_.fit(scratch.sizes(), allowance(method) - landing_.bytes());
+    return scratch_.fit(scratch.sizes(), allowance(method) - staging_.bytes());
 }
 
 void Engine::hold(const Scratch& scratch, const Method& method) {
@@ -65,13 +65,13 @@ void Engine::hold(const Scratch& scratch, const Method& method) {
     queue_.finish();
 }
 
-std::vector<cl::Buffer> Engine::landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch,
+std::vector<cl::Buffer> Engine::staging(std::span<const std::uint64_t> sizes, std::uint64_t scratch,
                                         const Method& method) {
     const std::lock_guard lock{timeline_.launching()};
     if (scratch_.bytes() + std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) > allowance(method)) {
         scratch_.release();
     }
-    return landing_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
+    return staging_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
 }
 
 std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, const Method& method,
@@ -79,7 +79,7 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
                                                     cl::Event* done) {
     std::shared_ptr<const PreparedSort> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
-    const auto work = [sort, data, scratch = ScratchBuffers{fit(sort->scratch, method), complaints_}](Chain& chain) {
+    const auto work = [sort, data, scratch = ScratchBuffers{fit(sort->scratch, method), error_flag_}](Chain& chain) {
         sort->driver->enqueue(chain, data, scratch);
     };
     launches_ += timeline_.add(work, std::move(after), watcher_, done);
@@ -99,10 +99,10 @@ void Engine::watch(Watcher watcher, const std::function<void()>& work) {
 
 Mishaps Engine::finish() {
     queue_.finish();
-    cl_uint complaints = 0;
+    cl_uint error_flag = 0;
     const auto collect = [&](Chain& chain) {
-        chain.read(complaints_, complaints);
-        chain.clear(complaints_, sizeof complaints);
+        chain.read(error_flag_, error_flag);
+        chain.clear(error_flag_, sizeof error_flag);
     };
     try {
         std::unique_lock lock{timeline_.launching()};
@@ -110,7 +110,7 @@ Mishaps Engine::finish() {
         timeline_.add(collect, {}, {}, nullptr);
         lock.unlock();
         queue_.finish();
-        return {failed, complaints != 0};
+        return {failed, error_flag != 0};
     } catch (...) {
         // The read may still be under way.
         clFinish(queue_());
@@ -120,9 +120,9 @@ Mishaps Engine::finish() {
 
 void Engine::trim(std::uint64_t most_bytes) {
     const std::lock_guard lock{timeline_.launching()};
-    if (scratch_.bytes() + landing_.bytes() > most_bytes) {
+    if (scratch_.bytes() + staging_.bytes() > most_bytes) {
         scratch_.release();
-        landing_.release();
+        staging_.release();
     }
 }
 

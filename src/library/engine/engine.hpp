@@ -37,7 +37,7 @@ public:
     void hold(const Scratch& scratch, const Method& method);
 
     /// Buffers for copies of host data, leaving room for `scratch`.
-    std::vector<cl::Buffer> landing(std::span<const std::uint64_t> sizes, std::uint64_t scratch, const Method& method);
+    std::vector<cl::Buffer> staging(std::span<const std::uint64_t> sizes, std::uint64_t scratch, const Method& method);
 
     /// Sorts after these events, without waiting. If `done` is given, it is set to an event for the end.
     std::shared_ptr<const PreparedSort> enqueue(const Request& request, const Method& method, const DeviceData& data,
@@ -80,9 +80,9 @@ private:
     Memory memory_;
     Timeline timeline_{queue_};  ///< Its lock guards the pools too.
     Pool scratch_{memory_};
-    Pool landing_{memory_};
+    Pool staging_{memory_};
     Pathfinder pathfinder_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
-    cl::Buffer complaints_;
+    cl::Buffer error_flag_;
     std::atomic<std::uint64_t> launches_ = 0;
     Watcher watcher_;
 };

@@ -143,14 +143,14 @@ Scratch check_feasible(Algorithm wanted, Algorithm chosen, const Problem& proble
     return scratch;
 }
 
-std::vector<Request> stepping_stones(const Request& request) {
+std::vector<Request> reserve_sizes(const Request& request) {
     const std::uint64_t unit = std::max<std::uint64_t>(request.segments.row_length, 1);
-    std::vector<Request> stones;
+    std::vector<Request> sizes;
     for (std::uint64_t units = request.count / unit; units > 0; units -= units / 50 + 1) {
-        stones.push_back(request.shortened(units * unit));
+        sizes.push_back(request.shortened(units * unit));
     }
-    std::ranges::reverse(stones);
-    return stones;
+    std::ranges::reverse(sizes);
+    return sizes;
 }
 
 Scratch with_headroom(Scratch scratch, const DeviceFacts& facts) {

@@ -31,7 +31,7 @@ Scratch check_feasible(Algorithm wanted, Algorithm chosen, const Problem& proble
 
 /// The request at rising counts, 2% apart, up to its own. Fewer keys may need other kernels, and even more scratch.
 /// Between them these use every such kernel, and the most scratch that they need, with headroom, serves any count.
-std::vector<Request> stepping_stones(const Request& request);
+std::vector<Request> reserve_sizes(const Request& request);
 Scratch with_headroom(Scratch scratch, const DeviceFacts& facts);
 
 }  // namespace clsort

@@ -40,7 +40,7 @@ Room HostSorter::room(const Method& method) const {
             return std::nullopt;
         }
     };
-    return {engine_.allowance(method), Courier::lanes, scratch};
+    return {engine_.allowance(method), HostTransfer::lanes, scratch};
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): select() comes back with fewer keys, or with an argsort.
@@ -65,7 +65,7 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
             }
         }
         if (engine_.pathfinder().setbacks() == setbacks) {
-            fits ? courier_.carry(request, method, data, *scratch)
+            fits ? transfer_.carry(request, method, data, *scratch)
                  : sort_in_pieces(request, {method, plan, data, data});
             return prepared;
         }
@@ -114,7 +114,7 @@ void HostSorter::sort_batches(const Request& request, const Job& job) {
             whole.push_back(&batch);
         }
     }
-    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, whole.size(), [&](std::uint64_t index) {
+    transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, whole.size(), [&](std::uint64_t index) {
         const auto& [begin, first_segment, batch] = *whole[index];
         HostArray offsets{batch.uses().offsets.size, batch.segments.offset_bytes};
         for (std::uint64_t i = 0; i < offsets.size(); ++i) {
@@ -138,13 +138,13 @@ void HostSorter::sort_long_range(const Batch& range, const Job& job) {
         return request.shortened(std::min(size, request.count - index * size));
     };
     const HostPointers sorted = runs_.pointers();
-    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+    transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
         return piece_of(part(index), advance(request, job.from, range.begin + index * size),
                         advance(request, sorted, index * size));
     });
 
     const Runs runs{sorted.keys, request.type, request.descending, request.count, size};
-    courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+    transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
         Piece piece{part(index), {}, advance(request, job.to, range.begin + index * size)};
         const std::vector<std::uint64_t> begins = runs.cut(index * size);
         const std::vector<std::uint64_t> ends = runs.cut(index * size + piece.request.count);
@@ -168,7 +168,7 @@ void HostSorter::select(const Request& request, const Job& job) {
         const std::uint64_t pieces = ceil_div(request.count, size);
         const Request finalists = request.shortened(request.count / size * top + std::min(request.count % size, top));
         HostData best{{finalists.count, request.type.bytes}, {finalists.count, request.value_bytes}};
-        courier_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+        transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
             const HostPointers to = advance(request, best.pointers(), index * top);
             return piece_of(request.shortened(std::min(size, request.count - index * size)),
                             advance(request, {job.from.keys}, index * size), {nullptr, to.values, nullptr, to.keys});

@@ -9,7 +9,7 @@ namespace clsort {
 /// at a time.
 class HostSorter {
 public:
-    explicit HostSorter(Engine& engine) : engine_{engine}, courier_{engine} {}
+    explicit HostSorter(Engine& engine) : engine_{engine}, transfer_{engine} {}
 
     /// Returns when the result is there. The offsets must be right. A refusal comes before anything is written.
     /// Gives the sort that ran, or that of the largest piece.
@@ -35,7 +35,7 @@ private:
     void select(const Request& request, const Job& job);
 
     Engine& engine_;
-    Courier courier_;
+    HostTransfer transfer_;
     HostData runs_;  ///< Sorted pieces of a range, between its two passes.
 };
 

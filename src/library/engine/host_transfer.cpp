@@ -7,16 +7,16 @@
 namespace clsort {
 namespace {
 
-void carry_piece(Memory& memory, const Piece& piece, const DeviceData& landing, const std::function<void()>& sort) {
+void carry_piece(Memory& memory, const Piece& piece, const DeviceData& staging, const std::function<void()>& sort) {
     for_operands([&](const HostParts& parts, const DeviceArray& array) { memory.upload(parts, array.buffer); },
-                 piece.from, landing);
+                 piece.from, staging);
     sort();
     const auto download = [&](const Use& use, const DeviceArray& array, std::byte* to) {
         if (use.written && to != nullptr) {
             memory.download(array.buffer, {to, use.bytes()});
         }
     };
-    for_operands(download, piece.request.uses(), landing, piece.to);
+    for_operands(download, piece.request.uses(), staging, piece.to);
 }
 
 void sort_in_place(Engine& engine, const Request& request, const Method& method, const HostPointers& data) {
@@ -50,22 +50,23 @@ Piece piece_of(const Request& request, const HostPointers& from, const HostPoint
     return piece;
 }
 
-std::vector<DeviceData> Courier::land(const Request& largest, const Method& method, std::uint64_t scratch,
-                                      unsigned copies) {
+std::vector<DeviceData> HostTransfer::stage(const Request& largest, const Method& method, std::uint64_t scratch,
+                                            unsigned copies) {
     std::vector<std::uint64_t> sizes;
     for (unsigned copy = 0; copy < copies; ++copy) {
         for_operands([&](const Use& use) { sizes.push_back(use.bytes()); }, largest.uses());
     }
-    const std::vector<cl::Buffer> buffers = engine_.landing(sizes, scratch, method);
-    std::vector<DeviceData> landings(copies);
+    const std::vector<cl::Buffer> buffers = engine_.staging(sizes, scratch, method);
+    std::vector<DeviceData> stagings(copies);
     auto next = buffers.begin();
-    for (DeviceData& landing : landings) {
-        for_operands([&](DeviceArray& array) { array.buffer = *next++; }, landing);
+    for (DeviceData& staging : stagings) {
+        for_operands([&](DeviceArray& array) { array.buffer = *next++; }, staging);
     }
-    return landings;
+    return stagings;
 }
 
-void Courier::carry(const Request& request, const Method& method, const HostPointers& data, std::uint64_t scratch) {
+void HostTransfer::carry(const Request& request, const Method& method, const HostPointers& data,
+                         std::uint64_t scratch) {
     // A kernel may not read elements at odd addresses, as a packed structure has them.
     bool aligned = true;
     const auto test = [&](const Use& use, const std::byte* array) {
@@ -76,27 +77,27 @@ void Courier::carry(const Request& request, const Method& method, const HostPoin
         sort_in_place(engine_, request, method, data);
         return;
     }
-    const DeviceData landing = land(request, method, scratch, 1).front();
-    carry_piece(engine_.memory(), piece_of(request, data, data), landing,
-                [&] { engine_.enqueue(request, method, landing); });
+    const DeviceData staging = stage(request, method, scratch, 1).front();
+    carry_piece(engine_.memory(), piece_of(request, data, data), staging,
+                [&] { engine_.enqueue(request, method, staging); });
 }
 
-void Courier::carry_pieces(const Request& largest, const Method& method, std::uint64_t scratch, std::uint64_t count,
-                           const std::function<Piece(std::uint64_t)>& piece) {
+void HostTransfer::carry_pieces(const Request& largest, const Method& method, std::uint64_t scratch,
+                                std::uint64_t count, const std::function<Piece(std::uint64_t)>& piece) {
     cl::CommandQueue& queue = engine_.queue();
     while (lanes_.size() < lanes) {
         const cl::CommandQueue own{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>()};
         lanes_.push_back(std::make_unique<Memory>(own, engine_.facts(), lanes));
     }
     queue.finish();
-    const std::vector<DeviceData> landings = land(largest, method, scratch, lanes);
+    const std::vector<DeviceData> stagings = stage(largest, method, scratch, lanes);
     std::mutex device;
     parallel_claims(lanes, count, [&](unsigned lane, std::uint64_t index) {
         const Piece mine = piece(index);
-        carry_piece(*lanes_[lane], mine, landings[lane], [&] {
+        carry_piece(*lanes_[lane], mine, stagings[lane], [&] {
             const std::lock_guard lock{device};
             cl::Event done;
-            engine_.enqueue(mine.request, method, landings[lane], {}, &done);
+            engine_.enqueue(mine.request, method, stagings[lane], {}, &done);
             done.wait();
         });
     });

@@ -20,9 +20,9 @@ struct Piece {
 Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to);
 
 /// Takes host data to the device, has it sorted, and brings it back. Its calls return when the results are there.
-class Courier {
+class HostTransfer {
 public:
-    explicit Courier(Engine& engine) : engine_{engine} {}
+    explicit HostTransfer(Engine& engine) : engine_{engine} {}
 
     /// `scratch` is what the sort needs. A device that can work on host memory does so.
     void carry(const Request& request, const Method& method, const HostPointers& data, std::uint64_t scratch);
@@ -35,7 +35,7 @@ public:
     static constexpr unsigned lanes = 2;
 
 private:
-    std::vector<DeviceData> land(const Request& largest, const Method& method, std::uint64_t scratch, unsigned copies);
+    std::vector<DeviceData> stage(const Request& largest, const Method& method, std::uint64_t scratch, unsigned copies);
 
     Engine& engine_;
     std::vector<std::unique_ptr<Memory>> lanes_;  ///< Each has a queue of its own.

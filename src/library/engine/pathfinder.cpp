@@ -113,11 +113,11 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
     // Each retry lowers the group limit, so this ends.
     while (true) {
         const Scratch scratch = check_feasible(method.algorithm, route.algorithm, problem, method.memory_limit);
-        const Workshop workshop{route.algorithm, problem, stage_.programs.device(), stage_.programs};
+        const BuildContext context{route.algorithm, problem, stage_.programs.device(), stage_.programs};
         try {
-            std::unique_ptr<Driver> driver = make_driver(workshop);
+            std::unique_ptr<Driver> driver = make_driver(context);
             if (is_guarded(method)) {
-                earn_trust(workshop, method);
+                earn_trust(context, method);
             }
             return {problem.request, method, scratch, std::move(driver), route.name(), ""};
         } catch (const GroupTooLarge& refused) {
@@ -129,31 +129,31 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
     }
 }
 
-void Pathfinder::earn_trust(const Workshop& workshop, const Method& method) {
-    const Request& request = workshop.problem.request;
+void Pathfinder::earn_trust(const BuildContext& context, const Method& method) {
+    const Request& request = context.problem.request;
     const auto role = [&](cl_kernel kernel) { return Role{kernel, request.payload, request.is_segmented()}; };
     // A trial for a few keys says little about many.
     const std::uint64_t count = std::clamp(request.count, least_scene_count, scene_count);
     const auto trusted = [&](cl_kernel kernel) { return 4 * tried_[role(kernel)] >= count; };
-    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(*workshop.used, trusted)) {
+    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(*context.used, trusted)) {
         return;
     }
     std::vector<Scene> scenes;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = scene_count; scenes.empty() || (bytes > method.memory_limit && most >= 128); most /= 2) {
-        scenes = plan_rehearsal(workshop.algorithm, workshop.problem, most);
+        scenes = plan_rehearsal(context.algorithm, context.problem, most);
         bytes = 0;
         for (const Scene& scene : scenes) {
-            bytes = std::max(bytes, scene_bytes(workshop.algorithm, scene.problem));
+            bytes = std::max(bytes, scene_bytes(context.algorithm, scene.problem));
         }
     }
     stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
-    cl::CommandQueue queue{stage_.programs.context(), workshop.device};
+    cl::CommandQueue queue{stage_.programs.context(), context.device};
     for (const Scene& scene : scenes) {
-        rehearse(workshop, scene, queue, stage_.launching);
+        rehearse(context, scene, queue, stage_.launching);
     }
     const std::lock_guard lock{mutex_};
-    for (cl_kernel kernel : *workshop.used) {
+    for (cl_kernel kernel : *context.used) {
         tried_[role(kernel)] = std::max(tried_[role(kernel)], count);
     }
 }

@@ -42,12 +42,12 @@ std::uint64_t scene_bytes(Algorithm algorithm, const Problem& scene) {
     return 2 * scene.request.bytes() + padded(scratch_for(algorithm, scene)).total();
 }
 
-void rehearse(const Workshop& workshop, const Scene& scene, cl::CommandQueue& queue, std::mutex& launching) {
+void rehearse(const BuildContext& context, const Scene& scene, cl::CommandQueue& queue, std::mutex& launching) {
     const Request& request = scene.problem.request;
     const std::unique_ptr<Driver> driver =
-        make_driver({workshop.algorithm, scene.problem, workshop.device, workshop.programs});
+        make_driver({context.algorithm, scene.problem, context.device, context.programs});
     std::vector<cl::Buffer> buffers;
-    for (const std::uint64_t bytes : padded(scratch_for(workshop.algorithm, scene.problem)).sizes()) {
+    for (const std::uint64_t bytes : padded(scratch_for(context.algorithm, scene.problem)).sizes()) {
         buffers.push_back(zeros(queue, bytes));
     }
     const ScratchBuffers scratch{buffers, zeros(queue, sizeof(cl_uint))};

@@ -8,11 +8,11 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
     engine.check(request, method);
     // From the largest down, so that each kernel's trial counts for every sort that uses it. The trials also launch the
     // kernels, and only then do CPU drivers finish compiling them.
-    std::vector<Request> stones = stepping_stones(request);
-    std::ranges::reverse(stones);
+    std::vector<Request> sizes = reserve_sizes(request);
+    std::ranges::reverse(sizes);
     Scratch most;
-    for (const Request& stone : stones) {
-        most.cover(engine.prepare(stone, method)->scratch);
+    for (const Request& sized : sizes) {
+        most.cover(engine.prepare(sized, method)->scratch);
     }
     const Scratch padded = with_headroom(most, engine.facts());
     if (padded.total() <= engine.allowance(method)) {

@@ -16,25 +16,25 @@ public:
 }  // namespace
 
 // NOLINTNEXTLINE(misc-no-recursion): top-k comes back for plain sorts.
-std::unique_ptr<Driver> make_driver(const Workshop& workshop) {
-    const Request& request = workshop.problem.request;
+std::unique_ptr<Driver> make_driver(const BuildContext& context) {
+    const Request& request = context.problem.request;
     if (is_trivial(request)) {
         return std::make_unique<IdleDriver>();
     }
     if (request.payload == Payload::top) {
-        return make_select_driver(workshop);
+        return make_select_driver(context);
     }
-    switch (workshop.algorithm) {
+    switch (context.algorithm) {
         case Algorithm::radix:
-            if (const auto tally = plan_tally(workshop.problem)) {
-                return make_tally_driver(workshop, *tally);
+            if (const auto tally = plan_tally(context.problem)) {
+                return make_tally_driver(context, *tally);
             }
-            return request.is_segmented() ? make_segment_driver(workshop)
-                                          : make_radix_driver(workshop, plan_radix(workshop.problem));
-        case Algorithm::radix_cpu: return make_cpu_driver(workshop);
-        case Algorithm::radix_plain: return make_plain_radix_driver(workshop);
-        case Algorithm::bitonic_fused: return make_fused_driver(workshop);
-        default: return make_network_driver(workshop);
+            return request.is_segmented() ? make_segment_driver(context)
+                                          : make_radix_driver(context, plan_radix(context.problem));
+        case Algorithm::radix_cpu: return make_cpu_driver(context);
+        case Algorithm::radix_plain: return make_plain_radix_driver(context);
+        case Algorithm::bitonic_fused: return make_fused_driver(context);
+        default: return make_network_driver(context);
     }
 }
 
@@ -44,7 +44,8 @@ unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const D
                                   : static_cast<unsigned>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
 }
 
-cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, const char* name, unsigned group) const {
+cl::Kernel BuildContext::kernel(std::string_view file, const std::string& options, const char* name,
+                                unsigned group) const {
     cl::Kernel built = programs.kernel(file, options, name);
     if (const unsigned limit = group_limit(built, device, problem.facts); limit < group) {
         throw GroupTooLarge{limit};
@@ -56,12 +57,12 @@ cl::Kernel Workshop::kernel(std::string_view file, const std::string& options, c
     return built;
 }
 
-ScratchBuffers::ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer complaints_word)
+ScratchBuffers::ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer flag)
     : copy{{buffers.at(0)}, {buffers.at(1)}},
       second_keys{buffers.at(2)},
       tables{buffers.at(3)},
       lists{{buffers.at(4)}, {buffers.at(5)}},
-      complaints{std::move(complaints_word)} {}
+      error_flag{std::move(flag)} {}
 
 Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffers& scratch)
     : input{data}, working{data}, output{data} {

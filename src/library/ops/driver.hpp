@@ -17,10 +17,10 @@ struct ScratchBuffers {
     DeviceArray second_keys;
     cl::Buffer tables;
     DeviceData lists;
-    cl::Buffer complaints;  ///< One word, which a sort sets if it finds its offsets bad.
+    cl::Buffer error_flag;  ///< One word, which a sort sets if it finds its offsets bad.
 
     /// `buffers` are in the order of Scratch::fields.
-    ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer complaints_word);
+    ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer flag);
 };
 
 /// One algorithm, ready for one request: its kernels are built.
@@ -42,7 +42,7 @@ struct GroupTooLarge : std::exception {
 };
 
 /// What a driver is made from.
-struct Workshop {
+struct BuildContext {
     Algorithm algorithm;
     Problem problem;
     cl::Device device;
@@ -55,7 +55,7 @@ struct Workshop {
                                     unsigned group) const;
 
     /// For a sort that this one runs.
-    [[nodiscard]] Workshop with(const Request& request) const {
+    [[nodiscard]] BuildContext with(const Request& request) const {
         return {algorithm, problem.with(request), device, programs, used};
     }
 };
@@ -79,15 +79,15 @@ struct RadixPlan;
 struct TallyPlan;
 
 /// Chooses among the others.
-std::unique_ptr<Driver> make_driver(const Workshop& workshop);
+std::unique_ptr<Driver> make_driver(const BuildContext& context);
 
-std::unique_ptr<Driver> make_select_driver(const Workshop& workshop);
-std::unique_ptr<Driver> make_segment_driver(const Workshop& workshop);
-std::unique_ptr<Driver> make_network_driver(const Workshop& workshop);
-std::unique_ptr<Driver> make_plain_radix_driver(const Workshop& workshop);
-std::unique_ptr<Driver> make_fused_driver(const Workshop& workshop);
-std::unique_ptr<Driver> make_radix_driver(const Workshop& workshop, const RadixPlan& plan);
-std::unique_ptr<Driver> make_tally_driver(const Workshop& workshop, const TallyPlan& plan);
-std::unique_ptr<Driver> make_cpu_driver(const Workshop& workshop);
+std::unique_ptr<Driver> make_select_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_segment_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_network_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_plain_radix_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_fused_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_radix_driver(const BuildContext& context, const RadixPlan& plan);
+std::unique_ptr<Driver> make_tally_driver(const BuildContext& context, const TallyPlan& plan);
+std::unique_ptr<Driver> make_cpu_driver(const BuildContext& context);
 
 }  // namespace clsort

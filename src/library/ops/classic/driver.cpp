@@ -10,12 +10,12 @@ namespace {
 
 class NetworkDriver final : public IntDriver {
 public:
-    NetworkDriver(const Workshop& workshop, NetworkPlan plan)
-        : IntDriver{workshop, plan.length, plan.padding()}, plan_{std::move(plan)} {
+    NetworkDriver(const BuildContext& context, NetworkPlan plan)
+        : IntDriver{context, plan.length, plan.padding()}, plan_{std::move(plan)} {
         for (const NetworkLaunch& launch : plan_.schedule) {
             if (!kernels_.contains(launch.kernel)) {
                 kernels_[launch.kernel] =
-                    workshop.kernel(plan_.file, "", plan_.kernel_name(launch).c_str(), plan_.group);
+                    context.kernel(plan_.file, "", plan_.kernel_name(launch).c_str(), plan_.group);
             }
         }
     }
@@ -38,8 +38,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_network_driver(const Workshop& workshop) {
-    return std::make_unique<NetworkDriver>(workshop, plan_network(workshop.algorithm, workshop.problem));
+std::unique_ptr<Driver> make_network_driver(const BuildContext& context) {
+    return std::make_unique<NetworkDriver>(context, plan_network(context.algorithm, context.problem));
 }
 
 }  // namespace clsort

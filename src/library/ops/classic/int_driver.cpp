@@ -13,8 +13,8 @@ bool starts_on_a_vector(const DeviceArray& keys) {
 
 }  // namespace
 
-IntDriver::IntDriver(Workshop workshop, std::uint32_t length, std::int32_t padding)
-    : workshop_{std::move(workshop)}, length_{length}, padding_{padding} {
+IntDriver::IntDriver(BuildContext context, std::uint32_t length, std::int32_t padding)
+    : context_{std::move(context)}, length_{length}, padding_{padding} {
     if (!keys_are_ints()) {
         build_converters();
     }
@@ -26,7 +26,7 @@ void IntDriver::enqueue(Chain& chain, const DeviceData& data, const ScratchBuffe
         return;
     }
     build_converters();
-    const Problem& problem = workshop_.problem;
+    const Problem& problem = context_.problem;
     const cl::Buffer& ints = scratch.copy.keys.buffer;
     const auto count = static_cast<cl_uint>(problem.request.count);
     const auto flip = static_cast<cl_uint>(KeyOrder{problem.request.type, false}.flip());
@@ -37,15 +37,15 @@ void IntDriver::enqueue(Chain& chain, const DeviceData& data, const ScratchBuffe
 }
 
 bool IntDriver::keys_are_ints() const {
-    return workshop_.problem.request.type == i32 && workshop_.problem.request.count == length_;
+    return context_.problem.request.type == i32 && context_.problem.request.count == length_;
 }
 
 void IntDriver::build_converters() {
     if (keys_to_ints_() == nullptr) {
-        const std::string options = workshop_.problem.key_options();
-        const unsigned group = workshop_.problem.classic_group();
-        ints_to_keys_ = workshop_.kernel("classic/ClassicKeys.cl", options, "ints_to_keys", group);
-        keys_to_ints_ = workshop_.kernel("classic/ClassicKeys.cl", options, "keys_to_ints", group);
+        const std::string options = context_.problem.key_options();
+        const unsigned group = context_.problem.classic_group();
+        ints_to_keys_ = context_.kernel("classic/ClassicKeys.cl", options, "ints_to_keys", group);
+        keys_to_ints_ = context_.kernel("classic/ClassicKeys.cl", options, "keys_to_ints", group);
     }
 }
 

@@ -11,7 +11,7 @@ public:
 
 protected:
     /// The kernels sort `length` ints. Those beyond the count are `padding`.
-    IntDriver(Workshop workshop, std::uint32_t length, std::int32_t padding);
+    IntDriver(BuildContext context, std::uint32_t length, std::int32_t padding);
 
 private:
     virtual void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& scratch) = 0;
@@ -20,7 +20,7 @@ private:
     [[nodiscard]] bool keys_are_ints() const;
     void build_converters();
 
-    Workshop workshop_;
+    BuildContext context_;
     std::uint32_t length_;
     std::int32_t padding_;
     cl::Kernel keys_to_ints_;

@@ -11,11 +11,11 @@ namespace {
 
 class FusedDriver final : public Driver {
 public:
-    explicit FusedDriver(const Workshop& workshop)
-        : request_{workshop.problem.request}, group_{plan_fused_group(workshop.problem)} {
-        const std::string options = fmt::format("{} -DGROUP={}", workshop.problem.key_options(), group_);
-        tile_passes_ = workshop.kernel("fused/BitonicFused.cl", options, "tile_passes", group_);
-        wide_passes_ = workshop.kernel("fused/BitonicFused.cl", options, "wide_passes", group_);
+    explicit FusedDriver(const BuildContext& context)
+        : request_{context.problem.request}, group_{plan_fused_group(context.problem)} {
+        const std::string options = fmt::format("{} -DGROUP={}", context.problem.key_options(), group_);
+        tile_passes_ = context.kernel("fused/BitonicFused.cl", options, "tile_passes", group_);
+        wide_passes_ = context.kernel("fused/BitonicFused.cl", options, "wide_passes", group_);
     }
 
     void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& /*scratch*/) override {
@@ -47,8 +47,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_fused_driver(const Workshop& workshop) {
-    return std::make_unique<FusedDriver>(workshop);
+std::unique_ptr<Driver> make_fused_driver(const BuildContext& context) {
+    return std::make_unique<FusedDriver>(context);
 }
 
 }  // namespace clsort

@@ -9,8 +9,8 @@ namespace {
 
 class PlainRadixDriver final : public IntDriver {
 public:
-    PlainRadixDriver(const Workshop& workshop, const PlainRadixPlan& plan)
-        : IntDriver{workshop, plan.count, 0}, radix_{workshop, plan} {}
+    PlainRadixDriver(const BuildContext& context, const PlainRadixPlan& plan)
+        : IntDriver{context, plan.count, 0}, radix_{context, plan} {}
 
 private:
     void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& scratch) override {
@@ -27,11 +27,11 @@ private:
 
 }  // namespace
 
-PlainRadix::PlainRadix(const Workshop& workshop, const PlainRadixPlan& plan)
+PlainRadix::PlainRadix(const BuildContext& context, const PlainRadixPlan& plan)
     : plan_{plan},
-      histogram_{workshop.kernel("RadixSort.cl", plan.options(), "histogram", plan.group)},
-      prefix_sum_{workshop.kernel("RadixSort.cl", plan.options(), "prefix_sum", plan.summing_group)},
-      scatter_{workshop.kernel("RadixSort.cl", plan.options(), "scatter", plan.group)} {}
+      histogram_{context.kernel("RadixSort.cl", plan.options(), "histogram", plan.group)},
+      prefix_sum_{context.kernel("RadixSort.cl", plan.options(), "prefix_sum", plan.summing_group)},
+      scatter_{context.kernel("RadixSort.cl", plan.options(), "scatter", plan.group)} {}
 
 void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys, const cl::Buffer& table,
                       const cl::Buffer& moved) {
@@ -42,8 +42,8 @@ void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys,
     chain.launch_range(scatter_, chunks, keys, table, moved, plan_.arguments(shift));
 }
 
-std::unique_ptr<Driver> make_plain_radix_driver(const Workshop& workshop) {
-    return std::make_unique<PlainRadixDriver>(workshop, plan_plain_radix(workshop.problem));
+std::unique_ptr<Driver> make_plain_radix_driver(const BuildContext& context) {
+    return std::make_unique<PlainRadixDriver>(context, plan_plain_radix(context.problem));
 }
 
 }  // namespace clsort

@@ -8,7 +8,7 @@ namespace clsort {
 /// Launches the kernels of RadixSort.cl.
 class PlainRadix {
 public:
-    PlainRadix(const Workshop& workshop, const PlainRadixPlan& plan);
+    PlainRadix(const BuildContext& context, const PlainRadixPlan& plan);
 
     /// Orders the keys by their digit at `shift`, in three launches.
     void pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys, const cl::Buffer& table,

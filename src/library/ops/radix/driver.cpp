@@ -8,23 +8,23 @@ namespace {
 
 class RadixDriver final : public Driver {
 public:
-    RadixDriver(const Workshop& workshop, RadixPlan plan)
-        : request_{workshop.problem.request},
+    RadixDriver(const BuildContext& context, RadixPlan plan)
+        : request_{context.problem.request},
           plan_{std::move(plan)},
-          finish_{workshop.kernel("radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
+          finish_{context.kernel("radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
         if (plan_.merge_groups > 0) {
-            merge_ = workshop.kernel("radix/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
+            merge_ = context.kernel("radix/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
         }
         if (plan_.levels.empty()) {
             return;
         }
-        sample_ = workshop.kernel("radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
-        count_ = workshop.kernel("radix/Count.cl", plan_.count_options, "count", plan_.split_group);
-        place_ = workshop.kernel("radix/Place.cl", plan_.count_options, "place", plan_.split_group);
-        split_ = workshop.kernel("radix/Split.cl", plan_.split_options, "split", plan_.split_group);
+        sample_ = context.kernel("radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
+        count_ = context.kernel("radix/Count.cl", plan_.count_options, "count", plan_.split_group);
+        place_ = context.kernel("radix/Place.cl", plan_.count_options, "place", plan_.split_group);
+        split_ = context.kernel("radix/Split.cl", plan_.split_options, "split", plan_.split_group);
         if (plan_.survey.groups > 0) {
-            survey_ = workshop.kernel("radix/Survey.cl", plan_.count_options, "survey", plan_.split_group);
-            resplit_ = workshop.kernel("radix/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
+            survey_ = context.kernel("radix/Survey.cl", plan_.count_options, "survey", plan_.split_group);
+            resplit_ = context.kernel("radix/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
         }
     }
 
@@ -72,8 +72,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_radix_driver(const Workshop& workshop, const RadixPlan& plan) {
-    return std::make_unique<RadixDriver>(workshop, plan);
+std::unique_ptr<Driver> make_radix_driver(const BuildContext& context, const RadixPlan& plan) {
+    return std::make_unique<RadixDriver>(context, plan);
 }
 
 }  // namespace clsort

@@ -139,7 +139,7 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.next_fan = opens && depth > 1 ? step_fan : 1;
         level.max_fan = std::max(level.max_fan, level.step_fan);
         level.indices = index == 0 && problem.request.payload == Payload::indices ? 1 : 0;
-        level.stackers = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
+        level.scanners = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
         level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
         const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + segments;
         plan.levels.push_back({level, segments, chunks});
@@ -158,7 +158,7 @@ void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_
     plan.tasks = take(most_tasks * sizeof(RadixTask));
     plan.merges = take(2 * (full_pieces + 1) * sizeof(std::uint32_t));
     for (LevelPlan& each : plan.levels) {
-        each.level.segments = take(each.most_segments * segment_bytes);
+        each.level.partitions = take(each.most_partitions * segment_bytes);
     }
     const std::uint64_t shared = end;
     plan.scratch.tables = shared;
@@ -168,10 +168,10 @@ void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_
         end = shared;
         level.tasks = plan.tasks;
         level.merges = plan.merges;
-        level.next_segments = level.last != 0 ? 0 : plan.levels[level.index + 1].level.segments;
+        level.next_partitions = level.last != 0 ? 0 : plan.levels[level.index + 1].level.partitions;
         level.chunks = take(each.most_chunks * chunk_bytes);
-        level.splitters = take(each.most_segments * level.max_fan * problem.rank_bytes());
-        level.cursors = take(each.most_segments * level.max_fan * count_bytes);
+        level.splitters = take(each.most_partitions * level.max_fan * problem.rank_bytes());
+        level.cursors = take(each.most_partitions * level.max_fan * count_bytes);
         if (plan.ordered) {
             level.chunk_rows = take(each.most_chunks * level.max_fan * count_bytes);
             level.tile_rows = take(each.most_chunks * level.chunk_tiles * level.max_fan * 2);
@@ -265,7 +265,7 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
         // device
         // has room for all.
         const LevelPlan& last = plan.levels.back();
-        const std::uint64_t usual = request.count / last.level.line_goal + last.most_segments;
+        const std::uint64_t usual = request.count / last.level.line_goal + last.most_partitions;
         const std::uint64_t filling = std::uint64_t{4} * problem.facts.compute_units;
         plan.finish_groups = plan.finish_loops ? std::min(std::max(usual, filling), tasks) : tasks;
         // A bucket rarely has more than two pieces, so here the searches are shared among keys.

@@ -11,11 +11,11 @@ namespace clsort {
 
 /// Level in kernels/radix/Lists.h.
 struct RadixLevel {
-    std::uint64_t segments, next_segments, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
+    std::uint64_t segments, next_partitions, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
     std::uint64_t ends;
     std::uint64_t line_goal, tree_goal, line_limit;
     std::uint32_t index, last, max_fan, chunk_tiles;
-    std::uint32_t step_fan, next_fan, indices, stackers;
+    std::uint32_t step_fan, next_fan, indices, scanners;
 };
 
 /// Task in kernels/radix/Lists.h.
@@ -31,7 +31,7 @@ struct LevelPlan {
     std::uint64_t most_chunks;
 
     [[nodiscard]] std::uint64_t place_groups() const {
-        return most_segments * (level.stackers > 1 ? level.stackers + 1 : 1);
+        return most_segments * (level.scanners > 1 ? level.scanners + 1 : 1);
     }
 };
 

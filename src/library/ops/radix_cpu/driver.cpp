@@ -18,10 +18,10 @@ DeviceData warm_space(const Request& request, const CpuPlan& plan, const cl::Buf
 
 class CpuDriver final : public Driver {
 public:
-    explicit CpuDriver(const Workshop& workshop)
-        : request_{workshop.problem.request}, plan_{plan_cpu(workshop.problem)} {
+    explicit CpuDriver(const BuildContext& context)
+        : request_{context.problem.request}, plan_{plan_cpu(context.problem)} {
         const auto kernel = [&](const char* name) {
-            return workshop.kernel("radix_cpu/Sort.cl", plan_.options, name, 1);
+            return context.kernel("radix_cpu/Sort.cl", plan_.options, name, 1);
         };
         finish_ = kernel("finish");
         if (plan_.fan > 0) {
@@ -60,16 +60,16 @@ private:
 
 class CpuSegmentDriver final : public Driver {
 public:
-    explicit CpuSegmentDriver(const Workshop& workshop)
-        : request_{workshop.problem.request},
-          plan_{plan_cpu(workshop.problem)},
-          start_{workshop.kernel("radix_cpu/Segments.cl", plan_.options, "start", 1)},
-          sort_segments_{workshop.kernel("radix_cpu/Segments.cl", plan_.options, "sort_segments", 1)} {}
+    explicit CpuSegmentDriver(const BuildContext& context)
+        : request_{context.problem.request},
+          plan_{plan_cpu(context.problem)},
+          start_{context.kernel("radix_cpu/Segments.cl", plan_.options, "start", 1)},
+          sort_segments_{context.kernel("radix_cpu/Segments.cl", plan_.options, "sort_segments", 1)} {}
 
     void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
         const Roles roles{request_, data, scratch};
         const auto bounds = bounds_argument(request_, data);
-        chain.launch(start_, {1, 1}, scratch.tables, bounds, scratch.complaints);
+        chain.launch(start_, {1, 1}, scratch.tables, bounds, scratch.error_flag);
         chain.launch(sort_segments_, {plan_.workers, 1}, scratch.tables, plan_.workspaces, bounds, roles.input,
                      scratch.copy, roles.output, roles.working, warm_space(request_, plan_, scratch.tables),
                      plan_.warm_size, cl_ulong{request_.order().flip()}, plan_.leaf_goal);
@@ -83,11 +83,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_cpu_driver(const Workshop& workshop) {
-    if (workshop.problem.request.is_segmented()) {
-        return std::make_unique<CpuSegmentDriver>(workshop);
+std::unique_ptr<Driver> make_cpu_driver(const BuildContext& context) {
+    if (context.problem.request.is_segmented()) {
+        return std::make_unique<CpuSegmentDriver>(context);
     }
-    return std::make_unique<CpuDriver>(workshop);
+    return std::make_unique<CpuDriver>(context);
 }
 
 }  // namespace clsort

@@ -8,10 +8,10 @@ namespace {
 
 class SegmentDriver final : public Driver {
 public:
-    explicit SegmentDriver(const Workshop& workshop)
-        : request_{workshop.problem.request}, plan_{plan_segments(workshop.problem)} {
+    explicit SegmentDriver(const BuildContext& context)
+        : request_{context.problem.request}, plan_{plan_segments(context.problem)} {
         const auto kernel = [&](const char* file, const char* name) {
-            return workshop.kernel(file, plan_.options, name, plan_.group);
+            return context.kernel(file, plan_.options, name, plan_.group);
         };
         if (request_.has_offsets()) {
             clear_census_ = kernel("segments/Classify.cl", "clear_census");
@@ -22,7 +22,7 @@ public:
         }
         for (const SegmentTier& tier : plan_.tiers) {
             hand_over_ = kernel("segments/Classify.cl", "hand_over");
-            tiers_.push_back(make_radix_driver(workshop, tier.radix));
+            tiers_.push_back(make_radix_driver(context, tier.radix));
         }
     }
 
@@ -33,7 +33,7 @@ public:
         const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
         if (request_.has_offsets()) {
             chain.launch(clear_census_, grid(1), lists);
-            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, scratch.complaints);
+            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, scratch.error_flag);
         }
         if (plan_.short_groups > 0) {
             chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class, bounds,
@@ -43,7 +43,7 @@ public:
             const auto& [which, most_segments, radix] = plan_.tiers[i];
             const bool as_tasks = radix.levels.empty();
             chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
-                         bounds, scratch.tables, as_tasks ? radix.tasks : radix.levels.front().level.segments,
+                         bounds, scratch.tables, as_tasks ? radix.tasks : radix.levels.front().level.partitions,
                          cl_uint{as_tasks ? 1U : 0U});
             tiers_[i]->enqueue(chain, data, scratch);
         }
@@ -58,8 +58,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_segment_driver(const Workshop& workshop) {
-    return std::make_unique<SegmentDriver>(workshop);
+std::unique_ptr<Driver> make_segment_driver(const BuildContext& context) {
+    return std::make_unique<SegmentDriver>(context);
 }
 
 }  // namespace clsort

@@ -8,12 +8,12 @@ namespace {
 
 class TallyDriver final : public Driver {
 public:
-    TallyDriver(const Workshop& workshop, TallyPlan plan)
-        : request_{workshop.problem.request},
+    TallyDriver(const BuildContext& context, TallyPlan plan)
+        : request_{context.problem.request},
           plan_{std::move(plan)},
-          tally_{workshop.kernel("tally/Tally.cl", plan_.options, "tally", plan_.group)},
-          start_runs_{workshop.kernel("tally/Tally.cl", plan_.options, "start_runs", plan_.group)},
-          write_runs_{workshop.kernel("tally/Tally.cl", plan_.options, "write_runs", plan_.group)} {}
+          tally_{context.kernel("tally/Tally.cl", plan_.options, "tally", plan_.group)},
+          start_runs_{context.kernel("tally/Tally.cl", plan_.options, "start_runs", plan_.group)},
+          write_runs_{context.kernel("tally/Tally.cl", plan_.options, "write_runs", plan_.group)} {}
 
     void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
         const auto count = static_cast<cl_uint>(request_.count);
@@ -33,8 +33,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_tally_driver(const Workshop& workshop, const TallyPlan& plan) {
-    return std::make_unique<TallyDriver>(workshop, plan);
+std::unique_ptr<Driver> make_tally_driver(const BuildContext& context, const TallyPlan& plan) {
+    return std::make_unique<TallyDriver>(context, plan);
 }
 
 }  // namespace clsort

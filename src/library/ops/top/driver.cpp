@@ -11,16 +11,16 @@ namespace {
 class SelectDriver final : public Driver {
 public:
     // NOLINTNEXTLINE(misc-no-recursion)
-    explicit SelectDriver(const Workshop& workshop)
-        : request_{workshop.problem.request},
-          plan_{plan_select(workshop.algorithm, workshop.problem)},
-          gather_{workshop.kernel(plan_.file, plan_.options, "gather", plan_.group)},
-          deliver_{workshop.kernel(plan_.file, plan_.options, "deliver", plan_.group)},
-          sort_leaders_{make_driver(workshop.with(plan_.leaders))},
-          sort_chosen_{make_driver(workshop.with(plan_.chosen))},
-          sort_candidates_{make_driver(workshop.with(plan_.candidates))} {
+    explicit SelectDriver(const BuildContext& context)
+        : request_{context.problem.request},
+          plan_{plan_select(context.algorithm, context.problem)},
+          gather_{context.kernel(plan_.file, plan_.options, "gather", plan_.group)},
+          deliver_{context.kernel(plan_.file, plan_.options, "deliver", plan_.group)},
+          sort_leaders_{make_driver(context.with(plan_.leaders))},
+          sort_chosen_{make_driver(context.with(plan_.chosen))},
+          sort_candidates_{make_driver(context.with(plan_.candidates))} {
         if (plan_.bits > 0) {
-            find_leaders_ = workshop.kernel(plan_.file, plan_.options, "find_leaders", plan_.group);
+            find_leaders_ = context.kernel(plan_.file, plan_.options, "find_leaders", plan_.group);
         }
     }
 
@@ -59,8 +59,8 @@ private:
 }  // namespace
 
 // NOLINTNEXTLINE(misc-no-recursion)
-std::unique_ptr<Driver> make_select_driver(const Workshop& workshop) {
-    return std::make_unique<SelectDriver>(workshop);
+std::unique_ptr<Driver> make_select_driver(const BuildContext& context) {
+    return std::make_unique<SelectDriver>(context);
 }
 
 }  // namespace clsort
