@@ -28,9 +28,9 @@ target_link_libraries(clsort_test_cases PUBLIC
 add_executable(clsort_tests)
 target_link_libraries(clsort_tests PRIVATE clsort_test_cases)
 
-add_executable(clsort_nvidia_builds nvidia_builds.cpp)
-target_link_libraries(clsort_nvidia_builds PRIVATE clsort_ops)
-set_target_properties(clsort_nvidia_builds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_executable(clsort_list_builds list_builds.cpp)
+target_link_libraries(clsort_list_builds PRIVATE clsort_engine)
+set_target_properties(clsort_list_builds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 file(GLOB cases CONFIGURE_DEPENDS api/*.cpp)
 add_executable(clsort_library_tests ${cases})

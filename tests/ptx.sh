@@ -3,7 +3,7 @@
 # which refuses an instruction or an amount of local memory that a generation lacks. Takes the build folder.
 set -euo pipefail
 
-builds=$(realpath "$1")/clsort_nvidia_builds
+builds=$(realpath "$1")/clsort_list_builds
 cd "$(dirname "$0")/../kernels"
 if ! command -v ptxas >/dev/null; then
     echo "There is no ptxas, so NVIDIA's kernels are not compiled."

@@ -1,32 +1,44 @@
 #!/usr/bin/env bash
-# Checks that the portable kernels are OpenCL C 1.2, with none of the extensions that Clang-based drivers let pass.
+# Checks that the portable kernels are OpenCL C 1.2, with none of the extensions that Clang-based drivers let pass, and
+# that they refuse options and records that do not suit them. Takes the build folder.
 set -euo pipefail
+
+builds=$(realpath "$1")/clsort_list_builds
 cd "$(dirname "$0")/../kernels"
 
-options=(-DGROUP=64 -DITEMS=8 -DMAX_FAN=256 -DFINISH_TILE=1024 -DSPLIT_TILE=512 -DOVERSAMPLING=32 -DAHEAD=0 -DLOOPS=0
-    -DKEYS_EACH=2 -DPIECES_EACH=2 -DWIDE=0 -DUSE_PTX=0 -DON_CPU=0 -DCAPPED=0 -DWIDTH=8 -DUSE_BUILTINS=0
-    -DCUT_BYTES=1000000 -DWORKSPACE_BYTES=1000000 -DCOUNTERS=8192 -DSTASH=1 -DFUNCTION=circle)
-
-# Takes the options for the keys, and the files.
-check() {
-    local keys file own
-    read -ra keys <<<"$1"
-    shift
-    for file in "$@"; do
-        own=()
-        [[ $file != cpu/* ]] || own=(-UMAX_FAN -UOVERSAMPLING)
-        awk -f ../tests/expand.awk "$file" |
-            clang -x cl -cl-std=CL1.2 -target spir64 -fsyntax-only -pedantic-errors -Wno-constant-logical-operand "${options[@]}" "${keys[@]}" \
-                "${own[@]}" - || { echo "in $file, with ${keys[*]}" && return 1; }
-    done
+# Takes options, and reads the source.
+compile() {
+    clang -x cl -cl-std=CL1.2 -target spir64 -fsyntax-only -pedantic-errors -Wno-constant-logical-operand "$@" -
 }
 
-check "-DKEY_BITS=32 -DKEY_FLOAT=1 -DVALUE_BITS=0 -DORDERED=0" ./*.cl gpu/[^T]*.cl cpu/*.cl classroom/*.cl
-for keys in "-DKEY_BITS=8 -DKEY_FLOAT=0 -DVALUE_BITS=32" "-DKEY_BITS=64 -DKEY_FLOAT=1 -DVALUE_BITS=64"; do
-    check "$keys -DORDERED=1" gpu/[CFMP]*.cl gpu/S[aehp]*.cl cpu/*.cl
+list() {
+    { "$builds" gpu && "$builds" cpu; } | sed 's/ -w / /' | sort -u
+    echo "classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DVALUE_BITS=0"
+    printf '%s -DFUNCTION=circle\n' ./*.cl classroom/*.cl
+    printf '%s -DTILE=8 -include ../src/program/classroom/starters/Prelude.h\n' ../src/program/classroom/starters/*.cl \
+        ../tests/solutions/*.cl
+}
+all=$(list)
+
+while read -ra words; do
+    awk -f ../tests/expand.awk "${words[0]}" | compile "${words[@]:1}" || { echo "in ${words[*]}" && exit 1; }
+done <<<"$all"
+
+for file in */*.cl; do
+    grep -q "^$file " <<<"$all" || { echo "No request of list_builds.cpp builds $file." && exit 1; }
 done
-check "-DKEY_BITS=16 -DKEY_FLOAT=1 -DVALUE_BITS=0" tally/Tally.cl
-for file in ../src/program/classroom/starters/*.cl ../tests/solutions/*.cl; do
-    check "-DTILE=8 -include ../src/program/classroom/starters/Prelude.h" "$file"
-done
+
+# Takes a kernel file, a sed script for its source and its options, and what the compiler must then say.
+refuses() {
+    local words log
+    read -ra words <<<"$(grep -m 1 "^$1 " <<<"$all" | sed "$2")"
+    if log=$(awk -f ../tests/expand.awk "$1" | sed "$2" | compile "${words[@]:1}" 2>&1) || ! grep -q "$3" <<<"$log"; then
+        echo "$1 did not say '$3' after '$2'."
+        return 1
+    fi
+}
+refuses radix/Finish.cl 's/-DKEY_BITS=[0-9]*/-DKEY_BITS=128/' 'KEY_BITS must be'
+refuses radix/Finish.cl 's/uint recheck;/uint recheck, more[1024];/' 'FinishSpace_must_fit'
+refuses radix/Split.cl 's/Count shifts\[/Count more[1024], shifts[/' 'SplitSpace_must_fit'
+refuses radix_cpu/Sort.cl 's/Repeats repeats;/Repeats repeats, more;/' 'Workspace_must_fit'
 echo "The kernels are standard OpenCL C 1.2."

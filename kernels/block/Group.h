@@ -7,6 +7,13 @@
 // Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits).
 #include "block/Vendor.h"
 
+#if GROUP < 1 || GROUP > 1024 || (GROUP > 32 && GROUP % 32 != 0)
+#error "GROUP must be below 32, or a multiple of 32 up to 1024"
+#endif
+#if !defined(ON_CPU) || !defined(WIDE)
+#error "ON_CPU and WIDE must be 0 or 1"
+#endif
+
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 // PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a

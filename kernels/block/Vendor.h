@@ -4,6 +4,10 @@
 // Build options: USE_PTX, CAPPED (the build limits registers), GROUP, LOOPS.
 #include "core/Keys.h"
 
+#if !defined(USE_PTX) || !defined(CAPPED) || (USE_PTX && (GROUP < 32 || WIDE))
+#error "USE_PTX and CAPPED must be 0 or 1, and PTX needs whole waves and 32-bit counts"
+#endif
+
 // NVIDIA ignores a cap on registers if the kernel states its group size.
 #if CAPPED
 #define GROUP_KERNEL kernel

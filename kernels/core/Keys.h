@@ -5,31 +5,27 @@
 // changes and floats need no floating-point support. `flip` comes from the host and carries the sign
 // of integers and the direction.
 //
-// Build options: KEY_BITS (8 to 64), KEY_FLOAT (0 or 1), VALUE_BITS (0 for keys alone, 32 or 64).
+// Build options: KEY_BITS (8 to 64), MANTISSA_BITS (0 for integers), VALUE_BITS (0 for keys alone, 32 or 64).
+#include "core/Language.h"
 
-// Neither goes on a `do` loop: there it can make rusticl abort the process.
-#define UNROLL _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-#ifdef SIMULATED  // Oclgrind cannot run what inlining leaves behind.
-#define INLINE static
-#else
-#define INLINE static inline __attribute__((always_inline))
+#if KEY_BITS != 8 && KEY_BITS != 16 && KEY_BITS != 32 && KEY_BITS != 64
+#error "KEY_BITS must be 8, 16, 32 or 64"
 #endif
-#define PASTE_NOW(a, b) a##b
-#define PASTE(a, b) PASTE_NOW(a, b)
-#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+#if !defined(MANTISSA_BITS) || MANTISSA_BITS < 0 || MANTISSA_BITS > KEY_BITS - 2
+#error "MANTISSA_BITS must leave room for a sign and an exponent"
+#endif
+#if !defined(VALUE_BITS) || (VALUE_BITS != 0 && VALUE_BITS != 32 && VALUE_BITS != 64)
+#error "VALUE_BITS must be 0, 32 or 64"
+#endif
 
 #if KEY_BITS == 8
 #define STORED uchar
 #elif KEY_BITS == 16
 #define STORED ushort
-#define MANTISSA_MASK 0x3FFU
 #elif KEY_BITS == 32
 #define STORED uint
-#define MANTISSA_MASK 0x7FFFFFU
 #else
 #define STORED ulong
-#define MANTISSA_MASK 0xFFFFFFFFFFFFFUL
 #endif
 
 #if KEY_BITS == 64
@@ -52,7 +48,9 @@ typedef uint Value;
 #define KEY_SIGN ((Key)1 << (KEY_BITS - 1))
 
 // These are macros so that they serve vectors of keys too.
-#if KEY_FLOAT
+#if MANTISSA_BITS
+#define MANTISSA_MASK (((Key)1 << MANTISSA_BITS) - 1)
+
 // The sign flip orders -NaN, -inf .. +inf, +NaN. The wrapping subtraction carries -NaN to the top.
 #define SIGN_SPREAD(x) ((Key)0 - ((x) >> (KEY_BITS - 1)))
 #define ENCODE(x, flip) (((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX) ^ (flip))

@@ -9,6 +9,10 @@
 #include "core/Keys.h"
 #include "core/Networks.h"
 
+#if !IS_POWER_OF_TWO(GROUP)
+#error "GROUP must be a power of two"
+#endif
+
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define TILE (8 * GROUP)
 #define TILE_BITS (31 - clz((uint)TILE))

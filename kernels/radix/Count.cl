@@ -4,9 +4,10 @@
 #include "radix/Trends.h"
 
 // One work-group counts one chunk.
-GROUP_KERNEL void count(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong flip) {
+GROUP_KERNEL void count(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ulong flip) {
     local uint counters[MAX_FAN];
     local Key splitter_tree[MAX_FAN];
+    global uchar* tables = REGION(tables);
     const uint id = get_group_id(0);
     const Chunk chunk = find_chunk(tables, level, id);
     global Partition* partition = LIST(Partition, tables, level.partitions) + chunk.partition;

@@ -5,6 +5,13 @@
 // bucket is worked out beforehand, in tile order; otherwise tiles claim places as they come).
 #include "radix/Lists.h"
 
+#if ITEMS < 1 || GROUP * ITEMS > 0xFFFF
+#error "a tile of GROUP * ITEMS keys must be counted in 16 bits"
+#endif
+#if !IS_POWER_OF_TWO(MAX_FAN) || !defined(ORDERED) || (!ORDERED && (VALUE_BITS || WIDE))
+#error "MAX_FAN must be a power of two, and values and 64-bit counts need ORDERED"
+#endif
+
 typedef uint Counters;
 #include "block/Ranks.h"
 

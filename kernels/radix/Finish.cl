@@ -4,8 +4,13 @@
 // merged home. Sampling keeps such buckets rare and their pieces few. A small input is treated as one
 // such bucket, with no radix level before it.
 //
-// Build options: AHEAD (how many tasks ahead to prefetch; 0 for none), LOOPS (a group may take several tasks).
+// Build options: AHEAD (how many tasks ahead to prefetch; 0 for none), LOOPS (a group may take several tasks),
+// LOCAL_BYTES (what the host has planned for).
 #include "radix/Lists.h"
+
+#if !defined(AHEAD) || !defined(LOOPS)
+#error "AHEAD and LOOPS must be set"
+#endif
 
 #if VALUE_BITS
 #define ITEM_BITS 64
@@ -22,6 +27,8 @@
 #include "radix/FinishKeys.h"
 #endif
 
+MUST_FIT(FinishSpace, LOCAL_BYTES)
+
 // One wave starts fetching a later task's keys, and this task's values.
 INLINE void prefetch_entries(Arrays in, global const Task* later, ulong begin, uint size) {
     if (WAVE == WAVES - 1) {
@@ -36,9 +43,10 @@ INLINE void prefetch_entries(Arrays in, global const Task* later, ulong begin, u
     }
 }
 
-GROUP_KERNEL void finish(global uchar* tables, ulong list, Task whole, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home),
+GROUP_KERNEL void finish(REGION_PARAMETER(tables), ulong list, Task whole, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home),
                          ARRAYS_PARAMETER(scratch), ulong flip) {
     local FinishSpace space;
+    global uchar* tables = REGION(tables);
     const uint tasks = tables ? LENGTHS(tables)->tasks : whole.pieces;
     uint index = get_group_id(0);
     ROLLED while (true) {

@@ -6,6 +6,10 @@
 // PIECES_EACH pieces (build options).
 #include "radix/Lists.h"
 
+#if KEYS_EACH < 1 || PIECES_EACH < 1
+#error "KEYS_EACH and PIECES_EACH must be 1 or more"
+#endif
+
 #define FOR_SEARCHES(k, p) UNROLL for (uint k = 0; k < KEYS_EACH; ++k) UNROLL for (uint p = 0; p < PIECES_EACH; ++p)
 
 // Adds to each key's target its rank in the other pieces from the `first` of them on.
@@ -35,8 +39,9 @@ INLINE void add_ranks(global const Stored* bucket, Task task, uint full, uint fi
 }
 
 // `merges` lists the numbers of the tasks that are pieces to merge. `blocks` work-groups cover one.
-GROUP_KERNEL void merge(global uchar* tables, ulong list, ulong merges, Task whole, uint blocks,
+GROUP_KERNEL void merge(REGION_PARAMETER(tables), ulong list, ulong merges, Task whole, uint blocks,
                         ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ulong flip) {
+    global uchar* tables = REGION(tables);
     const Arrays scratch = ARRAYS(scratch);
     const uint tasks = tables ? LENGTHS(tables)->merges : whole.pieces;
     for (uint block = get_group_id(0); block / blocks < tasks; block += get_num_groups(0)) {

@@ -2,6 +2,10 @@
 // Afterwards a partition's row of `cursors` holds where each of its buckets starts, relative to the partition.
 #include "radix/Digit.h"
 
+#if FINISH_TILE < 1
+#error "FINISH_TILE must be set"
+#endif
+
 #if ORDERED
 // The chunks whose counts a work-item holds at once.
 #define TERMS 16
@@ -135,8 +139,9 @@ INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, l
 }
 
 // One work-group takes one partition. Where several scan its counts, one more lists its buckets.
-GROUP_KERNEL void place(global uchar* tables, Level level) {
+GROUP_KERNEL void place(REGION_PARAMETER(tables), Level level) {
     local PlaceSpace space;
+    global uchar* tables = REGION(tables);
     const uint groups_each = level.scanners > 1 ? level.scanners + 1 : 1;
     const uint id = get_group_id(0) / groups_each;
     const uint part = get_group_id(0) % groups_each;

@@ -6,6 +6,10 @@
 // to be much over the goal unless it holds a single value, whatever the keys' distribution.
 #include "radix/Splitters.h"
 
+#if SPLIT_TILE < 1 || OVERSAMPLING < 4
+#error "SPLIT_TILE must be set, and OVERSAMPLING 4 or more"
+#endif
+
 INLINE uint fan_for(ulong size, ulong goal, uint max_fan) {
     return (uint)min(CEIL_DIV(size, goal), (ulong)max_fan);
 }
@@ -80,9 +84,11 @@ INLINE void open_partition(global uchar* tables, Level level, uint id, bool whol
 
 // With a `count` the one partition is the whole input: all the work-groups sample it, and the first describes it. With
 // 0 each group takes one partition of the level's list.
-GROUP_KERNEL void sample(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip, uint seed) {
+GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip,
+                         uint seed) {
     local TileSpace space;
     local uint squares, fullest, broken, first_chunk;
+    global uchar* tables = REGION(tables);
     const bool whole = count > 0;
     const uint parts = whole ? get_num_groups(0) : 1;
     const uint part = whole ? get_group_id(0) : 0;

@@ -7,6 +7,8 @@
 #include "radix/SplitKeys.h"
 #endif
 
+MUST_FIT(SplitSpace, LOCAL_BYTES)
+
 // The keys that a work-item swaps at once.
 #define SWAPS 8
 
@@ -29,9 +31,10 @@ INLINE void pass_through(Level level, global const Partition* partition, ulong b
     }
 }
 
-GROUP_KERNEL void split(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
+GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
                         ARRAYS_PARAMETER(home), ulong flip) {
     local SplitSpace space;
+    global uchar* tables = REGION(tables);
     const Chunk chunk = find_chunk(tables, level, CHUNK_OF_TILE(level));
     const uint skipped = min(((uint)get_group_id(0) & (level.chunk_tiles - 1)) * TILE, chunk.size);
     const ulong begin = chunk.begin + skipped;

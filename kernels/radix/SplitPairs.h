@@ -6,6 +6,10 @@
 // Build options: STASH (the keys wait in local memory of their own, and not in registers).
 #include "radix/Digit.h"
 
+#if !defined(STASH) || ITEMS > 16
+#error "STASH must be 0 or 1, and ITEMS 16 at most"
+#endif
+
 typedef uint Item;
 #define ITEM_MAX UINT_MAX
 #define item_less(a, b) ((a) < (b))

@@ -17,11 +17,12 @@ INLINE void load_sample(global const Stored* keys, ulong count, uint seed, Key f
 
 // Each work-group shares out `portion` of the room: `even` of it equally, and the rest as its own sample
 // falls. The groups' shares add up to where each bucket starts, in `cursors`, and ends, in `ends`.
-GROUP_KERNEL void survey(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ulong flip, uint seed, ulong portion,
-                         ulong even) {
+GROUP_KERNEL void survey(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ulong flip, uint seed,
+                         ulong portion, ulong even) {
     local uint counters[MAX_FAN];
     local Key splitter_tree[MAX_FAN];
     local uint spare[SPARE_WORDS];
+    global uchar* tables = REGION(tables);
     global Partition* partition = LIST(Partition, tables, level.partitions);
     global const Stored* keys = in_keys + in_keys_at;
     Key key[ITEMS];
@@ -55,8 +56,10 @@ GROUP_KERNEL void survey(global uchar* tables, Level level, ARRAYS_PARAMETER(in)
 }
 
 // The work-groups take the tiles in turn.
-GROUP_KERNEL void resplit(global uchar* tables, Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out), ulong flip) {
+GROUP_KERNEL void resplit(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
+                          ulong flip) {
     local SplitSpace space;
+    global uchar* tables = REGION(tables);
     global const Partition* partition = LIST(Partition, tables, level.partitions);
     const uint count =
         partition->cut.overflowed && !partition->cut.settled && !proven_trends(partition) ? (uint)partition->size : 0;

@@ -18,7 +18,7 @@ typedef struct {
     ulong side;  // which of the two working arrays holds it
 } Range;
 
-// One thread's memory. src/library/ops/radix_cpu/plan.cpp sets WORKSPACE_BYTES aside for it.
+// One thread's memory. The host sets WORKSPACE_BYTES aside for it.
 typedef struct {
     ulong cursors[MAX_BINS];
     ulong tallies[MAX_BINS][TALLIES];
@@ -27,7 +27,7 @@ typedef struct {
     Range stack[STACK];
     Repeats repeats;
 } Workspace;
-typedef char workspace_fits[sizeof(Workspace) <= WORKSPACE_BYTES ? 1 : -1];
+MUST_FIT(Workspace, WORKSPACE_BYTES)
 
 INLINE uint bin_of(LinearDigit line, Key rank) {
     return (TOP_WORD((rank - line.low) << line.shift) >> 16) * (line.scale >> 12) >> 20;

@@ -1,11 +1,11 @@
 // How the first cut finds a key's bucket: the keys' range is divided into cells, and a table gives each
 // cell's first bucket. Usually that is all. Where a crowded cell holds several buckets, a short search
 // among their least keys, the splitters, follows.
+#include "radix_cpu/Records.h"
 #include "vector/Vectors.h"
 
 #define CELL_BITS 13
 #define CELLS (1 << CELL_BITS)
-#define MAX_FAN 1024
 
 typedef struct {
     Key origin;  // even cells start here; curved ones are finest here, and widen both ways
@@ -15,11 +15,11 @@ typedef struct {
 } Grid;
 
 typedef struct {
-    Key splitters[2 * MAX_FAN];  // padded with KEY_MAX, for the search
-    Key ahead[MAX_FAN][4];       // for bucket b: the entry of bucket b + 3, and the three splitters after b
+    Key splitters[2 * MOST_BUCKETS];  // padded with KEY_MAX, for the search
+    Key ahead[MOST_BUCKETS][4];       // for bucket b: the entry of bucket b + 3, and the three splitters after b
     // Each cell's first bucket. Entry CELLS + b is bucket b, which is where a search leads.
-    ushort table[CELLS + 2 * MAX_FAN];
-    uchar single_valued[MAX_FAN];  // whether a bucket holds its splitter and no other key
+    ushort table[CELLS + 2 * MOST_BUCKETS];
+    uchar single_valued[MOST_BUCKETS];  // whether a bucket holds its splitter and no other key
     Grid grid;
     uint fan;
     uint crowd;  // the most splitters that lie inside one cell

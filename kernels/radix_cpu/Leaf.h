@@ -3,9 +3,11 @@
 // Keys of up to 32 bits go through the network themselves. Longer keys, and keys with values, go as
 // tickets: the top 24 bits that vary within the leaf, then the key's position. Equal keys thus keep
 // their order, and the few that differ only further down are put right by insertion.
+#include "radix_cpu/Records.h"
 #include "vector/Network.h"
 
 #define LEAF (MAX_ROWS * WIDTH)
+typedef char leaf_is_as_planned[MAX_ROWS == LEAF_ROWS ? 1 : -1];
 #define TICKETS (VALUE_BITS || KEY_BITS == 64)
 
 // Whole vectors are read, and may be written, so a leaf has LEAF keys of room on both sides.

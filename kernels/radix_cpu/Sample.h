@@ -5,7 +5,7 @@
 #include "radix_cpu/Digit.h"
 
 #define OVERSAMPLING 16
-#define MAX_SAMPLES (OVERSAMPLING * MAX_FAN)
+#define MAX_SAMPLES (OVERSAMPLING * MOST_BUCKETS)
 
 typedef struct {
     Key ranks[2][MAX_SAMPLES];
@@ -104,7 +104,7 @@ INLINE void complete_tables(global Digit* digit) {
         digit->table[cell] = buckets += digit->table[cell];
     }
     const uint fan = digit->fan;
-    ROLLED for (uint bucket = 0; bucket < min(2 * fan + 4, 2U * MAX_FAN); ++bucket) {
+    ROLLED for (uint bucket = 0; bucket < min(2 * fan + 4, 2U * MOST_BUCKETS); ++bucket) {
         digit->table[CELLS + bucket] = (ushort)min(bucket, fan - 1);
         digit->splitters[bucket] = bucket > 0 && bucket < fan ? digit->splitters[bucket] : KEY_MAX;
     }
@@ -114,7 +114,7 @@ INLINE void complete_tables(global Digit* digit) {
     }
 }
 
-// `goal` is from 2 to MAX_FAN. Returns the trends that the sample leaves possible.
+// `goal` is from 2 to MOST_BUCKETS. Returns the trends that the sample leaves possible.
 INLINE uint choose_digit(global Digit* digit, global Samples* samples, global const Stored* keys, ulong count,
                          uint goal, uint workers, Key flip, uint seed) {
     const uint size = OVERSAMPLING * goal;

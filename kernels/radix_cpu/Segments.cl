@@ -6,16 +6,12 @@
 #define SPAN 8192
 
 // The start of `tables`.
-typedef struct {
-    uint next_span;
-    uint bad;  // the offsets are not right, so nothing is sorted
-} Progress;
-
 #define PROGRESS(tables) ((global Progress*)(tables))
 
 // One work-item.
-WORKER_KERNEL void start(global uchar* tables, BOUNDS_PARAMETER, global uint* error_flag) {
+WORKER_KERNEL void start(REGION_PARAMETER(tables), BOUNDS_PARAMETER, global uint* error_flag) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     const Bounds bounds = BOUNDS;
     uint bad = 0;
     for (ulong segment = 0; offsets && segment < segments; ++segment) {
@@ -43,10 +39,11 @@ INLINE ulong first_from(Bounds bounds, ulong position) {
 }
 
 // `warm` has two arrays of `warm_size` entries for each work-item. A longer segment works in `scratch` and `roomy`.
-WORKER_KERNEL void sort_segments(global uchar* tables, ulong workspaces, BOUNDS_PARAMETER, ARRAYS_PARAMETER(in),
+WORKER_KERNEL void sort_segments(REGION_PARAMETER(tables), ulong workspaces, BOUNDS_PARAMETER, ARRAYS_PARAMETER(in),
                                  ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
                                  ARRAYS_PARAMETER(warm), ulong warm_size, ulong flip, uint leaf_goal) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     const Bounds bounds = BOUNDS;
     const Arrays mine = advance(ARRAYS(warm), get_group_id(0) * 2 * warm_size);
     global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);

@@ -6,9 +6,9 @@
 #include "radix_cpu/Bucket.h"
 #include "radix_cpu/Sample.h"
 
-// src/library/ops/radix_cpu/plan.cpp sets CUT_BYTES aside for this. The stripes' counts follow it.
+// The host sets CUT_BYTES aside for this. The stripes' counts follow it.
 typedef struct {
-    ulong starts[MAX_FAN + 1];
+    ulong starts[MOST_BUCKETS + 1];
     Digit digit;
     Samples samples;
     uint trends;       // RISING and FALLING, as far as the sample shows
@@ -16,7 +16,7 @@ typedef struct {
     uint next_bucket;  // the first that no thread has taken to sort
     uint stamps[4];    // see follows()
 } Cut;
-typedef char cut_fits[sizeof(Cut) <= CUT_BYTES ? 1 : -1];
+MUST_FIT(Cut, CUT_BYTES)
 
 #define CUT(tables) ((global Cut*)(tables))
 #define STRIPE_COUNTS(tables, stripe) ((global uint*)((tables) + CUT_BYTES) + (stripe)*CUT(tables)->digit.fan)
@@ -39,9 +39,10 @@ INLINE bool follows(global uchar* tables, uint step, uint seed) {
     return true;
 }
 
-WORKER_KERNEL void sample(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal, uint workers,
-                          uint seed) {
+WORKER_KERNEL void sample(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal,
+                          uint workers, uint seed) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     const uint trends =
         choose_digit(&CUT(tables)->digit, &CUT(tables)->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
     // Reversing would swap equal keys, so it is for keys alone.
@@ -79,8 +80,9 @@ INLINE uint test_trends(global const Stored* keys, ulong begin, ulong end, uint 
 }
 
 // If the sample is in order or in reverse order, tests whether all the keys are.
-WORKER_KERNEL void test_order(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
+WORKER_KERNEL void test_order(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     if (!follows(tables, SAMPLED, seed)) {
         return;
     }
@@ -89,13 +91,14 @@ WORKER_KERNEL void test_order(global uchar* tables, ARRAYS_PARAMETER(in), ulong 
     atomic_or(&CUT(tables)->broken, broken);
 }
 
-WORKER_KERNEL void count(global uchar* tables, ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
+WORKER_KERNEL void count(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     global const Cut* cut = CUT(tables);
     if (!follows(tables, TESTED, seed) || (cut->trends & ~cut->broken)) {
         return;
     }
-    uint counts[MAX_FAN][TALLIES];
+    uint counts[MOST_BUCKETS][TALLIES];
     for (uint bucket = 0; bucket < cut->digit.fan; ++bucket) {
         vstore4((uint4)0, 0, counts[bucket]);
     }
@@ -163,9 +166,10 @@ INLINE bool place_stripe(global uchar* tables, ulong* cursors) {
     return moves;
 }
 
-WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home),
-                         ulong size, ulong flip, uint seed) {
+WORKER_KERNEL void split(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(scratch),
+                         ARRAYS_PARAMETER(home), ulong size, ulong flip, uint seed) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     if (!follows(tables, COUNTED, seed)) {
         return;
     }
@@ -176,7 +180,7 @@ WORKER_KERNEL void split(global uchar* tables, ARRAYS_PARAMETER(in), ARRAYS_PARA
         follow_trend(cut->trends & ~cut->broken, in, ARRAYS(home), size);
         return;
     }
-    ulong cursors[MAX_FAN];
+    ulong cursors[MOST_BUCKETS];
     if (!place_stripe(tables, cursors)) {
         return;
     }
@@ -216,10 +220,11 @@ INLINE void fill_single_valued(global const Cut* cut, Arrays scratch, Arrays hom
 
 // `warm` is room for `warm_size` entries for each work-item, which stays in its cache. A larger bucket
 // works in `roomy` instead. Without `was_cut` the input is small, and is one bucket for one work-item.
-WORKER_KERNEL void finish(global uchar* tables, uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in),
+WORKER_KERNEL void finish(REGION_PARAMETER(tables), uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in),
                           ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
                           ARRAYS_PARAMETER(warm), ulong warm_size, ulong size, ulong flip, uint leaf_goal, uint seed) {
     WORK_ALONE()
+    global uchar* tables = REGION(tables);
     global Cut* cut = was_cut ? CUT(tables) : 0;
     const Arrays scratch = ARRAYS(scratch);
     const Arrays home = ARRAYS(home);

@@ -1,23 +1,7 @@
 // The caller's segments, listed by length, so that each class can get the sort that suits it.
-//
-// Class c of the short ones holds lengths up to 16 << c. Then come those that a small group or a large one finishes,
-// those that need one radix level, and the rest. src/library/ops/segments/plan.hpp mirrors Classes. Equal rows are all
-// of one class, and need no list.
+// Equal rows are all of one class, and need no list.
 #include "core/Bounds.h"
-
-#define SHORT_CLASSES 9
-#define CLASSES (SHORT_CLASSES + 4)
-
-typedef struct {
-    ulong longest[CLASSES];    // 0 for a class that is not in use
-    ulong lists[CLASSES + 1];  // where each list of segment numbers starts, in words
-} Classes;
-
-// The start of the buffer of lists.
-typedef struct {
-    uint sizes[CLASSES];
-    uint bad;  // the offsets are not right, so every class counts as empty
-} Census;
+#include "segments/Records.h"
 
 #define CENSUS(lists) ((global Census*)(lists))
 

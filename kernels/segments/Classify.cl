@@ -3,15 +3,17 @@
 #include "radix/Lists.h"
 #include "segments/Classes.h"
 
-GROUP_KERNEL void clear_census(global uint* lists) {
+GROUP_KERNEL void clear_census(REGION_PARAMETER(lists)) {
+    global uint* lists = (global uint*)REGION(lists);
     for (uint i = ITEM_ID; i < sizeof(Census) / sizeof(uint); i += GROUP) {
         lists[i] = 0;
     }
 }
 
 // A group claims a stretch of each list at once, which also keeps neighbouring segments together.
-GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER, global uint* error_flag) {
+GROUP_KERNEL void classify(REGION_PARAMETER(lists), Classes classes, BOUNDS_PARAMETER, global uint* error_flag) {
     local uint sizes[CLASSES];
+    global uint* lists = (global uint*)REGION(lists);
     const Bounds bounds = BOUNDS;
     for (uint i = ITEM_ID; i < CLASSES; i += GROUP) {
         sizes[i] = 0;
@@ -51,8 +53,10 @@ GROUP_KERNEL void classify(global uint* lists, Classes classes, BOUNDS_PARAMETER
 }
 
 // Writes one class to the list at `target` in `tables`: as tasks for `finish`, or else as a first level's partitions.
-GROUP_KERNEL void hand_over(global uint* lists, ulong list, uint row_class, uint which, BOUNDS_PARAMETER,
-                            global uchar* tables, ulong target, uint as_tasks) {
+GROUP_KERNEL void hand_over(REGION_PARAMETER(lists), ulong list, uint row_class, uint which, BOUNDS_PARAMETER,
+                            REGION_PARAMETER(tables), ulong target, uint as_tasks) {
+    global uint* lists = (global uint*)REGION(lists);
+    global uchar* tables = REGION(tables);
     const Bounds bounds = BOUNDS;
     const uint size = class_size(lists, bounds, row_class, which);
     const uint index = get_group_id(0) * GROUP + ITEM_ID;

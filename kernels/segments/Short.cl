@@ -3,10 +3,14 @@
 // A tile holds segments of one class. Each gets a block of the class's length, padded with the greatest item,
 // and a merge sort that stops at the block's size sorts them all at once. The groups take the tiles in turn.
 //
-// Build options: GROUP (a power of two).
+// Build options: GROUP (a power of two), LOCAL_BYTES (what the host has planned for).
 #include "block/Items.h"
 #include "block/TileMerge.h"
 #include "segments/Classes.h"
+
+#if !IS_POWER_OF_TWO(GROUP)
+#error "GROUP must be a power of two"
+#endif
 
 #define TILE (GROUP * RUN)
 
@@ -18,6 +22,7 @@ typedef struct {
     ulong begins[GROUP];
     uint lengths[GROUP];
 } ShortSpace;
+MUST_FIT(ShortSpace, LOCAL_BYTES)
 
 // Runs the statements for each of this work-item's positions in the tile that holds an entry, which lies at `at`.
 #define FOR_ENTRIES(space, bits, i, position, at, statements)          \
@@ -61,9 +66,10 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
 #endif
 }
 
-GROUP_KERNEL void sort_short(global uint* lists, Classes classes, uint row_class, BOUNDS_PARAMETER,
+GROUP_KERNEL void sort_short(REGION_PARAMETER(lists), Classes classes, uint row_class, BOUNDS_PARAMETER,
                              ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home), ulong flip) {
     local ShortSpace space;
+    global uint* lists = (global uint*)REGION(lists);
     const Bounds bounds = BOUNDS;
     uint tiles = 0;
     ROLLED for (uint tile = get_group_id(0); tile == get_group_id(0) || tile < tiles; tile += get_num_groups(0)) {

@@ -5,6 +5,10 @@
 // Build options: COUNTERS (a power of two: how many fit in local memory).
 #include "block/Runs.h"
 
+#if KEY_BITS > 16 || VALUE_BITS || !IS_POWER_OF_TWO(COUNTERS)
+#error "it takes keys of 8 or 16 bits alone, and COUNTERS must be a power of two"
+#endif
+
 #define KEYS (1U << KEY_BITS)
 
 // Too many keys for the counters are cut into slices, and each group counts one slice. Few keys get several counters
@@ -29,8 +33,9 @@ INLINE void count_key(uint bits, uint slice, local uint* counters) {
     }
 }
 
-GROUP_KERNEL void tally(global uint* tables, ARRAYS_PARAMETER(in), uint count, ulong flip) {
+GROUP_KERNEL void tally(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), uint count, ulong flip) {
     local uint counters[COUNTERS];
+    global uint* tables = (global uint*)REGION(tables);
     for (uint i = ITEM_ID; i < COUNTERS; i += GROUP) {
         counters[i] = 0;
     }
@@ -69,9 +74,10 @@ GROUP_KERNEL void tally(global uint* tables, ARRAYS_PARAMETER(in), uint count, u
 }
 
 // One work-item takes one key. Each group adds up the counts before its own, which is quicker than another launch.
-GROUP_KERNEL void start_runs(global uint* tables) {
+GROUP_KERNEL void start_runs(REGION_PARAMETER(tables)) {
     local uint spare[SPARE_WORDS];
     local uint before;
+    global uint* tables = (global uint*)REGION(tables);
     const uint first = get_group_id(0) * GROUP;
     uint sum = 0;
     _Pragma("unroll 8") for (uint i = ITEM_ID; i < first / 4; i += GROUP) {
@@ -91,7 +97,8 @@ GROUP_KERNEL void start_runs(global uint* tables) {
 }
 
 // Each wave writes `rows` neighbouring rows of vectors.
-GROUP_KERNEL void write_runs(global const uint* tables, ARRAYS_PARAMETER(out), uint count, ulong flip, uint rows) {
+GROUP_KERNEL void write_runs(REGION_PARAMETER(tables), ARRAYS_PARAMETER(out), uint count, ulong flip, uint rows) {
+    global const uint* tables = (global const uint*)REGION(tables);
     global const uint* starts = tables + KEYS;
     global Stored* keys = out_keys + out_keys_at;
     const uint head = unaligned_keys(keys, count);

@@ -3,6 +3,10 @@
 // Build options: GROUP (a power of two).
 #include "block/Group.h"
 
+#if !IS_POWER_OF_TWO(GROUP)
+#error "GROUP must be a power of two"
+#endif
+
 #define SELECT_KERNEL GROUP_KERNEL
 #define OPEN_KERNEL()
 #define FOR_MY_SHARE(i, size) for (ulong i = get_global_id(0); i < (size); i += get_global_size(0))

@@ -3,6 +3,10 @@
 // Build options: WIDTH (32-bit lanes in a register: 4, 8 or 16), USE_BUILTINS.
 #include "core/Keys.h"
 
+#if (WIDTH != 4 && WIDTH != 8 && WIDTH != 16) || !defined(USE_BUILTINS)
+#error "WIDTH must be 4, 8 or 16, and USE_BUILTINS 0 or 1"
+#endif
+
 // A CPU runs a work-group as a loop on one thread, so groups have one work-item and no barriers.
 // Intel's compiler would still spend many seconds on vectorising across work-items.
 #if USE_BUILTINS && defined(cl_intel_vec_len_hint)

@@ -6,19 +6,22 @@ set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
 
 add_layer(base USES clsort_os fmt::fmt)
 add_layer(model USES clsort_base)
+target_include_directories(clsort_model PUBLIC "${public_headers}")
 
 add_layer(runtime USES clsort_model OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
 embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 
 add_layer(ops USES clsort_runtime)
+# For the records that host and kernels share.
+target_include_directories(clsort_ops PUBLIC "${PROJECT_SOURCE_DIR}")
 add_layer(trial USES clsort_ops)
 add_layer(engine USES clsort_trial)
 
 # The shared library and the program are made of the same objects.
 add_library(clsort_interface OBJECT api/clsort.cpp api/validate.cpp)
 target_link_libraries(clsort_interface PUBLIC clsort_engine)
-target_include_directories(clsort_interface PUBLIC "${public_headers}")
+
 target_compile_definitions(clsort_interface PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
 add_library(clsort SHARED)

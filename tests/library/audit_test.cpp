@@ -3,6 +3,7 @@
 #include <random>
 
 #include "base/parallel.hpp"
+#include "ops/operation.hpp"
 #include "support/rig.hpp"
 #include "verify/check.hpp"
 
@@ -28,7 +29,7 @@ bool damage(const Request& request, HostData& result, std::mt19937_64& random, b
             written.push_back(&array);
         }
     };
-    for_operands(note, request.uses(), result);
+    for_operands(note, operands_of(request), result);
     const std::uint64_t size = written.front()->size();
     const std::uint64_t a = random() % 4 == 0 ? size - 1 : random() % size;
     const std::uint64_t b = random() % 2 == 0 ? (a + size - 1) % size : random() % size;

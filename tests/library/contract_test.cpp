@@ -5,6 +5,7 @@
 #include <random>
 
 #include "classroom/proof.hpp"
+#include "ops/operation.hpp"
 #include "os/system.hpp"
 #include "selftest/probe.hpp"
 #include "support/rig.hpp"
@@ -175,7 +176,7 @@ TEST_P(StableContract, PaddingNeverTiesWithKeys) {
 
 TEST_P(StableContract, ValuesSurviveTies) {
     const Request request{i32, 450000, false, Payload::values, 4};
-    HostData input = HostData::allocate(request);
+    HostData input = allocate_operands(request);
     for (std::uint64_t i = 0; i < request.count; ++i) {
         input.keys.set(i, i % 500);
         input.values.set(i, i);

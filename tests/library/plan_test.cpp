@@ -4,6 +4,7 @@
 #include <random>
 
 #include "engine/route.hpp"
+#include "ops/operation.hpp"
 #include "ops/segments/plan.hpp"
 #include "support/rig.hpp"
 
@@ -30,6 +31,11 @@ std::vector<Request> requests(std::uint64_t count) {
             {i64, count, false, Payload::values, 8}};
 }
 
+Scratch scratch_of(const DeviceFacts& facts, const Request& request) {
+    const Problem problem = pose_problem(facts, request);
+    return scratch_for(Route{resolve(Algorithm::automatic, problem)}.apply(problem));
+}
+
 TEST(Plan, AutoDependsOnDeviceAndSize) {
     const DeviceFacts gpu = device(DeviceKind::discrete_gpu, 256, 32);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
@@ -41,6 +47,7 @@ TEST(Plan, AutoDependsOnDeviceAndSize) {
     EXPECT_EQ(resolve(Algorithm::bitonic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic);
 }
 
+// The kernels refuse to compile if they declare more local memory than the plan says.
 TEST(Plan, ShapesFitTheDevice) {
     for (const unsigned group : {1U, 16U, 64U, 256U, 896U, 1024U}) {
         for (const unsigned local_kib : {16U, 32U, 64U}) {
@@ -105,8 +112,8 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 51 / 50) {
             for (const Request& request : requests(count)) {
-                EXPECT_LE(scratch_for(Algorithm::automatic, pose_problem(facts, request)).total(),
-                          request.bytes() + std::max(request.bytes() / 20, floor))
+                EXPECT_LE(scratch_of(facts, request).total(),
+                          operand_bytes(request) + std::max(operand_bytes(request) / 20, floor))
                     << count << " keys of " << request.type.bytes << " + " << request.value_bytes
                     << " bytes, groups of " << facts.max_group;
             }
@@ -117,7 +124,9 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
 // What `reserve` relies on.
 TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
     std::mt19937_64 random{1};
-    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
+    DeviceFacts small_buffers = device(DeviceKind::discrete_gpu, 256, 32);
+    small_buffers.max_buffer_bytes = 9ULL << 30;
+    for (const DeviceFacts& facts : {small_buffers, device(DeviceKind::discrete_gpu, 1024, 48, 9),
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (const std::uint64_t count : {7000U, 65600U, 3000000U, 9000000U, 70000000U, 1U << 30}) {
             std::vector<Request> all = requests(count);
@@ -127,16 +136,15 @@ TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
             all.push_back(Request{u64, count, false, Payload::none, 0, {7000}}.shortened(count));
             for (const Request& request : all) {
                 Scratch most;
-                for (const Request& stone : reserve_sizes(request)) {
-                    most.cover(scratch_for(Algorithm::automatic, pose_problem(facts, stone)));
+                for (const Request& sized : reserve_sizes(request)) {
+                    most.nest(scratch_of(facts, sized));
                 }
-                const Scratch reserved = with_headroom(most, facts);
+                const Packing packing = Packing::of(facts);
+                const std::vector<std::uint64_t> reserved = most.with_headroom(packing).buffers(packing);
                 for (int trial = 0; trial < 200; ++trial) {
                     Request smaller = request.shortened(count - random() % (count >> trial % 8));
                     smaller.segments.ragged -= random() % std::max<std::uint64_t>(smaller.segments.ragged, 1);
-                    most = reserved;
-                    most.cover(scratch_for(Algorithm::automatic, pose_problem(facts, smaller)));
-                    ASSERT_EQ(most.sizes(), reserved.sizes()) << smaller.count << " of " << count;
+                    ASSERT_TRUE(scratch_of(facts, smaller).fits(packing, reserved)) << smaller.count << " of " << count;
                 }
             }
         }
@@ -162,7 +170,7 @@ TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     const Request keys{u32, 1 << 26};
     const RadixPlan plan = plan_radix(pose_problem(facts, keys));
     EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
-    EXPECT_EQ(plan.scratch.keys, plan.survey.groups * plan.survey.portion * 4);
+    EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
     EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, Payload::values, 4})).survey.groups, 0);
     EXPECT_EQ(plan_radix(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
     facts.max_buffer_bytes = keys.bytes();
@@ -213,9 +221,9 @@ TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
 }
 
 TEST(Plan, BadTuningIsNamed) {
-    EXPECT_EQ(adjust({}, {}, "split_items=12,max_fan=64").max_fan, 64);
-    EXPECT_TRUE(contains(error_from([] { adjust({}, {}, "speed=11"); }), "unknown tuning setting 'speed'"));
-    EXPECT_TRUE(contains(error_from([] { adjust({}, {}, "split_items=0"); }), "from 1 to"));
+    EXPECT_EQ(radix_tuning(pose_problem({}, {}, {}, "split_items=12,max_fan=64")).max_fan, 64);
+    EXPECT_TRUE(contains(error_from([] { tuning_for({}, "speed=11"); }), "unknown tuning setting 'speed'"));
+    EXPECT_TRUE(contains(error_from([] { tuning_for({}, "split_items=0"); }), "from 1 to"));
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ std::string qualified(bool for_cpus, std::string_view name) {
     return fmt::format("{}{}", for_cpus ? "cpu/" : "", name);
 }
 
+/// The word before `void` tells for which devices a kernel is built.
 KernelNames sorting_kernels() {
     KernelNames names;
     for (const EmbeddedFile& file : embedded_kernels()) {
@@ -22,8 +23,8 @@ KernelNames sorting_kernels() {
             const std::vector<std::string> words = split(line, " (");
             if (words.size() > 2 && lower(words[0]).ends_with("kernel") && words[1] == "void" &&
                 !file.name.starts_with("classroom/")) {
-                names.insert(qualified(file.name.starts_with("cpu/"), words[2]));
-                names.insert(qualified(file.name.starts_with("cpu/") || file.name.starts_with("common/"), words[2]));
+                names.insert(qualified(words[0] == "WORKER_KERNEL", words[2]));
+                names.insert(qualified(words[0] != "kernel" && words[0] != "GROUP_KERNEL", words[2]));
             }
         }
     }

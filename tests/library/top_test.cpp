@@ -67,8 +67,8 @@ TEST(Select, TheDefaultTuningOnManyKeys) {
 }
 
 TEST(Select, SortsOnlyASmallShareOfTheKeys) {
-    const SelectPlan plan = plan_select(
-        Algorithm::radix, pose_problem(Rig{}.engine().facts(), {u32, 1 << 28, false, Payload::top, 4, {}, 1000}));
+    const SelectPlan plan = plan_select(Route{Algorithm::radix}.apply(
+        pose_problem(Rig{}.engine().facts(), {u32, 1 << 28, false, Payload::top, 4, {}, 1000})));
     EXPECT_EQ(plan.leaders.count, 1 << 19);
     EXPECT_EQ(plan.candidates.count, 512000);
 }

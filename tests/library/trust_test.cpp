@@ -110,7 +110,7 @@ TEST_F(Trust, TheTrialMissesNoKernelThatIsDropped) {
 
 TEST_F(Trust, AutoMovesOnWhateverTheStatus) {
     const DeviceFacts facts = Rig{}.engine().facts();
-    if (const Tuning tuning = tuning_for(facts, {}); tuning.ptx == 0 && tuning.builtins == 0) {
+    if (const Tuning tuning = tuning_for(facts); tuning.ptx == 0 && tuning.builtins == 0) {
         GTEST_SKIP() << "this device uses no vendor code";
     }
     const std::string vendor_code = facts.kind == DeviceKind::cpu ? "USE_BUILTINS=1" : "USE_PTX=1";

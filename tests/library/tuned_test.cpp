@@ -1,6 +1,7 @@
 // The rarely taken parts of the two radix sorts, reached by changing their tuning.
 #include <random>
 
+#include "ops/operation.hpp"
 #include "ops/radix/plan.hpp"
 #include "ops/tally/plan.hpp"
 #include "selftest/probe.hpp"
@@ -179,7 +180,7 @@ TEST(Tuned, NarrowRangesAtTheEndsOfTheType) {
         for (const std::uint32_t range : {2U, 3U, 100U, 300U, 9000U}) {
             for (const std::uint32_t low : {0U, 1U, 0U - range - 1, 0U - range}) {
                 const Request request{u32, 220000};
-                HostData input = HostData::allocate(request);
+                HostData input = allocate_operands(request);
                 for (std::uint64_t i = 0; i < request.count; ++i) {
                     input.keys.set(i, i % 50000 == 7 ? random() : low + random() % range);
                 }
@@ -261,7 +262,7 @@ TEST(CpuRadix, RepeatsAreTakenOutAndPutBack) {
     for (const Request& request : {Request{u32, 8192}, Request{u32, 65535, true}, Request{u32, 700001},
                                    Request{f32, 30000}, Request{u64, 30000, true}}) {
         for (const std::uint64_t values : {2U, 300U, 20000U}) {
-            HostData input = HostData::allocate(request);
+            HostData input = allocate_operands(request);
             for (std::uint64_t i = 0; i < request.count; ++i) {
                 const std::uint64_t common = random() % values * 0x9E3779B97F4A7C15;
                 input.keys.set(i, i % 7 == 0 ? 0 - i % 2 : (i % 7 == 1 && values > 2 ? random() : common));

@@ -122,7 +122,7 @@ INSTANTIATE_TEST_SUITE_P(
                              "bitonic-scalar", "it wrote after the keys"},
                     Sabotage{"PaddingThatSortsTooEarly", "fused/BitonicFused.cl", "flip) : KEY_MAX;",
                              "flip) : KEY_MAX - 1;", "bitonic-fused", "first difference"},
-                    Sabotage{"NegativeNaNsFirst", "core/Keys.h", "MANTISSA_MASK 0x7FFFFFU", "MANTISSA_MASK 0U",
+                    Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U",
                              "odd-even-half", "nan"},
                     Sabotage{"PaddingThatWins", "top/Blocks.h", "decode(KEY_MAX, flip)", "decode(0, flip)", "top-k",
                              "first difference"},

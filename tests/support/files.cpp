@@ -9,6 +9,7 @@
 #include "formats/array.hpp"
 #include "formats/encoding.hpp"
 #include "formats/keyed_text.hpp"
+#include "ops/operation.hpp"
 #include "support/plain_order.hpp"
 #include "verify/check.hpp"
 
@@ -88,15 +89,15 @@ void check_npy(std::string bytes) {
 }  // namespace
 
 void ReferenceSorter::sort(const Request& request, const HostPointers& data) {
-    HostData input = HostData::allocate(request);
+    HostData input = allocate_operands(request);
     const auto read = [](const Use& use, HostArray& to, const std::byte* from) {
         std::copy_n(from, use.read ? use.bytes() : 0, to.data());
     };
-    for_operands(read, request.uses(), input, data);
+    for_operands(read, operands_of(request), input, data);
     const auto write = [](const Use& use, const HostArray& from, std::byte* to) {
         std::copy_n(from.data(), use.written && to != nullptr ? use.bytes() : 0, to);
     };
-    for_operands(write, request.uses(), reference_sort(request, input), data);
+    for_operands(write, operands_of(request), reference_sort(request, input), data);
 }
 
 SortedText sort_text(std::string_view text, const TableOptions& options, SortOptions wanted, std::uint64_t memory) {

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
+#include <span>
+
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -9,43 +13,22 @@ namespace {
 /// Keeps every size in bytes far from overflow.
 constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
 
-template <class... Args>
-void require(bool condition, fmt::format_string<Args...> cause, Args&&... args) {
-    if (!condition) {
-        throw Rejection{CLSORT_BAD_ARGUMENT, cause, std::forward<Args>(args)...};
-    }
-}
+/// The size of the request in the first release that had one.
+constexpr std::uint32_t first_request_size = offsetof(clsort_request, top_keys) + sizeof(clsort_array);
 
-bool is_given(const clsort_array& array) {
-    return array.buffer != nullptr || array.host != nullptr;
-}
-
-void check_size(const clsort_request* given) {
-    require(given != nullptr, "the request is null");
-    // A later release must go on taking this size, and reads its own further fields only where they exist.
-    static_assert(sizeof(void*) != 8 || sizeof(clsort_request) == 152);
-    require(given->size >= sizeof *given && given->size <= 4096,
-            "the request's size is {}; set it to sizeof(clsort_request), which is {}", given->size, sizeof *given);
-    const auto* bytes = reinterpret_cast<const std::byte*>(given);
-    require(std::all_of(bytes + sizeof *given, bytes + given->size, [](std::byte each) { return each == std::byte{}; }),
-            "the request sets fields that only a later clsort than {} has", clsort_version());
-}
-
-Payload read_payload(const clsort_request& given) {
-    require(given.operation <= CLSORT_TOP, "the operation {} is none of CLSORT_SORT, CLSORT_ARGSORT and CLSORT_TOP",
-            given.operation);
-    const bool optional = given.operation != CLSORT_ARGSORT && !is_given(given.values);
-    require(given.value_size == 4 || given.value_size == 8 || (given.value_size == 0 && optional),
-            "the value_size is {}, and values and indices have 4 or 8 bytes", given.value_size);
-    if (given.operation == CLSORT_TOP) {
-        require(given.row_length == 0 && given.offset_size == 0, "top-k takes one range, not rows or segments");
-        return Payload::top;
-    }
-    require(given.top == 0 && !is_given(given.top_keys), "top and top_keys are for the operation CLSORT_TOP");
-    if (given.operation == CLSORT_ARGSORT) {
-        return Payload::indices;
-    }
-    return given.value_size > 0 ? Payload::values : Payload::none;
+/// A request from an earlier release is shorter, and the fields that it lacks are zero.
+clsort_request widen(const clsort_request* given) {
+    require_argument(given != nullptr, "the request is null");
+    require_argument(given->size >= first_request_size && given->size <= 4096,
+                     "the request's size is {}; set it to sizeof(clsort_request), which is {}", given->size,
+                     sizeof *given);
+    const std::span bytes{reinterpret_cast<const std::byte*>(given), given->size};
+    const std::size_t known = std::min(bytes.size(), sizeof *given);
+    require_argument(std::ranges::all_of(bytes.subspan(known), [](std::byte each) { return each == std::byte{}; }),
+                     "the request sets fields that only a later clsort than {} has", clsort_version());
+    clsort_request whole{};
+    std::memcpy(&whole, given, known);
+    return whole;
 }
 
 Segments read_segments(const clsort_request& given) {
@@ -56,10 +39,10 @@ Segments read_segments(const clsort_request& given) {
         }
         return {given.row_length};
     }
-    require(given.offset_size == 4 || given.offset_size == 8, "the offset_size is {}, and offsets have 4 or 8 bytes",
-            given.offset_size);
-    require(given.row_length == 0, "a request has a row_length or offsets, not both");
-    require(given.segment_count <= most_elements, "{} segments are too many", given.segment_count);
+    require_argument(given.offset_size == 4 || given.offset_size == 8,
+                     "the offset_size is {}, and offsets have 4 or 8 bytes", given.offset_size);
+    require_argument(given.row_length == 0, "a request has a row_length or offsets, not both");
+    require_argument(given.segment_count <= most_elements, "{} segments are too many", given.segment_count);
     if (given.segment_count == 0 && given.count > 0) {
         throw Rejection{CLSORT_BAD_OFFSETS, "there are {} keys, and no segment to hold them", given.count};
     }
@@ -133,24 +116,21 @@ void check_offsets(const Request& request, const std::byte* offsets) {
 
 }  // namespace
 
-Call read_call(const clsort_request* given) {
-    check_size(given);
-    require(given->key_type >= 1 && given->key_type <= key_types.size(),
-            "the key_type {} is none of CLSORT_I32 to CLSORT_U8", given->key_type);
-    require(given->descending <= 1, "descending is {}, not 0 or 1", given->descending);
-    require(given->count <= most_elements, "{} keys are too many: the limit is 2^48", given->count);
-    Request request{key_types[given->key_type - 1],
-                    given->count,
-                    given->descending != 0,
-                    read_payload(*given),
-                    given->value_size,
-                    read_segments(*given),
-                    std::min(given->top, given->count)};
+Call read_call(const clsort_request* request_of_any_release) {
+    const clsort_request whole = widen(request_of_any_release);
+    const clsort_request* given = &whole;
+    require_argument(given->key_type >= 1 && given->key_type <= key_types.size(),
+                     "the key_type {} is none of CLSORT_I32 to CLSORT_U8", given->key_type);
+    require_argument(given->descending <= 1, "descending is {}, not 0 or 1", given->descending);
+    require_argument(given->count <= most_elements, "{} keys are too many: the limit is 2^48", given->count);
+    const Job* job = find_job(given->operation);
+    require_argument(job != nullptr, "the operation {} is none of CLSORT_SORT, CLSORT_ARGSORT and CLSORT_TOP",
+                     given->operation);
+    Request request{key_types[given->key_type - 1], given->count, given->descending != 0};
+    job->read(whole, request);
+    request.segments = read_segments(whole);
     const bool top = request.payload == Payload::top;
-    if (top && request.value_bytes == 0) {
-        request.value_bytes = index_bytes(request.count);
-    }
-    Call call{request, {given->keys, given->values, given->offsets, given->top_keys}, request.uses()};
+    Call call{request, {given->keys, given->values, given->offsets, given->top_keys}, operands_of(request)};
     if (top && given->value_size == 0) {
         call.uses.values = {};
     } else if (top && !is_given(given->top_keys)) {
@@ -166,20 +146,21 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
         if (use.size == 0) {
             return;
         }
-        require(given.buffer != nullptr, "the {} have no buffer{}", use.name,
-                given.host != nullptr ? ": host memory is not enqueued, but sorted by a call that waits" : "");
+        require_argument(given.buffer != nullptr, "the {} have no buffer{}", use.name,
+                         given.host != nullptr ? ": host memory is not enqueued, but sorted by a call that waits" : "");
         const cl::Buffer buffer{given.buffer, true};
-        require(buffer.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER, "the {} are in an image, not a buffer",
-                use.name);
+        require_argument(buffer.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER, "the {} are in an image, not a buffer",
+                         use.name);
         if (buffer.getInfo<CL_MEM_CONTEXT>()() != context()) {
             throw Rejection{CLSORT_WRONG_CONTEXT, "the buffer of the {} is from another context than the queue",
                             use.name};
         }
         const cl_mem_flags flags = buffer.getInfo<CL_MEM_FLAGS>();
-        require(!use.written || (flags & CL_MEM_READ_ONLY) == 0, "the buffer of the {} is read-only", use.name);
+        require_argument(!use.written || (flags & CL_MEM_READ_ONLY) == 0, "the buffer of the {} is read-only",
+                         use.name);
         // Indices are read back while they are sorted.
-        require((flags & CL_MEM_WRITE_ONLY) == 0 || (call.request.payload == Payload::top && !use.read),
-                "the buffer of the {} is write-only", use.name);
+        require_argument((flags & CL_MEM_WRITE_ONLY) == 0 || (call.request.payload == Payload::top && !use.read),
+                         "the buffer of the {} is write-only", use.name);
         if (const std::uint64_t room = buffer.getInfo<CL_MEM_SIZE>() / use.element_bytes;
             given.offset > room || use.size > room - given.offset) {
             throw Rejection{CLSORT_OUT_OF_RANGE,
@@ -205,9 +186,9 @@ HostPointers host_arrays(const Call& call) {
         if (use.size == 0) {
             return;
         }
-        require(given.host != nullptr, "the {} have no host pointer{}", use.name,
-                given.buffer != nullptr ? ": a device buffer is sorted by enqueuing" : "");
-        require(given.offset <= most_elements, "the offset of the {} is too large", use.name);
+        require_argument(given.host != nullptr, "the {} have no host pointer{}", use.name,
+                         given.buffer != nullptr ? ": a device buffer is sorted by enqueuing" : "");
+        require_argument(given.offset <= most_elements, "the offset of the {} is too large", use.name);
         array = static_cast<std::byte*>(given.host) + given.offset * use.element_bytes;
         extents.push_back({&use, nullptr, reinterpret_cast<std::uintptr_t>(array)});
     };
@@ -220,10 +201,10 @@ HostPointers host_arrays(const Call& call) {
 }
 
 std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context) {
-    require(count == 0 || events != nullptr, "the wait list is null, and its count is {}", count);
+    require_argument(count == 0 || events != nullptr, "the wait list is null, and its count is {}", count);
     std::vector<cl::Event> list;
     for (std::uint32_t i = 0; i < count; ++i) {
-        require(events[i] != nullptr, "event {} of the wait list is null", i);
+        require_argument(events[i] != nullptr, "event {} of the wait list is null", i);
         if (list.emplace_back(events[i], true).getInfo<CL_EVENT_CONTEXT>()() != context()) {
             throw Rejection{CLSORT_WRONG_CONTEXT, "event {} of the wait list is from another context than the queue",
                             i};

@@ -4,23 +4,10 @@
 
 #include <vector>
 
-#include "base/error.hpp"
+#include "model/rejection.hpp"
 #include "runtime/chain.hpp"
 
 namespace clsort {
-
-/// An error with a status of its own in the C interface.
-class Rejection : public Error {
-public:
-    template <class... Args>
-    Rejection(clsort_status status, fmt::format_string<Args...> format, Args&&... args)
-        : Error{Fault::usage, format, std::forward<Args>(args)...}, status_{status} {}
-
-    [[nodiscard]] clsort_status status() const { return status_; }
-
-private:
-    clsort_status status_;
-};
 
 /// A caller's request, found to be consistent. Its arrays are not yet checked.
 struct Call {

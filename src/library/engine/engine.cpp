@@ -41,11 +41,17 @@ std::uint64_t Engine::allowance(const Method& method) const {
     return std::min(method.memory_limit, facts_.global_bytes / 8 * 7);
 }
 
-std::vector<cl::Buffer> Engine::fit(const Scratch& scratch, const Method& method) {
-    if (staging_.bytes() + scratch.total() > allowance(method)) {
-        staging_.release();
+std::pair<std::vector<std::uint64_t>, std::vector<cl::Buffer>> Engine::fit(const Scratch& scratch,
+                                                                           const Method& method) {
+    const Packing packing = Packing::of(facts_);
+    std::vector<std::uint64_t> sizes = scratch_.sizes();
+    if (staging_.bytes() + scratch_.bytes() > allowance(method) || !scratch.fits(packing, sizes)) {
+        sizes = scratch.buffers(packing);
+        if (staging_.bytes() + scratch.total(packing) > allowance(method)) {
+            staging_.release();
+        }
     }
-    return scratch_.fit(scratch.sizes(), allowance(method) - staging_.bytes());
+    return {sizes, scratch_.fit(sizes, allowance(method) - staging_.bytes())};
 }
 
 void Engine::hold(const Scratch& scratch, const Method& method) {
@@ -53,10 +59,10 @@ void Engine::hold(const Scratch& scratch, const Method& method) {
     {
         const std::lock_guard lock{timeline_.launching()};
         // NVIDIA allocates a buffer when it is first used.
-        const auto touch = [buffers = fit(scratch, method)](Chain& chain) {
+        const auto touch = [buffers = fit(scratch, method).second](Chain& chain) {
             for (const cl::Buffer& buffer : buffers) {
                 if (buffer() != nullptr) {
-                    chain.clear(buffer, 1);
+                    chain.clear({buffer}, 1);
                 }
             }
         };
@@ -79,9 +85,9 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
                                                     cl::Event* done) {
     std::shared_ptr<const PreparedSort> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
-    const auto work = [sort, data, scratch = ScratchBuffers{fit(sort->scratch, method), error_flag_}](Chain& chain) {
-        sort->driver->enqueue(chain, data, scratch);
-    };
+    auto [sizes, buffers] = fit(sort->scratch, method);
+    const Arena arena{std::move(buffers), {Packing::of(facts_), std::move(sizes)}, error_flag_};
+    const auto work = [sort, data, arena](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
     launches_ += timeline_.add(work, std::move(after), watcher_, done);
     return sort;
 }
@@ -102,7 +108,7 @@ Mishaps Engine::finish() {
     cl_uint error_flag = 0;
     const auto collect = [&](Chain& chain) {
         chain.read(error_flag_, error_flag);
-        chain.clear(error_flag_, sizeof error_flag);
+        chain.clear({error_flag_}, sizeof error_flag);
     };
     try {
         std::unique_lock lock{timeline_.launching()};

@@ -71,7 +71,8 @@ public:
     std::function<void(const PreparedSort&)> on_detour;
 
 private:
-    std::vector<cl::Buffer> fit(const Scratch& scratch, const Method& method);
+    /// The sizes of the buffers that hold this scratch, and the buffers.
+    std::pair<std::vector<std::uint64_t>, std::vector<cl::Buffer>> fit(const Scratch& scratch, const Method& method);
 
     cl::CommandQueue queue_;
     DeviceFacts facts_;

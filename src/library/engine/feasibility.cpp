@@ -3,12 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "ops/classic/plan.hpp"
-#include "ops/plain_radix/plan.hpp"
-#include "ops/radix_cpu/plan.hpp"
-#include "ops/segments/plan.hpp"
-#include "ops/tally/plan.hpp"
-#include "ops/top/plan.hpp"
+#include "engine/route.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -31,34 +27,17 @@ void check_fits(Algorithm algorithm, const Problem& problem, const Scratch& scra
             format_bytes(available),
             available};
     };
-    std::uint64_t largest = std::ranges::max(scratch.sizes());
-    for_operands([&](const Use& use) { largest = std::max(largest, use.bytes()); }, request.uses());
+    std::uint64_t largest = scratch.largest_region();
+    for_operands([&](const Use& use) { largest = std::max(largest, use.bytes()); }, operands_of(request));
     if (largest > facts.max_buffer_bytes) {
         throw refuse("a buffer of", largest, "the device's largest", facts.max_buffer_bytes);
     }
-    if (const std::uint64_t total = request.bytes() + scratch.total(); total > facts.global_bytes) {
+    const std::uint64_t scratch_bytes = scratch.total(Packing::of(facts));
+    if (const std::uint64_t total = operand_bytes(request) + scratch_bytes; total > facts.global_bytes) {
         throw refuse("memory of", total, "the device's", facts.global_bytes);
     }
-    if (scratch.total() > memory_limit) {
-        throw refuse("scratch of", scratch.total(), "the cap on device memory", memory_limit);
-    }
-}
-
-/// For a request that is not top-k.
-Scratch sort_scratch(Algorithm algorithm, const Problem& problem) {
-    if (is_trivial(problem.request)) {
-        return {};
-    }
-    switch (algorithm) {
-        case Algorithm::radix:
-            if (const auto tally = plan_tally(problem)) {
-                return tally->scratch;
-            }
-            return problem.request.is_segmented() ? plan_segments(problem).scratch : plan_radix(problem).scratch;
-        case Algorithm::radix_cpu: return plan_cpu(problem).scratch;
-        case Algorithm::radix_plain: return plan_plain_radix(problem).scratch();
-        case Algorithm::bitonic_fused: return {};
-        default: return plan_network(algorithm, problem).scratch;
+    if (scratch_bytes > memory_limit) {
+        throw refuse("scratch of", scratch_bytes, "the cap on device memory", memory_limit);
     }
 }
 
@@ -73,7 +52,7 @@ void check_local_size(unsigned size, unsigned limit) {
 
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind) {
     const AlgorithmInfo& about = info(algorithm);
-    if (!request.uses().keys.written && request.value_bytes < index_bytes(request.count)) {
+    if (!operands_of(request).keys.written && request.value_bytes < index_bytes(request.count)) {
         throw Refusal{Fault::usage, "4-byte indices cannot number {} keys", request.count};
     }
     if (constexpr std::uint64_t limit = 1U << 31; request.segment_count() >= limit) {
@@ -115,30 +94,15 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
     }
 }
 
-Scratch scratch_for(Algorithm algorithm, const Problem& problem) {
-    algorithm = resolve(algorithm, problem);
-    if (problem.request.payload != Payload::top || is_trivial(problem.request)) {
-        return sort_scratch(algorithm, problem);
-    }
-    SelectPlan plan = plan_select(algorithm, problem);
-    for (const Request& inner : {plan.leaders, plan.chosen, plan.candidates}) {
-        plan.scratch.cover(sort_scratch(algorithm, problem.with(inner)));
-    }
-    return plan.scratch;
-}
-
-Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit) {
-    return check_feasible(algorithm, algorithm, problem, memory_limit);
-}
-
-Scratch check_feasible(Algorithm wanted, Algorithm chosen, const Problem& problem, std::uint64_t memory_limit) {
+Scratch check_feasible(Algorithm wanted, Problem problem, std::uint64_t memory_limit) {
+    problem.algorithm = problem.algorithm == Algorithm::automatic ? resolve(wanted, problem) : problem.algorithm;
     check_local_size(problem.group_limit(), problem.facts.max_group);
     check_applies(wanted, problem.request, problem.facts.kind);
-    if (chosen == Algorithm::radix_cpu && problem.facts.ends_long_loops) {
+    if (problem.on_cpu_kernels() && problem.facts.ends_long_loops) {
         throw Refusal{Fault::usage, "radix-cpu cannot run on {}, whose driver ends long loops early",
                       problem.facts.name};
     }
-    const Scratch scratch = scratch_for(chosen, problem);
+    Scratch scratch = scratch_for(problem);
     check_fits(wanted, problem, scratch, memory_limit);
     return scratch;
 }
@@ -151,15 +115,6 @@ std::vector<Request> reserve_sizes(const Request& request) {
     }
     std::ranges::reverse(sizes);
     return sizes;
-}
-
-Scratch with_headroom(Scratch scratch, const DeviceFacts& facts) {
-    for (const auto field : Scratch::fields) {
-        if (std::uint64_t& size = scratch.*field; size > 0) {
-            size = std::min(size + size / 32 + (64 << 10), facts.max_buffer_bytes);
-        }
-    }
-    return scratch;
 }
 
 }  // namespace clsort

@@ -20,18 +20,12 @@ void check_local_size(unsigned size, unsigned limit);
 /// Refuses, with the reason, a request that the algorithm cannot take on this kind of device.
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind);
 
-/// The device memory that an algorithm needs besides the caller's arrays.
-Scratch scratch_for(Algorithm algorithm, const Problem& problem);
-
 /// Refuses what does not apply, and what the device cannot hold, naming both sizes. Returns the scratch.
-Scratch check_feasible(Algorithm algorithm, const Problem& problem, std::uint64_t memory_limit = uncapped);
-
-/// The same where `chosen` runs for `wanted`.
-Scratch check_feasible(Algorithm wanted, Algorithm chosen, const Problem& problem, std::uint64_t memory_limit);
+/// If the problem names an algorithm, that one runs for `wanted`.
+Scratch check_feasible(Algorithm wanted, Problem problem, std::uint64_t memory_limit = uncapped);
 
 /// The request at rising counts, 2% apart, up to its own. Fewer keys may need other kernels, and even more scratch.
 /// Between them these use every such kernel, and the most scratch that they need, with headroom, serves any count.
 std::vector<Request> reserve_sizes(const Request& request);
-Scratch with_headroom(Scratch scratch, const DeviceFacts& facts);
 
 }  // namespace clsort

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "engine/runs.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -35,7 +36,7 @@ Room HostSorter::room(const Method& method) const {
     const auto scratch = [this, unlimited = Method{method.algorithm, method.local_size, method.tuning}](
                              const Request& request) -> std::optional<std::uint64_t> {
         try {
-            return engine_.check(request, unlimited).total();
+            return engine_.check(request, unlimited).total(Packing::of(engine_.facts()));
         } catch (const TooLittleMemory&) {
             return std::nullopt;
         }
@@ -51,7 +52,7 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
         const std::uint64_t setbacks = engine_.pathfinder().setbacks();
         const Room available = room(method);
         const auto scratch = available.scratch(request);
-        const bool fits = scratch && request.bytes() + *scratch <= available.bytes;
+        const bool fits = scratch && operand_bytes(request) + *scratch <= available.bytes;
         // In pieces, an argsort is a sort of pairs whose keys are not brought back.
         Request pieces = request;
         pieces.payload = request.payload == Payload::indices ? Payload::values : request.payload;
@@ -91,7 +92,7 @@ void HostSorter::sort_in_pieces(const Request& request, Job job) {
     const PiecePlan& plan = job.plan;
     for (const Batch& batch : plan.batches) {
         if (batch.request.count > plan.largest.count) {
-            for_operands(keep_room, runs_, batch.request.uses());
+            for_operands(keep_room, runs_, operands_of(batch.request));
         }
     }
     if (request.payload == Payload::indices) {
@@ -116,7 +117,7 @@ void HostSorter::sort_batches(const Request& request, const Job& job) {
     }
     transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, whole.size(), [&](std::uint64_t index) {
         const auto& [begin, first_segment, batch] = *whole[index];
-        HostArray offsets{batch.uses().offsets.size, batch.segments.offset_bytes};
+        HostArray offsets{operands_of(batch).offsets.size, batch.segments.offset_bytes};
         for (std::uint64_t i = 0; i < offsets.size(); ++i) {
             offsets.set(i, segment_begin(request, job.from.offsets, first_segment + i) - begin);
         }

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -16,7 +17,7 @@ void carry_piece(Memory& memory, const Piece& piece, const DeviceData& staging, 
             memory.download(array.buffer, {to, use.bytes()});
         }
     };
-    for_operands(download, piece.request.uses(), staging, piece.to);
+    for_operands(download, operands_of(piece.request), staging, piece.to);
 }
 
 void sort_in_place(Engine& engine, const Request& request, const Method& method, const HostPointers& data) {
@@ -26,7 +27,7 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
     const auto borrow = [&](const Use& use, std::byte* host, DeviceArray& array) {
         array.buffer = memory.borrow({host, host != nullptr ? use.bytes() : 0}, use.written);
     };
-    for_operands(borrow, request.uses(), data, borrowed);
+    for_operands(borrow, operands_of(request), data, borrowed);
     try {
         engine.enqueue(request, method, borrowed);
         for_operands([&](const DeviceArray& array) { memory.give_back(array.buffer); }, borrowed);
@@ -46,7 +47,7 @@ Piece piece_of(const Request& request, const HostPointers& from, const HostPoint
             parts.emplace_back(array, use.bytes());
         }
     };
-    for_operands(add, request.uses(), from, piece.from);
+    for_operands(add, operands_of(request), from, piece.from);
     return piece;
 }
 
@@ -54,7 +55,7 @@ std::vector<DeviceData> HostTransfer::stage(const Request& largest, const Method
                                             unsigned copies) {
     std::vector<std::uint64_t> sizes;
     for (unsigned copy = 0; copy < copies; ++copy) {
-        for_operands([&](const Use& use) { sizes.push_back(use.bytes()); }, largest.uses());
+        for_operands([&](const Use& use) { sizes.push_back(use.bytes()); }, operands_of(largest));
     }
     const std::vector<cl::Buffer> buffers = engine_.staging(sizes, scratch, method);
     std::vector<DeviceData> stagings(copies);
@@ -72,7 +73,7 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
     const auto test = [&](const Use& use, const std::byte* array) {
         aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.element_bytes == 0);
     };
-    for_operands(test, request.uses(), data);
+    for_operands(test, operands_of(request), data);
     if (engine_.memory().works_in_place() && aligned) {
         sort_in_place(engine_, request, method, data);
         return;

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engine/rehearsal.hpp"
+#include "ops/operation.hpp"
 #include "runtime/hardship.hpp"
 
 namespace clsort {
@@ -61,7 +62,7 @@ Scratch Pathfinder::check(const Request& request, const Method& method) const {
     const Problem problem = pose(request, method);
     for (const Route& route : routes_for(method.algorithm, problem)) {
         if (is_guarded(method) && !why_closed(route, request)) {
-            return check_feasible(method.algorithm, route.algorithm, route.apply(problem), method.memory_limit);
+            return check_feasible(method.algorithm, route.apply(problem), method.memory_limit);
         }
     }
     return check_feasible(method.algorithm, problem, method.memory_limit);
@@ -112,12 +113,18 @@ std::shared_ptr<const PreparedSort> Pathfinder::prepare(const Request& request, 
 PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method& method) {
     // Each retry lowers the group limit, so this ends.
     while (true) {
-        const Scratch scratch = check_feasible(method.algorithm, route.algorithm, problem, method.memory_limit);
-        const BuildContext context{route.algorithm, problem, stage_.programs.device(), stage_.programs};
+        const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
+        const auto kernels = std::make_shared<std::vector<cl_kernel>>();
+        BuildContext context = building_with(stage_.programs, problem);
+        context.load = [kernels, load = context.load](const KernelSpec& spec) {
+            cl::Kernel kernel = load(spec);
+            kernels->push_back(kernel());
+            return kernel;
+        };
         try {
             std::unique_ptr<Driver> driver = make_driver(context);
             if (is_guarded(method)) {
-                earn_trust(context, method);
+                earn_trust(problem, *kernels, method);
             }
             return {problem.request, method, scratch, std::move(driver), route.name(), ""};
         } catch (const GroupTooLarge& refused) {
@@ -129,31 +136,31 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
     }
 }
 
-void Pathfinder::earn_trust(const BuildContext& context, const Method& method) {
-    const Request& request = context.problem.request;
+void Pathfinder::earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method) {
+    const Request& request = problem.request;
     const auto role = [&](cl_kernel kernel) { return Role{kernel, request.payload, request.is_segmented()}; };
     // A trial for a few keys says little about many.
     const std::uint64_t count = std::clamp(request.count, least_scene_count, scene_count);
     const auto trusted = [&](cl_kernel kernel) { return 4 * tried_[role(kernel)] >= count; };
-    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(*context.used, trusted)) {
+    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(kernels, trusted)) {
         return;
     }
-    std::vector<Scene> scenes;
+    Scenes scenes;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = scene_count; scenes.empty() || (bytes > method.memory_limit && most >= 128); most /= 2) {
-        scenes = plan_rehearsal(context.algorithm, context.problem, most);
+        scenes = scenes_for(problem, most);
         bytes = 0;
         for (const Scene& scene : scenes) {
-            bytes = std::max(bytes, scene_bytes(context.algorithm, scene.problem));
+            bytes = std::max(bytes, scene_bytes(scene.problem));
         }
     }
     stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
-    cl::CommandQueue queue{stage_.programs.context(), context.device};
+    cl::CommandQueue queue{stage_.programs.context(), stage_.programs.device()};
     for (const Scene& scene : scenes) {
-        rehearse(context, scene, queue, stage_.launching);
+        rehearse(stage_.programs, scene, queue, stage_.launching);
     }
     const std::lock_guard lock{mutex_};
-    for (cl_kernel kernel : *context.used) {
+    for (cl_kernel kernel : kernels) {
         tried_[role(kernel)] = std::max(tried_[role(kernel)], count);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -28,7 +29,7 @@ std::optional<PiecePlan> try_size(const Request& request, const std::byte* offse
     const auto fits = [&](const Request& piece) {
         const auto scratch = room.scratch(piece);
         plan.scratch = std::max(plan.scratch, scratch.value_or(0));
-        return scratch && room.copies * plan.largest.bytes() + plan.scratch <= room.bytes;
+        return scratch && room.copies * operand_bytes(plan.largest) + plan.scratch <= room.bytes;
     };
     if (!fits(plan.largest)) {
         return std::nullopt;
@@ -80,7 +81,8 @@ PiecePlan plan_pieces(const Request& request, const std::byte* offsets, const Ro
     throw TooLittleMemory{Fault::failure,
                           "too little device memory: even in pieces of {} keys this sort needs {} or more, and it may "
                           "use {}",
-                          least_piece, format_bytes(room.copies * least.bytes() + room.scratch(least).value_or(0)),
+                          least_piece,
+                          format_bytes(room.copies * operand_bytes(least) + room.scratch(least).value_or(0)),
                           format_bytes(room.bytes)};
 }
 

@@ -1,7 +1,7 @@
 #include "engine/rehearsal.hpp"
 
 #include "base/text.hpp"
-#include "engine/feasibility.hpp"
+#include "ops/operation.hpp"
 #include "trial/audit.hpp"
 #include "trial/generate.hpp"
 
@@ -9,11 +9,10 @@ namespace clsort {
 namespace {
 
 /// Where a driver skips a kernel, the next finds zeros in its tables. It then stays within twice the size of an array.
-Scratch padded(Scratch scratch) {
-    for (const auto field : {&Scratch::keys, &Scratch::values, &Scratch::second_keys}) {
-        scratch.*field *= 2;
-    }
-    return scratch;
+Packing trial_packing(const DeviceFacts& facts) {
+    Packing packing = Packing::of(facts);
+    packing.spread = 2;
+    return packing;
 }
 
 cl::Buffer zeros(cl::CommandQueue& queue, std::uint64_t bytes) {
@@ -38,22 +37,21 @@ HostData scene_input(const Request& request, std::string_view keys) {
 
 }  // namespace
 
-std::uint64_t scene_bytes(Algorithm algorithm, const Problem& scene) {
-    return 2 * scene.request.bytes() + padded(scratch_for(algorithm, scene)).total();
+std::uint64_t scene_bytes(const Problem& scene) {
+    return 2 * operand_bytes(scene.request) + scratch_for(scene).total(trial_packing(scene.facts));
 }
 
-void rehearse(const BuildContext& context, const Scene& scene, cl::CommandQueue& queue, std::mutex& launching) {
+void rehearse(Programs& programs, const Scene& scene, cl::CommandQueue& queue, std::mutex& launching) {
     const Request& request = scene.problem.request;
-    const std::unique_ptr<Driver> driver =
-        make_driver({context.algorithm, scene.problem, context.device, context.programs});
-    std::vector<cl::Buffer> buffers;
-    for (const std::uint64_t bytes : padded(scratch_for(context.algorithm, scene.problem)).sizes()) {
-        buffers.push_back(zeros(queue, bytes));
-    }
-    const ScratchBuffers scratch{buffers, zeros(queue, sizeof(cl_uint))};
+    const std::unique_ptr<Driver> driver = make_driver(building_with(programs, scene.problem));
+    const Packing packing = trial_packing(scene.problem.facts);
+    const std::vector<std::uint64_t> sizes = scratch_for(scene.problem).buffers(packing);
+    std::vector<cl::Buffer> buffers(sizes.size());
+    std::ranges::transform(sizes, buffers.begin(), [&](std::uint64_t bytes) { return zeros(queue, bytes); });
+    const Arena arena{buffers, {packing, sizes}, zeros(queue, sizeof(cl_uint))};
     DeviceData arrays;
-    for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; }, request.uses(),
-                 arrays);
+    for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; },
+                 operands_of(request), arrays);
 
     for (const std::string_view keys : scene.keys) {
         HostData data = scene_input(request, keys);
@@ -72,9 +70,9 @@ void rehearse(const BuildContext& context, const Scene& scene, cl::CommandQueue&
         blame_kernels([&] {
             const std::lock_guard lock{launching};
             Chain chain{queue};
-            driver->enqueue(chain, arrays, scratch);
+            driver->enqueue(chain, arrays, arena);
         });
-        blame_kernels([&] { for_operands(download, request.uses(), arrays, data); });
+        blame_kernels([&] { for_operands(download, operands_of(request), arrays, data); });
         if (const auto fault = audit.find_fault()) {
             throw KernelFailure{Fault::failure, "in a trial on {} keys, {}", request.count, *fault};
         }

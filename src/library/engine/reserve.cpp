@@ -1,5 +1,7 @@
 #include "engine/reserve.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace clsort {
@@ -12,15 +14,16 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
     std::ranges::reverse(sizes);
     Scratch most;
     for (const Request& sized : sizes) {
-        most.cover(engine.prepare(sized, method)->scratch);
+        most.nest(engine.prepare(sized, method)->scratch);
     }
-    const Scratch padded = with_headroom(most, engine.facts());
-    if (padded.total() <= engine.allowance(method)) {
+    const Packing packing = Packing::of(engine.facts());
+    const Scratch padded = most.with_headroom(packing);
+    if (padded.total(packing) <= engine.allowance(method)) {
         most = padded;
-    } else if (most.total() > method.memory_limit) {
+    } else if (most.total(packing) > method.memory_limit) {
         throw TooLittleMemory{
             Fault::failure, "too little device memory: sorts of up to {} keys need {} of scratch, and the cap is {}",
-            format_count(request.count), format_bytes(most.total()), format_bytes(method.memory_limit)};
+            format_count(request.count), format_bytes(most.total(packing)), format_bytes(method.memory_limit)};
     }
     engine.hold(most, method);
 }

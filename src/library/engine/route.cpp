@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ops/fused/plan.hpp"
+
 namespace clsort {
 namespace {
 
@@ -31,7 +33,23 @@ std::string Route::name() const {
 }
 
 Problem Route::apply(const Problem& problem) const {
-    return row.empty() ? problem : pose_problem(problem.facts, problem.request, problem.local_size, std::string{row});
+    Problem solved =
+        row.empty() ? problem : pose_problem(problem.facts, problem.request, problem.local_size, std::string{row});
+    solved.algorithm = algorithm;
+    return solved;
+}
+
+Algorithm resolve(Algorithm algorithm, const Problem& problem) {
+    if (algorithm != Algorithm::automatic) {
+        return algorithm;
+    }
+    if (problem.facts.kind == DeviceKind::cpu && !problem.facts.ends_long_loops) {
+        return Algorithm::radix_cpu;
+    }
+    const Request& request = problem.request;
+    const bool small =
+        request.payload == Payload::none && request.count <= problem.tuning.changed<FusedTuning>().fused_limit;
+    return small && !request.is_segmented() ? Algorithm::bitonic_fused : Algorithm::radix;
 }
 
 std::vector<Route> routes_for(Algorithm wanted, const Problem& problem) {

@@ -11,7 +11,7 @@ namespace clsort {
 /// One way to sort on a device: an algorithm, and the row of tuning that it is built with. Users call it a path.
 struct Route {
     Algorithm algorithm;
-    std::string_view row{};  ///< A word for adjust(), or empty for the device's own.
+    std::string_view row{};  ///< A word for tuning_for(), or empty for the device's own.
 
     /// "radix", or "radix (portable)".
     [[nodiscard]] std::string name() const;
@@ -19,6 +19,9 @@ struct Route {
     /// The problem, as this route solves it.
     [[nodiscard]] Problem apply(const Problem& problem) const;
 };
+
+/// What `auto` stands for here. Any other algorithm stands for itself.
+Algorithm resolve(Algorithm algorithm, const Problem& problem);
 
 /// The routes for an algorithm, from the fastest to the plainest. A named one has only its own rows.
 std::vector<Route> routes_for(Algorithm wanted, const Problem& problem);

@@ -14,6 +14,7 @@ struct KeyType {
     std::string_view name;
     unsigned bytes;
     KeyKind kind;
+    unsigned mantissa_bits = 0;  ///< Tells floats of one size apart. 0 for integers.
 
     [[nodiscard]] constexpr unsigned bits() const { return 8 * bytes; }
     [[nodiscard]] constexpr bool is_float() const { return kind == KeyKind::floating; }
@@ -21,27 +22,26 @@ struct KeyType {
     [[nodiscard]] constexpr std::uint64_t sign() const { return std::uint64_t{1} << (bits() - 1); }
 
     /// For floats.
-    [[nodiscard]] constexpr unsigned mantissa_bits() const {
-        constexpr std::array<unsigned, 3> by_size{10, 23, 52};
-        return by_size[bytes / 4];
-    }
-    [[nodiscard]] constexpr std::uint64_t mantissa_mask() const { return (std::uint64_t{1} << mantissa_bits()) - 1; }
+
+    [[nodiscard]] constexpr std::uint64_t mantissa_mask() const { return (std::uint64_t{1} << mantissa_bits) - 1; }
     [[nodiscard]] constexpr std::uint64_t infinity() const { return sign() - 1 - mantissa_mask(); }
 
-    constexpr bool operator==(const KeyType& other) const { return bytes == other.bytes && kind == other.kind; }
+    constexpr bool operator==(const KeyType& other) const {
+        return bytes == other.bytes && kind == other.kind && mantissa_bits == other.mantissa_bits;
+    }
 };
 
 inline constexpr KeyType i8{"i8", 1, KeyKind::signed_integer};
 inline constexpr KeyType u8{"u8", 1, KeyKind::unsigned_integer};
 inline constexpr KeyType i16{"i16", 2, KeyKind::signed_integer};
 inline constexpr KeyType u16{"u16", 2, KeyKind::unsigned_integer};
-inline constexpr KeyType f16{"f16", 2, KeyKind::floating};
+inline constexpr KeyType f16{"f16", 2, KeyKind::floating, 10};
 inline constexpr KeyType i32{"i32", 4, KeyKind::signed_integer};
 inline constexpr KeyType u32{"u32", 4, KeyKind::unsigned_integer};
-inline constexpr KeyType f32{"f32", 4, KeyKind::floating};
+inline constexpr KeyType f32{"f32", 4, KeyKind::floating, 23};
 inline constexpr KeyType i64{"i64", 8, KeyKind::signed_integer};
 inline constexpr KeyType u64{"u64", 8, KeyKind::unsigned_integer};
-inline constexpr KeyType f64{"f64", 8, KeyKind::floating};
+inline constexpr KeyType f64{"f64", 8, KeyKind::floating, 52};
 
 /// In the order of their numbers in clsort.h.
 inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f16, i8, u8};

@@ -7,7 +7,7 @@
 
 namespace clsort {
 
-/// What a sort produces besides sorted keys, or instead of them.
+/// What a job produces besides sorted keys, or instead of them. After the first, they go by the numbers of clsort.h.
 enum class Payload {
     none,     ///< Keys alone.
     values,   ///< Each key carries a value, and equal keys keep their order.
@@ -74,20 +74,9 @@ struct Request {
         return has_offsets() ? segments.ragged : (is_segmented() ? count / segments.row_length : 1);
     }
 
-    [[nodiscard]] Operands<Use> uses() const {
-        const bool moves_keys = payload == Payload::none || payload == Payload::values;
-        const std::uint64_t values = payload == Payload::top ? top : (payload == Payload::none ? 0 : count);
-        return {{"keys", count, type.bytes, true, moves_keys},
-                {moves_keys ? "values" : "indices", values, value_bytes, moves_keys, true},
-                {"offsets", has_offsets() ? segments.ragged + 1 : 0, segments.offset_bytes, true, false},
-                {"top keys", top, type.bytes, false, true}};
-    }
-
-    /// Of all the caller's arrays.
-    [[nodiscard]] std::uint64_t bytes() const {
-        std::uint64_t total = 0;
-        for_operands([&](const Use& use) { total += use.bytes(); }, uses());
-        return total;
+    /// The operation in clsort.h.
+    [[nodiscard]] std::uint32_t job_number() const {
+        return payload == Payload::none ? 0 : static_cast<std::uint32_t>(payload) - 1;
     }
 
     /// The same sort of no more keys than this has. Rows stay whole.
@@ -113,16 +102,6 @@ struct HostData {
     HostArray values{};
     HostArray offsets{};
     HostArray top_keys{};
-
-    [[nodiscard]] static HostData allocate(const Request& request) {
-        HostData data;
-        for_operands(
-            [](HostArray& array, const Use& use) {
-                array = {use.size, use.element_bytes};
-            },
-            data, request.uses());
-        return data;
-    }
 
     [[nodiscard]] HostData clone() const { return {keys.clone(), values.clone(), offsets.clone(), top_keys.clone()}; }
     [[nodiscard]] HostPointers pointers() { return {keys.data(), values.data(), offsets.data(), top_keys.data()}; }

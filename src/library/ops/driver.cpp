@@ -1,42 +1,6 @@
 #include "ops/driver.hpp"
 
-#include <algorithm>
-
-#include "ops/radix/plan.hpp"
-#include "ops/tally/plan.hpp"
-
 namespace clsort {
-namespace {
-
-class IdleDriver final : public Driver {
-public:
-    void enqueue(Chain& /*chain*/, const DeviceData& /*data*/, const ScratchBuffers& /*scratch*/) override {}
-};
-
-}  // namespace
-
-// NOLINTNEXTLINE(misc-no-recursion): top-k comes back for plain sorts.
-std::unique_ptr<Driver> make_driver(const BuildContext& context) {
-    const Request& request = context.problem.request;
-    if (is_trivial(request)) {
-        return std::make_unique<IdleDriver>();
-    }
-    if (request.payload == Payload::top) {
-        return make_select_driver(context);
-    }
-    switch (context.algorithm) {
-        case Algorithm::radix:
-            if (const auto tally = plan_tally(context.problem)) {
-                return make_tally_driver(context, *tally);
-            }
-            return request.is_segmented() ? make_segment_driver(context)
-                                          : make_radix_driver(context, plan_radix(context.problem));
-        case Algorithm::radix_cpu: return make_cpu_driver(context);
-        case Algorithm::radix_plain: return make_plain_radix_driver(context);
-        case Algorithm::bitonic_fused: return make_fused_driver(context);
-        default: return make_network_driver(context);
-    }
-}
 
 unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts) {
     // NVIDIA reports 256 for every kernel, and runs larger groups all the same.
@@ -44,31 +8,30 @@ unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const D
                                   : static_cast<unsigned>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
 }
 
-cl::Kernel BuildContext::kernel(std::string_view file, const std::string& options, const char* name,
-                                unsigned group) const {
-    cl::Kernel built = programs.kernel(file, options, name);
-    if (const unsigned limit = group_limit(built, device, problem.facts); limit < group) {
-        throw GroupTooLarge{limit};
-    }
-    if (group > 1 && built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > problem.local_bytes()) {
-        throw GroupTooLarge{group / 2};
-    }
-    used->push_back(built());
-    return built;
+BuildContext building_with(Programs& programs, const Problem& problem) {
+    const auto load = [&programs, problem](const KernelSpec& spec) {
+        cl::Kernel built = programs.kernel(spec.file, spec.options, spec.name);
+        if (const unsigned limit = group_limit(built, programs.device(), problem.facts); limit < spec.group) {
+            throw GroupTooLarge{limit};
+        }
+        if (spec.group > 1 &&
+            built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()) > problem.local_bytes()) {
+            throw GroupTooLarge{spec.group / 2};
+        }
+        return built;
+    };
+    return {problem, load};
 }
 
-ScratchBuffers::ScratchBuffers(const std::vector<cl::Buffer>& buffers, cl::Buffer flag)
-    : copy{{buffers.at(0)}, {buffers.at(1)}},
-      second_keys{buffers.at(2)},
-      tables{buffers.at(3)},
-      lists{{buffers.at(4)}, {buffers.at(5)}},
-      error_flag{std::move(flag)} {}
+DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request) {
+    return {regions.at(entries.keys, request.type.bytes), regions.at(entries.values, request.value_bytes)};
+}
 
-Roles::Roles(const Request& request, const DeviceData& data, const ScratchBuffers& scratch)
+Roles::Roles(const Request& request, const DeviceData& data, const DeviceArray& second_keys)
     : input{data}, working{data}, output{data} {
     if (request.payload == Payload::indices) {
         input.values = {};
-        working.keys = scratch.second_keys;
+        working.keys = second_keys;
         output.keys = {};
     }
 }

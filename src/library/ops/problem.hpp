@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +9,7 @@
 #include "model/algorithm.hpp"
 #include "model/device_facts.hpp"
 #include "model/request.hpp"
+#include "model/scratch.hpp"
 #include "ops/tuning.hpp"
 
 namespace clsort {
@@ -24,7 +24,8 @@ struct Problem {
     Tuning tuning;
     /// The work-group size of the classic kernels, and a limit on that of the others.
     std::optional<unsigned> local_size;
-    std::string settings{};        ///< Those that changed the tuning.
+    std::string settings{};  ///< Those that changed the tuning.
+    Algorithm algorithm = Algorithm::automatic;
     std::uint64_t stands_for = 0;  ///< In a rehearsal, the count of the real sort.
 
     /// The count by which kernels are chosen and built.
@@ -47,37 +48,31 @@ struct Problem {
     /// The size of a key in registers and local memory.
     [[nodiscard]] unsigned rank_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
 
+    /// Whether it is for the kernels of a CPU, whose groups have one work-item.
+    [[nodiscard]] bool on_cpu_kernels() const { return algorithm == Algorithm::radix_cpu; }
+
     /// The build options that kernels/core/Keys.h reads.
     [[nodiscard]] std::string key_options() const;
+
+    /// Those, and the ones that kernels/block/Group.h reads. `registers` is a cap, or 0.
+    [[nodiscard]] std::string group_options(unsigned group, bool wide = false, unsigned registers = 0) const;
+
+    /// Those for keys, and the ones that kernels/vector/Vectors.h reads.
+    [[nodiscard]] std::string vector_options() const;
+
+    /// The 32-bit lanes of the CPU kernels' vectors.
+    [[nodiscard]] unsigned vector_width() const;
 };
 
 Problem pose_problem(const DeviceFacts& facts, const Request& request, std::optional<unsigned> local_size = {},
                      const std::string& settings = {});
 
-/// The sizes of a sort's own buffers, in bytes.
-struct Scratch {
-    std::uint64_t keys = 0;
-    std::uint64_t values = 0;
-    std::uint64_t second_keys = 0;  ///< An argsort may not use the caller's keys as working space.
-    std::uint64_t tables = 0;
-    /// For a sort that runs others, which use the buffers above: lists of segments, or top-k's candidates.
-    std::uint64_t lists = 0;
-    std::uint64_t list_values = 0;
-
-    static constexpr std::array fields{&Scratch::keys,   &Scratch::values, &Scratch::second_keys,
-                                       &Scratch::tables, &Scratch::lists,  &Scratch::list_values};
-
-    [[nodiscard]] std::array<std::uint64_t, fields.size()> sizes() const;
-    [[nodiscard]] std::uint64_t total() const;
-
-    /// Grows until it serves for `other` too.
-    void cover(const Scratch& other);
+/// Room in scratch for keys and their values.
+struct EntryRegions {
+    Scratch::Region keys{};
+    Scratch::Region values{};
 };
 
-/// Whether there is nothing to do. A single key still needs its index written, and offsets their test.
-bool is_trivial(const Request& request);
-
-/// What `auto` stands for here. Any other algorithm stands for itself.
-Algorithm resolve(Algorithm algorithm, const Problem& problem);
+EntryRegions take_entries(Scratch& scratch, const Request& request, std::uint64_t count);
 
 }  // namespace clsort

@@ -43,9 +43,10 @@ void Chain::enqueue(const cl::Kernel& kernel, const Range& range) {
     }
 }
 
-void Chain::clear(const cl::Buffer& buffer, std::size_t bytes) {
-    append(false,
-           [&](auto* after, auto* event) { queue_.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes, after, event); });
+void Chain::clear(const DeviceArray& array, std::size_t bytes) {
+    append(false, [&](auto* after, auto* event) {
+        queue_.enqueueFillBuffer(array.buffer, cl_uchar{0}, array.offset, bytes, after, event);
+    });
 }
 
 void Chain::read(const cl::Buffer& buffer, cl_uint& word) {

@@ -66,8 +66,8 @@ public:
         enqueue(kernel, range);
     }
 
-    /// Sets a buffer's first bytes to zero.
-    void clear(const cl::Buffer& buffer, std::size_t bytes);
+    /// Sets the first bytes of an array of bytes to zero.
+    void clear(const DeviceArray& array, std::size_t bytes);
 
     /// Copies a buffer's first word to `word`, which must last until that has run.
     void read(const cl::Buffer& buffer, cl_uint& word);

@@ -29,6 +29,12 @@ std::vector<cl::Buffer> Pool::fit(std::span<const std::uint64_t> sizes, std::uin
     return buffers;
 }
 
+std::vector<std::uint64_t> Pool::sizes() const {
+    std::vector<std::uint64_t> all(slots_.size());
+    std::ranges::transform(slots_, all.begin(), &Slot::bytes);
+    return all;
+}
+
 std::uint64_t Pool::bytes() const {
     std::uint64_t total = 0;
     for (const Slot& slot : slots_) {

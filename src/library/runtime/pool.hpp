@@ -17,6 +17,7 @@ public:
     /// larger than `allowance`.
     std::vector<cl::Buffer> fit(std::span<const std::uint64_t> sizes, std::uint64_t allowance);
 
+    [[nodiscard]] std::vector<std::uint64_t> sizes() const;
     [[nodiscard]] std::uint64_t bytes() const;
     void release() { slots_.clear(); }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "ops/operation.hpp"
 #include "trial/draws.hpp"
 #include "trial/real_keys.hpp"
 
@@ -20,7 +21,7 @@ std::uint64_t key_at(KeyType type, std::uint64_t word) {
     if (!type.is_float()) {
         return KeyOrder{type, false}.key(word >> (64 - type.bits()));
     }
-    const unsigned precision = type.mantissa_bits() + 1;
+    const unsigned precision = type.mantissa_bits + 1;
     return float_key(
         type, static_cast<double>(word >> (64 - precision)) / static_cast<double>(std::uint64_t{1} << precision));
 }
@@ -143,7 +144,7 @@ const std::array<Distribution, 23> distributions{{
 }};
 
 HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed) {
-    HostData data = HostData::allocate(request);
+    HostData data = allocate_operands(request);
     parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t index = begin; index < end; ++index) {
             data.keys.set(index, distribution.key({request.type, seed, index, request.count}));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "classroom/workbench.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -77,7 +78,7 @@ public:
         std::vector<Pair> pairs = real_pairs(keys_, values_, request_.count);
         notes.displaced = settle_ties(pairs);
         pairs.resize(request_.count, {0, -1});
-        HostData result = HostData::allocate(request_);
+        HostData result = allocate_operands(request_);
         for (std::uint64_t i = 0; i < request_.count; ++i) {
             result.keys.set(i, order_.key(static_cast<std::uint32_t>(pairs[i].first) ^ i32.sign()));
             result.values.set(i, static_cast<std::uint32_t>(pairs[i].second));

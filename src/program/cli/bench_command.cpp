@@ -24,7 +24,7 @@ std::vector<Contender> gather(const Arguments& arguments, const std::vector<Meth
             contenders.push_back(own_contender(sorter, capped));
         }
         for (const std::string& tuning : arguments.all("tune")) {
-            adjust({}, {}, tuning);
+            tuning_for({}, tuning);
             method.tuning = tuning;
             contenders.push_back(own_contender(sorter, method));
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/shared_flags.hpp"
+#include "ops/operation.hpp"
 #include "trial/audit.hpp"
 #include "verify/calls.hpp"
 #include "verify/check.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 /// Arrays that the caller did not give come out as zeros.
 HostData copy_of(const Request& request, const HostPointers& data, bool written_too) {
-    HostData copy = HostData::allocate(request);
+    HostData copy = allocate_operands(request);
     const auto fill = [&](const Use& use, HostArray& to, const std::byte* from) {
         if (from != nullptr && (use.read || written_too)) {
             copy_bytes(to.data(), from, to.bytes());
@@ -20,7 +21,7 @@ HostData copy_of(const Request& request, const HostPointers& data, bool written_
             std::ranges::fill(to.span(), std::byte{});
         }
     };
-    for_operands(fill, request.uses(), copy, data);
+    for_operands(fill, operands_of(request), copy, data);
     return copy;
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 
@@ -127,7 +128,7 @@ bool wants_table(const Arguments& arguments) {
 }
 
 void check_size(const Request& request, unsigned copies) {
-    check_host_memory(copies * request.bytes(),
+    check_host_memory(copies * operand_bytes(request),
                       fmt::format("{} {} keys", format_count(request.count), request.type.name));
 }
 

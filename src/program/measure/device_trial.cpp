@@ -1,6 +1,7 @@
 #include "measure/device_trial.hpp"
 
 #include "base/text.hpp"
+#include "ops/operation.hpp"
 #include "verify/calls.hpp"
 
 namespace clsort {
@@ -75,7 +76,7 @@ DeviceTrial::DeviceTrial(Engine& engine, const Workload& workload) : engine_{eng
     const auto allocate = [&](DeviceArray& array, const HostArray& input) { array = {memory.allocate(input.bytes())}; };
     for_operands(allocate, data_, workload.input);
     // Restoring from the device keeps a GPU's clocks up between runs.
-    if (!memory.works_in_place() && 5 * workload.request.bytes() < engine.facts().global_bytes) {
+    if (!memory.works_in_place() && 5 * operand_bytes(workload.request) < engine.facts().global_bytes) {
         for_operands(allocate, pristine_, workload.input);
     }
     const auto upload = [&](const DeviceArray& array, const HostArray& input) {
@@ -98,7 +99,7 @@ void DeviceTrial::restore() {
 }
 
 HostData DeviceTrial::take_result() {
-    HostData result = HostData::allocate(workload_.request);
+    HostData result = allocate_operands(workload_.request);
     const auto download = [&](const DeviceArray& from, HostArray& to) {
         engine_.memory().download(from.buffer, to.span());
     };

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "ops/operation.hpp"
+
 namespace clsort {
 namespace {
 
 class HostTrial final : public Trial {
 public:
     HostTrial(const Workload& workload, std::function<void(HostData&)> sort)
-        : input_{workload.input}, data_{HostData::allocate(workload.request)}, sort_{std::move(sort)} {}
+        : input_{workload.input}, data_{allocate_operands(workload.request)}, sort_{std::move(sort)} {}
 
     void restore() override {
         for_operands([](HostArray& to, const HostArray& from) { copy_bytes(to.data(), from.data(), from.bytes()); },

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/operation.hpp"
 #include "verify/calls.hpp"
 
 namespace clsort {
@@ -61,7 +62,7 @@ GuardedResult sort_guarded(clsort_sorter& sorter, const Method& method, const Re
             placement.offset += 2;
         }
     };
-    for_operands(fence, request.uses(), input, arrays);
+    for_operands(fence, operands_of(request), input, arrays);
     if (placement.on_host) {
         call_sort_host(sorter, method, request,
                        {arrays.keys.begin(), arrays.values.begin(), arrays.offsets.begin(), arrays.top_keys.begin()});
@@ -80,7 +81,7 @@ GuardedResult sort_guarded(clsort_sorter& sorter, const Method& method, const Re
             });
         }
     };
-    for_operands(unfence, request.uses(), arrays, result.data);
+    for_operands(unfence, operands_of(request), arrays, result.data);
     return result;
 }
 

@@ -122,7 +122,7 @@ void add_whole_sorts(Itinerary& tour, const DeviceFacts& facts) {
     tour.add_distributions({i32, (1 << 22) + 1});
     tour.add_counts({f64}, {(1 << 23) - 1, 1 << 23, (1 << 23) + 1});
     tour.add_counts(pair_requests.front(), {(1 << 22) + 1, (1 << 22) + 2});
-    if (tuning_for(facts, {}).large_items > 0) {
+    if (radix_tuning(pose_problem(facts, {})).large_items > 0) {
         tour.add({u32, large_count}, &distributions.front());
     }
     for (const Payload payload : {Payload::values, Payload::indices}) {
@@ -150,7 +150,7 @@ void add_rare_turns(Itinerary& tour, const DeviceFacts& facts) {
         add_tuned("a survey that falls short", "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1", 500001);
         add_tuned("64-bit counts", "wide=1", medium);
     }
-    if (const Tuning usual = tuning_for(facts, {}); usual.ptx != 0 || usual.builtins != 0) {
+    if (const Tuning usual = tuning_for(facts); usual.ptx != 0 || usual.builtins != 0) {
         add_tuned("no vendor features", "portable", medium);
     }
 }

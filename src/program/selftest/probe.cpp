@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/text.hpp"
+#include "ops/operation.hpp"
 #include "verify/check.hpp"
 
 namespace clsort {
@@ -81,7 +82,7 @@ void draw_work(Dice& dice, Probe& probe) {
         "line_fill=10,tree_fill=10,survey_from=32,pieces_limit=0,leaf_fill=10,short_waves=1"};
     probe.method.tuning = dice.one_in(4) ? dice.pick(tunings) : "";
     if (probe.placement.on_host && dice.one_in(2)) {
-        probe.method.memory_limit = std::max<std::uint64_t>(request.bytes() / 2, 1 << 20);
+        probe.method.memory_limit = std::max<std::uint64_t>(operand_bytes(request) / 2, 1 << 20);
     }
 }
 

@@ -4,12 +4,16 @@
 
 #include "ops/classic/int_driver.hpp"
 #include "ops/classic/plan.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
 
 class NetworkDriver final : public IntDriver {
 public:
+    explicit NetworkDriver(const BuildContext& context)
+        : NetworkDriver{context, plan_network(context.problem.algorithm, context.problem)} {}
+
     NetworkDriver(const BuildContext& context, NetworkPlan plan)
         : IntDriver{context, plan.length, plan.padding()}, plan_{std::move(plan)} {
         for (const NetworkLaunch& launch : plan_.schedule) {
@@ -21,7 +25,7 @@ public:
     }
 
 private:
-    void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& /*scratch*/) override {
+    void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& /*arena*/) override {
         for (const NetworkLaunch& launch : plan_.schedule) {
             chain.launch_range(kernels_.at(launch.kernel), covering(launch.items, plan_.group), ints,
                                plan_.arguments(launch));
@@ -38,8 +42,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_network_driver(const BuildContext& context) {
-    return std::make_unique<NetworkDriver>(context, plan_network(context.algorithm, context.problem));
-}
+extern const Operation classic_operation{
+    .takes = [](const Problem& problem) { return is_classic(problem.algorithm); },
+    .scratch =
+        [](const Problem& problem) { return IntDriver::scratch(plan_network(problem.algorithm, problem).length); },
+    .build = build_driver<NetworkDriver>,
+    .scenes = IntDriver::scenes,
+};
 
 }  // namespace clsort

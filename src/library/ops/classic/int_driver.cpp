@@ -1,5 +1,6 @@
 #include "ops/classic/int_driver.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace clsort {
@@ -20,19 +21,35 @@ IntDriver::IntDriver(BuildContext context, std::uint32_t length, std::int32_t pa
     }
 }
 
-void IntDriver::enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) {
+Scratch IntDriver::scratch(std::uint32_t length, const Scratch& inner) {
+    Scratch scratch;
+    scratch.take(length * sizeof(cl_int), Need::Kind::buffer);
+    scratch.nest(inner);
+    return scratch;
+}
+
+// These kernels launch many times, and need two more unless the count is a power of two.
+Scenes IntDriver::scenes(const Problem& problem, std::uint64_t /*most*/) {
+    Request request = problem.request;
+    const std::uint64_t most = info(problem.algorithm).quadratic ? 64 : 1024;
+    request.count = std::min(request.count, most - (std::has_single_bit(request.count) ? 0 : 1));
+    return {stage(problem, request)};
+}
+
+void IntDriver::enqueue(Chain& chain, const DeviceData& data, Arena arena) {
+    const cl::Buffer ints = arena.take(scratch(length_)).at({0}).buffer;
     if (keys_are_ints() && starts_on_a_vector(data.keys)) {
-        sort_ints(chain, data.keys.buffer, scratch);
+        sort_ints(chain, data.keys.buffer, arena);
         return;
     }
     build_converters();
     const Problem& problem = context_.problem;
-    const cl::Buffer& ints = scratch.copy.keys.buffer;
+
     const auto count = static_cast<cl_uint>(problem.request.count);
     const auto flip = static_cast<cl_uint>(KeyOrder{problem.request.type, false}.flip());
     const unsigned group = problem.classic_group();
     chain.launch_range(keys_to_ints_, covering(length_, group), data.keys, count, flip, ints, length_, padding_);
-    sort_ints(chain, ints, scratch);
+    sort_ints(chain, ints, arena);
     chain.launch_range(ints_to_keys_, covering(count, group), data.keys, count, flip, ints);
 }
 

@@ -62,19 +62,8 @@ NetworkPlan plan_network(Algorithm algorithm, const Problem& problem) {
         case Algorithm::odd_even_half: schedule_odd_even(plan, NetworkKernel::odd_even_half, 2); break;
         default: schedule_odd_even(plan, NetworkKernel::odd_even_naive, 1); break;
     }
-    plan.scratch.keys = plan.length * sizeof(std::int32_t);
-    return plan;
-}
 
-unsigned plan_fused_group(const Problem& problem) {
-    const Tuning& tuning = problem.tuning;
-    const unsigned wanted =
-        problem.shaping_count() <= 8ULL * tuning.fused_small ? tuning.fused_small : tuning.fused_group;
-    unsigned group = std::bit_floor(std::min(wanted, problem.group_limit()));
-    while (group > 1 && 9ULL * group * problem.rank_bytes() > problem.local_bytes()) {
-        group /= 2;
-    }
-    return group;
+    return plan;
 }
 
 }  // namespace clsort

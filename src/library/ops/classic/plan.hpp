@@ -33,7 +33,6 @@ struct NetworkPlan {
     bool descending;
     bool pairs = false;  ///< The kernels take values after the keys. That is not stable, so only lessons run it.
     std::vector<NetworkLaunch> schedule{};
-    Scratch scratch{};
 
     [[nodiscard]] std::string kernel_name(const NetworkLaunch& launch) const;
 
@@ -45,8 +44,5 @@ struct NetworkPlan {
 };
 
 NetworkPlan plan_network(Algorithm algorithm, const Problem& problem);
-
-/// The work-group size of bitonic-fused, which works in place.
-unsigned plan_fused_group(const Problem& problem);
 
 }  // namespace clsort

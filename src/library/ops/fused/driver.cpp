@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "ops/classic/plan.hpp"
+#include "ops/fused/plan.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -18,7 +19,7 @@ public:
         wide_passes_ = context.kernel("fused/BitonicFused.cl", options, "wide_passes", group_);
     }
 
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& /*scratch*/) override {
+    void enqueue(Chain& chain, const DeviceData& data, Arena /*arena*/) override {
         const cl_ulong count = request_.count;
         const cl_ulong flip = request_.order().flip();
         const auto tile_bits = static_cast<cl_uint>(std::countr_zero(8 * group_));
@@ -47,8 +48,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_fused_driver(const BuildContext& context) {
-    return std::make_unique<FusedDriver>(context);
-}
+extern const Operation fused_operation{
+    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::bitonic_fused; },
+    .scratch = [](const Problem& /*problem*/) { return Scratch{}; },
+    .build = build_driver<FusedDriver>,
+    .scenes = one_scene,
+    .settings = settings_of<FusedTuning>,
+};
 
 }  // namespace clsort

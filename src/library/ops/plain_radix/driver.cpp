@@ -3,22 +3,25 @@
 #include <array>
 
 #include "ops/classic/int_driver.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
 
 class PlainRadixDriver final : public IntDriver {
 public:
-    PlainRadixDriver(const BuildContext& context, const PlainRadixPlan& plan)
-        : IntDriver{context, plan.count, 0}, radix_{context, plan} {}
+    explicit PlainRadixDriver(const BuildContext& context)
+        : IntDriver{context, static_cast<std::uint32_t>(context.problem.request.count), 0},
+          radix_{context, plan_plain_radix(context.problem)} {}
 
 private:
-    void sort_ints(Chain& chain, const cl::Buffer& ints, const ScratchBuffers& scratch) override {
+    void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& arena) override {
+        const Regions regions = arena.take(radix_.plan().scratch());
         // The passes are even in number, so the last one ends where the first began.
-        const std::array buffers{ints, scratch.second_keys.buffer};
+        const std::array buffers{ints, regions.at({0}).buffer};
         const std::uint32_t bits = radix_.plan().digit_bits;
         for (std::uint32_t pass = 0; pass < 32 / bits; ++pass) {
-            radix_.pass(chain, pass * bits, buffers[pass % 2], scratch.tables, buffers[1 - pass % 2]);
+            radix_.pass(chain, pass * bits, buffers[pass % 2], regions.at({1}).buffer, buffers[1 - pass % 2]);
         }
     }
 
@@ -42,8 +45,15 @@ void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys,
     chain.launch_range(scatter_, chunks, keys, table, moved, plan_.arguments(shift));
 }
 
-std::unique_ptr<Driver> make_plain_radix_driver(const BuildContext& context) {
-    return std::make_unique<PlainRadixDriver>(context, plan_plain_radix(context.problem));
-}
+extern const Operation plain_radix_operation{
+    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix_plain; },
+    .scratch =
+        [](const Problem& problem) {
+            const PlainRadixPlan plan = plan_plain_radix(problem);
+            return IntDriver::scratch(plan.count, plan.scratch());
+        },
+    .build = build_driver<PlainRadixDriver>,
+    .scenes = IntDriver::scenes,
+};
 
 }  // namespace clsort

@@ -11,8 +11,10 @@ std::string PlainRadixPlan::options() const {
 }
 
 Scratch PlainRadixPlan::scratch() const {
-    const std::uint64_t bytes = count * sizeof(std::int32_t);
-    return {.keys = bytes, .second_keys = bytes, .tables = table_size() * sizeof(std::uint32_t)};
+    Scratch scratch;
+    scratch.take(count * sizeof(std::int32_t), Need::Kind::buffer);
+    scratch.take(table_size() * sizeof(std::uint32_t), Need::Kind::buffer);
+    return scratch;
 }
 
 PlainRadixPlan plan_plain_radix(const Problem& problem) {

@@ -21,6 +21,8 @@ struct PlainRadixPlan {
     [[nodiscard]] std::uint32_t chunks() const { return static_cast<std::uint32_t>(ceil_div(count, chunk_keys)); }
     [[nodiscard]] std::uint32_t table_size() const { return digits() * chunks(); }
     [[nodiscard]] std::string options() const;
+
+    /// A second array, and then the table.
     [[nodiscard]] Scratch scratch() const;
 
     /// The arguments of `histogram` and `scatter` after their arrays.

@@ -1,79 +1,75 @@
-// Runs kernels/gpu. The launches depend on the count alone: the kernels find their work in lists.
-#include "ops/driver.hpp"
+#include "ops/radix/driver.hpp"
 
-#include "ops/radix/plan.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
-namespace {
 
-class RadixDriver final : public Driver {
-public:
-    RadixDriver(const BuildContext& context, RadixPlan plan)
-        : request_{context.problem.request},
-          plan_{std::move(plan)},
-          finish_{context.kernel("radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
-        if (plan_.merge_groups > 0) {
-            merge_ = context.kernel("radix/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
-        }
-        if (plan_.levels.empty()) {
-            return;
-        }
-        sample_ = context.kernel("radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
-        count_ = context.kernel("radix/Count.cl", plan_.count_options, "count", plan_.split_group);
-        place_ = context.kernel("radix/Place.cl", plan_.count_options, "place", plan_.split_group);
-        split_ = context.kernel("radix/Split.cl", plan_.split_options, "split", plan_.split_group);
-        if (plan_.survey.groups > 0) {
-            survey_ = context.kernel("radix/Survey.cl", plan_.count_options, "survey", plan_.split_group);
-            resplit_ = context.kernel("radix/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
-        }
+RadixDriver::RadixDriver(const BuildContext& context, RadixPlan plan)
+    : request_{context.problem.request},
+      plan_{std::move(plan)},
+      finish_{context.kernel("radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
+    if (plan_.merge_groups > 0) {
+        merge_ = context.kernel("radix/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
     }
-
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
-        const Roles roles{request_, data, scratch};
-        const cl::Buffer tables = plan_.scratch.tables > 0 ? scratch.tables : cl::Buffer{};
-        const cl_ulong flip = request_.order().flip();
-        const DeviceData* in = &roles.input;
-        for (const LevelPlan& each : plan_.levels) {
-            const auto& [level, segments, chunks] = each;
-            const DeviceData* out = level.index % 2 == 0 ? &scratch.copy : &roles.working;
-            const auto seed = static_cast<cl_uint>(seeds_());
-            const cl_ulong whole = level.index == 0 && !plan_.listed ? request_.count : 0;
-            chain.launch(sample_, {whole > 0 ? plan_.samplers : segments, plan_.finish_group}, tables, level, *in,
-                         whole, flip, seed);
-            const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
-            if (level.ends != 0) {
-                const Grid few{plan_.survey.groups, plan_.split_group};
-                chain.launch(survey_, few, tables, level, *in, flip, ~seed, cl_ulong{plan_.survey.portion},
-                             cl_ulong{plan_.survey.even});
-                chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
-                chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-                chain.launch(resplit_, few, tables, level, *in, *out, flip);
-            } else {
-                chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
-                chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-                chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
-            }
-            in = out;
-        }
-        chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, plan_.tasks, plan_.whole, *in,
-                     roles.output, scratch.copy, flip);
-        if (plan_.merge_groups > 0) {
-            chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, plan_.tasks, plan_.merges,
-                         plan_.whole, plan_.merge_blocks, scratch.copy, roles.output, flip);
-        }
+    if (plan_.levels.empty()) {
+        return;
     }
-
-private:
-    Request request_;
-    RadixPlan plan_;
-    cl::Kernel finish_, merge_, sample_, count_, place_, split_, survey_, resplit_;
-    std::mt19937 seeds_ = sampling_seeds();
-};
-
-}  // namespace
-
-std::unique_ptr<Driver> make_radix_driver(const BuildContext& context, const RadixPlan& plan) {
-    return std::make_unique<RadixDriver>(context, plan);
+    sample_ = context.kernel("radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
+    count_ = context.kernel("radix/Count.cl", plan_.count_options, "count", plan_.split_group);
+    place_ = context.kernel("radix/Place.cl", plan_.count_options, "place", plan_.split_group);
+    split_ = context.kernel("radix/Split.cl", plan_.split_options, "split", plan_.split_group);
+    if (plan_.survey.groups > 0) {
+        survey_ = context.kernel("radix/Survey.cl", plan_.count_options, "survey", plan_.split_group);
+        resplit_ = context.kernel("radix/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
+    }
 }
+
+void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regions) {
+    const Roles roles{request_, data, regions.at(plan_.second_keys, request_.type.bytes)};
+    const DeviceData copy = entries_at(regions, plan_.copy, request_);
+    const DeviceArray tables = regions.at(plan_.tables);
+    const cl_ulong flip = request_.order().flip();
+    const DeviceData* in = &roles.input;
+    for (const LevelPlan& each : plan_.levels) {
+        const auto& [level, partitions, chunks] = each;
+        const DeviceData* out = level.index % 2 == 0 ? &copy : &roles.working;
+        const auto seed = static_cast<cl_uint>(seeds_());
+        const cl_ulong whole = level.index == 0 && !plan_.listed ? request_.count : 0;
+        chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, whole,
+                     flip, seed);
+        const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
+        if (level.ends != 0) {
+            const Grid few{plan_.survey.groups, plan_.split_group};
+            chain.launch(survey_, few, tables, level, *in, flip, ~seed, cl_ulong{plan_.survey.portion},
+                         cl_ulong{plan_.survey.even});
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+            chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
+            chain.launch(resplit_, few, tables, level, *in, *out, flip);
+        } else {
+            chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
+            chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+        }
+        in = out;
+    }
+    chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, plan_.tasks, plan_.whole, *in,
+                 roles.output, copy, flip);
+    if (plan_.merge_groups > 0) {
+        chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, plan_.tasks, plan_.merges, plan_.whole,
+                     plan_.merge_blocks, copy, roles.output, flip);
+    }
+}
+
+extern const Operation radix_operation{
+    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix; },
+    .scratch = [](const Problem& problem) { return plan_radix(problem).scratch; },
+    .build = build_driver<RadixDriver>,
+    .scenes =
+        [](const Problem& problem, std::uint64_t most) {
+            const RadixPlan plan = plan_radix(problem);
+            return plan.levels.empty() ? one_scene(problem, most) : level_scenes(problem, most, plan.survey.groups > 0);
+        },
+    .settings = settings_of<RadixTuning>,
+};
 
 }  // namespace clsort

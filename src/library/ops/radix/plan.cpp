@@ -7,13 +7,10 @@
 #include <cmath>
 #include <utility>
 
+#include "ops/operation.hpp"
+
 namespace clsort {
 namespace {
-
-// The sizes of the records in kernels/radix/Lists.h.
-constexpr std::uint64_t lengths_bytes = 256;
-constexpr std::uint64_t segment_bytes = 104;
-constexpr std::uint64_t chunk_bytes = 16;
 
 /// The binary searches that a work-item of the merge runs side by side.
 constexpr unsigned searches = 4;
@@ -23,14 +20,14 @@ unsigned usable_group(unsigned limit) {
     return limit >= 32 ? limit / 32 * 32 : std::bit_floor(std::max(limit, 1U));
 }
 
-/// FinishSpace in kernels/radix/FinishKeys.h or FinishPairs.h. The TileSpace of Sample.cl is no larger.
+/// At least FinishSpace in kernels/radix/FinishKeys.h or FinishPairs.h. The TileSpace of Sample.cl is no larger.
 std::uint64_t finish_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const std::uint64_t tile = plan.finish_tile();
     const std::uint64_t item = problem.request.payload == Payload::none ? problem.rank_bytes() : 8;
     return tile * item + tile * item * item / 128 + 3 * tile + 128;
 }
 
-/// SplitSpace in kernels/radix/SplitKeys.h or SplitPairs.h.
+/// At least SplitSpace in kernels/radix/SplitKeys.h or SplitPairs.h.
 std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
     const bool values = problem.request.payload != Payload::none;
     const std::uint64_t tile = plan.split_tile();
@@ -39,12 +36,12 @@ std::uint64_t split_local_bytes(const Problem& problem, const RadixPlan& plan) {
         std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
                   std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
     return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) +
-           (values ? problem.tuning.split_stash * tile * problem.rank_bytes() : counters + tile / 4) + 128;
+           (values ? plan.tuning.split_stash * tile * problem.rank_bytes() : counters + tile / 4) + 128;
 }
 
 /// Takes the tuned shapes, and shrinks them until they fit the device.
 void choose_shapes(const Problem& problem, bool small, RadixPlan& plan) {
-    const Tuning& tuning = problem.tuning;
+    const RadixTuning& tuning = plan.tuning;
     const std::uint64_t count = problem.shaping_count();
     const bool lone = !plan.listed && count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
     plan.finish_group = usable_group(std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
@@ -69,9 +66,9 @@ void choose_shapes(const Problem& problem, bool small, RadixPlan& plan) {
 }
 
 void choose_options(const Problem& problem, RadixPlan& plan) {
-    const Tuning& tuning = problem.tuning;
+    const RadixTuning& tuning = plan.tuning;
     const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
-        return group_options(problem, group, wide, registers) + " " + own;
+        return problem.group_options(group, wide, registers) + " " + own;
     };
     const std::string digit =
         fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
@@ -82,11 +79,13 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
         options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
     // More keys for each work-item need more registers.
     const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
-    plan.split_options = options(plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8),
-                                 fmt::format("{} -DSTASH={}", digit, tuning.split_stash));
+    plan.split_options = options(
+        plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8),
+        fmt::format("{} -DSTASH={} -DLOCAL_BYTES={}", digit, tuning.split_stash, split_local_bytes(problem, plan)));
     plan.finish_options = options(
         plan.finish_group, false, tuning.finish_registers,
-        fmt::format("-DAHEAD={} -DLOOPS={:d}", tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops));
+        fmt::format("-DAHEAD={} -DLOOPS={:d} -DLOCAL_BYTES={}", tuning.finish_ahead * problem.facts.compute_units,
+                    plan.finish_loops, finish_local_bytes(problem, plan)));
     plan.merge_options =
         options(plan.merge_group, false, 0,
                 fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
@@ -96,14 +95,13 @@ std::uint32_t choose_chunk_tiles(const Problem& problem, const Listed& input, co
     const std::uint64_t keys_each = problem.request.count / (std::uint64_t{8} * problem.facts.compute_units);
     const std::uint64_t tiles_each = std::min(keys_each, input.shortest) / plan.split_tile();
     // A tile's start within its chunk is stored in 16 bits.
-    const unsigned most_tiles =
-        std::min(problem.tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
+    const unsigned most_tiles = std::min(plan.tuning.chunk_tiles, plan.ordered ? 0xFFFF / plan.split_tile() + 1 : ~0U);
     return static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::uint64_t>(tiles_each, 1, most_tiles)));
 }
 
 /// Gives each level the same fan-out, and bounds the lists whatever the keys. Returns the most buckets.
 std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPlan& plan) {
-    const Tuning& tuning = problem.tuning;
+    const RadixTuning& tuning = plan.tuning;
     const std::uint64_t count = problem.request.count;
     const std::uint64_t line_goal = std::max(plan.finish_tile() * tuning.line_fill / 100, 2U);
     const std::uint64_t tree_goal = std::max(plan.finish_tile() * tuning.tree_fill / 100, 2U);
@@ -113,13 +111,13 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
     const unsigned max_fan = std::min({plan.max_fan, tuning.level_fan, plan.wide ? std::max(affordable, 16U) : ~0U});
     const unsigned step_fan = plan.ordered ? std::min(max_fan, affordable) : max_fan;
-    // Later levels keep some fan-out in hand for the segments that came out large.
+    // Later levels keep some fan-out in hand for the partitions that came out large.
     const unsigned depth =
         buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
     const double fan = std::pow(buckets, 1.0 / depth);
     const double later_fan = plan.ordered ? std::clamp<double>(affordable, 2.5 * fan, 4 * fan) : 4 * fan;
 
-    std::uint64_t segments = input.most_segments;
+    std::uint64_t partitions = input.most_segments;
     for (unsigned index = 0; index < depth; ++index) {
         RadixLevel level{};
         level.index = index;
@@ -141,27 +139,28 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.indices = index == 0 && problem.request.payload == Payload::indices ? 1 : 0;
         level.scanners = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
         level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
-        const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + segments;
-        plan.levels.push_back({level, segments, chunks});
-        // A segment's last bucket may be short, and a step line may list one more for the keys below it.
-        const std::uint64_t buckets_listed = count / least_goal + (level.step_fan > 0 ? 2 : 1) * segments;
-        segments = std::min(segments * level.max_fan, std::max<std::uint64_t>(buckets_listed, opens ? step_fan : 0));
+        const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + partitions;
+        plan.levels.push_back({level, partitions, chunks});
+        // A partition's last bucket may be short, and a step line may list one more for the keys below it.
+        const std::uint64_t buckets_listed = count / least_goal + (level.step_fan > 0 ? 2 : 1) * partitions;
+        partitions =
+            std::min(partitions * level.max_fan, std::max<std::uint64_t>(buckets_listed, opens ? step_fan : 0));
     }
-    return segments;
+    return partitions;
 }
 
-/// Lays the lists out in one buffer. Only the segments outlive their level, so the rest is shared.
+/// Lays the lists out in one buffer. Only the partitions outlive their level, so the rest is shared.
 void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_tasks) {
-    std::uint64_t end = lengths_bytes;
+    std::uint64_t end = ceil_div(sizeof(device::radix::Lengths), 256) * 256;
     const auto take = [&end](std::uint64_t bytes) { return std::exchange(end, end + ceil_div(bytes, 256) * 256); };
     const std::uint64_t full_pieces = problem.request.count / plan.finish_tile();
     plan.tasks = take(most_tasks * sizeof(RadixTask));
     plan.merges = take(2 * (full_pieces + 1) * sizeof(std::uint32_t));
     for (LevelPlan& each : plan.levels) {
-        each.level.partitions = take(each.most_partitions * segment_bytes);
+        each.level.partitions = take(each.most_partitions * sizeof(device::radix::Partition));
     }
     const std::uint64_t shared = end;
-    plan.scratch.tables = shared;
+    plan.table_bytes = shared;
     const std::uint64_t count_bytes = plan.wide ? 8 : 4;
     for (LevelPlan& each : plan.levels) {
         RadixLevel& level = each.level;
@@ -169,14 +168,14 @@ void lay_out_tables(const Problem& problem, RadixPlan& plan, std::uint64_t most_
         level.tasks = plan.tasks;
         level.merges = plan.merges;
         level.next_partitions = level.last != 0 ? 0 : plan.levels[level.index + 1].level.partitions;
-        level.chunks = take(each.most_chunks * chunk_bytes);
+        level.chunks = take(each.most_chunks * sizeof(device::radix::Chunk));
         level.splitters = take(each.most_partitions * level.max_fan * problem.rank_bytes());
         level.cursors = take(each.most_partitions * level.max_fan * count_bytes);
         if (plan.ordered) {
             level.chunk_rows = take(each.most_chunks * level.max_fan * count_bytes);
             level.tile_rows = take(each.most_chunks * level.chunk_tiles * level.max_fan * 2);
         }
-        plan.scratch.tables = std::max(plan.scratch.tables, end);
+        plan.table_bytes = std::max(plan.table_bytes, end);
     }
 }
 
@@ -185,15 +184,15 @@ void choose_survey(const Problem& problem, RadixPlan& plan) {
     const Request& request = problem.request;
     const DeviceFacts& facts = problem.facts;
     // Tables and gaps together stay within 5% of the data, or 16 MiB.
-    const std::uint64_t allowed = std::max<std::uint64_t>(request.bytes() / 20, 16 << 20);
-    const std::uint64_t tables = plan.scratch.tables + std::uint64_t{4} * plan.max_fan;
-    const std::uint64_t wanted = ceil_div(request.count * problem.tuning.survey_slack, 1000);
+    const std::uint64_t allowed = std::max<std::uint64_t>(operand_bytes(request) / 20, 16 << 20);
+    const std::uint64_t tables = plan.table_bytes + std::uint64_t{4} * plan.max_fan;
+    const std::uint64_t wanted = ceil_div(request.count * plan.tuning.survey_slack, 1000);
     const std::uint64_t slack = std::min(wanted, (allowed - std::min(tables, allowed)) / request.type.bytes);
     const std::uint64_t room = request.count + slack;
     // A cursor has 32 bits, and may pass the room by the whole count.
-    if (plan.ordered || plan.listed || plan.levels.size() < 2 || request.count < problem.tuning.survey_from ||
+    if (plan.ordered || plan.listed || plan.levels.size() < 2 || request.count < plan.tuning.survey_from ||
         2 * slack < wanted || room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
-        2 * request.bytes() + allowed > facts.global_bytes) {
+        2 * operand_bytes(request) + allowed > facts.global_bytes) {
         return;
     }
     // With this many samples, a bucket's slack is six standard errors of its estimate.
@@ -205,17 +204,16 @@ void choose_survey(const Problem& problem, RadixPlan& plan) {
     plan.survey = {groups, room / groups, slack / 2 / groups};
     // More buckets than this would each be known too roughly.
     first.step_fan = std::min(first.step_fan, 320U);
-    first.ends = std::exchange(plan.scratch.tables, tables);
+    first.ends = std::exchange(plan.table_bytes, tables);
 }
 
 }  // namespace
 
-std::string group_options(const Problem& problem, unsigned group, bool wide, unsigned registers) {
-    const bool ptx = problem.tuning.ptx != 0 && group >= 32 && !wide;
-    const bool capped = ptx && registers > 0;
-    return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", problem.key_options(),
-                       group, wide, ptx, problem.facts.kind == DeviceKind::cpu, capped,
-                       capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+Scenes level_scenes(const Problem& problem, std::uint64_t most, bool surveys) {
+    const Request request = scale_down(problem.request, most);
+    const std::string levels = "pieces_limit=0,level_fan=16,line_fill=10,tree_fill=10";
+    return {stage(problem, request, levels + (surveys ? ",survey_from=32" : "")),
+            stage(problem, request, "pieces_limit=0,line_fill=200,tree_fill=200", {"any-bits", "zipf"})};
 }
 
 std::uint64_t tile_bytes(const Problem& problem, unsigned group) {
@@ -225,8 +223,8 @@ std::uint64_t tile_bytes(const Problem& problem, unsigned group) {
 
 RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
     const Request& request = problem.request;
-    const Tuning& tuning = problem.tuning;
     RadixPlan plan;
+    const RadixTuning& tuning = plan.tuning = radix_tuning(problem);
     plan.listed = listed.has_value();
     plan.wide = problem.shaping_count() > 0xFFFFFFFF || tuning.wide != 0;
     plan.ordered = plan.wide || request.payload != Payload::none;
@@ -262,8 +260,7 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
         const unsigned samplers = std::min(tuning.samplers * problem.facts.compute_units, plan.finish_group / 4);
         plan.samplers = 16 * samplers >= plan.finish_group ? samplers : 1;
         // Most of the bound on tasks is for unusual keys, and even a group that finds none takes time, unless the
-        // device
-        // has room for all.
+        // device has room for all.
         const LevelPlan& last = plan.levels.back();
         const std::uint64_t usual = request.count / last.level.line_goal + last.most_partitions;
         const std::uint64_t filling = std::uint64_t{4} * problem.facts.compute_units;
@@ -275,12 +272,13 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
         plan.merge_groups = std::uint64_t{6} * problem.facts.compute_units;
     }
     choose_options(problem, plan);
+    plan.tables = plan.scratch.take(plan.table_bytes, Need::Kind::table);
     if (plan.merge_groups > 0) {
-        plan.scratch.keys = std::max(request.count, plan.survey.groups * plan.survey.portion) * request.type.bytes;
-        plan.scratch.values = request.count * request.value_bytes;
+        plan.copy =
+            take_entries(plan.scratch, request, std::max(request.count, plan.survey.groups * plan.survey.portion));
     }
     if (request.payload == Payload::indices && plan.levels.size() > 1) {
-        plan.scratch.second_keys = plan.scratch.keys;
+        plan.second_keys = plan.scratch.take(request.count * request.type.bytes);
     }
     return plan;
 }

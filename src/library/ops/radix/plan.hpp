@@ -5,33 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "ops/problem.hpp"
+#include "ops/radix/tuning.hpp"
+#include "ops/records.hpp"
+#include "ops/scenes.hpp"
 
 namespace clsort {
 
-/// Level in kernels/radix/Lists.h.
-struct RadixLevel {
-    std::uint64_t segments, next_partitions, chunks, splitters, cursors, chunk_rows, tile_rows, tasks, merges;
-    std::uint64_t ends;
-    std::uint64_t line_goal, tree_goal, line_limit;
-    std::uint32_t index, last, max_fan, chunk_tiles;
-    std::uint32_t step_fan, next_fan, indices, scanners;
-};
+namespace device::radix {
+#include "kernels/radix/Records.h"
+}
 
-/// Task in kernels/radix/Lists.h.
-struct RadixTask {
-    std::uint64_t begin, size;
-    std::uint64_t least, most;
-    std::uint32_t piece, pieces;
-};
+using RadixLevel = device::radix::Level;
+using RadixTask = device::radix::Task;
 
 struct LevelPlan {
     RadixLevel level;
-    std::uint64_t most_segments;
+    std::uint64_t most_partitions;
     std::uint64_t most_chunks;
 
     [[nodiscard]] std::uint64_t place_groups() const {
-        return most_segments * (level.scanners > 1 ? level.scanners + 1 : 1);
+        return most_partitions * (level.scanners > 1 ? level.scanners + 1 : 1);
     }
 };
 
@@ -55,6 +48,7 @@ inline constexpr std::uint64_t small_finish_tile = 2048;
 
 /// The GPU sort. With no levels the input is one bucket, `whole`, or else the listed segments are the tasks.
 struct RadixPlan {
+    RadixTuning tuning;
     unsigned split_group = 0;
     unsigned split_items = 0;
     unsigned finish_group = 0;
@@ -76,7 +70,10 @@ struct RadixPlan {
     std::uint32_t merge_blocks = 0;
     std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
     std::string sample_options, count_options, split_options, finish_options, merge_options;
+    std::uint64_t table_bytes = 0;
     Scratch scratch;
+    Scratch::Region tables, second_keys;
+    EntryRegions copy;
 
     [[nodiscard]] unsigned split_tile() const { return split_group * split_items; }
     [[nodiscard]] unsigned finish_tile() const { return finish_group * 16; }
@@ -84,8 +81,8 @@ struct RadixPlan {
 
 RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed = {});
 
-/// The build options that kernels/block/Group.h reads. `registers` is a cap, or 0.
-std::string group_options(const Problem& problem, unsigned group, bool wide = false, unsigned registers = 0);
+/// Two levels of small buckets, and then buckets so large that they are merged.
+Scenes level_scenes(const Problem& problem, std::uint64_t most, bool surveys);
 
 /// The local memory of the items that kernels/block/TileMerge.h sorts in a group of this size.
 std::uint64_t tile_bytes(const Problem& problem, unsigned group);

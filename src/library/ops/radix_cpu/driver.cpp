@@ -1,20 +1,24 @@
-// Runs kernels/cpu.
+// Runs kernels/radix_cpu.
 #include "ops/driver.hpp"
 
-#include <algorithm>
-
+#include "ops/operation.hpp"
 #include "ops/radix_cpu/plan.hpp"
 
 namespace clsort {
 namespace {
 
-DeviceData warm_space(const Request& request, const CpuPlan& plan, const cl::Buffer& tables) {
-    DeviceData warm{{tables, plan.warm_keys / request.type.bytes}};
-    if (request.value_bytes > 0) {
-        warm.values = {tables, plan.warm_values / request.value_bytes};
-    }
-    return warm;
-}
+/// The arrays that a plan's kernels take.
+struct CpuArrays {
+    CpuArrays(const Request& request, const CpuPlan& plan, const DeviceData& data, const Regions& regions)
+        : roles{request, data, regions.at(plan.second_keys, request.type.bytes)},
+          tables{regions.at(plan.tables)},
+          copy{entries_at(regions, plan.copy, request)},
+          warm{entries_at(regions, plan.warm, request)} {}
+
+    Roles roles;
+    DeviceArray tables;
+    DeviceData copy, warm;
+};
 
 class CpuDriver final : public Driver {
 public:
@@ -32,9 +36,9 @@ public:
         }
     }
 
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
-        const Roles roles{request_, data, scratch};
-        const cl::Buffer& tables = scratch.tables;
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
+
         const cl_ulong count = request_.count;
         const cl_ulong flip = request_.order().flip();
         const auto seed = static_cast<cl_uint>(seeds_());
@@ -44,11 +48,10 @@ public:
                          static_cast<cl_uint>(plan_.workers), seed);
             chain.launch(test_order_, stripes, tables, roles.input, count, flip, seed);
             chain.launch(count_, stripes, tables, roles.input, count, flip, seed);
-            chain.launch(split_, stripes, tables, roles.input, scratch.copy, roles.output, count, flip, seed);
+            chain.launch(split_, stripes, tables, roles.input, copy, roles.output, count, flip, seed);
         }
-        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, scratch.copy,
-                     roles.output, roles.working, warm_space(request_, plan_, tables), plan_.warm_size, count, flip,
-                     plan_.leaf_goal, seed);
+        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, copy, roles.output,
+                     roles.working, warm, plan_.warm_size, count, flip, plan_.leaf_goal, seed);
     }
 
 private:
@@ -66,13 +69,13 @@ public:
           start_{context.kernel("radix_cpu/Segments.cl", plan_.options, "start", 1)},
           sort_segments_{context.kernel("radix_cpu/Segments.cl", plan_.options, "sort_segments", 1)} {}
 
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
-        const Roles roles{request_, data, scratch};
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
         const auto bounds = bounds_argument(request_, data);
-        chain.launch(start_, {1, 1}, scratch.tables, bounds, scratch.error_flag);
-        chain.launch(sort_segments_, {plan_.workers, 1}, scratch.tables, plan_.workspaces, bounds, roles.input,
-                     scratch.copy, roles.output, roles.working, warm_space(request_, plan_, scratch.tables),
-                     plan_.warm_size, cl_ulong{request_.order().flip()}, plan_.leaf_goal);
+        chain.launch(start_, {1, 1}, tables, bounds, arena.error_flag());
+        chain.launch(sort_segments_, {plan_.workers, 1}, tables, plan_.workspaces, bounds, roles.input, copy,
+                     roles.output, roles.working, warm, plan_.warm_size, cl_ulong{request_.order().flip()},
+                     plan_.leaf_goal);
     }
 
 private:
@@ -83,11 +86,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_cpu_driver(const BuildContext& context) {
-    if (context.problem.request.is_segmented()) {
-        return std::make_unique<CpuSegmentDriver>(context);
-    }
-    return std::make_unique<CpuDriver>(context);
-}
+extern const Operation radix_cpu_operation{
+    .takes = [](const Problem& problem) { return problem.on_cpu_kernels(); },
+    .scratch = [](const Problem& problem) { return plan_cpu(problem).scratch; },
+    .build =
+        [](const BuildContext& context) {
+            return context.problem.request.is_segmented() ? build_driver<CpuSegmentDriver>(context)
+                                                          : build_driver<CpuDriver>(context);
+        },
+    .scenes = cpu_scenes,
+    .settings = settings_of<CpuTuning>,
+};
 
 }  // namespace clsort

@@ -1,6 +1,7 @@
 // Runs the segmented sort for GPUs. The launches do not grow with the number of segments.
-#include "ops/driver.hpp"
+#include "ops/radix/driver.hpp"
 
+#include "ops/operation.hpp"
 #include "ops/segments/plan.hpp"
 
 namespace clsort {
@@ -22,18 +23,18 @@ public:
         }
         for (const SegmentTier& tier : plan_.tiers) {
             hand_over_ = kernel("segments/Classify.cl", "hand_over");
-            tiers_.push_back(make_radix_driver(context, tier.radix));
+            tiers_.emplace_back(context, tier.radix);
         }
     }
 
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
-        const Roles roles{request_, data, scratch};
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const Roles roles{request_, data};
         const auto bounds = bounds_argument(request_, data);
-        const cl::Buffer& lists = scratch.lists.keys.buffer;
+        const DeviceArray lists = arena.take(plan_.scratch).at(plan_.lists);
         const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
         if (request_.has_offsets()) {
             chain.launch(clear_census_, grid(1), lists);
-            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, scratch.error_flag);
+            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, arena.error_flag());
         }
         if (plan_.short_groups > 0) {
             chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class, bounds,
@@ -41,11 +42,12 @@ public:
         }
         for (std::size_t i = 0; i < tiers_.size(); ++i) {
             const auto& [which, most_segments, radix] = plan_.tiers[i];
+            const Regions regions = Arena{arena}.take(radix.scratch);
             const bool as_tasks = radix.levels.empty();
             chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
-                         bounds, scratch.tables, as_tasks ? radix.tasks : radix.levels.front().level.partitions,
-                         cl_uint{as_tasks ? 1U : 0U});
-            tiers_[i]->enqueue(chain, data, scratch);
+                         bounds, regions.at(radix.tables),
+                         as_tasks ? radix.tasks : radix.levels.front().level.partitions, cl_uint{as_tasks ? 1U : 0U});
+            tiers_[i].run(chain, data, regions);
         }
     }
 
@@ -53,13 +55,18 @@ private:
     Request request_;
     SegmentPlan plan_;
     cl::Kernel clear_census_, classify_, sort_short_, hand_over_;
-    std::vector<std::unique_ptr<Driver>> tiers_;
+    std::vector<RadixDriver> tiers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> make_segment_driver(const BuildContext& context) {
-    return std::make_unique<SegmentDriver>(context);
-}
+extern const Operation segments_operation{
+    .takes =
+        [](const Problem& problem) { return problem.algorithm == Algorithm::radix && problem.request.is_segmented(); },
+    .scratch = [](const Problem& problem) { return plan_segments(problem).scratch; },
+    .build = build_driver<SegmentDriver>,
+    .scenes = [](const Problem& problem, std::uint64_t most) { return level_scenes(problem, most, false); },
+    .settings = settings_of<SegmentTuning>,
+};
 
 }  // namespace clsort

@@ -1,15 +1,19 @@
 #include "ops/segments/plan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t census_words = 64;
+constexpr unsigned short_classes = device::segments::SHORT_CLASSES;
+constexpr unsigned segment_classes = device::segments::CLASSES;
 constexpr unsigned run = 16;
 
-/// ShortSpace in kernels/segments/Short.cl.
+/// At least ShortSpace in kernels/segments/Short.cl.
 std::uint64_t short_local_bytes(const Problem& problem, unsigned group) {
     return tile_bytes(problem, group) + 12ULL * group + 128;
 }
@@ -18,13 +22,16 @@ std::uint64_t short_local_bytes(const Problem& problem, unsigned group) {
 
 SegmentPlan plan_segments(const Problem& problem) {
     const Request& request = problem.request;
-    const Tuning& tuning = problem.tuning;
+    const bool capped =
+        problem.tuning.family != Family::portable && request.type.bytes < 8 && request.payload == Payload::none;
+    const auto tuning = problem.tuning.changed(SegmentTuning{.short_registers = capped ? 40U : 0U});
     SegmentPlan plan;
     plan.group = std::bit_floor(std::min(tuning.short_group, problem.group_limit()));
     while (plan.group > 1 && short_local_bytes(problem, plan.group) > problem.local_bytes()) {
         plan.group /= 2;
     }
-    plan.options = group_options(problem, plan.group, false, tuning.short_registers);
+    plan.options = fmt::format("{} -DLOCAL_BYTES={}", problem.group_options(plan.group, false, tuning.short_registers),
+                               short_local_bytes(problem, plan.group));
 
     std::array<std::uint64_t, segment_classes> longest{};
     for (unsigned which = 0; which < short_classes && run << which <= std::min(tuning.short_limit, run * plan.group);
@@ -41,7 +48,7 @@ SegmentPlan plan_segments(const Problem& problem) {
     const std::uint64_t row_length = request.segments.row_length;
     std::uint64_t shortest = 1;
     std::uint64_t short_tiles = 0;
-    plan.classes.lists[0] = census_words;
+    plan.classes.lists[0] = sizeof(device::segments::Census) / sizeof(std::uint32_t);
     for (unsigned which = 0; which < segment_classes; ++which) {
         Listed listed{std::min(request.segment_count(), request.count / shortest), shortest,
                       std::min(longest[which], request.count)};
@@ -56,14 +63,15 @@ SegmentPlan plan_segments(const Problem& problem) {
         } else if (listed.most_segments > 0) {
             listed.small = which == short_classes;
             plan.tiers.push_back({which, listed.most_segments, plan_radix(problem, listed)});
-            plan.scratch.cover(plan.tiers.back().radix.scratch);
+            plan.scratch.nest(plan.tiers.back().radix.scratch);
         }
         plan.classes.longest[which] = listed.most_segments > 0 ? longest[which] : 0;
         plan.classes.lists[which + 1] = plan.classes.lists[which] + listed.most_segments;
         shortest = std::max(shortest, longest[which] + 1);
     }
     plan.short_groups = std::min(short_tiles, std::uint64_t{tuning.short_waves} * problem.facts.compute_units);
-    plan.scratch.lists = request.has_offsets() ? plan.classes.lists.back() * sizeof(std::uint32_t) : 0;
+    plan.lists = plan.scratch.take(
+        request.has_offsets() ? plan.classes.lists[segment_classes] * sizeof(std::uint32_t) : 0, Need::Kind::table);
     return plan;
 }
 

@@ -1,6 +1,7 @@
 // Runs kernels/tally/Tally.cl.
 #include "ops/driver.hpp"
 
+#include "ops/operation.hpp"
 #include "ops/tally/plan.hpp"
 
 namespace clsort {
@@ -8,21 +9,21 @@ namespace {
 
 class TallyDriver final : public Driver {
 public:
-    TallyDriver(const BuildContext& context, TallyPlan plan)
+    explicit TallyDriver(const BuildContext& context)
         : request_{context.problem.request},
-          plan_{std::move(plan)},
+          plan_{plan_tally(context.problem).value()},
           tally_{context.kernel("tally/Tally.cl", plan_.options, "tally", plan_.group)},
           start_runs_{context.kernel("tally/Tally.cl", plan_.options, "start_runs", plan_.group)},
           write_runs_{context.kernel("tally/Tally.cl", plan_.options, "write_runs", plan_.group)} {}
 
-    void enqueue(Chain& chain, const DeviceData& data, const ScratchBuffers& scratch) override {
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const auto count = static_cast<cl_uint>(request_.count);
         const cl_ulong flip = request_.order().flip();
-        chain.clear(scratch.tables, plan_.keys * sizeof(cl_uint));
-        chain.launch(tally_, {plan_.tally_groups, plan_.group}, scratch.tables, data, count, flip);
-        chain.launch(start_runs_, {ceil_div(plan_.keys, plan_.group), plan_.group}, scratch.tables);
-        chain.launch(write_runs_, {plan_.write_groups, plan_.group}, scratch.tables, data, count, flip,
-                     plan_.write_rows);
+        const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
+        chain.clear(tables, plan_.keys * sizeof(cl_uint));
+        chain.launch(tally_, {plan_.tally_groups, plan_.group}, tables, data, count, flip);
+        chain.launch(start_runs_, {ceil_div(plan_.keys, plan_.group), plan_.group}, tables);
+        chain.launch(write_runs_, {plan_.write_groups, plan_.group}, tables, data, count, flip, plan_.write_rows);
     }
 
 private:
@@ -33,8 +34,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_tally_driver(const BuildContext& context, const TallyPlan& plan) {
-    return std::make_unique<TallyDriver>(context, plan);
-}
+extern const Operation tally_operation{
+    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix && plan_tally(problem); },
+    .scratch = [](const Problem& problem) { return plan_tally(problem).value().scratch; },
+    .build = build_driver<TallyDriver>,
+    .scenes = one_scene,
+    .settings = settings_of<TallyTuning>,
+};
 
 }  // namespace clsort

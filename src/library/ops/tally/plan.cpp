@@ -5,17 +5,18 @@
 #include <algorithm>
 #include <bit>
 
-#include "ops/radix/plan.hpp"
+#include "ops/operation.hpp"
 
 namespace clsort {
 
 std::optional<TallyPlan> plan_tally(const Problem& problem) {
     const Request& request = problem.request;
     const std::uint64_t count = problem.shaping_count();
+    const auto tuning = problem.tuning.changed<TallyTuning>();
     TallyPlan plan;
-    plan.group = std::bit_floor(std::min(problem.tuning.tally_group, problem.group_limit()));
+    plan.group = std::bit_floor(std::min(tuning.tally_group, problem.group_limit()));
     if (request.type.bytes > 2 || request.payload != Payload::none || request.is_segmented() ||
-        count < problem.tuning.tally_from || count > 1U << 31 || plan.group < 32) {
+        count < tuning.tally_from || count > 1U << 31 || plan.group < 32) {
         return std::nullopt;
     }
     plan.keys = std::uint64_t{1} << request.type.bits();
@@ -26,13 +27,13 @@ std::optional<TallyPlan> plan_tally(const Problem& problem) {
     if (slices > 8) {
         return std::nullopt;
     }
-    const std::uint64_t vectors = ceil_div(request.bytes(), 16);
-    const std::uint64_t resident = std::uint64_t{problem.tuning.tally_waves} * problem.facts.compute_units;
+    const std::uint64_t vectors = ceil_div(operand_bytes(request), 16);
+    const std::uint64_t resident = std::uint64_t{tuning.tally_waves} * problem.facts.compute_units;
     plan.tally_groups = slices * std::max<std::uint64_t>(std::min(vectors / 4 / plan.group, resident / slices), 1);
     plan.write_rows = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(vectors / plan.group / resident, 1, 16));
     plan.write_groups = ceil_div(vectors, std::uint64_t{plan.write_rows} * plan.group);
-    plan.options = fmt::format("{} -DCOUNTERS={}", group_options(problem, plan.group), counters);
-    plan.scratch.tables = 2 * plan.keys * sizeof(std::uint32_t);
+    plan.options = fmt::format("{} -DCOUNTERS={}", problem.group_options(plan.group), counters);
+    plan.tables = plan.scratch.take(2 * plan.keys * sizeof(std::uint32_t), Need::Kind::table);
     return plan;
 }
 

@@ -1,0 +1,21 @@
+// Additions to OpenCL C that all the tuned kernels use.
+
+// Neither goes on a `do` loop: there it can make rusticl abort the process.
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#ifdef SIMULATED  // Oclgrind cannot run what inlining leaves behind.
+#define INLINE static
+#else
+#define INLINE static inline __attribute__((always_inline))
+#endif
+#define PASTE_NOW(a, b) a##b
+#define PASTE(a, b) PASTE_NOW(a, b)
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+#define IS_POWER_OF_TWO(x) ((x) > 0 && ((x) & ((x)-1)) == 0)
+
+// Stops the build if a record has outgrown the bytes that the host sets aside for it.
+#define MUST_FIT(Type, bytes) typedef char Type##_must_fit[sizeof(Type) <= (bytes) ? 1 : -1];
+
+// A kernel takes a region of scratch as a buffer and an offset in bytes. A region that was not taken is null.
+#define REGION_PARAMETER(name) global uchar *name##_buffer, ulong name##_at
+#define REGION(name) (name##_buffer + name##_at)

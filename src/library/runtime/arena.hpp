@@ -1,0 +1,52 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "model/scratch.hpp"
+#include "runtime/chain.hpp"
+
+namespace clsort {
+
+/// An operation's own regions of scratch, on the device.
+class Regions {
+public:
+    /// With its offset in elements of this size. It is null if the region is empty.
+    [[nodiscard]] DeviceArray at(Scratch::Region region, unsigned element_bytes = 1) const {
+        if (!region.index) {
+            return {};
+        }
+        return {places_[*region.index].buffer, places_[*region.index].offset / element_bytes};
+    }
+
+private:
+    friend class Arena;
+    std::vector<DeviceArray> places_;
+};
+
+/// The scratch that is still free. Operations get it by value, so what one takes is free again when it returns.
+class Arena {
+public:
+    Arena(std::vector<cl::Buffer> buffers, Packer packer, cl::Buffer error_flag)
+        : buffers_{std::move(buffers)}, packer_{std::move(packer)}, error_flag_{std::move(error_flag)} {}
+
+    /// What is left serves the operations that are nested in `scratch`.
+    Regions take(const Scratch& scratch) {
+        Regions regions;
+        for (const Need& need : scratch.own()) {
+            const Packer::Place place = packer_.place(need).value();
+            regions.places_.push_back({buffers_[place.buffer], place.offset});
+        }
+        return regions;
+    }
+
+    /// One word, which a kernel sets if it finds its input bad.
+    [[nodiscard]] const cl::Buffer& error_flag() const { return error_flag_; }
+
+private:
+    std::vector<cl::Buffer> buffers_;
+    Packer packer_;
+    cl::Buffer error_flag_;
+};
+
+}  // namespace clsort

@@ -1,0 +1,59 @@
+// Prints each kernel file that a kind of device would build, and its options, for the scripts that compile them.
+#include <fmt/core.h>
+
+#include <set>
+#include <string>
+
+#include "engine/route.hpp"
+#include "ops/driver.hpp"
+#include "ops/operation.hpp"
+#include "ops/radix/tuning.hpp"
+
+namespace clsort {
+namespace {
+
+std::vector<Request> requests_to_build() {
+    std::vector<Request> all{{u8, large_count}, {f16, large_count}, {i32, 100}};
+    for (const KeyType& type : {f32, u64}) {
+        for (const unsigned value_bytes : {0, 4, 8}) {
+            const Payload payload = value_bytes > 0 ? Payload::values : Payload::none;
+            all.insert(all.end(), {{type, 9000, false, payload, value_bytes},
+                                   {type, large_count, false, payload, value_bytes},
+                                   {type, 500, false, payload, value_bytes, {0, 10, 4}}});
+        }
+        all.push_back({type, large_count, false, Payload::top, 4, {}, 50});
+    }
+    return all;
+}
+
+void print_builds(const std::string& kind) {
+    DeviceFacts facts;
+    facts.kind = kind == "cpu" ? DeviceKind::cpu : DeviceKind::discrete_gpu;
+    facts.nvidia_major = kind == "cpu" || kind == "gpu" ? 0 : std::stoi(kind);
+    facts.compute_units = 100;
+    facts.max_group = 1024;
+    facts.local_bytes = 48 << 10;
+    facts.global_bytes = facts.max_buffer_bytes = 64ULL << 30;
+    std::set<std::string> builds;
+    const auto note = [&](const KernelSpec& spec) {
+        builds.insert(fmt::format("{} {}", spec.file, spec.options));
+        return cl::Kernel{};
+    };
+    for (const Request& request : requests_to_build()) {
+        const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : "portable");
+        make_driver({Route{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+    }
+    for (const std::string& build : builds) {
+        fmt::print("{}\n", build);
+    }
+}
+
+}  // namespace
+}  // namespace clsort
+
+int main(int count, char** arguments) try {
+    clsort::print_builds(count > 1 ? arguments[1] : "");
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}. Give cpu, gpu, or the major number of an NVIDIA compute capability.\n", error.what());
+    return 2;
+}
