@@ -1,6 +1,8 @@
-add_layer(verify USES clsort_interface)
+add_layer(verify USES clsort_trial)
+
+add_layer(caller USES clsort_interface)
 # It takes those objects in, so unlike the other layers it must wait for them.
-add_dependencies(clsort_verify clsort_interface)
+add_dependencies(clsort_caller clsort_interface)
 
 add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
   "${CLSORT_UTF8PROC_LIBRARY}" FastFloat::fast_float)
@@ -8,8 +10,8 @@ add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRA
 target_compile_options(clsort_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 target_include_directories(clsort_formats SYSTEM PRIVATE "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}")
 
-add_layer(measure USES clsort_verify)
-add_layer(selftest USES clsort_verify)
+add_layer(measure USES clsort_verify clsort_caller)
+add_layer(selftest USES clsort_verify clsort_caller)
 
 add_layer(classroom USES clsort_measure nlohmann_json::nlohmann_json)
 embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)

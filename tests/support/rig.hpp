@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "caller/calls.hpp"
 #include "trial/generate.hpp"
-#include "verify/calls.hpp"
 
 namespace clsort::test {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "caller/calls.hpp"
 #include "cli/shared_flags.hpp"
 #include "ops/operation.hpp"
 #include "trial/audit.hpp"
-#include "verify/calls.hpp"
 #include "verify/check.hpp"
 
 namespace clsort {

@@ -1,8 +1,8 @@
 #include "measure/device_trial.hpp"
 
 #include "base/text.hpp"
+#include "caller/calls.hpp"
 #include "ops/operation.hpp"
-#include "verify/calls.hpp"
 
 namespace clsort {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "caller/calls.hpp"
 #include "ops/operation.hpp"
-#include "verify/calls.hpp"
 
 namespace clsort {
 namespace {

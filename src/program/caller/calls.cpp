@@ -1,4 +1,4 @@
-#include "verify/calls.hpp"
+#include "caller/calls.hpp"
 
 #include <algorithm>
 
