@@ -141,7 +141,7 @@ TEST_F(Errors, TheCInterfaceChecksEachField) {
     EXPECT_EQ(clsort_enqueue(nullptr, &good, 0, nullptr, nullptr), CLSORT_BAD_ARGUMENT);
     EXPECT_EQ(clsort_reserve(sorter_.get(), nullptr), CLSORT_BAD_ARGUMENT);
     EXPECT_EQ(clsort_set_option(sorter_.get(), 99, 0), CLSORT_BAD_ARGUMENT);
-    EXPECT_STREQ(clsort_last_error(), "there is no option 99");
+    EXPECT_STREQ(clsort_last_error(), "there is no option 99 that takes a number");
     EXPECT_EQ(std::async(std::launch::async, [] { return std::string{clsort_last_error()}; }).get(), "");
 }
 

@@ -63,14 +63,37 @@ enum {
     CLSORT_TOP = 2      /* Only reads the keys. The first `top` of the order go to top_keys, their indices to values. */
 };
 
-/* Options. */
+/* Options. For each, a null sorter stands for the one that the process shares. */
 enum {
     /* The most device memory that the sorter may allocate, in bytes; 0, the default, for no cap. */
     CLSORT_OPTION_DEVICE_MEMORY = 1,
-    /* If not 0, clsort_sort_host() checks that its result is in order, and that nothing was lost or doubled. For this
-     * option a null sorter stands for the one that the process shares. */
-    CLSORT_OPTION_CHECK_RESULTS = 2
+    /* If not 0, clsort_sort_host() checks that its result is in order, and that nothing was lost or doubled. */
+    CLSORT_OPTION_CHECK_RESULTS = 2,
+    /* The work-group size of the classic kernels, and a limit on that of the others. 0, the default, lets clsort
+     * choose, and CLSORT_DRIVERS_CHOICE launches the classic kernels without one. */
+    CLSORT_OPTION_LOCAL_SIZE = 3,
+    /* Text: a name that the program's flag -a takes, such as "bitonic". The default is "auto". */
+    CLSORT_OPTION_ALGORITHM = 4,
+    /* Text: settings as for the flag --tune, such as "portable". They are for experiments: their names may change, and
+     * kernels that are built with them skip their trial. */
+    CLSORT_OPTION_TUNING = 5
 };
+#define CLSORT_DRIVERS_CHOICE UINT64_MAX
+
+/* Where a sorter works. Start from all zeros, and set `size`. Later releases only add fields at the end. */
+typedef struct clsort_setup {
+    uint32_t size;      /* sizeof(clsort_setup) */
+    uint32_t profiling; /* If not 0, a queue that the sorter makes records the times of its events. */
+
+    /* A queue, in order or not, which the sorter retains. Or else it makes one, on the best device that matches the
+     * texts which are not null. They are as for the flags -p, -t and -d. */
+    struct _cl_command_queue* queue;
+    const char* platform;
+    const char* device_type;
+    const char* device;
+
+    const char* kernel_folder; /* As for the flag --kernel-dir. */
+} clsort_setup;
 
 /* Where an array starts: `offset` elements into `buffer`, for clsort_enqueue(), or `host`, for clsort_sort_host(). */
 typedef struct clsort_array {
@@ -105,10 +128,20 @@ typedef struct clsort_request {
 /* A sorter on this queue, in order or not, which it retains. With a null queue, on the machine's best device. */
 CLSORT_API clsort_status clsort_create(struct _cl_command_queue* queue, clsort_sorter** sorter);
 
+CLSORT_API clsort_status clsort_create_with(const clsort_setup* setup, clsort_sorter** sorter);
+
+/* The sorter's queue, and its device's name. Both last as long as the sorter. */
+CLSORT_API clsort_status clsort_get_queue(clsort_sorter* sorter, struct _cl_command_queue** queue);
+CLSORT_API clsort_status clsort_get_device_name(clsort_sorter* sorter, const char** name);
+
 /* Sorts that are under way still finish. A null sorter is ignored. */
 CLSORT_API void clsort_destroy(clsort_sorter* sorter);
 
 CLSORT_API clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value);
+CLSORT_API clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text);
+
+/* Frees the host and device memory that the sorter keeps between sorts, and that clsort_reserve() took. */
+CLSORT_API clsort_status clsort_release_memory(clsort_sorter* sorter);
 
 /* Compiles and allocates all that clsort_enqueue() needs for this request, and for the same with fewer keys or
  * segments. It ignores the arrays, and waits for the queue. */

@@ -302,6 +302,13 @@ private:
     }
 };
 
+/// Which device to take, as the flags -p, -t and -d say it. An empty text leaves the choice open.
+struct Device {
+    std::string platform{};
+    std::string type{};
+    std::string name{};
+};
+
 /// Owns kernels and scratch memory for one queue. Any number of threads may call it.
 class Sorter {
 public:
@@ -316,9 +323,38 @@ public:
         create(queue.raw);
     }
 
+    /// On the best device that matches, with a queue of its own.
+    explicit Sorter(const Device& device) {
+        const auto text = [](const std::string& choice) { return choice.empty() ? nullptr : choice.c_str(); };
+        const clsort_setup setup{sizeof setup, 0, nullptr, text(device.platform), text(device.type), text(device.name), nullptr};
+        clsort_sorter* sorter = nullptr;
+        detail::check(clsort_create_with(&setup, &sorter));
+        sorter_.reset(sorter);
+    }
+
+    [[nodiscard]] _cl_command_queue* queue() {
+        _cl_command_queue* own = nullptr;
+        detail::check(clsort_get_queue(get(), &own));
+        return own;
+    }
+
+    [[nodiscard]] std::string device_name() {
+        const char* name = nullptr;
+        detail::check(clsort_get_device_name(get(), &name));
+        return name;
+    }
+
+    /// A name that the flag -a takes, such as "bitonic" or "auto".
+    void use_algorithm(const std::string& name) {
+        detail::check(clsort_set_text_option(live(), CLSORT_OPTION_ALGORITHM, name.c_str()));
+    }
+
+    /// Frees the memory that it keeps between sorts.
+    void release_memory() { detail::check(clsort_release_memory(get())); }
+
     /// The most device memory to allocate, in bytes; 0 for no cap.
     void limit_device_memory(std::uint64_t bytes) {
-        detail::check(clsort_set_option(get(), CLSORT_OPTION_DEVICE_MEMORY, bytes));
+        detail::check(clsort_set_option(live(), CLSORT_OPTION_DEVICE_MEMORY, bytes));
     }
 
     /// Has sort() check each result, and throw with CLSORT_WRONG_RESULT.

@@ -9,6 +9,7 @@
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
 #include "trial/audit.hpp"
+#include "base/text.hpp"
 
 namespace clsort {
 namespace {
@@ -88,21 +89,53 @@ clsort_status with_sorter(clsort_sorter* sorter, Work work) noexcept {
     });
 }
 
-clsort_sorter* create_on(const cl::CommandQueue& queue) {
+cl::CommandQueue open_queue(const clsort_setup& setup) {
+    const auto text = [](const char* given) { return given != nullptr ? std::optional<std::string>{given} : std::nullopt; };
+    const DeviceChoice choice{text(setup.platform), text(setup.device_type), text(setup.device)};
+    // A misspelt type is a bad argument even where there is no driver.
+    parse_device_type(choice.type.value_or("all"));
+    const cl::Device device = select_device(take_inventory(), choice).device;
+    return {cl::Context{device}, device, setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+}
+
+clsort_sorter* create(const clsort_setup& setup) {
+    const cl::CommandQueue queue = setup.queue != nullptr ? cl::CommandQueue{setup.queue, true} : open_queue(setup);
     check_alive_after_fork(queue);
-    return new clsort_sorter{queue};
+    return new clsort_sorter{queue, setup.kernel_folder != nullptr ? setup.kernel_folder : ""};
 }
 
-clsort_sorter* create_on_best_device() {
-    const cl::Device device = select_device(take_inventory(), {}).device;
-    const cl::Context context{device};
-    return create_on(cl::CommandQueue{context, device});
+/// The shared one is never destroyed: OpenCL calls are not safe while a process exits.
+clsort_sorter& or_shared(clsort_sorter* sorter) {
+    if (sorter != nullptr) {
+        return *sorter;
+    }
+    static clsort_sorter* const shared = create({});
+    return *shared;
 }
 
-/// It is never destroyed: OpenCL calls are not safe while a process exits.
-clsort_sorter& shared_sorter() {
-    static clsort_sorter* const sorter = create_on_best_device();
-    return *sorter;
+void set_number(clsort_sorter::Settings& settings, std::uint32_t option, std::uint64_t value) {
+    switch (option) {
+        case CLSORT_OPTION_DEVICE_MEMORY: settings.method.memory_limit = value > 0 ? value : uncapped; break;
+        case CLSORT_OPTION_CHECK_RESULTS: settings.check_results = value != 0; break;
+        case CLSORT_OPTION_LOCAL_SIZE:
+            require_argument(value <= 1 << 20 || value == CLSORT_DRIVERS_CHOICE, "no device has a local size of {}", value);
+            settings.method.local_size = value == CLSORT_DRIVERS_CHOICE ? drivers_choice : static_cast<unsigned>(value);
+            settings.method.local_size = value > 0 ? settings.method.local_size : std::nullopt;
+            break;
+        default: throw Rejection{CLSORT_BAD_ARGUMENT, "there is no option {} that takes a number", option};
+    }
+}
+
+void set_text(clsort_sorter::Settings& settings, std::uint32_t option, const char* text) {
+    require_present(text, "the option's text");
+    switch (option) {
+        case CLSORT_OPTION_ALGORITHM: settings.method.algorithm = find_named(algorithms, text, "algorithm").id; break;
+        case CLSORT_OPTION_TUNING:
+            tuning_for({}, text);
+            settings.method.tuning = text;
+            break;
+        default: throw Rejection{CLSORT_BAD_ARGUMENT, "there is no option {} that takes a text", option};
+    }
 }
 
 }  // namespace
@@ -111,10 +144,31 @@ clsort_sorter& shared_sorter() {
 using namespace clsort;
 
 clsort_status clsort_create(cl_command_queue queue, clsort_sorter** sorter) {
+    clsort_setup setup{};
+    setup.size = sizeof setup;
+    setup.queue = queue;
+    return clsort_create_with(&setup, sorter);
+}
+
+clsort_status clsort_create_with(const clsort_setup* setup, clsort_sorter** sorter) {
     return guarded([&] {
         require_present(sorter, "the place for the sorter");
         *sorter = nullptr;
-        *sorter = queue != nullptr ? create_on(cl::CommandQueue{queue, true}) : create_on_best_device();
+        *sorter = create(read_setup(setup));
+    });
+}
+
+clsort_status clsort_get_queue(clsort_sorter* sorter, cl_command_queue* queue) {
+    return with_sorter(sorter, [&](clsort_sorter& self) {
+        require_present(queue, "the place for the queue");
+        *queue = self.engine.queue()();
+    });
+}
+
+clsort_status clsort_get_device_name(clsort_sorter* sorter, const char** name) {
+    return with_sorter(sorter, [&](clsort_sorter& self) {
+        require_present(name, "the place for the name");
+        *name = self.engine.facts().name.c_str();
     });
 }
 
@@ -127,20 +181,23 @@ void clsort_destroy(clsort_sorter* sorter) {
 
 clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value) {
     return guarded([&] {
-        if (option == CLSORT_OPTION_CHECK_RESULTS) {
-            (sorter != nullptr ? *sorter : shared_sorter()).change_settings([&](auto& settings) {
-                settings.check_results = value != 0;
-            });
-            return;
-        }
-        require_present(sorter, "the sorter");
-        if (option != CLSORT_OPTION_DEVICE_MEMORY) {
-            throw Rejection{CLSORT_BAD_ARGUMENT, "there is no option {}", option};
-        }
-        const std::uint64_t limit = value > 0 ? value : uncapped;
-        sorter->change_settings([&](auto& settings) { settings.method.memory_limit = limit; });
-        sorter->engine.trim(limit);
-    });
+        clsort_sorter& self = or_shared(sorter);
+self.change_settings([&](auto& settings) { set_number(settings, option, value); });
+if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0) {
+self.engine.trim(value);
+}
+});
+}
+
+clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text) {
+return guarded([&] { or_shared(sorter).change_settings([&](auto& settings) { set_text(settings, option, text); }); });
+}
+
+clsort_status clsort_release_memory(clsort_sorter* sorter) {
+return with_sorter(sorter, [](clsort_sorter& self) {
+const std::lock_guard lock{self.host_mutex};
+self.host.trim(0);
+});
 }
 
 clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request) {
@@ -183,9 +240,15 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
     return guarded([&] {
         const Call call = read_call(request);
         const HostPointers data = host_arrays(call);
-        clsort_sorter& self = sorter != nullptr ? *sorter : shared_sorter();
+        clsort_sorter& self = or_shared(sorter);
         const auto [method, check_results] = self.settings();
-        const auto audit = check_results ? std::optional{Audit{call.request, data}} : std::nullopt;
+        if (info(method.algorithm).on_host) {
+sort_without_device(method.algorithm, call.request, data.keys);
+keep(last_path, info(method.algorithm).name);
+keep(last_detour, "");
+return;
+}
+const auto audit = check_results ? std::optional{Audit{call.request, data}} : std::nullopt;
         std::unique_lock lock{self.host_mutex};
         const std::shared_ptr<const PreparedSort> sort = self.host.sort(call.request, method, data);
         if (sorter == nullptr) {

@@ -7,7 +7,7 @@
 
 #include "engine/host_sorter.hpp"
 
-/// What the C interface's handle points to. The console program makes one itself, for the settings that only it has.
+/// What the C interface's handle points to. The program's lessons and measurements look inside, for the engine.
 struct clsort_sorter {
     template <class... Args>
     explicit clsort_sorter(const cl::CommandQueue& queue, Args&&... engine_arguments)

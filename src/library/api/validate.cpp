@@ -13,20 +13,22 @@ namespace {
 /// Keeps every size in bytes far from overflow.
 constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
 
-/// The size of the request in the first release that had one.
+/// The sizes of these structures in the first release that had each.
 constexpr std::uint32_t first_request_size = offsetof(clsort_request, top_keys) + sizeof(clsort_array);
 
-/// A request from an earlier release is shorter, and the fields that it lacks are zero.
-clsort_request widen(const clsort_request* given) {
-    require_argument(given != nullptr, "the request is null");
-    require_argument(given->size >= first_request_size && given->size <= 4096,
-                     "the request's size is {}; set it to sizeof(clsort_request), which is {}", given->size,
-                     sizeof *given);
+constexpr std::uint32_t first_setup_size = offsetof(clsort_setup, kernel_folder) + sizeof(const char*);
+
+/// A structure from an earlier release is shorter, and the fields that it lacks are zero.
+template <class Record>
+Record widen(const Record* given, std::uint32_t first_size, const char* what) {
+    require_argument(given != nullptr, "the {} is null", what);
+    require_argument(given->size >= first_size && given->size <= 4096,
+            "the {0}'s size is {1}; set it to sizeof(clsort_{0}), which is {2}", what, given->size, sizeof *given);
     const std::span bytes{reinterpret_cast<const std::byte*>(given), given->size};
     const std::size_t known = std::min(bytes.size(), sizeof *given);
     require_argument(std::ranges::all_of(bytes.subspan(known), [](std::byte each) { return each == std::byte{}; }),
-                     "the request sets fields that only a later clsort than {} has", clsort_version());
-    clsort_request whole{};
+            "the {} sets fields that only a later clsort than {} has", what, clsort_version());
+    Record whole{};
     std::memcpy(&whole, given, known);
     return whole;
 }
@@ -116,8 +118,15 @@ void check_offsets(const Request& request, const std::byte* offsets) {
 
 }  // namespace
 
+clsort_setup read_setup(const clsort_setup* given) {
+    const clsort_setup setup = widen(given, first_setup_size, "setup");
+    const bool chooses = setup.platform != nullptr || setup.device_type != nullptr || setup.device != nullptr;
+    require_argument(setup.queue == nullptr || !chooses, "a setup has a queue or chooses a device, not both");
+    return setup;
+}
+
 Call read_call(const clsort_request* request_of_any_release) {
-    const clsort_request whole = widen(request_of_any_release);
+    const clsort_request whole = widen(request_of_any_release, first_request_size, "request");
     const clsort_request* given = &whole;
     require_argument(given->key_type >= 1 && given->key_type <= key_types.size(),
                      "the key_type {} is none of CLSORT_I32 to CLSORT_U8", given->key_type);

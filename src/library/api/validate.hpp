@@ -16,6 +16,7 @@ struct Call {
     Operands<Use> uses;  ///< Without the outputs that the caller does not want.
 };
 
+clsort_setup read_setup(const clsort_setup* given);
 Call read_call(const clsort_request* given);
 
 /// These check that the arrays exist, are large enough and do not overlap, and that offsets in host memory are right.

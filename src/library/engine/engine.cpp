@@ -132,7 +132,7 @@ void Engine::trim(std::uint64_t most_bytes) {
     }
 }
 
-void sort_without_device(Algorithm algorithm, const Request& request, HostArray& keys) {
+void sort_without_device(Algorithm algorithm, const Request& request, std::byte* keys) {
     check_applies(algorithm, request, DeviceKind::cpu);
     (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, keys);
 }

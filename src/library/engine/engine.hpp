@@ -89,6 +89,6 @@ private:
 };
 
 /// Runs host-bitonic or host-odd-even, or refuses with the reason.
-void sort_without_device(Algorithm algorithm, const Request& request, HostArray& keys);
+void sort_without_device(Algorithm algorithm, const Request& request, std::byte* keys);
 
 }  // namespace clsort

@@ -17,8 +17,7 @@ template <class Array>
 clsort_request to_c(const Request& request, const Operands<Array>& data) {
     clsort_request call{};
     call.size = sizeof call;
-    call.operation = request.payload == Payload::indices ? CLSORT_ARGSORT : CLSORT_SORT;
-    call.operation = request.payload == Payload::top ? std::uint32_t{CLSORT_TOP} : call.operation;
+    call.operation = request.job_number();
     call.key_type = static_cast<std::uint32_t>(std::ranges::find(key_types, request.type) - key_types.begin() + 1);
     call.descending = request.descending ? 1 : 0;
     call.count = request.count;
@@ -32,28 +31,43 @@ clsort_request to_c(const Request& request, const Operands<Array>& data) {
     return call;
 }
 
-void check(clsort_status status) {
+}  // namespace
+
+void check_status(clsort_status status) {
     switch (status) {
         case CLSORT_OK: return;
         case CLSORT_WRONG_RESULT:
         case CLSORT_DEVICE_FAILURE: throw DeviceFailure{Fault::failure, "{}", clsort_last_error()};
         case CLSORT_OUT_OF_MEMORY: throw TooLittleMemory{Fault::failure, "{}", clsort_last_error()};
+        case CLSORT_NO_DEVICE: throw Error{Fault::no_device, "{}", clsort_last_error()};
         default: throw Refusal{Fault::usage, "{}", clsort_last_error()};
     }
 }
 
-}  // namespace
+OwnedSorter call_create(const clsort_setup& setup) {
+    clsort_sorter* sorter = nullptr;
+    check_status(clsort_create_with(&setup, &sorter));
+    return OwnedSorter{sorter};
+}
+
+void use_method(clsort_sorter& sorter, const Method& method) {
+    const std::uint64_t local_size = method.local_size == drivers_choice ? CLSORT_DRIVERS_CHOICE : method.local_size.value_or(0);
+    check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{info(method.algorithm).name}.c_str()));
+    check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_TUNING, method.tuning.c_str()));
+    check_status(clsort_set_option(&sorter, CLSORT_OPTION_LOCAL_SIZE, local_size));
+    check_status(clsort_set_option(&sorter, CLSORT_OPTION_DEVICE_MEMORY, method.memory_limit == uncapped ? 0 : method.memory_limit));
+}
 
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data) {
     const clsort_request call = to_c(request, data);
-    sorter.change_settings([&](auto& settings) { settings.method = method; });
-    check(clsort_enqueue(&sorter, &call, 0, nullptr, nullptr));
+    use_method(sorter, method);
+    check_status(clsort_enqueue(&sorter, &call, 0, nullptr, nullptr));
 }
 
 void call_sort_host(clsort_sorter& sorter, const Method& method, const Request& request, const HostPointers& data) {
     const clsort_request call = to_c(request, data);
-    sorter.change_settings([&](auto& settings) { settings.method = method; });
-    check(clsort_sort_host(&sorter, &call));
+    use_method(sorter, method);
+    check_status(clsort_sort_host(&sorter, &call));
 }
 
 }  // namespace clsort

@@ -1,10 +1,25 @@
 // How the console program sorts: through the C interface, like any other caller. These throw its errors.
 #pragma once
 
+#include <memory>
+
 #include "api/sorter.hpp"
 
 namespace clsort {
 
+struct DestroySorter {
+void operator()(clsort_sorter* sorter) const { clsort_destroy(sorter); }
+};
+using OwnedSorter = std::unique_ptr<clsort_sorter, DestroySorter>;
+
+void check_status(clsort_status status);
+
+OwnedSorter call_create(const clsort_setup& setup);
+
+/// Sets the sorter's options.
+void use_method(clsort_sorter& sorter, const Method& method);
+
+/// These set them first.
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data);
 void call_sort_host(clsort_sorter& sorter, const Method& method, const Request& request, const HostPointers& data);
 

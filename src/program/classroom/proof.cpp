@@ -9,6 +9,7 @@
 #include "classroom/workbench.hpp"
 #include "ops/classic/plan.hpp"
 #include "runtime/guards.hpp"
+#include "caller/calls.hpp"
 
 namespace clsort {
 namespace {
@@ -97,11 +98,9 @@ private:
     }
 
     void sort_on_host(Words& rows) const {
-        HostArray keys{request_.count, sizeof(std::int32_t)};
+        
         for (std::size_t at = 0; at < rows.size(); at += blank_.size()) {
-            std::memcpy(keys.data(), &rows[at], keys.bytes());
-            sort_without_device(algorithm_, request_, keys);
-            std::memcpy(&rows[at], keys.data(), keys.bytes());
+            sort_without_device(algorithm_, request_, reinterpret_cast<std::byte*>(&rows[at]));
         }
     }
 
@@ -120,7 +119,7 @@ private:
         // bitonic-fused has local arrays, so no other kernel may call it. It sorts each row in a launch of its own.
         // Groups of one have tiles of 8 keys, so that so few keys reach both of its kernels.
         for (std::size_t at = 0; !plan_ && at < rows.size(); at += blank_.size()) {
-            sorter_->engine.enqueue(request_, {algorithm_, 1}, {{data.keys.buffer, at}});
+            call_enqueue(*sorter_, {algorithm_, 1}, request_, {{data.keys.buffer, at}});
         }
         bench.download(data.keys.buffer, rows);
         if (!values.empty()) {

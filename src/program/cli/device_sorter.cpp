@@ -61,7 +61,7 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     if (info(method_.algorithm).stable) {
         call_sort_host(*device(), method_, request, data);
         // Kept scratch would add to the peak of what follows.
-        device()->host.trim(0);
+        check_status(clsort_release_memory(device()));
     } else if (request.payload == Payload::none) {
         sort_keys(request, data.keys);
     } else {
@@ -82,9 +82,7 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
 
 void DeviceSorter::sort_keys(const Request& request, std::byte* keys) {
     if (info(method_.algorithm).on_host) {
-        HostArray own = copy_of(request, {keys}, false).keys;
-        sort_without_device(method_.algorithm, request, own);
-        copy_bytes(keys, own.data(), own.bytes());
+        sort_without_device(method_.algorithm, request, keys);
     } else {
         call_sort_host(*device(), method_, request, {keys});
     }

@@ -3,7 +3,7 @@
 #include <future>
 #include <memory>
 
-#include "api/sorter.hpp"
+#include "caller/calls.hpp"
 #include "cli/flags.hpp"
 #include "formats/key_sorter.hpp"
 
@@ -26,7 +26,7 @@ private:
 
     Method method_;
     bool verify_;
-    std::shared_future<std::unique_ptr<clsort_sorter>> opening_;
+    std::shared_future<OwnedSorter> opening_;
 };
 
 }  // namespace clsort

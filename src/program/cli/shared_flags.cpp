@@ -132,20 +132,16 @@ void check_size(const Request& request, unsigned copies) {
                       fmt::format("{} {} keys", format_count(request.count), request.type.name));
 }
 
-std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
+OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
     const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
     const bool on_host = std::all_of(methods.begin(), methods.end(),
                                      [](const Method& method) { return info(method.algorithm).on_host; });
     if (on_host && !choice.platform && !choice.type && !choice.device) {
         return nullptr;
     }
-    // A misspelt type is bad usage even where there is no driver.
-    parse_device_type(choice.type.value_or("all"));
-    const cl::Device device = select_device(take_inventory(), choice).device;
-    const cl::Context context{device};
-    const cl::CommandQueue queue{context, device,
-                                 arguments.has("profile") ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
-    auto sorter = std::make_unique<clsort_sorter>(queue, arguments.get("kernel-dir").value_or(""));
+    const auto kernel_dir = arguments.get("kernel-dir");
+const auto text = [](const std::optional<std::string>& given) { return given ? given->c_str() : nullptr; };
+OwnedSorter sorter = call_create({sizeof(clsort_setup), arguments.has("profile") ? 1U : 0U, nullptr, text(choice.platform), text(choice.type), text(choice.device), text(kernel_dir)});
     sorter->engine.on_detour = [said = std::make_shared<std::once_flag>(),
                                 name = device_name(sorter.get())](const PreparedSort& sort) {
         std::call_once(*said, [&] {

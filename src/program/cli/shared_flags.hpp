@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "api/sorter.hpp"
+#include "caller/calls.hpp"
 #include "cli/flags.hpp"
 #include "runtime/devices.hpp"
 #include "trial/generate.hpp"
@@ -50,7 +50,7 @@ bool wants_table(const Arguments& arguments);
 void check_size(const Request& request, unsigned copies = 2);
 
 /// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
-std::unique_ptr<clsort_sorter> open_sorter(const Arguments& arguments, const std::vector<Method>& methods = {Method{}});
+OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& methods = {Method{}});
 
 /// "NAME", and "NAME (gpu, PLATFORM)"; or "host" without a sorter.
 std::string device_name(const clsort_sorter* sorter);

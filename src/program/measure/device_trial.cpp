@@ -43,7 +43,7 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
     if (info(method.algorithm).on_host) {
         check_applies(method.algorithm, workload.request, DeviceKind::cpu);
         return host_trial(workload, [algorithm = method.algorithm, request = workload.request](HostData& data) {
-            sort_without_device(algorithm, request, data.keys);
+            sort_without_device(algorithm, request, data.keys.data());
         });
     }
     const Request& request = workload.request;

@@ -39,26 +39,26 @@ void odd_even(std::vector<Rank>& ranks) {
 }
 
 template <class Rank>
-void sort_ranks(const Request& request, HostArray& keys, void (*network)(std::vector<Rank>&)) {
+void sort_ranks(const Request& request, std::byte* keys, void (*network)(std::vector<Rank>&)) {
     const KeyOrder order = request.order();
     std::vector<Rank> ranks(request.count);
     for (std::size_t i = 0; i < request.count; ++i) {
-        ranks[i] = static_cast<Rank>(order.rank(keys[i]));
+        ranks[i] = static_cast<Rank>(order.rank(load_element(keys, request.type.bytes, i)));
     }
     network(ranks);
     for (std::size_t i = 0; i < request.count; ++i) {
-        keys.set(i, order.key(ranks[i]));
+        store_element(keys, request.type.bytes, i, order.key(ranks[i]));
     }
 }
 
 }  // namespace
 
-void host_bitonic_sort(const Request& request, HostArray& keys) {
+void host_bitonic_sort(const Request& request, std::byte* keys) {
     request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, bitonic)
                             : sort_ranks<std::uint32_t>(request, keys, bitonic);
 }
 
-void host_odd_even_sort(const Request& request, HostArray& keys) {
+void host_odd_even_sort(const Request& request, std::byte* keys) {
     request.type.bytes == 8 ? sort_ranks<std::uint64_t>(request, keys, odd_even)
                             : sort_ranks<std::uint32_t>(request, keys, odd_even);
 }
