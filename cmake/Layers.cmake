@@ -1,8 +1,28 @@
-# Makes a static library of all the sources under a folder, which links the layers and libraries that it USES.
+# Makes the library clsort_NAME of all the sources under the folder NAME. It links the layers and libraries that it
+# USES, and may include only its own headers, those of the layers below it, and those of the folders that it READS.
 function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  add_library(clsort_${name} STATIC ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "OBJECT" "" "USES;READS")
+  set(allowed ${name} ${layer_READS})
+  foreach(used IN LISTS layer_USES)
+    get_property(below GLOBAL PROPERTY ${used}_may_include)
+    list(APPEND allowed ${below})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_property(GLOBAL PROPERTY clsort_${name}_may_include ${allowed})
+
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.hpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake")
+  add_custom_command(OUTPUT ${name}.checked
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name}" "-DALLOWED=${allowed}" -P "${script}"
+    COMMAND "${CMAKE_COMMAND}" -E touch ${name}.checked
+    DEPENDS ${files} "${script}"
+    COMMENT "Checking the includes of ${name}"
+    VERBATIM)
+  set(kind STATIC)
+  if(layer_OBJECT)
+    set(kind OBJECT)
+  endif()
+  add_library(clsort_${name} ${kind} ${files} ${name}.checked)
   target_include_directories(clsort_${name} PUBLIC .)
   target_link_libraries(clsort_${name} PUBLIC ${layer_USES})
 endfunction()

@@ -12,21 +12,20 @@ add_layer(runtime USES clsort_model OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
 embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 
-add_layer(ops USES clsort_runtime)
+add_layer(ops USES clsort_runtime READS kernels)
 # For the records that host and kernels share.
 target_include_directories(clsort_ops PUBLIC "${PROJECT_SOURCE_DIR}")
 add_layer(trial USES clsort_ops)
 add_layer(engine USES clsort_trial)
 
 # The shared library and the program are made of the same objects.
-add_library(clsort_interface OBJECT api/clsort.cpp api/validate.cpp)
-target_link_libraries(clsort_interface PUBLIC clsort_engine)
+add_layer(api OBJECT USES clsort_engine)
 
-target_compile_definitions(clsort_interface PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(clsort_api PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
 add_library(clsort SHARED)
 add_library(clsort::clsort ALIAS clsort)
-target_link_libraries(clsort PRIVATE clsort_interface PUBLIC OpenCL::OpenCL)
+target_link_libraries(clsort PRIVATE clsort_api PUBLIC OpenCL::OpenCL)
 target_include_directories(clsort PUBLIC
   "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # The interface only grows, so the name that programs load never changes.

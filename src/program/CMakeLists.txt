@@ -1,8 +1,8 @@
 add_layer(verify USES clsort_trial)
 
-add_layer(caller USES clsort_interface)
+add_layer(caller USES clsort_api)
 # It takes those objects in, so unlike the other layers it must wait for them.
-add_dependencies(clsort_caller clsort_interface)
+add_dependencies(clsort_caller clsort_api)
 
 add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
   "${CLSORT_UTF8PROC_LIBRARY}" FastFloat::fast_float)

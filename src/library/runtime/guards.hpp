@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "trial/generate.hpp"
+#include "base/arithmetic.hpp"
 
 namespace clsort {
 

@@ -5,16 +5,10 @@
 #include <functional>
 #include <string_view>
 
+#include "base/arithmetic.hpp"
 #include "model/request.hpp"
 
 namespace clsort {
-
-/// The splitmix64 finaliser: a bijection that scrambles all bits.
-constexpr std::uint64_t mix_bits(std::uint64_t x) {
-    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-    x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-    return x ^ (x >> 31);
-}
 
 /// What a distribution knows when it makes one key.
 struct KeyDraw {
