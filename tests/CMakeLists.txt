@@ -53,6 +53,8 @@ foreach(program clsort_tests clsort_library_tests)
   gtest_discover_tests(${program} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endforeach()
 
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake")
+
 # The first python3 on the path may not be the system's, which has the system's NumPy.
 foreach(python python3 /usr/bin/python3)
   execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
@@ -63,6 +65,7 @@ endforeach()
 if(python_with_numpy)
   add_test(NAME AgainstNumpy
     COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/against_numpy.py" "$<TARGET_FILE:clsort_program>")
+  set_tests_properties(AgainstNumpy PROPERTIES LABELS "slow;repetitive")
 else()
   message(WARNING "No python3 here has NumPy, so the test against it is left out")
 endif()

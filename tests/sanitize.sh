@@ -12,10 +12,7 @@ build() {
 }
 
 if (($# == 0)); then
-    # AddressSanitizer cannot start under the first two's `ulimit -v`. The others repeat host code at length.
-    skipped='HugeClaims|Hardships|Trust\.(Every|TheTrial|TheOther|ThePro|TheSelf|Corr)|Tuned\.|Radix\.|DefaultTuning|/gpu$|/radix$|(Half|Zeros|Every).*/host_|Contract.Every(Distri|Key)'
-    skipped+='|Zeros.*fused|Pieces\.(Every|MoreThan|TopK)|RandomText|RandomTables|ManyKinds|BrokenKernel|AWrongKernel|Cache'
-    set -- -E "$skipped"'|AgainstNumpy|Exercises\.(Each|NoFault|Oclgrind)|Top\.EveryDistri|EveryClassAtOnce|LargeSizes|AWritePast'
+    set -- -LE 'unsanitizable|repetitive'
 fi
 
 # LLVM, inside PoCL, replaces the signal stack. The shim is preloaded ahead of the sanitizer's runtime. The leak check
@@ -30,8 +27,8 @@ fixed=(setarch -R)
 "${fixed[@]}" true 2>/dev/null || fixed=()
 mkdir -p build/tsan
 if ! c++ -fsanitize=thread -x c++ - -o build/tsan/probe <<<'int main() {}' || ! "${fixed[@]}" build/tsan/probe; then
-    echo "ThreadSanitizer does not run on this machine, so that part is left out."
-    exit
+    echo "ThreadSanitizer does not run on this machine." >&2
+    exit 1
 fi
 "${fixed[@]}" bash -c "$(declare -f build); build build/tsan thread clsort_library_tests"
 TSAN_OPTIONS=halt_on_error=1 "${fixed[@]}" build/tsan/clsort_library_tests --gtest_brief=1 \
