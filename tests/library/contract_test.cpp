@@ -157,6 +157,21 @@ TEST_P(NetworkContract, EveryInputOfZerosAndOnesUpTo16Keys) {
     EXPECT_EQ(proof.inputs, 2 * ((1 << 17) - 4));
 }
 
+// The proof launches the classic kernels itself. This goes through the driver, with its padding and its copies.
+TEST_P(NetworkContract, EveryInputOfZerosAndOnesUpTo8KeysThroughTheDriver) {
+    for (unsigned count = 2; count <= 8; ++count) {
+        for (unsigned input = 0; input < 1U << count; ++input) {
+            Bits keys(count);
+            for (unsigned i = 0; i < count; ++i) {
+                keys[i] = input >> i & 1;
+            }
+            const Bits result = sorted(i32, keys);
+            std::ranges::sort(keys);
+            ASSERT_EQ(result, keys) << input;
+        }
+    }
+}
+
 TEST_P(NetworkContract, RefusesValues) {
     const Request pairs{i32, 10, false, Payload::values, 4};
     EXPECT_TRUE(contains(error_from([&] { rig_.sorts(pairs, method()); }), "sorts keys alone"));

@@ -173,7 +173,7 @@ TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
     EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, Payload::values, 4})).survey.groups, 0);
     EXPECT_EQ(plan_radix(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
-    facts.max_buffer_bytes = keys.bytes();
+    facts.max_buffer_bytes = operand_bytes(keys);
     EXPECT_EQ(plan_radix(pose_problem(facts, keys)).survey.groups, 0);
 }
 

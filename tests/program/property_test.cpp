@@ -30,6 +30,14 @@ bool is_of_ints(const Probe& probe) {
            request.value_bytes <= 4;
 }
 
+/// The other kinds, as far as a CPU's driver can build them in good time.
+bool is_of_another_kind(const Probe& probe, bool on_cpu) {
+    const Request& request = probe.request;
+    const bool whole = request.payload == Payload::none && !request.is_segmented();
+    return !is_of_ints(probe) && (!on_cpu || whole || probe.method.algorithm == Algorithm::radix ||
+                                  (request.type == f64 && request.value_bytes == 8));
+}
+
 TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
     Rig rig;
     sort_at_random(rig, is_of_ints);
@@ -37,18 +45,16 @@ TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
 
 TEST(Property, RandomSortsOfManyKindsEqualTheStableSort) {
     Rig rig;
-    sort_at_random(rig, [&](const Probe& probe) {
-        const Request& request = probe.request;
-        const bool whole = request.payload == Payload::none && !request.is_segmented();
-        return !is_of_ints(probe) &&
-               (rig.engine().facts().kind != DeviceKind::cpu || whole || probe.method.algorithm == Algorithm::radix ||
-                (request.type == f64 && request.value_bytes == 8));
-    });
+    const bool on_cpu = rig.engine().facts().kind == DeviceKind::cpu;
+    sort_at_random(rig, [&](const Probe& probe) { return is_of_another_kind(probe, on_cpu); });
 }
 
-TEST(Property, TheSeedsReachEveryKindOfSort) {
+TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
     std::set<std::string> seen;
     for (const Probe& probe : random_path(1, 1000).probes) {
+        if (!is_of_ints(probe) && !is_of_another_kind(probe, true)) {
+            continue;
+        }
         const Request& request = probe.request;
         seen.insert({std::string{request.type.name}, std::string{probe.distribution->name},
                      std::string{info(probe.method.algorithm).name},
