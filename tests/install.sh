@@ -76,6 +76,11 @@ quietly cmake --install "$build" --prefix "$work/first"
 mv first installed
 use_tree "$work/installed"
 consume_with_pkg_config "$work/installed" examples/[2-9].cpp
+echo "install: the links of the manual"
+while IFS=: read -r page link; do
+    test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
+done < <(grep -roP --include='*.md' '\]\(\K(?!https?:)[^)#]+' installed/share/doc)
+
 library=$(find installed -name libclsort.so.0)
 diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort) \
     <(nm -D --defined-only --format=just-symbols "$library" | sort)

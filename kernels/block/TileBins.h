@@ -1,5 +1,6 @@
-// Sorts a tile whose keys are spread out. A counting sort on a line through their range leaves each item within a few
-// places of home, and networks in registers then settle it.
+// Sorts a tile whose keys are spread out. Their range is cut into equal bins, about one for each key, and a counting
+// sort by bin leaves each item within a few places of where it belongs. Sorting networks in registers then finish the
+// job.
 #include "block/TileSpace.h"
 
 #define BINS_PER_RUN (4 * COUNTER_VECTORS)

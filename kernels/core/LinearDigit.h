@@ -1,5 +1,5 @@
-// A radix digit taken from the keys' real range: a straight line from [low, low + range] onto bins.
-// The map never decreases, which is all that correctness asks of it; an even spread only buys speed.
+// A digit that gives a key's bin by its distance from the least key: bin = distance * bins / range. Drawn against the
+// key, that is a straight line. A greater key never gets an earlier bin, which is all that a right result needs.
 #include "core/Keys.h"
 
 typedef struct {
@@ -22,7 +22,7 @@ INLINE LinearDigit fit_line(Key low, Key high, uint bins) {
     return line;
 }
 
-// Gives each 2^bits keys of [low, high] a bin of their own, of 16384 at most. `bits` is at most 16.
+// A stepped digit: each 2^bits neighbouring values of [low, high] get one bin, of 16384 at most. `bits` is at most 16.
 INLINE LinearDigit step_line(Key low, Key high, uint bits) {
     const LinearDigit line = {low, high - low, RANK_BITS - 14 - bits, 1U << 30};
     return line;

@@ -11,7 +11,7 @@
 // A row of one of the level's tables that have a column for each bucket.
 #define ROW(Type, tables, level, table, row) (LIST(Type, tables, (level).table) + (ulong)(row) * (level).max_fan)
 
-// A level reads the caller's arrays or the scratch copy, by turns.
+// `home` is where the result goes. Levels write to the scratch copy and to home by turns.
 #define WRITES_HOME(level) ((level).index % 2 == 1)
 
 INLINE void clear_lengths(global uchar* tables) {

@@ -57,7 +57,8 @@ INLINE void scan_chunks(global uchar* tables, Level level, uint id, uint fan, ui
 }
 #endif
 
-// The entries that a bucket adds to the next list. One that is complete where it lands adds none.
+// The entries that a bucket adds to the next list. A single-valued one that the split writes to the caller's arrays is
+// finished, and adds none.
 INLINE uint entries_for(Level level, Task bucket, bool lands_home) {
     if (bucket.size == 0 || (bucket.least == bucket.most && lands_home)) {
         return 0;

@@ -1,9 +1,9 @@
 // The first kernel of a radix level: chooses how each partition is cut.
 //
-// If a random sample spans so few values that one or two levels can give each its own bucket, the digit is a step line.
-// If it lies evenly along a line, the digit is that line, which costs a multiplication.
-// Otherwise the sample's quantiles become splitters. Either way no bucket is expected
-// to be much over the goal unless it holds a single value, whatever the keys' distribution.
+// It draws a random sample, and takes the cheapest digit that gives even buckets. If the sample spans so few values
+// that one or two levels can give each its own bucket, that is a stepped digit. If the sample is spread evenly, it is a
+// linear one, which costs a multiplication. Otherwise the sample's quantiles become splitters, among which each key is
+// searched. Whatever the keys, no bucket is then expected to be much over the goal, unless it is single-valued.
 #include "radix/Splitters.h"
 
 #if SPLIT_TILE < 1 || OVERSAMPLING < 4
@@ -31,8 +31,8 @@ INLINE void take_line(Partition* partition, LinearDigit line) {
 // Buckets beyond each end of the sample, for the rare keys that it missed.
 #define MARGIN 8U
 
-// Gives the partition a step line, if that cuts keys of [low, high] into buckets of one value, or of so few that the
-// next level can.
+// Gives the partition a stepped digit, if that cuts keys of [low, high] into buckets of one value, or of so few that
+// the next level can.
 INLINE void try_steps(Level level, Key low, Key high, Partition* partition) {
     const uint room = max(level.step_fan, partition->cut.fan);
     const Key least = (Key)partition->least;

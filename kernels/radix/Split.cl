@@ -41,7 +41,7 @@ GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     uint size = min(chunk.size - skipped, (uint)TILE);
     MAY_LEAVE_IF(size == 0)
     global const Partition* partition = LIST(Partition, tables, level.partitions) + chunk.partition;
-    // Settled keys are known from their buckets, so they are written only as the result.
+    // In a settled partition the counts tell every key, so keys are not moved, and are written once, at home.
     const bool settled = size > 0 && partition->cut.settled;
     const bool moves = !proven_trends(partition) && (VALUE_BITS || !settled);
     Arrays in = ARRAYS(in);

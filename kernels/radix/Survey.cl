@@ -15,8 +15,9 @@ INLINE void load_sample(global const Stored* keys, ulong count, uint seed, Key f
              key[i] = encode(keys[sample_position(first + i, step, count - LANES + 1, seed) + LANE], flip))
 }
 
-// Each work-group shares out `portion` of the room: `even` of it equally, and the rest as its own sample
-// falls. The groups' shares add up to where each bucket starts, in `cursors`, and ends, in `ends`.
+// Each work-group divides `portion` of the scratch copy among the buckets: `even` of it equally, and the rest in
+// proportion to its own sample. Summed over the groups, that gives where each bucket starts, in `cursors`, and ends, in
+// `ends`.
 GROUP_KERNEL void survey(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ulong flip, uint seed,
                          ulong portion, ulong even) {
     local uint counters[MAX_FAN];

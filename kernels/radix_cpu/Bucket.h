@@ -1,6 +1,6 @@
 // One thread sorts one bucket, in its cache, and stably.
 //
-// A range is cut by a line through its own least and greatest key into bins that the network can take.
+// A linear digit from a range's least key to its greatest cuts it into bins that are small enough for the network.
 // A bin that is still too large waits on a stack, and is cut again. Each cut narrows the range of keys
 // by the number of bins, so even the worst input needs only a few.
 #include "core/LinearDigit.h"

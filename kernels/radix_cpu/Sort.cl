@@ -26,8 +26,8 @@ INLINE ulong stripe_start(ulong size, uint next) {
     return min(CEIL_DIV(size, get_num_groups(0) * BATCH) * BATCH * (get_group_id(0) + next), size);
 }
 
-// Each kernel of a sort leaves that sort's seed for the next. If a driver loses a launch, the rest then do nothing,
-// where they would take their places in memory from the tables of an earlier sort.
+// Each kernel stamps the tables with its sort's seed, and the next one works only if it finds that stamp. If a driver
+// loses a launch, the rest would otherwise write to places that were worked out for an earlier sort.
 enum { SAMPLED, TESTED, COUNTED, SPLIT };
 INLINE bool follows(global uchar* tables, uint step, uint seed) {
     if (CUT(tables)->stamps[step] != seed) {

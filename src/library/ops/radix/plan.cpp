@@ -125,14 +125,14 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.line_goal = static_cast<std::uint64_t>(static_cast<double>(line_goal) * std::pow(fan, depth - 1 - index));
         level.tree_goal = level.last != 0 ? tree_goal : level.line_goal;
         const bool opens = index == 0 && !plan.listed;
-        // A line is cheaper than a tree, and the last level can even out what it leaves.
+        // A linear digit is cheaper than splitters, and the last level can even out the buckets that it leaves.
         level.line_limit = opens && depth == 2 ? std::min(max_fan * 3 / 8, step_fan) * tree_goal : 0;
         const std::uint64_t least_goal = std::min(level.line_goal, level.tree_goal);
         const std::uint64_t wanted =
             index == 0 ? ceil_div(input.longest, least_goal) : static_cast<std::uint64_t>(later_fan);
         level.max_fan = static_cast<std::uint32_t>(std::min<std::uint64_t>(ceil_div(wanted, 16) * 16, max_fan));
-        // A step line may list a bucket for each value. There is room for that in a first level, and the second needs
-        // none.
+        // A stepped digit may list a bucket for each value. There is room for that in a first level, and the second
+        // needs none.
         level.step_fan = !plan.listed && index < 2 ? step_fan : 0;
         level.next_fan = opens && depth > 1 ? step_fan : 1;
         level.max_fan = std::max(level.max_fan, level.step_fan);
@@ -141,7 +141,7 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
         const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + partitions;
         plan.levels.push_back({level, partitions, chunks});
-        // A partition's last bucket may be short, and a step line may list one more for the keys below it.
+        // A partition's last bucket may be short, and a stepped digit may list one more for the keys below it.
         const std::uint64_t buckets_listed = count / least_goal + (level.step_fan > 0 ? 2 : 1) * partitions;
         partitions =
             std::min(partitions * level.max_fan, std::max<std::uint64_t>(buckets_listed, opens ? step_fan : 0));
