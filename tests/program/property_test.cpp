@@ -132,7 +132,7 @@ INSTANTIATE_TEST_SUITE_P(
                              "odd-even-half", "nan"},
                     Sabotage{"PaddingThatWins", "top/Blocks.h", "decode(KEY_MAX, flip)", "decode(0, flip)", "top-k",
                              "first difference"},
-                    Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT->broken, broken);", "",
+                    Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT(tables)->broken, broken);", "",
                              "out of place", "first difference", true}),
     [](const auto& about) { return about.param.name; });
 
