@@ -4,7 +4,7 @@
 // Every work-item must call these, and a barrier must separate a call from other uses of its
 // `spare` memory, which is SPARE_WORDS long.
 //
-// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits).
+// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits), ALONE (see Share.h).
 #include "block/Vendor.h"
 
 #if GROUP < 1 || GROUP > 1024 || (GROUP > 32 && GROUP % 32 != 0)
@@ -14,7 +14,13 @@
 #error "ON_CPU and WIDE must be 0 or 1"
 #endif
 
+#if ALONE
+#define SYNC()
+#define SYNC_GLOBAL()
+#else
+#define SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
 
 // PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a
 // group with no work carries on with nothing to do, and a loop that holds a barrier runs at least once.

@@ -17,8 +17,6 @@ typedef uint2 Counters;
 // With more bits than this, only the highest are sorted by passes.
 #define MOST_BITS 36
 
-#define zeros_below(x) ((uint)popcount(~(x) & ((x)-1)))
-
 // What to subtract from keys of [low, high], so that few bits vary. A long key often has two fields with constant bits
 // between them, which a borrow would spoil.
 #define BASE_FOR(low, high) \

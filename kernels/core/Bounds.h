@@ -1,29 +1,91 @@
-// Where the caller's segments lie: in equal rows, or between offsets in device memory. Offsets are right if
-// they start at 0, never fall, and end at the count. A sort tests them all before it moves anything.
+// Where the caller's segments lie: in one range, in equal rows, or between offsets. Both the offsets and the count of
+// the keys may be in device memory, where only a kernel can test them.
 #include "core/Keys.h"
+#include "core/Records.h"
 
 typedef struct {
-    global const uchar* offsets;  // null for rows
-    ulong unit;                   // the bytes of an offset, or the length of a row
-    ulong segments, count;
+    global const uchar* offsets;  // null for rows and for one range
+    ulong unit, segments, count;
+    global uint* error_flag;
 } Bounds;
 
-#define BOUNDS_PARAMETER global const uchar *offsets, ulong offsets_at, ulong unit, ulong segments, ulong count
-#define BOUNDS make_bounds(offsets, offsets_at, unit, segments, count)
+// `live` is null if all of the capacity counts.
+#define BOUNDS_PARAMETER Extent extent, global const uchar *offsets, global const uchar *live, global uint *error_flag
+#define BOUNDS make_bounds(extent, offsets, live, error_flag)
 
+// An unsigned integer of 4 or 8 bytes.
+INLINE ulong integer_at(global const uchar* array, ulong bytes, ulong index) {
+    return bytes == 4 ? ((global const uint*)array)[index] : ((global const ulong*)array)[index];
+}
+
+// A count that is above the capacity, or is not whole rows, is reported, and leaves no keys and no segments.
 INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
-    const Bounds bounds = {offsets ? offsets + offsets_at * unit : 0, unit, segments, count};
+    const ulong unit = extent.unit;
+    Bounds bounds = {offsets ? offsets + extent.offsets_at * unit : 0, unit, extent.segments, extent.capacity,
+                     error_flag};
+    if (live) {
+        const bool rows = !offsets && unit > 0;
+        bounds.count = integer_at(live, extent.live_bytes, extent.live_at);
+        bounds.segments = rows ? bounds.count / unit : extent.segments;
+        if (bounds.count > extent.capacity || (rows && bounds.segments * unit != bounds.count)) {
+            bounds.count = bounds.segments = 0;
+            if (get_global_id(0) == 0) {
+                atomic_or(error_flag, BAD_COUNT);
+            }
+        }
+    }
     return bounds;
 }
 
 INLINE ulong segment_begin(Bounds bounds, ulong segment) {
-    if (!bounds.offsets) {
-        return segment * bounds.unit;
+    if (bounds.offsets) {
+        return integer_at(bounds.offsets, bounds.unit, segment);
     }
-    return bounds.unit == 4 ? ((global const uint*)bounds.offsets)[segment]
-                            : ((global const ulong*)bounds.offsets)[segment];
+    return segment * (bounds.unit > 0 ? bounds.unit : bounds.count);
 }
 
-INLINE bool is_bad(Bounds bounds, ulong segment, ulong begin, ulong end) {
-    return end < begin || (segment == 0 && begin != 0) || (segment + 1 == bounds.segments && end != bounds.count);
+// Offsets are right if they never fall, and never pass the count.
+INLINE bool is_bad(Bounds bounds, ulong begin, ulong end) {
+    return end < begin || end > bounds.count;
+}
+
+typedef struct {
+    ulong begin, end;
+} Span;
+
+// One that does not exist is empty. So is one whose offsets are bad, which is reported.
+INLINE Span span_of_segment(Bounds bounds, ulong segment) {
+    Span span = {0, 0};
+    if (segment < bounds.segments) {
+        span.begin = segment_begin(bounds, segment);
+        span.end = segment_begin(bounds, segment + 1);
+    }
+    if (is_bad(bounds, span.begin, span.end)) {
+        atomic_or(bounds.error_flag, BAD_OFFSETS);
+        span.begin = span.end = 0;
+    }
+    return span;
+}
+
+// The first segment that starts at `position` or later, or else the number of segments.
+INLINE ulong first_segment_from(Bounds bounds, ulong position) {
+    ulong low = 0;
+    for (ulong high = bounds.segments; low < high;) {
+        const ulong middle = (low + high) / 2;
+        if (segment_begin(bounds, middle) < position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// The keys that all the segments cover, as Span.cl found them; or with a null region, the first `count`.
+#define SPAN_PARAMETER REGION_PARAMETER(span), ulong span_count
+#define SPAN covered_span(REGION(span), span_count)
+
+INLINE Span covered_span(global const uchar* found, ulong count) {
+    const Span all = {0, count};
+    return found ? *(global const Span*)found : all;
 }

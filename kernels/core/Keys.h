@@ -5,7 +5,8 @@
 // changes and floats need no floating-point support. `flip` comes from the host and carries the sign
 // of integers and the direction.
 //
-// Build options: KEY_BITS (8 to 64), MANTISSA_BITS (0 for integers), VALUE_BITS (0 for keys alone, 32 or 64).
+// Build options: KEY_BITS (8 to 64), MANTISSA_BITS (0 for integers), VALUE_BITS (0 for keys alone, 32 or 64),
+// NUMPY_ORDER (0; or 1 for NaNs last in both directions; or 2 for all NaNs equal too, and both zeros).
 #include "core/Language.h"
 
 #if KEY_BITS != 8 && KEY_BITS != 16 && KEY_BITS != 32 && KEY_BITS != 64
@@ -16,6 +17,10 @@
 #endif
 #if !defined(VALUE_BITS) || (VALUE_BITS != 0 && VALUE_BITS != 32 && VALUE_BITS != 64)
 #error "VALUE_BITS must be 0, 32 or 64"
+#endif
+
+#if !defined(NUMPY_ORDER) || NUMPY_ORDER > (MANTISSA_BITS ? 2 : 0)
+#error "NUMPY_ORDER must be 0, or for floats up to 2"
 #endif
 
 #if KEY_BITS == 8
@@ -48,14 +53,29 @@ typedef uint Value;
 #define KEY_SIGN ((Key)1 << (KEY_BITS - 1))
 
 // These are macros so that they serve vectors of keys too.
-#if MANTISSA_BITS
+
+// +0 for either zero, and the positive quiet NaN for any NaN.
+#define STANDARD_FORM_OF(x, sign, mantissa) \
+    (((x) & ((sign)-1)) == 0                \
+         ? (x)&0                            \
+         : (((x) & ((sign)-1)) > (sign)-1 - (mantissa) ? ((x)&0) + ((sign)-1 - (mantissa) / 2) : (x)))
+
 #define MANTISSA_MASK (((Key)1 << MANTISSA_BITS) - 1)
+#define STANDARD_FORM(x) STANDARD_FORM_OF(x, KEY_SIGN, MANTISSA_MASK)
 
 // The sign flip orders -NaN, -inf .. +inf, +NaN. The wrapping subtraction carries -NaN to the top.
 #define SIGN_SPREAD(x) ((Key)0 - ((x) >> (KEY_BITS - 1)))
-#define ENCODE(x, flip) (((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX) ^ (flip))
+#define FLOAT_RANK(x) ((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX)
 #define UNFLIP_SIGN(x) ((x) ^ (~SIGN_SPREAD(x) | KEY_SIGN))
-#define DECODE(x, flip) UNFLIP_SIGN((((x) ^ (flip)) + MANTISSA_MASK) & KEY_MAX)
+#define FLOAT_BITS(x) UNFLIP_SIGN(((x) + MANTISSA_MASK) & KEY_MAX)
+
+#if NUMPY_ORDER
+// Descending is the ascending order of the negated keys. With 2 the bits of zeros and NaNs are lost.
+#define ENCODE(x, flip) FLOAT_RANK((NUMPY_ORDER == 2 ? STANDARD_FORM(x) : (x)) ^ ((Key)(flip)&KEY_SIGN))
+#define DECODE(x, flip) (FLOAT_BITS(x) ^ ((Key)(flip)&KEY_SIGN))
+#elif MANTISSA_BITS
+#define ENCODE(x, flip) (FLOAT_RANK(x) ^ (flip))
+#define DECODE(x, flip) FLOAT_BITS((x) ^ (flip))
 #else
 #define ENCODE(x, flip) ((x) ^ (flip))
 #define DECODE(x, flip) ((x) ^ (flip))
@@ -75,6 +95,9 @@ typedef struct {
     global Stored* keys;
     global Value* values;
 } Arrays;
+
+#define KEYS_PARAMETER(name) global Stored *name##_keys, ulong name##_keys_at
+#define KEYS(name) (name##_keys + name##_keys_at)
 
 // A kernel takes Arrays as two buffers, each with an offset in elements.
 #define ARRAYS_PARAMETER(name) \

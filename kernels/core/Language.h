@@ -13,6 +13,15 @@
 #define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 #define IS_POWER_OF_TWO(x) ((x) > 0 && ((x) & ((x)-1)) == 0)
 
+#define zeros_below(x) ((uint)popcount(~(x) & ((x)-1)))
+
+// Opens each kernel whose groups have one work-item. Without it PoCL 7.1 adds barriers to loops, and runs a part of the
+// kernel twice.
+#define WORK_ALONE()            \
+    if (get_local_id(0) != 0) { \
+        return;                 \
+    }
+
 // Stops the build if a record has outgrown the bytes that the host sets aside for it.
 #define MUST_FIT(Type, bytes) typedef char Type##_must_fit[sizeof(Type) <= (bytes) ? 1 : -1];
 

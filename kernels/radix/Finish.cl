@@ -5,11 +5,11 @@
 // such bucket, with no radix level before it.
 //
 // Build options: AHEAD (how many tasks ahead to prefetch; 0 for none), LOOPS (a group may take several tasks),
-// LOCAL_BYTES (what the host has planned for).
+// MAY_BE_SOLE (the first of several levels may have been the last), LOCAL_BYTES (what the host has planned for).
 #include "radix/Lists.h"
 
-#if !defined(AHEAD) || !defined(LOOPS)
-#error "AHEAD and LOOPS must be set"
+#if !defined(AHEAD) || !defined(LOOPS) || !defined(MAY_BE_SOLE)
+#error "AHEAD, LOOPS and MAY_BE_SOLE must be set"
 #endif
 
 #if VALUE_BITS
@@ -48,6 +48,7 @@ GROUP_KERNEL void finish(REGION_PARAMETER(tables), ulong list, Task whole, ARRAY
     local FinishSpace space;
     global uchar* tables = REGION(tables);
     const uint tasks = tables ? LENGTHS(tables)->tasks : whole.pieces;
+    const Arrays in = MAY_BE_SOLE && LENGTHS(tables)->sole ? ARRAYS(scratch) : ARRAYS(in);
     uint index = get_group_id(0);
     ROLLED while (true) {
         const Task none = {0, 0, 0, 0, 0, 1};
@@ -58,13 +59,13 @@ GROUP_KERNEL void finish(REGION_PARAMETER(tables), ulong list, Task whole, ARRAY
         const ulong begin = task.begin + (ulong)task.piece * full;
         const uint size = size_of_piece(task, full, task.piece);
         if (AHEAD > 0 && tables && index < tasks) {
-            prefetch_entries(ARRAYS(in), LIST(Task, tables, list) + min(index + AHEAD, tasks - 1), begin, size);
+            prefetch_entries(in, LIST(Task, tables, list) + min(index + AHEAD, tasks - 1), begin, size);
         }
         const bool single_valued = task.least == task.most;
         if (single_valued) {
-            copy_entries(ARRAYS(in), ARRAYS(home), begin, size, true, decode((Key)task.least, flip));
+            copy_entries(in, ARRAYS(home), begin, size, true, decode((Key)task.least, flip));
         }
-        sort_piece(ARRAYS(in), task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, single_valued ? 0 : size, flip,
+        sort_piece(in, task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, single_valued ? 0 : size, flip,
                    &space);
         index += get_num_groups(0);
         MAY_LEAVE_IF(index >= tasks)

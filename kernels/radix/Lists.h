@@ -1,6 +1,7 @@
 // The device-side lists through which the radix kernels pass work on, so that the host never waits.
 // All lie in one region of scratch, `tables`.
 #include "block/Group.h"
+#include "core/Bounds.h"
 #include "core/LinearDigit.h"
 #include "core/Sampling.h"
 #include "radix/Records.h"

@@ -143,6 +143,7 @@ INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, l
 GROUP_KERNEL void place(REGION_PARAMETER(tables), Level level) {
     local PlaceSpace space;
     global uchar* tables = REGION(tables);
+    level.last |= level.sole_limit > 0 && LENGTHS(tables)->sole;
     const uint groups_each = level.scanners > 1 ? level.scanners + 1 : 1;
     const uint id = get_group_id(0) / groups_each;
     const uint part = get_group_id(0) % groups_each;

@@ -10,10 +10,13 @@ typedef struct {
     ulong ends;                  // 0, unless a survey stands in for the count: see Survey.cl
     ulong line_goal, tree_goal;  // the bucket size to aim for with each kind of digit
     ulong line_limit;            // a linear digit serves uneven keys if no bucket is expected to be larger
+    // With a count on the device: up to `sole_limit` keys make this level the last, with these goals.
+    ulong sole_limit, sole_line_goal, sole_tree_goal;
     uint index, last, max_fan, chunk_tiles;
     uint step_fan;  // the most buckets that a stepped digit may have, however small the partition
     uint next_fan;  // the same for the next level, if this one may cut for its sake; or else 1
-    uint indices;   // the level reads no values: each is its position
+    uint indices;   // it is an argsort's first level: each value is its position, and no keys are wanted
+    uint apart;     // it reads the caller's input, which is not where the result goes
     uint scanners;  // the work-groups that sum one partition's counts over its chunks
 } Level;
 
@@ -21,6 +24,7 @@ typedef struct {
 enum { MAX_LEVELS = 30 };
 typedef struct {
     uint tasks, merges;
+    uint sole;  // the first level was the last, so the keys are in the scratch copy
     uint partitions[MAX_LEVELS + 1], chunks[MAX_LEVELS + 1];
 } Lengths;
 

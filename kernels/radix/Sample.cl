@@ -82,21 +82,28 @@ INLINE void open_partition(global uchar* tables, Level level, uint id, bool whol
     }
 }
 
-// With a `count` the one partition is the whole input: all the work-groups sample it, and the first describes it. With
-// 0 each group takes one partition of the level's list.
-GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ulong count, ulong flip,
-                         uint seed) {
+// If it is `whole`, the one partition is the input: all the work-groups sample it, and the first describes it.
+// Otherwise each group takes one partition of the level's list.
+GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), BOUNDS_PARAMETER, uint whole,
+                         ulong flip, uint seed) {
     local TileSpace space;
     local uint squares, fullest, broken, first_chunk;
     global uchar* tables = REGION(tables);
-    const bool whole = count > 0;
+    const ulong count = whole ? BOUNDS.count : 0;
+    const bool sole = count <= level.sole_limit && whole;
+    if (sole) {
+        level.line_goal = level.sole_line_goal;
+        level.tree_goal = level.sole_tree_goal;
+        level.line_limit = 0;
+        level.next_fan = 1;
+    }
     const uint parts = whole ? get_num_groups(0) : 1;
     const uint part = whole ? get_group_id(0) : 0;
     const uint id = whole ? 0 : get_group_id(0);
     const bool idle = !whole && id >= LENGTHS(tables)->partitions[level.index];
     const bool leads = !idle && part == 0;
     MAY_LEAVE_IF(idle)
-    Partition partition = {0, idle ? 1 : count, 0, KEY_MAX, 0, {0}};
+    Partition partition = {0, max(count, 1UL), 0, KEY_MAX, 0, {0}};
     if (!whole && !idle) {
         global const Partition* listed = LIST(Partition, tables, level.partitions) + id;
         partition.begin = listed->begin;
@@ -122,8 +129,9 @@ GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER
     if (ITEM_ID == 0) {
         if (whole && leads) {
             clear_lengths(tables);
-            LENGTHS(tables)->partitions[0] = 1;
-            LENGTHS(tables)->chunks[0] = partition.cut.chunks;
+            LENGTHS(tables)->sole = sole;
+            LENGTHS(tables)->partitions[0] = count > 0;
+            LENGTHS(tables)->chunks[0] = count > 0 ? partition.cut.chunks : 0;
         }
         first_chunk = whole || !leads ? 0 : atomic_add(&LENGTHS(tables)->chunks[level.index], partition.cut.chunks);
         squares = fullest = broken = 0;
@@ -149,7 +157,7 @@ GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER
     or_into(&broken, ruled_out);
     SYNC();
 
-    // Reversing would swap equal keys, and is done in place, so it is for a whole input of keys alone.
+    // Reversing would swap equal keys, and may be done in place, so it is for a whole input of keys alone.
     const uint usable = !VALUE_BITS && whole ? RISING | FALLING : RISING;
     partition.cut.trends = usable & ~broken;
     partition.cut.first_chunk = first_chunk;

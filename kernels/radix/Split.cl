@@ -12,21 +12,23 @@ MUST_FIT(SplitSpace, LOCAL_BYTES)
 // The keys that a work-item swaps at once.
 #define SWAPS 8
 
-// A partition that is in order only has to reach the caller's arrays. One in reverse order is there already.
+// A partition that is in order only has to reach the caller's arrays. One in reverse order is the whole input.
 INLINE void pass_through(Level level, global const Partition* partition, ulong begin, uint size, Arrays in, Arrays home,
                          Key flip) {
     if (!(proven_trends(partition) & RISING)) {
-        const uint swaps = (uint)min(partition->size / 2 - min(begin, partition->size / 2), (ulong)size);
-        global Stored* early = in.keys + begin;
-        global Stored* late = in.keys + (partition->size - 1 - begin);
+        const ulong first_half = CEIL_DIV(partition->size, 2);
+        const uint swaps = (uint)min(first_half - min(begin, first_half), (ulong)size);
+        const ulong late = partition->size - 1 - begin;
         ROLLED for (uint first = ITEM_ID; first < swaps; first += SWAPS * GROUP) {
             Stored a[SWAPS];
             Stored b[SWAPS];
             const uint held = count_held(first, GROUP, swaps, SWAPS);
-            FOR_HELD(i, held, SWAPS, a[i] = early[first + i * GROUP]; b[i] = *(late - (first + i * GROUP)))
-            FOR_HELD(i, held, SWAPS, early[first + i * GROUP] = b[i]; *(late - (first + i * GROUP)) = a[i])
+            FOR_HELD(i, held, SWAPS, a[i] = in.keys[begin + first + i * GROUP];
+                     b[i] = in.keys[late - (first + i * GROUP)])
+            FOR_HELD(i, held, SWAPS, home.keys[begin + first + i * GROUP] = b[i];
+                     home.keys[late - (first + i * GROUP)] = a[i])
         }
-    } else if (WRITES_HOME(level) || level.indices) {
+    } else if (WRITES_HOME(level) || level.apart) {
         copy_entries(in, home, begin, size, is_single_valued(partition), decode((Key)partition->least, flip));
     }
 }

@@ -58,7 +58,7 @@ GROUP_KERNEL void survey(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER
 
 // The work-groups take the tiles in turn.
 GROUP_KERNEL void resplit(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
-                          ulong flip) {
+                          KEYS_PARAMETER(home), ulong flip) {
     local SplitSpace space;
     global uchar* tables = REGION(tables);
     global const Partition* partition = LIST(Partition, tables, level.partitions);
@@ -67,8 +67,7 @@ GROUP_KERNEL void resplit(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETE
     const uint first = get_group_id(0) * TILE;
     ROLLED for (uint begin = first; partition->cut.settled && begin < partition->size;
                 begin += get_num_groups(0) * TILE) {
-        write_settled(tables, level, 0, in_keys + in_keys_at, begin, min((uint)partition->size - begin, (uint)TILE),
-                      flip);
+        write_settled(tables, level, 0, KEYS(home), begin, min((uint)partition->size - begin, (uint)TILE), flip);
     }
     level.ends = 0;
     ROLLED for (uint begin = first; WHILE_BUSY(begin < count, begin == first); begin += get_num_groups(0) * TILE) {

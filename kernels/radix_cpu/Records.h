@@ -5,6 +5,6 @@ enum { MOST_BUCKETS = 1024, LEAF_ROWS = 16 };
 
 // How far a segmented sort has come.
 typedef struct {
-    uint next_span;
+    uint next_stretch;
     uint bad;  // the offsets are not right, so nothing is sorted
 } Progress;

@@ -1,41 +1,27 @@
-// The segmented sort for CPUs. Each work-item asks for the next SPAN positions, and sorts every segment that
+// The segmented sort for CPUs. Each work-item asks for the next STRETCH positions, and sorts every segment that
 // starts among them, so one thread sorts one segment.
 #include "core/Bounds.h"
 #include "radix_cpu/Bucket.h"
 
-#define SPAN 8192
+#define STRETCH 8192
 
 // The start of `tables`.
 #define PROGRESS(tables) ((global Progress*)(tables))
 
 // One work-item.
-WORKER_KERNEL void start(REGION_PARAMETER(tables), BOUNDS_PARAMETER, global uint* error_flag) {
+WORKER_KERNEL void start(REGION_PARAMETER(tables), BOUNDS_PARAMETER) {
     WORK_ALONE()
     global uchar* tables = REGION(tables);
     const Bounds bounds = BOUNDS;
     uint bad = 0;
-    for (ulong segment = 0; offsets && segment < segments; ++segment) {
-        bad |= is_bad(bounds, segment, segment_begin(bounds, segment), segment_begin(bounds, segment + 1));
+    for (ulong segment = 0; offsets && segment < bounds.segments; ++segment) {
+        bad |= is_bad(bounds, segment_begin(bounds, segment), segment_begin(bounds, segment + 1));
     }
-    PROGRESS(tables)->next_span = 0;
+    PROGRESS(tables)->next_stretch = 0;
     PROGRESS(tables)->bad = bad;
     if (bad) {
-        *error_flag = 1;
+        atomic_or(error_flag, BAD_OFFSETS);
     }
-}
-
-// The first segment that starts at `position` or later.
-INLINE ulong first_from(Bounds bounds, ulong position) {
-    ulong low = 0;
-    for (ulong high = bounds.segments; low < high;) {
-        const ulong middle = (low + high) / 2;
-        if (segment_begin(bounds, middle) < position) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
 }
 
 // `warm` has two arrays of `warm_size` entries for each work-item. A longer segment works in `scratch` and `roomy`.
@@ -47,10 +33,10 @@ WORKER_KERNEL void sort_segments(REGION_PARAMETER(tables), ulong workspaces, BOU
     const Bounds bounds = BOUNDS;
     const Arrays mine = advance(ARRAYS(warm), get_group_id(0) * 2 * warm_size);
     global Workspace* space = (global Workspace*)(tables + workspaces + get_group_id(0) * WORKSPACE_BYTES);
-    for (ulong from;
-         !PROGRESS(tables)->bad && (from = (ulong)atomic_inc(&PROGRESS(tables)->next_span) * SPAN) < count;) {
-        const ulong last = first_from(bounds, from + SPAN);
-        for (ulong segment = first_from(bounds, from); segment < last; ++segment) {
+    for (ulong from; !PROGRESS(tables)->bad &&
+                     (from = (ulong)atomic_inc(&PROGRESS(tables)->next_stretch) * STRETCH) < bounds.count;) {
+        const ulong last = first_segment_from(bounds, from + STRETCH);
+        for (ulong segment = first_segment_from(bounds, from); segment < last; ++segment) {
             const ulong begin = segment_begin(bounds, segment);
             const ulong size = segment_begin(bounds, segment + 1) - begin;
             const Arrays home = advance(ARRAYS(home), begin);
@@ -65,8 +51,9 @@ WORKER_KERNEL void sort_segments(REGION_PARAMETER(tables), ulong workspaces, BOU
                 for (uint i = 0; !TICKETS && i < size; ++i) {
                     home.keys[i] = second.keys[i];
                 }
-            } else if (VALUE_BITS && size == 1) {
-                home.values[0] = first.values[0];
+            } else if (size == 1) {
+                const Arrays single = {in_keys + in_keys_at + begin, first.values};
+                move_entry(single, 0, home, 0);
             }
         }
     }

@@ -3,6 +3,7 @@
 // `count` and `split` give each work-item one stripe of the input. `finish` gives each work-item a
 // thread's workspace, and buckets as it asks for them. From the split until its leaf is sorted a key
 // is stored as its rank. No work-item ever writes outside its own stripe's runs or its own bucket.
+#include "core/Bounds.h"
 #include "radix_cpu/Bucket.h"
 #include "radix_cpu/Sample.h"
 
@@ -39,10 +40,17 @@ INLINE bool follows(global uchar* tables, uint step, uint seed) {
     return true;
 }
 
-WORKER_KERNEL void sample(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint goal,
+WORKER_KERNEL void sample(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), BOUNDS_PARAMETER, ulong flip, uint goal,
                           uint workers, uint seed) {
     WORK_ALONE()
+    const ulong size = BOUNDS.count;
     global uchar* tables = REGION(tables);
+    if (size == 0) {
+        CUT(tables)->stamps[SAMPLED] = ~seed;
+        return;
+    }
+    // The goal was planned for the capacity.
+    goal = (uint)max(goal * size / extent.capacity, (ulong)min(goal, 32 * workers));
     const uint trends =
         choose_digit(&CUT(tables)->digit, &CUT(tables)->samples, in_keys + in_keys_at, size, goal, workers, flip, seed);
     // Reversing would swap equal keys, so it is for keys alone.
@@ -80,8 +88,9 @@ INLINE uint test_trends(global const Stored* keys, ulong begin, ulong end, uint 
 }
 
 // If the sample is in order or in reverse order, tests whether all the keys are.
-WORKER_KERNEL void test_order(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
+WORKER_KERNEL void test_order(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), BOUNDS_PARAMETER, ulong flip, uint seed) {
     WORK_ALONE()
+    const ulong size = BOUNDS.count;
     global uchar* tables = REGION(tables);
     if (!follows(tables, SAMPLED, seed)) {
         return;
@@ -91,8 +100,9 @@ WORKER_KERNEL void test_order(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ul
     atomic_or(&CUT(tables)->broken, broken);
 }
 
-WORKER_KERNEL void count(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong size, ulong flip, uint seed) {
+WORKER_KERNEL void count(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), BOUNDS_PARAMETER, ulong flip, uint seed) {
     WORK_ALONE()
+    const ulong size = BOUNDS.count;
     global uchar* tables = REGION(tables);
     global const Cut* cut = CUT(tables);
     if (!follows(tables, TESTED, seed) || (cut->trends & ~cut->broken)) {
@@ -124,10 +134,14 @@ WORKER_KERNEL void count(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ulong s
     }
 }
 
-// Keys in order need no moving, and keys in reverse order are reversed in place.
+// Keys in order need no moving, unless home is elsewhere, and keys in reverse order are reversed.
 INLINE void follow_trend(uint trends, Arrays in, Arrays home, ulong size) {
     if (trends & RISING) {
-        copy_values(in, home.values, stripe_start(size, 0), stripe_start(size, 1));
+        const ulong end = stripe_start(size, 1);
+        for (ulong i = stripe_start(size, 0); home.keys && home.keys != in.keys && i < end; ++i) {
+            home.keys[i] = in.keys[i];
+        }
+        copy_values(in, home.values, stripe_start(size, 0), end);
         return;
     }
     ulong i = stripe_start(size / 2, 0);
@@ -135,13 +149,16 @@ INLINE void follow_trend(uint trends, Arrays in, Arrays home, ulong size) {
     for (; i + WIDTH <= end; i += WIDTH) {
         const PASTE(STORED, WIDTH) early = LOAD(in.keys + i);
         const PASTE(STORED, WIDTH) late = LOAD(in.keys + size - WIDTH - i);
-        STORE(SWAP_1(SWAP_2(SWAP_4(SWAP_8(late)))), in.keys + i);
-        STORE(SWAP_1(SWAP_2(SWAP_4(SWAP_8(early)))), in.keys + size - WIDTH - i);
+        STORE(SWAP_1(SWAP_2(SWAP_4(SWAP_8(late)))), home.keys + i);
+        STORE(SWAP_1(SWAP_2(SWAP_4(SWAP_8(early)))), home.keys + size - WIDTH - i);
     }
     ROLLED for (; i < end; ++i) {
         const Stored early = in.keys[i];
-        in.keys[i] = in.keys[size - 1 - i];
-        in.keys[size - 1 - i] = early;
+        home.keys[i] = in.keys[size - 1 - i];
+        home.keys[size - 1 - i] = early;
+    }
+    if (size % 2 == 1 && get_group_id(0) == 0) {
+        home.keys[size / 2] = in.keys[size / 2];
     }
 }
 
@@ -167,8 +184,9 @@ INLINE bool place_stripe(global uchar* tables, ulong* cursors) {
 }
 
 WORKER_KERNEL void split(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(scratch),
-                         ARRAYS_PARAMETER(home), ulong size, ulong flip, uint seed) {
+                         ARRAYS_PARAMETER(home), BOUNDS_PARAMETER, ulong flip, uint seed) {
     WORK_ALONE()
+    const ulong size = BOUNDS.count;
     global uchar* tables = REGION(tables);
     if (!follows(tables, COUNTED, seed)) {
         return;
@@ -219,11 +237,14 @@ INLINE void fill_single_valued(global const Cut* cut, Arrays scratch, Arrays hom
 }
 
 // `warm` is room for `warm_size` entries for each work-item, which stays in its cache. A larger bucket
-// works in `roomy` instead. Without `was_cut` the input is small, and is one bucket for one work-item.
+// works in `roomy` instead. Without `was_cut` the input is small, and is one bucket for one work-item. Buckets
+// from the place `needed` on are left unsorted.
 WORKER_KERNEL void finish(REGION_PARAMETER(tables), uint was_cut, ulong workspaces, ARRAYS_PARAMETER(in),
                           ARRAYS_PARAMETER(scratch), ARRAYS_PARAMETER(home), ARRAYS_PARAMETER(roomy),
-                          ARRAYS_PARAMETER(warm), ulong warm_size, ulong size, ulong flip, uint leaf_goal, uint seed) {
+                          ARRAYS_PARAMETER(warm), ulong warm_size, BOUNDS_PARAMETER, ulong flip, uint leaf_goal,
+                          ulong needed, uint seed) {
     WORK_ALONE()
+    const ulong size = BOUNDS.count;
     global uchar* tables = REGION(tables);
     global Cut* cut = was_cut ? CUT(tables) : 0;
     const Arrays scratch = ARRAYS(scratch);
@@ -241,7 +262,7 @@ WORKER_KERNEL void finish(REGION_PARAMETER(tables), uint was_cut, ulong workspac
          bucket = cut ? atomic_inc(&cut->next_bucket) : 1) {
         const ulong begin = cut ? cut->starts[bucket] : 0;
         const ulong length = cut ? cut->starts[bucket + 1] - begin : size;
-        if (length > 0 && !(cut && cut->digit.single_valued[bucket])) {
+        if (length > 0 && begin < needed && !(cut && cut->digit.single_valued[bucket])) {
             const Arrays second = length <= warm_size ? advance(ARRAYS(warm), get_group_id(0) * warm_size)
                                                       : advance(ARRAYS(roomy), begin);
             sort_bucket(advance(scratch, begin), second, advance(home, begin), length, leaf_goal, flip, space);

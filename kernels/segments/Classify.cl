@@ -11,7 +11,7 @@ GROUP_KERNEL void clear_census(REGION_PARAMETER(lists)) {
 }
 
 // A group claims a stretch of each list at once, which also keeps neighbouring segments together.
-GROUP_KERNEL void classify(REGION_PARAMETER(lists), Classes classes, BOUNDS_PARAMETER, global uint* error_flag) {
+GROUP_KERNEL void classify(REGION_PARAMETER(lists), Classes classes, BOUNDS_PARAMETER) {
     local uint sizes[CLASSES];
     global uint* lists = (global uint*)REGION(lists);
     const Bounds bounds = BOUNDS;
@@ -21,12 +21,12 @@ GROUP_KERNEL void classify(REGION_PARAMETER(lists), Classes classes, BOUNDS_PARA
     SYNC();
     const ulong segment = (ulong)get_group_id(0) * GROUP + ITEM_ID;
     ulong length = 0;
-    if (segment < segments) {
+    if (segment < bounds.segments) {
         const ulong begin = segment_begin(bounds, segment);
         const ulong end = segment_begin(bounds, segment + 1);
-        if (is_bad(bounds, segment, begin, end)) {
+        if (is_bad(bounds, begin, end)) {
             atomic_or(&CENSUS(lists)->bad, 1U);
-            atomic_or(error_flag, 1U);
+            atomic_or(error_flag, BAD_OFFSETS);
         }
         length = end - begin;
     }

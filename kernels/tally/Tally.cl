@@ -9,12 +9,12 @@
 #error "it takes keys of 8 or 16 bits alone, and COUNTERS must be a power of two"
 #endif
 
-#define KEYS (1U << KEY_BITS)
+#define POSSIBLE_KEYS (1U << KEY_BITS)
 
 // Too many keys for the counters are cut into slices, and each group counts one slice. Few keys get several counters
 // each, which keeps the lanes in different memory banks.
-#define SLICES CEIL_DIV(KEYS, COUNTERS)
-#define SLICE (KEYS / SLICES)
+#define SLICES CEIL_DIV(POSSIBLE_KEYS, COUNTERS)
+#define SLICE (POSSIBLE_KEYS / SLICES)
 #define COPIES (COUNTERS / SLICE)
 
 #define KEYS_A_WORD (32 / KEY_BITS)
@@ -27,13 +27,13 @@ INLINE uint unaligned_keys(global const Stored* keys, uint count) {
 
 // The order of the counters does not matter yet, so they go by a key's own bits.
 INLINE void count_key(uint bits, uint slice, local uint* counters) {
-    const uint counter = bits % KEYS - slice * SLICE;
+    const uint counter = bits % POSSIBLE_KEYS - slice * SLICE;
     if (SLICES == 1 || counter < SLICE) {
         atomic_inc(counters + counter * COPIES + ITEM_ID % COPIES);
     }
 }
 
-GROUP_KERNEL void tally(REGION_PARAMETER(tables), ARRAYS_PARAMETER(in), uint count, ulong flip) {
+GROUP_KERNEL void tally(REGION_PARAMETER(tables), KEYS_PARAMETER(in), uint count, ulong flip) {
     local uint counters[COUNTERS];
     global uint* tables = (global uint*)REGION(tables);
     for (uint i = ITEM_ID; i < COUNTERS; i += GROUP) {
@@ -90,16 +90,16 @@ GROUP_KERNEL void start_runs(REGION_PARAMETER(tables)) {
     }
     SYNC();
     const uint key = first + ITEM_ID;
-    const uint start = group_scan(key < KEYS ? tables[key] : 0, spare);
-    if (key < KEYS) {
-        tables[KEYS + key] = before + start;
+    const uint start = group_scan(key < POSSIBLE_KEYS ? tables[key] : 0, spare);
+    if (key < POSSIBLE_KEYS) {
+        tables[POSSIBLE_KEYS + key] = before + start;
     }
 }
 
 // Each wave writes `rows` neighbouring rows of vectors.
-GROUP_KERNEL void write_runs(REGION_PARAMETER(tables), ARRAYS_PARAMETER(out), uint count, ulong flip, uint rows) {
+GROUP_KERNEL void write_runs(REGION_PARAMETER(tables), KEYS_PARAMETER(out), uint count, ulong flip, uint rows) {
     global const uint* tables = (global const uint*)REGION(tables);
-    global const uint* starts = tables + KEYS;
+    global const uint* starts = tables + POSSIBLE_KEYS;
     global Stored* keys = out_keys + out_keys_at;
     const uint head = unaligned_keys(keys, count);
     const uint vectors = (count - head) / KEYS_A_VECTOR;
@@ -107,19 +107,19 @@ GROUP_KERNEL void write_runs(REGION_PARAMETER(tables), ARRAYS_PARAMETER(out), ui
     RunCursor cursor = {0, 0};
     ROLLED for (uint at = first; at < min(first + rows * LANES, vectors); at += LANES) {
         const uint position = head + at * KEYS_A_VECTOR;
-        cursor = seek_run(cursor, starts, KEYS, position);
+        cursor = seek_run(cursor, starts, POSSIBLE_KEYS, position);
         if (cursor.end - position >= KEYS_A_VECTOR) {
-            ((global uint4*)(keys + head))[at] = decode(cursor.run, flip) * (UINT_MAX / (KEYS - 1));
+            ((global uint4*)(keys + head))[at] = decode(cursor.run, flip) * (UINT_MAX / (POSSIBLE_KEYS - 1));
             continue;
         }
         ROLLED for (uint i = position; i < position + KEYS_A_VECTOR; ++i) {
-            cursor = seek_run(cursor, starts, KEYS, i);
+            cursor = seek_run(cursor, starts, POSSIBLE_KEYS, i);
             keys[i] = decode(cursor.run, flip);
         }
     }
     for (uint i = ITEM_ID; get_group_id(0) == 0 && i < count - vectors * KEYS_A_VECTOR; i += GROUP) {
         const uint position = i < head ? i : i + vectors * KEYS_A_VECTOR;
         const RunCursor start = {0, 0};
-        keys[position] = decode(seek_run(start, starts, KEYS, position).run, flip);
+        keys[position] = decode(seek_run(start, starts, POSSIBLE_KEYS, position).run, flip);
     }
 }

@@ -15,12 +15,6 @@
 #define WORKER_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 #endif
 
-// Opens each such kernel. Without it PoCL 7.1 adds barriers to loops, and runs a part of the kernel twice.
-#define WORK_ALONE()            \
-    if (get_local_id(0) != 0) { \
-        return;                 \
-    }
-
 // Vectors are loaded whole, and the lanes past the end are masked after a conversion. Oclgrind rejects any
 // uninitialised lane in a call of a built-in function, but follows each lane through a plain conversion.
 #ifdef SIMULATED

@@ -1,0 +1,39 @@
+// For picking some keys out and keeping their order, in two launches. Each work-group has one stripe of the keys. The
+// first launch counts what each stripe has, and in the second a group adds up the counts before its own.
+#include "block/Share.h"
+#include "core/Bounds.h"
+
+// Stripes are whole multiples of this, so that a work-item's 32 keys lie in one.
+#define STRIPE_UNIT (32 * GROUP)
+
+INLINE Span my_stripe(Span all) {
+    const ulong each = CEIL_DIV(all.end - all.begin, get_num_groups(0) * STRIPE_UNIT) * STRIPE_UNIT;
+    const Span stripe = {min(all.begin + each * get_group_id(0), all.end),
+                         min(all.begin + each * (get_group_id(0) + 1), all.end)};
+    return stripe;
+}
+
+// Sets this stripe's count in one row of `counts`, from each work-item's share of it.
+INLINE void set_stripe_count(global uint* counts, uint row, uint share, local uint* spare) {
+    uint before;
+    const uint sum = group_sum(share, &before, spare);
+    if (ITEM_ID == 0) {
+        counts[row * get_num_groups(0) + get_group_id(0)] = sum;
+    }
+}
+
+// The sum of a row over the first `stripes`.
+INLINE uint sum_of_stripes(global const uint* counts, uint row, uint stripes, local uint* spare) {
+    uint share = 0;
+    for (uint stripe = ITEM_ID; stripe < stripes; stripe += GROUP) {
+        share += counts[row * get_num_groups(0) + stripe];
+    }
+    uint before;
+    return group_sum(share, &before, spare);
+}
+
+// A loop over a stripe that may hold barriers. Each round, a work-item has the `each` keys from `at` on.
+#define FOR_ROUNDS(at, stripe, each)                                         \
+    ROLLED for (ulong round = (stripe).begin, at = round + ITEM_ID * (each); \
+                WHILE_BUSY(round < (stripe).end, round == (stripe).begin);   \
+                round += GROUP * (each), at += GROUP * (each))

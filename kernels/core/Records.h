@@ -1,0 +1,12 @@
+// What the host and all the kernels read. This file is C++ as well as OpenCL C.
+
+// The bits of the error flag, which kernels set when they find their input bad.
+enum { BAD_OFFSETS = 1, BAD_COUNT = 2, BAD_RANK = 4, BAD_INDEX = 8, TOO_MANY_GROUPS = 16 };
+
+// What the host knows of a job's segments.
+typedef struct {
+    ulong unit;                // the bytes of an offset, or the length of a row, or 0 for one range
+    ulong segments, capacity;  // the most that there are of each, and of keys
+    ulong offsets_at, live_at;
+    ulong live_bytes;
+} Extent;
