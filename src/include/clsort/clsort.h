@@ -34,7 +34,7 @@ enum {
     CLSORT_OUT_OF_RANGE = 2,  /* An array passes the end of its buffer. */
     CLSORT_OVERLAP = 3,       /* An array that is written overlaps another. */
     CLSORT_WRONG_CONTEXT = 4, /* A buffer or an event is not of the queue's context. */
-    CLSORT_BAD_OFFSETS = 5,
+    CLSORT_BAD_OFFSETS = 5,   /* Or a live count, a rank or an index is out of range, or groups lack room. */
     CLSORT_OUT_OF_MEMORY = 6,
     CLSORT_NO_DEVICE = 7,
     CLSORT_DEVICE_FAILURE = 8, /* An OpenCL call failed. The arrays that the sort writes may hold anything. */
@@ -53,14 +53,37 @@ enum {
     CLSORT_U16 = 8,
     CLSORT_F16 = 9,
     CLSORT_I8 = 10,
-    CLSORT_U8 = 11
+    CLSORT_U8 = 11,
+    CLSORT_BF16 = 12
 };
 
 /* Operations. Equal keys keep their input order in all of them, in both directions. */
 enum {
-    CLSORT_SORT = 0,    /* Sorts the keys in place. With a value_size, each carries its value along. */
-    CLSORT_ARGSORT = 1, /* Only reads the keys. values[i] becomes the index of the key that sorts to place i. */
-    CLSORT_TOP = 2      /* Only reads the keys. The first `top` of the order go to top_keys, their indices to values. */
+    /* Sorts the keys in place. With a value_size from 1 to 256, each carries its value along. */
+    CLSORT_SORT = 0,
+    /* The others only read the keys. values[i] becomes the index of the key that sorts to place i. */
+    CLSORT_ARGSORT = 1,
+    /* The first `top` keys of each segment's order go to top_keys, and their indices to values. */
+    CLSORT_TOP = 2,
+    /* For each segment, the keys that would sort to the `top` places in `ranks`, from 0, go to out_keys. */
+    CLSORT_RANKS = 3,
+    /* Finds the runs of equal keys, of which there is room for `top`. The first key of each goes to out_keys, if given,
+     * and their number to group_count. values gets top + 1 starts, and those after the last run's are the count. */
+    CLSORT_GROUPS = 4,
+    /* The keys are indices. out_values[i] becomes values[keys[i]], of which there are source_count. */
+    CLSORT_GATHER = 5
+};
+
+/* Flags. */
+enum {
+    /* A sort leaves its input, and writes out_keys and out_values. An argsort writes out_keys too. */
+    CLSORT_APART = 1,
+    /* NaNs come last in both directions and are equal to each other, and -0 is equal to +0. */
+    CLSORT_NUMPY_ORDER = 2,
+    /* The indices of an argsort or of top-k count from the start of each one's segment. */
+    CLSORT_LOCAL_INDICES = 4,
+    /* `ranks` holds doubles from 0 to 1. Among n keys, q stands for the rank floor(q * (n - 1)). */
+    CLSORT_QUANTILES = 8
 };
 
 /* Options. For each, a null sorter stands for the one that the process shares. */
@@ -102,6 +125,13 @@ typedef struct clsort_array {
     uint64_t offset;
 } clsort_array;
 
+/* A further array of `count` keys. */
+typedef struct clsort_keys {
+    clsort_array keys;
+    uint32_t key_type;
+    uint32_t descending;
+} clsort_keys;
+
 /* Start from all zeros, and set `size`. Later releases only add fields at the end, whose zero changes nothing. */
 typedef struct clsort_request {
     uint32_t size; /* sizeof(clsort_request) */
@@ -111,18 +141,36 @@ typedef struct clsort_request {
     uint64_t count;
     clsort_array keys;
     clsort_array values;
-    uint32_t value_size; /* The bytes of a value or an index: 4 or 8, or 0 for none. */
+    uint32_t value_size; /* The bytes of a value, or 4 or 8 for an index or a start, or 0 for none. */
 
     /* Segments, each sorted on its own: rows of row_length keys, or else, with an offset_size of 4 or 8, the ranges
-     * between segment_count + 1 offsets that start at 0, never fall, and end at the count. */
+     * between segment_count + 1 offsets that never fall, nor pass the count. Keys outside are left alone. */
     uint32_t offset_size;
     uint64_t row_length;
     uint64_t segment_count;
     clsort_array offsets;
 
-    /* For CLSORT_TOP, which writes the lesser of top and count. It may go without top_keys, or without values. */
+    /* Segment s has its results from s * top on, and one with fewer keys writes fewer. CLSORT_TOP may go without
+     * top_keys, or without values. */
     uint64_t top;
     clsort_array top_keys;
+
+    uint32_t flags;
+
+    /* With a live_count_size of 4 or 8, the number of keys is read from live_count when the job runs, and `count` is
+     * the most that it may be. */
+    uint32_t live_count_size;
+    clsort_array live_count;
+
+    clsort_array out_keys;
+    clsort_array out_values;
+    clsort_array ranks;       /* Of uint64_t, or of double. */
+    clsort_array group_count; /* One integer of value_size bytes. */
+    uint64_t source_count;
+
+    /* For CLSORT_ARGSORT: up to 7 further arrays, each of which orders what those before it leave tied. */
+    const clsort_keys* more_keys;
+    uint64_t more_key_count;
 } clsort_request;
 
 /* A sorter on this queue, in order or not, which it retains. With a null queue, on the machine's best device. */
@@ -152,8 +200,9 @@ CLSORT_API clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_requ
 CLSORT_API clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* request, uint32_t wait_count,
                                         struct _cl_event* const* wait_list, struct _cl_event** done);
 
-/* Waits for the queue. Gives CLSORT_BAD_OFFSETS if, since the last call, a sort found its offsets in device memory
- * bad, and CLSORT_DEVICE_FAILURE if an event that a sort waited for failed. Such a sort does nothing. */
+/* Waits for the queue. Gives CLSORT_BAD_OFFSETS if, since the last call, a job found offsets, a count, a rank or
+ * an index in device memory bad, and CLSORT_DEVICE_FAILURE if an event that it waited for failed. Such a job leaves its
+ * input as it was. */
 CLSORT_API clsort_status clsort_finish(clsort_sorter* sorter);
 
 /* Sorts host memory, which may be larger than the device's, and returns when the result is there. A null sorter

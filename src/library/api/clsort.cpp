@@ -4,14 +4,18 @@
 
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
+#include "base/text.hpp"
 #include "engine/reserve.hpp"
+#include "ops/operation.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
 #include "trial/audit.hpp"
-#include "base/text.hpp"
 
 namespace clsort {
+
+// namespace device
+
 namespace {
 
 /// What the shared sorter may keep between sorts, since nobody can destroy it.
@@ -29,9 +33,9 @@ void keep(std::array<char, size>& place, std::string_view text) {
     place[text.copy(place.data(), size - 1)] = '\0';
 }
 
-void note_path(const PreparedSort& sort) {
-    keep(last_path, sort.path);
-    keep(last_detour, sort.detour);
+void note_path(std::string_view path, std::string_view detour = "") {
+    keep(last_path, path);
+    keep(last_detour, detour);
 }
 
 clsort_status fail(clsort_status status, std::string_view cause) {
@@ -74,6 +78,20 @@ clsort_status guarded(Work work) noexcept {
     }
 }
 
+std::string describe_faults(std::uint32_t faults) {
+    std::string text;
+    for (const auto& [bit, words] :
+         {std::pair{device::BAD_OFFSETS,
+                    "a sort was skipped, because its offsets in device memory fall, or pass the count"},
+          {device::BAD_COUNT, "a job was skipped, because its live count is above the capacity, or is not whole rows"},
+          {device::BAD_RANK, "a rank or a quantile is out of range"},
+          {device::BAD_INDEX, "an index of a gather is out of range"},
+          {device::TOO_MANY_GROUPS, "there are more groups than there is room for"}}) {
+        text += (faults & bit) != 0 ? fmt::format("{}{}", text.empty() ? "" : "; and ", words) : "";
+    }
+    return text;
+}
+
 void require_present(const void* pointer, const char* what) {
     if (pointer == nullptr) {
         throw Rejection{CLSORT_BAD_ARGUMENT, "{} is null", what};
@@ -90,12 +108,15 @@ clsort_status with_sorter(clsort_sorter* sorter, Work work) noexcept {
 }
 
 cl::CommandQueue open_queue(const clsort_setup& setup) {
-    const auto text = [](const char* given) { return given != nullptr ? std::optional<std::string>{given} : std::nullopt; };
+    const auto text = [](const char* given) {
+        return given != nullptr ? std::optional<std::string>{given} : std::nullopt;
+    };
     const DeviceChoice choice{text(setup.platform), text(setup.device_type), text(setup.device)};
     // A misspelt type is a bad argument even where there is no driver.
     parse_device_type(choice.type.value_or("all"));
     const cl::Device device = select_device(take_inventory(), choice).device;
-    return {cl::Context{device}, device, setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    return {cl::Context{device}, device,
+            setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
 }
 
 clsort_sorter* create(const clsort_setup& setup) {
@@ -113,12 +134,45 @@ clsort_sorter& or_shared(clsort_sorter* sorter) {
     return *shared;
 }
 
+void sort_host(clsort_sorter& sorter, bool shared, const Request& request, const HostPointers& data) {
+    const auto [method, check_results] = sorter.settings();
+    if (info(method.algorithm).on_host) {
+        sort_without_device(method.algorithm, request, data.keys);
+        note_path(info(method.algorithm).name);
+        return;
+    }
+    const auto audit = check_results ? std::optional{Audit{request, data}} : std::nullopt;
+    std::unique_lock lock{sorter.host_mutex};
+    const std::shared_ptr<const PreparedSort> sort = sorter.host.sort(request, method, data);
+    if (shared) {
+        sorter.host.trim(shared_sorter_keeps);
+    }
+    lock.unlock();
+    if (!sort) {
+        note_path("host");
+        return;
+    }
+    note_path(sort->path, sort->detour);
+    if (const auto fault = audit ? audit->find_fault() : std::nullopt) {
+        sorter.engine.pathfinder().give_up(*sort, fmt::format("in a sort of {} keys, {}", request.count, *fault));
+        const DeviceFacts& facts = sorter.engine.facts();
+        throw Rejection{CLSORT_WRONG_RESULT,
+                        "{} gave a wrong result on {} with its driver, {} {}: {}",
+                        sort->path,
+                        facts.name,
+                        facts.platform,
+                        facts.driver,
+                        *fault};
+    }
+}
+
 void set_number(clsort_sorter::Settings& settings, std::uint32_t option, std::uint64_t value) {
     switch (option) {
         case CLSORT_OPTION_DEVICE_MEMORY: settings.method.memory_limit = value > 0 ? value : uncapped; break;
         case CLSORT_OPTION_CHECK_RESULTS: settings.check_results = value != 0; break;
         case CLSORT_OPTION_LOCAL_SIZE:
-            require_argument(value <= 1 << 20 || value == CLSORT_DRIVERS_CHOICE, "no device has a local size of {}", value);
+            require_argument(value <= 1 << 20 || value == CLSORT_DRIVERS_CHOICE, "no device has a local size of {}",
+                             value);
             settings.method.local_size = value == CLSORT_DRIVERS_CHOICE ? drivers_choice : static_cast<unsigned>(value);
             settings.method.local_size = value > 0 ? settings.method.local_size : std::nullopt;
             break;
@@ -182,22 +236,23 @@ void clsort_destroy(clsort_sorter* sorter) {
 clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value) {
     return guarded([&] {
         clsort_sorter& self = or_shared(sorter);
-self.change_settings([&](auto& settings) { set_number(settings, option, value); });
-if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0) {
-self.engine.trim(value);
-}
-});
+        self.change_settings([&](auto& settings) { set_number(settings, option, value); });
+        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0) {
+            self.engine.trim(value);
+        }
+    });
 }
 
 clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text) {
-return guarded([&] { or_shared(sorter).change_settings([&](auto& settings) { set_text(settings, option, text); }); });
+    return guarded(
+        [&] { or_shared(sorter).change_settings([&](auto& settings) { set_text(settings, option, text); }); });
 }
 
 clsort_status clsort_release_memory(clsort_sorter* sorter) {
-return with_sorter(sorter, [](clsort_sorter& self) {
-const std::lock_guard lock{self.host_mutex};
-self.host.trim(0);
-});
+    return with_sorter(sorter, [](clsort_sorter& self) {
+        const std::lock_guard lock{self.host_mutex};
+        self.host.trim(0);
+    });
 }
 
 clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request) {
@@ -211,9 +266,10 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
         const Call call = read_call(request);
         const cl::Context& context = self.engine.programs().context();
         cl::Event event;
-        note_path(*self.engine.enqueue(call.request, self.settings().method, device_arrays(call, context),
-                                       read_wait_list(wait_count, wait_list, context),
-                                       done != nullptr ? &event : nullptr));
+        const auto sort =
+            self.engine.enqueue(call.request, self.settings().method, device_arrays(call, context),
+                                read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
+        note_path(sort->path, sort->detour);
         if (done != nullptr) {
             *done = std::exchange(event(), nullptr);
         }
@@ -223,15 +279,13 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
 clsort_status clsort_finish(clsort_sorter* sorter) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
         const Mishaps mishaps = self.engine.finish();
-        constexpr const char* bad_offsets =
-            "a sort was skipped, because its offsets in device memory do not start at 0, or fall, or do not end at the "
-            "count";
+        const std::string faults = describe_faults(mishaps.faults);
         if (mishaps.failed) {
             throw Rejection{CLSORT_DEVICE_FAILURE, "a sort failed, or an event of its wait list did{}{}",
-                            mishaps.bad_offsets ? "; and " : "", mishaps.bad_offsets ? bad_offsets : ""};
+                            faults.empty() ? "" : "; and ", faults};
         }
-        if (mishaps.bad_offsets) {
-            throw Rejection{CLSORT_BAD_OFFSETS, "{}", bad_offsets};
+        if (!faults.empty()) {
+            throw Rejection{CLSORT_BAD_OFFSETS, "{}", faults};
         }
     });
 }
@@ -240,33 +294,10 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
     return guarded([&] {
         const Call call = read_call(request);
         const HostPointers data = host_arrays(call);
-        clsort_sorter& self = or_shared(sorter);
-        const auto [method, check_results] = self.settings();
-        if (info(method.algorithm).on_host) {
-sort_without_device(method.algorithm, call.request, data.keys);
-keep(last_path, info(method.algorithm).name);
-keep(last_detour, "");
-return;
-}
-const auto audit = check_results ? std::optional{Audit{call.request, data}} : std::nullopt;
-        std::unique_lock lock{self.host_mutex};
-        const std::shared_ptr<const PreparedSort> sort = self.host.sort(call.request, method, data);
-        if (sorter == nullptr) {
-            self.host.trim(shared_sorter_keeps);
-        }
-        lock.unlock();
-        note_path(*sort);
-        if (const auto fault = audit ? audit->find_fault() : std::nullopt) {
-            self.engine.pathfinder().give_up(*sort,
-                                             fmt::format("in a sort of {} keys, {}", call.request.count, *fault));
-            const DeviceFacts& facts = self.engine.facts();
-            throw Rejection{CLSORT_WRONG_RESULT,
-                            "{} gave a wrong result on {} with its driver, {} {}: {}",
-                            sort->path,
-                            facts.name,
-                            facts.platform,
-                            facts.driver,
-                            *fault};
+        const Request known = check_host_input(call.request, data);
+        sort_host(or_shared(sorter), sorter == nullptr, known, data);
+        if (const auto check = find_job(known.job_number())->check_outcome) {
+            check(known, data);
         }
     });
 }

@@ -23,11 +23,12 @@ template <class Record>
 Record widen(const Record* given, std::uint32_t first_size, const char* what) {
     require_argument(given != nullptr, "the {} is null", what);
     require_argument(given->size >= first_size && given->size <= 4096,
-            "the {0}'s size is {1}; set it to sizeof(clsort_{0}), which is {2}", what, given->size, sizeof *given);
+                     "the {0}'s size is {1}; set it to sizeof(clsort_{0}), which is {2}", what, given->size,
+                     sizeof *given);
     const std::span bytes{reinterpret_cast<const std::byte*>(given), given->size};
     const std::size_t known = std::min(bytes.size(), sizeof *given);
     require_argument(std::ranges::all_of(bytes.subspan(known), [](std::byte each) { return each == std::byte{}; }),
-            "the {} sets fields that only a later clsort than {} has", what, clsort_version());
+                     "the {} sets fields that only a later clsort than {} has", what, clsort_version());
     Record whole{};
     std::memcpy(&whole, given, known);
     return whole;
@@ -49,6 +50,55 @@ Segments read_segments(const clsort_request& given) {
         throw Rejection{CLSORT_BAD_OFFSETS, "there are {} keys, and no segment to hold them", given.count};
     }
     return given.segment_count > 0 ? Segments{0, given.segment_count, given.offset_size} : Segments{};
+}
+
+std::uint8_t read_key_type(std::uint32_t number, std::uint32_t descending) {
+    require_argument(number >= 1 && number <= key_types.size(), "the key_type {} is none of CLSORT_I32 to CLSORT_BF16",
+                     number);
+    require_argument(descending <= 1, "descending is {}, not 0 or 1", descending);
+    return static_cast<std::uint8_t>(number);
+}
+
+void read_more_keys(const clsort_request& given, Call& call) {
+    require_argument(given.more_key_count == 0 || given.operation == CLSORT_ARGSORT,
+                     "further keys are for the operation CLSORT_ARGSORT");
+    require_argument(given.more_key_count <= most_more_keys, "there are {} further arrays of keys, and the limit is {}",
+                     given.more_key_count, most_more_keys);
+    require_argument(given.more_key_count == 0 || given.more_keys != nullptr, "more_keys is null");
+    for (std::size_t i = 0; i < given.more_key_count; ++i) {
+        const clsort_keys& more = given.more_keys[i];
+        call.request.more[i] = {read_key_type(more.key_type, more.descending), more.descending != 0};
+        call.arrays.more_keys[i] = more.keys;
+    }
+}
+
+/// An option that changes nothing is dropped, so that the job takes the plain kernels.
+void read_options(const clsort_request& given, const Job& job, Request& request) {
+    require_argument((given.flags & ~job.flags) == 0, "the operation {} does not take the flags {:#x}", job.number,
+                     given.flags & ~job.flags);
+    require_argument(given.live_count_size == 4 || given.live_count_size == 8 ||
+                         (given.live_count_size == 0 && !is_given(given.live_count)),
+                     "the live_count_size is {}, and a count has 4 or 8 bytes", given.live_count_size);
+    request.live_bytes = given.live_count_size;
+    const bool has_floats = request.type.is_float() || request.more_count() > 0;
+    request.floats = (given.flags & CLSORT_NUMPY_ORDER) != 0 && has_floats ? FloatOrder::numpy : FloatOrder::total;
+    request.local_indices = (given.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented();
+    request.quantiles = (given.flags & CLSORT_QUANTILES) != 0;
+}
+
+void drop_unwanted(const clsort_request& given, Call& call) {
+    const auto check = [&](const Use& use, const clsort_array& array, const char* field) {
+        require_argument(use.name != nullptr || !is_given(array), "the operation {} takes no {}", given.operation,
+                         field);
+    };
+    for_operands(check, call.uses, call.arrays,
+                 Operands<const char*>{"keys", "values", "offsets", "out_keys", "out_values", "live_count", "ranks",
+                                       "group_count"});
+    if (given.value_size == 0) {
+        call.uses.values = {};
+    } else if (call.uses.out_keys.optional && !is_given(call.arrays.out_keys)) {
+        call.uses.out_keys = {};
+    }
 }
 
 /// The memory of one array: bytes of a buffer, or with no buffer, addresses.
@@ -94,7 +144,7 @@ void use_common_parents(const Operands<Use>& uses, DeviceData& data) {
     };
     const auto move = [&](const Use& use, cl_mem root, DeviceArray& array) {
         if (root != array.buffer() && std::ranges::count(all, root) > 1) {
-            array = {cl::Buffer{root, true}, array.offset + array.buffer.getInfo<CL_MEM_OFFSET>() / use.element_bytes};
+            array = {cl::Buffer{root, true}, array.offset + array.buffer.getInfo<CL_MEM_OFFSET>() / use.unit()};
         }
     };
     for_operands(find, data, roots);
@@ -104,9 +154,9 @@ void use_common_parents(const Operands<Use>& uses, DeviceData& data) {
 void check_offsets(const Request& request, const std::byte* offsets) {
     const auto at = [&](std::uint64_t index) { return segment_begin(request, offsets, index); };
     const std::uint64_t segments = request.segment_count();
-    if (at(0) != 0 || at(segments) != request.count) {
-        throw Rejection{CLSORT_BAD_OFFSETS, "the offsets run from {} to {}, and must run from 0 to the count, {}",
-                        at(0), at(segments), request.count};
+    if (at(segments) > request.count) {
+        throw Rejection{CLSORT_BAD_OFFSETS, "the offsets run to {}, which is past the count, {}", at(segments),
+                        request.count};
     }
     for (std::uint64_t index = 1; index <= segments; ++index) {
         if (at(index) < at(index - 1)) {
@@ -126,25 +176,29 @@ clsort_setup read_setup(const clsort_setup* given) {
 }
 
 Call read_call(const clsort_request* request_of_any_release) {
-    const clsort_request whole = widen(request_of_any_release, first_request_size, "request");
-    const clsort_request* given = &whole;
-    require_argument(given->key_type >= 1 && given->key_type <= key_types.size(),
-                     "the key_type {} is none of CLSORT_I32 to CLSORT_U8", given->key_type);
-    require_argument(given->descending <= 1, "descending is {}, not 0 or 1", given->descending);
-    require_argument(given->count <= most_elements, "{} keys are too many: the limit is 2^48", given->count);
-    const Job* job = find_job(given->operation);
-    require_argument(job != nullptr, "the operation {} is none of CLSORT_SORT, CLSORT_ARGSORT and CLSORT_TOP",
-                     given->operation);
-    Request request{key_types[given->key_type - 1], given->count, given->descending != 0};
-    job->read(whole, request);
-    request.segments = read_segments(whole);
-    const bool top = request.payload == Payload::top;
-    Call call{request, {given->keys, given->values, given->offsets, given->top_keys}, operands_of(request)};
-    if (top && given->value_size == 0) {
-        call.uses.values = {};
-    } else if (top && !is_given(given->top_keys)) {
-        call.uses.top_keys = {};
-    }
+    const clsort_request given = widen(request_of_any_release, first_request_size, "request");
+    const KeyType type = key_types[read_key_type(given.key_type, given.descending) - 1];
+    require_argument(given.count <= most_elements && given.source_count <= most_elements,
+                     "{} keys are too many: the limit is 2^48", std::max(given.count, given.source_count));
+    const Job* job = find_job(given.operation);
+    require_argument(job != nullptr, "the operation {} is none of CLSORT_SORT to CLSORT_GATHER", given.operation);
+    const bool top = given.operation == CLSORT_TOP;
+    require_argument(!top || !is_given(given.out_keys), "top-k writes top_keys, not out_keys");
+    Call call{{type, given.count, given.descending != 0},
+              {given.keys, given.values, given.offsets, top ? given.top_keys : given.out_keys, given.out_values,
+               given.live_count, given.ranks, given.group_count},
+              {}};
+    Request& request = call.request;
+    request.segments = read_segments(given);
+    read_more_keys(given, call);
+    read_options(given, *job, request);
+    job->read(given, request);
+    // Offsets of no segments are not one empty range, which would have results.
+    request.top = given.offset_size > 0 && given.segment_count == 0 ? 0 : request.top;
+    require_argument(request.top <= most_elements / std::max<std::uint64_t>(request.segment_count(), 1),
+                     "{} results for each segment are too many", request.top);
+    call.uses = job->operands(request);
+    drop_unwanted(given, call);
     return call;
 }
 
@@ -167,8 +221,8 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
         const cl_mem_flags flags = buffer.getInfo<CL_MEM_FLAGS>();
         require_argument(!use.written || (flags & CL_MEM_READ_ONLY) == 0, "the buffer of the {} is read-only",
                          use.name);
-        // Indices are read back while they are sorted.
-        require_argument((flags & CL_MEM_WRITE_ONLY) == 0 || (call.request.payload == Payload::top && !use.read),
+        // A sort reads back what it writes.
+        require_argument((flags & CL_MEM_WRITE_ONLY) == 0 || (!call.request.is_sort() && !use.read),
                          "the buffer of the {} is write-only", use.name);
         if (const std::uint64_t room = buffer.getInfo<CL_MEM_SIZE>() / use.element_bytes;
             given.offset > room || use.size > room - given.offset) {
@@ -180,7 +234,7 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
                             room};
         }
         extents.push_back(extent_in(use, buffer, given.offset));
-        array = {buffer, given.offset};
+        array = {buffer, given.offset * use.element_bytes / use.unit()};
     };
     for_operands(check, call.uses, call.arrays, data);
     check_apart(extents);
@@ -203,10 +257,24 @@ HostPointers host_arrays(const Call& call) {
     };
     for_operands(check, call.uses, call.arrays, data);
     check_apart(extents);
-    if (call.request.has_offsets()) {
-        check_offsets(call.request, data.offsets);
-    }
     return data;
+}
+
+Request check_host_input(const Request& request, const HostPointers& data) {
+    const std::uint64_t live =
+        request.live_bytes > 0 ? load_element(data.live_count, request.live_bytes, 0) : request.count;
+    const Request known = with_known_count(request, data.live_count);
+    if (live > request.count || known.count != live) {
+        throw Rejection{CLSORT_BAD_OFFSETS, "the live count {} is above the capacity, {}, or is not whole rows", live,
+                        request.count};
+    }
+    if (known.has_offsets()) {
+        check_offsets(known, data.offsets);
+    }
+    if (const auto check = find_job(known.job_number())->check_input) {
+        check(known, data);
+    }
+    return known;
 }
 
 std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context) {

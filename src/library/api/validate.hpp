@@ -19,9 +19,12 @@ struct Call {
 clsort_setup read_setup(const clsort_setup* given);
 Call read_call(const clsort_request* given);
 
-/// These check that the arrays exist, are large enough and do not overlap, and that offsets in host memory are right.
+/// These check that the arrays exist, are large enough and do not overlap.
 DeviceData device_arrays(const Call& call, const cl::Context& context);
 HostPointers host_arrays(const Call& call);
+
+/// Checks the offsets, count, ranks and indices that lie in host memory, and gives the request with its count known.
+Request check_host_input(const Request& request, const HostPointers& data);
 
 std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context);
 

@@ -14,6 +14,10 @@ namespace clsort {
 
 static_assert(std::endian::native == std::endian::little, "clsort handles keys as little-endian bit patterns");
 
+constexpr bool is_machine_word(unsigned bytes) {
+    return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
+}
+
 /// Calls visit(T{}) for the unsigned type of 1, 2, 4 or 8 bytes.
 template <class Visit>
 [[gnu::always_inline]] inline auto with_unsigned(unsigned bytes, Visit visit) {
@@ -39,7 +43,7 @@ template <class Visit>
     with_unsigned(bytes, [=](auto element) { std::memcpy(array + index * sizeof element, &bits, sizeof element); });
 }
 
-/// An uninitialised array of 1, 2, 4 or 8-byte elements, aligned so that a device can use it in place.
+/// An uninitialised array, aligned so that a device can use it in place. Only elements that are words can be indexed.
 class HostArray {
 public:
     HostArray() = default;

@@ -12,7 +12,9 @@ namespace clsort {
 namespace {
 
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
-    return static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
+    // Asking for the number of cores takes a system call.
+    return size <= grain ? (size > 0 ? 1 : 0)
+                         : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
 }
 
 }  // namespace

@@ -25,7 +25,9 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
         memory_.fence_with(fences_);
     }
     cl_uint none = 0;
-    error_flag_ = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+    for (cl::Buffer* flag : {&error_flag_, &ignored_flag_}) {
+        *flag = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+    }
 }
 
 std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
@@ -82,11 +84,13 @@ std::vector<cl::Buffer> Engine::staging(std::span<const std::uint64_t> sizes, st
 
 std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, const Method& method,
                                                     const DeviceData& data, std::vector<cl::Event> after,
-                                                    cl::Event* done) {
+                                                    cl::Event* done, Faults faults) {
     std::shared_ptr<const PreparedSort> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
     auto [sizes, buffers] = fit(sort->scratch, method);
-    const Arena arena{std::move(buffers), {Packing::of(facts_), std::move(sizes)}, error_flag_};
+    const Arena arena{std::move(buffers),
+                      {Packing::of(facts_), std::move(sizes)},
+                      faults == Faults::reported ? error_flag_ : ignored_flag_};
     const auto work = [sort, data, arena](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
     launches_ += timeline_.add(work, std::move(after), watcher_, done);
     return sort;
@@ -116,7 +120,7 @@ Mishaps Engine::finish() {
         timeline_.add(collect, {}, {}, nullptr);
         lock.unlock();
         queue_.finish();
-        return {failed, error_flag != 0};
+        return {failed, error_flag};
     } catch (...) {
         // The read may still be under way.
         clFinish(queue_());

@@ -13,7 +13,7 @@ namespace clsort {
 /// What went wrong with sorts that were enqueued, and is known only once they have run.
 struct Mishaps {
     bool failed = false;
-    bool bad_offsets = false;
+    std::uint32_t faults = 0;  ///< The bits of kernels/core/Records.h.
 };
 
 /// Sorts on one queue's device, and keeps its programs and scratch between sorts. Its sorts run one after another,
@@ -39,9 +39,13 @@ public:
     /// Buffers for copies of host data, leaving room for `scratch`.
     std::vector<cl::Buffer> staging(std::span<const std::uint64_t> sizes, std::uint64_t scratch, const Method& method);
 
+    /// The host tests what lies in its own memory, so finish() should not tell of that again.
+    enum class Faults { reported, ignored };
+
     /// Sorts after these events, without waiting. If `done` is given, it is set to an event for the end.
     std::shared_ptr<const PreparedSort> enqueue(const Request& request, const Method& method, const DeviceData& data,
-                                                std::vector<cl::Event> after = {}, cl::Event* done = nullptr);
+                                                std::vector<cl::Event> after = {}, cl::Event* done = nullptr,
+                                                Faults faults = Faults::reported);
 
     /// Waits for the queue, and tells of the sorts since the last call.
     Mishaps finish();
@@ -84,6 +88,8 @@ private:
     Pool staging_{memory_};
     Pathfinder pathfinder_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
     cl::Buffer error_flag_;
+    cl::Buffer ignored_flag_;
+
     std::atomic<std::uint64_t> launches_ = 0;
     Watcher watcher_;
 };

@@ -52,7 +52,8 @@ void check_local_size(unsigned size, unsigned limit) {
 
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind) {
     const AlgorithmInfo& about = info(algorithm);
-    if (!operands_of(request).keys.written && request.value_bytes < index_bytes(request.count)) {
+    if ((request.payload == Payload::indices || request.payload == Payload::top) &&
+        request.value_bytes < index_bytes(request.count)) {
         throw Refusal{Fault::usage, "4-byte indices cannot number {} keys", request.count};
     }
     if (constexpr std::uint64_t limit = 1U << 31; request.segment_count() >= limit) {
@@ -68,6 +69,10 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
     }
     if (request.payload != Payload::none) {
         throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can",
+                      about.name};
+    }
+    if (!request.is_plain()) {
+        throw Refusal{Fault::usage, "{} takes no second buffer, live count or other order, as auto and radix do",
                       about.name};
     }
     const std::uint64_t quadratic_limit = about.on_host || kind == DeviceKind::cpu ? 1 << 19 : 1 << 22;
@@ -112,6 +117,12 @@ std::vector<Request> reserve_sizes(const Request& request) {
     std::vector<Request> sizes;
     for (std::uint64_t units = request.count / unit; units > 0; units -= units / 50 + 1) {
         sizes.push_back(request.shortened(units * unit));
+    }
+    // Fewer segments are longer, and may suit another operation.
+    for (std::uint64_t segments = request.is_sort() ? 0 : request.segments.ragged; segments > 0;
+         segments -= segments / 50 + 1) {
+        sizes.push_back(request);
+        sizes.back().segments.ragged = segments;
     }
     std::ranges::reverse(sizes);
     return sizes;

@@ -24,8 +24,9 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
 /// If the problem names an algorithm, that one runs for `wanted`.
 Scratch check_feasible(Algorithm wanted, Problem problem, std::uint64_t memory_limit = uncapped);
 
-/// The request at rising counts, 2% apart, up to its own. Fewer keys may need other kernels, and even more scratch.
-/// Between them these use every such kernel, and the most scratch that they need, with headroom, serves any count.
+/// The request at rising counts, 2% apart, up to its own, and likewise with fewer offsets. Fewer keys may need other
+/// kernels, and even more scratch. Between them these use every such kernel, and the most scratch that they need, with
+/// headroom, serves any count.
 std::vector<Request> reserve_sizes(const Request& request);
 
 }  // namespace clsort

@@ -22,6 +22,16 @@ void keep_room(HostArray& array, const Use& use) {
     }
 }
 
+bool suits_pieces(const Request& request) {
+    if (request.more_count() > 0) {
+        throw TooLittleMemory{
+            Fault::failure,
+            "too little device memory: an argsort by several keys is not done in pieces, and these {} keys do not fit",
+            request.count};
+    }
+    return request.is_sort() || (request.payload == Payload::top && !request.is_segmented());
+}
+
 /// Indices come from the device, and a faulty one must not make the host read outside an array.
 std::uint64_t checked_index(std::uint64_t index, std::uint64_t count) {
     if (index >= count) {
@@ -53,9 +63,15 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
         const Room available = room(method);
         const auto scratch = available.scratch(request);
         const bool fits = scratch && operand_bytes(request) + *scratch <= available.bytes;
-        // In pieces, an argsort is a sort of pairs whose keys are not brought back.
-        Request pieces = request;
-        pieces.payload = request.payload == Payload::indices ? Payload::values : request.payload;
+        if (!fits && !suits_pieces(request)) {
+            // These read each key about once, which is quicker than taking it to the device.
+            find_job(request.job_number())->on_host(request, data);
+            return nullptr;
+        }
+        // In pieces, every sort is in place, and an argsort is a sort of pairs.
+        Request pieces =
+            request.as(request.payload == Payload::indices ? Payload::values : request.payload, request.value_bytes);
+        pieces.top = request.top;
         const PiecePlan plan = fits ? PiecePlan{request, *scratch, {}} : plan_pieces(pieces, data.offsets, available);
         std::shared_ptr<const PreparedSort> prepared;
         try {
@@ -95,15 +111,26 @@ void HostSorter::sort_in_pieces(const Request& request, Job job) {
             for_operands(keep_room, runs_, operands_of(batch.request));
         }
     }
-    if (request.payload == Payload::indices) {
-        job.to.keys = nullptr;
-        parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+    prepare_outputs(request, job);
+    sort_batches(request, job);
+}
+
+void HostSorter::prepare_outputs(const Request& request, Job& job) {
+    job.to.keys = request.apart ? job.from.out_keys : (request.moves_keys() ? job.from.keys : nullptr);
+    job.to.values = request.apart && request.payload == Payload::values ? job.from.out_values : job.from.values;
+    const bool local = request.local_indices && request.is_segmented();
+    const auto edge = [&](std::uint64_t range) {
+        return segment_begin(request, job.from.offsets, local ? range : range * request.segment_count());
+    };
+    for (std::uint64_t range = 0; request.payload == Payload::indices && range < (local ? request.segment_count() : 1);
+         ++range) {
+        const std::uint64_t first = edge(range);
+        parallel_ranges(edge(range + 1) - first, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
             for (std::uint64_t index = begin; index < end; ++index) {
-                store_element(job.to.values, request.value_bytes, index, index);
+                store_element(job.to.values, request.value_bytes, first + index, local ? index : first + index);
             }
         });
     }
-    sort_batches(request, job);
 }
 
 void HostSorter::sort_batches(const Request& request, const Job& job) {
@@ -138,13 +165,13 @@ void HostSorter::sort_long_range(const Batch& range, const Job& job) {
     const auto part = [&](std::uint64_t index) {
         return request.shortened(std::min(size, request.count - index * size));
     };
-    const HostPointers sorted = runs_.pointers();
+    const HostPointers sorted = pointers_to(runs_);
     transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
         return piece_of(part(index), advance(request, job.from, range.begin + index * size),
                         advance(request, sorted, index * size));
     });
 
-    const Runs runs{sorted.keys, request.type, request.descending, request.count, size};
+    const Runs runs{sorted.keys, request.type, request.order(), request.count, size};
     transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
         Piece piece{part(index), {}, advance(request, job.to, range.begin + index * size)};
         const std::vector<std::uint64_t> begins = runs.cut(index * size);
@@ -170,7 +197,7 @@ void HostSorter::select(const Request& request, const Job& job) {
         const Request finalists = request.shortened(request.count / size * top + std::min(request.count % size, top));
         HostData best{{finalists.count, request.type.bytes}, {finalists.count, request.value_bytes}};
         transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
-            const HostPointers to = advance(request, best.pointers(), index * top);
+            const HostPointers to = advance(request, pointers_to(best), index * top);
             return piece_of(request.shortened(std::min(size, request.count - index * size)),
                             advance(request, {job.from.keys}, index * size), {nullptr, to.values, nullptr, to.keys});
         });
@@ -179,8 +206,7 @@ void HostSorter::select(const Request& request, const Job& job) {
             order.set(place, order[place] / top * size + best.values[checked_index(order[place], finalists.count)]);
         }
     } else {
-        sort({request.type, request.count, request.descending, Payload::indices, request.value_bytes}, job.method,
-             {job.from.keys, order.data()});
+        sort(request.as(Payload::indices, request.value_bytes), job.method, {job.from.keys, order.data()});
     }
     for (std::uint64_t place = 0; place < top; ++place) {
         checked_index(order[place], request.count);
@@ -188,8 +214,8 @@ void HostSorter::select(const Request& request, const Job& job) {
     parallel_ranges(top, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         const unsigned key_bytes = request.type.bytes;
         for (std::uint64_t place = begin; place < end; ++place) {
-            if (job.to.top_keys != nullptr) {
-                store_element(job.to.top_keys, key_bytes, place, load_element(job.from.keys, key_bytes, order[place]));
+            if (job.to.out_keys != nullptr) {
+                store_element(job.to.out_keys, key_bytes, place, load_element(job.from.keys, key_bytes, order[place]));
             }
             if (job.to.values != nullptr) {
                 store_element(job.to.values, request.value_bytes, place, order[place]);

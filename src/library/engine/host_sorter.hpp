@@ -12,7 +12,7 @@ public:
     explicit HostSorter(Engine& engine) : engine_{engine}, transfer_{engine} {}
 
     /// Returns when the result is there. The offsets must be right. A refusal comes before anything is written.
-    /// Gives the sort that ran, or that of the largest piece.
+    /// The count must be known. Gives the sort that ran, or that of the largest piece, or null if the host did the job.
     std::shared_ptr<const PreparedSort> sort(const Request& request, const Method& method, const HostPointers& data);
 
     /// Frees the host and device memory that is kept between sorts, if it is more than this.
@@ -28,6 +28,7 @@ private:
     };
 
     [[nodiscard]] Room room(const Method& method) const;
+    static void prepare_outputs(const Request& request, Job& job);
     void sort_in_pieces(const Request& request, Job job);
     std::shared_ptr<const PreparedSort> prepare_pieces(const PiecePlan& plan, const Method& method);
     void sort_batches(const Request& request, const Job& job);

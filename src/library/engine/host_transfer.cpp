@@ -29,7 +29,7 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
     };
     for_operands(borrow, operands_of(request), data, borrowed);
     try {
-        engine.enqueue(request, method, borrowed);
+        engine.enqueue(request, method, borrowed, {}, nullptr, Engine::Faults::ignored);
         for_operands([&](const DeviceArray& array) { memory.give_back(array.buffer); }, borrowed);
     } catch (...) {
         // The caller may free the arrays, so nothing may still be running on them.
@@ -42,8 +42,12 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
 
 Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to) {
     Piece piece{request, {}, to};
-    const auto add = [](const Use& use, const std::byte* array, HostParts& parts) {
-        if (use.read) {
+    // What the job leaves unwritten must come back as it was.
+    const bool leaves_keys_out =
+        segment_begin(request, from.offsets, request.segment_count()) - segment_begin(request, from.offsets, 0) <
+        request.count;
+    const auto add = [&](const Use& use, const std::byte* array, HostParts& parts) {
+        if (use.read || (array != nullptr && use.written && (use.sparse || leaves_keys_out))) {
             parts.emplace_back(array, use.bytes());
         }
     };
@@ -71,7 +75,7 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
     // A kernel may not read elements at odd addresses, as a packed structure has them.
     bool aligned = true;
     const auto test = [&](const Use& use, const std::byte* array) {
-        aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.element_bytes == 0);
+        aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.unit() == 0);
     };
     for_operands(test, operands_of(request), data);
     if (engine_.memory().works_in_place() && aligned) {
@@ -80,7 +84,7 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
     }
     const DeviceData staging = stage(request, method, scratch, 1).front();
     carry_piece(engine_.memory(), piece_of(request, data, data), staging,
-                [&] { engine_.enqueue(request, method, staging); });
+                [&] { engine_.enqueue(request, method, staging, {}, nullptr, Engine::Faults::ignored); });
 }
 
 void HostTransfer::carry_pieces(const Request& largest, const Method& method, std::uint64_t scratch,

@@ -18,8 +18,12 @@ std::string in_brief(const std::string& message) {
 
 }  // namespace
 
+Pathfinder::Shape Pathfinder::shape_of(const Request& request) {
+    return {request.payload, request.is_segmented(), request.apart, request.live_bytes > 0};
+}
+
 Pathfinder::Closure Pathfinder::closure(const std::string& path, const Request& request) {
-    return {path, request.type.name, request.value_bytes, request.payload, request.is_segmented()};
+    return {path, request.type.name, request.value_bytes, shape_of(request)};
 }
 
 Problem Pathfinder::pose(const Request& request, const Method& method) const {
@@ -138,7 +142,7 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
 
 void Pathfinder::earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method) {
     const Request& request = problem.request;
-    const auto role = [&](cl_kernel kernel) { return Role{kernel, request.payload, request.is_segmented()}; };
+    const auto role = [&](cl_kernel kernel) { return Role{kernel, shape_of(request)}; };
     // A trial for a few keys says little about many.
     const std::uint64_t count = std::clamp(request.count, least_scene_count, scene_count);
     const auto trusted = [&](cl_kernel kernel) { return 4 * tried_[role(kernel)] >= count; };

@@ -48,11 +48,14 @@ public:
     [[nodiscard]] std::uint64_t setbacks() const;
 
 private:
-    /// Routes are closed to sorts of one key type, size of value, payload and shape.
-    using Closure = std::tuple<std::string, std::string_view, unsigned, Payload, bool>;
-    /// A kernel, and the payload and shape that it was tried with.
-    using Role = std::tuple<cl_kernel, Payload, bool>;
+    /// What makes a job take other turns through the same kernels: its payload, segments, second buffer and live count.
+    using Shape = std::tuple<Payload, bool, bool, bool>;
+    /// Routes are closed to jobs of one key type, size of value and shape.
+    using Closure = std::tuple<std::string, std::string_view, unsigned, Shape>;
+    /// A kernel, and the shape that it was tried with.
+    using Role = std::pair<cl_kernel, Shape>;
 
+    [[nodiscard]] static Shape shape_of(const Request& request);
     [[nodiscard]] static Closure closure(const std::string& path, const Request& request);
     [[nodiscard]] Problem pose(const Request& request, const Method& method) const;
     [[nodiscard]] bool is_guarded(const Method& method) const;

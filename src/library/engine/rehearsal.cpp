@@ -24,13 +24,24 @@ cl::Buffer zeros(cl::CommandQueue& queue, std::uint64_t bytes) {
     return buffer;
 }
 
-HostData scene_input(const Request& request, std::string_view keys) {
+HostData scene_input(const Request& request, std::string_view keys, bool mostly_alive) {
     HostData data = generate(request, find_named(distributions, keys, "distribution"), 1);
-    // Among sorted keys, only a kernel that reads them all can find this one.
-    data.keys.set(request.count / 3, ~data.keys[request.count / 3]);
+    if (request.payload != Payload::gather && request.count > 0) {
+        // Among sorted keys, only a kernel that reads them all can find this one.
+        data.keys.set(request.count / 3, ~data.keys[request.count / 3]);
+    }
+    const bool keeps_bits = request.floats == FloatOrder::total || request.floats == FloatOrder::numpy;
+    for (std::uint64_t i = 0; request.floats != FloatOrder::total && request.type.is_float() && i < request.count;
+         ++i) {
+        const std::uint64_t key = i % 7 == 0 ? (data.keys[i] & request.type.sign()) : data.keys[i];
+        data.keys.set(i, keeps_bits ? key : request.type.standard_form(key));
+    }
     const std::vector<std::uint64_t> offsets = scene_offsets(request.count);
     for (std::uint64_t i = 0; i < data.offsets.size(); ++i) {
         data.offsets.set(i, offsets[i]);
+    }
+    if (request.live_bytes > 0 && !request.has_offsets()) {
+        data.live_count.set(0, request.shortened(request.count / 5 * (mostly_alive ? 4 : 1)).count);
     }
     return data;
 }
@@ -53,9 +64,11 @@ void rehearse(Programs& programs, const Scene& scene, cl::CommandQueue& queue, s
     for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; },
                  operands_of(request), arrays);
 
+    bool mostly_alive = false;
     for (const std::string_view keys : scene.keys) {
-        HostData data = scene_input(request, keys);
-        const Audit audit{request, data.pointers()};
+        mostly_alive = !mostly_alive;
+        HostData data = scene_input(request, keys, mostly_alive);
+        const Audit audit{with_known_count(request, data.live_count.data()), pointers_to(data)};
         const auto upload = [&](const HostArray& from, const DeviceArray& to) {
             if (from.bytes() > 0) {
                 queue.enqueueWriteBuffer(to.buffer, CL_TRUE, 0, from.bytes(), from.data());

@@ -47,9 +47,8 @@ Algorithm resolve(Algorithm algorithm, const Problem& problem) {
         return Algorithm::radix_cpu;
     }
     const Request& request = problem.request;
-    const bool small =
-        request.payload == Payload::none && request.count <= problem.tuning.changed<FusedTuning>().fused_limit;
-    return small && !request.is_segmented() ? Algorithm::bitonic_fused : Algorithm::radix;
+    const bool small = request.count <= problem.tuning.changed<FusedTuning>().fused_limit;
+    return small && request.suits_networks() ? Algorithm::bitonic_fused : Algorithm::radix;
 }
 
 std::vector<Route> routes_for(Algorithm wanted, const Problem& problem) {
@@ -71,7 +70,7 @@ std::vector<Route> routes_for(Algorithm wanted, const Problem& problem) {
         }
     }
     const Request& request = problem.request;
-    if (first != Algorithm::bitonic_fused && request.payload == Payload::none && !request.is_segmented()) {
+    if (first != Algorithm::bitonic_fused && request.suits_networks()) {
         routes.push_back({Algorithm::bitonic_fused});
     }
     return routes;

@@ -9,7 +9,6 @@ namespace clsort {
 
 // The rank at the cut is found a bit at a time. In each run, [low, high) holds the keys that share its bits so far.
 std::vector<std::uint64_t> Runs::cut(std::uint64_t taken) const {
-    const KeyOrder order{type, descending};
     std::vector<std::uint64_t> low;
     std::vector<std::uint64_t> high;
     for (std::uint64_t begin = 0; begin < count; begin += length) {

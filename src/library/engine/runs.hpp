@@ -11,7 +11,7 @@ namespace clsort {
 struct Runs {
     const std::byte* keys;
     KeyType type;
-    bool descending;
+    KeyOrder order;
     std::uint64_t count;
     std::uint64_t length;
 

@@ -9,46 +9,52 @@
 namespace clsort {
 namespace {
 
-constexpr int half_least_exponent = -24;
+/// The power of two that is the least float above 0.
+int least_exponent(KeyType type) {
+    const int bias = (1 << (type.bits() - type.mantissa_bits - 2)) - 1;
+    return 1 - bias - static_cast<int>(type.mantissa_bits);
+}
 
-std::uint64_t half_key(double number) {
-    const std::uint64_t sign = std::signbit(number) ? f16.sign() : 0;
+std::uint64_t short_float_key(KeyType type, double number) {
+    const std::uint64_t sign = std::signbit(number) ? type.sign() : 0;
     if (!std::isfinite(number)) {
-        return sign | f16.infinity() | (std::isnan(number) ? 0x200 : 0);
+        return sign | (std::isnan(number) ? type.standard_form(type.mask()) : type.infinity());
     }
     if (number == 0) {
         return sign;
     }
     // The significand's leading bit, or a carry from rounding, adds to the exponent field.
-    const int unit = std::max(std::ilogb(number) - 10, half_least_exponent);
+    const int unit = std::max(std::ilogb(number) - static_cast<int>(type.mantissa_bits), least_exponent(type));
     const auto significand = static_cast<std::uint64_t>(std::nearbyint(std::ldexp(std::abs(number), -unit)));
     return sign |
-           std::min((static_cast<std::uint64_t>(unit - half_least_exponent) << 10) + significand, f16.infinity());
+           std::min((static_cast<std::uint64_t>(unit - least_exponent(type)) << type.mantissa_bits) + significand,
+                    type.infinity());
 }
 
-double half_value(std::uint64_t key) {
-    const auto exponent = static_cast<int>((key & f16.infinity()) >> 10);
-    const auto mantissa = static_cast<double>(key & f16.mantissa_mask());
-    double magnitude = std::ldexp(exponent == 0 ? 2 * mantissa : 1024 + mantissa, exponent - 1 + half_least_exponent);
-    if (exponent == 31) {
+double short_float_value(KeyType type, std::uint64_t key) {
+    const auto exponent = static_cast<int>((key & type.infinity()) >> type.mantissa_bits);
+    const std::uint64_t mantissa = key & type.mantissa_mask();
+    const std::uint64_t significand = exponent == 0 ? 2 * mantissa : type.mantissa_mask() + 1 + mantissa;
+    double magnitude = std::ldexp(static_cast<double>(significand), exponent - 1 + least_exponent(type));
+    if ((key & type.infinity()) == type.infinity()) {
         magnitude = mantissa == 0 ? HUGE_VAL : std::nan("");
     }
-    return (key & f16.sign()) != 0 ? -magnitude : magnitude;
+    return (key & type.sign()) != 0 ? -magnitude : magnitude;
 }
 
 }  // namespace
 
 std::uint64_t float_key(KeyType type, double number) {
-    if (type == f16) {
-        return half_key(number);
+    if (type.bytes == 2) {
+        return short_float_key(type, number);
     }
     return type == f32 ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
                        : std::bit_cast<std::uint64_t>(number);
 }
 
 double float_value(KeyType type, std::uint64_t key) {
-    if (type == f16) {
-        return half_value(key);
+    if (type.bytes == 2) {
+        return short_float_value(type, key);
     }
     return type == f32 ? std::bit_cast<float>(static_cast<std::uint32_t>(key)) : std::bit_cast<double>(key);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -26,6 +27,12 @@ struct KeyType {
     [[nodiscard]] constexpr std::uint64_t mantissa_mask() const { return (std::uint64_t{1} << mantissa_bits) - 1; }
     [[nodiscard]] constexpr std::uint64_t infinity() const { return sign() - 1 - mantissa_mask(); }
 
+    /// +0 for either zero, and the positive quiet NaN for any NaN.
+    [[nodiscard]] constexpr std::uint64_t standard_form(std::uint64_t key) const {
+        const std::uint64_t magnitude = key & (sign() - 1);
+        return magnitude > infinity() ? sign() - 1 - mantissa_mask() / 2 : (magnitude == 0 ? 0 : key);
+    }
+
     constexpr bool operator==(const KeyType& other) const {
         return bytes == other.bytes && kind == other.kind && mantissa_bits == other.mantissa_bits;
     }
@@ -43,39 +50,58 @@ inline constexpr KeyType i64{"i64", 8, KeyKind::signed_integer};
 inline constexpr KeyType u64{"u64", 8, KeyKind::unsigned_integer};
 inline constexpr KeyType f64{"f64", 8, KeyKind::floating, 52};
 
-/// In the order of their numbers in clsort.h.
-inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f16, i8, u8};
+inline constexpr KeyType bf16{"bf16", 2, KeyKind::floating, 7};
 
-/// The bijection between keys and ranks: unsigned integers whose ascending order is the wanted order.
+/// In the order of their numbers in clsort.h.
+inline constexpr std::array key_types{i32, u32, f32, i64, u64, f64, i16, u16, f16, i8, u8, bf16};
+
+constexpr std::uint8_t key_type_number(KeyType type) {
+    return static_cast<std::uint8_t>(std::ranges::find(key_types, type) - key_types.begin() + 1);
+}
+
+enum class FloatOrder {
+    total,        ///< -0 comes before +0, and descending is the exact reverse.
+    numpy,        ///< Both zeros are equal, and so are all NaNs, which come last in both directions.
+    numpy_lossy,  ///< The same, for keys whose zeros and NaNs may come out in their standard form.
+    nans_last,    ///< NaNs come last in both directions, but no two bit patterns are equal.
+};
+
+/// The map between keys and ranks: unsigned integers whose ascending order is the wanted order. It is one to one, but
+/// for NumPy's order.
 /// kernels/core/Keys.h is its twin on the device.
 class KeyOrder {
 public:
-    constexpr KeyOrder(KeyType type, bool descending)
+    constexpr KeyOrder(KeyType type, bool descending, FloatOrder floats = FloatOrder::total)
         : type_{type},
+          floats_{type.is_float() ? floats : FloatOrder::total},
           flip_{(type.kind == KeyKind::signed_integer ? type.sign() : 0) ^ (descending ? type.mask() : 0)} {}
 
     /// The bits that are inverted last; kernels take them as an argument.
     [[nodiscard]] constexpr std::uint64_t flip() const { return flip_; }
 
     [[nodiscard]] constexpr std::uint64_t rank(std::uint64_t key) const {
+        if (floats_ != FloatOrder::total) {
+            key = (floats_ == FloatOrder::nans_last ? key : type_.standard_form(key)) ^ (flip_ & type_.sign());
+        }
         if (type_.is_float()) {
             key ^= (key & type_.sign()) != 0 ? type_.mask() : type_.sign();
             key = (key - type_.mantissa_mask()) & type_.mask();
         }
-        return key ^ flip_;
+        return floats_ == FloatOrder::total ? key ^ flip_ : key;
     }
 
     [[nodiscard]] constexpr std::uint64_t key(std::uint64_t rank) const {
-        rank ^= flip_;
+        rank ^= floats_ == FloatOrder::total ? flip_ : 0;
         if (type_.is_float()) {
             rank = (rank + type_.mantissa_mask()) & type_.mask();
             rank ^= (rank & type_.sign()) != 0 ? type_.sign() : type_.mask();
         }
-        return rank;
+        return floats_ == FloatOrder::total ? rank : rank ^ (flip_ & type_.sign());
     }
 
 private:
     KeyType type_;
+    FloatOrder floats_;
     std::uint64_t flip_;
 };
 

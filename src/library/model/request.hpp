@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "base/host_array.hpp"
@@ -8,11 +10,15 @@
 namespace clsort {
 
 /// What a job produces besides sorted keys, or instead of them. After the first, they go by the numbers of clsort.h.
+/// All but the first two leave the keys as they are.
 enum class Payload {
     none,     ///< Keys alone.
     values,   ///< Each key carries a value, and equal keys keep their order.
-    indices,  ///< Argsort: the keys stay as they are, and the values receive the stable order.
-    top,  ///< The keys stay as they are. The first few of the order go to `top_keys`, and their indices to the values.
+    indices,  ///< Argsort: the values receive the stable order.
+    top,      ///< The first few keys of each segment go to `out_keys`, and their indices to the values.
+    ranks,    ///< The keys at some ranks of each segment go to `out_keys`.
+    groups,   ///< The first key of each run goes to `out_keys`, where it starts to the values, and their number aside.
+    gather,   ///< The keys are indices of values, which go to `out_values`.
 };
 
 /// Ranges of keys that are sorted apart. With neither rows nor offsets all the keys are one range.
@@ -24,13 +30,29 @@ struct Segments {
     bool operator==(const Segments&) const = default;
 };
 
-/// One of something for each array that a sort can be given.
+/// A further array of keys, which orders what the earlier ones leave tied.
+struct MoreKeys {
+    std::uint8_t type = 0;  ///< Its number in clsort.h, or 0 for no array.
+    bool descending = false;
+
+    bool operator==(const MoreKeys&) const = default;
+    [[nodiscard]] KeyType key_type() const { return key_types[type - 1]; }
+};
+
+inline constexpr std::size_t most_more_keys = 7;
+
+/// One of something for each array that a job can be given.
 template <class T>
 struct Operands {
     T keys{};
     T values{};
     T offsets{};
-    T top_keys{};
+    T out_keys{};
+    T out_values{};
+    T live_count{};
+    T ranks{};
+    T group_count{};
+    std::array<T, most_more_keys> more_keys{};
 };
 
 /// Calls visit(a.keys, b.keys, ..), and so on for each array.
@@ -39,33 +61,76 @@ void for_operands(Visit visit, Each&&... each) {
     visit(each.keys...);
     visit(each.values...);
     visit(each.offsets...);
-    visit(each.top_keys...);
+    visit(each.out_keys...);
+    visit(each.out_values...);
+    visit(each.live_count...);
+    visit(each.ranks...);
+    visit(each.group_count...);
+    for (std::size_t i = 0; i < most_more_keys; ++i) {
+        visit(each.more_keys[i]...);
+    }
 }
 
-/// What a sort does with one array.
+/// What a job does with one array.
 struct Use {
-    const char* name = "";
-    std::uint64_t size = 0;  ///< In elements.
+    const char* name = nullptr;  ///< Null if the job has no such array.
+    std::uint64_t size = 0;      ///< In elements.
     unsigned element_bytes = 0;
     bool read = false;
     bool written = false;
+    bool sparse = false;    ///< Some of it may be left as it was.
+    bool optional = false;  ///< The caller may go without it.
 
     [[nodiscard]] std::uint64_t bytes() const { return size * element_bytes; }
+
+    /// The bytes to which it must be aligned, and in which kernels take its offset.
+    [[nodiscard]] unsigned unit() const { return is_machine_word(element_bytes) ? element_bytes : 1; }
 };
 
-/// A sort, apart from where its data lies.
+/// A job, apart from where its data lies.
 struct Request {
     KeyType type = i32;
-    std::uint64_t count = 0;
+    std::uint64_t count = 0;  ///< With a live count, the most that it may be.
     bool descending = false;
     Payload payload = Payload::none;
-    unsigned value_bytes = 0;  ///< 4 or 8 with a payload, 0 without.
+    unsigned value_bytes = 0;  ///< Of a value, an index or a run's start.
     Segments segments{};
-    std::uint64_t top = 0;  ///< No more than the count.
+    /// The results for each segment, or the room for groups. In a sort, if not 0, only so many places need be right.
+    std::uint64_t top = 0;
+
+    bool apart = false;       ///< A sort goes to `out_keys` and `out_values`. An argsort gives the sorted keys too.
+    unsigned live_bytes = 0;  ///< The size of the live count, or 0 for none.
+    FloatOrder floats = FloatOrder::total;
+    bool local_indices = false;  ///< They count from the start of each segment.
+    bool quantiles = false;      ///< The ranks are doubles from 0 to 1.
+    std::uint64_t sources = 0;   ///< The values that a gather chooses from.
+    std::array<MoreKeys, most_more_keys> more{};
 
     bool operator==(const Request&) const = default;
 
-    [[nodiscard]] KeyOrder order() const { return {type, descending}; }
+    /// The operation in clsort.h.
+    [[nodiscard]] std::uint32_t job_number() const {
+        return payload == Payload::none ? 0 : static_cast<std::uint32_t>(payload) - 1;
+    }
+
+    [[nodiscard]] KeyOrder order() const { return {type, descending, floats}; }
+    [[nodiscard]] bool is_sort() const { return payload <= Payload::indices; }
+    [[nodiscard]] bool moves_keys() const { return payload <= Payload::values || apart; }
+    [[nodiscard]] bool has_wide_values() const {
+        return payload == Payload::values && value_bytes != 4 && value_bytes != 8;
+    }
+    [[nodiscard]] std::size_t more_count() const {
+        return std::ranges::count_if(more, [](const MoreKeys& keys) { return keys.type != 0; });
+    }
+
+    /// Whether it has one array of keys in the usual order, a count that the host knows, and no second buffer.
+    [[nodiscard]] bool is_plain() const {
+        return !apart && live_bytes == 0 && floats == FloatOrder::total && !local_indices && more_count() == 0;
+    }
+
+    /// Whether it is all that a sorting network can do.
+    [[nodiscard]] bool suits_networks() const { return payload == Payload::none && !is_segmented() && is_plain(); }
+
     [[nodiscard]] bool has_offsets() const { return segments.offset_bytes > 0; }
     [[nodiscard]] bool is_segmented() const {
         return has_offsets() || (segments.row_length > 0 && segments.row_length < count);
@@ -73,18 +138,36 @@ struct Request {
     [[nodiscard]] std::uint64_t segment_count() const {
         return has_offsets() ? segments.ragged : (is_segmented() ? count / segments.row_length : 1);
     }
+    [[nodiscard]] std::uint64_t mean_length() const { return count / std::max<std::uint64_t>(segment_count(), 1); }
 
-    /// The operation in clsort.h.
-    [[nodiscard]] std::uint32_t job_number() const {
-        return payload == Payload::none ? 0 : static_cast<std::uint32_t>(payload) - 1;
-    }
-
-    /// The same sort of no more keys than this has. Rows stay whole.
+    /// The same job on no more keys than this has. Rows stay whole.
     [[nodiscard]] Request shortened(std::uint64_t most) const {
         Request shorter = *this;
         shorter.count = segments.row_length > 0 ? most / segments.row_length * segments.row_length : most;
-        shorter.top = top < most ? top : most;
+        shorter.top = payload == Payload::top && !shorter.is_segmented() ? std::min(top, shorter.count) : top;
         return shorter;
+    }
+
+    /// Another job on the same keys, in the same segments and order.
+    [[nodiscard]] Request as(Payload other, unsigned other_bytes) const {
+        return {.type = type,
+                .count = count,
+                .descending = descending,
+                .payload = other,
+                .value_bytes = other_bytes,
+                .segments = segments,
+                .live_bytes = live_bytes,
+                .floats = floats};
+    }
+
+    /// Another job on other keys of this type and order, whose own bits are not needed afterwards.
+    [[nodiscard]] Request on_copies(std::uint64_t other_count, Payload other, unsigned other_bytes) const {
+        return {.type = type,
+                .count = other_count,
+                .descending = descending,
+                .payload = other,
+                .value_bytes = other_bytes,
+                .floats = floats == FloatOrder::total ? floats : FloatOrder::numpy_lossy};
     }
 };
 
@@ -93,26 +176,42 @@ constexpr unsigned index_bytes(std::uint64_t count) {
     return count > std::uint64_t{1} << 32 ? 8 : 4;
 }
 
-/// A sort's arrays in host memory that someone else owns. One that is not used may be null.
+/// A job's arrays in host memory that someone else owns. One that is not used may be null.
 using HostPointers = Operands<std::byte*>;
 
-/// A sort's arrays in host memory. One that is not used is empty.
-struct HostData {
-    HostArray keys;
-    HostArray values{};
-    HostArray offsets{};
-    HostArray top_keys{};
+/// A job's arrays in host memory. One that is not used is empty.
+using HostData = Operands<HostArray>;
 
-    [[nodiscard]] HostData clone() const { return {keys.clone(), values.clone(), offsets.clone(), top_keys.clone()}; }
-    [[nodiscard]] HostPointers pointers() { return {keys.data(), values.data(), offsets.data(), top_keys.data()}; }
-};
+inline HostData clone(const HostData& data) {
+    HostData copy;
+    for_operands([](HostArray& to, const HostArray& from) { to = from.clone(); }, copy, data);
+    return copy;
+}
 
-/// Where a segment starts. That after the last starts at the count.
+inline HostPointers pointers_to(HostData& data) {
+    HostPointers pointers;
+    for_operands([](std::byte*& to, HostArray& from) { to = from.data(); }, pointers, data);
+    return pointers;
+}
+
+/// Where a segment starts. That after the last starts where that one ends.
 inline std::uint64_t segment_begin(const Request& request, const std::byte* offsets, std::uint64_t segment) {
     if (request.has_offsets()) {
         return load_element(offsets, request.segments.offset_bytes, segment);
     }
     return segment * (request.is_segmented() ? request.segments.row_length : request.count);
+}
+
+/// The same job with its live count, which is right, as its count.
+inline Request with_known_count(const Request& request, const std::byte* live_count) {
+    if (request.live_bytes == 0) {
+        return request;
+    }
+    Request known = request.shortened(load_element(live_count, request.live_bytes, 0));
+    known.live_bytes = 0;
+    // With no rows left, it is not one empty range either.
+    known.top = known.count == 0 && request.is_segmented() && !request.has_offsets() ? 0 : known.top;
+    return known;
 }
 
 }  // namespace clsort

@@ -100,7 +100,9 @@ std::uint64_t Scratch::total(const Packing& packing) const {
 }
 
 bool Scratch::fits(const Packing& packing, const std::vector<std::uint64_t>& capacities) const {
-    return std::ranges::all_of(moments(), [&](const Needs& needs) { return all_fit(needs, {packing, capacities}); });
+    Packer packer{packing, capacities};
+    return std::ranges::all_of(own_, [&](const Need& need) { return packer.place(need).has_value(); }) &&
+           std::ranges::all_of(inner_, [&](const Needs& needs) { return all_fit(needs, packer); });
 }
 
 Scratch Scratch::with_headroom(const Packing& packing) const {

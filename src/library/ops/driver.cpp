@@ -28,19 +28,30 @@ DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const
 }
 
 Roles::Roles(const Request& request, const DeviceData& data, const DeviceArray& second_keys)
-    : input{data}, working{data}, output{data} {
+    : input{data.keys, data.values}, output{input} {
+    if (request.apart) {
+        output = {data.out_keys, request.payload == Payload::indices ? data.values : data.out_values};
+    }
+    working = output;
     if (request.payload == Payload::indices) {
         input.values = {};
+    }
+    if (!request.moves_keys()) {
         working.keys = second_keys;
         output.keys = {};
     }
 }
 
-std::tuple<DeviceArray, cl_ulong, cl_ulong, cl_ulong> bounds_argument(const Request& request, const DeviceData& data) {
-    if (request.has_offsets()) {
-        return {data.offsets, request.segments.offset_bytes, request.segment_count(), request.count};
-    }
-    return {{}, request.segments.row_length, request.segment_count(), request.count};
+BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena) {
+    const cl_ulong row_length = request.is_segmented() ? request.segments.row_length : 0;
+    const device::Extent extent{request.has_offsets() ? request.segments.offset_bytes : row_length,
+                                request.segment_count(),
+                                request.count,
+                                data.offsets.offset,
+                                data.live_count.offset,
+                                request.live_bytes};
+    return {extent, request.has_offsets() ? data.offsets.buffer() : nullptr,
+            request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()()};
 }
 
 std::mt19937 sampling_seeds() {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ops/problem.hpp"
+#include "ops/records.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/programs.hpp"
 
@@ -62,18 +63,19 @@ std::unique_ptr<Driver> build_driver(const BuildContext& context) {
 /// Keys and values in scratch.
 DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request);
 
-/// The caller's arrays in the roles that a radix sort gives them. Only an argsort makes these differ.
+/// The caller's arrays in the roles that a radix sort gives them. An argsort or a second buffer makes these differ.
 struct Roles {
     DeviceData input;    ///< Where the entries come from.
     DeviceData working;  ///< What alternates with the scratch copy.
     DeviceData output;   ///< Where the result goes.
 
-    /// An argsort may not work in the caller's keys, and takes `second_keys` for that.
+    /// An argsort that gives no keys may not work in the caller's, and takes `second_keys` for that.
     Roles(const Request& request, const DeviceData& data, const DeviceArray& second_keys = {});
 };
 
-/// What kernels take as BOUNDS_PARAMETER.
-std::tuple<DeviceArray, cl_ulong, cl_ulong, cl_ulong> bounds_argument(const Request& request, const DeviceData& data);
+/// What kernels take as BOUNDS_PARAMETER. It does not retain the buffers.
+using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem>;
+BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena);
 
 /// Seeds for sampling. They decide speed only, and differ from run to run so that no input is always slow.
 std::mt19937 sampling_seeds();

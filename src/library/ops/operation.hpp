@@ -18,12 +18,20 @@ struct BuildContext;
 /// What a caller can ask for by a number of clsort.h.
 struct Job {
     std::uint32_t number;
+    std::uint32_t flags;  ///< Those that it takes.
 
     /// Fills in what is particular to this job, or throws a Rejection.
     void (*read)(const clsort_request& given, Request& request);
 
     /// What it does with each of the caller's arrays.
     Operands<Use> (*operands)(const Request& request);
+
+    /// Does it on the calling thread. The count is known, and the input right.
+    void (*on_host)(const Request& request, const HostPointers& data);
+
+    /// In host memory, these throw a Rejection for what a kernel would report: before the job, and after it.
+    void (*check_input)(const Request& request, const HostPointers& data) = nullptr;
+    void (*check_outcome)(const Request& request, const HostPointers& data) = nullptr;
 };
 
 /// One way to do some jobs on a device. It may call other operations, through the functions below.

@@ -13,13 +13,16 @@ Problem pose_problem(const DeviceFacts& facts, const Request& request, std::opti
 }
 
 Problem Problem::with(const Request& other) const {
-    return {facts, other, tuning, local_size, settings, algorithm};
+    return {facts, other, tuning, local_size, settings, algorithm, other.count == request.count ? stands_for : 0};
 }
 
 std::string Problem::key_options() const {
+    const FloatOrder floats = request.type.is_float() ? request.floats : FloatOrder::total;
+    const int numpy_order = floats == FloatOrder::total ? 0 : (floats == FloatOrder::nans_last ? 1 : 2);
     // PoCL prints a count of warnings to standard error, and wide vectors draw hundreds about calling conventions.
-    std::string options = fmt::format("-w -DKEY_BITS={} -DMANTISSA_BITS={} -DVALUE_BITS={}", request.type.bits(),
-                                      request.type.mantissa_bits, 8 * request.value_bytes);
+    std::string options =
+        fmt::format("-w -DKEY_BITS={} -DMANTISSA_BITS={} -DNUMPY_ORDER={} -DVALUE_BITS={}", request.type.bits(),
+                    request.type.mantissa_bits, numpy_order, 8 * request.value_bytes);
     // An array may lie anywhere in the largest buffer that the device allows.
     if (facts.is_gpu_of("Intel") && facts.max_buffer_bytes > std::uint64_t{1} << 32) {
         options += " -cl-intel-greater-than-4GB-buffer-required";
@@ -33,6 +36,11 @@ std::string Problem::group_options(unsigned group, bool wide, unsigned registers
     return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", key_options(), group,
                        wide, ptx, facts.kind == DeviceKind::cpu, capped,
                        capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+}
+
+std::string Problem::shared_options(unsigned group) const {
+    return on_cpu_kernels() ? key_options() + " -DALONE=1 -DGROUP=1 -DWIDE=0 -DUSE_PTX=0 -DON_CPU=0 -DCAPPED=0"
+                            : group_options(group) + " -DALONE=0";
 }
 
 std::string Problem::vector_options() const {

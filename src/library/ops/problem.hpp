@@ -57,6 +57,9 @@ struct Problem {
     /// Those, and the ones that kernels/block/Group.h reads. `registers` is a cap, or 0.
     [[nodiscard]] std::string group_options(unsigned group, bool wide = false, unsigned registers = 0) const;
 
+    /// The same for kernels/block/Share.h.
+    [[nodiscard]] std::string shared_options(unsigned group) const;
+
     /// Those for keys, and the ones that kernels/vector/Vectors.h reads.
     [[nodiscard]] std::string vector_options() const;
 

@@ -1,4 +1,4 @@
-// The headers in kernels/ that are named Records.h are included in namespaces within this one.
+// The headers in kernels/ that are named Records.h are included in this namespace, or in one within it.
 #pragma once
 
 #include <cstdint>
@@ -7,5 +7,7 @@ namespace clsort::device {
 
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
+
+#include "kernels/core/Records.h"
 
 }  // namespace clsort::device

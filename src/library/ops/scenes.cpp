@@ -32,6 +32,14 @@ void add_scenes(Scenes& scenes, const Problem& inner, std::uint64_t most) {
     scenes.insert(scenes.end(), added.begin(), added.end());
 }
 
+Scenes scenes_around(const Problem& problem, const std::vector<Request>& sorts, std::uint64_t most) {
+    Scenes scenes{stage(problem, scale_down(problem.request, most / 8), "", {"any-bits", "few-unique"})};
+    for (const Request& sort : sorts) {
+        add_scenes(scenes, problem.with(sort), most);
+    }
+    return scenes;
+}
+
 std::vector<std::uint64_t> scene_offsets(std::uint64_t count) {
     std::vector<std::uint64_t> offsets{0, 0};
     for (std::uint64_t length = 1; offsets.back() + length <= count / 2; length += length / 2 + 1) {

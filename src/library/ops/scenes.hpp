@@ -36,6 +36,9 @@ Scenes one_scene(const Problem& problem, std::uint64_t most);
 /// Adds the scenes of an operation that another calls.
 void add_scenes(Scenes& scenes, const Problem& inner, std::uint64_t most);
 
+/// For an operation that runs these sorts, and kernels of its own whatever the count.
+Scenes scenes_around(const Problem& problem, const std::vector<Request>& sorts, std::uint64_t most);
+
 /// Offsets for a scene that has them: segments of every class of length, from empty to half of the keys.
 std::vector<std::uint64_t> scene_offsets(std::uint64_t count);
 

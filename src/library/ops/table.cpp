@@ -5,8 +5,18 @@
 // One row for each folder of this one, which defines NAME_operation. The first that takes a problem solves it.
 // clang-format off
 #define CLSORT_OPERATIONS(ROW) \
-    ROW(top)                   \
     ROW(sort)                  \
+    ROW(local_indices)         \
+    ROW(lexsort)               \
+    ROW(wide_values)           \
+    ROW(numpy_order)           \
+    ROW(groups)                \
+    ROW(gather)                \
+    ROW(top)                   \
+    ROW(top_blocks)            \
+    ROW(top_filter)            \
+    ROW(ranks)                 \
+    ROW(from_sorted)           \
     ROW(tally)                 \
     ROW(segments)              \
     ROW(radix)                 \

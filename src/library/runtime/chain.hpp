@@ -89,6 +89,9 @@ private:
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::tuple<Parts...>& parts) {
         std::apply([&](const Parts&... part) { (set_argument(kernel, index, part), ...); }, parts);
     }
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, cl_mem buffer) {
+        kernel.setArg(index++, sizeof(cl_mem), &buffer);
+    }
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::vector<cl_uint>& each);
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceArray& array);
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const DeviceData& data);

@@ -111,16 +111,16 @@ public:
     }
 
     [[nodiscard]] bool top_is_right() const {
-        const Elements<Key> top_keys{data_.top_keys};
+        const Elements<Key> out_keys{data_.out_keys};
         const std::uint64_t top = request_.top;
         if (data_.values == nullptr) {
-            return top_keys_are_right(top_keys);
+            return top_keys_are_right(out_keys);
         }
         if (!indices_ascend(0, top, 0, request_.count)) {
             return false;
         }
-        for (std::uint64_t place = 0; data_.top_keys != nullptr && place < top; ++place) {
-            if (top_keys[place] != keys_[values_[place]]) {
+        for (std::uint64_t place = 0; data_.out_keys != nullptr && place < top; ++place) {
+            if (out_keys[place] != keys_[values_[place]]) {
                 return false;
             }
         }
@@ -191,14 +191,14 @@ private:
     }
 
     /// They must hold every key that comes before the last of them, and no more of that one than there are.
-    [[nodiscard]] bool top_keys_are_right(Elements<Key> top_keys) const {
-        const Key last = rank_(top_keys[request_.top - 1]);
+    [[nodiscard]] bool top_keys_are_right(Elements<Key> out_keys) const {
+        const Key last = rank_(out_keys[request_.top - 1]);
         const auto hash_before = [&](Key rank) { return rank < last ? hash_word(rank, salt_) : 0; };
         std::uint64_t sum = 0;
         for (std::uint64_t place = 0; place < request_.top; ++place) {
-            sum += hash_before(rank_(top_keys[place]));
+            sum += hash_before(rank_(out_keys[place]));
         }
-        return !any_after(0, request_.top, 0, [&](auto i) { return rank_(top_keys[i]) < rank_(top_keys[i - 1]); }) &&
+        return !any_after(0, request_.top, 0, [&](auto i) { return rank_(out_keys[i]) < rank_(out_keys[i - 1]); }) &&
                count_keys(0, request_.count, hash_before) == sum &&
                count_keys(0, request_.count, [last](Key rank) { return rank <= last; }) >= request_.top;
     }
@@ -210,7 +210,10 @@ private:
         std::atomic<std::uint64_t> fingerprint = 0;
         std::atomic<bool> disorder = false;
         std::atomic<bool> values_fall = false;
-        parallel_ranges(request_.count, light_grain, [&](std::uint64_t at, std::uint64_t end) {
+        const std::uint64_t start = edge(0);
+        parallel_ranges(edge(request_.segment_count()) - start, light_grain, [&](std::uint64_t at, std::uint64_t end) {
+            at += start;
+            end += start;
             Findings mine;
             auto segment = first_where(0, request_.segment_count(), [&](auto each) { return edge(each + 1) > at; });
             for (; at < end; ++segment) {
@@ -253,12 +256,20 @@ auto with_auditor(const Request& request, const HostPointers& data, std::uint64_
 
 Audit::Audit(const Request& request, const HostPointers& data)
     : request_{request}, data_{data}, salt_{mix_bits(std::random_device{}())} {
+    const bool whole_top = request.payload == Payload::top && !request.is_segmented();
+    if (!request.is_plain() || request.has_wide_values() || !(request.is_sort() || whole_top)) {
+        replay_.emplace(request, data);
+        return;
+    }
     const Findings input = with_auditor(request, data, salt_, [](const auto& auditor) { return auditor.read_input(); });
     fingerprint_ = input.fingerprint;
     values_rose_ = request.payload == Payload::values && !input.values_fall;
 }
 
 std::optional<std::string> Audit::find_fault() const {
+    if (replay_) {
+        return replay_->find_fault();
+    }
     return with_auditor(request_, data_, salt_, [&](const auto& auditor) -> std::optional<std::string> {
         if (request_.payload == Payload::top && request_.top > 0 && !auditor.top_is_right()) {
             return "the top keys are not the first of the order";

@@ -5,15 +5,18 @@
 #include <string>
 
 #include "model/request.hpp"
+#include "trial/replay.hpp"
 
 namespace clsort {
 
 /// Checks a sort in linear time, on all cores, with no copy of the input: the result must be in order, and a random
 /// hash must show that each segment has the entries that it had. Indices, and values that rose in the input, must rise
 /// among equal keys. Other values cannot show whether the sort was stable.
+///
+/// That serves a plain sort, and top-k of one range. Any other job is replayed.
 class Audit {
 public:
-    /// Reads the input. The offsets must be right.
+    /// Reads the input. The offsets must be right, and the count known.
     Audit(const Request& request, const HostPointers& data);
 
     /// Once the arrays are sorted: what is wrong with them, if anything.
@@ -25,6 +28,7 @@ private:
     std::uint64_t salt_;
     std::uint64_t fingerprint_ = 0;
     bool values_rose_ = false;
+    std::optional<Replay> replay_;
 };
 
 }  // namespace clsort

@@ -3,7 +3,9 @@
 #include "trial/generate.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "base/parallel.hpp"
@@ -15,6 +17,21 @@ namespace clsort {
 namespace {
 
 constexpr std::uint64_t all_ones = ~std::uint64_t{0};
+
+void number_values(HostArray& values) {
+    const unsigned bytes = values.element_bytes();
+    parallel_ranges(values.size(), light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t index = begin; index < end; ++index) {
+            if (is_machine_word(bytes)) {
+                values.set(index, index << 32 | index);
+            }
+            for (unsigned at = 0; !is_machine_word(bytes) && at < bytes; at += 8) {
+                const std::uint64_t word = index + at * 0x0101010101010101;
+                std::memcpy(values.data() + index * bytes + at, &word, std::min(bytes - at, 8U));
+            }
+        }
+    });
+}
 
 /// The key that lies `word` / 2^64 of the way through the type's integers, or through [0, 1).
 std::uint64_t key_at(KeyType type, std::uint64_t word) {
@@ -145,17 +162,32 @@ const std::array<Distribution, 23> distributions{{
 
 HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed) {
     HostData data = allocate_operands(request);
+    const auto blank = [](const Use& use, HostArray& array) {
+        std::ranges::fill(array.span().first(use.read ? 0 : use.bytes()), std::byte{0xFF});
+    };
+    for_operands(blank, operands_of(request), data);
     parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        const std::size_t more = request.more_count();
         for (std::uint64_t index = begin; index < end; ++index) {
-            data.keys.set(index, distribution.key({request.type, seed, index, request.count}));
-            if (index < data.top_keys.size()) {
-                data.top_keys.set(index, all_ones);
-            }
-            if (index < data.values.size()) {
-                data.values.set(index, request.payload == Payload::values ? index << 32 | index : all_ones);
+            const std::uint64_t key = distribution.key({request.type, seed, index, request.count});
+            data.keys.set(index, request.payload == Payload::gather ? key % request.sources : key);
+            for (std::size_t i = 0; i < more; ++i) {
+                data.more_keys[i].set(index, distribution.key({request.more[i].key_type(), mix_bits(seed + i + 1),
+                                                               index, request.count}));
             }
         }
     });
+    if (operands_of(request).values.read) {
+        number_values(data.values);
+    }
+    for (std::uint64_t i = 0; i < data.ranks.size(); ++i) {
+        const double quantile = static_cast<double>(i + 1) / static_cast<double>(data.ranks.size() + 1);
+        data.ranks.set(i, request.quantiles ? std::bit_cast<std::uint64_t>(quantile)
+                                            : request.mean_length() * (i + 1) / (data.ranks.size() + 1));
+    }
+    if (request.live_bytes > 0) {
+        data.live_count.set(0, request.count);
+    }
     return data;
 }
 

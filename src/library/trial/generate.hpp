@@ -30,8 +30,9 @@ inline constexpr std::size_t standard_distributions = 9;
 inline constexpr std::size_t first_real_distribution = 15;
 
 /// The same seed gives the same keys on every machine. Value i is i, so a result shows where each key
-/// came from; an 8-byte value repeats that in its high half. Indices start as all ones.
-/// Offsets are left for the caller to set.
+/// came from; an 8-byte value repeats that in its high half. Results start as all ones. A gather's keys
+/// are brought into range, further keys have other seeds, ranks are evenly spaced within the mean length of a segment,
+/// and all keys are alive. Offsets are left for the caller to set.
 HostData generate(const Request& request, const Distribution& distribution, std::uint64_t seed);
 
 /// Offsets, of the narrowest type, for segments of `length` keys; the last may be shorter. A length of 0

@@ -24,7 +24,7 @@ RadixDriver::RadixDriver(const BuildContext& context, RadixPlan plan)
     }
 }
 
-void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regions) {
+void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& bounds) {
     const Roles roles{request_, data, regions.at(plan_.second_keys, request_.type.bytes)};
     const DeviceData copy = entries_at(regions, plan_.copy, request_);
     const DeviceArray tables = regions.at(plan_.tables);
@@ -34,9 +34,9 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
         const auto& [level, partitions, chunks] = each;
         const DeviceData* out = level.index % 2 == 0 ? &copy : &roles.working;
         const auto seed = static_cast<cl_uint>(seeds_());
-        const cl_ulong whole = level.index == 0 && !plan_.listed ? request_.count : 0;
-        chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, whole,
-                     flip, seed);
+        const cl_uint whole = level.index == 0 && !plan_.listed ? 1 : 0;
+        chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, bounds,
+                     whole, flip, seed);
         const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
         if (level.ends != 0) {
             const Grid few{plan_.survey.groups, plan_.split_group};
@@ -44,7 +44,7 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
                          cl_ulong{plan_.survey.even});
             chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-            chain.launch(resplit_, few, tables, level, *in, *out, flip);
+            chain.launch(resplit_, few, tables, level, *in, *out, roles.output.keys, flip);
         } else {
             chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);

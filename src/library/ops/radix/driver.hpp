@@ -12,11 +12,11 @@ public:
     RadixDriver(const BuildContext& context, RadixPlan plan);
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        run(chain, data, arena.take(plan_.scratch));
+        run(chain, data, arena.take(plan_.scratch), bounds_argument(request_, data, arena));
     }
 
     /// For a caller that has taken the plan's regions, and has listed the work in its tables.
-    void run(Chain& chain, const DeviceData& data, const Regions& regions);
+    void run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& bounds);
 
 private:
     Request request_;

@@ -82,10 +82,11 @@ void choose_options(const Problem& problem, RadixPlan& plan) {
     plan.split_options = options(
         plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8),
         fmt::format("{} -DSTASH={} -DLOCAL_BYTES={}", digit, tuning.split_stash, split_local_bytes(problem, plan)));
-    plan.finish_options = options(
-        plan.finish_group, false, tuning.finish_registers,
-        fmt::format("-DAHEAD={} -DLOOPS={:d} -DLOCAL_BYTES={}", tuning.finish_ahead * problem.facts.compute_units,
-                    plan.finish_loops, finish_local_bytes(problem, plan)));
+    plan.finish_options =
+        options(plan.finish_group, false, tuning.finish_registers,
+                fmt::format("-DAHEAD={} -DLOOPS={:d} -DMAY_BE_SOLE={:d} -DLOCAL_BYTES={}",
+                            tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops,
+                            !plan.listed && problem.request.live_bytes > 0, finish_local_bytes(problem, plan)));
     plan.merge_options =
         options(plan.merge_group, false, 0,
                 fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
@@ -136,7 +137,13 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.step_fan = !plan.listed && index < 2 ? step_fan : 0;
         level.next_fan = opens && depth > 1 ? step_fan : 1;
         level.max_fan = std::max(level.max_fan, level.step_fan);
-        level.indices = index == 0 && problem.request.payload == Payload::indices ? 1 : 0;
+        level.indices = index == 0 && !problem.request.moves_keys() ? 1 : 0;
+        level.apart = index == 0 && (level.indices != 0 || problem.request.apart) ? 1 : 0;
+        if (opens && depth > 1 && problem.request.live_bytes > 0) {
+            level.sole_limit = level.max_fan * line_goal;
+            level.sole_line_goal = line_goal;
+            level.sole_tree_goal = tree_goal;
+        }
         level.scanners = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
         level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
         const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + partitions;
@@ -190,8 +197,9 @@ void choose_survey(const Problem& problem, RadixPlan& plan) {
     const std::uint64_t slack = std::min(wanted, (allowed - std::min(tables, allowed)) / request.type.bytes);
     const std::uint64_t room = request.count + slack;
     // A cursor has 32 bits, and may pass the room by the whole count.
-    if (plan.ordered || plan.listed || plan.levels.size() < 2 || request.count < plan.tuning.survey_from ||
-        2 * slack < wanted || room > std::uint64_t{1} << 31 || room * request.type.bytes > facts.max_buffer_bytes ||
+    if (plan.ordered || plan.listed || request.live_bytes > 0 || plan.levels.size() < 2 ||
+        request.count < plan.tuning.survey_from || 2 * slack < wanted || room > std::uint64_t{1} << 31 ||
+        room * request.type.bytes > facts.max_buffer_bytes ||
         2 * operand_bytes(request) + allowed > facts.global_bytes) {
         return;
     }
@@ -241,9 +249,10 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
             std::min(request.count / std::max<std::uint64_t>(listed->longest, 1),
                      request.has_offsets() ? std::uint64_t{48} * problem.facts.compute_units : request.count);
         plan.finish_groups = plan.finish_loops ? std::min(usual, listed->most_segments) : listed->most_segments;
-    } else if (!listed && request.count <= std::max<std::uint64_t>(
-                                               plan.finish_tile(),
-                                               std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
+    } else if (!listed && request.live_bytes == 0 &&
+               request.count <=
+                   std::max<std::uint64_t>(plan.finish_tile(),
+                                           std::min<std::uint64_t>(tuning.pieces_limit, most_pieces * piece))) {
         const auto pieces =
             static_cast<std::uint32_t>(request.count <= plan.finish_tile() ? 1 : ceil_div(request.count, piece));
         plan.whole = {0, request.count, 0, ~std::uint64_t{0}, 0, pieces};
@@ -277,7 +286,7 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
         plan.copy =
             take_entries(plan.scratch, request, std::max(request.count, plan.survey.groups * plan.survey.portion));
     }
-    if (request.payload == Payload::indices && plan.levels.size() > 1) {
+    if (!request.moves_keys() && plan.levels.size() > 1) {
         plan.second_keys = plan.scratch.take(request.count * request.type.bytes);
     }
     return plan;

@@ -39,19 +39,20 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
 
-        const cl_ulong count = request_.count;
+        const BoundsArgument bounds = bounds_argument(request_, data, arena);
         const cl_ulong flip = request_.order().flip();
         const auto seed = static_cast<cl_uint>(seeds_());
         if (plan_.fan > 0) {
             const Grid stripes{plan_.stripes, 1};
-            chain.launch(sample_, {1, 1}, tables, roles.input, count, flip, plan_.fan,
+            chain.launch(sample_, {1, 1}, tables, roles.input, bounds, flip, plan_.fan,
                          static_cast<cl_uint>(plan_.workers), seed);
-            chain.launch(test_order_, stripes, tables, roles.input, count, flip, seed);
-            chain.launch(count_, stripes, tables, roles.input, count, flip, seed);
-            chain.launch(split_, stripes, tables, roles.input, copy, roles.output, count, flip, seed);
+            chain.launch(test_order_, stripes, tables, roles.input, bounds, flip, seed);
+            chain.launch(count_, stripes, tables, roles.input, bounds, flip, seed);
+            chain.launch(split_, stripes, tables, roles.input, copy, roles.output, bounds, flip, seed);
         }
         chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, copy, roles.output,
-                     roles.working, warm, plan_.warm_size, count, flip, plan_.leaf_goal, seed);
+                     roles.working, warm, plan_.warm_size, bounds, flip, plan_.leaf_goal,
+                     cl_ulong{request_.top > 0 ? request_.top : request_.count}, seed);
     }
 
 private:
@@ -71,8 +72,8 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
-        const auto bounds = bounds_argument(request_, data);
-        chain.launch(start_, {1, 1}, tables, bounds, arena.error_flag());
+        const auto bounds = bounds_argument(request_, data, arena);
+        chain.launch(start_, {1, 1}, tables, bounds);
         chain.launch(sort_segments_, {plan_.workers, 1}, tables, plan_.workspaces, bounds, roles.input, copy,
                      roles.output, roles.working, warm, plan_.warm_size, cl_ulong{request_.order().flip()},
                      plan_.leaf_goal);

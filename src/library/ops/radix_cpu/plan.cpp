@@ -86,7 +86,7 @@ CpuPlan plan_cpu(const Problem& problem) {
     plan.warm = take_entries(plan.scratch, request, (segmented ? 2 : 1) * plan.workers * plan.warm_size);
     if (!segmented || longest_segment(request) > plan.warm_size) {
         plan.copy = take_entries(plan.scratch, request, request.count);
-        if (request.payload == Payload::indices && (segmented || plan.fan > 0)) {
+        if (!request.moves_keys() && (segmented || plan.fan > 0)) {
             plan.second_keys = plan.scratch.take(request.count * request.type.bytes);
         }
     }

@@ -29,12 +29,12 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Roles roles{request_, data};
-        const auto bounds = bounds_argument(request_, data);
+        const auto bounds = bounds_argument(request_, data, arena);
         const DeviceArray lists = arena.take(plan_.scratch).at(plan_.lists);
         const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
         if (request_.has_offsets()) {
             chain.launch(clear_census_, grid(1), lists);
-            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds, arena.error_flag());
+            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds);
         }
         if (plan_.short_groups > 0) {
             chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class, bounds,
@@ -47,7 +47,7 @@ public:
             chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
                          bounds, regions.at(radix.tables),
                          as_tasks ? radix.tasks : radix.levels.front().level.partitions, cl_uint{as_tasks ? 1U : 0U});
-            tiers_[i].run(chain, data, regions);
+            tiers_[i].run(chain, data, regions, bounds);
         }
     }
 

@@ -21,9 +21,10 @@ public:
         const cl_ulong flip = request_.order().flip();
         const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
         chain.clear(tables, plan_.keys * sizeof(cl_uint));
-        chain.launch(tally_, {plan_.tally_groups, plan_.group}, tables, data, count, flip);
+        chain.launch(tally_, {plan_.tally_groups, plan_.group}, tables, data.keys, count, flip);
         chain.launch(start_runs_, {ceil_div(plan_.keys, plan_.group), plan_.group}, tables);
-        chain.launch(write_runs_, {plan_.write_groups, plan_.group}, tables, data, count, flip, plan_.write_rows);
+        chain.launch(write_runs_, {plan_.write_groups, plan_.group}, tables, Roles{request_, data}.output.keys, count,
+                     flip, plan_.write_rows);
     }
 
 private:

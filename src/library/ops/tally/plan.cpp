@@ -16,7 +16,7 @@ std::optional<TallyPlan> plan_tally(const Problem& problem) {
     TallyPlan plan;
     plan.group = std::bit_floor(std::min(tuning.tally_group, problem.group_limit()));
     if (request.type.bytes > 2 || request.payload != Payload::none || request.is_segmented() ||
-        count < tuning.tally_from || count > 1U << 31 || plan.group < 32) {
+        request.live_bytes > 0 || count < tuning.tally_from || count > 1U << 31 || plan.group < 32) {
         return std::nullopt;
     }
     plan.keys = std::uint64_t{1} << request.type.bits();

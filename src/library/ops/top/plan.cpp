@@ -2,44 +2,80 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
-#include "ops/operation.hpp"
+#include "ops/ranks/records.hpp"
 
 namespace clsort {
+namespace {
 
-SelectPlan plan_select(const Problem& problem) {
+/// At least PickSpace in kernels/top/Pick.cl.
+std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan) {
+    return std::uint64_t{plan.room} * (problem.rank_bytes() + 6) + 16ULL * plan.group +
+           (4 << device::ranks::GROUP_BIN_BITS) + 128;
+}
+
+/// The shape depends on k alone, so that one build serves any count.
+bool choose_pick_shape(const Problem& problem, const TopTuning& tuning, PickPlan& plan) {
+    const auto top = static_cast<unsigned>(problem.request.top);
+    const unsigned group = tuning.pick_group > 0 ? tuning.pick_group : (top <= 128 ? 256 : 1024);
+    const unsigned room = tuning.pick_room > 0 ? tuning.pick_room : (top <= 128 ? 1024 : std::max(4096U, 4 * top));
+    plan.group = problem.on_cpu_kernels() ? 1 : std::bit_floor(std::min(group, problem.group_limit()));
+    plan.room = std::bit_ceil(std::max({room, plan.group, 2 * top}));
+    while (pick_local_bytes(problem, plan) > problem.local_bytes()) {
+        if (plan.group > 512 || (plan.room < 4 * top && plan.group > 64)) {
+            plan.group /= 2;
+        } else if (plan.room >= 4 * top && plan.room > plan.group) {
+            plan.room /= 2;
+        } else {
+            return false;
+        }
+    }
+    plan.local_bytes = pick_local_bytes(problem, plan);
+    return true;
+}
+
+/// With l levels of blocks of B keys, a group reads n / B^l leaders and then l times k * B. Those are made about equal.
+void choose_pick_levels(const Problem& problem, const TopTuning& tuning, PickPlan& plan) {
     const Request& request = problem.request;
-    SelectPlan plan;
-    // Blocks of sqrt(count / top) keys make the two large sorts equal. Under 4 keys they save nothing.
-    const auto balanced =
-        static_cast<std::uint32_t>(std::bit_width(request.count / std::max<std::uint64_t>(request.top, 1)) / 2);
-    plan.bits =
-        balanced < 2 || request.count < problem.tuning.changed<TopTuning>().select_from ? 0 : std::min(balanced, 12U);
-    const std::uint64_t blocks = plan.bits > 0 ? ceil_div(request.count, 1ULL << plan.bits) : 0;
-    plan.leaders = {request.type, blocks, request.descending, Payload::values, request.value_bytes};
-    plan.chosen = {request.value_bytes == 8 ? u64 : u32, blocks > 0 ? request.top : 0};
-    plan.candidates = plan.leaders;
-    plan.candidates.count = blocks > 0 ? request.top << plan.bits : request.count;
-    plan.leader_list = take_entries(plan.scratch, request, blocks);
-    plan.candidate_list = take_entries(plan.scratch, request, plan.candidates.count);
-    for (const Request& inner : {plan.leaders, plan.chosen, plan.candidates}) {
-        plan.scratch.nest(scratch_for(problem.with(inner)));
+    const auto top = static_cast<double>(request.top);
+    const auto longest = static_cast<double>(request.has_offsets() ? request.count : request.mean_length());
+    const double ratio_bits = std::log2(longest / top);
+    const auto bits_with = [&](unsigned levels) { return ratio_bits / (levels + 1); };
+    // One level is worth its launch far sooner than more are: all the device finds leaders, and one group reads.
+    const double first_limit = tuning.pick_stream / (problem.on_cpu_kernels() ? 32.0 : 4.0);
+    while (plan.levels < plan.level_starts.size() && bits_with(plan.levels + 1) >= 2.5 &&
+           (top * std::exp2(bits_with(plan.levels)) > (plan.levels == 0 ? first_limit : tuning.pick_stream * 1.5) ||
+            bits_with(plan.levels) > most_block_bits(problem) + 2)) {
+        ++plan.levels;
     }
+    plan.bits = std::clamp(static_cast<std::uint32_t>(std::max(std::lround(bits_with(plan.levels)), 0L)), 3U,
+                           most_block_bits(problem));
+    std::uint64_t end = 0;
+    for (unsigned level = 0; level < plan.levels; ++level) {
+        plan.level_starts[level] = static_cast<std::uint32_t>(end);
+        end += ((request.count >> (plan.bits * (level + 1))) / 64 + 1) * 64;
+    }
+    plan.leaders = plan.scratch.take(end * request.type.bytes);
+}
 
-    if (problem.on_cpu_kernels()) {
-        plan.file = "top/Cpu.cl";
-        plan.options = problem.vector_options();
-        plan.most_groups = std::clamp<std::uint64_t>(request.count >> 16, 1, 4ULL * problem.facts.compute_units);
-        plan.leader_groups = plan.most_groups;
-        return plan;
+}  // namespace
+
+std::uint32_t most_block_bits(const Problem& problem) {
+    return problem.on_cpu_kernels() ? 10 : std::min<std::uint32_t>(4 + std::bit_width(problem.group_limit()), 10);
+}
+
+std::optional<PickPlan> plan_pick(const Problem& problem) {
+    const Request& request = problem.request;
+    const auto tuning = problem.tuning.changed<TopTuning>();
+    const std::uint64_t shortest =
+        tuning.pick_from > 0 ? std::max<std::uint64_t>(tuning.pick_from, 8 * request.top) : 0;
+    PickPlan plan;
+    if (request.payload != Payload::top || request.top > tuning.pick_most || request.count > 0xFFFFFFFF ||
+        (request.is_segmented() && request.mean_length() < shortest) || !choose_pick_shape(problem, tuning, plan)) {
+        return std::nullopt;
     }
-    plan.file = "top/Gpu.cl";
-    plan.group = std::bit_floor(std::min(256U, problem.group_limit()));
-    plan.options = problem.group_options(plan.group);
-    // A work-item reads 16 keys or more, and a block gets a wave at most.
-    plan.lane_bits = std::min<std::uint32_t>({std::max(plan.bits, 4U) - 4, 5, std::bit_width(plan.group) - 1});
-    plan.leader_groups = ceil_div(blocks << plan.lane_bits, plan.group);
-    plan.most_groups = 32ULL * problem.facts.compute_units;
+    choose_pick_levels(problem, tuning, plan);
     return plan;
 }
 

@@ -1,38 +1,46 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <string>
+#include <optional>
 
 #include "ops/problem.hpp"
 
 namespace clsort {
 
 struct TopTuning {
-    unsigned select_from = 1 << 13;  ///< Top-k sorts all the keys if there are fewer.
+    unsigned pick_from = 512;        ///< Segments that are shorter on average are sorted whole.
+    unsigned pick_stream = 1 << 15;  ///< Levels of leaders are added until a group reads about this many on each.
+    unsigned pick_group = 0;         ///< 0 to choose by k, as for the next.
+    unsigned pick_room = 0;
+    unsigned pick_most = 2048;  ///< The greatest k.
 
     template <class Visit>
     void for_settings(Visit visit) {
-        visit("select_from", select_from, 0, 1 << 30);
+        visit("pick_from", pick_from, 0, 1 << 30);
+        visit("pick_stream", pick_stream, 1, 1 << 30);
+        visit("pick_group", pick_group, 0, 1024);
+        visit("pick_room", pick_room, 0, 1 << 14);
+        visit("pick_most", pick_most, 0, 1 << 13);
     }
 };
 
-/// Top-k: kernels/top/Blocks.h. With no blocks every key is a candidate.
-struct SelectPlan {
-    std::uint32_t bits = 0;       ///< A block has 2^bits keys.
-    std::uint32_t lane_bits = 0;  ///< On a GPU, 2^lane_bits work-items read it.
-    Request leaders;              ///< The sort of each block's first key, with the block's number.
-    Request chosen;               ///< The sort of the first k of those numbers.
-    Request candidates;           ///< The sort of those blocks' keys, with their indices.
-
-    const char* file = "";
-    std::string options;
-    unsigned group = 1;
-    std::uint64_t leader_groups = 0;
-    std::uint64_t most_groups = 0;  ///< For the kernels that loop.
+/// Top-k by kernels/top/Pick.cl.
+struct PickPlan {
+    unsigned group = 0;
+    unsigned room = 0;
+    std::uint64_t local_bytes = 0;
+    std::uint32_t levels = 0;
+    std::uint32_t bits = 0;                       ///< A block has 2^bits keys.
+    std::array<std::uint32_t, 4> level_starts{};  ///< In `leaders`, in keys.
     Scratch scratch;
-    EntryRegions leader_list, candidate_list;
+    Scratch::Region leaders;
 };
 
-SelectPlan plan_select(const Problem& problem);
+/// Nothing, if the problem is one for another operation.
+std::optional<PickPlan> plan_pick(const Problem& problem);
+
+/// The largest block whose leader kernels/top/Leaders.cl can find, in bits.
+std::uint32_t most_block_bits(const Problem& problem);
 
 }  // namespace clsort

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "ops/records.hpp"
+
+namespace clsort::device::ranks {
+#include "kernels/ranks/Records.h"
+}

@@ -1,0 +1,52 @@
+#include "ops/sharing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clsort {
+namespace {
+
+bool span_is_on_device(const Request& request) {
+    return request.has_offsets() || request.live_bytes > 0;
+}
+
+}  // namespace
+
+// No such kernel needs more than 96 bytes of local memory for each work-item, unless its plan says so.
+Sharing::Sharing(const Problem& problem, unsigned wanted_group)
+    : alone{problem.on_cpu_kernels()},
+      group{alone ? 1
+                  : std::bit_floor(std::min(
+                        {wanted_group, problem.group_limit(), static_cast<unsigned>(problem.local_bytes() / 96)}))},
+      compute_units{problem.facts.compute_units},
+      options{problem.shared_options(group)} {}
+
+Grid Sharing::over(std::uint64_t elements) const {
+    const std::uint64_t groups = alone ? elements >> 15 : ceil_div(elements, group);
+    return {std::clamp<std::uint64_t>(groups, 1, (alone ? 1ULL : 128ULL) * compute_units), group};
+}
+
+Grid Sharing::stripes(std::uint64_t keys) const {
+    const std::uint64_t groups = alone ? keys >> 16 : ceil_div(keys, 32ULL * group);
+    return {std::clamp<std::uint64_t>(groups, 1, (alone ? 1ULL : 8ULL) * compute_units), group};
+}
+
+SpanFinder::SpanFinder(const BuildContext& context)
+    : request_{context.problem.request}, sharing_{context.problem.with({u32}), 1024} {
+    if (span_is_on_device(request_)) {
+        find_span_ = sharing_.kernel(context, "core/Span.cl", "find_span");
+    }
+}
+
+Scratch::Region SpanFinder::take(Scratch& scratch, const Request& request) {
+    return scratch.take(span_is_on_device(request) ? 2 * sizeof(cl_ulong) : 0, Need::Kind::table);
+}
+
+SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const DeviceArray& region, const Arena& arena) {
+    if (span_is_on_device(request_)) {
+        chain.launch(find_span_, {1, sharing_.group}, bounds_argument(request_, data, arena), region);
+    }
+    return {region, request_.count};
+}
+
+}  // namespace clsort
