@@ -13,23 +13,47 @@ clsort_array locate(std::byte* array) {
     return {nullptr, array, 0};
 }
 
-template <class Array>
-clsort_request to_c(const Request& request, const Operands<Array>& data) {
-    clsort_request call{};
-    call.size = sizeof call;
-    call.operation = request.job_number();
-    call.key_type = static_cast<std::uint32_t>(std::ranges::find(key_types, request.type) - key_types.begin() + 1);
-    call.descending = request.descending ? 1 : 0;
-    call.count = request.count;
-    call.value_size = request.value_bytes;
-    call.offset_size = request.segments.offset_bytes;
-    call.row_length = request.segments.row_length;
-    call.segment_count = request.segments.ragged;
-    call.top = request.top;
-    for_operands([](clsort_array* to, const Array& from) { *to = locate(from); },
-                 Operands<clsort_array*>{&call.keys, &call.values, &call.offsets, &call.top_keys}, data);
-    return call;
-}
+/// It points into itself, so it stays where it is made.
+class Translation {
+public:
+    template <class Array>
+    Translation(const Request& request, const Operands<Array>& data) {
+        const bool top = request.payload == Payload::top;
+        call_.size = sizeof call_;
+        call_.operation = request.job_number();
+        call_.key_type = key_type_number(request.type);
+        call_.descending = request.descending ? 1 : 0;
+        call_.count = request.count;
+        call_.value_size = request.value_bytes;
+        call_.offset_size = request.segments.offset_bytes;
+        call_.row_length = request.segments.row_length;
+        call_.segment_count = request.segments.ragged;
+        call_.top = request.top;
+        call_.flags = (request.apart ? CLSORT_APART : 0) |
+                      (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
+                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0);
+        call_.live_count_size = request.live_bytes;
+        call_.source_count = request.sources;
+        call_.more_keys = more_.data();
+        call_.more_key_count = request.more_count();
+        Operands<clsort_array*> fields{
+            &call_.keys,       &call_.values,     &call_.offsets, top ? &call_.top_keys : &call_.out_keys,
+            &call_.out_values, &call_.live_count, &call_.ranks,   &call_.group_count};
+        for (std::size_t i = 0; i < more_.size(); ++i) {
+            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U};
+            fields.more_keys[i] = &more_[i].keys;
+        }
+        for_operands([](clsort_array* to, const Array& from) { *to = locate(from); }, fields, data);
+    }
+    Translation(const Translation&) = delete;
+    Translation& operator=(const Translation&) = delete;
+
+    [[nodiscard]] const clsort_request* request() const { return &call_; }
+
+private:
+    clsort_request call_{};
+    std::array<clsort_keys, most_more_keys> more_{};
+};
 
 }  // namespace
 
@@ -51,23 +75,32 @@ OwnedSorter call_create(const clsort_setup& setup) {
 }
 
 void use_method(clsort_sorter& sorter, const Method& method) {
-    const std::uint64_t local_size = method.local_size == drivers_choice ? CLSORT_DRIVERS_CHOICE : method.local_size.value_or(0);
-    check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{info(method.algorithm).name}.c_str()));
+    const std::uint64_t local_size =
+        method.local_size == drivers_choice ? CLSORT_DRIVERS_CHOICE : method.local_size.value_or(0);
+    check_status(
+        clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{info(method.algorithm).name}.c_str()));
     check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_TUNING, method.tuning.c_str()));
     check_status(clsort_set_option(&sorter, CLSORT_OPTION_LOCAL_SIZE, local_size));
-    check_status(clsort_set_option(&sorter, CLSORT_OPTION_DEVICE_MEMORY, method.memory_limit == uncapped ? 0 : method.memory_limit));
+    check_status(clsort_set_option(&sorter, CLSORT_OPTION_DEVICE_MEMORY,
+                                   method.memory_limit == uncapped ? 0 : method.memory_limit));
+}
+
+void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceData& data) {
+    check_status(clsort_enqueue(&sorter, Translation{request, data}.request(), 0, nullptr, nullptr));
+}
+
+void call_sort_host(clsort_sorter& sorter, const Request& request, const HostPointers& data) {
+    check_status(clsort_sort_host(&sorter, Translation{request, data}.request()));
 }
 
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data) {
-    const clsort_request call = to_c(request, data);
     use_method(sorter, method);
-    check_status(clsort_enqueue(&sorter, &call, 0, nullptr, nullptr));
+    call_enqueue(sorter, request, data);
 }
 
 void call_sort_host(clsort_sorter& sorter, const Method& method, const Request& request, const HostPointers& data) {
-    const clsort_request call = to_c(request, data);
     use_method(sorter, method);
-    check_status(clsort_sort_host(&sorter, &call));
+    call_sort_host(sorter, request, data);
 }
 
 }  // namespace clsort

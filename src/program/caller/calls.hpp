@@ -8,7 +8,7 @@
 namespace clsort {
 
 struct DestroySorter {
-void operator()(clsort_sorter* sorter) const { clsort_destroy(sorter); }
+    void operator()(clsort_sorter* sorter) const { clsort_destroy(sorter); }
 };
 using OwnedSorter = std::unique_ptr<clsort_sorter, DestroySorter>;
 
@@ -18,6 +18,10 @@ OwnedSorter call_create(const clsort_setup& setup);
 
 /// Sets the sorter's options.
 void use_method(clsort_sorter& sorter, const Method& method);
+
+/// With the options as they are.
+void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceData& data);
+void call_sort_host(clsort_sorter& sorter, const Request& request, const HostPointers& data);
 
 /// These set them first.
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data);

@@ -36,7 +36,7 @@ constexpr std::array<Rung, 4> odd_even_rungs{{
 /// Each run gets the keys in a new order: a core learns the branches of a short input that it has sorted before.
 class StandardSortTrial final : public Trial {
 public:
-    explicit StandardSortTrial(const Workload& workload) : data_{workload.input.clone()} {}
+    explicit StandardSortTrial(const Workload& workload) : data_{clone(workload.input)} {}
 
     void restore() override { std::ranges::shuffle(keys(), random_); }
     void run() override { std::ranges::sort(keys()); }

@@ -69,8 +69,8 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     }
     if (verify_) {
         HostData result = copy_of(request, data, true);
-        for (std::uint64_t place = 0; data.top_keys == nullptr && place < request.top; ++place) {
-            result.top_keys.set(place, input.keys[std::min(result.values[place], request.count - 1)]);
+        for (std::uint64_t place = 0; data.out_keys == nullptr && place < request.top; ++place) {
+            result.out_keys.set(place, input.keys[std::min(result.values[place], request.count - 1)]);
         }
         if (const auto fault = Checker{request, input, request.count}.find_fault(result)) {
             report_wrong(*fault);
@@ -98,7 +98,7 @@ void DeviceSorter::sort_by_network(const Request& request, const HostPointers& d
     for (std::uint64_t place = 0; place < input.values.size(); ++place) {
         store_element(data.values, request.value_bytes, place, pairs ? input.values[order[place]] : order[place]);
     }
-    if (std::byte* keys = pairs ? data.keys : data.top_keys; keys != nullptr) {
+    if (std::byte* keys = pairs ? data.keys : data.out_keys; keys != nullptr) {
         copy_bytes(keys, sorted.data(), input.values.size() * request.type.bytes);
     }
 }

@@ -172,6 +172,10 @@ private:
         }
         const std::uint64_t header = npy_header_size(input_->head(head_bytes));
         const ArrayLayout layout = read_npy_header(input_->head(header));
+        if (layout.type == bf16 && !job_.table.type) {
+            throw Error{Fault::usage,
+                        "its dtype, V2, says only that an element has two bytes; if those are bfloat16, add -k bf16"};
+        }
         if (job_.table.type && *job_.table.type != layout.type) {
             throw Error{Fault::usage, "it holds {} keys, but -k says {}", layout.type.name, job_.table.type->name};
         }

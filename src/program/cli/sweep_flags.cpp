@@ -43,6 +43,18 @@ std::vector<Shape> read_shapes(const Arguments& arguments) {
     for (const std::string& text : each("segments")) {
         shapes.push_back({"segments " + text, 0, lower(text) == "power-law" ? 0 : length(text, "--segments")});
     }
+    if (const auto text = arguments.get("each-top")) {
+        if (shapes.empty()) {
+            throw Error{Fault::usage, "--each-top needs --rows or --segments"};
+        }
+        for (Shape& shape : shapes) {
+            shape.name += " top " + *text;
+            shape.top = parse_size(*text, "--each-top");
+        }
+    }
+    if (const auto percent = arguments.number("alive", 0, 100)) {
+        shapes.push_back({.name = fmt::format("{}% alive", *percent), .alive = percent});
+    }
     for (const std::string& text : each("top")) {
         shapes.push_back(lower(text) == "all" ? Shape{} : Shape{"top " + text, 0, {}, parse_size(text, "--top")});
     }
@@ -79,7 +91,7 @@ void take_keys_from(const std::string& path, const Arguments& arguments, Sweep& 
 }  // namespace
 
 Sweep read_sweep(const Arguments& arguments) {
-    Sweep sweep{read_named(arguments, "mode", modes, "keys", modes.size()),
+    Sweep sweep{read_named(arguments, "mode", modes, "keys", plain_modes),
                 {},
                 read_distributions(arguments),
                 read_sizes(arguments, "2^10..2^24"),
@@ -88,7 +100,8 @@ Sweep read_sweep(const Arguments& arguments) {
                 arguments.has("host-to-host"),
                 arguments.has("profile"),
                 read_repeats(arguments),
-                read_shapes(arguments)};
+                read_shapes(arguments),
+                arguments.has("numpy-order")};
     if (const auto path = arguments.get("input")) {
         take_keys_from(*path, arguments, sweep);
     } else if (arguments.has("key-type")) {

@@ -126,8 +126,8 @@ Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySo
         request = {given.type, length, wanted.descending, Payload::top, wanted.argsort ? 8 : index_bytes(length),
                    {},         kept};
         HostData first{{}, {kept, request.value_bytes}, {}, {kept, given.type.bytes}};
-        sorter.sort(request, {array.data.data(), first.values.data(), nullptr, first.top_keys.data()});
-        replace_data(array, std::move(wanted.argsort ? first.values : first.top_keys));
+        sorter.sort(request, {array.data.data(), first.values.data(), nullptr, first.out_keys.data()});
+        replace_data(array, std::move(wanted.argsort ? first.values : first.out_keys));
     } else if (wanted.argsort) {
         request.payload = Payload::indices;
         request.value_bytes = index_bytes(request.count);

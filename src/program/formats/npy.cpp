@@ -18,8 +18,9 @@ constexpr std::size_t most_dimensions = 64;
 constexpr std::uint64_t most_keys = std::uint64_t{1} << 48;
 
 /// NumPy's name for a type, without the byte order: "i4".
+/// NumPy has no code for ml_dtypes' bfloat16, and saves it as two bytes of no type.
 std::string type_code(KeyType type) {
-    return fmt::format("{}{}", type.name.front(), type.bytes);
+    return type == bf16 ? "V2" : fmt::format("{}{}", type.name.front(), type.bytes);
 }
 
 /// The rest of the header from the value of one of its entries.

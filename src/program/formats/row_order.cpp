@@ -114,7 +114,7 @@ HostArray RowKeys::order(std::uint64_t top, bool keep, KeySorter& sorter) {
         if (which == 0 && top < request.count && !each.column.is_text && !each.column.break_tie) {
             select_rows(request, top, data, sorter);
         } else {
-            sorter.sort(request, data.pointers());
+            sorter.sort(request, pointers_to(data));
         }
         parallel_chunks(order.size() > 0 ? data.values.size() : 0, light_grain, [&](auto begin, auto end) {
             for (std::uint64_t place = begin; place < end; ++place) {

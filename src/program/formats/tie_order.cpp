@@ -197,7 +197,7 @@ private:
             }
         });
         // The values rise, which lets the sorter check that it was stable.
-        sorter_.sort({u64, size, false, Payload::values, sizeof(Row)}, data.pointers());
+        sorter_.sort({u64, size, false, Payload::values, sizeof(Row)}, pointers_to(data));
         parallel_chunks(size, light_grain, [&](std::uint64_t from, std::uint64_t to) {
             std::transform(places + from, places + to, places + from, [&](Row place) { return rows_[place]; });
         });

@@ -9,12 +9,11 @@ namespace {
 
 class OwnTrial final : public DeviceTrial {
 public:
-    OwnTrial(clsort_sorter& sorter, const Workload& workload, Method method)
-        : DeviceTrial{sorter.engine, workload}, sorter_{sorter}, method_{std::move(method)} {}
+    OwnTrial(clsort_sorter& sorter, const Workload& workload) : DeviceTrial{sorter.engine, workload}, sorter_{sorter} {}
 
     void run() override {
         const std::uint64_t before = engine_.launches();
-        call_enqueue(sorter_, method_, workload_.request, data_);
+        call_enqueue(sorter_, workload_.request, data_);
         engine_.queue().finish();
         notes.launches = engine_.launches() - before;
     }
@@ -36,7 +35,6 @@ public:
 
 private:
     clsort_sorter& sorter_;
-    Method method_;
 };
 
 std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, const Workload& workload) {
@@ -59,11 +57,10 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
         const Problem problem = pose_problem(sorter->engine.facts(), request, method.local_size, method.tuning);
         path = info(resolve(method.algorithm, problem)).name;
     }
-    const auto sort_host = [sorter, method, request](HostData& data) {
-        call_sort_host(*sorter, method, request, data.pointers());
-    };
+    use_method(*sorter, method);
+    const auto sort_host = [sorter, request](HostData& data) { call_sort_host(*sorter, request, pointers_to(data)); };
     std::unique_ptr<Trial> trial =
-        workload.host_to_host ? host_trial(workload, sort_host) : std::make_unique<OwnTrial>(*sorter, workload, method);
+        workload.host_to_host ? host_trial(workload, sort_host) : std::make_unique<OwnTrial>(*sorter, workload);
     trial->notes.build_ms = build_ms;
     trial->notes.path = path;
     return trial;

@@ -22,19 +22,49 @@ void add_ratios(Case& result) {
     }
 }
 
+Request request_for(const Sweep& sweep, const Mode& mode, KeyType type, std::uint64_t size) {
+    Request request{type, size, sweep.descending, mode.payload, mode.value_bytes, {}, mode.quantiles, mode.apart};
+    request.quantiles = mode.quantiles > 0;
+    if (mode.payload == Payload::gather) {
+        request.type = u32;
+        request.sources = size;
+    }
+    request.floats = sweep.numpy_order && request.type.is_float() ? FloatOrder::numpy : FloatOrder::total;
+    request.more[0].type = mode.two_keys ? key_type_number(type) : 0;
+    return request;
+}
+
+/// Groups are found in sorted keys, and get just the room that they need.
+HostData sorted_input(Request& request, const Distribution& distribution, std::uint64_t seed) {
+    const Request sort{request.type, request.count, false, Payload::none, 0, {}, 0, false, 0, request.floats};
+    HostArray keys = reference_sort(sort, generate(sort, distribution, seed)).keys;
+    for (std::uint64_t i = 0; i < keys.size(); ++i) {
+        request.top += i == 0 || keys[i] != keys[i - 1] ? 1 : 0;
+    }
+    HostData input = generate(request, distributions.front(), seed);
+    input.keys = std::move(keys);
+    return input;
+}
+
 /// Gives the request its shape, too. Keys that would not fill a row are left out.
 HostData make_input(Request& request, const Distribution& distribution, const Shape& shape, std::uint64_t seed) {
     request.segments.row_length = shape.row_length;
+    request.live_bytes = shape.alive ? 8 : 0;
     if (shape.top) {
-        request.payload = Payload::top;
-        request.value_bytes = std::max(request.value_bytes, index_bytes(request.count));
+        request = request.as(Payload::top, request.value_bytes == 8 ? 8 : index_bytes(request.count));
         request.top = *shape.top;
     }
-    request = request.shortened(request.count);
-    HostData input = generate(request, distribution, seed);
+    HostArray offsets;
     if (shape.segment_length && request.count > 0) {
-        input.offsets = generate_offsets(request.count, *shape.segment_length, seed);
-        request.segments = {0, input.offsets.size() - 1, input.offsets.element_bytes()};
+        offsets = generate_offsets(request.count, *shape.segment_length, seed);
+        request.segments = {0, offsets.size() - 1, offsets.element_bytes()};
+    }
+    request = request.shortened(request.count);
+    HostData input = request.payload == Payload::groups ? sorted_input(request, distribution, seed)
+                                                        : generate(request, distribution, seed);
+    input.offsets = std::move(offsets);
+    if (shape.alive) {
+        input.live_count.set(0, request.count * *shape.alive / 100);
     }
     return input;
 }
@@ -78,8 +108,7 @@ std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& co
         for (const auto& [type, distribution] : sweep.inputs()) {
             for (const std::uint64_t size : sweep.sizes) {
                 for (const Shape& shape : sweep.shapes) {
-                    run_case(mode, *distribution, {type, size, sweep.descending, mode.payload, mode.value_bytes},
-                             shape);
+                    run_case(mode, *distribution, request_for(sweep, mode, type, size), shape);
                 }
             }
         }

@@ -15,14 +15,27 @@ struct Mode {
     std::string_view name;
     Payload payload;
     unsigned value_bytes;
+    bool apart = false;
+    unsigned quantiles = 0;  ///< Evenly spaced.
+    bool two_keys = false;
 };
 
-inline constexpr std::array<Mode, 5> modes{{
+/// "all" stands for the plain sorts, which come first.
+inline constexpr std::size_t plain_modes = 5;
+inline constexpr std::array<Mode, 13> modes{{
     {"keys", Payload::none, 0},
     {"pairs", Payload::values, 4},
     {"pairs64", Payload::values, 8},
     {"argsort", Payload::indices, 4},
     {"argsort64", Payload::indices, 8},
+    {"pairs128", Payload::values, 16},
+    {"keys-apart", Payload::none, 0, true},
+    {"pairs-apart", Payload::values, 4, true},
+    {"lexsort", Payload::indices, 4, false, 0, true},
+    {"median", Payload::ranks, 0, false, 1},
+    {"quartiles", Payload::ranks, 0, false, 3},
+    {"groups", Payload::groups, 4},
+    {"gather", Payload::gather, 16},
 }};
 
 /// What is done with a case's keys: one whole sort, unless a field says otherwise.
@@ -31,6 +44,7 @@ struct Shape {
     std::uint64_t row_length = 0;
     std::optional<std::uint64_t> segment_length{};  ///< As generate_offsets() takes it.
     std::optional<std::uint64_t> top{};
+    std::optional<std::uint64_t> alive{};  ///< A live count, in percent of the keys.
 };
 
 /// Every combination of these is one case.
@@ -45,6 +59,7 @@ struct Sweep {
     bool profile = false;
     std::optional<unsigned> repeats;
     std::vector<Shape> shapes{Shape{}};
+    bool numpy_order = false;
 
     /// Each key type with each distribution.
     [[nodiscard]] std::vector<std::pair<KeyType, const Distribution*>> inputs() const;

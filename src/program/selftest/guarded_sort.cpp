@@ -64,12 +64,13 @@ GuardedResult sort_guarded(clsort_sorter& sorter, const Method& method, const Re
     };
     for_operands(fence, operands_of(request), input, arrays);
     if (placement.on_host) {
-        call_sort_host(sorter, method, request,
-                       {arrays.keys.begin(), arrays.values.begin(), arrays.offsets.begin(), arrays.top_keys.begin()});
+        HostPointers pointers;
+        for_operands([](std::byte*& to, Fenced& from) { to = from.begin(); }, pointers, arrays);
+        call_sort_host(sorter, method, request, pointers);
     } else {
         sort_in_buffers(sorter, method, request, arrays);
     }
-    GuardedResult result{input.clone()};
+    GuardedResult result{clone(input)};
     const auto unfence = [&](const Use& use, Fenced& from, HostArray& to) {
         if (use.size > 0) {
             copy_bytes(to.data(), from.begin(), to.bytes());

@@ -1,5 +1,7 @@
 #include "selftest/paths.hpp"
 
+#include <clsort/clsort.h>
+
 #include <set>
 
 #include "base/text.hpp"
@@ -94,9 +96,35 @@ public:
         }
     }
 
+    /// The job on one range, short and long, and on rows and ragged segments.
+    void add_shapes(Request request, bool segments = true) {
+        for (const std::uint64_t count : {std::uint64_t{1}, std::uint64_t{777}, medium, 3 * medium}) {
+            request.count = count;
+            add_alive(request.payload == Payload::top ? request.shortened(count) : request);
+        }
+        for (const std::uint64_t length : segments ? Counts{20, 3000, 70000} : Counts{}) {
+            request.segments = {length};
+            add_alive(request.shortened(request.count));
+            request.segments = {0, 0, 4};
+            next_.longest_segment = length;
+            next_.margins = length < 70000;
+            add_alive(request);
+        }
+        next_.margins = false;
+    }
+
     std::vector<Path> paths;
 
 private:
+    /// With a live count, once for each share of the keys.
+    void add_alive(const Request& request) {
+        for (const std::uint64_t percent : request.live_bytes > 0 ? Counts{0, 40, 97, 100} : Counts{0}) {
+            next_.dead = request.count * percent / 100;
+            add(request);
+        }
+        next_.dead = 0;
+    }
+
     const DeviceFacts& facts_;
     Probe next_;
 };
@@ -177,6 +205,51 @@ void add_other_jobs(Itinerary& tour) {
     tour.add_distributions({i32, medium});
 }
 
+void add_pipeline_jobs(Itinerary& tour) {
+    const Request pairs = pair_requests.front();
+    const Request argsort = pairs.as(Payload::indices, 4);
+    const Request top{i32, 0, false, Payload::top, 4, {}, 50};
+    const Request quantiles{.type = i32, .payload = Payload::ranks, .top = 2, .quantiles = true};
+    const Request groups{i32, 0, false, Payload::groups, 4, {}, 3 * medium};
+    const auto add_with = [&](const std::vector<Request>& requests, const auto& change) {
+        for (Request request : requests) {
+            change(request);
+            tour.add_shapes(request, request.payload != Payload::groups);
+        }
+    };
+    tour.start("a count on the device");
+    add_with({{i32}, pairs, top, quantiles, groups}, [](Request& request) { request.live_bytes = 4; });
+    tour.start("the top of each segment");
+    add_with({top}, [](Request& request) { request.top = 700; });
+    add_with({top, argsort}, [](Request& request) { request.local_indices = true; });
+    tour.start("keys at ranks");
+    tour.add_shapes(quantiles);
+    tour.add_distributions({f64, 3 * medium, false, Payload::ranks, 0, {}, 3});
+    tour.start("groups");
+    tour.add_shapes(groups, false);
+    tour.add_distributions({i32, medium, false, Payload::groups, 4, {}, medium});
+    tour.start("a second buffer");
+    add_with({{i32}, pairs, argsort}, [](Request& request) { request.apart = true; });
+    for (const Request& request :
+         {Request{.type = i32, .count = medium, .apart = true},
+          Request{.type = i32, .count = medium, .payload = Payload::indices, .value_bytes = 4, .apart = true}}) {
+        tour.add_distributions(request);
+        tour.add_distributions(request);
+    }
+    tour.start("any payload");
+    for (const unsigned bytes : {3U, 16U}) {
+        tour.add_shapes(pairs.as(Payload::values, bytes));
+        tour.add_shapes({.type = u32, .payload = Payload::gather, .value_bytes = bytes, .sources = 5000}, false);
+    }
+    tour.start("several keys");
+    add_with({argsort}, [](Request& request) { request.more = {{{CLSORT_F32, true}, {CLSORT_U8, false}}}; });
+    tour.start("equal zeros and nans");
+    add_with({{f32}, pairs, top}, [](Request& request) {
+        request.type = f32;
+        request.floats = FloatOrder::numpy;
+    });
+}
+
 void add_named_algorithms(Itinerary& tour, const DeviceFacts& facts) {
     const Algorithm usual = resolve(Algorithm::automatic, pose_problem(facts, {i32, medium}));
     for (const AlgorithmInfo& each : algorithms) {
@@ -200,6 +273,7 @@ std::vector<Path> paths_for(const DeviceFacts& facts) {
     add_whole_sorts(tour, facts);
     add_rare_turns(tour, facts);
     add_other_jobs(tour);
+    add_pipeline_jobs(tour);
     add_named_algorithms(tour, facts);
     return tour.paths;
 }

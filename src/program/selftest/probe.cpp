@@ -34,12 +34,13 @@ private:
     std::uint64_t state_;
 };
 
-HostArray draw_offsets(const Probe& probe) {
+HostArray draw_offsets(const Probe& probe, std::uint64_t count) {
     Dice dice{probe.seed};
-    std::vector<std::uint64_t> offsets{0};
+    std::vector<std::uint64_t> offsets{probe.margins ? dice.any_scale(count / 2) : 0};
+    const std::uint64_t end = count - (probe.margins ? dice.any_scale(count / 2) : 0);
     do {
-        offsets.push_back(std::min(offsets.back() + dice.any_scale(probe.longest_segment), probe.request.count));
-    } while (offsets.back() < probe.request.count || dice.one_in(4));
+        offsets.push_back(std::min(offsets.back() + dice.any_scale(probe.longest_segment), end));
+    } while (offsets.back() < end || dice.one_in(4));
     HostArray array{offsets.size(), probe.request.segments.offset_bytes};
     for (std::size_t i = 0; i < offsets.size(); ++i) {
         array.set(i, offsets[i]);
@@ -57,31 +58,70 @@ std::uint64_t draw_count(Dice& dice, std::uint64_t most) {
     return dice.any_scale(most);
 }
 
-void draw_work(Dice& dice, Probe& probe) {
-    Request& request = probe.request;
-    constexpr std::array payloads{Payload::none,   Payload::none,    Payload::none, Payload::values,
-                                  Payload::values, Payload::indices, Payload::top};
+void draw_job(Dice& dice, Request& request, bool long_indices) {
+    constexpr std::array payloads{Payload::none,   Payload::none,    Payload::none,    Payload::values,
+                                  Payload::values, Payload::indices, Payload::indices, Payload::top,
+                                  Payload::top,    Payload::ranks,   Payload::groups,  Payload::gather};
     request.payload = dice.pick(payloads);
-    request.value_bytes = request.payload == Payload::none ? 0 : 4;
-    if (probe.method.algorithm == Algorithm::automatic && dice.one_in(2)) {
-        request.value_bytes *= 2;
+    request.value_bytes =
+        request.payload == Payload::none || request.payload == Payload::ranks ? 0 : (long_indices ? 8 : 4);
+    if (request.payload == Payload::gather || (request.payload == Payload::values && dice.one_in(4))) {
+        request.value_bytes = dice.pick(std::array{3U, 16U, 24U});
     }
-    if (request.payload == Payload::top) {
-        request.top = dice.any_scale(request.count);
-    } else if (dice.one_in(6)) {
+    if (request.payload == Payload::gather) {
+        request.type = long_indices ? u64 : u32;
+        request.sources = dice.any_scale(request.count) + 1;
+    } else if (request.payload == Payload::ranks) {
+        request.top = dice.any_scale(12);
+        request.quantiles = true;
+    } else if (!request.is_sort()) {
+        request.top = request.payload == Payload::top ? dice.any_scale(request.count) : request.count;
+    }
+    if (request.payload == Payload::indices && dice.one_in(3)) {
+        std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
+            return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
+        });
+    } else {
+        request.apart = request.is_sort() && dice.one_in(4);
+    }
+    request.floats = request.type.is_float() && dice.one_in(3) ? FloatOrder::numpy : FloatOrder::total;
+}
+
+void draw_ranges(Dice& dice, Probe& probe) {
+    Request& request = probe.request;
+    const bool takes_segments = request.payload <= Payload::ranks;
+    if (takes_segments && dice.one_in(6)) {
         request.segments.row_length = dice.any_scale(request.count / 2) + 1;
         request = request.shortened(request.count);
-    } else if (dice.one_in(5)) {
+    } else if (takes_segments && dice.one_in(5)) {
         request.segments.offset_bytes = dice.one_in(2) ? 4 : 8;
         probe.longest_segment = dice.any_scale(request.count) + 1;
+        probe.margins = dice.one_in(2);
     }
+    if (request.is_segmented()) {
+        const std::uint64_t length = request.has_offsets() ? probe.longest_segment : request.segments.row_length;
+        request.top = request.payload == Payload::top ? dice.any_scale(length / 8 + 2) : request.top;
+        request.local_indices =
+            (request.payload == Payload::indices || request.payload == Payload::top) && dice.one_in(2);
+    }
+    if (dice.one_in(5) && (request.is_segmented() || request.segments.row_length == 0)) {
+        request.live_bytes = dice.one_in(2) ? 4 : 8;
+        probe.dead = dice.one_in(2) ? dice.any_scale(request.count) : request.count - dice.any_scale(request.count);
+    }
+}
+
+void draw_work(Dice& dice, Probe& probe) {
+    Request& request = probe.request;
+    draw_job(dice, request, probe.method.algorithm == Algorithm::automatic && dice.one_in(2));
+    draw_ranges(dice, probe);
     // These reach the rare turns of the radix sorts with few keys, and need no further kernels.
     constexpr std::array tunings{
-        "line_fill=350,tree_fill=350,pieces_limit=0,leaf_fill=100,select_from=0",
+        "line_fill=350,tree_fill=350,pieces_limit=0,leaf_fill=100,select_from=0,pick_most=0,search_from=64",
         "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1,bucket_kib=1,single_limit=4096",
-        "line_fill=10,tree_fill=10,survey_from=32,pieces_limit=0,leaf_fill=10,short_waves=1"};
+        "line_fill=10,tree_fill=10,survey_from=32,pieces_limit=0,leaf_fill=10,short_waves=1,pick_stream=1,pick_from="
+        "16"};
     probe.method.tuning = dice.one_in(4) ? dice.pick(tunings) : "";
-    if (probe.placement.on_host && dice.one_in(2)) {
+    if (probe.placement.on_host && request.more_count() == 0 && dice.one_in(2)) {
         probe.method.memory_limit = std::max<std::uint64_t>(operand_bytes(request) / 2, 1 << 20);
     }
 }
@@ -89,15 +129,21 @@ void draw_work(Dice& dice, Probe& probe) {
 }  // namespace
 
 std::string Probe::describe() const {
-    constexpr std::array payloads{"", ", with values", ", argsort", ", top"};
+    constexpr std::array payloads{"", ", with values", ", argsort", ", top", ", ranks", ", groups", ", gather"};
     std::string text = fmt::format(
         "{} on {} {} keys, {}, {}{}", info(method.algorithm).name, request.count, request.type.name, distribution->name,
         request.descending ? "descending" : "ascending", payloads[static_cast<std::size_t>(request.payload)]);
     const auto add = [&](bool applies, fmt::string_view words, const auto& value) {
         text += applies ? fmt::format(fmt::runtime(words), value) : "";
     };
-    add(request.payload == Payload::top, " {}", request.top);
+    add(request.top > 0, " {}", request.top);
     add(request.value_bytes > 0, " ({} bytes)", request.value_bytes);
+    add(request.apart, ", {}", "into other arrays");
+    add(request.floats != FloatOrder::total, ", {}", "in NumPy's order");
+    add(request.local_indices, ", {}", "with local indices");
+    add(request.more_count() > 0, ", with {} further keys", request.more_count());
+    add(request.live_bytes > 0, ", with a live count that leaves out {}", dead);
+    add(margins, ", {}", "with keys outside the offsets");
     add(one_astray, ", with {} key out of place", 1);
     add(request.segments.row_length > 0, ", in rows of {}", request.segments.row_length);
     add(request.has_offsets(), ", in segments of up to {}", longest_segment);
@@ -107,17 +153,31 @@ std::string Probe::describe() const {
     return text;
 }
 
-std::optional<std::string> Probe::find_fault(clsort_sorter& sorter) const {
-    Request whole = request;
-    HostData input = generate(request, *distribution, seed);
-    if (Dice dice{seed}; one_astray && request.count > 0) {
+HostData Probe::make_input(Request& whole) const {
+    const std::uint64_t alive = request.shortened(request.count - std::min(dead, request.count)).count;
+    HostArray offsets = request.has_offsets() ? draw_offsets(*this, alive) : HostArray{};
+    whole.segments.ragged = request.has_offsets() ? offsets.size() - 1 : 0;
+    HostData input = generate(whole, *distribution, seed);
+    input.offsets = std::move(offsets);
+    if (request.live_bytes > 0) {
+        input.live_count.set(0, alive);
+    }
+    Dice dice{seed};
+    if (one_astray && request.count > 0 && request.payload != Payload::gather) {
         const std::uint64_t index = dice.up_to(request.count - 1);
         input.keys.set(index, ~input.keys[index]);
     }
-    if (request.has_offsets()) {
-        input.offsets = draw_offsets(*this);
-        whole.segments.ragged = input.offsets.size() - 1;
+    const KeyType type = request.type;
+    for (std::uint64_t i = 0; type.is_float() && request.floats != FloatOrder::total && i < request.count;
+         i += dice.any_scale(64) + 1) {
+        input.keys.set(i, (dice.one_in(2) ? type.sign() : 0) | (dice.one_in(2) ? type.infinity() + dice.up_to(2) : 0));
     }
+    return input;
+}
+
+std::optional<std::string> Probe::find_fault(clsort_sorter& sorter) const {
+    Request whole = request;
+    const HostData input = make_input(whole);
     Method fitted = method;
     if (method.local_size) {
         fitted.local_size = std::min(*method.local_size, sorter.engine.facts().max_group);

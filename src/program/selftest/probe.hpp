@@ -16,7 +16,12 @@ struct Probe {
     std::uint64_t seed = 1;
     std::uint64_t longest_segment = 0;  ///< With offsets: the lengths vary from 0 to this.
     Placement placement{};
+    std::uint64_t dead = 0;   ///< With a live count: how many of the keys it leaves out.
+    bool margins = false;     ///< With offsets: they leave some keys out at each end.
     bool one_astray = false;  ///< One key breaks the distribution, which no sample will see.
+
+    /// With NumPy's order, a few keys become zeros and NaNs of either sign.
+    [[nodiscard]] HostData make_input(Request& whole) const;
 
     /// "1000 f32 keys, zipf, descending, argsort ..".
     [[nodiscard]] std::string describe() const;

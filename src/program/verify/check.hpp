@@ -4,13 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "model/request.hpp"
+#include "verify/reference.hpp"
 
 namespace clsort {
-
-/// The right result, from the standard library's sort. It compares keys by the words of the ordering
-/// contract, and shares no code with the sorts that it checks.
-HostData reference_sort(const Request& request, const HostData& input);
 
 /// Checks results for one input, which must outlive it.
 class Checker {
@@ -19,7 +15,7 @@ public:
 
     /// Above `exact_limit` keys, order and a checksum of the multiset stand in for the reference sort.
     /// That check takes values to rise with their position in the input, as generated ones do.
-    /// Segments and top-k are always checked exactly.
+    /// Any job but a plain sort of one range is always checked exactly.
     Checker(const Request& request, const HostData& input, std::uint64_t exact_limit = default_exact_limit);
 
     [[nodiscard]] bool exact() const { return expected_.has_value(); }
