@@ -1,5 +1,5 @@
 # clsort-peers. Each peer is built only where its library is found.
-add_executable(clsort-peers main.cpp host_sorts.cpp)
+add_executable(clsort-peers main.cpp host_jobs.cpp host_sorts.cpp)
 target_link_libraries(clsort-peers PRIVATE clsort_cli)
 set_target_properties(clsort-peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(peers "copy, std::sort, std::stable_sort")
@@ -30,7 +30,7 @@ if(TBB_FOUND)
 endif()
 
 # The host side needs no CUDA header, so it is compiled and checked everywhere.
-add_library(clsort_cub_host OBJECT cub.cpp)
+add_library(clsort_cub_host OBJECT cub.cpp cub_selection.cpp)
 target_link_libraries(clsort_cub_host PRIVATE clsort_measure)
 include(CheckLanguage)
 check_language(CUDA)
@@ -39,7 +39,7 @@ if(CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES 90)
   endif()
   enable_language(CUDA)
-  add_library(clsort_cub STATIC cub_sorts.cu)
+  add_library(clsort_cub STATIC cub_jobs.cu cub_sorts.cu)
   set_target_properties(clsort_cub PROPERTIES CUDA_STANDARD 17)
   # A CCCL on CMAKE_PREFIX_PATH goes before the one that nvcc brings.
   find_path(CLSORT_CCCL_INCLUDE cub/version.cuh PATH_SUFFIXES cccl)

@@ -34,11 +34,12 @@ public:
             require_whole_sort(request);
             require(cub_sort(job_), "it is not built for these keys and values");
         } else {
-            require(request.is_segmented(), "it is timed on rows and segments");
+            require(request.is_segmented() && request.is_sort() && request.is_plain(),
+                    "it is timed on rows and segments");
             upload_offsets();
             require(cub_sort(job_), "it is built for u32 keys, alone or with 4-byte values");
         }
-        host_ = workload.input.clone();
+        host_ = clone(workload.input);
         job_.temporary = allocate(job_.temporary_bytes);
         for (const int side : {0, 1}) {
             job_.keys[side] = allocate(host_.keys.bytes());
@@ -121,6 +122,7 @@ void add_cub(std::vector<Contender>& peers, Engine& engine) {
         };
         peers.push_back({name, start, "CUB " + cub_version()});
     }
+    add_cub_selection(peers, "CUB " + cub_version());
 }
 
 }  // namespace clsort

@@ -1,3 +1,4 @@
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include <cstdint>
@@ -9,15 +10,10 @@
 #include <type_traits>
 
 #include "cub_sorts.hpp"
+#include "cuda_check.cuh"
 
 namespace clsort {
 namespace {
-
-void check(cudaError_t status) {
-    if (status != cudaSuccess) {
-        throw std::runtime_error{std::string{"CUDA failed: "} + cudaGetErrorString(status)};
-    }
-}
 
 struct Less {
     template <class Key>
@@ -143,7 +139,16 @@ bool cub_sort(CubJob& job) {
     if (job.sort == CubSort::segmented || job.sort == CubSort::segmented_radix) {
         return sort_segments(job);
     }
+    if (job.value_bytes == 16) {
+        const bool built = job.key == CubKey::uint32 && job.sort == CubSort::radix;
+        if (built) {
+            radix_pairs<std::uint32_t, float4>(job);
+            check(cudaDeviceSynchronize());
+        }
+        return built;
+    }
     switch (job.key) {
+        case CubKey::bfloat16: return sort_typed<__nv_bfloat16>(job);
         case CubKey::int32: return sort_typed<std::int32_t>(job);
         case CubKey::uint32: return sort_typed<std::uint32_t>(job);
         case CubKey::float32: return sort_typed<float>(job);

@@ -7,7 +7,7 @@
 namespace clsort {
 
 /// In the order of clsort's key types.
-enum class CubKey { int32, uint32, float32, int64, uint64, float64, int16, uint16, float16, int8, uint8 };
+enum class CubKey { int32, uint32, float32, int64, uint64, float64, int16, uint16, float16, int8, uint8, bfloat16 };
 
 enum class CubSort { radix, merge, segmented, segmented_radix };
 
@@ -15,7 +15,7 @@ struct CubJob {
     CubKey key;
     CubSort sort;
     bool argsort;             ///< Number the values first, and leave the keys as they are.
-    std::size_t value_bytes;  ///< 0, 4 or 8.
+    std::size_t value_bytes;  ///< 0, 4, 8 or 16.
     int count;
     int key_bits;  ///< The radix sort is told that only this many low bits are in use.
     int segments;

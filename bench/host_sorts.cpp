@@ -18,7 +18,8 @@ namespace {
 template <class Sort>
 Contender key_sort(const char* name, const char* family, Sort sort) {
     const auto start = [sort](const Workload& workload) {
-        require(workload.request.payload == Payload::none, "it sorts keys alone");
+        require(workload.request.payload == Payload::none && workload.request.is_plain(),
+                "it sorts keys alone, in place");
         return with_peer_type(workload.request, [&](auto key) {
             using Key = decltype(key);
             return host_trial(workload, [sort, request = workload.request](HostData& data) {
@@ -52,7 +53,7 @@ public:
     }
 
     HostData take_result() override {
-        HostData result = workload_.input.clone();
+        HostData result = clone(workload_.input);
         for (std::size_t i = 0; i < pairs_.size(); ++i) {
             if (!argsort()) {
                 result.keys.as<Key>()[i] = pairs_[i].first;
@@ -71,7 +72,8 @@ private:
 
 std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
     require_whole_sort(workload.request);
-    require(workload.request.payload != Payload::none, "it is timed on pairs and argsort");
+    require(workload.request.payload != Payload::none && !workload.request.has_wide_values(),
+            "it is timed on pairs and argsort");
     return with_peer_type(workload.request, [&](auto key) -> std::unique_ptr<Trial> {
         if (workload.request.value_bytes == 8) {
             return std::make_unique<StableSortTrial<decltype(key), std::uint64_t>>(workload);

@@ -16,6 +16,7 @@ std::vector<clsort::Contender> find_peers(clsort::Engine& engine) {
 #endif
     if (engine.facts().kind == clsort::DeviceKind::cpu) {
         add_host_sorts(peers);
+        add_host_jobs(peers);
     }
     peers.push_back(copy_contender(engine));
     return peers;

@@ -12,6 +12,8 @@ class Engine;
 
 // Each adds the peers that suit the engine's device. CMake compiles those whose library it finds.
 void add_cub(std::vector<Contender>& peers, Engine& engine);
+void add_cub_selection(std::vector<Contender>& peers, const std::string& family);
+void add_host_jobs(std::vector<Contender>& peers);
 void add_boost_compute(std::vector<Contender>& peers, Engine& engine);
 void add_host_sorts(std::vector<Contender>& peers);
 
@@ -36,7 +38,8 @@ inline void require(bool condition, const char* reason) {
 }
 
 inline void require_whole_sort(const Request& request) {
-    require(!request.is_segmented() && request.payload != Payload::top, "it is timed on whole sorts");
+    require(!request.is_segmented() && request.is_sort() && request.is_plain(),
+            "it is timed on plain sorts of one range");
 }
 
 }  // namespace clsort
