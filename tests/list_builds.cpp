@@ -21,8 +21,22 @@ std::vector<Request> requests_to_build() {
                                    {type, large_count, false, payload, value_bytes},
                                    {type, 500, false, payload, value_bytes, {0, 10, 4}}});
         }
-        all.push_back({type, large_count, false, Payload::top, 4, {}, 50});
+        for (const std::uint64_t top : {std::uint64_t{50}, std::uint64_t{1000}, std::uint64_t{9000}, large_count / 4}) {
+            all.push_back({type, large_count, false, Payload::top, 4, {}, top});
+        }
+        all.insert(all.end(), {{type, large_count, false, Payload::ranks, 0, {}, 1},
+                               {type, 500, false, Payload::groups, 4, {}, 500}});
     }
+    all.insert(all.end(),
+               {{.type = f32, .count = 500, .live_bytes = 4, .floats = FloatOrder::numpy},
+                {.type = f32, .count = 500, .payload = Payload::values, .value_bytes = 12, .floats = FloatOrder::numpy},
+                {.type = u32,
+                 .count = 500,
+                 .payload = Payload::indices,
+                 .value_bytes = 4,
+                 .segments = {10},
+                 .local_indices = true,
+                 .more = {{{CLSORT_U32}}}}});
     return all;
 }
 

@@ -13,7 +13,7 @@ compile() {
 
 list() {
     { "$builds" gpu && "$builds" cpu; } | sed 's/ -w / /' | sort -u
-    echo "classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DVALUE_BITS=0"
+    echo "classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DNUMPY_ORDER=0 -DVALUE_BITS=0"
     printf '%s -DFUNCTION=circle\n' ./*.cl classroom/*.cl
     printf '%s -DTILE=8 -DGROUP=64 -include ../src/program/classroom/starters/Prelude.h\n' ../src/program/classroom/starters/*.cl \
         ../tests/solutions/*.cl

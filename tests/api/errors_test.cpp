@@ -89,8 +89,8 @@ TEST_F(Errors, BadOffsets) {
     };
     EXPECT_TRUE(with({0, 9, 5, 4000000}, "fall at index 2, from 9 to 5"));
     EXPECT_TRUE(with({0, -1, 4000000}, "fall at index 2"));
-    EXPECT_TRUE(with({1, 4000000}, "run from 1 to 4000000"));
-    EXPECT_TRUE(with({0, 4000001}, "must run from 0 to the count, 4000000"));
+
+    EXPECT_TRUE(with({0, 4000001}, "past the count, 4000000"));
     EXPECT_TRUE(with({0}, "no segment"));
     EXPECT_TRUE(with({}, "no offsets"));
     EXPECT_TRUE(enqueue_is_refused(View<int>{buffer_, 10}, CLSORT_BAD_OFFSETS, "rows of 3", {.row_length = 3}));
@@ -116,7 +116,7 @@ TEST_F(Errors, MismatchedArguments) {
     EXPECT_TRUE(
         refused([&] { clsort::pairs(host_, Ints(5)); }, CLSORT_BAD_ARGUMENT, "5 values or indices for 4000000"));
     EXPECT_TRUE(refused([&] { sorter_.sort(clsort::top(host_, Ints(5)), {.row_length = 10}); }, CLSORT_BAD_ARGUMENT,
-                        "top-k takes one range"));
+                        "400000 segments must share equally"));
     EXPECT_TRUE(refused([] { const clsort::Sorter sorter{cl::CommandQueue{}}; }, CLSORT_BAD_ARGUMENT, "queue is null"));
 }
 
@@ -130,8 +130,10 @@ TEST_F(Errors, TheCInterfaceChecksEachField) {
         return text.substr(0, text.find_first_of(",;"));
     };
     EXPECT_EQ(cause([](auto& request) { request.size = 0; }), "the request's size is 0");
-    EXPECT_EQ(cause([](auto& request) { request.key_type = 0; }), "the key_type 0 is none of CLSORT_I32 to CLSORT_U8");
-    EXPECT_EQ(cause([](auto& request) { request.operation = 3; }), "the operation 3 is none of CLSORT_SORT");
+    EXPECT_EQ(cause([](auto& request) { request.key_type = 0; }),
+              "the key_type 0 is none of CLSORT_I32 to CLSORT_BF16");
+    EXPECT_EQ(cause([](auto& request) { request.operation = 9; }),
+              "the operation 9 is none of CLSORT_SORT to CLSORT_GATHER");
     EXPECT_EQ(cause([](auto& request) { request.operation = CLSORT_ARGSORT; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.values = request.keys; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.segment_count = 2; }), "the offset_size is 0");

@@ -129,6 +129,7 @@ TEST_F(Library, AfterReserveNothingIsAllocatedOrCompiled) {
     const cl::Buffer keys = upload(random_keys<int>(most));
     const cl::Buffer out = upload(Ints(2 * most));
     const cl::Buffer offsets = upload(Indices{0, 0, 0});
+    const cl::Buffer zeros = upload(std::vector<double>(most));
     const auto jobs = [&](std::uint64_t count) {
         const View<int> some{keys, count};
         return std::vector<std::pair<clsort::Job, clsort::Options>>{
@@ -136,7 +137,14 @@ TEST_F(Library, AfterReserveNothingIsAllocatedOrCompiled) {
             {clsort::indices(some, View<int>{out, count}), {}},
             {View<int>{keys, count / 100 * 100}, {.row_length = 100}},
             {some, {.offsets = View<int>{offsets, 3}}},
-            {clsort::top(some, View<int>{out, 50}, View<int>{out, 50, most}), {}}};
+            {clsort::top(some, View<int>{out, 50}, View<int>{out, 50, most}), {}},
+            {clsort::top(some, View<int>{out, 20000}), {}},
+            {clsort::top(some, View<int>{out, 100}), {.offsets = View<int>{offsets, 3}}},
+            {some, {.live_count = View<int>{offsets, 1, 2}}},
+            {clsort::at_ranks(some, View<double>{zeros, 2}, View<int>{out, 2}), {}},
+            {clsort::groups(some, View<int>{out, count}, View<int>{zeros, count + 1}, View<int>{out, 1, most}), {}},
+            {clsort::pairs(some, View<short>{out, count}), {}},
+            {clsort::indices(some, View<int>{out, count}).then_by(some), {}}};
     };
     for (std::size_t which = 0; which < jobs(most).size(); ++which) {
         clsort::Sorter sorter{queue_};

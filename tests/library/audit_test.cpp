@@ -12,8 +12,8 @@ namespace {
 
 /// Whether the audit passes `result`, as what became of `input`.
 bool passes(const Request& request, const HostData& input, const HostData& result, bool with_indices = true) {
-    HostData data = input.clone();
-    HostPointers pointers = data.pointers();
+    HostData data = clone(input);
+    HostPointers pointers = pointers_to(data);
     pointers.values = with_indices ? pointers.values : nullptr;
     const Audit audit{request, pointers};
     for_operands([](HostArray& to, const HostArray& from) { copy_bytes(to.data(), from.data(), from.bytes()); }, data,
@@ -54,7 +54,7 @@ void expect_sharp(const Request& request, const HostData& input, int tries, bool
     ASSERT_TRUE(passes(request, input, right, with_indices)) << request.type.name;
     std::mt19937_64 random{request.count};
     for (int attempt = 0; attempt < tries; ++attempt) {
-        HostData wrong = right.clone();
+        HostData wrong = clone(right);
         if (damage(request, wrong, random, with_indices)) {
             EXPECT_FALSE(passes(request, input, wrong, with_indices)) << request.type.name << ", attempt " << attempt;
         }
@@ -88,7 +88,7 @@ TEST(Audit, SeesDisorderAtEverySeam) {
     const Request request{u32, 4 * light_grain};
     const HostData input = generate(request, distribution("sorted"), 1);
     for (std::uint64_t seam = 1024; seam < request.count; seam += 1024) {
-        HostData wrong = input.clone();
+        HostData wrong = clone(input);
         wrong.keys.set(seam, input.keys[seam - 1]);
         wrong.keys.set(seam - 1, input.keys[seam]);
         EXPECT_FALSE(passes(request, input, wrong)) << seam;

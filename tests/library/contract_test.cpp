@@ -214,7 +214,7 @@ TEST_P(StableContract, CountsBeyond32Bits) {
         const Request request{u8, count};
         HostData data = generate(request, distribution("uniform"), 1);
         const Checker checker{request, data};
-        call_sort_host(rig_.sorter(), {GetParam().id}, request, data.pointers());
+        call_sort_host(rig_.sorter(), {GetParam().id}, request, pointers_to(data));
         EXPECT_EQ(checker.find_fault(data), std::nullopt) << count;
     }
 }

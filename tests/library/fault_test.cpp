@@ -127,10 +127,10 @@ TEST_F(Faults, NothingRunsOnHostMemoryAfterAFailedSort) {
     Rig rig;
     const Request request{i32, 400000};
     const HostData input = generate(request, distribution("uniform"), 1);
-    HostData data = input.clone();
+    HostData data = clone(input);
     const auto sort = [&] {
         std::memcpy(data.keys.data(), input.keys.data(), input.keys.bytes());
-        call_sort_host(rig.sorter(), {}, request, data.pointers());
+        call_sort_host(rig.sorter(), {}, request, pointers_to(data));
     };
     const auto overwrite = [&] {
         std::ranges::fill(data.keys.span(), std::byte{7});

@@ -1,3 +1,5 @@
+#include <clsort/clsort.h>
+
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -24,7 +26,7 @@ TEST(Generate, KeysNeverChange) {
     const auto digest_of = [](std::span<const Distribution> some) {
         std::uint64_t digest = 0;
         for (const Distribution& each : some) {
-            for (const KeyType type : key_types) {
+            for (const KeyType type : std::span{key_types}.first(CLSORT_U8)) {
                 for (const std::uint64_t key : elements_of(generate({type, 1000}, each, 7).keys)) {
                     digest = mix_bits(digest + key);
                 }

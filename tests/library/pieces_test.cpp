@@ -22,7 +22,7 @@ testing::AssertionResult sorts_in_pieces(Rig& rig, const Request& request, const
 
 TEST(Runs, CutsTakeTiesFromEarlierRunsFirst) {
     const HostArray keys = array_of({1, 4, 4, 2, 4, 9, 0, 4}, 2);
-    const Runs runs{keys.data(), u16, false, 8, 3};
+    const Runs runs{keys.data(), u16, {u16, false}, 8, 3};
     EXPECT_EQ(runs.cut(0), (Bits{0, 3, 6}));
     EXPECT_EQ(runs.cut(3), (Bits{1, 4, 7}));
     EXPECT_EQ(runs.cut(4), (Bits{2, 4, 7}));
@@ -106,7 +106,7 @@ TEST(Pieces, TooLittleMemoryIsRefusedBeforeAnythingIsWritten) {
     HostData data = generate(request, distribution("uniform"), 1);
     const Bits before = elements_of(data.values);
     const std::string message =
-        error_from([&] { call_sort_host(rig.sorter(), capped(5000), request, data.pointers()); }, Fault::failure);
+        error_from([&] { call_sort_host(rig.sorter(), capped(5000), request, pointers_to(data)); }, Fault::failure);
     EXPECT_TRUE(contains(message, "too little device memory"));
     EXPECT_TRUE(contains(message, "may use 4.883 KiB"));
     EXPECT_EQ(elements_of(data.values), before);

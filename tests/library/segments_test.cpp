@@ -110,8 +110,8 @@ TEST_P(Segmented, BadOffsetsOnTheDeviceChangeNothingAndAreReported) {
         overlapping[i] = i % 2 * 2000;
     }
     for (Request request : payloads) {
-        for (const Bits& offsets : {Bits{1, 50, count}, Bits{0, 50, count - 1}, Bits{0, 50, count + 1},
-                                    Bits{0, 30000, 20, count}, Bits{0, ~0ULL, count}, overlapping}) {
+        for (const Bits& offsets :
+             {Bits{0, 50, count + 1}, Bits{0, 30000, 20, count}, Bits{0, ~0ULL, count}, overlapping}) {
             request.count = count;
             request.segments = {};
             HostData input = generate(request, distribution("uniform"), 1);

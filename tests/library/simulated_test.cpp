@@ -80,7 +80,31 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
         sort({u64, 1100, true, Payload::values, 8}, method, "low-entropy");
         sort({i32, 1000, false, Payload::none, 0, {5}}, method);
         sort({i32, 2500, false, Payload::indices, 4, {0, 0, 4}}, method, "zipf", 2000);
-        sort({i32, 9000, false, Payload::top, 4, {}, 3}, method, "few-unique");
+    }
+    for (Method method : {radix(""), Method{Algorithm::radix_cpu}}) {
+        method.tuning = "pick_stream=1,pick_room=32,search_from=0";
+        sort({i32, 3000, false, Payload::top, 4, {}, 3}, method, "few-unique");
+        sort({i32, 5000, false, Payload::ranks, 0, {}, 1}, method);
+        sort({i32, 1100, false, Payload::groups, 4, {}, 1100}, method, "two-values");
+        sort({.type = f32,
+              .count = 600,
+              .payload = Payload::values,
+              .value_bytes = 12,
+              .live_bytes = 4,
+              .floats = FloatOrder::numpy},
+             method);
+        sort({.type = u8,
+              .count = 300,
+              .payload = Payload::indices,
+              .value_bytes = 4,
+              .segments = {10},
+              .local_indices = true,
+              .more = {{{CLSORT_F16}}}},
+             method);
+        method.tuning = "pick_most=0,select_from=0";
+        sort({i32, 1500, false, Payload::top, 4, {}, 3}, method, "few-unique");
+        sort({i32, 600, false, Payload::top, 4, {}, 100}, method, "few-unique");
+        sort({i32, 300, false, Payload::ranks, 0, {}, 2}, method);
     }
     sort({i32, 17000, false, Payload::none, 0, {8500}}, radix(""));
     EXPECT_EQ(launched_, sorting_kernels());

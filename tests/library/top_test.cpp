@@ -1,5 +1,5 @@
 // Top-k, on the GPU kernels and the CPU ones.
-#include "ops/top/plan.hpp"
+#include "ops/operation.hpp"
 #include "support/rig.hpp"
 
 namespace clsort::test {
@@ -7,7 +7,7 @@ namespace {
 
 class Top : public testing::TestWithParam<Algorithm> {
 protected:
-    [[nodiscard]] static Method method() { return {GetParam(), 64, "select_from=0"}; }
+    [[nodiscard]] static Method method() { return {GetParam(), 64, "select_from=0,pick_most=2"}; }
 
     static Request top(KeyType type, std::uint64_t count, std::uint64_t k, bool descending, unsigned bytes = 4) {
         return {type, count, descending, Payload::top, bytes, {}, k};
@@ -25,7 +25,7 @@ TEST_P(Top, TiesGoToTheEarliestInBothDirections) {
     keys[39] = 1;
     const HostData input{array_of(keys, 4), array_of(Bits(3), 4), {}, array_of(Bits(3), 4)};
     const HostData least = rig_.sort(top(i32, 40, 3, false), method(), input);
-    EXPECT_EQ(elements_of(least.top_keys), (Bits{1, 5, 5}));
+    EXPECT_EQ(elements_of(least.out_keys), (Bits{1, 5, 5}));
     EXPECT_EQ(elements_of(least.values), (Bits{39, 0, 1}));
     EXPECT_EQ(elements_of(rig_.sort(top(i32, 40, 3, true), method(), input).values), (Bits{7, 33, 0}));
 }
@@ -66,11 +66,12 @@ TEST(Select, TheDefaultTuningOnManyKeys) {
     }
 }
 
-TEST(Select, SortsOnlyASmallShareOfTheKeys) {
-    const SelectPlan plan = plan_select(Route{Algorithm::radix}.apply(
-        pose_problem(Rig{}.engine().facts(), {u32, 1 << 28, false, Payload::top, 4, {}, 1000})));
-    EXPECT_EQ(plan.leaders.count, 1 << 19);
-    EXPECT_EQ(plan.candidates.count, 512000);
+TEST(Select, NeedsLittleScratch) {
+    Rig rig;
+    for (const std::uint64_t top : {50, 1000, 10000}) {
+        const Request request{u32, 1 << 26, false, Payload::top, 4, {}, top};
+        EXPECT_LT(rig.engine().check(request, {}).total(), operand_bytes(request) / 6) << top;
+    }
 }
 
 }  // namespace

@@ -25,10 +25,10 @@ protected:
         Rig rig;
         rig.expect_detours();
         const HostData input = generate(request, distribution("clustered"), 5);
-        HostData data = input.clone();
+        HostData data = clone(input);
         shim::lie(lie);
         try {
-            call_sort_host(rig.sorter(), method, request, data.pointers());
+            call_sort_host(rig.sorter(), method, request, pointers_to(data));
         } catch (const DeviceFailure& error) {
             EXPECT_TRUE(contains(error.what(), rig.engine().facts().driver));
             EXPECT_EQ(elements_of(data.keys), elements_of(input.keys)) << lie;
@@ -67,7 +67,16 @@ TEST_F(Trust, EveryKernelIsTriedOnAnotherQueueFirst) {
                                         {i32, 120000, false, Payload::none, 0, {40000}},
                                         {i32, 120000, false, Payload::none, 0, {0, 0, 4}},
                                         {i32, 3000000, false, Payload::top, 4, {}, 5000},
-                                        {i32, 500, false, Payload::top, 4, {}, 5}};
+                                        {i32, 500, false, Payload::top, 4, {}, 5},
+                                        {i32, 300000, false, Payload::top, 4, {}, 50},
+                                        {i32, 300000, false, Payload::top, 4, {}, 50000},
+                                        {i32, 300000, false, Payload::top, 4, {30}, 5},
+                                        {i32, 300000, false, Payload::ranks, 0, {}, 1},
+                                        {i32, 300000, false, Payload::ranks, 0, {30}, 1},
+                                        {i32, 300000, false, Payload::groups, 4, {}, 300000},
+                                        {i32, 300000, false, Payload::values, 16},
+                                        {.type = i32, .count = 300000, .live_bytes = 4},
+                                        {.type = f32, .count = 300000, .floats = FloatOrder::numpy}};
     for (const Method& method : {Method{}, named_method(Algorithm::radix)}) {
         for (const Request& request : requests) {
             Rig rig;

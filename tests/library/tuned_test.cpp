@@ -223,8 +223,8 @@ TEST(Tuned, SortsHostMemory) {
         for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, Payload::indices, 4},
                                        Request{i32, 9000001, true, Payload::values, 4}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
-            HostData data = input.clone();
-            call_sort_host(rig.sorter(), {algorithm}, request, data.pointers());
+            HostData data = clone(input);
+            call_sort_host(rig.sorter(), {algorithm}, request, pointers_to(data));
             EXPECT_EQ(Checker(request, input, 1000).find_fault(data), std::nullopt);
         }
     }

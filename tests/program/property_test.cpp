@@ -27,15 +27,16 @@ void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
 bool is_of_ints(const Probe& probe) {
     const Request& request = probe.request;
     return probe.method.algorithm != Algorithm::radix && request.type.bytes == 4 && !request.type.is_float() &&
-           request.value_bytes <= 4;
+           request.value_bytes != 8 && request.more_count() == 0;
 }
 
 /// The other kinds, as far as a CPU's driver can build them in good time.
 bool is_of_another_kind(const Probe& probe, bool on_cpu) {
     const Request& request = probe.request;
-    const bool whole = request.payload == Payload::none && !request.is_segmented();
-    return !is_of_ints(probe) && (!on_cpu || whole || probe.method.algorithm == Algorithm::radix ||
-                                  (request.type == f64 && request.value_bytes == 8));
+    const bool whole = request.payload == Payload::none && !request.is_segmented() && request.is_plain();
+    return !is_of_ints(probe) &&
+           (!on_cpu || whole || (probe.method.algorithm == Algorithm::radix && request.is_plain()) ||
+            (request.type == f64 && request.value_bytes == 8));
 }
 
 TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
@@ -56,17 +57,20 @@ TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
             continue;
         }
         const Request& request = probe.request;
-        seen.insert({std::string{request.type.name}, std::string{probe.distribution->name},
-                     std::string{info(probe.method.algorithm).name},
-                     fmt::format("payload {}", static_cast<int>(request.payload)),
-                     fmt::format("values {}", request.value_bytes),
-                     fmt::format("offsets {}", request.segments.offset_bytes),
-                     fmt::format("rows {}", request.segments.row_length > 0),
-                     fmt::format("descending {}", request.descending), fmt::format("host {}", probe.placement.on_host),
-                     fmt::format("capped {}", probe.method.memory_limit != uncapped),
-                     fmt::format("empty {}", request.count == 0), fmt::format("large {}", request.count > 1 << 20)});
+        seen.insert(
+            {std::string{request.type.name}, std::string{probe.distribution->name},
+             std::string{info(probe.method.algorithm).name},
+             fmt::format("payload {}", static_cast<int>(request.payload)),
+             fmt::format("values {}", request.value_bytes), fmt::format("apart {}", request.apart),
+             fmt::format("live {}", request.live_bytes > 0), fmt::format("local {}", request.local_indices),
+             fmt::format("margins {}", probe.margins), fmt::format("numpy {}", request.floats == FloatOrder::numpy),
+             fmt::format("more {}", request.more_count() > 0), fmt::format("offsets {}", request.segments.offset_bytes),
+             fmt::format("rows {}", request.segments.row_length > 0), fmt::format("descending {}", request.descending),
+             fmt::format("host {}", probe.placement.on_host),
+             fmt::format("capped {}", probe.method.memory_limit != uncapped),
+             fmt::format("empty {}", request.count == 0), fmt::format("large {}", request.count > 1 << 20)});
     }
-    EXPECT_EQ(seen.size(), key_types.size() + distributions.size() + algorithms.size() - 2 + 4 + 3 + 3 + 6 * 2);
+    EXPECT_EQ(seen.size(), key_types.size() + distributions.size() + algorithms.size() - 2 + 7 + 6 + 3 + 12 * 2);
 }
 
 TEST_F(Selftest, ReportsTheDriverAndEachPath) {
@@ -130,8 +134,8 @@ INSTANTIATE_TEST_SUITE_P(
                              "flip) : KEY_MAX - 1;", "bitonic-fused", "first difference"},
                     Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U",
                              "odd-even-half", "nan"},
-                    Sabotage{"PaddingThatWins", "top/Blocks.h", "decode(KEY_MAX, flip)", "decode(0, flip)", "top-k",
-                             "first difference"},
+                    Sabotage{"PaddingThatWins", "top/Shortlist.h", "list->keys[i] = KEY_MAX;", "list->keys[i] = 0;",
+                             "top-k", "first difference"},
                     Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT(tables)->broken, broken);", "",
                              "out of place", "first difference", true}),
     [](const auto& about) { return about.param.name; });

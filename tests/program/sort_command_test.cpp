@@ -51,6 +51,10 @@ TEST_F(SortCommand, ArraysKeepTheirTypeAndByteOrder) {
     EXPECT_EQ(output("clsort sort a.npy"), npy(">i2", 3, "\xFF\xFF\0\2\1\0"s));
     EXPECT_EQ(output("clsort sort --argsort --top 1 < a.npy"), npy("<i8", 1, "\1\0\0\0\0\0\0\0"s));
     EXPECT_TRUE(fails("clsort sort a.npy -k f32", 2, "it holds i16 keys"));
+    // 2^127, a NaN and -1. As f16, the first would be a NaN too.
+    write("b.npy", npy("<V2", 3, "\0\x7F\xC0\xFF\x80\xBF"s));
+    EXPECT_EQ(output("clsort sort b.npy -k bf16"), npy("<V2", 3, "\x80\xBF\0\x7F\xC0\xFF"s));
+    EXPECT_TRUE(fails("clsort sort b.npy", 2, "add -k bf16"));
     EXPECT_EQ(output("printf sort | clsort sort --format raw -k u8"), "orst");
 }
 

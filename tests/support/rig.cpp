@@ -94,7 +94,7 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
     if (info(method.algorithm).on_host) {
-        HostData result = input.clone();
+        HostData result = clone(input);
         sort_without_device(method.algorithm, request, result.keys.data());
         return result;
     }
