@@ -14,8 +14,6 @@
 
 namespace clsort {
 
-// namespace device
-
 namespace {
 
 /// What the shared sorter may keep between sorts, since nobody can destroy it.

@@ -5,11 +5,11 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "caller/calls.hpp"
 #include "classroom/pairs.hpp"
 #include "classroom/workbench.hpp"
 #include "ops/classic/plan.hpp"
 #include "runtime/guards.hpp"
-#include "caller/calls.hpp"
 
 namespace clsort {
 namespace {
@@ -98,7 +98,6 @@ private:
     }
 
     void sort_on_host(Words& rows) const {
-        
         for (std::size_t at = 0; at < rows.size(); at += blank_.size()) {
             sort_without_device(algorithm_, request_, reinterpret_cast<std::byte*>(&rows[at]));
         }

@@ -140,8 +140,9 @@ OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& m
         return nullptr;
     }
     const auto kernel_dir = arguments.get("kernel-dir");
-const auto text = [](const std::optional<std::string>& given) { return given ? given->c_str() : nullptr; };
-OwnedSorter sorter = call_create({sizeof(clsort_setup), arguments.has("profile") ? 1U : 0U, nullptr, text(choice.platform), text(choice.type), text(choice.device), text(kernel_dir)});
+    const auto text = [](const std::optional<std::string>& given) { return given ? given->c_str() : nullptr; };
+    OwnedSorter sorter = call_create({sizeof(clsort_setup), arguments.has("profile") ? 1U : 0U, nullptr,
+                                      text(choice.platform), text(choice.type), text(choice.device), text(kernel_dir)});
     sorter->engine.on_detour = [said = std::make_shared<std::once_flag>(),
                                 name = device_name(sorter.get())](const PreparedSort& sort) {
         std::call_once(*said, [&] {
