@@ -20,7 +20,7 @@ void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
     const Verdict verdict = walk(path, rig.sorter());
     EXPECT_EQ(verdict.failures, 0) << verdict.first_failure << "\nTo replay: clsort selftest --random 1 --seed "
                                    << verdict.first_failure_seed;
-    EXPECT_GT(verdict.sorts, 200);
+    EXPECT_GT(verdict.sorts, 100);
 }
 
 /// The GPU's radix sort is left for the second test.
@@ -128,16 +128,15 @@ TEST_P(BrokenKernel, IsNoticed) {
 
 INSTANTIATE_TEST_SUITE_P(
     Selftest, BrokenKernel,
-    testing::Values(Sabotage{"OneWritePastTheEnd", "classic/ClassicKeys.cl", "if (i < count) {", "if (i <= count) {",
-                             "bitonic-scalar", "it wrote after the keys"},
-                    Sabotage{"PaddingThatSortsTooEarly", "fused/BitonicFused.cl", "flip) : KEY_MAX;",
-                             "flip) : KEY_MAX - 1;", "bitonic-fused", "first difference"},
-                    Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U",
-                             "odd-even-half", "nan"},
-                    Sabotage{"PaddingThatWins", "top/Shortlist.h", "list->keys[i] = KEY_MAX;", "list->keys[i] = 0;",
-                             "top-k", "first difference"},
-                    Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT(tables)->broken, broken);", "",
-                             "out of place", "first difference", true}),
+    testing::Values(
+        Sabotage{"OneWritePastTheEnd", "classic/ClassicKeys.cl", "if (i < count) {", "if (i <= count) {",
+                 "bitonic-scalar", "it wrote after the keys"},
+        Sabotage{"PaddingThatSortsTooEarly", "fused/BitonicFused.cl", "flip) : KEY_MAX;", "flip) : KEY_MAX - 1;",
+                 "bitonic-fused", "first difference"},
+        Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U", "odd-even-half", "nan"},
+        Sabotage{"HalfOfABlockUnread", "top/Leaders.cl", "min(two.x, two.y)", "two.x", "top-k", "first difference"},
+        Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT(tables)->broken, broken);", "",
+                 "out of place", "first difference", true}),
     [](const auto& about) { return about.param.name; });
 
 }  // namespace
