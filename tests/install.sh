@@ -79,7 +79,7 @@ consume_with_pkg_config "$work/installed" examples/[2-9].cpp
 echo "install: the links of the manual"
 while IFS=: read -r page link; do
     test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
-done < <(grep -roP --include='*.md' '\]\(\K(?!https?:)[^)#]+' installed/share/doc)
+done < <(grep -roP --include='*.md' '\]\(\K(?!https?:)[^)# ]+(?=[)#])' installed/share/doc)
 
 library=$(find installed -name libclsort.so.0)
 diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort) \

@@ -35,8 +35,10 @@ std::size_t convert(std::string_view text, const char* from_code, std::string& t
 /// Returns false, and appends nothing, if the text is not UTF-8.
 bool append_unicode_capitals(std::string_view text, std::string& capitals) {
     utf8proc_uint8_t* mapped = nullptr;
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the options are bits, and none is set.
+    const utf8proc_option_t options{};
     const utf8proc_ssize_t size = utf8proc_map_custom(
-        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped, utf8proc_option_t{},
+        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped, options,
         [](utf8proc_int32_t letter, void* /*data*/) { return utf8proc_toupper(letter); }, nullptr);
     const std::unique_ptr<void, void (*)(void*)> owner{mapped, std::free};
     if (size >= 0) {

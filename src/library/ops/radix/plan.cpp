@@ -137,13 +137,6 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
         level.step_fan = !plan.listed && index < 2 ? step_fan : 0;
         level.next_fan = opens && depth > 1 ? step_fan : 1;
         level.max_fan = std::max(level.max_fan, level.step_fan);
-        level.indices = index == 0 && !problem.request.moves_keys() ? 1 : 0;
-        level.apart = index == 0 && (level.indices != 0 || problem.request.apart) ? 1 : 0;
-        if (opens && depth > 1 && problem.request.live_bytes > 0) {
-            level.sole_limit = level.max_fan * line_goal;
-            level.sole_line_goal = line_goal;
-            level.sole_tree_goal = tree_goal;
-        }
         level.scanners = plan.ordered && !plan.wide && opens ? std::max(level.max_fan / 8, 1U) : 1;
         level.chunk_tiles = choose_chunk_tiles(problem, input, plan);
         const std::uint64_t chunks = count / (std::uint64_t{level.chunk_tiles} * plan.split_tile()) + partitions;
@@ -154,6 +147,19 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
             std::min(partitions * level.max_fan, std::max<std::uint64_t>(buckets_listed, opens ? step_fan : 0));
     }
     return partitions;
+}
+
+/// Tells the first level what the job needs of it.
+void fit_first_level(const Request& request, RadixPlan& plan) {
+    RadixLevel& first = plan.levels.front().level;
+    const RadixLevel& last = plan.levels.back().level;
+    first.indices = request.moves_keys() ? 0 : 1;
+    first.apart = first.indices != 0 || request.apart ? 1 : 0;
+    if (!plan.listed && plan.levels.size() > 1 && request.live_bytes > 0) {
+        first.sole_limit = first.max_fan * last.line_goal;
+        first.sole_line_goal = last.line_goal;
+        first.sole_tree_goal = last.tree_goal;
+    }
 }
 
 /// Lays the lists out in one buffer. Only the partitions outlive their level, so the rest is shared.
@@ -262,6 +268,7 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
     } else {
         const std::uint64_t buckets =
             choose_levels(problem, listed.value_or(Listed{1, request.count, request.count}), plan);
+        fit_first_level(request, plan);
         const std::uint64_t tasks = buckets + request.count / plan.finish_tile();
         lay_out_tables(problem, plan, tasks);
         choose_survey(problem, plan);
