@@ -26,7 +26,16 @@
 typedef PASTE(uint, WIDTH) Words;
 typedef PASTE(KEY, WIDTH) Keys;
 #define LOAD(pointer) PASTE(vload, WIDTH)(0, pointer)
+#if USE_BUILTINS && defined(__AVX512F__)
+// PoCL's vstore would take a register apart, and store its halves.
+#define STORE(vector, pointer)                                           \
+    do {                                                                 \
+        const __typeof__(vector) stored_vector = vector;                 \
+        __builtin_memcpy(pointer, &stored_vector, sizeof stored_vector); \
+    } while (false)
+#else
 #define STORE(vector, pointer) PASTE(vstore, WIDTH)(vector, 0, pointer)
+#endif
 #define TO_WORDS PASTE(convert_uint, WIDTH)
 #define TO_FLOATS PASTE(convert_float, WIDTH)
 #define AS_WORDS(vector) PASTE(as_uint, WIDTH)(vector)
@@ -65,12 +74,14 @@ typedef PASTE(KEY, WIDTH) Keys;
 #define SWAP_8(v) (v).s89abcdef01234567
 #endif
 
-// Asks for the cache line that a later store will need. OpenCL's own prefetch() is for reading, and
+// Asks for the cache line that a later store or load will need. OpenCL's own prefetch() is for reading, and
 // PoCL ignores it. The Intel extension marks that company's CPU runtime.
 #if USE_BUILTINS && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint))
 #define PREFETCH_FOR_STORE(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 1)
+#define PREFETCH_FOR_LOAD(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0)
 #else
 #define PREFETCH_FOR_STORE(pointer) prefetch(pointer, 1)
+#define PREFETCH_FOR_LOAD(pointer) prefetch(pointer, 1)
 #endif
 
 // PoCL compiles three copies of each kernel, so a large function that stays apart shortens the first run.

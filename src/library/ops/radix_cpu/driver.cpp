@@ -22,13 +22,14 @@ struct CpuArrays {
 
 class CpuDriver final : public Driver {
 public:
-    explicit CpuDriver(const BuildContext& context)
-        : request_{context.problem.request}, plan_{plan_cpu(context.problem)} {
+    explicit CpuDriver(const BuildContext& context) : CpuDriver{context, plan_cpu(context.problem)} {}
+
+    CpuDriver(const BuildContext& context, CpuPlan plan) : request_{context.problem.request}, plan_{std::move(plan)} {
         const auto kernel = [&](const char* name) {
             return context.kernel("radix_cpu/Sort.cl", plan_.options, name, 1);
         };
         finish_ = kernel("finish");
-        if (plan_.fan > 0) {
+        if (plan_.cuts > 0) {
             sample_ = kernel("sample");
             test_order_ = kernel("test_order");
             count_ = kernel("count");
@@ -36,23 +37,26 @@ public:
         }
     }
 
-    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override { sort(chain, data, {}, arena); }
 
+    /// With a `list`, the segments in it.
+    void sort(Chain& chain, const DeviceData& data, const DeviceArray& list, Arena arena) {
+        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
+        const std::tuple cuts{tables, plan_.cuts, plan_.cut_step};
         const BoundsArgument bounds = bounds_argument(request_, data, arena);
         const cl_ulong flip = request_.order().flip();
         const auto seed = static_cast<cl_uint>(seeds_());
-        if (plan_.fan > 0) {
+        if (plan_.cuts > 0) {
             const Grid stripes{plan_.stripes, 1};
-            chain.launch(sample_, {1, 1}, tables, roles.input, bounds, flip, plan_.fan,
+            chain.launch(sample_, {plan_.cuts, 1}, cuts, roles.input, bounds, list, flip, plan_.fan,
                          static_cast<cl_uint>(plan_.workers), seed);
-            chain.launch(test_order_, stripes, tables, roles.input, bounds, flip, seed);
-            chain.launch(count_, stripes, tables, roles.input, bounds, flip, seed);
-            chain.launch(split_, stripes, tables, roles.input, copy, roles.output, bounds, flip, seed);
+            chain.launch(test_order_, stripes, cuts, roles.input, flip, seed);
+            chain.launch(count_, stripes, cuts, roles.input, flip, seed);
+            chain.launch(split_, stripes, cuts, roles.input, copy, roles.output, flip, seed);
         }
-        chain.launch(finish_, {plan_.workers, 1}, tables, plan_.fan, plan_.workspaces, roles.input, copy, roles.output,
-                     roles.working, warm, plan_.warm_size, bounds, flip, plan_.leaf_goal,
-                     cl_ulong{request_.top > 0 ? request_.top : request_.count}, seed);
+        const cl_ulong needed = request_.top > 0 && !request_.is_segmented() ? request_.top : request_.count;
+        chain.launch(finish_, {plan_.workers, 1}, cuts, roles.input, copy, roles.output, roles.working, warm,
+                     plan_.warm_size, bounds, flip, plan_.leaf_goal, needed, seed);
     }
 
 private:
@@ -66,30 +70,44 @@ class CpuSegmentDriver final : public Driver {
 public:
     explicit CpuSegmentDriver(const BuildContext& context)
         : request_{context.problem.request},
-          plan_{plan_cpu(context.problem)},
-          start_{context.kernel("radix_cpu/Segments.cl", plan_.options, "start", 1)},
-          sort_segments_{context.kernel("radix_cpu/Segments.cl", plan_.options, "sort_segments", 1)} {}
+          plan_{context.problem},
+          start_{context.kernel("radix_cpu/Segments.cl", plan_.short_ones.options, "start", 1)},
+          sort_segments_{context.kernel("radix_cpu/Segments.cl", plan_.short_ones.options, "sort_segments", 1)} {
+        if (plan_.long_ones) {
+            long_ones_.emplace(context, *plan_.long_ones);
+        }
+    }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
+        const DeviceArray list = arena.take(plan_.scratch).at(plan_.list);
+        const CpuPlan& plan = plan_.short_ones;
+        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan, data, Arena{arena}.take(plan.scratch)};
         const auto bounds = bounds_argument(request_, data, arena);
-        chain.launch(start_, {1, 1}, tables, bounds);
-        chain.launch(sort_segments_, {plan_.workers, 1}, tables, plan_.workspaces, bounds, roles.input, copy,
-                     roles.output, roles.working, warm, plan_.warm_size, cl_ulong{request_.order().flip()},
-                     plan_.leaf_goal);
+        chain.launch(start_, {1, 1}, tables, bounds, list, plan_.long_ones ? plan_.long_ones->cuts : 0,
+                     plan_.long_size);
+        chain.launch(sort_segments_, {plan.workers, 1}, tables, plan.workspaces, bounds, roles.input, copy,
+                     roles.output, roles.working, warm, plan.warm_size, cl_ulong{request_.order().flip()},
+                     plan.leaf_goal, plan_.long_size);
+        if (long_ones_) {
+            long_ones_->sort(chain, data, list, arena);
+        }
     }
 
 private:
     Request request_;
-    CpuPlan plan_;
+    CpuSegmentPlan plan_;
     cl::Kernel start_, sort_segments_;
+    std::optional<CpuDriver> long_ones_;
 };
 
 }  // namespace
 
 extern const Operation radix_cpu_operation{
     .takes = [](const Problem& problem) { return problem.on_cpu_kernels(); },
-    .scratch = [](const Problem& problem) { return plan_cpu(problem).scratch; },
+    .scratch =
+        [](const Problem& problem) {
+            return problem.request.is_segmented() ? CpuSegmentPlan{problem}.scratch : plan_cpu(problem).scratch;
+        },
     .build =
         [](const BuildContext& context) {
             return context.problem.request.is_segmented() ? build_driver<CpuSegmentDriver>(context)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "ops/scenes.hpp"
@@ -9,20 +10,24 @@ namespace clsort {
 
 struct CpuTuning {
     unsigned single_limit = 1 << 16;  ///< Up to this many keys are sorted by one thread, in one launch.
-    unsigned bucket_kib = 256;        ///< The size of bucket to aim for.
-    unsigned leaf_fill = 78;          ///< A bin's expected size, in percent of what the network sorts.
+    unsigned long_from =
+        1 << 19;                ///< All threads share a segment of this many keys, if it is half a thread's share too.
+    unsigned bucket_kib = 256;  ///< The size of bucket to aim for.
+    unsigned leaf_fill = 78;    ///< A bin's expected size, in percent of what the network sorts.
 
     template <class Visit>
     void for_settings(Visit visit) {
         visit("single_limit", single_limit, 0, 1 << 30);
+        visit("long_from", long_from, 1, 1 << 30);
         visit("bucket_kib", bucket_kib, 1, 1 << 20);
         visit("leaf_fill", leaf_fill, 10, 100);
     }
 };
 
-/// The CPU sort. With a `fan` of 0 there is no first cut: one thread sorts the input, or each segment.
+/// One thread sorts the input, or each segment; or all share one cut of the input, or of each long segment.
 struct CpuPlan {
-    CpuTuning tuning;
+    std::uint32_t cuts = 0;
+    std::uint64_t cut_step = 0;  ///< The bytes of a cut's tables.
     std::uint32_t fan = 0;
     std::uint32_t leaf_goal = 0;
     std::uint64_t stripes = 0;
@@ -37,7 +42,18 @@ struct CpuPlan {
     EntryRegions warm, copy;
 };
 
-CpuPlan plan_cpu(const Problem& problem);
+/// For kernels/radix_cpu/Sort.cl. With `long_segments`, it sorts up to that many from a list, and not the whole input.
+CpuPlan plan_cpu(const Problem& problem, std::uint32_t long_segments = 0);
+
+struct CpuSegmentPlan {
+    explicit CpuSegmentPlan(const Problem& problem);
+
+    CpuPlan short_ones;
+    std::uint64_t long_size = ~std::uint64_t{0};
+    std::optional<CpuPlan> long_ones;
+    Scratch scratch;
+    Scratch::Region list;
+};
 
 Scenes cpu_scenes(const Problem& problem, std::uint64_t most);
 
