@@ -28,8 +28,9 @@ struct DeviceFacts {
     std::uint64_t max_buffer_bytes = 0;
     bool has_double = false;  ///< No sort needs it.
     bool shares_host_memory = false;
-    bool simulated = false;        ///< Oclgrind.
-    bool ends_long_loops = false;  ///< llvmpipe leaves any loop after 65535 rounds.
+    bool simulated = false;          ///< Oclgrind.
+    bool ends_long_loops = false;    ///< llvmpipe leaves any loop after 65535 rounds.
+    bool compiles_natively = false;  ///< PoCL lets a kernel use the processor's own instructions.
 
     [[nodiscard]] bool is_gpu_of(const char* maker) const {
         return kind <= DeviceKind::integrated_gpu && vendor.starts_with(maker);

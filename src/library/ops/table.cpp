@@ -20,6 +20,7 @@
     ROW(tally)                 \
     ROW(segments)              \
     ROW(radix)                 \
+    ROW(quick_cpu)             \
     ROW(radix_cpu)             \
     ROW(fused)                 \
     ROW(plain_radix)           \

@@ -131,6 +131,7 @@ DeviceFacts read_facts(const cl::Device& device) {
     facts.obstacle = find_obstacle(device, facts.version, extensions);
     facts.simulated = facts.platform == "Oclgrind";
     facts.ends_long_loops = facts.name.starts_with("llvmpipe");
+    facts.compiles_natively = facts.platform == "Portable Computing Language";
     facts.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
     if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &facts.nvidia_major);
