@@ -8,13 +8,17 @@ add_layer(base USES clsort_os fmt::fmt)
 add_layer(model USES clsort_base)
 target_include_directories(clsort_model PUBLIC "${public_headers}")
 
+add_layer(host USES clsort_model READS kernels)
+# For the networks and records that host and kernels share.
+target_include_directories(clsort_host PUBLIC "${PROJECT_SOURCE_DIR}")
+# Its files compile the same templates for different instruction sets.
+set_target_properties(clsort_host PROPERTIES UNITY_BUILD OFF)
+
 add_layer(runtime USES clsort_model OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
 embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 
-add_layer(ops USES clsort_runtime READS kernels)
-# For the records that host and kernels share.
-target_include_directories(clsort_ops PUBLIC "${PROJECT_SOURCE_DIR}")
+add_layer(ops USES clsort_runtime clsort_host)
 add_layer(trial USES clsort_ops)
 add_layer(engine USES clsort_trial)
 

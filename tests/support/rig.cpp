@@ -93,12 +93,7 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
 }
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {
-    if (info(method.algorithm).on_host) {
-        HostData result = clone(input);
-        sort_without_device(method.algorithm, request, result.keys.data());
-        return result;
-    }
-    return without_trespass(sort_guarded(sorter_, method, request, input, {offset}));
+    return without_trespass(sort_guarded(sorter_, method, request, input, {offset, info(method.algorithm).on_host}));
 }
 
 testing::AssertionResult Rig::sorts(const Request& request, const Method& method, const HostData& input,

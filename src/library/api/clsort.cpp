@@ -1,7 +1,9 @@
 // The C interface: no exception passes it.
 #include <array>
+#include <atomic>
 #include <new>
 
+#include "api/small_jobs.hpp"
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
 #include "base/text.hpp"
@@ -22,9 +24,14 @@ constexpr std::uint64_t shared_sorter_keeps = 256 << 20;
 /// Fixed, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> last_error{};
 
-/// How this thread's latest sort ran.
+/// How this thread's latest sort ran. The two texts do not count if sort_at_once() did it.
+thread_local bool last_was_small = false;
 thread_local std::array<char, 64> last_path{};
 thread_local std::array<char, 2048> last_detour{};
+
+/// The shared sorter is made when a job first needs a device, and its options may be set before that. It is never
+/// destroyed: OpenCL calls are not safe while a process exits.
+std::atomic<clsort_sorter*> shared_sorter = nullptr;
 
 template <std::size_t size>
 void keep(std::array<char, size>& place, std::string_view text) {
@@ -32,6 +39,7 @@ void keep(std::array<char, size>& place, std::string_view text) {
 }
 
 void note_path(std::string_view path, std::string_view detour = "") {
+    last_was_small = false;
     keep(last_path, path);
     keep(last_detour, detour);
 }
@@ -54,7 +62,6 @@ clsort_status guarded(Work work) noexcept {
     const Visit visit;
     try {
         try {
-            claim_driver();
             work();
             return CLSORT_OK;
         } catch (const cl::Error& error) {
@@ -100,6 +107,7 @@ void require_present(const void* pointer, const char* what) {
 template <class Work>
 clsort_status with_sorter(clsort_sorter* sorter, Work work) noexcept {
     return guarded([&] {
+        claim_driver();
         require_present(sorter, "the sorter");
         work(*sorter);
     });
@@ -118,31 +126,47 @@ cl::CommandQueue open_queue(const clsort_setup& setup) {
 }
 
 clsort_sorter* create(const clsort_setup& setup) {
+    claim_driver();
     const cl::CommandQueue queue = setup.queue != nullptr ? cl::CommandQueue{setup.queue, true} : open_queue(setup);
     check_alive_after_fork(queue);
-    return new clsort_sorter{queue, setup.kernel_folder != nullptr ? setup.kernel_folder : ""};
+    auto* sorter = new clsort_sorter{queue, setup.kernel_folder != nullptr ? setup.kernel_folder : ""};
+    sorter->named = setup.queue != nullptr || setup.platform != nullptr || setup.device_type != nullptr ||
+                    setup.device != nullptr || setup.kernel_folder != nullptr;
+    return sorter;
 }
 
-/// The shared one is never destroyed: OpenCL calls are not safe while a process exits.
 clsort_sorter& or_shared(clsort_sorter* sorter) {
+    claim_driver();
     if (sorter != nullptr) {
         return *sorter;
     }
-    static clsort_sorter* const shared = create({});
-    return *shared;
+    static clsort_sorter* const made = shared_sorter = create({});
+    return *made;
 }
 
-void sort_host(clsort_sorter& sorter, bool shared, const Request& request, const HostPointers& data) {
-    const auto [method, check_results] = sorter.settings();
-    if (info(method.algorithm).on_host) {
-        sort_without_device(method.algorithm, request, data.keys);
-        note_path(info(method.algorithm).name);
-        return;
-    }
+Controls& controls_of(clsort_sorter* sorter) {
+    static auto* const shared = new Controls;
+    return sorter != nullptr ? sorter->controls : *shared;
+}
+
+bool leaves_the_choice(const clsort_sorter* sorter) {
+    return sorter == nullptr || !sorter->named;
+}
+
+void sort_here(Algorithm algorithm, bool check_results, const Request& request, const HostPointers& data) {
     const auto audit = check_results ? std::optional{Audit{request, data}} : std::nullopt;
+    sort_without_device(algorithm, request, data);
+    note_path(info(algorithm).name);
+    if (const auto fault = audit ? audit->find_fault() : std::nullopt) {
+        throw Rejection{CLSORT_WRONG_RESULT, "{} gave a wrong result: {}", info(algorithm).name, *fault};
+    }
+}
+
+void sort_on_device(clsort_sorter& sorter, const Settings& settings, const Request& request, const HostPointers& data) {
+    const auto audit = settings.check_results ? std::optional{Audit{request, data}} : std::nullopt;
     std::unique_lock lock{sorter.host_mutex};
-    const std::shared_ptr<const PreparedSort> sort = sorter.host.sort(request, method, data);
-    if (shared) {
+    const std::shared_ptr<const PreparedSort> sort = sorter.host.sort(request, settings.method, data);
+    if (&sorter == shared_sorter) {
         sorter.host.trim(shared_sorter_keeps);
     }
     lock.unlock();
@@ -164,7 +188,18 @@ void sort_host(clsort_sorter& sorter, bool shared, const Request& request, const
     }
 }
 
-void set_number(clsort_sorter::Settings& settings, std::uint32_t option, std::uint64_t value) {
+void sort_host(clsort_sorter* sorter, const Request& request, const HostPointers& data) {
+    const Settings settings = controls_of(sorter).settings();
+    if (info(settings.method.algorithm).on_host) {
+        sort_here(settings.method.algorithm, settings.check_results, request, data);
+    } else if (leaves_the_choice(sorter) && settings.method == Method{} && is_small(request)) {
+        sort_here(Algorithm::host, settings.check_results, request, data);
+    } else {
+        sort_on_device(or_shared(sorter), settings, request, data);
+    }
+}
+
+void set_number(Settings& settings, std::uint32_t option, std::uint64_t value) {
     switch (option) {
         case CLSORT_OPTION_DEVICE_MEMORY: settings.method.memory_limit = value > 0 ? value : uncapped; break;
         case CLSORT_OPTION_CHECK_RESULTS: settings.check_results = value != 0; break;
@@ -178,7 +213,7 @@ void set_number(clsort_sorter::Settings& settings, std::uint32_t option, std::ui
     }
 }
 
-void set_text(clsort_sorter::Settings& settings, std::uint32_t option, const char* text) {
+void set_text(Settings& settings, std::uint32_t option, const char* text) {
     require_present(text, "the option's text");
     switch (option) {
         case CLSORT_OPTION_ALGORITHM: settings.method.algorithm = find_named(algorithms, text, "algorithm").id; break;
@@ -214,6 +249,7 @@ clsort_status clsort_get_queue(clsort_sorter* sorter, cl_command_queue* queue) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
         require_present(queue, "the place for the queue");
         *queue = self.engine.queue()();
+        self.named = true;
     });
 }
 
@@ -233,17 +269,15 @@ void clsort_destroy(clsort_sorter* sorter) {
 
 clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value) {
     return guarded([&] {
-        clsort_sorter& self = or_shared(sorter);
-        self.change_settings([&](auto& settings) { set_number(settings, option, value); });
-        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0) {
-            self.engine.trim(value);
+        controls_of(sorter).change([&](auto& settings) { set_number(settings, option, value); });
+        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0 && (sorter != nullptr || shared_sorter != nullptr)) {
+            or_shared(sorter).engine.trim(value);
         }
     });
 }
 
 clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text) {
-    return guarded(
-        [&] { or_shared(sorter).change_settings([&](auto& settings) { set_text(settings, option, text); }); });
+    return guarded([&] { controls_of(sorter).change([&](auto& settings) { set_text(settings, option, text); }); });
 }
 
 clsort_status clsort_release_memory(clsort_sorter* sorter) {
@@ -254,8 +288,9 @@ clsort_status clsort_release_memory(clsort_sorter* sorter) {
 }
 
 clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request) {
-    return with_sorter(
-        sorter, [&](clsort_sorter& self) { reserve(self.engine, read_call(request).request, self.settings().method); });
+    return with_sorter(sorter, [&](clsort_sorter& self) {
+        reserve(self.engine, read_call(request).request, self.controls.settings().method);
+    });
 }
 
 clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* request, uint32_t wait_count,
@@ -265,7 +300,7 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
         const cl::Context& context = self.engine.programs().context();
         cl::Event event;
         const auto sort =
-            self.engine.enqueue(call.request, self.settings().method, device_arrays(call, context),
+            self.engine.enqueue(call.request, self.controls.settings().method, device_arrays(call, context),
                                 read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
         note_path(sort->path, sort->detour);
         if (done != nullptr) {
@@ -289,11 +324,15 @@ clsort_status clsort_finish(clsort_sorter* sorter) {
 }
 
 clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request) {
+    if (leaves_the_choice(sorter) && controls_of(sorter).untouched() && sort_at_once(request)) {
+        last_was_small = true;
+        return CLSORT_OK;
+    }
     return guarded([&] {
         const Call call = read_call(request);
         const HostPointers data = host_arrays(call);
         const Request known = check_host_input(call.request, data);
-        sort_host(or_shared(sorter), sorter == nullptr, known, data);
+        sort_host(sorter, known, data);
         if (const auto check = find_job(known.job_number())->check_outcome) {
             check(known, data);
         }
@@ -301,15 +340,16 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
 }
 
 const char* clsort_last_path() {
-    return last_path.data();
+    return last_was_small ? "host" : last_path.data();
 }
 
 const char* clsort_last_path_reason() {
-    return last_detour.data();
+    return last_was_small ? "" : last_detour.data();
 }
 
 clsort_status clsort_wait_event(cl_event event) {
     return guarded([&] {
+        claim_driver();
         require_present(event, "the event");
         const cl::Event awaited{event, true};
         awaited.wait();

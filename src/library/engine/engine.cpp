@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "ops/classic/host_networks.hpp"
+#include "ops/operation.hpp"
 #include "runtime/devices.hpp"
 
 namespace clsort {
@@ -136,9 +137,13 @@ void Engine::trim(std::uint64_t most_bytes) {
     }
 }
 
-void sort_without_device(Algorithm algorithm, const Request& request, std::byte* keys) {
+void sort_without_device(Algorithm algorithm, const Request& request, const HostPointers& data) {
     check_applies(algorithm, request, DeviceKind::cpu);
-    (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, keys);
+    if (algorithm == Algorithm::host) {
+        find_job(request.job_number())->on_host(request, data);
+    } else {
+        (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, data.keys);
+    }
 }
 
 }  // namespace clsort

@@ -94,7 +94,7 @@ private:
     Watcher watcher_;
 };
 
-/// Runs host-bitonic or host-odd-even, or refuses with the reason.
-void sort_without_device(Algorithm algorithm, const Request& request, std::byte* keys);
+/// Runs an algorithm of the host, or refuses with the reason. The count must be known, and the input right.
+void sort_without_device(Algorithm algorithm, const Request& request, const HostPointers& data);
 
 }  // namespace clsort

@@ -18,6 +18,7 @@ enum class Algorithm {
     radix_plain,
     host_bitonic,
     host_odd_even,
+    host,
 };
 
 struct AlgorithmInfo {
@@ -29,7 +30,7 @@ struct AlgorithmInfo {
 };
 
 /// In the order of the enumeration.
-inline constexpr std::array<AlgorithmInfo, 12> algorithms{{
+inline constexpr std::array<AlgorithmInfo, 13> algorithms{{
     {Algorithm::automatic, "auto", true},
     {Algorithm::bitonic, "bitonic"},
     {Algorithm::bitonic_scalar, "bitonic-scalar"},
@@ -42,6 +43,7 @@ inline constexpr std::array<AlgorithmInfo, 12> algorithms{{
     {Algorithm::radix_plain, "radix-plain"},
     {Algorithm::host_bitonic, "host-bitonic", false, false, true},
     {Algorithm::host_odd_even, "host-odd-even", false, true, true},
+    {Algorithm::host, "host", true, false, true},
 }};
 
 constexpr const AlgorithmInfo& info(Algorithm algorithm) {

@@ -34,7 +34,7 @@ public:
                       (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0);
         call_.live_count_size = request.live_bytes;
         call_.source_count = request.sources;
-        call_.more_keys = more_.data();
+        call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
         call_.more_key_count = request.more_count();
         Operands<clsort_array*> fields{
             &call_.keys,       &call_.values,     &call_.offsets, top ? &call_.top_keys : &call_.out_keys,
@@ -91,6 +91,15 @@ void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceDat
 
 void call_sort_host(clsort_sorter& sorter, const Request& request, const HostPointers& data) {
     check_status(clsort_sort_host(&sorter, Translation{request, data}.request()));
+}
+
+void call_for_each_row(clsort_sorter& sorter, const Request& request, std::byte* keys) {
+    const std::uint64_t length = request.mean_length();
+    clsort_request call = *Translation{{request.type, length, request.descending}, HostPointers{}}.request();
+    for (std::uint64_t at = 0; at < request.count; at += length) {
+        call.keys.host = keys + at * request.type.bytes;
+        check_status(clsort_sort_host(&sorter, &call));
+    }
 }
 
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data) {

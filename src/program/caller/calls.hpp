@@ -23,6 +23,9 @@ void use_method(clsort_sorter& sorter, const Method& method);
 void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceData& data);
 void call_sort_host(clsort_sorter& sorter, const Request& request, const HostPointers& data);
 
+/// Sorts keys alone by one call for each row, as a program with many small arrays would.
+void call_for_each_row(clsort_sorter& sorter, const Request& request, std::byte* keys);
+
 /// These set them first.
 void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data);
 void call_sort_host(clsort_sorter& sorter, const Method& method, const Request& request, const HostPointers& data);

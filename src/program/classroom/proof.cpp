@@ -99,7 +99,7 @@ private:
 
     void sort_on_host(Words& rows) const {
         for (std::size_t at = 0; at < rows.size(); at += blank_.size()) {
-            sort_without_device(algorithm_, request_, reinterpret_cast<std::byte*>(&rows[at]));
+            sort_without_device(algorithm_, request_, {reinterpret_cast<std::byte*>(&rows[at])});
         }
     }
 

@@ -1,6 +1,7 @@
 #include "cli/device_sorter.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "caller/calls.hpp"
 #include "cli/shared_flags.hpp"
@@ -10,6 +11,12 @@
 
 namespace clsort {
 namespace {
+
+/// Opening a device takes about as long as the host needs for so many keys; with a cold cache of kernels, far longer.
+constexpr std::uint64_t most_keys_on_host = 1 << 21;
+
+/// A file this large may well have more, so a device is opened while it is read.
+constexpr std::uint64_t large_file_bytes = 16 << 20;
 
 /// Arrays that the caller did not give come out as zeros.
 HostData copy_of(const Request& request, const HostPointers& data, bool written_too) {
@@ -49,21 +56,21 @@ std::vector<std::uint64_t> match_keys(const Request& request, const HostArray& k
 
 }  // namespace
 
-DeviceSorter::DeviceSorter(const Arguments& arguments, Method method, bool verify)
-    : method_{std::move(method)}, verify_{verify} {
-    opening_ =
-        std::async(std::launch::async, [&arguments, method = method_] { return open_sorter(arguments, {method}); });
+DeviceSorter::DeviceSorter(const Arguments& arguments, Method method, bool verify, std::uint64_t file_bytes)
+    : method_{std::move(method)},
+      verify_{verify},
+      needed_{method_ != Method{} || std::ranges::any_of(std::array{"platform", "type", "device", "kernel-dir"},
+                                                         [&](const char* flag) { return arguments.has(flag); })} {
+    opening_ = std::async(needed_ || file_bytes >= large_file_bytes ? std::launch::async : std::launch::deferred,
+                          [&arguments, method = method_] { return open_sorter(arguments, {method}); });
 }
 
 void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     const HostData input = verify_ ? copy_of(request, data, false) : HostData{};
     const Audit audit{request, data};
-    if (info(method_.algorithm).stable) {
-        call_sort_host(*device(), method_, request, data);
-        // Kept scratch would add to the peak of what follows.
-        check_status(clsort_release_memory(device()));
-    } else if (request.payload == Payload::none) {
-        sort_keys(request, data.keys);
+    needed_ = needed_ || request.count > most_keys_on_host;
+    if (info(method_.algorithm).stable || request.payload == Payload::none) {
+        call(request, data);
     } else {
         sort_by_network(request, data);
     }
@@ -80,19 +87,21 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     }
 }
 
-void DeviceSorter::sort_keys(const Request& request, std::byte* keys) {
-    if (info(method_.algorithm).on_host) {
-        sort_without_device(method_.algorithm, request, keys);
-    } else {
-        call_sort_host(*device(), method_, request, {keys});
+void DeviceSorter::call(const Request& request, const HostPointers& data) {
+    if (device() == nullptr) {
+        sort_without_device(needed_ ? method_.algorithm : Algorithm::host, request, data);
+        return;
     }
+    call_sort_host(*device(), method_, request, data);
+    // Kept scratch would add to the peak of what follows.
+    check_status(clsort_release_memory(device()));
 }
 
 // A network sorts keys alone, so the order is found afterwards.
 void DeviceSorter::sort_by_network(const Request& request, const HostPointers& data) {
     const HostData input = copy_of(request, data, false);
     HostArray sorted = input.keys.clone();
-    sort_keys({request.type, request.count, request.descending, Payload::none, 0, request.segments}, sorted.data());
+    call({request.type, request.count, request.descending, Payload::none, 0, request.segments}, {sorted.data()});
     const std::vector<std::uint64_t> order = match_keys(request, input.keys, sorted);
     const bool pairs = request.payload == Payload::values;
     for (std::uint64_t place = 0; place < input.values.size(); ++place) {

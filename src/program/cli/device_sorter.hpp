@@ -9,23 +9,29 @@
 
 namespace clsort {
 
-/// Sorts a file's keys on the device that the flags choose, which it opens while the file is read.
+/// Sorts a file's keys on the device that the flags choose, which it opens while the file is read. If they choose none,
+/// it opens one only for more keys than the host sorts in the time that this takes.
 class DeviceSorter final : public KeySorter {
 public:
     /// Each result is checked, and a wrong one throws. With `verify`, it is compared with the reference sort.
-    DeviceSorter(const Arguments& arguments, Method method, bool verify);
+    /// `file_bytes` is 0 if it is not known.
+    DeviceSorter(const Arguments& arguments, Method method, bool verify, std::uint64_t file_bytes);
 
     void sort(const Request& request, const HostPointers& data) override;
 
-    /// Waits for the device, and throws if it could not be opened. Null for an algorithm that runs on the host.
-    clsort_sorter* device() { return opening_.get().get(); }
+    /// Throws if a device was needed, and could not be opened.
+    void check_device() { device(); }
 
 private:
-    void sort_keys(const Request& request, std::byte* keys);
+    /// Waits for it. Null if the host is to sort.
+    clsort_sorter* device() { return needed_ ? opening_.get().get() : nullptr; }
+    void call(const Request& request, const HostPointers& data);
+
     void sort_by_network(const Request& request, const HostPointers& data);
 
     Method method_;
     bool verify_;
+    bool needed_;
     std::shared_future<OwnedSorter> opening_;
 };
 

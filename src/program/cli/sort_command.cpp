@@ -95,11 +95,11 @@ private:
         if (!fits_memory && job_.wanted.top > data_bytes) {
             job_.allowed.check_disk(data_bytes);
         }
-        sorter_ = std::make_unique<DeviceSorter>(arguments_, job_.method, arguments_.has("verify"));
+        sorter_ = std::make_unique<DeviceSorter>(arguments_, job_.method, arguments_.has("verify"), data_bytes);
     }
 
     void start_writing() {
-        sorter_->device();
+        sorter_->check_device();
         if (output_.is_terminal()) {
             line_.erase();
         }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "host/keys.hpp"
 #include "model/rejection.hpp"
 #include "ops/sort/job.hpp"
 
@@ -54,24 +55,16 @@ void check_ranks(const Request& request, const HostPointers& data) {
 }
 
 void ranks_on_host(const Request& request, const HostPointers& data) {
-    const KeyOrder order = request.order();
-    for (std::uint64_t segment = 0; request.top > 0 && segment < request.segment_count(); ++segment) {
-        std::vector<Ranked> entries = ranked_segment(request, data, segment);
-        const bool many = request.top > 4;
-        if (many) {
-            std::sort(entries.begin(), entries.end());
-        }
+    const unsigned bytes = request.type.bytes;
+    HostArray sorted{longest_segment(request, data), bytes};
+    for_segments(request, data, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count) {
+        sort_keys(request.type, request.descending, request.floats, data.keys + begin * bytes, sorted.data(), count);
         for (std::uint64_t i = 0; i < request.top; ++i) {
-            if (const auto rank =
-                    rank_in(request, load_element(data.ranks, sizeof(std::uint64_t), i), entries.size())) {
-                if (!many) {
-                    std::nth_element(entries.data(), entries.data() + *rank, entries.data() + entries.size());
-                }
-                store_element(data.out_keys, request.type.bytes, segment * request.top + i,
-                              order.key(entries[*rank].rank));
+            if (const auto rank = rank_in(request, load_element(data.ranks, sizeof(std::uint64_t), i), count)) {
+                store_element(data.out_keys, bytes, segment * request.top + i, sorted[*rank]);
             }
         }
-    }
+    });
 }
 
 }  // namespace

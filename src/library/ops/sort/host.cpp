@@ -1,65 +1,83 @@
+// Sorts and argsorts on the calling thread.
 #include <algorithm>
 #include <cstring>
 
+#include "host/keys.hpp"
 #include "ops/sort/job.hpp"
 
 namespace clsort {
 namespace {
 
-/// to[i] = from[order[i].index], from `begin` on. The two may be one array.
-void reorder(const std::vector<Ranked>& order, const std::byte* from, std::byte* to, unsigned bytes,
-             std::uint64_t begin) {
-    std::vector<std::byte> moved(order.size() * bytes);
-    for (std::size_t i = 0; i < order.size(); ++i) {
-        std::memcpy(&moved[i * bytes], from + order[i].index * bytes, bytes);
+/// to[i] = from[order[i]]. The two may be one array, and `room` holds as many.
+void reorder(std::span<const std::uint64_t> order, const std::byte* from, std::byte* to, unsigned bytes,
+             std::byte* room) {
+    std::byte* const moved = from == to ? room : to;
+    const auto move = [&](std::size_t size) {
+        for (std::size_t i = 0; i < order.size(); ++i) {
+            std::memcpy(moved + i * size, from + order[i] * size, size);
+        }
+    };
+    // A copy of a known size is one instruction.
+    is_machine_word(bytes) ? with_unsigned(bytes, [&](auto word) { move(sizeof word); }) : move(bytes);
+    if (moved != to) {
+        std::memcpy(to, moved, order.size() * bytes);
     }
-    std::ranges::copy(moved, to + begin * bytes);
 }
 
-bool later_keys_come_before(const Request& request, const HostPointers& data, std::uint64_t a, std::uint64_t b) {
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
-        const KeyType type = request.more[i].key_type();
-        const KeyOrder order{type, request.more[i].descending, request.floats};
-        const auto rank = [&](std::uint64_t index) {
-            return order.rank(load_element(data.more_keys[i], type.bytes, index));
-        };
-        if (rank(a) != rank(b)) {
-            return rank(a) < rank(b);
-        }
-    }
-    return a < b;
+void sort_keys_alone(const Request& request, const HostPointers& data) {
+    for_segments(request, data, [&](std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t count) {
+        const std::uint64_t at = begin * request.type.bytes;
+        sort_keys(request.type, request.descending, request.floats, data.keys + at,
+                  (request.apart ? data.out_keys : data.keys) + at, count);
+    });
 }
 
 }  // namespace
 
-std::vector<Ranked> ranked_segment(const Request& request, const HostPointers& data, std::uint64_t segment) {
-    const std::uint64_t begin = segment_begin(request, data.offsets, segment);
-    const KeyOrder order = request.order();
-    std::vector<Ranked> entries(segment_begin(request, data.offsets, segment + 1) - begin);
-    for (std::uint64_t i = 0; i < entries.size(); ++i) {
-        entries[i] = {order.rank(load_element(data.keys, request.type.bytes, begin + i)), begin + i};
+std::uint64_t longest_segment(const Request& request, const HostPointers& data) {
+    std::uint64_t longest = 0;
+    for_segments(request, data,
+                 [&](std::uint64_t, std::uint64_t, std::uint64_t count) { longest = std::max(longest, count); });
+    return longest;
+}
+
+Ordering ordering_for(const Request& request, const HostPointers& data) {
+    std::vector<KeyColumn> columns{{data.keys, request.type.bytes, request.order()}};
+    for (std::size_t i = 0; i < request.more_count(); ++i) {
+        const KeyType type = request.more[i].key_type();
+        columns.push_back({data.more_keys[i], type.bytes, {type, request.more[i].descending, request.floats}});
     }
-    return entries;
+    return {std::move(columns), longest_segment(request, data)};
 }
 
 void sort_on_host(const Request& request, const HostPointers& data) {
-    for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
-        const std::uint64_t begin = segment_begin(request, data.offsets, segment);
-        std::vector<Ranked> order = ranked_segment(request, data, segment);
-        std::ranges::sort(order, [&](const Ranked& a, const Ranked& b) {
-            return a.rank != b.rank ? a.rank < b.rank : later_keys_come_before(request, data, a.index, b.index);
-        });
+    // In NumPy's order, keys that tie may differ.
+    if (request.payload == Payload::none && request.floats == FloatOrder::total) {
+        sort_keys_alone(request, data);
+        return;
+    }
+    Ordering ordering = ordering_for(request, data);
+    HostArray wide{request.value_bytes > 8 ? longest_segment(request, data) : 0, request.value_bytes};
+    for_segments(request, data, [&](std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t count) {
+        const std::span<const std::uint64_t> order = ordering.of(begin, count);
+        const auto move = [&](std::byte* from, std::byte* apart, unsigned bytes) {
+            reorder(order, from + begin * bytes, (request.apart ? apart : from) + begin * bytes, bytes,
+                    bytes > 8 ? wide.data() : ordering.spare());
+        };
         if (request.moves_keys()) {
-            reorder(order, data.keys, request.apart ? data.out_keys : data.keys, request.type.bytes, begin);
+            move(data.keys, data.out_keys, request.type.bytes);
         }
         if (request.payload == Payload::values) {
-            reorder(order, data.values, request.apart ? data.out_values : data.values, request.value_bytes, begin);
+            move(data.values, data.out_values, request.value_bytes);
+        } else if (request.payload == Payload::indices) {
+            with_unsigned(request.value_bytes,
+                          [&, first = request.local_indices ? 0 : begin, to = data.values](auto index) {
+                              for (std::uint64_t i = 0; i < count; ++i) {
+                                  store_element(to, sizeof index, begin + i, first + order[i]);
+                              }
+                          });
         }
-        for (std::uint64_t i = 0; request.payload == Payload::indices && i < order.size(); ++i) {
-            store_element(data.values, request.value_bytes, begin + i,
-                          order[i].index - (request.local_indices ? begin : 0));
-        }
-    }
+    });
 }
 
 }  // namespace clsort

@@ -3,8 +3,7 @@
 
 #include <clsort/clsort.h>
 
-#include <vector>
-
+#include "host/ordering.hpp"
 #include "model/request.hpp"
 
 namespace clsort {
@@ -17,16 +16,21 @@ void read_index_size(const clsort_request& given, bool optional, Request& reques
 /// The keys, which are only read, and any offsets and live count.
 Operands<Use> input_operands(const Request& request);
 
-/// A key's rank, and where it is.
-struct Ranked {
-    std::uint64_t rank;
-    std::uint64_t index;
+/// Calls visit(segment, begin, count) for each segment in host memory that has keys.
+template <class Visit>
+void for_segments(const Request& request, const HostPointers& data, Visit visit) {
+    for (std::uint64_t segment = 0, segments = request.segment_count(); segment < segments; ++segment) {
+        const std::uint64_t begin = segment_begin(request, data.offsets, segment);
+        if (const std::uint64_t end = segment_begin(request, data.offsets, segment + 1); begin < end) {
+            visit(segment, begin, end - begin);
+        }
+    }
+}
 
-    bool operator<(const Ranked& other) const { return rank != other.rank ? rank < other.rank : index < other.index; }
-};
+std::uint64_t longest_segment(const Request& request, const HostPointers& data);
 
-/// A segment's keys in host memory, as they lie.
-std::vector<Ranked> ranked_segment(const Request& request, const HostPointers& data, std::uint64_t segment);
+/// For each segment of the request.
+Ordering ordering_for(const Request& request, const HostPointers& data);
 
 void sort_on_host(const Request& request, const HostPointers& data);
 

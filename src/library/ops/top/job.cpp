@@ -1,6 +1,9 @@
 #include "ops/top/job.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "ops/sort/job.hpp"
 
@@ -23,43 +26,54 @@ Operands<Use> top_operands(const Request& request) {
     return uses;
 }
 
-/// A heap holds the best so far, so that most keys cost one comparison and no memory.
-std::vector<Ranked> first_of(const Request& request, const std::byte* keys, std::uint64_t begin, std::uint64_t end) {
-    const KeyOrder order = request.order();
-    const auto ranked = [&](std::uint64_t index) {
-        return Ranked{order.rank(load_element(keys, request.type.bytes, index)), index};
-    };
-    std::vector<Ranked> heap(std::min(request.top, end - begin));
-    std::ranges::generate(heap, [&] { return ranked(begin++); });
-    std::make_heap(heap.begin(), heap.end());
-    for (; begin < end && !heap.empty(); ++begin) {
-        if (const Ranked entry = ranked(begin); entry.rank < heap.front().rank) {
-            std::pop_heap(heap.begin(), heap.end());
-            heap.back() = entry;
-            std::push_heap(heap.begin(), heap.end());
+/// The positions of the first keys, in order. A heap holds the best so far, so most keys cost one comparison.
+template <class Stored>
+void first_by_heap(const KeyOrder order, const std::byte* keys, std::uint64_t count,
+                   std::vector<std::uint64_t>& first) {
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> heap(first.size());
+    for (std::uint64_t i = 0; i < heap.size(); ++i) {
+        heap[i] = {order.rank(load_element(keys, sizeof(Stored), i)), i};
+    }
+    std::ranges::make_heap(heap);
+    for (std::uint64_t i = heap.size(), limit = heap.front().first; i < count; ++i) {
+        if (const std::uint64_t rank = order.rank(load_element(keys, sizeof(Stored), i)); rank < limit) {
+            std::ranges::pop_heap(heap);
+            heap.back() = {rank, i};
+            std::ranges::push_heap(heap);
+            limit = heap.front().first;
         }
     }
-    std::sort(heap.begin(), heap.end());
-    return heap;
+    std::ranges::sort_heap(heap);
+    std::ranges::transform(heap, first.begin(), [](const auto& entry) { return entry.second; });
 }
 
 void top_on_host(const Request& request, const HostPointers& data) {
-    for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
-        const std::uint64_t begin = segment_begin(request, data.offsets, segment);
-        std::uint64_t place = segment * request.top;
-        for (const Ranked& entry :
-             first_of(request, data.keys, begin, segment_begin(request, data.offsets, segment + 1))) {
+    const unsigned bytes = request.type.bytes;
+    std::optional<Ordering> ordering;
+    std::vector<std::uint64_t> few;
+    for_segments(request, data, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count) {
+        std::span<const std::uint64_t> first;
+        if (request.top > count / 64) {
+            if (!ordering) {
+                ordering.emplace(ordering_for(request, data));
+            }
+            first = ordering->of(begin, count).first(std::min(request.top, count));
+        } else if (request.top > 0) {
+            few.resize(request.top);
+            with_unsigned(bytes, [&](auto key) {
+                first_by_heap<decltype(key)>(request.order(), data.keys + begin * bytes, count, few);
+            });
+            first = few;
+        }
+        for (std::uint64_t i = 0, place = segment * request.top; i < first.size(); ++i, ++place) {
             if (data.out_keys != nullptr) {
-                store_element(data.out_keys, request.type.bytes, place,
-                              load_element(data.keys, request.type.bytes, entry.index));
+                store_element(data.out_keys, bytes, place, load_element(data.keys, bytes, begin + first[i]));
             }
             if (data.values != nullptr) {
-                store_element(data.values, request.value_bytes, place,
-                              entry.index - (request.local_indices ? begin : 0));
+                store_element(data.values, request.value_bytes, place, first[i] + (request.local_indices ? 0 : begin));
             }
-            ++place;
         }
-    }
+    });
 }
 
 }  // namespace

@@ -1,0 +1,45 @@
+// Which jobs in host memory are over on the calling thread before a device would have begun.
+#pragma once
+
+#include <clsort/clsort.h>
+
+#include <cstddef>
+
+#include "host/keys.hpp"
+#include "model/request.hpp"
+
+namespace clsort {
+
+/// The most keys for which the calling thread is quicker than two cores behind PoCL: alone, and in any other job.
+inline constexpr std::uint64_t few_keys = 1 << 17;
+inline constexpr std::uint64_t few_entries = 1 << 16;
+
+constexpr bool is_small(const Request& request) {
+    return request.count <=
+           (request.payload == Payload::none && request.floats == FloatOrder::total ? few_keys : few_entries);
+}
+
+/// Does the commonest small job, a plain sort. For a few keys, reading the request in full would take longer.
+/// Returns false for any other request, right or wrong.
+inline bool sort_at_once(const clsort_request* request) {
+    constexpr std::size_t first_size = offsetof(clsort_request, flags);
+    if (request == nullptr || (request->size != sizeof *request && request->size != first_size)) {
+        return false;
+    }
+    std::uint64_t others = request->operation | request->descending >> 1 | request->keys.offset;
+    const auto add = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t at = begin; at < end; at += sizeof others) {
+            others |= load_element(reinterpret_cast<const std::byte*>(request) + at, sizeof others, 0);
+        }
+    };
+    add(offsetof(clsort_request, values), first_size);
+    if (request->size != first_size) {
+        add(first_size, sizeof *request);
+    }
+    return others == 0 && request->count <= few_keys && request->key_type - 1 < key_types.size() &&
+           request->keys.host != nullptr &&
+           sort_word_keys(key_types[request->key_type - 1], request->descending != 0,
+                          static_cast<std::byte*>(request->keys.host), request->count);
+}
+
+}  // namespace clsort
