@@ -7,6 +7,9 @@
 #ifdef CLSORT_HAS_HIGHWAY
 #include <hwy/contrib/sort/vqsort.h>
 #endif
+#ifdef CLSORT_HAS_IPS4O
+#include <ips4o.hpp>
+#endif
 #ifdef CLSORT_HAS_TBB
 #include <tbb/parallel_sort.h>
 #endif
@@ -23,11 +26,12 @@ Contender key_sort(const char* name, const char* family, Sort sort) {
         return with_peer_type(workload.request, [&](auto key) {
             using Key = decltype(key);
             return host_trial(workload, [sort, request = workload.request](HostData& data) {
-                const auto start_of = [&](std::uint64_t segment) {
-                    return data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment);
-                };
-                for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
-                    sort(start_of(segment), start_of(segment + 1));
+                Key* const keys = data.keys.as<Key>();
+                for (std::uint64_t segment = 0, begin = 0, segments = request.segment_count(); segment < segments;
+                     ++segment) {
+                    const std::uint64_t end = segment_begin(request, data.offsets.data(), segment + 1);
+                    sort(keys + begin, keys + end);
+                    begin = end;
                 }
             });
         });
@@ -87,9 +91,12 @@ std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
 void add_host_sorts(std::vector<Contender>& peers) {
 #ifdef CLSORT_HAS_HIGHWAY
     const auto sorter = std::make_shared<hwy::Sorter>();
-    peers.push_back(key_sort("vqsort", "vqsort", [sorter](auto* first, auto* last) {
+    peers.push_back(key_sort("vqsort", "vqsort " CLSORT_HAS_HIGHWAY, [sorter](auto* first, auto* last) {
         (*sorter)(first, static_cast<std::size_t>(last - first), hwy::SortAscending{});
     }));
+#endif
+#ifdef CLSORT_HAS_IPS4O
+    peers.push_back(key_sort("ips4o", "IPS4o", [](auto* first, auto* last) { ips4o::parallel::sort(first, last); }));
 #endif
 #ifdef CLSORT_HAS_TBB
     peers.push_back(

@@ -97,11 +97,12 @@ Sweep read_sweep(const Arguments& arguments) {
                 read_sizes(arguments, "2^10..2^24"),
                 read_seed(arguments),
                 arguments.has("reverse-sort"),
-                arguments.has("host-to-host"),
+                arguments.has("host-to-host") || arguments.has("row-calls"),
                 arguments.has("profile"),
                 read_repeats(arguments),
                 read_shapes(arguments),
-                arguments.has("numpy-order")};
+                arguments.has("numpy-order"),
+                arguments.has("row-calls")};
     if (const auto path = arguments.get("input")) {
         take_keys_from(*path, arguments, sweep);
     } else if (arguments.has("key-type")) {

@@ -1,5 +1,7 @@
 #include "measure/device_trial.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "caller/calls.hpp"
 #include "ops/operation.hpp"
@@ -37,30 +39,39 @@ private:
     clsort_sorter& sorter_;
 };
 
+/// The library may choose a device or not, and may go in pieces, so the warm-up shows the path and builds its kernels.
+std::unique_ptr<Trial> start_from_host(clsort_sorter& sorter, const Workload& workload) {
+    const Request& request = workload.request;
+    if (workload.row_calls && (request.payload != Payload::none || request.has_offsets() || !request.is_plain())) {
+        throw Refusal{Fault::usage, "--row-calls is for keys alone, in equal rows"};
+    }
+    std::unique_ptr<Trial> trial = host_trial(workload, [&sorter, request, rows = workload.row_calls](HostData& data) {
+        rows ? call_for_each_row(sorter, request, data.keys.data())
+             : call_sort_host(sorter, request, pointers_to(data));
+    });
+    trial->restore();
+    const double first_ms = time_ms([&] { trial->run(); });
+    trial->restore();
+    trial->notes.build_ms = std::max(first_ms - time_ms([&] { trial->run(); }), 0.0);
+    trial->notes.path = clsort_last_path();
+    return trial;
+}
+
 std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, const Workload& workload) {
+    const Request& request = workload.request;
     if (info(method.algorithm).on_host) {
-        check_applies(method.algorithm, workload.request, DeviceKind::cpu);
-        return host_trial(workload, [algorithm = method.algorithm, request = workload.request](HostData& data) {
-            sort_without_device(algorithm, request, data.keys.data());
+        check_applies(method.algorithm, request, DeviceKind::cpu);
+        return host_trial(workload, [algorithm = method.algorithm, request](HostData& data) {
+            sort_without_device(algorithm, with_known_count(request, data.live_count.data()), pointers_to(data));
         });
     }
-    const Request& request = workload.request;
-    double build_ms = 0;
-    std::string path;
-    try {
-        build_ms = time_ms([&] { path = sorter->engine.prepare(request, method)->path; });
-    } catch (const TooLittleMemory&) {
-        // Host data may still be sorted in pieces, whose kernels the warm-up builds.
-        if (!workload.host_to_host) {
-            throw;
-        }
-        const Problem problem = pose_problem(sorter->engine.facts(), request, method.local_size, method.tuning);
-        path = info(resolve(method.algorithm, problem)).name;
-    }
     use_method(*sorter, method);
-    const auto sort_host = [sorter, request](HostData& data) { call_sort_host(*sorter, request, pointers_to(data)); };
-    std::unique_ptr<Trial> trial =
-        workload.host_to_host ? host_trial(workload, sort_host) : std::make_unique<OwnTrial>(*sorter, workload);
+    if (workload.host_to_host) {
+        return start_from_host(*sorter, workload);
+    }
+    std::string path;
+    const double build_ms = time_ms([&] { path = sorter->engine.prepare(request, method)->path; });
+    std::unique_ptr<Trial> trial = std::make_unique<OwnTrial>(*sorter, workload);
     trial->notes.build_ms = build_ms;
     trial->notes.path = path;
     return trial;

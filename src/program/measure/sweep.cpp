@@ -93,7 +93,8 @@ std::vector<Case> run_sweep(const Sweep& sweep, const std::vector<Contender>& co
             before(result, contender);
             try {
                 result.rows.push_back(
-                    {measure(contender, {request, input, sweep.host_to_host, sweep.profile}, checker, sweep.repeats),
+                    {measure(contender, {request, input, sweep.host_to_host, sweep.profile, sweep.row_calls}, checker,
+                             sweep.repeats),
                      contender.family,
                      {}});
             } catch (const Refusal& refusal) {

@@ -60,6 +60,7 @@ struct Sweep {
     std::optional<unsigned> repeats;
     std::vector<Shape> shapes{Shape{}};
     bool numpy_order = false;
+    bool row_calls = false;
 
     /// Each key type with each distribution.
     [[nodiscard]] std::vector<std::pair<KeyType, const Distribution*>> inputs() const;

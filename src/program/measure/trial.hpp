@@ -19,6 +19,7 @@ struct Workload {
     const HostData& input;
     bool host_to_host = false;  ///< The clock covers the transfers too.
     bool profile = false;       ///< Time each kernel as well.
+    bool row_calls = false;     ///< clsort is called once for each row.
 };
 
 /// Time that one kernel took.
