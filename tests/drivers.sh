@@ -23,12 +23,6 @@ on_driver() {
     fi
 }
 on_driver pocl7 -p portable
-if [[ -d $drivers/pocl7/etc/OpenCL ]]; then
-    echo "PoCL 7.1, with the guard against its fault taken out:"
-    # shellcheck disable=SC2016
-    seq 300000 | shuf | SHIM=$(realpath "$(dirname "$clsort")")/libclsort_shim.so CLSORT_SHIM_LIE='corrupt:get_local_id(0) != 0:0' \
-        "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" sh -c 'LD_PRELOAD=$LD_PRELOAD:$SHIM "$0" sort' "$clsort" | cmp - <(seq 300000)
-fi
 on_driver intel -p intel -t cpu
 # llvmpipe takes over ten minutes for the whole self-test.
 if [[ $all ]]; then

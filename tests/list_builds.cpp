@@ -54,7 +54,7 @@ void print_builds(const std::string& kind) {
         return cl::Kernel{};
     };
     for (const Request& request : requests_to_build()) {
-        const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : "portable");
+        const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : "portable,quick=2");
         make_driver({Route{resolve(Algorithm::automatic, problem)}.apply(problem), note});
     }
     for (const std::string& build : builds) {

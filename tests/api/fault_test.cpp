@@ -67,13 +67,10 @@ TEST_F(Library, TheCheckOfResultsFindsADriverThatTurnsBad) {
 
 TEST(Host, TheSharedSorterChecksResultsToo) {
     clsort::check_results();
-    EXPECT_EQ(clsort::argsort<int>(std::vector<short>{3, 1, 2}), (std::vector{1, 2, 0}));
+    const std::vector<int> keys = random_keys<int>(140000);
+    clsort::sort(std::vector{keys});
     shim::lie("drop:finish:0");
-    EXPECT_TRUE(refused(
-        [] {
-            clsort::argsort<int>(std::vector<short>{1, 3, 2});
-        },
-        CLSORT_WRONG_RESULT, "out of order"));
+    EXPECT_TRUE(refused([&] { clsort::sort(std::vector{keys}); }, CLSORT_WRONG_RESULT, "out of order"));
     shim::lie("");
     clsort::check_results(false);
 }

@@ -14,7 +14,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool sorts_on(clsort::Sorter& sorter, std::size_t count = 1000) {
+/// Too many keys for the calling thread to keep from the device.
+constexpr std::size_t many = 140000;
+
+bool sorts_on(clsort::Sorter& sorter, std::size_t count = many) {
     std::vector<int> keys = random_keys<int>(count);
     sorter.sort(keys);
     return keys == sorted(random_keys<int>(count));
@@ -67,7 +70,8 @@ TEST(LifeCycle, AForkAfterItIsNamed) {
         auto sorter = std::make_unique<clsort::Sorter>();
         const auto child = [&] {
             const bool named = refused([&] { sorts_on(*sorter); }, CLSORT_DEVICE_FAILURE, "fork") &&
-                               refused([] { clsort::sort(random_keys<int>(9)); }, CLSORT_DEVICE_FAILURE, "fork");
+                               refused([] { clsort::sort(random_keys<int>(many)); }, CLSORT_DEVICE_FAILURE, "fork") &&
+                               sorts_on(*sorter, 9);
             sorter.reset();
             return named;
         };
@@ -95,7 +99,7 @@ TEST(LifeCycle, AProcessMayExitWhileItSorts) {
             std::thread{[] {
                 while (true) {
                     clsort::Sorter sorter;
-                    sorts_on(sorter, 100000);
+                    sorts_on(sorter);
                 }
             }}.detach();
             std::this_thread::sleep_for(delay);

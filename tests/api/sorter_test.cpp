@@ -185,7 +185,7 @@ TEST_F(Library, TheCapOnDeviceMemoryHolds) {
 
 TEST(Host, ThreadsShareTheSorterOfTheProcess) {
     const auto work = [](unsigned seed) {
-        Ints keys = random_keys<int>(100000 + seed, seed);
+        Ints keys = random_keys<int>(140000 + seed, seed);
         clsort::sort(keys);
         return keys == sorted(random_keys<int>(keys.size(), seed));
     };

@@ -145,13 +145,13 @@ TEST_F(Faults, TheProgramNamesTheCallAndKeepsTheFile) {
     write("keys", "3\n1\n2\n");
     for (const char* function :
          {"clGetPlatformIDs", "clCreateContext", "clCreateCommandQueue", "clCreateBuffer", "clFinish"}) {
-        EXPECT_TRUE(fails(preload + function + " clsort sort keys -o keys", 1,
+        EXPECT_TRUE(fails(preload + function + " clsort sort -t all keys -o keys", 1,
                           fmt::format("clsort: {} failed with", function)));
         EXPECT_EQ(read("keys"), "3\n1\n2\n");
     }
     for (const std::string function :
          {"clBuildProgram", "clCreateKernel", "clSetKernelArg", "clEnqueueNDRangeKernel"}) {
-        const Outcome outcome = shell(preload + function + " clsort sort keys");
+        const Outcome outcome = shell(preload + function + " clsort sort -t all keys");
         EXPECT_EQ(outcome.out, "1\n2\n3\n");
         EXPECT_TRUE(contains(outcome.err, function + " failed with"));
     }

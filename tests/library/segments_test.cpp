@@ -41,6 +41,16 @@ Bits boundary_lengths() {
     return lengths;
 }
 
+TEST_P(Segmented, AFewLongOnesAmongShortOnes) {
+    Method sharing = method();
+    sharing.tuning += ",long_from=1";
+    for (const Request& request : payloads) {
+        for (const char* keys : {"any-bits", "sorted", "reversed", "few-unique"}) {
+            EXPECT_TRUE(sorts_lengths(request, {3, 30001, 0, 500, 29000, 28000, 1}, keys, 4, sharing));
+        }
+    }
+}
+
 TEST_P(Segmented, ASmallExample) {
     Request request{i32, 7, false, Payload::indices, 4};
     HostData input{array_of({5, 3, 9, 2, 2, 1, 7}, 4), array_of(Bits(7), 4)};

@@ -75,6 +75,9 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
         sort(request, radix(levels + ",survey_from=32"), "two-values");
     }
     sort({i32, 8200}, {Algorithm::radix_cpu}, "low-entropy");
+    sort({i32, 4400}, {Algorithm::radix_cpu, {}, "quick=2"});
+    sort({f32, 4400}, {Algorithm::radix_cpu, {}, "quick=2,quick_alone=0"}, "zipf");
+    sort({i32, 1400, false, Payload::indices, 4, {700}}, {Algorithm::radix_cpu, {}, "long_from=1"});
 
     for (const Method& method : {radix("short_limit=64"), Method{Algorithm::radix_cpu, {}, "bucket_kib=1"}}) {
         sort({u64, 1100, true, Payload::values, 8}, method, "low-entropy");

@@ -230,11 +230,13 @@ TEST(Tuned, SortsHostMemory) {
     }
 }
 
+const Method by_bins{Algorithm::radix_cpu, {}, "quick=0"};
+
 TEST(CpuRadix, EveryVectorWidth) {
     Rig rig;
     for (const std::string width : {"4", "8", "16"}) {
         for (const std::uint64_t count : {300U, 70000U}) {
-            expect_every_payload(rig, i32, count, {Algorithm::radix_cpu, {}, "width=" + width});
+            expect_every_payload(rig, i32, count, {Algorithm::radix_cpu, {}, "quick=0,width=" + width});
         }
     }
 }
@@ -242,16 +244,16 @@ TEST(CpuRadix, EveryVectorWidth) {
 TEST(CpuRadix, LongAndShortKeysWithValues) {
     Rig rig;
     for (const std::uint64_t count : {5000U, 70000U}) {
-        expect_every_payload(rig, f64, count, {Algorithm::radix_cpu}, 8);
-        expect_every_payload(rig, i16, count, {Algorithm::radix_cpu});
+        expect_every_payload(rig, f64, count, by_bins, 8);
+        expect_every_payload(rig, i16, count, by_bins);
     }
 }
 
 TEST(CpuRadix, EverySizeOfLeaf) {
     Rig rig;
     for (std::uint64_t count = 71; count < 600; ++count) {
-        EXPECT_TRUE(rig.sorts({i32, count}, {Algorithm::radix_cpu}, count % 2 == 0 ? "outlier" : "clustered"));
-        EXPECT_TRUE(rig.sorts({u64, count}, {Algorithm::radix_cpu}, count % 2 == 0 ? "outlier" : "low-entropy"));
+        EXPECT_TRUE(rig.sorts({i32, count}, by_bins, count % 2 == 0 ? "outlier" : "clustered"));
+        EXPECT_TRUE(rig.sorts({u64, count}, by_bins, count % 2 == 0 ? "outlier" : "low-entropy"));
     }
 }
 
@@ -267,7 +269,7 @@ TEST(CpuRadix, RepeatsAreTakenOutAndPutBack) {
                 const std::uint64_t common = random() % values * 0x9E3779B97F4A7C15;
                 input.keys.set(i, i % 7 == 0 ? 0 - i % 2 : (i % 7 == 1 && values > 2 ? random() : common));
             }
-            EXPECT_TRUE(rig.sorts(request, {Algorithm::radix_cpu}, input)) << values << " values";
+            EXPECT_TRUE(rig.sorts(request, by_bins, input)) << values << " values";
         }
     }
 }
@@ -276,10 +278,41 @@ TEST(CpuRadix, RepeatsAreTakenOutAndPutBack) {
 TEST(CpuRadix, BucketsLargerThanTheWarmSpace) {
     Rig rig{[](DeviceFacts& facts) { facts.compute_units = 64; }};
     for (const char* keys : {"low-entropy", "zipf", "clustered"}) {
-        EXPECT_TRUE(rig.sorts({i32, 1100000}, {Algorithm::radix_cpu}, keys));
-        EXPECT_TRUE(rig.sorts({i32, 1100000, false, Payload::indices, 4}, {Algorithm::radix_cpu}, keys));
-        EXPECT_TRUE(rig.sorts({u64, 1100000}, {Algorithm::radix_cpu}, keys));
+        EXPECT_TRUE(rig.sorts({i32, 1100000}, by_bins, keys));
+        EXPECT_TRUE(rig.sorts({i32, 1100000, false, Payload::indices, 4}, by_bins, keys));
+        EXPECT_TRUE(rig.sorts({u64, 1100000}, by_bins, keys));
     }
+}
+
+// Where the device has AVX-512, the first of each pair is the other's fast twin.
+TEST(CpuQuicksort, EverySizeOfLeafAndOfSplit) {
+    Rig rig;
+    for (const char* tuning : {"quick=2", "quick=2,builtins=0"}) {
+        for (std::uint64_t count = 2; count < 4300; count += count < 600 || count > 4090 ? 1 : 97) {
+            EXPECT_TRUE(rig.sorts({f32, count, count % 2 == 0}, {Algorithm::radix_cpu, {}, tuning}, "any-bits"));
+        }
+    }
+}
+
+TEST(CpuQuicksort, EveryDistributionInBlocksAndWithoutPatience) {
+    Rig rig;
+    for (const char* tuning : {"quick=2,quick_alone=0,quick_bucket=16", "quick=2,quick_patience=0"}) {
+        for (const Distribution& keys : distributions) {
+            for (const std::uint64_t count : {5U, 4097U, 70001U}) {
+                EXPECT_TRUE(rig.sorts({i32, count}, {Algorithm::radix_cpu, {}, tuning}, keys.name));
+            }
+        }
+    }
+}
+
+TEST(CpuQuicksort, TheLeastAndGreatestKeysFillSeveralBuckets) {
+    Rig rig;
+    const Request request{u32, 100000};
+    HostData input = generate(request, distribution("uniform"), 1);
+    for (std::uint64_t i = 0; i < request.count; ++i) {
+        input.keys.set(i, i % 5 == 0 ? input.keys[i] : i % 5 - 3);
+    }
+    EXPECT_TRUE(rig.sorts(request, {Algorithm::radix_cpu, {}, "quick=2"}, input));
 }
 
 }  // namespace

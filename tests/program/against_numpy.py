@@ -15,7 +15,11 @@ RANDOM = np.random.default_rng(1)
 def clsort(array, *flags, version=None):
     given = io.BytesIO()
     np.lib.format.write_array(given, array, version)
-    done = subprocess.run([CLSORT, "sort", *flags], input=given.getvalue(), capture_output=True, check=False)
+    done, on_device = (
+        subprocess.run([CLSORT, "sort", *flags, *device], input=given.getvalue(), capture_output=True, check=False)
+        for device in ([], ["-t", "all"])
+    )
+    assert (done.returncode, done.stdout) == (on_device.returncode, on_device.stdout)
     return np.load(io.BytesIO(done.stdout)) if done.returncode == 0 else (done.returncode, done.stderr.decode())
 
 

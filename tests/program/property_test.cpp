@@ -70,7 +70,7 @@ TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
              fmt::format("capped {}", probe.method.memory_limit != uncapped),
              fmt::format("empty {}", request.count == 0), fmt::format("large {}", request.count > 1 << 20)});
     }
-    EXPECT_EQ(seen.size(), key_types.size() + distributions.size() + algorithms.size() - 2 + 7 + 6 + 3 + 12 * 2);
+    EXPECT_EQ(seen.size(), key_types.size() + distributions.size() + algorithms.size() - 3 + 7 + 6 + 3 + 12 * 2);
 }
 
 TEST_F(Selftest, ReportsTheDriverAndEachPath) {
@@ -135,8 +135,8 @@ INSTANTIATE_TEST_SUITE_P(
                  "bitonic-fused", "first difference"},
         Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U", "odd-even-half", "nan"},
         Sabotage{"HalfOfABlockUnread", "top/Leaders.cl", "min(two.x, two.y)", "two.x", "top-k", "first difference"},
-        Sabotage{"ATrendTakenOnTrust", "radix_cpu/Sort.cl", "atomic_or(&CUT(tables)->broken, broken);", "",
-                 "out of place", "first difference", true}),
+        Sabotage{"ATrendTakenOnTrust", "vector/Trends.h", "broken |= (uint)(found.s0 | found.s1);", "", "out of place",
+                 "first difference", true}),
     [](const auto& about) { return about.param.name; });
 
 }  // namespace

@@ -32,6 +32,15 @@ TEST_F(SortCommand, WholeRowsMoveWithEveryAlgorithm) {
     }
 }
 
+TEST_F(SortCommand, ASmallFileNeedsNoDriverUnlessADeviceIsNamed) {
+    const std::string without = "OCL_ICD_VENDORS=. clsort sort ";
+    write("t.csv", "word,n\nb,2\na,2\nc,1\n");
+    EXPECT_EQ(output(without + "t.csv -c n -c word"), "word,n\nc,1\na,2\nb,2\n");
+    EXPECT_TRUE(fails(without + "t.csv -c n -t all", 3, "OpenCL"));
+    EXPECT_TRUE(fails(without + "t.csv -c n -a radix", 3, "OpenCL"));
+    EXPECT_TRUE(fails("seq 2200000 | " + without, 3, "OpenCL"));
+}
+
 TEST_F(SortCommand, AgreesWithTheSystemSort) {
     std::string rows;
     for (std::uint64_t i = 0; i < 100000; ++i) {
@@ -40,6 +49,7 @@ TEST_F(SortCommand, AgreesWithTheSystemSort) {
     write("t.tsv", rows);
     const std::string expected = output("LC_ALL=C sort -s -k2,2n t.tsv");
     EXPECT_TRUE(output("clsort sort t.tsv -c 2") == expected);
+    EXPECT_TRUE(output("clsort sort t.tsv -c 2 -t all") == expected);
     EXPECT_TRUE(output("cat t.tsv | clsort sort -c 2 --device-memory 1M --verify") == expected);
     EXPECT_EQ(output("clsort sort t.tsv -c 2 -c 1 -r --top 9 --verify"),
               output("LC_ALL=C sort -k2,2nr -k1,1nr t.tsv | head -n 9"));

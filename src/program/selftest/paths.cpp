@@ -171,7 +171,17 @@ void add_rare_turns(Itinerary& tour, const DeviceFacts& facts) {
         tour.add_distributions({i32, count});
     };
     if (resolve(Algorithm::automatic, pose_problem(facts, {i32, medium})) == Algorithm::radix_cpu) {
-        add_tuned("many small buckets", "bucket_kib=1,leaf_fill=10", 500001);
+        add_tuned("many small buckets", "quick=0,bucket_kib=1,leaf_fill=10", 500001);
+        add_tuned("many short runs", "quick_alone=0,quick_bucket=64", medium);
+        tour.start("long segments", {Algorithm::automatic, {}, "long_from=1"});
+        for (const Request& request :
+             {Request{i32}, pair_requests.back(), Request{f64, 0, false, Payload::indices, 8}}) {
+            tour.add_segments(request);
+            Request rows = request;
+            rows.count = 3 * 33333;
+            rows.segments.row_length = 33333;
+            tour.add_distributions(rows);
+        }
     } else {
         add_tuned("oversized buckets", "line_fill=350,tree_fill=350", medium);
         tour.add_distributions(pair_requests.front());
