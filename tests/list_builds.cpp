@@ -1,5 +1,5 @@
 // Prints each kernel file that a kind of device would build, and its options, for the scripts that compile them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <string>

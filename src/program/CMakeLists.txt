@@ -23,4 +23,10 @@ target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(clsort_program main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)
+# Loading the C++ runtime would be a third of the time that a small file takes.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" CLSORT_HAS_STATIC_RUNTIME)
+if(CLSORT_HAS_STATIC_RUNTIME AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  target_link_options(clsort_program PRIVATE -static-libstdc++ -static-libgcc)
+endif()
 set_target_properties(clsort_program PROPERTIES OUTPUT_NAME clsort RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,6 +1,6 @@
 #include "engine/route.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ops/fused/plan.hpp"
 

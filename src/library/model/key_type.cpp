@@ -1,6 +1,6 @@
 #include "model/key_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

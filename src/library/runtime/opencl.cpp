@@ -1,6 +1,6 @@
 #include "runtime/opencl.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clsort {
 namespace {

@@ -1,5 +1,6 @@
 // clsort completion: a script for a shell, from the same tables as --help.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

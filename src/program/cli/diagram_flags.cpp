@@ -1,6 +1,7 @@
 #include "cli/diagram_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

@@ -1,5 +1,6 @@
 // clsort exercise
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "cli/progress_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdio>

@@ -1,6 +1,7 @@
 #include "cli/proof_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace clsort {
 namespace {

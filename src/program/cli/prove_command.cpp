@@ -1,5 +1,6 @@
 // clsort prove
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "classroom/pairs.hpp"

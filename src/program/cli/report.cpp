@@ -1,6 +1,6 @@
 #include "cli/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/devices.hpp"
 

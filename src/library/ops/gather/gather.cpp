@@ -1,5 +1,5 @@
 // Applies an order to an array: the job, and its operation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // An argsort by several keys. Neighbouring keys are packed into words of up to 64 bits, and each word gets one stable
 // sort, from the least significant on.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>

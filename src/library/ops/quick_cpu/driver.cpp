@@ -1,7 +1,7 @@
 // Runs kernels/quick_cpu.
 #include "ops/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "ops/radix_cpu/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "ops/segments/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

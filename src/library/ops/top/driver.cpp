@@ -1,5 +1,5 @@
 // Runs kernels/top: top-k where one work-group can hold k keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ops/top/job.hpp"
 #include "ops/top/leaders.hpp"
