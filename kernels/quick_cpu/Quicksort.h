@@ -25,8 +25,8 @@ INLINE void run_network(global const uint* ranks, uint size, uint rows, global u
     Words row[MAX_ROWS];
     UNROLL for (uint r = 0; r < MAX_ROWS; ++r) {
         if (r < rows) {
-            row[r] =
-                r < full ? LOAD(ranks + r * WIDTH) : load_first(ranks + r * WIDTH, min(sub_sat(size, r * WIDTH), 16U));
+            row[r] = r < full ? LOAD(ranks + r * WIDTH)
+                              : load_first(ranks + r * WIDTH, min(sub_sat(size, r * WIDTH), (uint)WIDTH));
         }
     }
     sort_rows(row, rows);
@@ -34,7 +34,7 @@ INLINE void run_network(global const uint* ranks, uint size, uint rows, global u
         if (r < full) {
             STORE(DECODE(row[r], flip), keys + r * WIDTH);
         } else if (r < rows) {
-            store_first(DECODE(row[r], flip), keys + r * WIDTH, min(sub_sat(size, r * WIDTH), 16U));
+            store_first(DECODE(row[r], flip), keys + r * WIDTH, min(sub_sat(size, r * WIDTH), (uint)WIDTH));
         }
     }
 }
@@ -51,12 +51,12 @@ INLINE void sort_leaf(global const uint* ranks, uint size, global uint* keys, ui
 
 #define MIDDLE(a, b, c) max(min(a, b), min(max(a, b), c))
 
-// A median of medians: of 27 ranks from three places.
+// A median of medians: of ranks from three places.
 INLINE uint sample_pivot(global const uint* ranks, ulong size) {
     const Words middles =
         MIDDLE(LOAD(ranks + size / 8), LOAD(ranks + size / 2 - WIDTH / 2), LOAD(ranks + size - size / 8 - WIDTH));
-    const uint4 three = MIDDLE(middles.s0123, middles.s6789, middles.scdef);
-    return MIDDLE(three.x, three.y, three.w);
+    const uint3 three = MIDDLE(middles.even.s012, middles.odd.s012, middles.hi.s123);
+    return MIDDLE(three.x, three.y, three.z);
 }
 
 // Sorts ranks from `least` to `most` in place, and leaves them as keys. `spare` has room for SPARE_KEYS.

@@ -26,7 +26,7 @@
 typedef PASTE(uint, WIDTH) Words;
 typedef PASTE(KEY, WIDTH) Keys;
 #define LOAD(pointer) PASTE(vload, WIDTH)(0, pointer)
-#if USE_BUILTINS && defined(__AVX512F__)
+#if USE_BUILTINS && defined(__AVX2__)
 // PoCL's vstore would take a register apart, and store its halves.
 #define STORE(vector, pointer)                                           \
     do {                                                                 \

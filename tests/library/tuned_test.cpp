@@ -284,10 +284,10 @@ TEST(CpuRadix, BucketsLargerThanTheWarmSpace) {
     }
 }
 
-// Where the device has AVX-512, the first of each pair is the other's fast twin.
+// A width gets the processor's own instructions if it has them, and else their plain twin.
 TEST(CpuQuicksort, EverySizeOfLeafAndOfSplit) {
     Rig rig;
-    for (const char* tuning : {"quick=2", "quick=2,builtins=0"}) {
+    for (const char* tuning : {"quick=2,width=8", "quick=2,width=16", "quick=2,builtins=0"}) {
         for (std::uint64_t count = 2; count < 4300; count += count < 600 || count > 4090 ? 1 : 97) {
             EXPECT_TRUE(rig.sorts({f32, count, count % 2 == 0}, {Algorithm::radix_cpu, {}, tuning}, "any-bits"));
         }

@@ -18,7 +18,7 @@ namespace device::quick {
 namespace {
 
 struct QuickTuning {
-    unsigned quick = 1;               ///< 0 for never, 1 where the driver's compiler offers AVX-512, and 2 for always.
+    unsigned quick = 1;               ///< 0 for never, 1 where the driver's compiler offers AVX2, and 2 for always.
     unsigned quick_alone = 1 << 16;   ///< Up to this many keys are sorted by one thread, in one launch.
     unsigned quick_bucket = 1 << 17;  ///< The keys of a bucket to aim for.
     unsigned quick_block = 1 << 16;
@@ -37,10 +37,10 @@ struct QuickTuning {
 bool suits_quicksort(const Problem& problem) {
     const Request& request = problem.request;
     const unsigned wanted = problem.tuning.changed<QuickTuning>().quick;
-    const bool has_avx512 =
-        problem.facts.compiles_natively && problem.tuning.builtins != 0 && problem.vector_width() == 16;
+    const bool has_vectors =
+        problem.facts.compiles_natively && problem.tuning.builtins != 0 && problem.vector_width() >= 8;
     return problem.on_cpu_kernels() && request.payload == Payload::none && request.type.bytes == 4 &&
-           !request.is_segmented() && (wanted == 2 || (wanted == 1 && has_avx512));
+           !request.is_segmented() && (wanted == 2 || (wanted == 1 && has_vectors));
 }
 
 struct QuickPlan {
@@ -72,7 +72,7 @@ class QuickDriver final : public Driver {
 public:
     explicit QuickDriver(const BuildContext& context) : request_{context.problem.request}, plan_{context.problem} {
         Problem wide = context.problem;
-        wide.tuning.width = 16;
+        wide.tuning.width = std::max(wide.vector_width(), 8U);
         const std::string options =
             fmt::format("{} -DPATIENCE={}", wide.vector_options(), wide.tuning.changed<QuickTuning>().quick_patience);
         const auto kernel = [&](const char* name) { return context.kernel("quick_cpu/Sort.cl", options, name, 1); };
