@@ -113,21 +113,26 @@ clsort_status with_sorter(clsort_sorter* sorter, Work work) noexcept {
     });
 }
 
-cl::CommandQueue open_queue(const clsort_setup& setup) {
+cl::Device chosen_device(const clsort_setup& setup) {
     const auto text = [](const char* given) {
         return given != nullptr ? std::optional<std::string>{given} : std::nullopt;
     };
     const DeviceChoice choice{text(setup.platform), text(setup.device_type), text(setup.device)};
     // A misspelt type is a bad argument even where there is no driver.
     parse_device_type(choice.type.value_or("all"));
-    const cl::Device device = select_device(take_inventory(), choice).device;
-    return {cl::Context{device}, device,
-            setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    return select_device(take_inventory(), choice).device;
 }
 
 clsort_sorter* create(const clsort_setup& setup) {
     claim_driver();
-    const cl::CommandQueue queue = setup.queue != nullptr ? cl::CommandQueue{setup.queue, true} : open_queue(setup);
+    // On some drivers a queue does not keep its context, so this lasts until the sorter holds it.
+    cl::Context context;
+    cl::CommandQueue queue{setup.queue, true};
+    if (setup.queue == nullptr) {
+        const cl::Device device = chosen_device(setup);
+        context = cl::Context{device};
+        queue = {context, device, setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    }
     check_alive_after_fork(queue);
     auto* sorter = new clsort_sorter{queue, setup.kernel_folder != nullptr ? setup.kernel_folder : ""};
     sorter->named = setup.queue != nullptr || setup.platform != nullptr || setup.device_type != nullptr ||
