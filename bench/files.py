@@ -148,8 +148,9 @@ def measure(case: Case, source: Path, small: Path, clsort: list[str], repeats: i
     size = source.stat().st_size
     cap = ["-S", f"{max(size // 4, 2**20) // 1024}K"] if case.capped else []
     columns = [f"-c{key.column}{':desc' * key.descending}" for key in case.keys] if case.suffix == ".csv" else []
-    # A small file warms the kernel cache, and then shows the runtime's own memory.
+    # A small file, which the cap sends to the device, warms the kernel cache and then shows the driver's own memory.
     on_small, command = ([*clsort, str(file), *columns, "-o", str(ours)] for file in (small, source))
+    on_small += ["--device-memory", "1G"]
     run(on_small, ours)
     runtime = peak_bytes(on_small)
     command += cap
