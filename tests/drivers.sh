@@ -28,7 +28,7 @@ on_driver intel -p intel -t cpu
 if [[ $all ]]; then
     on_driver rusticl -p rusticl -t gpu
 else
-    for part in "stable pairs" "oversized" "top-k"; do
+    for part in "stable pairs" "oversized"; do
         on_driver rusticl -p rusticl -t gpu --only "$part"
     done
 fi
