@@ -7,9 +7,9 @@ clsort=$1
 all=${2:-}
 drivers=$(realpath -m "$(dirname "$clsort")/drivers")
 
-"$clsort" selftest -p portable
-
+# The tests have run most of this on the installed PoCL.
 if [[ $all ]]; then
+    "$clsort" selftest -p portable
     echo "PoCL, with small groups and little memory:"
     POCL_MAX_WORK_GROUP_SIZE=16 POCL_MEMORY_LIMIT=1 "$clsort" selftest -p portable
 fi
@@ -23,12 +23,12 @@ on_driver() {
     fi
 }
 on_driver pocl7 -p portable
-on_driver intel -p intel -t cpu
-# llvmpipe takes over ten minutes for the whole self-test.
+# llvmpipe takes over ten minutes for the whole self-test, and Intel's runtime three.
 if [[ $all ]]; then
+    on_driver intel -p intel -t cpu
     on_driver rusticl -p rusticl -t gpu
 else
-    for part in "stable pairs" "oversized"; do
-        on_driver rusticl -p rusticl -t gpu --only "$part"
-    done
+    on_driver intel -p intel -t cpu --only "types and distributions"
+    on_driver intel -p intel -t cpu --only "stable pairs"
+    on_driver rusticl -p rusticl -t gpu --only oversized
 fi

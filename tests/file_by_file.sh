@@ -1,9 +1,21 @@
 #!/usr/bin/env bash
-# Compiles and lints each source on its own. The usual build joins a layer's sources, which hides a missing include and
-# turns off clang-tidy's checks of the main file. Takes clang-tidy.
+# Compiles and lints each source of the library and the program on its own. The usual build joins a layer's sources,
+# which hides a missing include and turns off clang-tidy's checks of the main file. Takes clang-tidy. The tests and
+# the peers are linted as that build joins them, unless --all follows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Takes a build folder, and a pattern for sources of it.
+list() {
+    grep -oP '"file": "\K.*\.cpp' "$1/compile_commands.json" | grep -P "^\Q$PWD\E/($2)" | sed "s|^|-p=$1\n|"
+}
+
 cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BUILD_PEERS=ON >/dev/null
-grep -oP '"file": "\K.*\.cpp' build/apart/compile_commands.json | grep -v "^$PWD/build/" |
-    xargs -d '\n' -n 1 -P "$(nproc)" "${1:-clang-tidy}" -p build/apart --quiet
+{
+    if (($# > 1)); then
+        list build/apart 'src|tests|bench'
+    else
+        list build '(build/)?(tests|bench)/'
+        list build/apart src
+    fi
+} | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet

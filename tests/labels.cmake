@@ -20,6 +20,11 @@ label_tests(slow
   RandomText RandomSortsOfManyKinds RandomTables "Exercises\\.(Each|NoFault)" AWrongKernel BrokenKernel
   "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
 
+# CI's short run leaves these of the slow ones out.
+label_tests(exhaustive
+  "Trust\\.(Every|TheTrial)" "^Radix\\.(LongKeys|DeviceWith256|Survey)" LongAndShortKeysAndOffsets/gpu EveryVectorWidth
+  AutoOnLargeInputs RandomText RandomSortsOfManyKinds)
+
 # AddressSanitizer cannot start under their `ulimit -v`.
 label_tests(unsanitizable HugeClaims Hardships)
 

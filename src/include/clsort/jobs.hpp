@@ -226,7 +226,6 @@ Job top(const Keys& keys, TopKeys&& top_keys, Indices&& order) {
 /// Finds the keys that would sort to these places of each segment: 8-byte integers from 0, or quantiles as doubles.
 template <class Keys, class Ranks, class Found>
 Job at_ranks(const Keys& keys, const Ranks& ranks, Found&& found) {
-    // NOLINTNEXTLINE(readability-redundant-typename): C++17 needs it.
     using Rank = typename detail::ArrayOf<const Ranks>::Element;
     static_assert(std::is_arithmetic_v<Rank> && sizeof(Rank) == 8,
                   "a rank is an integer of 8 bytes, and a quantile a double");
