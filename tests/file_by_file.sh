@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 
 # Takes a build folder, and a pattern for sources of it.
 list() {
-    grep -oP '"file": "\K.*\.cpp' "$1/compile_commands.json" | grep -P "^\Q$PWD\E/($2)" | sed "s|^|-p=$1\n|"
+    grep -oP '"file": "\K.*\.(cpp|cxx)' "$1/compile_commands.json" | grep -P "^\Q$PWD\E/($2)" | sed "s|^|-p=$1\n|"
 }
 
 cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BUILD_PEERS=ON >/dev/null
