@@ -13,9 +13,9 @@ ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
     _Pragma("unroll 2") for (ulong at = stripe.begin + 8 * ITEM_ID;
                              stripe.begin < stripe.end && at < CEIL_DIV(stripe.end, 32) * 32; at += 8 * GROUP) {
         const Eight ranks = load_eight_ranks(keys, at, all.end, 0);
-        const Key previous = encode(keys[min(max(at, 1UL), all.end) - 1], 0);
-        const uint starts =
-            (LANE_BITS(ranks != (Eight)(previous, ranks.s012, ranks.s3456)) | (at == 0)) & lanes_before(at, all.end);
+        Eight previous = ranks.s00123456;
+        previous.s0 = encode(keys[min(max(at, 1UL), all.end) - 1], 0);
+        const uint starts = (LANE_BITS(ranks != previous) | (at == 0)) & lanes_before(at, all.end);
         REGION(marks)[at / 8] = (uchar)starts;
         runs += popcount(starts);
     }

@@ -106,7 +106,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
              method);
         method.tuning = "pick_most=0,select_from=0";
         sort({i32, 1500, false, Payload::top, 4, {}, 3}, method, "few-unique");
-        sort({i32, 600, false, Payload::top, 4, {}, 100}, method, "few-unique");
+        sort({i32, 800, false, Payload::top, 4, {}, 100}, method, "few-unique");
         sort({i32, 300, false, Payload::ranks, 0, {}, 2}, method);
     }
     sort({i32, 17000, false, Payload::none, 0, {8500}}, radix(""));
