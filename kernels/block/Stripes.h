@@ -7,10 +7,7 @@
 #define STRIPE_UNIT (32 * GROUP)
 
 INLINE Span my_stripe(Span all) {
-    const ulong each = CEIL_DIV(all.end - all.begin, get_num_groups(0) * STRIPE_UNIT) * STRIPE_UNIT;
-    const Span stripe = {min(all.begin + each * get_group_id(0), all.end),
-                         min(all.begin + each * (get_group_id(0) + 1), all.end)};
-    return stripe;
+    return group_part(all, STRIPE_UNIT);
 }
 
 // Sets this stripe's count in one row of `counts`, from each work-item's share of it.
@@ -30,6 +27,16 @@ INLINE uint sum_of_stripes(global const uint* counts, uint row, uint stripes, lo
     }
     uint before;
     return group_sum(share, &before, spare);
+}
+
+// For picking two kinds of keys, whose lanes are the low byte of `lanes` and the next. Gives this work-item's first
+// place for each kind, and moves `next` past the whole group's.
+INLINE uint2 claim_places(uint lanes, uint2* next, local uint* spare) {
+    uint before;
+    const uint all = group_sum(popcount(lanes & 0xFF) | popcount(lanes >> 8) << 16, &before, spare);
+    const uint2 first = *next + (uint2)(before & 0xFFFF, before >> 16);
+    *next += (uint2)(all & 0xFFFF, all >> 16);
+    return first;
 }
 
 // A loop over a stripe that may hold barriers. Each round, a work-item has the `each` keys from `at` on.

@@ -53,6 +53,14 @@ typedef struct {
     ulong begin, end;
 } Span;
 
+// This work-group's part of a range, which is cut at multiples of `unit`.
+INLINE Span group_part(Span all, uint unit) {
+    const ulong each = CEIL_DIV(all.end - all.begin, get_num_groups(0) * unit) * unit;
+    const Span part = {min(all.begin + each * get_group_id(0), all.end),
+                       min(all.begin + each * (get_group_id(0) + 1), all.end)};
+    return part;
+}
+
 // One that does not exist is empty. So is one whose offsets are bad, which is reported.
 INLINE Span span_of_segment(Bounds bounds, ulong segment) {
     Span span = {0, 0};

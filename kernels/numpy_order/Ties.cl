@@ -52,21 +52,18 @@ ANY_KERNEL void move_ties(SPAN_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(c
     MAY_LEAVE_IF(idle)
     Span stripe = my_stripe(SPAN);
     stripe.end = idle ? stripe.begin : stripe.end;
-    uint next_zero = sum_of_stripes(counts, ZEROS, get_group_id(0), spare);
-    uint next_nan = sum_of_stripes(counts, NANS, get_group_id(0), spare);
+    const uint zeros_before = sum_of_stripes(counts, ZEROS, get_group_id(0), spare);
+    uint2 next = (uint2)(zeros_before, sum_of_stripes(counts, NANS, get_group_id(0), spare));
     FOR_ROUNDS(at, stripe, 8) {
         const uint lanes = at < stripe.end ? find_ties(load_eight(KEYS(in), at, stripe.end), at, stripe.end) : 0;
-        uint earlier;
-        const uint all = group_sum(popcount(lanes & 0xFF) | popcount(lanes >> 8) << 16, &earlier, spare);
-        uint zero = next_zero + (earlier & 0xFFFF);
-        uint nan = next_nan + (earlier >> 16);
+        const uint2 first = claim_places(lanes, &next, spare);
+        uint zero = first.x;
+        uint nan = first.y;
         ROLLED for (uint left = lanes; left != 0; left &= left - 1) {
             const uint bit = zeros_below(left);
             global Stored* kept = KEYS(saved) + (bit < 8 ? zero++ : last - nan++);
             global Stored* key = KEYS(in) + at + bit % 8;
             *(sorted ? key : kept) = *(sorted ? kept : key);
         }
-        next_zero += all & 0xFFFF;
-        next_nan += all >> 16;
     }
 }

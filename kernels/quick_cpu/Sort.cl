@@ -25,9 +25,7 @@ WORKER_KERNEL void sample(CARVING_PARAMETER, KEYS_PARAMETER(in), KEYS_PARAMETER(
     global Carving* carving = CARVING;
     const ulong size = BOUNDS.count;
     if (size == 0) {
-        for (uint step = 0; step < STAMPS; ++step) {
-            carving->stamps[step] = ~seed;
-        }
+        void_stamps(carving->stamps, seed);
         return;
     }
     const uint samples = OVERSAMPLING * fan;

@@ -36,9 +36,7 @@ WORKER_KERNEL void sample(CUTS_PARAMETER, ARRAYS_PARAMETER(in), BOUNDS_PARAMETER
     const Span whole = {0, BOUNDS.count};
     const Span all = listed_buffer ? ((global const Span*)REGION(listed))[get_group_id(0)] : whole;
     if (all.begin >= all.end || all.end > whole.end) {
-        for (uint step = 0; step < STAMPS; ++step) {
-            cut->stamps[step] = ~seed;
-        }
+        void_stamps(cut->stamps, seed);
         return;
     }
     // The goal was planned for the capacity.

@@ -35,15 +35,14 @@ ANY_KERNEL void copy_first(SPAN_PARAMETER, KEYS_PARAMETER(in), KEYS_PARAMETER(la
     const Span stripe = my_stripe(SPAN);
     const Key last = encode(*KEYS(last), flip);
     const Arrays out = ARRAYS(out);
-    uint next_before = sum_of_stripes(counts, BEFORE, get_group_id(0), spare);
-    uint next_equal = sum_of_stripes(counts, BEFORE, get_num_groups(0), spare);
-    next_equal += sum_of_stripes(counts, EQUAL, get_group_id(0), spare);
+    const uint earlier = sum_of_stripes(counts, BEFORE, get_group_id(0), spare);
+    const uint all_before = sum_of_stripes(counts, BEFORE, get_num_groups(0), spare);
+    uint2 next = (uint2)(earlier, all_before + sum_of_stripes(counts, EQUAL, get_group_id(0), spare));
     FOR_ROUNDS(at, stripe, 8) {
         const uint lanes = compare_eight(KEYS(in), at, stripe.end, last, flip);
-        uint earlier;
-        const uint all = group_sum(popcount(lanes & 0xFF) | popcount(lanes >> 8) << 16, &earlier, spare);
-        uint before = next_before + (earlier & 0xFFFF);
-        uint equal = next_equal + (earlier >> 16);
+        const uint2 first = claim_places(lanes, &next, spare);
+        uint before = first.x;
+        uint equal = first.y;
         ROLLED for (uint left = lanes; left != 0; left &= left - 1) {
             const uint bit = zeros_below(left);
             const uint place = bit < 8 ? before++ : equal++;
@@ -54,7 +53,5 @@ ANY_KERNEL void copy_first(SPAN_PARAMETER, KEYS_PARAMETER(in), KEYS_PARAMETER(la
                 }
             }
         }
-        next_before += all & 0xFFFF;
-        next_equal += all >> 16;
     }
 }

@@ -4,15 +4,19 @@
 
 // This work-item's part of a range.
 INLINE Span stripe_of(Span all) {
-    const ulong each = CEIL_DIV(all.end - all.begin, get_num_groups(0) * BATCH) * BATCH;
-    const Span stripe = {min(all.begin + each * get_group_id(0), all.end),
-                         min(all.begin + each * (get_group_id(0) + 1), all.end)};
-    return stripe;
+    return group_part(all, BATCH);
 }
 
 // Each kernel stamps the tables with its sort's seed, and the next one works only if it finds that stamp. If a driver
 // loses a launch, the rest would otherwise write to places that were worked out for an earlier sort.
 enum { SAMPLED, TESTED, COUNTED, SPLIT, STAMPS };
+// Has all the later kernels do nothing.
+INLINE void void_stamps(global uint* stamps, uint seed) {
+    for (uint step = 0; step < STAMPS; ++step) {
+        stamps[step] = ~seed;
+    }
+}
+
 INLINE bool follows(global uint* stamps, uint step, uint seed) {
     if (stamps[step] != seed) {
         return false;
