@@ -15,8 +15,7 @@ bool are_words(const KeyType& type, const std::byte* keys) {
 
 template <class Word>
 [[gnu::always_inline]] inline Coding<Word> coding_of(const KeyType& type, bool descending) {
-    const Word sign = type.kind == KeyKind::signed_integer ? Coding<Word>::sign : 0;
-    return {descending ? static_cast<Word>(~sign) : sign, static_cast<Word>(type.mantissa_mask())};
+    return {static_cast<Word>(KeyOrder{type, descending}.flip()), static_cast<Word>(type.mantissa_mask())};
 }
 
 template <class Word>

@@ -43,10 +43,10 @@ private:
 
 Scenes pick_scenes(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most);
-    const bool has_leaders = plan_pick(problem).value().levels > 0;
+    const PickPlan plan = plan_pick(problem).value();
+    const bool has_leaders = plan.levels > 0;
     // Leaders need several times k keys in a segment.
     request.top = has_leaders ? std::clamp<std::uint64_t>(request.mean_length() / 40, 1, request.top) : request.top;
-    const PickPlan plan = plan_pick(problem).value();
     const std::string shape = fmt::format("pick_from=0,pick_group={},pick_room={},pick_stream={}", plan.group,
                                           plan.room, has_leaders ? 1 : 1 << 30);
     return {stage(problem, request, shape, {"any-bits", "few-unique", "sorted"})};

@@ -16,7 +16,8 @@ Request last_key_of(const Request& request) {
 struct FilterPlan {
     explicit FilterPlan(const Problem& problem)
         : sort{problem.request.on_copies(problem.request.top, Payload::values, problem.request.value_bytes)},
-          stripes{Sharing{problem}.stripes(problem.request.count)},
+          sharing{problem},
+          stripes{sharing.stripes(problem.request.count)},
           counts{scratch.take(2 * stripes.groups * sizeof(cl_uint), Need::Kind::table)},
           last{scratch.take(sizeof(cl_ulong), Need::Kind::table)},
           first{take_entries(scratch, sort, sort.count)} {
@@ -25,6 +26,7 @@ struct FilterPlan {
     }
 
     Request sort;
+    Sharing sharing;
     Grid stripes;
     Scratch scratch;
     Scratch::Region counts, last;
@@ -38,8 +40,8 @@ public:
           plan_{context.problem},
           search_{context.with(last_key_of(request_))},
           reader_{context},
-          count_{Sharing{context.problem}.kernel(context, "top_filter/Filter.cl", "count_first")},
-          copy_{Sharing{context.problem}.kernel(context, "top_filter/Filter.cl", "copy_first")},
+          count_{plan_.sharing.kernel(context, "top_filter/Filter.cl", "count_first")},
+          copy_{plan_.sharing.kernel(context, "top_filter/Filter.cl", "copy_first")},
           sort_{make_driver(context.with(plan_.sort))} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
