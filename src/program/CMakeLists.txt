@@ -23,7 +23,7 @@ target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(clsort_program main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)
-# Loading the C++ runtime would be a third of the time that a small file takes.
+# Loading the C++ runtime would be a quarter of the time that a small file takes.
 include(CheckLinkerFlag)
 check_linker_flag(CXX "-static-libstdc++;-static-libgcc" CLSORT_HAS_STATIC_RUNTIME)
 if(CLSORT_HAS_STATIC_RUNTIME AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)

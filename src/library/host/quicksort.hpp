@@ -14,7 +14,7 @@
 
 namespace clsort {
 
-/// Besides what Network needs, `Lanes` has:
+/// Besides what RegisterNetwork needs, `Lanes` has:
 /// - load(words, count), which fills the lanes from `count` on with ones, and store(vector, words, count);
 /// - part(vector, pivot), which moves the words below the pivot to the first lanes, and returns their number.
 template <class Lanes, int patience_each_bit = 2>
