@@ -23,6 +23,10 @@ on_driver() {
     fi
 }
 on_driver pocl7 -p portable
+# The self-test builds only the vector code that suits this processor.
+if [[ -d $drivers/pocl7/etc/OpenCL ]]; then
+    "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests" --gtest_filter='CpuQuicksort.EverySize*'
+fi
 # llvmpipe takes over ten minutes for the whole self-test, and Intel's runtime three.
 if [[ $all ]]; then
     on_driver intel -p intel -t cpu

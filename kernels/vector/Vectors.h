@@ -27,10 +27,10 @@ typedef PASTE(uint, WIDTH) Words;
 typedef PASTE(KEY, WIDTH) Keys;
 #define LOAD(pointer) PASTE(vload, WIDTH)(0, pointer)
 #if USE_BUILTINS && defined(__AVX2__)
-// PoCL's vstore would take a register apart, and store its halves.
+// PoCL's vstore would take a register apart, and store its halves. A sum's type has no address space.
 #define STORE(vector, pointer)                                           \
     do {                                                                 \
-        const __typeof__(vector) stored_vector = vector;                 \
+        const __typeof__((vector) + (vector)) stored_vector = vector;    \
         __builtin_memcpy(pointer, &stored_vector, sizeof stored_vector); \
     } while (false)
 #else
