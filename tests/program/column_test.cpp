@@ -61,8 +61,8 @@ TEST(Numbers, TheNarrowestTypeThatHoldsEveryNumber) {
 TEST(Numbers, EverySpelling) {
     EXPECT_TRUE(rise({"-inf", "-1e3", "\u22127", "-.5", "0", "1E-2", " +5 ", "\u00A06.", "0x10", "0x1.1p4", "018",
                       "Infinity", "nan"}));
-    for (const char* text :
-         {"1,5", "--1", "+-1", "1 2", "1e", "-", ".", "0x", "12abc", "1,23", "12,34,56", "1,234 567", "1,234e5"}) {
+    for (const char* text : {"1,5", "--1", "+-1", "1 2", "1e", "-", ".", "0x", "0x-1p1", "0x1p", "0xinf", "0x1p2000",
+                             "0x1p-2000", "12abc", "1,23", "12,34,56", "1,234 567", "1,234e5"}) {
         EXPECT_FALSE(parse_number(text)) << text;
     }
 }

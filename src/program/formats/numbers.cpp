@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -168,23 +170,31 @@ bool read_float(std::string_view text, double& value) {
     return took_all(text, end, error);
 }
 
-template <class T, class Format>
-bool read_hex(std::string_view text, T& value, Format format) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format);
+bool read_hex(std::string_view text, std::uint64_t& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, 16);
     return took_all(text, end, error);
+}
+
+/// Neither fast_float nor libc++'s from_chars() reads these.
+bool read_hex(std::string_view text, double& value) {
+    const std::string whole = fmt::format("0x{}", text);
+    char* end = nullptr;
+    errno = 0;
+    value = std::strtod(whole.c_str(), &end);
+    return end == whole.c_str() + whole.size() && (errno == 0 || value != 0);
 }
 
 /// Hexadecimal numbers, infinities and NaNs, without a sign.
 std::optional<Number> read_special(std::string_view text) {
     Number number;
     const bool hex = !take(text, Words{"0x", "0X"}).empty();
-    if (hex && read_hex(text, number.magnitude, 16)) {
+    if (hex && read_hex(text, number.magnitude)) {
         number.integer = true;
         number.value = static_cast<double>(number.magnitude);
         number.rounded = number.value >= 1e15;
         return number;
     }
-    const bool read = hex ? read_hex(text, number.value, std::chars_format::hex) : read_float(text, number.value);
+    const bool read = hex ? read_hex(text, number.value) : read_float(text, number.value);
     return read && hex == std::isfinite(number.value) ? std::optional{number} : std::nullopt;
 }
 
