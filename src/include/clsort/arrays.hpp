@@ -71,7 +71,8 @@ struct Handle {
 
 template <class T>
 constexpr std::uint32_t key_type() {
-#ifdef __FLT16_MAX__
+// On ARM, g++ 12 defines the macro and lacks the type.
+#if defined(__FLT16_MAX__) && (defined(__clang__) || __GNUC__ >= 13 || defined(__SSE2__))
     constexpr bool native_half = std::is_same_v<T, _Float16>;
 #else
     constexpr bool native_half = false;
