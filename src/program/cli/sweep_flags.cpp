@@ -58,7 +58,10 @@ std::vector<Shape> read_shapes(const Arguments& arguments) {
     for (const std::string& text : each("top")) {
         shapes.push_back(lower(text) == "all" ? Shape{} : Shape{"top " + text, 0, {}, parse_size(text, "--top")});
     }
-    return shapes.empty() ? std::vector{Shape{}} : shapes;
+    if (shapes.empty()) {
+        shapes.emplace_back();
+    }
+    return shapes;
 }
 
 std::vector<Distribution> read_distributions(const Arguments& arguments) {

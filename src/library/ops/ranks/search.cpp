@@ -52,13 +52,13 @@ void SearchDriver::search(Chain& chain, const DeviceData& data, cl_ulong only_ra
     const BoundsArgument bounds = bounds_argument(request_, data, arena);
     const auto each = static_cast<cl_uint>(request_.top);
     const cl_ulong flip = request_.order().flip();
-    const Grid searches{plan_.searches, sharing_.group};
+    const Grid grid{plan_.searches, sharing_.group};
     const Grid stripes{sharing_.stripes(request_.count).groups * each, sharing_.group};
-    chain.launch(start_, searches, bounds, data.keys, data.ranks, only_rank, each,
-                 cl_uint{request_.quantiles ? 1U : 0U}, lists, flip, static_cast<cl_uint>(seeds_()));
+    chain.launch(start_, grid, bounds, data.keys, data.ranks, only_rank, each, cl_uint{request_.quantiles ? 1U : 0U},
+                 lists, flip, static_cast<cl_uint>(seeds_()));
     for (unsigned pass = 0; pass < plan_.passes; ++pass) {
         chain.launch(pass_, stripes, bounds, data.keys, each, lists, flip);
-        chain.launch(follow_, searches, bounds, each, lists, data.out_keys, flip);
+        chain.launch(follow_, grid, bounds, each, lists, data.out_keys, flip);
     }
 }
 
