@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/input.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 namespace {
@@ -16,7 +17,7 @@ void swap_bytes(std::span<std::byte> data, unsigned bytes) {
     parallel_chunks(bytes > 1 ? data.size() / bytes : 0, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t i = begin; i < end; ++i) {
             store_element(data.data(), bytes, i,
-                          __builtin_bswap64(load_element(data.data(), bytes, i)) >> (64 - 8 * bytes));
+                          os::swap_bytes(load_element(data.data(), bytes, i)) >> (64 - 8 * bytes));
         }
     });
 }

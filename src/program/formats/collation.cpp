@@ -5,11 +5,12 @@
 #include <bit>
 
 #include "base/text.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
 void append_big_endian(std::uint64_t number, unsigned size, std::string& bytes) {
-    const auto swapped = std::bit_cast<std::array<char, 8>>(__builtin_bswap64(number));
+    const auto swapped = std::bit_cast<std::array<char, 8>>(os::swap_bytes(number));
     bytes.append(swapped.end() - size, size);
 }
 

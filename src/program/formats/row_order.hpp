@@ -5,6 +5,7 @@
 
 #include "formats/column.hpp"
 #include "formats/key_sorter.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
@@ -21,9 +22,9 @@ public:
     [[gnu::always_inline]] void prefetch(std::uint64_t row) const {
         for (const Each& each : columns_) {
             if (each.column.is_text) {
-                __builtin_prefetch(&each.keys.texts[row]);
+                os::prefetch(&each.keys.texts[row]);
             } else {
-                __builtin_prefetch(each.keys.keys.data() + row * each.column.type.bytes);
+                os::prefetch(each.keys.keys.data() + row * each.column.type.bytes);
             }
         }
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 namespace {
@@ -37,7 +38,7 @@ public:
         if (key[0] != 0) {
             return ~std::uint64_t{0};
         }
-        const std::uint64_t word = __builtin_bswap64(load_word(key.data() + 1));
+        const std::uint64_t word = os::swap_bytes(load_word(key.data() + 1));
         return key.size() > 8 ? word : word & ~(~std::uint64_t{0} >> 8 * (key.size() - 1));
     }
 

@@ -2,6 +2,7 @@
 
 #include "formats/output.hpp"
 #include "formats/text_source.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
@@ -41,9 +42,9 @@ std::uint64_t rows_each_chunk(const Table& table);
     constexpr std::uint64_t ahead = 16;
     const HostArray& starts = table.index.starts;
     if (place + 2 * ahead < rows.size()) {
-        __builtin_prefetch(starts.data() + rows[place + 2 * ahead] * starts.element_bytes());
-        __builtin_prefetch(table.layout->text.data() + starts[rows[place + ahead]]);
-        __builtin_prefetch(table.layout->text.data() + starts[rows[place + ahead] + 1] - 1);
+        os::prefetch(starts.data() + rows[place + 2 * ahead] * starts.element_bytes());
+        os::prefetch(table.layout->text.data() + starts[rows[place + ahead]]);
+        os::prefetch(table.layout->text.data() + starts[rows[place + ahead] + 1] - 1);
     }
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/host_array.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
@@ -64,7 +65,7 @@ inline std::uint64_t text_key(std::string_view text, unsigned bytes) {
     std::uint64_t word = 0;
     if (text.size() >= sizeof word) {
         std::memcpy(&word, text.data(), sizeof word);
-        word = __builtin_bswap64(word);
+        word = os::swap_bytes(word);
     } else {
         for (std::size_t at = 0; at < text.size(); ++at) {
             word |= std::uint64_t{static_cast<unsigned char>(text[at])} << (56 - 8 * at);

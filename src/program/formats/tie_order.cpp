@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 namespace {
@@ -73,8 +74,8 @@ private:
     [[gnu::always_inline]] void prefetch(std::uint64_t place, std::uint64_t end, std::uint64_t depth) const {
         constexpr std::uint64_t ahead = 8;
         if (place + 2 * ahead < end) {
-            __builtin_prefetch(&ties_.texts[rows_[place + 2 * ahead]]);
-            __builtin_prefetch(ties_.texts[rows_[place + ahead]].data() + depth);
+            os::prefetch(&ties_.texts[rows_[place + 2 * ahead]]);
+            os::prefetch(ties_.texts[rows_[place + ahead]].data() + depth);
         }
     }
 
