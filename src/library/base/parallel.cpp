@@ -9,15 +9,12 @@
 #include "os/system.hpp"
 
 namespace clsort {
-namespace {
 
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
     // Asking for the number of cores takes a system call.
     return size <= grain ? (size > 0 ? 1 : 0)
                          : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
 }
-
-}  // namespace
 
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
     std::vector<std::future<void>> others;

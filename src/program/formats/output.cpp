@@ -3,7 +3,9 @@
 #include <condition_variable>
 #include <mutex>
 #include <utility>
+#include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "formats/disk.hpp"
 
@@ -68,8 +70,16 @@ void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
     std::condition_variable turn_changed;
     std::uint64_t turn = 0;
     bool failed = false;
-    parallel_chunks(size, grain, [&](std::uint64_t begin, std::uint64_t end) {
-        thread_local std::string text;
+    // Not thread_local: mingw-w64 frees a thread's storage before it runs the destructors.
+    struct alignas(128) Worker {
+        std::string text;
+    };
+    const unsigned cores = cores_for(size, grain);
+    std::vector<Worker> workers(cores);
+    parallel_claims(cores, ceil_div(size, grain), [&](unsigned worker, std::uint64_t chunk) {
+        const std::uint64_t begin = chunk * grain;
+        const std::uint64_t end = std::min(begin + grain, size);
+        std::string& text = workers[worker].text;
         std::unique_lock lock{mutex, std::defer_lock};
         try {
             make(begin, end, text);
