@@ -90,7 +90,9 @@ quietly cpack --config "$build/CPackConfig.cmake" -B packages
 mkdir tarball
 tar -xzf packages/clsort-*.tar.gz -C tarball --strip-components=1
 use_tree "$work/tarball"
-dpkg-deb --field packages/clsort_*.deb Depends | grep -q libopencl
+# Only libraries whose names stay the same from one release of Debian to the next.
+diff <(dpkg-deb --field packages/clsort_*.deb Depends | tr , '\n' | awk '{ print $1 }' | sort -u | xargs) - \
+    <<<"libc6 libgcc-s1 libstdc++6 libzstd1 ocl-icd-libopencl1 zlib1g"
 dpkg-deb --extract packages/clsort_*.deb deb
 use_tree "$work/deb/usr"
 
@@ -100,4 +102,10 @@ git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
 git -C source add .
 git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
 consume_with_cmake examples/2.cmake -DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON \
-    -DCMAKE_DISABLE_FIND_PACKAGE_cxxopts=ON -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
+
+echo "install: all that is missing is named at once"
+if cmake -S "$root" -B bare -DCMAKE_FIND_ROOT_PATH="$work/bare" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY >log 2>&1; then
+    echo "CMake went on without any header." && exit 1
+fi
+tr -s ' \n' ' ' <log | grep -q 'apt install ocl-icd-opencl-dev .*libfmt-dev .*libzstd-dev .*libcxxopts-dev'

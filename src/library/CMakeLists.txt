@@ -4,8 +4,9 @@ add_layer(os USES clsort_flags Threads::Threads)
 # Compiled apart, the files that only the program needs stay out of the shared library.
 set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
 
-# As headers, because the name of fmt's shared library changes with each release of a distribution.
-add_layer(base USES clsort_os fmt::fmt-header-only)
+add_layer(base USES clsort_os)
+target_include_directories(clsort_base SYSTEM PUBLIC "${CLSORT_FMT_INCLUDE}")
+target_compile_definitions(clsort_base PUBLIC FMT_HEADER_ONLY)
 add_layer(model USES clsort_base)
 target_include_directories(clsort_model PUBLIC "${public_headers}")
 
