@@ -16,6 +16,8 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   option(CMAKE_UNITY_BUILD "Compile each target as one file, in a third of the time" ON)
+elseif(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # A layer compiles without waiting for those that it links.
