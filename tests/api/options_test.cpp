@@ -15,6 +15,26 @@ TEST_F(Options, ASorterTakesTheDeviceThatIsNamed) {
     EXPECT_TRUE(refused([] { clsort::Sorter{clsort::Device{.type = "gnu"}}; }, CLSORT_BAD_ARGUMENT, "device type"));
 }
 
+TEST_F(Options, EachListedDeviceCanBeChosenByItsIndices) {
+    struct Listed {
+        std::string platform, index, name;
+    };
+    std::vector<Listed> listed;
+    const auto add = [](const clsort_device* device, void* list) {
+        if (device->size == sizeof *device && *device->obstacle == '\0') {
+            static_cast<std::vector<Listed>*>(list)->push_back(
+                {std::to_string(device->platform_index), std::to_string(device->index), device->name});
+        }
+    };
+    ASSERT_EQ(clsort_list_devices(add, &listed), CLSORT_OK);
+    EXPECT_FALSE(listed.empty());
+    for (const Listed& each : listed) {
+        clsort::Sorter sorter{clsort::Device{.platform = each.platform, .name = each.index}};
+        EXPECT_EQ(sorter.device_name(), each.name);
+    }
+    EXPECT_EQ(clsort_list_devices(nullptr, nullptr), CLSORT_BAD_ARGUMENT);
+}
+
 TEST_F(Options, ASetupHasAQueueOrAChoice) {
     clsort_sorter* sorter = nullptr;
     clsort_setup setup{sizeof setup, 0, queue_(), nullptr, "cpu", nullptr, nullptr};

@@ -118,6 +118,20 @@ typedef struct clsort_setup {
     const char* kernel_folder; /* As for the flag --kernel-dir. */
 } clsort_setup;
 
+/* A device. Later releases only add fields at the end, so read none that lies beyond `size`. */
+typedef struct clsort_device {
+    uint32_t size;
+    uint32_t platform_index; /* As texts, these two choose it in a setup. */
+    uint32_t index;
+    uint32_t compute_units;
+    uint64_t memory; /* In bytes. */
+    const char* platform;
+    const char* name;
+    const char* type; /* "gpu", "cpu" or "accelerator" */
+    const char* driver;
+    const char* obstacle; /* Why clsort cannot use it, or else empty. */
+} clsort_device;
+
 /* Where an array starts: `offset` elements into `buffer`, for clsort_enqueue(), or `host`, for clsort_sort_host(). */
 typedef struct clsort_array {
     struct _cl_mem* buffer;
@@ -172,6 +186,9 @@ typedef struct clsort_request {
     const clsort_keys* more_keys;
     uint64_t more_key_count;
 } clsort_request;
+
+/* Calls visit(device, context) for every device of every platform. The device and its texts last for that call. */
+CLSORT_API clsort_status clsort_list_devices(void (*visit)(const clsort_device*, void*), void* context);
 
 /* A sorter on this queue, in order or not, which it retains. With a null queue, on the machine's best device. */
 CLSORT_API clsort_status clsort_create(struct _cl_command_queue* queue, clsort_sorter** sorter);

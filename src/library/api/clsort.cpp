@@ -235,6 +235,22 @@ void set_text(Settings& settings, std::uint32_t option, const char* text) {
 
 using namespace clsort;
 
+clsort_status clsort_list_devices(void (*visit)(const clsort_device*, void*), void* context) {
+    return guarded([&] {
+        require_argument(visit != nullptr, "the function to call for each device is null");
+        claim_driver();
+        for (const DeviceEntry& entry : take_inventory().devices) {
+            const DeviceFacts& facts = entry.facts;
+            const std::string type{kind_name(facts.kind)};
+            const clsort_device device{sizeof device,         entry.platform_index, entry.index,
+                                       facts.compute_units,   facts.global_bytes,   facts.platform.c_str(),
+                                       facts.name.c_str(),    type.c_str(),         facts.driver.c_str(),
+                                       facts.obstacle.c_str()};
+            visit(&device, context);
+        }
+    });
+}
+
 clsort_status clsort_create(cl_command_queue queue, clsort_sorter** sorter) {
     clsort_setup setup{};
     setup.size = sizeof setup;
