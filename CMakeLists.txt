@@ -31,7 +31,8 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
 
-if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_TESTS)
+# The tests put a shim in front of OpenCL, in a way that only Linux allows.
+if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_TESTS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   find_package(GTest)
   if(GTest_FOUND)
     enable_testing()

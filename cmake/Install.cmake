@@ -43,7 +43,10 @@ configure_file(cmake/clsort.pc.in clsort.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/clsort.pc" DESTINATION "${pkgconfig_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_GENERATOR TGZ)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
   set(CPACK_PACKAGE_CONTACT "The clsort project")
   set(CPACK_PACKAGE_VENDOR clsort)
   set(CPACK_PACKAGE_DESCRIPTION

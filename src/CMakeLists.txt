@@ -1,14 +1,38 @@
 include("${PROJECT_SOURCE_DIR}/cmake/Layers.cmake")
+include(CheckLinkerFlag)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+if(MSVC)
+  # It warns of GCC's pragmas and attributes, which are only hints.
+  set(flags /W3 /wd4068 /wd5030 /utf-8 /permissive- /Zc:preprocessor /bigobj)
+  set(strict /WX)
+else()
+  # Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
+  set(flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off)
+  set(strict -Werror)
+endif()
+if(CLSORT_WERROR)
+  list(APPEND flags ${strict})
+endif()
 add_library(clsort_flags INTERFACE)
-# Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
-target_compile_options(clsort_flags INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion;-ffp-contract=off>"
-  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${CLSORT_WERROR}>>:-Werror>")
+target_compile_options(clsort_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+if(WIN32)
+  target_compile_definitions(clsort_flags INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+elseif(APPLE)
+  target_compile_definitions(clsort_flags INTERFACE CL_SILENCE_DEPRECATION)
+endif()
+
+# Gives a target a flag, if this linker knows it.
+function(link_if_known target flag)
+  string(MAKE_C_IDENTIFIER "CLSORT_LINKS_${flag}" known)
+  check_linker_flag(CXX "${flag}" ${known})
+  if(${known})
+    target_link_options(${target} PRIVATE "${flag}")
+  endif()
+endfunction()
 
 add_subdirectory(library)
 if(CLSORT_BUILD_PROGRAM)

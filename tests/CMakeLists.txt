@@ -14,10 +14,8 @@ add_library(clsort_shim SHARED shim/lies.cpp shim/shim.cpp)
 target_include_directories(clsort_shim PUBLIC . PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clsort_shim PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(clsort_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-if(NOT APPLE)
-  # The shim defines every function that the tests call, so the linker would drop OpenCL itself.
-  target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
-endif()
+# The shim defines every function that the tests call, so the linker would drop OpenCL itself.
+target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
 
 # As a library, the tests need not wait for the layers to compile.
 file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)

@@ -1,6 +1,10 @@
 set(public_headers "${PROJECT_SOURCE_DIR}/src/include")
 
-add_layer(os USES clsort_flags Threads::Threads)
+if(WIN32)
+  add_layer(os USES clsort_flags Threads::Threads WITHOUT posix)
+else()
+  add_layer(os USES clsort_flags Threads::Threads WITHOUT windows)
+endif()
 # Compiled apart, the files that only the program needs stay out of the shared library.
 set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
 
@@ -15,6 +19,10 @@ add_layer(host USES clsort_model READS kernels)
 target_include_directories(clsort_host PUBLIC "${PROJECT_SOURCE_DIR}")
 # Its files compile the same templates for different instruction sets.
 set_target_properties(clsort_host PROPERTIES UNITY_BUILD OFF)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # There GCC spills vectors to a stack that it has not aligned for them.
+  target_compile_options(clsort_host PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
 
 add_layer(runtime USES clsort_model OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
@@ -27,7 +35,7 @@ add_layer(engine USES clsort_trial)
 # The shared library and the program are made of the same objects.
 add_layer(api OBJECT USES clsort_engine)
 
-target_compile_definitions(clsort_api PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(clsort_api PRIVATE CLSORT_EXPORTS CLSORT_VERSION="${PROJECT_VERSION}")
 
 add_library(clsort SHARED)
 add_library(clsort::clsort ALIAS clsort)
@@ -36,10 +44,20 @@ target_include_directories(clsort PUBLIC
   "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # The interface only grows, so the name that programs load never changes.
 set_target_properties(clsort PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-if(NOT APPLE)
+  VERSION ${PROJECT_VERSION} SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(WIN32)
+  # Under the program's name, the two would share an import library and a file of symbols.
+  set_target_properties(clsort PROPERTIES PREFIX lib IMPORT_PREFIX lib)
+  if(MINGW)
+    # Its runtime is no part of Windows.
+    target_link_options(clsort PRIVATE -static)
+  endif()
+elseif(APPLE)
+  target_link_options(clsort PRIVATE "LINKER:-exported_symbol,_clsort_*")
+else()
   # Hidden visibility alone would still export the standard library's templates.
-  target_link_options(clsort PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+  link_if_known(clsort "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
   # The shared sorter is never destroyed, so each load after an unload would leak another.
-  target_link_options(clsort PRIVATE "LINKER:-z,nodelete")
+  link_if_known(clsort "LINKER:-z,nodelete")
 endif()

@@ -25,14 +25,15 @@ embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/clas
 add_layer(cli USES clsort_classroom clsort_selftest clsort_formats)
 target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
 # It has no hot loop, and would be the slowest layer to compile.
-target_compile_options(clsort_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(clsort_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
 add_executable(clsort_program main.cpp)
 target_link_libraries(clsort_program PRIVATE clsort_cli)
-# Loading the C++ runtime would be a quarter of the time that a small file takes.
-include(CheckLinkerFlag)
-check_linker_flag(CXX "-static-libstdc++;-static-libgcc" CLSORT_HAS_STATIC_RUNTIME)
-if(CLSORT_HAS_STATIC_RUNTIME AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  target_link_options(clsort_program PRIVATE -static-libstdc++ -static-libgcc)
+if(MINGW)
+  target_link_options(clsort_program PRIVATE -static)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  # Loading the C++ runtime would be a quarter of the time that a small file takes.
+  link_if_known(clsort_program -static-libstdc++)
+  link_if_known(clsort_program -static-libgcc)
 endif()
 set_target_properties(clsort_program PROPERTIES OUTPUT_NAME clsort RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -9,7 +9,9 @@
 /* NOLINTBEGIN(modernize-*,bugprone-reserved-identifier) */
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(CLSORT_EXPORTS)
+#define CLSORT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define CLSORT_API __attribute__((visibility("default")))
 #else
 #define CLSORT_API

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "engine/reserve.hpp"
 #include "ops/operation.hpp"
+#include "os/path.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
@@ -134,7 +135,7 @@ clsort_sorter* create(const clsort_setup& setup) {
         queue = {context, device, setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
     }
     check_alive_after_fork(queue);
-    auto* sorter = new clsort_sorter{queue, setup.kernel_folder != nullptr ? setup.kernel_folder : ""};
+    auto* sorter = new clsort_sorter{queue, os::path_of(setup.kernel_folder != nullptr ? setup.kernel_folder : "")};
     sorter->named = setup.queue != nullptr || setup.platform != nullptr || setup.device_type != nullptr ||
                     setup.device != nullptr || setup.kernel_folder != nullptr;
     return sorter;

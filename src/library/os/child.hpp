@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "os/file.hpp"
+
 namespace clsort::os {
 
 /// How a child process ended, and what it wrote to its standard output.
@@ -20,6 +22,10 @@ std::string own_path();
 /// "NAME=value". Returns nothing if there is no such program.
 std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
                                   const std::string& variable);
+
+/// The part of that which depends on the system. It leaves the output in its file.
+std::optional<ChildEnd> run_on_files(const std::vector<std::string>& words, const File& in, const File& out,
+                                     const std::string& variable);
 
 /// Has the system end this process after so many seconds, in place of any earlier deadline.
 void set_deadline(unsigned seconds);

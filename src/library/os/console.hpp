@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdio>
+#include <string>
+#include <vector>
 
 namespace clsort::os {
 
@@ -10,8 +12,8 @@ bool is_terminal(std::FILE* stream);
 /// Whether standard input is a pipe or a file with bytes in it. It reads none.
 bool input_is_waiting();
 
-/// A file that is opened later would otherwise take a closed stream's number, and its messages. Using one still fails.
-void hold_closed_streams();
+/// Makes the standard streams carry bytes as they are, and returns the arguments after the program's name, in UTF-8.
+std::vector<std::string> start_program(int argc, char** argv);
 
 /// Sends all that the process prints to standard error, and returns the one stream that still reaches standard output.
 std::FILE* reserve_standard_output();

@@ -61,9 +61,6 @@ public:
     [[nodiscard]] std::uint64_t position() const;
     void seek(std::uint64_t position) const;
 
-    /// A name by which other processes can open it while this one lives.
-    [[nodiscard]] std::string shared_name() const;
-
     /// Unlike the destructor, it reports a failure: network file systems tell of a full disk only here.
     void close();
 
@@ -71,6 +68,8 @@ public:
     [[nodiscard]] int descriptor() const { return descriptor_; }
 
 private:
+    static bool close_descriptor(int descriptor);
+
     int descriptor_ = -1;
 };
 

@@ -22,6 +22,9 @@ std::uint64_t host_memory();
 /// What the user has limited the process's address space to, in bytes.
 std::optional<std::uint64_t> address_space_limit();
 
+/// Whether allocate_aligned() gives anything that a driver's own memory lacks.
+bool offers_large_pages();
+
 /// Memory that starts a page, on large pages if there is enough of it. Null if the system has too little.
 void* allocate_aligned(std::uint64_t bytes);
 void free_aligned(void* memory);

@@ -1,13 +1,14 @@
 #include "runtime/hardship.hpp"
 
 #include "base/text.hpp"
+#include "os/path.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
 namespace {
 
 std::filesystem::path cache_folder() {
-    const auto variable = [](const char* name) { return std::filesystem::path{os::environment(name)}; };
+    const auto variable = [](const char* name) { return os::path_of(os::environment(name)); };
     if (!variable("POCL_CACHE_DIR").empty()) {
         return variable("POCL_CACHE_DIR");
     }
@@ -42,7 +43,7 @@ std::string hardships() {
     }
     if (const auto folder = existing_cache_folder(); is_full(folder)) {
         text += fmt::format(" The disk of '{}' is full, and drivers keep the kernels that they build there.",
-                            folder.string());
+                            os::text_of(folder));
     }
     return text;
 }

@@ -75,7 +75,7 @@ cl::Buffer Memory::allocate(std::uint64_t bytes) const {
 }
 
 cl::Buffer Memory::allocate_bare(std::uint64_t bytes) const {
-    if (!in_place_) {
+    if (!in_place_ || !os::offers_large_pages()) {
         return {context_, CL_MEM_READ_WRITE, bytes};
     }
     // Our own allocation gets large pages. The driver frees it once its last command has run.

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "os/path.hpp"
 #include "runtime/hardship.hpp"
 
 namespace clsort {
@@ -45,7 +46,7 @@ Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path
     const auto files = embedded_kernels();
     if (!kernel_dir_.empty() && std::none_of(files.begin(), files.end(), replaced)) {
         throw Error{Fault::usage, "'{}' is not a folder with kernel files, such as BitonicSort.cl",
-                    kernel_dir_.string()};
+                    os::text_of(kernel_dir_)};
     }
 }
 
@@ -56,7 +57,7 @@ std::string Programs::read(const std::string& file) const {
     if (const auto path = kernel_dir_ / file; !kernel_dir_.empty() && std::filesystem::exists(path)) {
         const std::ifstream stream{path, std::ios::binary};
         if (!stream || std::filesystem::is_directory(path)) {
-            throw Error{Fault::failure, "cannot read '{}'", path.string()};
+            throw Error{Fault::failure, "cannot read '{}'", os::text_of(path)};
         }
         std::ostringstream contents;
         contents << stream.rdbuf();

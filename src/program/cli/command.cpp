@@ -96,9 +96,8 @@ int run_program(std::string_view program, const std::vector<Command>& commands, 
         tell(fmt::format("{}: {}", program, message));
         return static_cast<int>(fault);
     };
-    os::hold_closed_streams();
     try {
-        const int status = dispatch(program, commands, {argv + 1, argv + argc});
+        const int status = dispatch(program, commands, os::start_program(argc, argv));
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
             return report(Fault::failure, "cannot write to standard output");
         }

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "classroom/own_network.hpp"
 #include "cli/shared_flags.hpp"
+#include "os/path.hpp"
 
 namespace clsort {
 
@@ -20,7 +21,7 @@ std::vector<Flag> diagram_flags(std::span<const Medium> media, const std::string
 }
 
 std::string_view read_medium(const Arguments& arguments, std::span<const Medium> media) {
-    std::string extension = lower(std::filesystem::path{arguments.get("output").value_or("")}.extension().string());
+    std::string extension = lower(os::text_of(os::path_of(arguments.get("output").value_or("")).extension()));
     extension = extension == ".htm" ? ".html" : extension;
     std::string name = extension.empty() || extension == ".txt" ? "text" : extension.substr(1);
     name = arguments.get("format").value_or(arguments.has("json") ? "json" : name);

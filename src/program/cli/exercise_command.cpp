@@ -12,6 +12,7 @@
 #include "formats/input.hpp"
 #include "formats/output.hpp"
 #include "measure/text_table.hpp"
+#include "os/path.hpp"
 
 namespace clsort {
 namespace {
@@ -48,7 +49,7 @@ int start_exercise(const Arguments& arguments) {
     const Exercise& exercise = read_exercise(arguments);
     const std::string path = arguments.get("output").value_or(exercise.file());
     if (std::error_code absent; path != "-" && !arguments.has("force") &&
-                                std::filesystem::is_regular_file(path, absent) &&
+                                std::filesystem::is_regular_file(os::path_of(path), absent) &&
                                 Input{path}.head(exercise.starter().size() + 1) != exercise.starter()) {
         throw Error{Fault::usage, "'{}' has been changed, so nothing was written; --force replaces it", path};
     }

@@ -6,14 +6,15 @@
 #include "base/text.hpp"
 #include "formats/compression.hpp"
 #include "formats/npy.hpp"
+#include "os/path.hpp"
 
 namespace clsort {
 namespace {
 
 /// That of a.csv.gz is ".csv".
 std::string extension_of(const std::string& name) {
-    const std::filesystem::path path{name};
-    return lower((compression_of_name(name) == Compression::none ? path : path.stem()).extension().string());
+    const std::filesystem::path path = os::path_of(name);
+    return lower(os::text_of((compression_of_name(name) == Compression::none ? path : path.stem()).extension()));
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

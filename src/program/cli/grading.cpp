@@ -12,6 +12,8 @@
 #include "os/child.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
+#include "os/private_folder.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
@@ -47,8 +49,7 @@ Json assignment_json(const Assignment& assignment, const std::vector<std::vector
 /// The first report in Oclgrind's log, without its intermediate code, and without the lines that it quotes: it takes
 /// those from the wrong file.
 std::string simulator_report() {
-    const std::string path{os::environment("OCLGRIND_LOG")};
-    std::ifstream log{path};
+    std::ifstream log{os::path_of(os::environment("OCLGRIND_LOG"))};
     std::string report;
     for (std::string line; std::getline(log, line) && !line.starts_with("Oclgrind:");) {
         if (std::string quoted; trim(line).starts_with("At line")) {
@@ -106,9 +107,17 @@ Json grade_apart(const Exercise& exercise, const std::string& source, const Argu
     Json grade = run_grader(on_device, source, seconds).value();
     bool simulated = false;
     if (grade["verdict"] == "passed" && !arguments.has("no-oclgrind")) {
-        const os::File log = os::File::temporary(os::temporary_folder());
-        std::vector<std::string> words{"oclgrind", "--data-races", "--uniform-writes", "--max-errors",
-                                       "1",        "--log",        log.shared_name()};
+        const os::PrivateFolder folder{"clsort-"};
+        if (folder.path().empty()) {
+            throw Error{Fault::failure, "cannot make a folder in {}", quote(os::text_of(os::temporary_folder()))};
+        }
+        std::vector<std::string> words{"oclgrind",
+                                       "--data-races",
+                                       "--uniform-writes",
+                                       "--max-errors",
+                                       "1",
+                                       "--log",
+                                       os::text_of(folder.path() / "log")};
         words.insert(words.end(), command.begin(), command.end());
         const auto second = run_grader(words, source, seconds);
         simulated = second.has_value();

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "formats/input.hpp"
 #include "formats/output.hpp"
+#include "os/path.hpp"
 #include "runtime/programs.hpp"
 
 namespace clsort {
@@ -13,29 +14,29 @@ int run_kernels_command(const Arguments& arguments) {
     if (arguments.operands().empty() || arguments.operands().front().empty()) {
         throw Error{Fault::usage, "name the folder to write the kernels to"};
     }
-    const std::filesystem::path folder = arguments.operands().front();
+    const std::filesystem::path folder = os::path_of(arguments.operands().front());
     for (const EmbeddedFile& file : embedded_kernels()) {
         const std::filesystem::path path = folder / file.name;
         std::error_code absent;
         if (!arguments.has("force") && std::filesystem::is_regular_file(path, absent) &&
-            Input{path.string()}.head(file.text.size() + 1) != file.text) {
+            Input{os::text_of(path)}.head(file.text.size() + 1) != file.text) {
             throw Error{Fault::usage, "'{}' has been changed, so nothing was written; --force replaces it",
-                        path.string()};
+                        os::text_of(path)};
         }
     }
     for (const EmbeddedFile& file : embedded_kernels()) {
         const std::filesystem::path path = folder / file.name;
         std::error_code error;
         if (std::filesystem::create_directories(path.parent_path(), error); error) {
-            throw Error{Fault::failure, "cannot make the folder '{}': {}", path.parent_path().string(),
+            throw Error{Fault::failure, "cannot make the folder '{}': {}", os::text_of(path.parent_path()),
                         error.message()};
         }
-        Output output{path.string()};
+        Output output{os::text_of(path)};
         output.write(file.text);
         output.commit();
     }
     fmt::print("Wrote {} files to {}. Edit BitonicSort.cl or OddEvenSort.cl, and give the folder to --kernel-dir.\n",
-               embedded_kernels().size(), folder.string());
+               embedded_kernels().size(), os::text_of(folder));
     return 0;
 }
 

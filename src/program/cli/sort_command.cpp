@@ -41,6 +41,8 @@ public:
         }
         check_flags_apply(arguments_, format_);
         format_ == "npy" || format_ == "raw" ? take_array() : take_text();
+        // Windows cannot replace a file that is open.
+        input_.reset();
         output_.commit(opened_);
         line_.erase();
         std::ranges::for_each(notes_, tell);

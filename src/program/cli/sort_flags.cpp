@@ -8,6 +8,7 @@
 #include "cli/shared_flags.hpp"
 #include "formats/records.hpp"
 #include "os/console.hpp"
+#include "os/path.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
@@ -83,15 +84,16 @@ void refuse_gnu_spellings(const Arguments& arguments) {
 }
 
 Allowance read_allowance(const Arguments& arguments) {
-    Allowance allowed{os::host_memory() / 4 * 3, arguments.get("temp-dir").value_or(os::temporary_folder().string())};
+    const auto folder = arguments.get("temp-dir");
+    Allowance allowed{os::host_memory() / 4 * 3, folder ? os::path_of(*folder) : os::temporary_folder()};
     if (const auto text = arguments.get("memory")) {
         allowed.memory = parse_size(*text, "--memory");
         if (allowed.memory < 1 << 20) {
             throw Error{Fault::usage, "--memory takes 1M or more, not {}", quote(*text)};
         }
     }
-    if (std::error_code ignored; arguments.has("temp-dir") && !std::filesystem::is_directory(allowed.folder, ignored)) {
-        throw Error{Fault::usage, "--temp-dir takes a folder, and {} is none", quote(allowed.folder.string())};
+    if (std::error_code ignored; folder && !std::filesystem::is_directory(allowed.folder, ignored)) {
+        throw Error{Fault::usage, "--temp-dir takes a folder, and {} is none", quote(os::text_of(allowed.folder))};
     }
     return allowed;
 }
@@ -191,7 +193,7 @@ std::vector<Flag> sort_flags() {
 void refuse_gnu_check(const Arguments& arguments) {
     for (const std::string& column : arguments.all("column")) {
         if (std::error_code ignored;
-            arguments.operands().empty() && std::filesystem::is_regular_file(column, ignored)) {
+            arguments.operands().empty() && std::filesystem::is_regular_file(os::path_of(column), ignored)) {
             throw Error{
                 Fault::usage,
                 "-c names a column here, and there is no input; to test whether a file is in order, write --check {}",

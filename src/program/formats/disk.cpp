@@ -1,6 +1,7 @@
 #include "formats/disk.hpp"
 
 #include "base/text.hpp"
+#include "os/path.hpp"
 
 namespace clsort {
 
@@ -12,7 +13,7 @@ void Allowance::check_disk(std::uint64_t needed) const {
                     "another folder",
                     format_bytes(memory),
                     format_bytes(needed),
-                    quote(folder.string()),
+                    quote(os::text_of(folder)),
                     format_bytes(free)};
     }
 }
@@ -31,7 +32,7 @@ template <class Work>
 auto TemporaryFile::attempt(const char* what, Work work) const {
     return explaining_failure(work, [&](const std::string& cause) {
         return Error{Fault::failure, "cannot {} a temporary file in {}: {}; --temp-dir names another folder", what,
-                     quote(folder_.string()), cause};
+                     quote(os::text_of(folder_)), cause};
     });
 }
 

@@ -10,21 +10,27 @@
 #include <filesystem>
 #include <system_error>
 
-#include "os/file.hpp"
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+extern char** environ;
+#endif
 
 namespace clsort::os {
 
 std::string own_path() {
+#ifdef __APPLE__
+    std::uint32_t room = 0;
+    _NSGetExecutablePath(nullptr, &room);
+    std::vector<char> path(room);
+    _NSGetExecutablePath(path.data(), &room);
+    return path.data();
+#else
     return std::filesystem::read_symlink("/proc/self/exe").string();
+#endif
 }
 
-// The streams are files, so that neither side ever waits for the other.
-std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
-                                  const std::string& variable) {
-    const File in = File::temporary(temporary_folder());
-    const File out = File::temporary(temporary_folder());
-    in.write(input);
-    in.seek(0);
+std::optional<ChildEnd> run_on_files(const std::vector<std::string>& words, const File& in, const File& out,
+                                     const std::string& variable) {
     std::vector<std::string> texts = words;
     std::vector<char*> arguments;
     arguments.reserve(texts.size() + 1);
@@ -56,10 +62,8 @@ std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const s
     }
     const int signal = WIFSIGNALED(state) ? WTERMSIG(state) : 0;
     // NOLINTNEXTLINE(concurrency-mt-unsafe)
-    ChildEnd end{signal != 0 ? strsignal(signal) : "status " + std::to_string(WEXITSTATUS(state)), signal == SIGALRM};
-    end.output.resize(out.state().size);
-    out.read_exactly(end.output.data(), end.output.size(), 0);
-    return end;
+    return ChildEnd{signal != 0 ? strsignal(signal) : "status " + std::to_string(WEXITSTATUS(state)),
+                    signal == SIGALRM};
 }
 
 void set_deadline(unsigned seconds) {

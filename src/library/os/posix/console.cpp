@@ -15,12 +15,15 @@ bool input_is_waiting() {
     return !is_terminal(stdin) && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }
 
-void hold_closed_streams() {
+std::vector<std::string> start_program(int argc, char** argv) {
+    // A file that is opened later would otherwise take a closed stream's number, and its messages. Using one still
+    // fails.
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
         if (fcntl(stream, F_GETFD) < 0) {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
         }
     }
+    return {argv + 1, argv + argc};
 }
 
 std::FILE* reserve_standard_output() {

@@ -29,7 +29,8 @@ std::string follow_links(fs::path path) {
         }
         path = path.parent_path() / fs::read_symlink(path);
     }
-    return path.string();
+    // On macOS those names end here.
+    return path.lexically_normal().parent_path() == "/dev/fd" ? "" : path.string();
 }
 
 fs::path folder_of(const std::string& file) {

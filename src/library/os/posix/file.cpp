@@ -5,15 +5,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <utility>
 
 #include "os/posix/calls.hpp"
 #include "os/system.hpp"
 
 namespace clsort::os {
 namespace {
+
+/// macOS refuses to read or write 2 GiB at once.
+constexpr std::size_t most_each_call = 1 << 30;
 
 FileState to_state(const struct stat& status) {
 #ifdef __APPLE__
@@ -51,23 +54,8 @@ std::optional<FileState> state_of(const std::string& path) {
     return stat(path.c_str(), &status) == 0 ? std::optional{to_state(status)} : std::nullopt;
 }
 
-File::File(int descriptor) : descriptor_{descriptor} {
-    if (descriptor < 0) {
-        throw_errno();
-    }
-}
-
-File::File(File&& other) noexcept : descriptor_{std::exchange(other.descriptor_, -1)} {}
-
-File& File::operator=(File&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
-}
-
-File::~File() {
-    if (descriptor_ >= 0) {
-        ::close(descriptor_);
-    }
+bool File::close_descriptor(int descriptor) {
+    return ::close(descriptor) == 0;
 }
 
 File File::to_read(const std::string& path) {
@@ -97,6 +85,7 @@ bool File::is_terminal() const {
 }
 
 std::uint64_t File::read(void* to, std::uint64_t size, std::optional<std::uint64_t> position) const {
+    size = std::min<std::uint64_t>(size, most_each_call);
     while (true) {
         const ssize_t got =
             position ? pread(descriptor_, to, size, static_cast<off_t>(*position)) : ::read(descriptor_, to, size);
@@ -107,19 +96,10 @@ std::uint64_t File::read(void* to, std::uint64_t size, std::optional<std::uint64
     }
 }
 
-void File::read_exactly(void* to, std::uint64_t size, std::uint64_t position) const {
-    for (std::uint64_t done = 0; done < size;) {
-        const std::uint64_t got = read(static_cast<char*>(to) + done, size - done, position + done);
-        if (got == 0) {
-            throw std::system_error{std::make_error_code(std::errc::io_error)};
-        }
-        done += got;
-    }
-}
-
 void File::write(std::string_view bytes) const {
     while (!bytes.empty()) {
-        if (const ssize_t sent = ::write(descriptor_, bytes.data(), bytes.size()); sent >= 0) {
+        if (const ssize_t sent = ::write(descriptor_, bytes.data(), std::min(bytes.size(), most_each_call));
+            sent >= 0) {
             bytes.remove_prefix(sent);
         } else if (errno == EPIPE) {
             std::signal(SIGPIPE, SIG_DFL);
@@ -137,16 +117,6 @@ std::uint64_t File::position() const {
 
 void File::seek(std::uint64_t position) const {
     lseek(descriptor_, static_cast<off_t>(position), SEEK_SET);
-}
-
-std::string File::shared_name() const {
-    return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor_);
-}
-
-void File::close() {
-    if (::close(std::exchange(descriptor_, -1)) != 0) {
-        throw_errno();
-    }
 }
 
 Mapping::Mapping(const File& file, std::uint64_t size) {

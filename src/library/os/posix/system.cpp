@@ -85,6 +85,14 @@ std::optional<std::uint64_t> address_space_limit() {
     return std::nullopt;
 }
 
+bool offers_large_pages() {
+#ifdef MADV_HUGEPAGE
+    return true;
+#else
+    return false;
+#endif
+}
+
 void* allocate_aligned(std::uint64_t bytes) {
     const bool large = bytes >= large_page;
     const std::uint64_t rounded = (bytes / page + 1) * page;

@@ -1,0 +1,20 @@
+#include "os/child.hpp"
+
+namespace clsort::os {
+
+// The streams are files, so that neither side ever waits for the other.
+std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
+                                  const std::string& variable) {
+    const File in = File::temporary(temporary_folder());
+    const File out = File::temporary(temporary_folder());
+    in.write(input);
+    in.seek(0);
+    std::optional<ChildEnd> end = run_on_files(words, in, out, variable);
+    if (end) {
+        end->output.resize(out.state().size);
+        out.read_exactly(end->output.data(), end->output.size(), 0);
+    }
+    return end;
+}
+
+}  // namespace clsort::os

@@ -1,0 +1,78 @@
+#include "os/console.hpp"
+
+#include <cstdlib>
+
+#include "os/windows/calls.hpp"
+// After windows.h, which it needs.
+#include <shellapi.h>
+
+namespace clsort::os {
+namespace {
+
+/// Has a console show UTF-8 and colour. Other programs share it, so it is put back afterwards.
+class ConsoleSettings {
+public:
+    ConsoleSettings() {
+        for (std::FILE* stream : {stdout, stderr}) {
+            if (HANDLE handle = handle_of(_fileno(stream)); screen_ == nullptr && GetConsoleMode(handle, &mode_) != 0) {
+                screen_ = handle;
+                SetConsoleMode(screen_, mode_ | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+                SetConsoleOutputCP(CP_UTF8);
+            }
+        }
+    }
+    ConsoleSettings(const ConsoleSettings&) = delete;
+    ConsoleSettings& operator=(const ConsoleSettings&) = delete;
+    ~ConsoleSettings() {
+        if (screen_ != nullptr) {
+            SetConsoleMode(screen_, mode_);
+            SetConsoleOutputCP(code_page_);
+        }
+    }
+
+private:
+    HANDLE screen_ = nullptr;
+    DWORD mode_ = 0;
+    UINT code_page_ = GetConsoleOutputCP();
+};
+
+}  // namespace
+
+bool is_terminal(std::FILE* stream) {
+    DWORD mode = 0;
+    return GetConsoleMode(handle_of(_fileno(stream)), &mode) != 0;
+}
+
+bool input_is_waiting() {
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    if (LARGE_INTEGER size{}; GetFileType(input) == FILE_TYPE_DISK) {
+        return GetFileSizeEx(input, &size) != 0 && size.QuadPart > 0;
+    }
+    DWORD waiting = 0;
+    return PeekNamedPipe(input, nullptr, 0, nullptr, &waiting, nullptr) != 0 && waiting > 0;
+}
+
+// argv has lost every character that the user's code page lacks.
+std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
+    for (std::FILE* stream : {stdin, stdout, stderr}) {
+        _setmode(_fileno(stream), _O_BINARY);
+    }
+    static const ConsoleSettings settings;
+
+    int count = 0;
+    wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> words;
+    for (int i = 1; i < count; ++i) {
+        words.push_back(narrow(wide[i]));
+    }
+    LocalFree(static_cast<void*>(wide));
+    return words;
+}
+
+std::FILE* reserve_standard_output() {
+    std::FILE* const reserved = _fdopen(_dup(_fileno(stdout)), "wb");
+    _dup2(_fileno(stderr), _fileno(stdout));
+    return reserved;
+}
+
+}  // namespace clsort::os
