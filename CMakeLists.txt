@@ -30,6 +30,9 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+endif()
 
 # The tests put a shim in front of OpenCL, in a way that only Linux allows.
 if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_TESTS AND CMAKE_SYSTEM_NAME STREQUAL Linux)

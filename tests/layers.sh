@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,kernels,src} "$work"
+cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,kernels,python,src} "$work"
 cmake -S "$work" -B "$work/build" -DCLSORT_BUILD_PROGRAM=OFF -DCLSORT_INSTALL=OFF >/dev/null
 
 # Takes a new file of the layer base, what it includes, and what the build must say.

@@ -1,0 +1,108 @@
+"""clsort.h in ctypes, which releases the GIL for each call."""
+
+import sys
+from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, c_char_p, c_uint32, c_uint64, c_void_p
+from pathlib import Path
+
+SORT, ARGSORT, TOP, RANKS, GROUPS, GATHER = range(6)
+APART, NUMPY_ORDER, LOCAL_INDICES = 1, 2, 4
+OPTION_DEVICE_MEMORY, OPTION_CHECK_RESULTS, OPTION_ALGORITHM = 1, 2, 4
+BAD_ARGUMENT, OUT_OF_MEMORY = 1, 6
+MOST_KEY_ARRAYS = 8
+
+
+class Array(Structure):
+    _fields_ = (("buffer", c_void_p), ("host", c_void_p), ("offset", c_uint64))
+
+
+class Keys(Structure):
+    _fields_ = (("keys", Array), ("key_type", c_uint32), ("descending", c_uint32))
+
+
+class Request(Structure):
+    _fields_ = (
+        *((name, c_uint32) for name in ("size", "operation", "key_type", "descending")),
+        ("count", c_uint64),
+        ("keys", Array),
+        ("values", Array),
+        ("value_size", c_uint32),
+        ("offset_size", c_uint32),
+        ("row_length", c_uint64),
+        ("segment_count", c_uint64),
+        ("offsets", Array),
+        ("top", c_uint64),
+        ("top_keys", Array),
+        ("flags", c_uint32),
+        ("live_count_size", c_uint32),
+        *((name, Array) for name in ("live_count", "out_keys", "out_values", "ranks", "group_count")),
+        ("source_count", c_uint64),
+        ("more_keys", POINTER(Keys)),
+        ("more_key_count", c_uint64),
+    )
+
+
+class Setup(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("profiling", c_uint32),
+        ("queue", c_void_p),
+        *((name, c_char_p) for name in ("platform", "device_type", "device", "kernel_folder")),
+    )
+
+
+class DeviceRecord(Structure):
+    _fields_ = (
+        *((name, c_uint32) for name in ("size", "platform_index", "index", "compute_units")),
+        ("memory", c_uint64),
+        *((name, c_char_p) for name in ("platform", "name", "type", "driver", "obstacle")),
+    )
+
+
+DeviceVisitor = CFUNCTYPE(None, POINTER(DeviceRecord), c_void_p)
+
+
+def load() -> CDLL:
+    name = "libclsort." + {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+    try:
+        loaded = CDLL(str(Path(__file__).with_name(name)))
+    except OSError as error:
+        raise ImportError(f"clsort needs an OpenCL loader, such as Debian's ocl-icd-libopencl1: {error}") from error
+    loaded.clsort_list_devices.argtypes = (DeviceVisitor, c_void_p)
+    loaded.clsort_set_option.argtypes = (c_void_p, c_uint32, c_uint64)
+    loaded.clsort_destroy.restype = None
+    for gives_text in (loaded.clsort_last_error, loaded.clsort_last_path, loaded.clsort_version):
+        gives_text.restype = c_char_p
+    return loaded
+
+
+library = load()
+
+
+class Error(RuntimeError):
+    """There is no device, or it failed. `status` is the code from clsort.h."""
+
+    status = 0
+
+
+def text(given: bytes) -> str:
+    return given.decode(errors="replace")
+
+
+def check(status: int) -> None:
+    if status == 0:
+        return
+    message = text(library.clsort_last_error())
+    if status in (BAD_ARGUMENT, OUT_OF_MEMORY):
+        raise (ValueError if status == BAD_ARGUMENT else MemoryError)(message)
+    error = Error(message)
+    error.status = status
+    raise error
+
+
+def last_path() -> str:
+    """How this thread's latest job ran, such as "host" or "radix"."""
+    return text(library.clsort_last_path())
+
+
+def version() -> str:
+    return text(library.clsort_version())

@@ -1,0 +1,100 @@
+"""Arrays as the library takes them, wherever they lie."""
+
+import operator
+from collections.abc import Sequence
+from ctypes import sizeof
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._library import NUMPY_ORDER, Array, Request
+
+# The numbers of clsort.h, by kind and size.
+KEY_TYPES = {
+    **{("i", 4): 1, ("u", 4): 2, ("f", 4): 3, ("i", 8): 4, ("u", 8): 5, ("f", 8): 6},
+    **{("i", 2): 7, ("u", 2): 8, ("f", 2): 9, ("i", 1): 10, ("u", 1): 11},
+    **{("b", 1): 11, ("M", 8): 4, ("m", 8): 4},
+}
+BFLOAT16 = 12
+REQUEST_SIZE = sizeof(Request)
+AxisError = getattr(np, "exceptions", np).AxisError
+
+
+def key_type_of(dtype: np.dtype[Any]) -> int:
+    if number := KEY_TYPES.get((dtype.kind, dtype.itemsize)):
+        return number
+    if dtype.name == "bfloat16":
+        return BFLOAT16
+    raise TypeError(f"clsort cannot sort the dtype {dtype}: it takes bool, integers, floats to 64 bits, and times")
+
+
+def axis_index(axis: int, dimensions: int) -> int:
+    if not -dimensions <= operator.index(axis) < dimensions:
+        raise AxisError(axis, dimensions)
+    return axis % dimensions
+
+
+@dataclass(slots=True)
+class Rows:
+    """Keys in native byte order and C order, to be sorted along their last axis."""
+
+    keys: Any
+    key_type: int
+    descending: bool
+    axis: int  # The caller's axis, which has changed places with the last.
+    dtype: np.dtype[Any]  # The caller's.
+    copied: bool = False
+
+    def request(self, operation: int, flags: int = 0, *, numpy_order: bool = True) -> Request:
+        request = Request(REQUEST_SIZE, operation, self.key_type, self.descending, self.keys.size)
+        if self.keys.size > self.keys.shape[-1]:
+            request.row_length = self.keys.shape[-1]
+        if numpy_order and self.keys.dtype.kind in "fV":
+            flags |= NUMPY_ORDER
+        request.flags = flags
+        return request
+
+    def as_given(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        """A shape of results, with its axes as the caller has them."""
+        sizes = list(shape)
+        sizes[self.axis], sizes[-1] = sizes[-1], sizes[self.axis]
+        return tuple(sizes)
+
+
+def check_out(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any] | None) -> None:
+    """Without a dtype, `out` is for indices."""
+    if out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, and the result {shape}")
+    if dtype is None and (out.dtype.kind not in "iu" or out.dtype.itemsize < 4):
+        raise TypeError(f"out has the dtype {out.dtype}, and indices are integers of 32 or 64 bits")
+    if dtype is not None and out.dtype.newbyteorder("=") != dtype:
+        raise TypeError(f"out has the dtype {out.dtype}, and the result {dtype}")
+
+
+class Place(Protocol):
+    """Host memory, or a queue. A dtype of None means indices."""
+
+    def take(self, given: Any) -> Any:
+        """The caller's argument as an array of this place."""
+
+    def rows(self, array: Any, axis: int | None, descending: bool) -> Rows: ...
+
+    def empty(self, shape: tuple[int, ...], dtype: Any) -> Any: ...
+
+    def upload(self, array: NDArray[Any]) -> Any: ...
+
+    def address(self, array: Any) -> Array: ...
+
+    def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
+        """Does a job on the arrays, which are named as the request's fields. It `also` reads those of more_keys."""
+
+    def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> Any:
+        """Room for a result of the rows' shape: `out` itself if it will do, and overlaps nothing that the job reads.
+
+        For sorted keys it may be `rows.keys`.
+        """
+
+    def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
+        """The result with the caller's axes, and if it holds keys, with the caller's dtype."""

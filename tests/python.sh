@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Installs the Python package in each way that docs/python.md offers, and uses each copy from outside the checkout.
+# Takes a Python that has pip, scikit-build-core and what the tests need.
+set -euo pipefail
+
+python=$(realpath -s "$1")
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors} PYTHONDONTWRITEBYTECODE=1
+
+git init -q -b main source
+git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
+git -C source add .
+git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
+
+# Unoptimised, these compile sooner. The first also tries Clang with libc++, and leaves its objects for the wheel.
+offline=(-q --no-index --no-deps --no-build-isolation)
+install=("$python" -m pip install "${offline[@]}" --root-user-action ignore)
+strict=(-C cmake.build-type=None -C cmake.define.CLSORT_WERROR=ON)
+(
+    cd source
+    export CXX=clang++-19 CXXFLAGS=-stdlib=libc++ SKBUILD_BUILD_DIR=$work/objects
+    "${install[@]}" "${strict[@]}" --target ../here .
+    "$python" -m pip wheel "${offline[@]}" "${strict[@]}" --wheel-dir .. .
+)
+"${install[@]}" --target unpacked clsort-*-py3-none-*.whl
+"${install[@]}" "${strict[@]}" --target cloned "git+file://$work/source"
+rm -rf source objects
+
+# The examples say what they print.
+awk '/^```python$/ { on = 1; next } /^```$/ { on = 0 } on' "$root/README.md" "$root/docs/python.md" >examples.py
+for copy in here cloned unpacked; do
+    echo "python: $copy"
+    export PYTHONPATH=$work/$copy
+    test -f $copy/clsort/py.typed
+    "$python" -c 'import clsort; print(open("/proc/self/maps").read())' | grep -o '/.*libclsort.*' | sort -u |
+        diff - <(echo "$work/$copy/clsort/libclsort.so")
+    "$python" examples.py | diff - <(sed -n 's/.*# Prints: //p' examples.py)
+done
+"$python" -m pytest -q "$root/tests/python"

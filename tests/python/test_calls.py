@@ -1,0 +1,131 @@
+"""Arguments, errors, copies, threads and processes."""
+
+import array
+import multiprocessing
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import clsort
+
+LARGE = np.random.default_rng(1).integers(0, 2**31, 2**20, "i4")
+
+
+@pytest.mark.parametrize("dtype", ["c8", "U2", "S3", "O", "i4,i4", "V2", "clongdouble"])
+def test_other_dtypes_are_named(dtype):
+    keys = np.zeros(3, dtype)
+    for call in [clsort.sort, clsort.argsort, clsort.unique, clsort.median, lambda a: clsort.lexsort([a])]:
+        with pytest.raises(TypeError) as raised:
+            call(keys)
+        assert str(keys.dtype) in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: clsort.sort([1], axis=1), IndexError, "axis 1"),
+        (lambda: clsort.sort(1), IndexError, "dimension 0"),
+        (lambda: clsort.sort([1], kind="bubble"), ValueError, "bubble"),
+        (lambda: clsort.sort(np.ma.array([2, 1], mask=[1, 0])), TypeError, "mask"),
+        (lambda: clsort.sort([1, 2], out=np.zeros(3, int)), ValueError, "shape"),
+        (lambda: clsort.sort([1.0], out=np.zeros(1, "f4")), TypeError, "float32"),
+        (lambda: clsort.sort(b"ba", out=b"xy"), ValueError, "read-only"),
+        (lambda: clsort.sort([1], out=[0]), TypeError, "list"),
+        (lambda: clsort.argsort([1], out=np.zeros(1, "i2")), TypeError, "int16"),
+        (lambda: clsort.lexsort([[1], [1, 2]]), ValueError, "differ in shape"),
+        (lambda: clsort.lexsort([[1]], descending=[True, False]), ValueError, "2 directions"),
+        (lambda: clsort.lexsort([]), TypeError, "at least one"),
+        (lambda: clsort.top_k([1], 2), ValueError, "k is 2"),
+        (lambda: clsort.quantile([1], np.nan), ValueError, "from 0 to 1"),
+        (lambda: clsort.quantile([1], 0.5, method="hazen"), ValueError, "hazen"),
+        (lambda: clsort.median([[1]], (0, -2)), ValueError, "repeated"),
+        (lambda: clsort.Sorter("no such name"), clsort.Error, "no OpenCL device matches"),
+        (lambda: clsort.Sorter(algorithm="bogo"), ValueError, "bogo"),
+        (lambda: clsort.Sorter(device_memory=9).sort(LARGE), MemoryError, "may use 9 bytes"),
+        (lambda: pickle.dumps(clsort.Sorter()), TypeError, "another process"),
+    ],
+)
+def test_bad_input(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_buffers_are_sorted_where_they_lie():
+    for keys in [array.array("d", [3, 1, 2]), bytearray([3, 1, 2]), memoryview(array.array("h", [3, 1, 2]))]:
+        assert clsort.sort(keys, out=keys) is keys
+        assert list(keys) == [1, 2, 3]
+
+
+def test_out_may_overlap_the_keys():
+    memory = np.arange(10, 0, -1)
+    assert list(clsort.sort(memory[:-1], out=memory[1:])) == list(range(2, 11))
+    assert list(clsort.argsort(memory, out=memory)) == [1, 2, 3, 4, 5, 6, 7, 8, 0, 9]
+
+
+def test_nothing_is_copied_needlessly():
+    keys = np.asfortranarray(LARGE.reshape(-1, 4))
+    tracemalloc.start()
+    clsort.sort(keys, 0, out=keys)
+    clsort.top_k(LARGE, 5)
+    assert tracemalloc.get_traced_memory()[1] < keys.nbytes / 10
+    clsort.sort(LARGE)
+    assert keys.nbytes < tracemalloc.get_traced_memory()[1] < 1.1 * keys.nbytes
+    tracemalloc.stop()
+
+
+def test_another_thread_runs_during_a_sort():
+    keys = np.arange(30000, 0, -1, "i4")
+    sorter = clsort.Sorter(algorithm="host-odd-even")
+    thread = threading.Thread(target=sorter.sort, args=(keys,), kwargs={"out": keys})
+    interval = sys.getswitchinterval()
+    # Then this thread goes on only when the other lets go of the GIL, or ends.
+    sys.setswitchinterval(100)
+    thread.start()
+    unfinished = keys[0] != 1
+    sys.setswitchinterval(interval)
+    thread.join()
+    assert unfinished
+    assert keys[0] == 1
+
+
+def test_each_device_can_be_chosen():
+    usable = [device for device in clsort.devices() if not device.obstacle]
+    assert usable
+    for device in usable:
+        sorter = clsort.Sorter(device, check_results=True)
+        assert (sorter.device_name, device.memory > 0) == (device.name, True)
+        assert list(sorter.sort([3, 1, 2])) == [1, 2, 3]
+        assert clsort.last_path() != "host"
+        sorter.release_memory()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's loader can be kept from its drivers")
+def test_small_arrays_need_no_driver(tmp_path):
+    script = "import clsort; print(clsort.sort([2, 1])); clsort.devices()"
+    environment = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path)}
+    environment.pop("OCL_ICD_FILENAMES", None)
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=False)
+    assert done.stdout == "[1 2]\n"
+    assert "no OpenCL driver is installed" in done.stderr
+
+
+def test_spawned_workers_sort():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert np.array_equal(pool.apply(clsort.sort, [LARGE]), np.sort(LARGE))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_forked_workers_sort_small_arrays_and_say_why_not_large_ones():
+    clsort.sort(LARGE)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert list(pool.apply(clsort.sort, [[2, 1]])) == [1, 2]
+        with pytest.raises(clsort.Error, match="spawn") as raised:
+            pool.apply(clsort.sort, [LARGE])
+    assert raised.value.status == 8

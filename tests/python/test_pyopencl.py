@@ -1,0 +1,102 @@
+"""Arrays that stay on their device."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import clsort
+from keys import LAYOUTS, arrays, assert_equal, stable_order
+
+cl = pytest.importorskip("pyopencl")
+cl_array = pytest.importorskip("pyopencl.array")
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+context = cl.Context(cl.get_platforms()[-1].get_devices()[:1])
+queue = cl.CommandQueue(context)
+
+
+def amid_others(array):
+    """Returns the array on the device, at an offset, and its whole buffer."""
+    whole = cl_array.to_device(queue, np.concatenate([np.ones(3, array.dtype), array.ravel(), np.ones(2, array.dtype)]))
+    return cl_array.Array(queue, array.shape, array.dtype, data=whole.base_data, offset=3 * array.itemsize), whole
+
+
+def fetched(array):
+    assert array.queue == queue
+    return array.get()
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(arrays(["f8", "i4"], layouts=LAYOUTS[:1]), st.booleans())
+def test_results(array, descending):
+    keys, whole = amid_others(array)
+    order = stable_order(array, -1, descending)
+    expected = np.take_along_axis(array, order, -1)
+    assert_equal(fetched(clsort.sort(keys, descending=descending)), expected)
+    assert_equal(fetched(clsort.sort(keys, None)), np.sort(array, None))
+    assert_equal(fetched(clsort.argsort(keys, descending=descending)), order)
+    assert_equal(fetched(clsort.lexsort([keys, keys], descending=descending)), order)
+    k = array.shape[-1] // 2
+    assert_equal(fetched(clsort.top_k(keys, k, descending=descending)[1]), order[..., :k])
+    for ours, theirs in zip(clsort.unique(keys, True, True, True), np.unique(array, True, True, True), strict=True):
+        assert_equal(fetched(ours).ravel(), theirs.ravel())
+
+    assert clsort.sort(keys, descending=descending, out=keys) is keys
+    np.testing.assert_array_equal(whole.get(), [1, 1, 1, *expected.ravel(), 1, 1])
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i1"])
+@pytest.mark.parametrize("length", [1, 8, 1001])
+def test_quantiles(dtype, length):
+    array = (np.random.default_rng(length).normal(size=(3, length)) * 10).astype(dtype)
+    if dtype != "i1":
+        array[1, 0] = np.nan
+    keys, _ = amid_others(array)
+    assert_equal(fetched(clsort.median(keys, 1, keepdims=True)), np.median(array, 1, keepdims=True))
+    np.testing.assert_array_equal(fetched(clsort.median(keys)), np.median(array))
+    for method in ["linear", "lower", "higher", "nearest", "midpoint"]:
+        ours, theirs = (
+            each.quantile(a, [0, 0.3, 0.5, 1], 1, method=method) for each, a in [(clsort, keys), (np, array)]
+        )
+        np.testing.assert_allclose(fetched(ours), theirs, 1e-5 if dtype == "f4" else 0)
+
+
+def test_fortran_order_along_the_first_axis():
+    array = np.asfortranarray(np.random.default_rng(1).random((50, 4)))
+    assert_equal(fetched(clsort.sort(cl_array.to_device(queue, array), 0)), np.sort(array, 0))
+
+
+@pytest.mark.parametrize("own_sorter", [False, True])
+def test_calls_follow_events_and_do_not_wait(own_sorter):
+    array = np.random.default_rng(1).random(5000)
+    source, keys = cl_array.to_device(queue, array), cl_array.zeros(queue, array.shape, array.dtype)
+    sorter = clsort.Sorter(queue=queue) if own_sorter else clsort
+    queue.finish()
+    gate, other = cl.UserEvent(context), cl.CommandQueue(context)
+    keys.add_event(cl.enqueue_copy(other, keys.data, source.data, wait_for=[gate]))
+    other.flush()
+    results = [sorter.argsort(keys), sorter.median(keys), *(sorter.sort(keys, out=keys) for _ in range(20))]
+    assert all(each.events[-1].command_execution_status > cl.command_execution_status.COMPLETE for each in results)
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    for ours, theirs in zip(results, [np.argsort(array), np.median(array), np.sort(array)], strict=False):
+        np.testing.assert_array_equal(ours.get(other), theirs)
+
+
+def test_refusals():
+    keys = cl_array.zeros(queue, (4, 4), "i4")
+    foreign = cl_array.zeros(cl.CommandQueue(cl.Context(context.devices)), (4, 4), "i4")
+    for call, error, words in [
+        (lambda: clsort.sort(keys, 0), ValueError, "contiguous"),
+        (lambda: clsort.median(keys, 0), ValueError, "contiguous"),
+        (lambda: clsort.sort(keys[:, ::2]), ValueError, "contiguous"),
+        (lambda: clsort.sort(keys[:2], out=keys[1:3]), ValueError, "overlaps"),
+        (lambda: clsort.sort(keys, out=np.zeros((4, 4), "i4")), TypeError, "ndarray"),
+        (lambda: clsort.sort(np.zeros((4, 4), "i4"), out=keys), TypeError, "on a device"),
+        (lambda: clsort.sort(keys.with_queue(None)), ValueError, "no queue"),
+        (lambda: clsort.sort(keys, out=foreign), clsort.Error, "another context"),
+        (lambda: clsort.Sorter(queue=queue).sort(foreign), ValueError, "not this Sorter's"),
+        (lambda: clsort.unique(keys, axis=0), ValueError, "axis"),
+        (lambda: clsort.sort(cl_array.empty(queue, 3, ">i4")), TypeError, ">i4"),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
