@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles and lints each source of the library and the program on its own. The usual build joins a layer's sources,
 # which hides a missing include and turns off clang-tidy's checks of the main file. Takes clang-tidy. The tests and
-# the peers are linted as that build joins them, unless --all follows.
+# the peers are linted as that build joins them, unless --all follows. The sources for Windows need mingw-w64.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,3 +19,5 @@ cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BU
         list build/apart src
     fi
 } | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet
+"${1:-clang-tidy}" --quiet src/library/os/windows/*.cpp -- -std=c++20 -Isrc/library -DNOMINMAX -DWIN32_LEAN_AND_MEAN \
+    --target=x86_64-w64-mingw32 --sysroot=/usr
