@@ -63,9 +63,10 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 // registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
 // OpenCL C has no variadic macros, so the statements may have commas only inside parentheses.
 #if ON_CPU
-#define FOR_HELD(i, held, most, statements)    \
-    ROLLED for (uint i = 0; i < (held); ++i) { \
-        statements;                            \
+// Vectorised by PoCL 6, these loops can lose values.
+#define FOR_HELD(i, held, most, statements)                                             \
+    ROLLED _Pragma("clang loop vectorize(disable)") for (uint i = 0; i < (held); ++i) { \
+        statements;                                                                     \
     }
 #else
 #define FOR_HELD(i, held, most, statements)                                   \
