@@ -81,7 +81,17 @@ def median_on_host(selection: Selection, out: Any) -> Any:
     return neighbours(selection, 0, selection.fractions[0] > 0).mean(-1, out=out)
 
 
+def interpolate(keys: NDArray[Any], fraction: float) -> Any:
+    """From the nearer neighbour, which rounds as np.quantile() does. That call would double a small array's time."""
+    below, above = keys[0], keys[-1]
+    gap = above - below
+    return below + gap * fraction if fraction < 0.5 else above - gap * (1 - fraction)
+
+
 def quantiles_on_host(selection: Selection, q: Any, method: Any, out: Any) -> Any:
+    one_number = type(q) is float and selection.shape == () and out is None
+    if one_number and method == "linear" and selection.found.dtype.kind in "iuf":
+        return interpolate(neighbours(selection, 0), selection.fractions.item())
     if np.ndim(q) == 0:
         # NumPy's dtype depends on whether q is a number of Python's.
         fraction = selection.fractions[0]
