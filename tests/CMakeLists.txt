@@ -65,7 +65,9 @@ if(python_with_numpy)
     COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/against_numpy.py" "$<TARGET_FILE:clsort_program>")
   set_tests_properties(AgainstNumpy PROPERTIES LABELS "slow;repetitive")
   add_test(NAME PythonPackage COMMAND ${python_with_numpy} -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
-  set_tests_properties(PythonPackage PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/package" LABELS "slow;unsanitizable;repetitive")
+  # CI's short run has these tests in python.sh, with a newer NumPy.
+  set_tests_properties(PythonPackage PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/package" LABELS "slow;exhaustive;unsanitizable;repetitive")
 else()
   message(WARNING "No python3 here has NumPy, pytest and Hypothesis, so the tests in Python are left out")
 endif()

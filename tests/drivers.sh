@@ -22,16 +22,19 @@ on_driver() {
         echo "$drivers has no $1, so it is left out."
     fi
 }
-on_driver pocl7 -p portable
 # The self-test builds only the vector code that suits this processor.
 if [[ -d $drivers/pocl7/etc/OpenCL ]]; then
     "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests" --gtest_filter='CpuQuicksort.EverySize*'
 fi
-# llvmpipe takes over ten minutes for the whole self-test, and Intel's runtime three.
+# llvmpipe takes over ten minutes for the whole self-test, PoCL 7.1 five, and Intel's runtime three.
 if [[ $all ]]; then
+    on_driver pocl7 -p portable
     on_driver intel -p intel -t cpu
     on_driver rusticl -p rusticl -t gpu
 else
+    for sorts in boundary types "out of place" "stable pairs" argsort many "rows and" "host memory" queue bitonic odd-even radix; do
+        on_driver pocl7 -p portable --only "$sorts"
+    done
     on_driver intel -p intel -t cpu --only "types and distributions"
     on_driver intel -p intel -t cpu --only "stable pairs"
     on_driver rusticl -p rusticl -t gpu --only oversized

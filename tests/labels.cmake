@@ -23,7 +23,7 @@ label_tests(slow
 # CI's short run leaves these of the slow ones out.
 label_tests(exhaustive
   "Trust\\.(Every|TheTrial)" "^Radix\\.(LongKeys|DeviceWith256|Survey)" LongAndShortKeysAndOffsets/gpu EveryVectorWidth
-  AutoOnLargeInputs RandomText RandomSortsOfManyKinds)
+  AutoOnLargeInputs RandomText RandomSortsOfManyKinds ThePathsOfTheSelfTest/gpu)
 
 # AddressSanitizer cannot start under their `ulimit -v`.
 label_tests(unsanitizable HugeClaims Hardships)
