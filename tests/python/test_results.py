@@ -116,6 +116,14 @@ def test_quantile(array, keepdims, data):
     assert_same_outcome("quantile", array, q, data.draw(reductions(array)), method=method, keepdims=keepdims)
 
 
+@pytest.mark.parametrize("dtype", ["u1", "i4", "i8", "f8", *(["f2", "f4"] if NEW_NUMPY else [])])
+@pytest.mark.parametrize("length", [1, 2, 7, 100])
+def test_one_quantile_of_a_whole_array_rounds_as_numpy_does(dtype, length):
+    array = np.random.default_rng(length).uniform(0, 250, length).astype(dtype)
+    for q in np.linspace(0, 1, 41).tolist():
+        assert_equal(clsort.quantile(array, q), np.quantile(array, q))
+
+
 @given(arrays(["f4"]), st.booleans())
 def test_bfloat16(wide, descending):
     array = wide.astype("f4").astype(pytest.importorskip("ml_dtypes").bfloat16)
