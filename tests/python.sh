@@ -27,6 +27,10 @@ strict=(-C cmake.build-type=None -C cmake.define.CLSORT_WERROR=ON)
 )
 "${install[@]}" --target unpacked clsort-*-py3-none-*.whl
 "${install[@]}" "${strict[@]}" --target cloned "git+file://$work/source"
+"$python" -m venv --system-site-packages editable
+(cd source && SKBUILD_BUILD_DIR=$work/objects CXX=clang++-19 CXXFLAGS=-stdlib=libc++ \
+    ../editable/bin/python -m pip install "${offline[@]}" "${strict[@]}" --editable .)
+test "$(editable/bin/python -c 'import clsort; print(clsort.sort([2, 1]))')" = '[1 2]'
 rm -rf source objects
 
 # The examples say what they print.

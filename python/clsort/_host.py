@@ -1,6 +1,5 @@
 """NumPy arrays, and whatever NumPy can see as one."""
 
-import sys
 from collections.abc import Sequence
 from ctypes import addressof, byref, c_char
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._conversion import check_conversion
 from ._devices import Handle
 from ._library import Array, Request, check, library
 from ._rows import Rows, axis_index, check_out, key_type_of
@@ -39,9 +39,9 @@ class Host:
     def take(self, given: Any) -> NDArray[Any]:
         if type(given) is np.ndarray:
             return given
-        if "numpy.ma" in sys.modules and np.ma.isMaskedArray(given):
-            raise TypeError("clsort would ignore the mask of a masked array: give it compressed() or filled()")
-        return np.asarray(memoryview(given) if isinstance(given, bytes) else given)
+        array = np.asarray(memoryview(given) if isinstance(given, bytes) else given)
+        check_conversion(given, array)
+        return array
 
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
         dtype = array.dtype
@@ -56,6 +56,9 @@ class Host:
             rows.copied = True
             if is_shifted(rows):
                 rows.keys.view(np.int64)[...] -= 1
+        if dtype.kind == "b" and rows.keys.view(np.uint8).max(initial=0) > 1:
+            # Any byte but 0 is true.
+            rows.keys, rows.copied = rows.keys.view(np.uint8) != 0, True
         return rows
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:

@@ -64,7 +64,9 @@ DeviceVisitor = CFUNCTYPE(None, POINTER(DeviceRecord), c_void_p)
 def load() -> CDLL:
     name = "libclsort." + {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
     try:
-        loaded = CDLL(str(Path(__file__).with_name(name)))
+        # An editable install has the library in another of the package's folders than this file.
+        paths = [Path(folder, name) for folder in sys.modules[__package__].__path__]
+        loaded = CDLL(str(next(filter(Path.exists, paths), paths[0])))
     except OSError as error:
         raise ImportError(f"clsort needs an OpenCL loader, such as Debian's ocl-icd-libopencl1: {error}") from error
     loaded.clsort_list_devices.argtypes = (DeviceVisitor, c_void_p)

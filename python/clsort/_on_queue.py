@@ -1,28 +1,16 @@
 """What NumPy does for host arrays after the library has sorted or selected, for pyopencl's."""
 
-import warnings
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyopencl as cl
-import pyopencl.tools
 
 from ._library import APART, ARGSORT, GROUPS
 from ._orders import gather, sort
-from ._quantiles import select
+from ._quantiles import Quantiles, result_dtype, select
 from ._queue import Queue, require_c_order, view
 from ._rows import check_out
 
-
-@lru_cache(maxsize=16)
-def program_for(context: Any, key: str = "uint", result: str = "uint", rule: str = "PICK") -> Any:
-    source = Path(__file__).with_name("Summaries.cl").read_text()
-    # NVIDIA's compiler has a remark on every kernel.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", cl.CompilerWarning)
-        return cl.Program(context, source).build([f"-DKEY={key}", f"-DRESULT={result}", f"-DRULE={rule}"])
+UNSIGNED_TYPES = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 
 
 def unique(place: Queue, array: Any, wanted: tuple[bool, bool, bool]) -> list[Any]:
@@ -50,33 +38,37 @@ def unique(place: Queue, array: Any, wanted: tuple[bool, bool, bool]) -> list[An
         results.append(gather(place, firsts, order))
     if wanted[1]:
         results.append(place.empty(array.shape, np.intp))
-        place.launch(cl.Kernel(program_for(place.queue.context), "invert"), count, order, starts, number, results[-1])
+        place.launch(place.kernel("Summaries.cl", "invert"), count, order, starts, number, results[-1])
     if wanted[2]:
         results.append(place.empty((groups,), np.intp))
-        place.launch(cl.Kernel(program_for(place.queue.context), "count_runs"), groups, starts, results[-1])
+        place.launch(place.kernel("Summaries.cl", "count_runs"), groups, starts, results[-1])
     return results
 
 
-def quantiles(place: Queue, array: Any, axes: list[int], q: Any, method: str, keep: bool, out: Any) -> Any:
-    if array.dtype.kind not in "iuf" or array.dtype == np.float16:
+def type_options(name: str, dtype: np.dtype[Any]) -> str:
+    mantissa = np.finfo(dtype).nmant if dtype.kind == "f" else 0
+    return f"-D{name}={UNSIGNED_TYPES[dtype.itemsize]} -D{name}_MANTISSA={mantissa}"
+
+
+def quantiles(place: Queue, array: Any, axes: list[int], wanted: Quantiles, keep: bool, out: Any) -> Any:
+    if array.dtype.kind not in "biuf":
         raise TypeError(f"clsort finds no quantiles of the dtype {array.dtype} in a device's memory")
     require_c_order(array.transpose([each for each in range(array.ndim) if each not in axes] + axes), "keys")
-    selection = select(place, array, axes, q, method, keep)
-    rule = {"linear": "LINE", "midpoint": "LINE", "median": "MEAN"}.get(method, "PICK")
-    dtype = array.dtype if rule == "PICK" or array.dtype.kind == "f" else np.dtype(np.float64)
-    exact = np.asarray(selection.fractions)
-    beyond = exact > 0
-    fractions = {"midpoint": beyond / 2, "higher": beyond, "lower": 0 * beyond}.get(method, exact)
-
-    shape = np.shape(q) + selection.shape
-    out = place.empty(shape, dtype) if out is None else place.take(out)
-    check_out(out, shape, dtype)
+    selection = select(place, array, axes, wanted, keep)
+    dtype = result_dtype(array.dtype, wanted, out if out is None else place.take(out))
+    out = place.empty(selection.shape, dtype) if out is None else out
+    check_out(out, selection.shape, dtype)
     require_c_order(out, "out")
-    key, result = (
-        pyopencl.tools.dtype_to_ctype(each).replace("unsigned ", "u").replace("signed ", "")
-        for each in (array.dtype, dtype)
-    )
-    kernel = cl.Kernel(program_for(place.queue.context, key, result, rule), "interpolate")
+
+    # Each number of digits is another build, so they come in powers of two.
+    digits = max(1 << (max(whole for _, whole in selection.fractions).bit_length() // 32).bit_length(), 4)
+    terms = [term for part, whole in selection.fractions for term in (whole - part, part, whole)]
+    weights = np.frombuffer(b"".join(term.to_bytes(4 * digits, "little") for term in terms), np.uint32)
     sizes = np.array([*selection.found.shape, *np.ravel(selection.columns)], np.uint64)
-    place.launch(kernel, out.size, selection.found, place.upload(sizes), place.upload(fractions.astype(dtype)), out)
+    options = (
+        f"{type_options('KEY', array.dtype)} {type_options('RESULT', dtype)} "
+        f"-DKEY_SIGNED={array.dtype.kind in 'if':d} -DPICKS={wanted.picks:d} -DDIGITS={digits}"
+    )
+    kernel = place.kernel("Interpolate.cl", "interpolate", options)
+    place.launch(kernel, out.size, selection.found, place.upload(sizes), place.upload(weights), out)
     return out

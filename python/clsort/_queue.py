@@ -1,8 +1,10 @@
 """pyopencl arrays. Only a caller who has some imports this."""
 
+import warnings
 from collections.abc import Sequence
 from ctypes import byref, c_void_p
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,15 @@ from ._rows import Rows, axis_index, check_out, key_type_of
 def handle_for(queue: Any) -> Handle:
     """Each keeps its queue, kernels and scratch, so only the latest few are kept."""
     return Handle.create(queue.int_ptr)
+
+
+@lru_cache(maxsize=16)
+def program_for(context: Any, file: str, options: str) -> Any:
+    source = Path(__file__).with_name(file).read_text()
+    # NVIDIA's compiler has a remark on every kernel.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", cl.CompilerWarning)
+        return cl.Program(context, source).build(options)
 
 
 def view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None = None) -> Any:
@@ -69,6 +80,9 @@ class Queue:
         axis = axis_index(-1 if axis is None else axis, array.ndim)
         keys = swapped(array, axis)
         require_c_order(keys, "keys")
+        if keys.dtype.kind == "b" and keys.size > 0:
+            stored, keys = keys, self.empty(keys.shape, bool)
+            self.launch(self.kernel("Summaries.cl", "as_truths"), keys.size, stored, keys)
         return Rows(keys, key_type, bool(descending), axis, array.dtype)
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
@@ -120,6 +134,9 @@ class Queue:
 
     def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
         return swapped(result, rows.axis) if out is None else out
+
+    def kernel(self, file: str, name: str, options: str = "") -> Any:
+        return cl.Kernel(program_for(self.queue.context, file, options), name)
 
     def launch(self, kernel: Any, size: int, *arrays: Any) -> None:
         """Gives the kernel each array as a buffer and an offset in elements."""

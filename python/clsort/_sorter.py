@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _orders, _quantiles
 from ._devices import Device, Handle
-from ._host import Host
+from ._host import Host, writable
 from ._library import OPTION_ALGORITHM, OPTION_CHECK_RESULTS, OPTION_DEVICE_MEMORY, check, library
 from ._rows import Place, axis_index, key_type_of
 from ._unique import unique
@@ -222,7 +222,7 @@ class Sorter:
 
     def median(self, a: ArrayLike | DeviceArray, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> Any:
         """As `numpy.median`."""
-        return self._quantiles(a, 0.5, axis, out, "median", keepdims)
+        return self._quantiles(a, _quantiles.MEDIAN, axis, out, keepdims)
 
     def quantile(
         self,
@@ -235,28 +235,26 @@ class Sorter:
         keepdims: bool = False,
     ) -> Any:
         """As `numpy.quantile`, with the methods linear, lower, higher, nearest and midpoint."""
-        _quantiles.check(q, method)
-        return self._quantiles(a, q, axis, out, method, keepdims)
+        return self._quantiles(a, _quantiles.read_quantiles(q, method), axis, out, keepdims)
 
-    def _quantiles(self, a: Any, q: Any, axis: Axes, out: Any, method: Any, keepdims: bool) -> Any:
+    def _quantiles(self, a: Any, wanted: _quantiles.Quantiles, axis: Axes, out: Any, keepdims: bool) -> Any:
         place = self._place_of(a, out)
         array = place.take(a)
         key_type_of(array.dtype)
         axes = _quantiles.reduced_axes(axis, array.ndim)
-        if array.size == 0 or (type(q) is not float and np.size(q) == 0):
+        if array.size == 0 or not wanted.values:
             if place is not self._host:
                 raise ValueError("there are no keys, or no quantiles to find")
-            if method == "median":
+            if wanted is _quantiles.MEDIAN:
                 return np.median(array, axis, out, keepdims=keepdims)
-            return np.quantile(array, q, axis, out, method=method, keepdims=keepdims)
+            return np.quantile(array, wanted.given, axis, out, method=wanted.method, keepdims=keepdims)
         if place is not self._host:
             from . import _on_queue
 
-            return _on_queue.quantiles(place, array, axes, q, method, keepdims, out)
-        selection = _quantiles.select(place, array, axes, q, method, keepdims)
-        if method == "median":
-            return _quantiles.median_on_host(selection, out)
-        return _quantiles.quantiles_on_host(selection, q, method, out)
+            return _on_queue.quantiles(place, array, axes, wanted, keepdims, out)
+        selection = _quantiles.select(place, array, axes, wanted, keepdims)
+        result = _quantiles.quantiles_on_host(selection, wanted, None if out is None else writable(out))
+        return result if out is None else out
 
 
 # It opens no driver until a job needs one.

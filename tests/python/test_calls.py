@@ -56,6 +56,28 @@ def test_bad_input(call, error, words):
         call()
 
 
+def test_keys_are_never_converted_in_silence():
+    pd = pytest.importorskip("pandas")
+    huge = [2**53 + 1, 2**53, 2**53 + 3]
+    for keys in [
+        pd.Series([*huge, None], dtype="Int64"),
+        pd.Categorical([1, 2, 3], categories=[3, 2, 1], ordered=True),
+        pd.DataFrame({"id": huge, "share": [0.5, 1.5, 2.5]}),
+        [*huge, 0.5],
+        [np.ma.array([2, 1], mask=[1, 0])],
+    ]:
+        with pytest.raises(TypeError, match=r"lose their order|would be rounded|mask"):
+            clsort.argsort(keys)
+    for keys in [pd.Series(huge, dtype="Int64"), pd.Series(huge), pd.Series([2, 1, None], dtype="Float64")]:
+        assert clsort.argsort(keys).tolist() == [1, 0, 2]
+
+
+def test_any_byte_but_zero_is_true():
+    keys = np.array([2, 0, 1, 255, 0, 1], "u1").view(bool)
+    assert clsort.argsort(keys).tolist() == [1, 4, 0, 2, 3, 5]
+    assert clsort.unique(keys, return_counts=True)[1].tolist() == [2, 4]
+
+
 def test_buffers_are_sorted_where_they_lie():
     for keys in [array.array("d", [3, 1, 2]), bytearray([3, 1, 2]), memoryview(array.array("h", [3, 1, 2]))]:
         assert clsort.sort(keys, out=keys) is keys

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import clsort
 from keys import LAYOUTS, arrays, assert_equal, stable_order
+from quantile_cases import HARD_FRACTIONS, KNOWN_QUANTILES, any_q, methods, neighbours_of_any_bits
 
 cl = pytest.importorskip("pyopencl")
 cl_array = pytest.importorskip("pyopencl.array")
@@ -45,20 +46,35 @@ def test_results(array, descending):
     np.testing.assert_array_equal(whole.get(), [1, 1, 1, *expected.ravel(), 1, 1])
 
 
-@pytest.mark.parametrize("dtype", ["f8", "f4", "i1"])
-@pytest.mark.parametrize("length", [1, 8, 1001])
-def test_quantiles(dtype, length):
-    array = (np.random.default_rng(length).normal(size=(3, length)) * 10).astype(dtype)
-    if dtype != "i1":
-        array[1, 0] = np.nan
+@settings(max_examples=settings().max_examples // 2)
+@given(arrays(["f8", "f4", "f2", "i1", "i8", "u8"], layouts=LAYOUTS[:1]), any_q, methods, st.booleans())
+def test_quantiles_are_those_of_the_host(array, q, method, keepdims):
+    assume(array.size > 0)
     keys, _ = amid_others(array)
-    assert_equal(fetched(clsort.median(keys, 1, keepdims=True)), np.median(array, 1, keepdims=True))
-    np.testing.assert_array_equal(fetched(clsort.median(keys)), np.median(array))
-    for method in ["linear", "lower", "higher", "nearest", "midpoint"]:
-        ours, theirs = (
-            each.quantile(a, [0, 0.3, 0.5, 1], 1, method=method) for each, a in [(clsort, keys), (np, array)]
-        )
-        np.testing.assert_allclose(fetched(ours), theirs, 1e-5 if dtype == "f4" else 0)
+    assert_equal(fetched(clsort.median(keys, keepdims=keepdims)), clsort.median(array, keepdims=keepdims))
+    ours, on_host = (clsort.quantile(each, q, -1, method=method, keepdims=keepdims) for each in (keys, array))
+    assert_equal(fetched(ours), on_host)
+
+
+@pytest.mark.parametrize(("keys", "dtype", "q", "right"), KNOWN_QUANTILES)
+def test_known_quantiles(keys, dtype, q, right):
+    assert fetched(clsort.quantile(cl_array.to_device(queue, np.array(keys, dtype)), q)).tolist() == right
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", "i8"])
+def test_quantiles_between_any_bits(dtype):
+    array = neighbours_of_any_bits(dtype)
+    for q in HARD_FRACTIONS:
+        assert_equal(fetched(clsort.quantile(cl_array.to_device(queue, array), q, 1)), clsort.quantile(array, q, 1))
+
+
+def test_any_byte_but_zero_is_true():
+    keys = cl_array.to_device(queue, np.array([2, 0, 1, 255, 0, 1], "u1").view(bool))
+    distinct, counts = clsort.unique(keys, return_counts=True)
+    assert (fetched(distinct).tobytes(), fetched(counts).tolist()) == (b"\0\1", [2, 4])
+    assert fetched(clsort.argsort(keys)).tolist() == [1, 4, 0, 2, 3, 5]
+    assert fetched(clsort.median(keys)) == 1
+    assert fetched(clsort.sort(keys, out=keys)).tolist() == [False] * 2 + [True] * 4
 
 
 def test_fortran_order_along_the_first_axis():

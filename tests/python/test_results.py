@@ -4,11 +4,11 @@ from itertools import compress
 
 import numpy as np
 import pytest
-from hypothesis import given, reject
+from hypothesis import given
 from hypothesis import strategies as st
 
 import clsort
-from keys import DTYPES, NUMBERS, arrays, assert_equal, assert_same_bits, axes, places, shapes, sorters, stable_order
+from keys import arrays, assert_equal, assert_same_bits, axes, places, shapes, sorters, stable_order
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 NEW_NUMPY = np.lib.NumpyVersion(np.__version__) >= "2.5.0"
@@ -80,48 +80,6 @@ def test_unique(array, wanted, equal_nan, data):
     theirs = compress(np.unique(array, True, True, True, axis, equal_nan=equal_nan), [True, *wanted])
     for mine, right in zip(ours if any(wanted) else [ours], theirs, strict=True):
         assert_equal(mine if NEW_NUMPY else mine.reshape(right.shape), right)
-
-
-def reductions(array):
-    return axes(array) | st.lists(st.integers(0, array.ndim - 1), min_size=1, unique=True).map(tuple)
-
-
-def assert_same_outcome(name, array, *arguments, **options):
-    try:
-        expected = getattr(np, name)(array, *arguments, **options)
-    except OverflowError:
-        # NumPy overflows in the mean of extreme times, even where a NaT decides the result.
-        reject()
-    except (TypeError, IndexError, ValueError) as error:
-        with pytest.raises(type(error)):
-            getattr(clsort, name)(array, *arguments, **options)
-        return
-    for sorter in sorters(array):
-        ours = getattr(sorter, name)(array, *arguments, **options)
-        # The byte order of NumPy's result changes with its shape, and so did the width of a NaN.
-        ours = ours if NEW_NUMPY or (expected == expected).all() else ours.astype(expected.dtype)
-        assert_equal(*(each.astype(each.dtype.newbyteorder("=")) for each in (ours, expected)))
-
-
-@given(arrays(DTYPES if NEW_NUMPY else NUMBERS), st.booleans(), st.data())
-def test_median(array, keepdims, data):
-    assert_same_outcome("median", array, data.draw(reductions(array)), keepdims=keepdims)
-
-
-@given(arrays(DTYPES if NEW_NUMPY else NUMBERS), st.booleans(), st.data())
-def test_quantile(array, keepdims, data):
-    one = st.sampled_from([0.0, 0.25, 0.5, 1.0]) | st.floats(0, 1)
-    q = data.draw(one | st.integers(0, 1) | st.lists(one, max_size=4))
-    method = data.draw(st.sampled_from(["linear", "lower", "higher", "nearest", "midpoint"]))
-    assert_same_outcome("quantile", array, q, data.draw(reductions(array)), method=method, keepdims=keepdims)
-
-
-@pytest.mark.parametrize("dtype", ["u1", "i4", "i8", "f8", *(["f2", "f4"] if NEW_NUMPY else [])])
-@pytest.mark.parametrize("length", [1, 2, 7, 100])
-def test_one_quantile_of_a_whole_array_rounds_as_numpy_does(dtype, length):
-    array = np.random.default_rng(length).uniform(0, 250, length).astype(dtype)
-    for q in np.linspace(0, 1, 41).tolist():
-        assert_equal(clsort.quantile(array, q), np.quantile(array, q))
 
 
 @given(arrays(["f4"]), st.booleans())
