@@ -57,6 +57,14 @@ public:
     [[nodiscard]] std::byte* data() { return memory_.get(); }
     [[nodiscard]] const std::byte* data() const { return memory_.get(); }
 
+    /// Has at least so many bytes afterwards, which may hold anything.
+    void make_room(std::uint64_t size, unsigned element_bytes) {
+        if (bytes() < size * element_bytes) {
+            *this = {};
+            *this = {size, element_bytes};
+        }
+    }
+
     /// Forgets any elements after the first `size`.
     void shorten(std::uint64_t size) { size_ = size < size_ ? size : size_; }
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
-#include <vector>
+#include <exception>
+#include <mutex>
 
 #include "base/arithmetic.hpp"
+#include "base/workers.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
@@ -17,30 +18,39 @@ unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
 }
 
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
-    std::vector<std::future<void>> others;
-    for (unsigned index = 1; index < count; ++index) {
-        others.push_back(std::async(std::launch::async, task, index));
-    }
-    if (count > 0) {
-        task(0);
-    }
-    for (auto& other : others) {
-        other.get();
-    }
+    parallel_claims(count, count,
+                    [&](unsigned /*worker*/, std::uint64_t index) { task(static_cast<unsigned>(index)); });
 }
 
 void parallel_claims(unsigned workers, std::uint64_t count, const std::function<void(unsigned, std::uint64_t)>& task) {
-    std::atomic<std::uint64_t> next = 0;
-    parallel_tasks(workers, [&](unsigned worker) {
-        try {
-            for (std::uint64_t index = next++; index < count; index = next++) {
-                task(worker, index);
-            }
-        } catch (...) {
-            next = count;
-            throw;
+    if (workers <= 1 || count <= 1) {
+        for (std::uint64_t index = 0; index < count; ++index) {
+            task(0, index);
         }
-    });
+        return;
+    }
+    std::atomic<unsigned> joined = 0;
+    std::atomic<std::uint64_t> next = 0;
+    std::mutex mutex;
+    std::uint64_t failed_index = count;
+    std::exception_ptr failure;
+    const auto work = [&] {
+        const unsigned worker = joined++;
+        for (std::uint64_t index = next++; index < count; index = next++) {
+            try {
+                task(worker, index);
+            } catch (...) {
+                next = count;
+                const std::lock_guard lock{mutex};
+                failure = index < failed_index ? std::current_exception() : failure;
+                failed_index = std::min(index, failed_index);
+            }
+        }
+    };
+    run_with_helpers(static_cast<unsigned>(std::min<std::uint64_t>(workers, count)) - 1, std::ref(work));
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
 }
 
 void parallel_ranges(std::uint64_t size, std::uint64_t grain,

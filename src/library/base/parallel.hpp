@@ -11,7 +11,7 @@ inline constexpr std::uint64_t light_grain = 1 << 16;
 /// How many threads to give `size` elements, if each should have about `grain` at least.
 unsigned cores_for(std::uint64_t size, std::uint64_t grain);
 
-/// Runs task(0) .. task(count - 1), each on its own thread. Rethrows the first task's error, if any.
+/// Runs task(0) .. task(count - 1), on up to as many threads. Rethrows the first task's error, if any.
 void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
 
 /// Runs task(worker, index) for each index below `count`, which the workers take in rising order. After an error no

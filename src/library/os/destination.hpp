@@ -8,7 +8,8 @@
 namespace clsort::os {
 
 /// What a name stands for when it is written: standard output for "-", a device or a pipe, or else a new file that
-/// takes the name only in replace(), with the old one's permissions. What fails throws a std::system_error.
+/// takes the name only in replace(), with the old one's permissions. If the name cannot be taken, replace() copies the
+/// new file over the old one. What fails throws a std::system_error.
 class Destination {
 public:
     explicit Destination(const std::string& name);
@@ -29,10 +30,12 @@ public:
 
 private:
     void open_replacement();
+    void copy_over_target();
 
     std::string target_;
     std::string temporary_;  ///< The replacement's name, while it has one.
     bool overwrites_ = false;
+    bool beside_target_ = true;  ///< Otherwise the target's folder takes no new file.
     File file_;
     std::uint64_t written_ = 0;
 };

@@ -13,10 +13,10 @@ std::string environment(const char* name);
 /// It must come before a second thread runs.
 void set_environment(const char* name, const std::string& value);
 
-/// The number of cores that this process may use.
+/// The number of cores that this process may use, by its affinity and its quota.
 unsigned usable_cores();
 
-/// The machine's physical memory, or its container's limit if that is less, in bytes.
+/// The machine's physical memory, or its control group's limit if that is less, in bytes.
 std::uint64_t host_memory();
 
 /// What the user has limited the process's address space to, in bytes.
@@ -38,6 +38,12 @@ void return_freed_memory();
 
 /// False where the system cannot tell.
 bool is_main_thread();
+
+/// The file that this code was loaded from. Empty where the system cannot tell.
+std::string library_holding(const void* code);
+
+/// Keeps the library in memory until the process ends, for the threads that it leaves running.
+void keep_library_loaded();
 
 /// Has the child of each later fork call this first.
 void call_after_fork(void (*in_child)());

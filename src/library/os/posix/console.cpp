@@ -26,6 +26,10 @@ std::vector<std::string> start_program(int argc, char** argv) {
     return {argv + 1, argv + argc};
 }
 
+std::vector<std::string> expand_wildcards(const std::string& argument) {
+    return {argument};
+}
+
 std::FILE* reserve_standard_output() {
     std::FILE* const reserved = fdopen(dup(STDOUT_FILENO), "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);

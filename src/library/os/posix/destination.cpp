@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <copyfile.h>
+#endif
 #ifdef __linux__
 #include <sys/xattr.h>
 #endif
@@ -11,6 +14,8 @@
 #include <csignal>
 #include <cstdio>
 #include <random>
+#include <stdexcept>
+#include <utility>
 
 #include "os/posix/calls.hpp"
 
@@ -37,13 +42,18 @@ fs::path folder_of(const std::string& file) {
     return fs::path{file}.parent_path() / ".";
 }
 
-std::string unused_name(const std::string& beside) {
+std::string unused_name(const fs::path& folder) {
     std::random_device random;
-    return folder_of(beside) / (".clsort-" + std::to_string(std::uint64_t{random()} << 32 | random()));
+    return folder / (".clsort-" + std::to_string(std::uint64_t{random()} << 32 | random()));
 }
 
-// What only Linux can do is all optional.
+// What only some systems can do is all optional.
 #ifdef __linux__
+
+/// A label, such as SELinux's, stays with the name. A signature or a privilege was given to the old contents.
+bool vouches_for_contents(std::string_view attribute) {
+    return attribute == "security.ima" || attribute == "security.evm" || attribute == "security.capability";
+}
 
 /// These include the access list, of which the new file may have inherited another.
 void copy_attributes(const std::string& from, int to) {
@@ -54,7 +64,7 @@ void copy_attributes(const std::string& from, int to) {
     for (std::size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
         const char* name = names.c_str() + at;
         if (const ssize_t size = getxattr(from.c_str(), name, value.data(), value.size());
-            size >= 0 && !std::string_view{name}.starts_with("security.")) {
+            size >= 0 && !vouches_for_contents(name)) {
             fsetxattr(to, name, value.data(), size, 0);
         }
     }
@@ -66,10 +76,27 @@ void start_writing_back(int descriptor, std::uint64_t begin, std::size_t size) {
 
 #else
 
-void copy_attributes(const std::string& /*from*/, int /*to*/) {}
+void copy_attributes([[maybe_unused]] const std::string& from, [[maybe_unused]] int to) {
+#ifdef __APPLE__
+    fcopyfile(File::to_read(from).descriptor(), to, nullptr, COPYFILE_ACL | COPYFILE_XATTR);
+#endif
+}
+
 void start_writing_back(int /*descriptor*/, std::uint64_t /*begin*/, std::size_t /*size*/) {}
 
 #endif
+
+/// On macOS fsync() stops at the drive's cache. Some of its file systems have nothing better.
+void flush_to_disk(int descriptor) {
+#ifdef F_FULLFSYNC
+    if (fcntl(descriptor, F_FULLFSYNC) == 0) {
+        return;
+    }
+#endif
+    if (fsync(descriptor) != 0) {
+        throw_errno();
+    }
+}
 
 /// Only root can give a file away, and some file systems have no modes: neither stops the write.
 void copy_permissions(const std::string& from, const struct stat& status, int to) {
@@ -103,7 +130,7 @@ Destination::Destination(const std::string& name) {
         throw_errno();
     }
     open_replacement();
-    if (overwrites_) {
+    if (overwrites_ && beside_target_) {
         copy_permissions(target_, status, file_.descriptor());
     }
 }
@@ -111,10 +138,12 @@ Destination::Destination(const std::string& name) {
 // Where the file system can, the replacement has no name until it is whole, so even a kill leaves nothing behind.
 void Destination::open_replacement() {
     const mode_t mode = overwrites_ ? 0600 : 0666;
-    int descriptor = access("/proc/self/fd", X_OK) == 0 ? open_unnamed(folder_of(target_), O_WRONLY, mode) : -1;
+    beside_target_ = !overwrites_ || may_write_in(folder_of(target_));
+    const fs::path folder = beside_target_ ? folder_of(target_) : temporary_folder();
+    int descriptor = access("/proc/self/fd", X_OK) == 0 ? open_unnamed(folder, O_RDWR, mode) : -1;
     if (descriptor < 0) {
-        temporary_ = unused_name(target_);
-        descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+        temporary_ = unused_name(folder);
+        descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
     }
     file_ = File{descriptor};
 }
@@ -139,22 +168,49 @@ void Destination::write(std::string_view bytes) {
 }
 
 void Destination::secure() const {
-    if (overwrites_ && fsync(file_.descriptor()) != 0) {
-        throw_errno();
+    if (overwrites_) {
+        flush_to_disk(file_.descriptor());
     }
+}
+
+// The replacement keeps its name until the copy is on the disk, so the result outlasts a failure or a kill.
+void Destination::copy_over_target() {
+    const File whole = File::to_read(temporary_);
+    File target{open(target_.c_str(), O_WRONLY | O_CLOEXEC)};
+    const std::string kept = std::exchange(temporary_, {});
+    try {
+        std::string block(1 << 20, '\0');
+        while (const std::uint64_t size = whole.read(block.data(), block.size())) {
+            target.write({block.data(), size});
+        }
+        if (ftruncate(target.descriptor(), static_cast<off_t>(written_)) != 0) {
+            throw_errno();
+        }
+        flush_to_disk(target.descriptor());
+        target.close();
+    } catch (const std::system_error& error) {
+        throw std::runtime_error{"cannot write '" + target_ + "': " + error.code().message() +
+                                 "; the whole result is in '" + kept + "'"};
+    }
+    unlink(kept.c_str());
 }
 
 void Destination::replace() {
     if (temporary_.empty()) {
-        temporary_ = unused_name(target_);
+        temporary_ = unused_name(beside_target_ ? folder_of(target_) : temporary_folder());
         const std::string unnamed = "/proc/self/fd/" + std::to_string(file_.descriptor());
         if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
             throw_errno();
         }
     }
     file_.close();
-    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) {
-        throw_errno();
+    if (!beside_target_ || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+        // A file that is mounted on its own cannot be replaced, nor another user's in a sticky folder.
+        if (beside_target_ && (!overwrites_ || (errno != EBUSY && errno != EPERM && errno != EXDEV))) {
+            throw_errno();
+        }
+        copy_over_target();
+        return;
     }
     temporary_.clear();
     // The new name lasts through a power cut only once the folder is on the disk too.

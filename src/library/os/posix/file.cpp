@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "os/posix/calls.hpp"
+#include "os/signals.hpp"
 #include "os/system.hpp"
 
 namespace clsort::os {
@@ -39,12 +40,6 @@ void await_retry(int descriptor, short events) {
     } else if (errno != EINTR) {
         throw_errno();
     }
-}
-
-void report_lost_pages(int /*signal*/) {
-    constexpr std::string_view message = "clsort: a file shrank, or could not be read, while it was sorted\n";
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-    _exit(1);
 }
 
 }  // namespace
@@ -120,12 +115,13 @@ void File::seek(std::uint64_t position) const {
 }
 
 Mapping::Mapping(const File& file, std::uint64_t size) {
-    void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
+    // FUSE with direct I/O refuses a shared mapping.
+    void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
     if (memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
         throw_errno();
     }
     memory_ = {static_cast<char*>(memory), Unmap{size}};
-    std::signal(SIGBUS, report_lost_pages);
+    watch_mapping(view());
 }
 
 void Mapping::release() const {
@@ -133,6 +129,7 @@ void Mapping::release() const {
 }
 
 void Mapping::Unmap::operator()(char* memory) const {
+    forget_mapping(memory);
     munmap(memory, size);
 }
 

@@ -1,5 +1,6 @@
 #include "os/system.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -11,10 +12,12 @@
 #endif
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <thread>
+
+#include "os/control_groups.hpp"
 
 namespace clsort::os {
 namespace {
@@ -61,21 +64,21 @@ unsigned usable_cores() {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return static_cast<unsigned>(CPU_COUNT(&allowed));
+        // Not a static's initialiser, whose lock could be held across a fork.
+        static std::atomic<std::uint64_t> quota = 0;
+        if (quota == 0) {
+            quota = group_core_limit().value_or(CPU_SETSIZE);
+        }
+        return static_cast<unsigned>(std::min<std::uint64_t>(CPU_COUNT(&allowed), quota));
     }
 #endif
     return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 std::uint64_t host_memory() {
-    std::uint64_t bytes =
+    const std::uint64_t bytes =
         static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-        if (std::uint64_t limit = 0; std::ifstream{file} >> limit) {
-            bytes = std::min(bytes, limit);
-        }
-    }
-    return bytes;
+    return std::min(bytes, group_memory_limit().value_or(bytes));
 }
 
 std::optional<std::uint64_t> address_space_limit() {
@@ -136,6 +139,19 @@ bool is_main_thread() {
     return gettid() == getpid();
 #else
     return false;
+#endif
+}
+
+std::string library_holding(const void* code) {
+    Dl_info library{};
+    return dladdr(code, &library) != 0 ? library.dli_fname : "";
+}
+
+// On Linux the linker has seen to it.
+void keep_library_loaded() {
+#ifndef __linux__
+    dlopen(library_holding(reinterpret_cast<const void*>(&keep_library_loaded)).c_str(),
+           RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 #endif
 }
 

@@ -1,5 +1,6 @@
 #include "os/console.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "os/windows/calls.hpp"
@@ -67,6 +68,25 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     }
     LocalFree(static_cast<void*>(wide));
     return words;
+}
+
+// No file's name can hold a wildcard. A pattern that matches nothing stays, to be reported as a missing file.
+std::vector<std::string> expand_wildcards(const std::string& argument) {
+    const std::size_t name = argument.find_last_of("/\\:") + 1;
+    if (argument.find_first_of("*?", name) == std::string::npos) {
+        return {argument};
+    }
+    WIN32_FIND_DATAW found{};
+    HANDLE search = FindFirstFileW(widen(argument).c_str(), &found);
+    std::vector<std::string> paths;
+    for (bool more = search != INVALID_HANDLE_VALUE; more; more = FindNextFileW(search, &found) != 0) {
+        if ((found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0) {
+            paths.push_back(argument.substr(0, name) + narrow(found.cFileName));
+        }
+    }
+    FindClose(search);
+    std::ranges::sort(paths);
+    return paths.empty() ? std::vector{argument} : paths;
 }
 
 std::FILE* reserve_standard_output() {

@@ -67,6 +67,16 @@ bool is_main_thread() {
     return false;
 }
 
+std::string library_holding(const void* /*code*/) {
+    return {};
+}
+
+void keep_library_loaded() {
+    static const wchar_t inside = 0;
+    HMODULE library = nullptr;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, &inside, &library);
+}
+
 // There is no fork.
 void call_after_fork(void (* /*in_child*/)()) {}
 
