@@ -17,6 +17,11 @@ set_target_properties(clsort_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT
 # The shim defines every function that the tests call, so the linker would drop OpenCL itself.
 target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
 
+# Preloaded, it has the file system refuse what some mounts do.
+add_library(clsort_mounts MODULE shim/mounts.cpp)
+target_link_libraries(clsort_mounts PRIVATE clsort_flags ${CMAKE_DL_LIBS})
+set_target_properties(clsort_mounts PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 # As a library, the tests need not wait for the layers to compile.
 file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
 add_library(clsort_test_cases OBJECT ${cases} support/program.cpp support/rig.cpp)
@@ -43,7 +48,7 @@ foreach(target clsort_test_cases clsort_library_tests)
 endforeach()
 
 # The command-line tests run the program that lies beside them.
-add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_python)
+add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_mounts clsort_python)
 
 include(GoogleTest)
 foreach(program clsort_tests clsort_library_tests)
@@ -65,9 +70,8 @@ if(python_with_numpy)
     COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/against_numpy.py" "$<TARGET_FILE:clsort_program>")
   set_tests_properties(AgainstNumpy PROPERTIES LABELS "slow;repetitive")
   add_test(NAME PythonPackage COMMAND ${python_with_numpy} -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
-  # CI's short run has these tests in python.sh, with a newer NumPy.
   set_tests_properties(PythonPackage PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/package" LABELS "slow;exhaustive;unsanitizable;repetitive")
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/package" LABELS "slow;unsanitizable;repetitive")
 else()
   message(WARNING "No python3 here has NumPy, pytest and Hypothesis, so the tests in Python are left out")
 endif()

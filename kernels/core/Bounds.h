@@ -7,6 +7,7 @@ typedef struct {
     global const uchar* offsets;  // null for rows and for one range
     ulong unit, segments, count;
     global uint* error_flag;
+    uint job_number;
 } Bounds;
 
 // `live` is null if all of the capacity counts.
@@ -18,11 +19,21 @@ INLINE ulong integer_at(global const uchar* array, ulong bytes, ulong index) {
     return bytes == 4 ? ((global const uint*)array)[index] : ((global const ulong*)array)[index];
 }
 
+// `fault` is BAD_COUNT or BAD_OFFSETS.
+INLINE void report_skip(Bounds bounds, uint fault) {
+    atomic_or(bounds.error_flag, fault);
+    atomic_xchg(bounds.error_flag + SKIPPED_JOB, bounds.job_number);
+}
+
 // A count that is above the capacity, or is not whole rows, is reported, and leaves no keys and no segments.
 INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
     const ulong unit = extent.unit;
-    Bounds bounds = {offsets ? offsets + extent.offsets_at * unit : 0, unit, extent.segments, extent.capacity,
-                     error_flag};
+    Bounds bounds = {offsets ? offsets + extent.offsets_at * unit : 0,
+                     unit,
+                     extent.segments,
+                     extent.capacity,
+                     error_flag,
+                     extent.job_number};
     if (live) {
         const bool rows = !offsets && unit > 0;
         bounds.count = integer_at(live, extent.live_bytes, extent.live_at);
@@ -30,7 +41,7 @@ INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
         if (bounds.count > extent.capacity || (rows && bounds.segments * unit != bounds.count)) {
             bounds.count = bounds.segments = 0;
             if (get_global_id(0) == 0) {
-                atomic_or(error_flag, BAD_COUNT);
+                report_skip(bounds, BAD_COUNT);
             }
         }
     }
@@ -69,7 +80,7 @@ INLINE Span span_of_segment(Bounds bounds, ulong segment) {
         span.end = segment_begin(bounds, segment + 1);
     }
     if (is_bad(bounds, span.begin, span.end)) {
-        atomic_or(bounds.error_flag, BAD_OFFSETS);
+        report_skip(bounds, BAD_OFFSETS);
         span.begin = span.end = 0;
     }
     return span;

@@ -18,7 +18,7 @@ ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span)) {
     }
     if (mine) {
         atomic_or(&bad, 1U);
-        atomic_or(error_flag, BAD_OFFSETS);
+        report_skip(bounds, BAD_OFFSETS);
     }
     SYNC();
     if (ITEM_ID == 0) {

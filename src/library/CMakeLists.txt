@@ -3,7 +3,7 @@ set(public_headers "${PROJECT_SOURCE_DIR}/src/include")
 if(WIN32)
   add_layer(os USES clsort_flags Threads::Threads WITHOUT posix)
 else()
-  add_layer(os USES clsort_flags Threads::Threads WITHOUT windows)
+  add_layer(os USES clsort_flags Threads::Threads ${CMAKE_DL_LIBS} WITHOUT windows)
 endif()
 # Compiled apart, the files that only the program needs stay out of the shared library.
 set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
@@ -11,12 +11,11 @@ set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
 add_layer(base USES clsort_os)
 target_include_directories(clsort_base SYSTEM PUBLIC "${CLSORT_FMT_INCLUDE}")
 target_compile_definitions(clsort_base PUBLIC FMT_HEADER_ONLY)
-add_layer(model USES clsort_base)
-target_include_directories(clsort_model PUBLIC "${public_headers}")
+add_layer(model USES clsort_base READS kernels)
+# The second is for the networks and records that host and kernels share.
+target_include_directories(clsort_model PUBLIC "${public_headers}" "${PROJECT_SOURCE_DIR}")
 
-add_layer(host USES clsort_model READS kernels)
-# For the networks and records that host and kernels share.
-target_include_directories(clsort_host PUBLIC "${PROJECT_SOURCE_DIR}")
+add_layer(host USES clsort_model)
 # Its files compile the same templates for different instruction sets.
 set_target_properties(clsort_host PROPERTIES UNITY_BUILD OFF)
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -101,6 +101,32 @@ TEST_F(Errors, BadOffsets) {
     EXPECT_NO_THROW(sorter_.finish());
 }
 
+TEST_F(Errors, TheEventOfASkippedJobFails) {
+    const cl::Buffer keys = upload(Ints{3, 2, 1, 0});
+    const View<int> all{keys, 4};
+    const cl::Buffer numbers = upload(Ints{3, 5, 0, 3, 2});
+    const clsort::Options three_alive{.live_count = View<int>{numbers, 1}};
+    const clsort::Options too_many{.live_count = View<int>{numbers, 1, 1}};
+    const clsort::Options falling{.offsets = View<int>{numbers, 3, 2}};
+    for (const clsort::Options& bad : {too_many, falling}) {
+        EXPECT_TRUE(refused([&] { sorter_.enqueue(all, bad).wait(); }, CLSORT_BAD_OFFSETS, "skipped"));
+        const cl::Event raw{sorter_.enqueue(all, bad).get(), true};
+        static_cast<void>(raw.wait());
+        EXPECT_LT(raw.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_COMPLETE);
+        EXPECT_EQ(download<int>(keys), (Ints{3, 2, 1, 0}));
+        EXPECT_TRUE(refused([&] { sorter_.finish(); }, CLSORT_BAD_OFFSETS, "skipped"));
+    }
+
+    cl::UserEvent gate{context_};
+    const clsort::Event skipped = sorter_.enqueue(all, too_many, gate);
+    const clsort::Event dependent = sorter_.enqueue(View<int>{keys, 1}, {}, skipped);
+    const clsort::Event unrelated = sorter_.enqueue(all, three_alive);
+    gate.setStatus(CL_COMPLETE);
+    EXPECT_TRUE(refused([&] { dependent.wait(); }, CLSORT_BAD_OFFSETS, "one that it waited for"));
+    unrelated.wait();
+    EXPECT_EQ(download<int>(keys), (Ints{1, 2, 3, 0}));
+}
+
 TEST_F(Errors, TooLittleMemory) {
     sorter_.limit_device_memory(4096);
     EXPECT_TRUE(

@@ -56,8 +56,8 @@ TEST_F(Library, TheCheckOfResultsFindsADriverThatTurnsBad) {
     EXPECT_EQ(first.name.find("radix"), 0);
     EXPECT_EQ(first.reason, "");
     shim::lie("drop:finish:0");
-    EXPECT_TRUE(
-        refused([&] { sorter.sort(std::vector{keys}); }, CLSORT_WRONG_RESULT, first.name + " gave a wrong result"));
+    EXPECT_TRUE(refused([&] { sorter.sort(keys); }, CLSORT_WRONG_RESULT, first.name + " gave a wrong result"));
+    EXPECT_TRUE(keys == random_keys<int>(keys.size()));
     shim::lie("");
     sorter.sort(keys);
     EXPECT_TRUE(keys == sorted(random_keys<int>(keys.size())));

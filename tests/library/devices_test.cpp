@@ -34,6 +34,16 @@ TEST(Devices, TheBestWins) {
     EXPECT_EQ(chosen({{}, "default", {}}), "Ryzen 7950");
 }
 
+TEST(Devices, AnEmulatorIsNeverTheDefault) {
+    Inventory inventory = machine();
+    inventory.devices.resize(2);
+    inventory.devices[1].facts.name = "Intel(R) FPGA Emulation Device";
+    recognise_software(inventory.devices[1].facts);
+    inventory.devices[1].facts.compute_units = 64;
+    EXPECT_EQ(select_device(inventory, {}).facts.name, "Ryzen 7950");
+    EXPECT_EQ(select_device(inventory, {{}, "acc", {}}).facts.kind, DeviceKind::cpu);
+}
+
 TEST(Devices, GpusOfDifferentVendorsAreRankedByLanesAndClock) {
     Inventory inventory = machine();
     const auto describe_as = [&](std::size_t index, const char* vendor, unsigned units, unsigned mhz) {

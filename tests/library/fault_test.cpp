@@ -5,6 +5,9 @@
 #include <thread>
 
 #include "base/text.hpp"
+#include "os/path.hpp"
+#include "os/system.hpp"
+#include "runtime/hardship.hpp"
 #include "selftest/probe.hpp"
 #include "shim/shim.hpp"
 #include "support/program.hpp"
@@ -140,6 +143,54 @@ TEST_F(Faults, NothingRunsOnHostMemoryAfterAFailedSort) {
     fail_each_call(sort, overwrite);
 }
 
+TEST_F(Faults, HostArraysKeepEveryEntry) {
+    const auto entries = [](const HostData& data) {
+        std::vector<std::pair<std::uint64_t, std::uint64_t>> all(data.keys.size());
+        for (std::uint64_t i = 0; i < all.size(); ++i) {
+            all[i] = {data.keys[i], data.values[i]};
+        }
+        std::ranges::sort(all);
+        return all;
+    };
+    const Request whole{u32, 20000, false, Payload::values, 4};
+    const Request rows{u32, 20000, false, Payload::values, 4, {1000}};
+    for (const bool in_place : {true, false}) {
+        Rig rig{[&](DeviceFacts& facts) { facts.shares_host_memory = facts.shares_host_memory && in_place; }};
+        for (const auto& [request, cap] : {std::pair{whole, uncapped}, {whole, 200 << 10}, {rows, 200 << 10}}) {
+            const HostData input = generate(request, distribution("uniform"), 1);
+            const auto expected = entries(input);
+            HostData data;
+            const auto sort = [&, request = request, cap = cap] {
+                data = clone(input);
+                call_sort_host(rig.sorter(), {.memory_limit = cap}, request, pointers_to(data));
+            };
+            sort();
+            for (const char* function : {"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer",
+                                         "clEnqueueMapBuffer", "clFinish", "clWaitForEvents"}) {
+                for (std::size_t skip = 0;; ++skip) {
+                    shim::arm({skip, false, function, CL_MEM_OBJECT_ALLOCATION_FAILURE});
+                    try {
+                        sort();
+                    } catch (const Error& error) {
+                        EXPECT_TRUE(contains(error.what(), function));
+                    }
+                    ASSERT_TRUE(entries(data) == expected) << function << " " << skip;
+                    if (shim::disarm().empty()) {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+}
+
+TEST_F(Faults, ABuildThatFailsOnceAsAnInterruptedOneDoesClosesNoPath) {
+    Rig rig;
+    shim::arm({0, false, "clBuildProgram", CL_BUILD_PROGRAM_FAILURE});
+    EXPECT_TRUE(rig.sorts({i32, 50}, {}));
+    EXPECT_EQ(shim::disarm(), "clBuildProgram");
+}
+
 TEST_F(Faults, TheProgramNamesTheCallAndKeepsTheFile) {
     const std::string preload = "LD_PRELOAD=$(dirname \"$(command -v clsort)\")/libclsort_shim.so CLSORT_SHIM_FAIL=";
     write("keys", "3\n1\n2\n");
@@ -174,6 +225,26 @@ TEST_F(Faults, HardshipsOfTheMachineAreNamed) {
     // /proc has no room, as a full disk has none.
     EXPECT_TRUE(
         fails("POCL_CACHE_DIR=/proc/cache TMPDIR=/proc clsort -t cpu -a auto", 3, "The disk of '/proc' is full"));
+}
+
+TEST_F(Faults, ACacheThatTakesNoBuildIsNamedBeforeTheBuild) {
+    Rig rig;
+    if (!rig.engine().facts().compiles_natively) {
+        GTEST_SKIP() << "The device is not PoCL's.";
+    }
+    const std::string usual = os::text_of(pocl_cache_folder());
+    os::set_environment("POCL_CACHE_DIR", "/proc/cache");
+    shim::take_tally();
+    EXPECT_TRUE(contains(error_from([&] { rig.engine().prepare({i32, 50}, {}); }, Fault::failure), "'/proc' is full"));
+    EXPECT_EQ(shim::take_tally().builds, 0);
+    os::set_environment("POCL_CACHE_DIR", usual);
+    EXPECT_TRUE(rig.sorts({i32, 50}, {}));
+}
+
+TEST_F(Faults, TheLastWordsNameADamagedCache) {
+    const std::string sort = "POCL_CACHE_DIR=$PWD/cache clsort -p portable -a bitonic -s 8 --repeat 1";
+    const Outcome outcome = shell(sort + " && find cache -name '*.so' -exec truncate -s 900 {} + && " + sort);
+    EXPECT_TRUE(contains(outcome.err, "deleting the folder '" + (folder_ / "cache").string() + "'"));
 }
 
 // Its shared sorter is never destroyed, so each new copy of the library would leak one.

@@ -58,6 +58,13 @@ std::string corrupt(std::string source) {
     return source;
 }
 
+void misreport(cl_device_info what, void* value) {
+    const std::lock_guard lock{liar().mutex};
+    if (liar().kind == "type" && what == CL_DEVICE_TYPE && value != nullptr) {
+        *static_cast<cl_device_type*>(value) = std::stoi(liar().subject);
+    }
+}
+
 cl_int judge_build(const char* options) {
     const std::lock_guard lock{liar().mutex};
     const bool refused = liar().kind == "build" && options != nullptr &&

@@ -1,4 +1,4 @@
-// What the shim's own definitions of three OpenCL functions ask of its lies.
+// What the shim's own definitions of some OpenCL functions ask of its lies.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -10,6 +10,9 @@ namespace shim {
 
 /// The source as the lying driver takes it.
 std::string corrupt(std::string source);
+
+/// Changes what the driver has said of a device.
+void misreport(cl_device_info what, void* value);
 
 /// The status with which to refuse a build, or success.
 cl_int judge_build(const char* options);

@@ -172,10 +172,11 @@ INTERPOSE(clCreateContext, 6) INTERPOSE(clCreateKernel, 3) INTERPOSE(clCreateUse
 INTERPOSE(clEnqueueCopyBuffer, 9) INTERPOSE(clEnqueueFillBuffer, 9) INTERPOSE(clEnqueueMapBuffer, 10)
 INTERPOSE(clEnqueueMarkerWithWaitList, 4) INTERPOSE(clSetUserEventStatus, 2) INTERPOSE(clEnqueueReadBuffer, 9)
 INTERPOSE(clEnqueueUnmapMemObject, 6) INTERPOSE(clEnqueueWriteBuffer, 9) INTERPOSE(clFinish, 1) INTERPOSE(clFlush, 1)
-INTERPOSE(clGetCommandQueueInfo, 5) INTERPOSE(clGetDeviceIDs, 5) INTERPOSE(clGetDeviceInfo, 5)
+INTERPOSE(clGetCommandQueueInfo, 5) INTERPOSE(clGetDeviceIDs, 5)
 INTERPOSE(clGetEventInfo, 5) INTERPOSE(clGetEventProfilingInfo, 5) INTERPOSE(clGetKernelInfo, 5)
 INTERPOSE(clGetKernelWorkGroupInfo, 6) INTERPOSE(clGetMemObjectInfo, 5) INTERPOSE(clGetPlatformIDs, 3)
 INTERPOSE(clGetPlatformInfo, 5) INTERPOSE(clGetProgramBuildInfo, 6) INTERPOSE(clGetProgramInfo, 5)
+INTERPOSE(clSetEventCallback, 4)
 INTERPOSE(clSetKernelArg, 4) INTERPOSE(clSetMemObjectDestructorCallback, 3) INTERPOSE(clWaitForEvents, 2)
 
 // clsort gives one string, with its length.
@@ -186,6 +187,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     const char* text = source.c_str();
     const size_t length = source.size();
     return shim::pass_on("clCreateProgramWithSource", real, context, count, &text, &length, status);
+}
+
+cl_int clGetDeviceInfo(EACH_5(PARAMETER, clGetDeviceInfo)) {
+    FIND_REAL(clGetDeviceInfo);
+    const cl_int status = shim::pass_on("clGetDeviceInfo", real, EACH_5(ARGUMENT, clGetDeviceInfo));
+    shim::misreport(argument1, argument3);
+    return status;
 }
 
 cl_int clBuildProgram(EACH_6(PARAMETER, clBuildProgram)) {

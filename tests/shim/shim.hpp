@@ -37,6 +37,7 @@ std::string disarm();
 ///   launch:KERNEL:STATUS   refuses each launch
 ///   build:OPTION:STATUS    refuses each build with this among its options
 ///   corrupt:OLD:NEW        replaces the first OLD in each source
+///   type:BITS              gives each device this CL_DEVICE_TYPE
 void lie(const std::string& text);
 
 struct Launch {

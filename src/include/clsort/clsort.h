@@ -39,8 +39,8 @@ enum {
     CLSORT_BAD_OFFSETS = 5,   /* Or a live count, a rank or an index is out of range, or groups lack room. */
     CLSORT_OUT_OF_MEMORY = 6,
     CLSORT_NO_DEVICE = 7,
-    CLSORT_DEVICE_FAILURE = 8, /* An OpenCL call failed. The arrays that the sort writes may hold anything. */
-    CLSORT_WRONG_RESULT = 9    /* From CLSORT_OPTION_CHECK_RESULTS. Those arrays hold that result. */
+    CLSORT_DEVICE_FAILURE = 8, /* An OpenCL call failed. Host arrays still hold every key and value. */
+    CLSORT_WRONG_RESULT = 9    /* From CLSORT_OPTION_CHECK_RESULTS. The input has been put back. */
 };
 
 /* Key types. Floats sort as -inf .. -0, +0 .. +inf, then every NaN. */
@@ -215,7 +215,8 @@ CLSORT_API clsort_status clsort_release_memory(clsort_sorter* sorter);
 CLSORT_API clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request);
 
 /* Sorts device buffers after the events of the wait list, and returns without waiting. If `done` is not null, it
- * receives an event for the end of the sort, which the caller must release. */
+ * receives an event for the end of the sort, which the caller must release. That event fails if the job is skipped
+ * for its offsets or its live count. */
 CLSORT_API clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* request, uint32_t wait_count,
                                         struct _cl_event* const* wait_list, struct _cl_event** done);
 

@@ -10,6 +10,7 @@
 #include "engine/reserve.hpp"
 #include "ops/operation.hpp"
 #include "os/path.hpp"
+#include "runtime/checked_event.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
@@ -159,17 +160,40 @@ bool leaves_the_choice(const clsort_sorter* sorter) {
     return sorter == nullptr || !sorter->named;
 }
 
+/// For CLSORT_OPTION_CHECK_RESULTS. After a wrong result it puts the input back.
+class ResultCheck {
+public:
+    ResultCheck(bool wanted, Witness witness, const Request& request, const HostPointers& data) {
+        if (wanted) {
+            backup_.take(request, data, data);
+            audit_.emplace(request, data, witness);
+        }
+    }
+
+    [[nodiscard]] std::optional<std::string> find_fault() const {
+        auto fault = audit_ ? audit_->find_fault() : std::nullopt;
+        if (fault) {
+            backup_.restore();
+        }
+        return fault;
+    }
+
+private:
+    Backup backup_;
+    std::optional<Audit> audit_;
+};
+
 void sort_here(Algorithm algorithm, bool check_results, const Request& request, const HostPointers& data) {
-    const auto audit = check_results ? std::optional{Audit{request, data}} : std::nullopt;
+    const ResultCheck check{check_results, Witness::reference, request, data};
     sort_without_device(algorithm, request, data);
     note_path(info(algorithm).name);
-    if (const auto fault = audit ? audit->find_fault() : std::nullopt) {
+    if (const auto fault = check.find_fault()) {
         throw Rejection{CLSORT_WRONG_RESULT, "{} gave a wrong result: {}", info(algorithm).name, *fault};
     }
 }
 
 void sort_on_device(clsort_sorter& sorter, const Settings& settings, const Request& request, const HostPointers& data) {
-    const auto audit = settings.check_results ? std::optional{Audit{request, data}} : std::nullopt;
+    const ResultCheck check{settings.check_results, Witness::host_sort, request, data};
     std::unique_lock lock{sorter.host_mutex};
     const std::shared_ptr<const PreparedSort> sort = sorter.host.sort(request, settings.method, data);
     if (&sorter == shared_sorter) {
@@ -181,7 +205,7 @@ void sort_on_device(clsort_sorter& sorter, const Settings& settings, const Reque
         return;
     }
     note_path(sort->path, sort->detour);
-    if (const auto fault = audit ? audit->find_fault() : std::nullopt) {
+    if (const auto fault = check.find_fault()) {
         sorter.engine.pathfinder().give_up(*sort, fmt::format("in a sort of {} keys, {}", request.count, *fault));
         const DeviceFacts& facts = sorter.engine.facts();
         throw Rejection{CLSORT_WRONG_RESULT,
@@ -374,10 +398,19 @@ clsort_status clsort_wait_event(cl_event event) {
         claim_driver();
         require_present(event, "the event");
         const cl::Event awaited{event, true};
-        awaited.wait();
+        CheckedEvent::hasten(awaited);
+        const cl_int waited = clWaitForEvents(1, &event);
         // Some drivers' waits succeed whatever came of the event.
-        if (const cl_int status = awaited.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < CL_COMPLETE) {
+        const cl_int status = awaited.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        if (status == skipped_status) {
+            throw Rejection{CLSORT_BAD_OFFSETS,
+                            "the job was skipped, or one that it waited for, because of its offsets or its live count"};
+        }
+        if (status < CL_COMPLETE) {
             throw Rejection{CLSORT_DEVICE_FAILURE, "the event failed, with status {}", status};
+        }
+        if (waited != CL_SUCCESS) {
+            throw cl::Error{waited, "clWaitForEvents"};
         }
     });
 }

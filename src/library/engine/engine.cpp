@@ -5,6 +5,7 @@
 
 #include "ops/classic/host_networks.hpp"
 #include "ops/operation.hpp"
+#include "runtime/checked_event.hpp"
 #include "runtime/devices.hpp"
 
 namespace clsort {
@@ -15,8 +16,7 @@ Engine::Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir)
 Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir)
     : queue_{queue},
       facts_{std::move(facts)},
-      programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), std::move(kernel_dir),
-                driver_options(facts_)},
+      programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), facts_, std::move(kernel_dir)},
       memory_{queue, facts_} {
     if (!facts_.obstacle.empty()) {
         throw Error{Fault::no_device, "clsort cannot use {}: {}", facts_.name, facts_.obstacle};
@@ -25,9 +25,9 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
     if (!programs_.kernel_dir().empty() && !facts_.simulated) {
         memory_.fence_with(fences_);
     }
-    cl_uint none = 0;
+    std::array<cl_uint, device::ERROR_FLAG_WORDS> none{};
     for (cl::Buffer* flag : {&error_flag_, &ignored_flag_}) {
-        *flag = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, &none};
+        *flag = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, none.data()};
     }
 }
 
@@ -89,11 +89,36 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
     std::shared_ptr<const PreparedSort> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
     auto [sizes, buffers] = fit(sort->scratch, method);
+    job_number_ = std::max(job_number_ + 1, 1U);
     const Arena arena{std::move(buffers),
                       {Packing::of(facts_), std::move(sizes)},
-                      faults == Faults::reported ? error_flag_ : ignored_flag_};
-    const auto work = [sort, data, arena](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
-    launches_ += timeline_.add(work, std::move(after), watcher_, done);
+                      faults == Faults::reported ? error_flag_ : ignored_flag_,
+                      job_number_};
+    std::vector<CheckedEvent::Shared> unsettled = CheckedEvent::bypass(after);
+    const bool may_be_skipped = faults == Faults::reported && (request.has_offsets() || request.live_bytes > 0);
+    const auto checked = done != nullptr && (may_be_skipped || !unsettled.empty())
+                             ? std::make_shared<CheckedEvent>(job_number_, std::move(unsettled))
+                             : nullptr;
+    const auto work = [sort, data, arena, checked](Chain& chain) {
+        sort->driver->enqueue(chain, data, arena);
+        if (checked) {
+            checked->read_outcome(chain, arena.error_flag());
+        }
+    };
+    try {
+        launches_ += timeline_.add(work, std::move(after), watcher_, done);
+        if (checked) {
+            // Waiting for a user event flushes no queue.
+            queue_.flush();
+            *done = checked->publish(*done);
+        }
+    } catch (...) {
+        if (checked) {
+            // Its read may still be under way.
+            clFinish(queue_());
+        }
+        throw;
+    }
     return sort;
 }
 
@@ -112,7 +137,7 @@ Mishaps Engine::finish() {
     queue_.finish();
     cl_uint error_flag = 0;
     const auto collect = [&](Chain& chain) {
-        chain.read(error_flag_, error_flag);
+        chain.read({error_flag_}, error_flag);
         chain.clear({error_flag_}, sizeof error_flag);
     };
     try {
@@ -121,6 +146,7 @@ Mishaps Engine::finish() {
         timeline_.add(collect, {}, {}, nullptr);
         lock.unlock();
         queue_.finish();
+        CheckedEvent::settle_ended();
         return {failed, error_flag};
     } catch (...) {
         // The read may still be under way.

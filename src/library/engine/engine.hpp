@@ -90,6 +90,7 @@ private:
     cl::Buffer error_flag_;
     cl::Buffer ignored_flag_;
 
+    cl_uint job_number_ = 0;  ///< Of the latest.
     std::atomic<std::uint64_t> launches_ = 0;
     Watcher watcher_;
 };

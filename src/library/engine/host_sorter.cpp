@@ -15,13 +15,6 @@ HostPointers advance(const Request& request, const HostPointers& data, std::uint
             data.values != nullptr ? data.values + begin * request.value_bytes : nullptr};
 }
 
-void keep_room(HostArray& array, const Use& use) {
-    if (array.bytes() < use.bytes()) {
-        array = {};
-        array = {use.size, use.element_bytes};
-    }
-}
-
 bool suits_pieces(const Request& request) {
     if (request.more_count() > 0) {
         throw TooLittleMemory{
@@ -108,7 +101,8 @@ void HostSorter::sort_in_pieces(const Request& request, Job job) {
     const PiecePlan& plan = job.plan;
     for (const Batch& batch : plan.batches) {
         if (batch.request.count > plan.largest.count) {
-            for_operands(keep_room, runs_, operands_of(batch.request));
+            for_operands([](HostArray& run, const Use& use) { run.make_room(use.size, use.element_bytes); }, runs_,
+                         operands_of(batch.request));
         }
     }
     prepare_outputs(request, job);
@@ -172,7 +166,7 @@ void HostSorter::sort_long_range(const Batch& range, const Job& job) {
     });
 
     const Runs runs{sorted.keys, request.type, request.order(), request.count, size};
-    transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, [&](std::uint64_t index) {
+    const auto merged = [&](std::uint64_t index) {
         Piece piece{part(index), {}, advance(request, job.to, range.begin + index * size)};
         const std::vector<std::uint64_t> begins = runs.cut(index * size);
         const std::vector<std::uint64_t> ends = runs.cut(index * size + piece.request.count);
@@ -182,7 +176,17 @@ void HostSorter::sort_long_range(const Batch& range, const Job& job) {
             piece.from.values.emplace_back(slice.values, (ends[run] - begins[run]) * request.value_bytes);
         }
         return piece;
-    });
+    };
+    try {
+        transfer_.carry_pieces(job.plan.largest, job.method, job.plan.scratch, pieces, merged);
+    } catch (...) {
+        // The runs hold every entry, and equal keys in their first order.
+        const auto put_back = [](const Use& use, std::byte* to, const std::byte* from) {
+            copy_bytes(to, from, to != nullptr ? use.bytes() : 0);
+        };
+        for_operands(put_back, operands_of(request), advance(request, job.to, range.begin), sorted);
+        throw;
+    }
 }
 
 // The first k overall are among the first k of each piece. Where those would be most of the keys, all are sorted.
@@ -226,6 +230,7 @@ void HostSorter::select(const Request& request, const Job& job) {
 
 void HostSorter::trim(std::uint64_t most_bytes) {
     engine_.trim(most_bytes);
+    transfer_.trim(most_bytes);
     if (runs_.keys.bytes() + runs_.values.bytes() > most_bytes) {
         runs_ = {};
     }

@@ -8,16 +8,18 @@
 namespace clsort {
 namespace {
 
-void carry_piece(Memory& memory, const Piece& piece, const DeviceData& staging, const std::function<void()>& sort) {
+void upload(Memory& memory, const Piece& piece, const DeviceData& staging) {
     for_operands([&](const HostParts& parts, const DeviceArray& array) { memory.upload(parts, array.buffer); },
                  piece.from, staging);
-    sort();
-    const auto download = [&](const Use& use, const DeviceArray& array, std::byte* to) {
+}
+
+void download(Memory& memory, const Piece& piece, const DeviceData& staging) {
+    const auto fetch = [&](const Use& use, const DeviceArray& array, std::byte* to) {
         if (use.written && to != nullptr) {
             memory.download(array.buffer, {to, use.bytes()});
         }
     };
-    for_operands(download, operands_of(piece.request), staging, piece.to);
+    for_operands(fetch, operands_of(piece.request), staging, piece.to);
 }
 
 void sort_in_place(Engine& engine, const Request& request, const Method& method, const HostPointers& data) {
@@ -41,7 +43,7 @@ void sort_in_place(Engine& engine, const Request& request, const Method& method,
 }  // namespace
 
 Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to) {
-    Piece piece{request, {}, to};
+    Piece piece{request, {}, to, from};
     // What the job leaves unwritten must come back as it was.
     const bool leaves_keys_out =
         segment_begin(request, from.offsets, request.segment_count()) - segment_begin(request, from.offsets, 0) <
@@ -78,13 +80,23 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
         aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.unit() == 0);
     };
     for_operands(test, operands_of(request), data);
+    Backup& backup = backups_.front();
     if (engine_.memory().works_in_place() && aligned) {
-        sort_in_place(engine_, request, method, data);
+        backup.take(request, data, data);
+        backup.guard([&] { sort_in_place(engine_, request, method, data); });
         return;
     }
     const DeviceData staging = stage(request, method, scratch, 1).front();
-    carry_piece(engine_.memory(), piece_of(request, data, data), staging,
-                [&] { engine_.enqueue(request, method, staging, {}, nullptr, Engine::Faults::ignored); });
+    const Piece piece = piece_of(request, data, data);
+    const auto sort = [&] {
+        upload(engine_.memory(), piece, staging);
+        engine_.enqueue(request, method, staging, {}, nullptr, Engine::Faults::ignored);
+    };
+    // Until the download both only read the caller's arrays.
+    parallel_claims(cores_for(request.count, light_grain) > 1 ? 2 : 1, 2, [&](unsigned /*worker*/, std::uint64_t task) {
+        task == 0 ? sort() : backup.take(request, data, data);
+    });
+    backup.guard([&] { download(engine_.memory(), piece, staging); });
 }
 
 void HostTransfer::carry_pieces(const Request& largest, const Method& method, std::uint64_t scratch,
@@ -99,13 +111,22 @@ void HostTransfer::carry_pieces(const Request& largest, const Method& method, st
     std::mutex device;
     parallel_claims(lanes, count, [&](unsigned lane, std::uint64_t index) {
         const Piece mine = piece(index);
-        carry_piece(*lanes_[lane], mine, stagings[lane], [&] {
+        upload(*lanes_[lane], mine, stagings[lane]);
+        backups_[lane].take(mine.request, mine.source, mine.to);
+        {
             const std::lock_guard lock{device};
             cl::Event done;
-            engine_.enqueue(mine.request, method, stagings[lane], {}, &done);
+            engine_.enqueue(mine.request, method, stagings[lane], {}, &done, Engine::Faults::ignored);
             done.wait();
-        });
+        }
+        backups_[lane].guard([&] { download(*lanes_[lane], mine, stagings[lane]); });
     });
+}
+
+void HostTransfer::trim(std::uint64_t most_bytes) {
+    if (backups_.front().bytes() + backups_.back().bytes() > most_bytes) {
+        backups_ = {};
+    }
 }
 
 }  // namespace clsort

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "engine/backup.hpp"
 #include "engine/engine.hpp"
 
 namespace clsort {
@@ -13,6 +15,7 @@ struct Piece {
     Request request;
     Operands<HostParts> from;  ///< What is uploaded: each array's parts, end to end.
     HostPointers to;           ///< Where the results go; null for one that is not wanted.
+    HostPointers source{};     ///< The arrays of `from`, if each is in one part.
     HostArray offsets{};       ///< Memory that `from` may refer to.
 };
 
@@ -20,6 +23,7 @@ struct Piece {
 Piece piece_of(const Request& request, const HostPointers& from, const HostPointers& to);
 
 /// Takes host data to the device, has it sorted, and brings it back. Its calls return when the results are there.
+/// If one throws, each array that it sorts in place holds its input, or a piece of it the result.
 class HostTransfer {
 public:
     explicit HostTransfer(Engine& engine) : engine_{engine} {}
@@ -32,6 +36,9 @@ public:
     void carry_pieces(const Request& largest, const Method& method, std::uint64_t scratch, std::uint64_t count,
                       const std::function<Piece(std::uint64_t)>& piece);
 
+    /// Frees the host memory that is kept between sorts, if it is more than this.
+    void trim(std::uint64_t most_bytes);
+
     static constexpr unsigned lanes = 2;
 
 private:
@@ -39,6 +46,7 @@ private:
 
     Engine& engine_;
     std::vector<std::unique_ptr<Memory>> lanes_;  ///< Each has a queue of its own.
+    std::array<Backup, lanes> backups_;
 };
 
 }  // namespace clsort

@@ -59,7 +59,7 @@ void rehearse(Programs& programs, const Scene& scene, cl::CommandQueue& queue, s
     const std::vector<std::uint64_t> sizes = scratch_for(scene.problem).buffers(packing);
     std::vector<cl::Buffer> buffers(sizes.size());
     std::ranges::transform(sizes, buffers.begin(), [&](std::uint64_t bytes) { return zeros(queue, bytes); });
-    const Arena arena{buffers, {packing, sizes}, zeros(queue, sizeof(cl_uint))};
+    const Arena arena{buffers, {packing, sizes}, zeros(queue, device::ERROR_FLAG_WORDS * sizeof(cl_uint)), 1};
     DeviceData arrays;
     for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; },
                  operands_of(request), arrays);

@@ -29,6 +29,7 @@ struct DeviceFacts {
     bool has_double = false;  ///< No sort needs it.
     bool shares_host_memory = false;
     bool simulated = false;          ///< Oclgrind.
+    bool emulated = false;           ///< Software that stands in for a GPU or an accelerator, or the simulator.
     bool ends_long_loops = false;    ///< llvmpipe leaves any loop after 65535 rounds.
     bool compiles_natively = false;  ///< PoCL lets a kernel use the processor's own instructions.
 

@@ -49,7 +49,8 @@ BoundsArgument bounds_argument(const Request& request, const DeviceData& data, c
                                 request.count,
                                 data.offsets.offset,
                                 data.live_count.offset,
-                                request.live_bytes};
+                                request.live_bytes,
+                                arena.job_number()};
     return {extent, request.has_offsets() ? data.offsets.buffer() : nullptr,
             request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()()};
 }

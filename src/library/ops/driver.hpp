@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/records.hpp"
 #include "ops/problem.hpp"
-#include "ops/records.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/programs.hpp"
 

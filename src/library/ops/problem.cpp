@@ -34,7 +34,7 @@ std::string Problem::group_options(unsigned group, bool wide, unsigned registers
     const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
     const bool capped = ptx && registers > 0;
     return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", key_options(), group,
-                       wide, ptx, facts.kind == DeviceKind::cpu, capped,
+                       wide, ptx, facts.kind >= DeviceKind::accelerator, capped,
                        capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
 }
 

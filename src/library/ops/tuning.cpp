@@ -18,7 +18,7 @@ Tuning tuning_of(Family family) {
 }
 
 Tuning own_tuning(const DeviceFacts& facts) {
-    const Family nvidia = facts.nvidia_major == 8 ? Family::compact : Family::hopper;
+    const Family nvidia = facts.nvidia_major == 9 ? Family::hopper : Family::compact;
     Tuning tuning = tuning_of(facts.nvidia_major >= 8 ? nvidia : Family::portable);
     // AMD lets one group take all of a compute unit's local memory, which leaves no other to run while it waits.
     if (facts.is_gpu_of("Advanced Micro Devices") || facts.is_gpu_of("AMD")) {

@@ -11,7 +11,7 @@
 
 namespace clsort {
 
-/// The local memory that a kernel may declare on NVIDIA's GPUs before Hopper.
+/// The local memory that a kernel may declare on NVIDIA's GPUs other than Hopper.
 inline constexpr unsigned compact_local_kib = 48;
 
 /// A work-group that drivers which refuse larger ones still launch.
@@ -20,8 +20,8 @@ inline constexpr unsigned small_group = 64;
 /// Devices that get the same tuning.
 enum class Family {
     portable,
-    compact,  ///< NVIDIA's compute capability 8, the first with the warp instructions.
-    hopper,   ///< From compute capability 9 on, kernels may declare more local memory than the driver reports.
+    compact,  ///< NVIDIA's, from compute capability 8 on, which brought the warp instructions.
+    hopper,   ///< At compute capability 9, kernels may declare more local memory than the driver reports.
 };
 
 /// What all operations share.

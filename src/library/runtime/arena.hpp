@@ -27,8 +27,11 @@ private:
 /// The scratch that is still free. Operations get it by value, so what one takes is free again when it returns.
 class Arena {
 public:
-    Arena(std::vector<cl::Buffer> buffers, Packer packer, cl::Buffer error_flag)
-        : buffers_{std::move(buffers)}, packer_{std::move(packer)}, error_flag_{std::move(error_flag)} {}
+    Arena(std::vector<cl::Buffer> buffers, Packer packer, cl::Buffer error_flag, cl_uint job_number)
+        : buffers_{std::move(buffers)},
+          packer_{std::move(packer)},
+          error_flag_{std::move(error_flag)},
+          job_number_{job_number} {}
 
     /// What is left serves the operations that are nested in `scratch`.
     Regions take(const Scratch& scratch) {
@@ -40,13 +43,16 @@ public:
         return regions;
     }
 
-    /// One word, which a kernel sets if it finds its input bad.
+    /// What a kernel sets if it finds its input bad: see kernels/core/Records.h.
     [[nodiscard]] const cl::Buffer& error_flag() const { return error_flag_; }
+    /// Differs from that of each earlier job with this flag, and is not 0.
+    [[nodiscard]] cl_uint job_number() const { return job_number_; }
 
 private:
     std::vector<cl::Buffer> buffers_;
     Packer packer_;
     cl::Buffer error_flag_;
+    cl_uint job_number_;
 };
 
 }  // namespace clsort

@@ -49,9 +49,9 @@ void Chain::clear(const DeviceArray& array, std::size_t bytes) {
     });
 }
 
-void Chain::read(const cl::Buffer& buffer, cl_uint& word) {
+void Chain::read(const DeviceArray& words, cl_uint& word) {
     append(false, [&](auto* after, cl::Event* event) {
-        queue_.enqueueReadBuffer(buffer, CL_FALSE, 0, sizeof word, &word, after, event);
+        queue_.enqueueReadBuffer(words.buffer, CL_FALSE, words.offset * sizeof word, sizeof word, &word, after, event);
     });
 }
 

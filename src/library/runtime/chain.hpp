@@ -69,8 +69,8 @@ public:
     /// Sets the first bytes of an array of bytes to zero.
     void clear(const DeviceArray& array, std::size_t bytes);
 
-    /// Copies a buffer's first word to `word`, which must last until that has run.
-    void read(const cl::Buffer& buffer, cl_uint& word);
+    /// Copies the first of an array of words to `word`, which must last until that has run.
+    void read(const DeviceArray& words, cl_uint& word);
 
     /// An event that completes with everything enqueued so far, even if that is nothing.
     cl::Event completion();

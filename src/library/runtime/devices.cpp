@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "os/signals.hpp"
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
 
@@ -87,7 +88,7 @@ unsigned lanes_in_unit(const DeviceFacts& facts) {
 /// The least is the best. Two drivers for one CPU tell different clocks and widths, so there only the cores count.
 auto preference(const DeviceFacts& facts) {
     const std::uint64_t rate = facts.kind == DeviceKind::cpu ? 1 : lanes_in_unit(facts) * std::max(facts.clock_mhz, 1U);
-    return std::tuple{!facts.obstacle.empty(), facts.kind, ~(rate * facts.compute_units)};
+    return std::tuple{!facts.obstacle.empty(), facts.emulated, facts.kind, ~(rate * facts.compute_units)};
 }
 
 /// Whether `wanted` picks this one of `count` names. A number is an index if it can be, and a number of
@@ -109,6 +110,16 @@ std::string flag_text(const char* flag, const std::optional<std::string>& value)
 
 }  // namespace
 
+void recognise_software(DeviceFacts& facts) {
+    facts.simulated = facts.platform == "Oclgrind";
+    facts.ends_long_loops = facts.name.starts_with("llvmpipe");
+    const bool emulator = lower(facts.name + facts.platform).find("emulat") != npos;
+    facts.emulated = facts.simulated || emulator || (facts.ends_long_loops && facts.kind != DeviceKind::cpu);
+    // It is a CPU's runtime under another name, and needs a CPU's kernels.
+    facts.kind = emulator ? DeviceKind::cpu : facts.kind;
+    facts.compiles_natively = facts.platform == "Portable Computing Language";
+}
+
 DeviceFacts read_facts(const cl::Device& device) {
     DeviceFacts facts;
     facts.name = clean(device.getInfo<CL_DEVICE_NAME>());
@@ -129,9 +140,7 @@ DeviceFacts read_facts(const cl::Device& device) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     facts.version = clean(device.getInfo<CL_DEVICE_VERSION>());
     facts.obstacle = find_obstacle(device, facts.version, extensions);
-    facts.simulated = facts.platform == "Oclgrind";
-    facts.ends_long_loops = facts.name.starts_with("llvmpipe");
-    facts.compiles_natively = facts.platform == "Portable Computing Language";
+    recognise_software(facts);
     facts.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
     if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &facts.nvidia_major);
@@ -148,6 +157,8 @@ Inventory take_inventory() {
     // PoCL crashes if two threads find its devices at once.
     static std::mutex discovery;
     const std::lock_guard lock{discovery};
+    // Drivers start their threads here. Ctrl-C must not end the linker that one of those runs.
+    const os::InterruptsHeld held;
     std::vector<cl::Platform> platforms;
     try {
         cl::Platform::get(&platforms);
@@ -158,6 +169,11 @@ Inventory take_inventory() {
     }
     if (const std::string causes = hardships() + fork_hint(); platforms.empty() && !causes.empty()) {
         throw Error{Fault::no_device, "no OpenCL driver is installed, or none could be loaded.{}", causes};
+    }
+    if (platforms.empty() && conda_hides_drivers()) {
+        throw Error{Fault::no_device,
+                    "this conda environment's OpenCL loader does not see the system's drivers. Install ocl-icd-system "
+                    "from conda-forge, or set OCL_ICD_VENDORS=/etc/OpenCL/vendors"};
     }
     if (platforms.empty()) {
         throw Error{Fault::no_device,

@@ -31,6 +31,9 @@ struct Inventory {
     std::map<unsigned, std::string> troubles{};  ///< The errors that ended the listing of some platforms.
 };
 
+/// Sets the facts that follow from the names of a device and its platform.
+void recognise_software(DeviceFacts& facts);
+
 DeviceFacts read_facts(const cl::Device& device);
 
 /// Build options that the device's driver needs for any kernel, each after a space.

@@ -1,13 +1,14 @@
 #include "runtime/hardship.hpp"
 
 #include "base/text.hpp"
+#include "os/file.hpp"
 #include "os/path.hpp"
 #include "os/system.hpp"
+#include "runtime/opencl.hpp"
 
 namespace clsort {
-namespace {
 
-std::filesystem::path cache_folder() {
+std::filesystem::path pocl_cache_folder() {
     const auto variable = [](const char* name) { return os::path_of(os::environment(name)); };
     if (!variable("POCL_CACHE_DIR").empty()) {
         return variable("POCL_CACHE_DIR");
@@ -18,21 +19,17 @@ std::filesystem::path cache_folder() {
     return variable("HOME").empty() ? "/tmp/pocl/kcache" : variable("HOME") / ".cache/pocl/kcache";
 }
 
-}  // namespace
-
-std::filesystem::path existing_cache_folder() {
+std::string pocl_cache_trouble() {
     std::error_code ignored;
-    std::filesystem::path folder = std::filesystem::absolute(cache_folder(), ignored);
+    std::filesystem::path folder = std::filesystem::absolute(pocl_cache_folder(), ignored);
     while (!std::filesystem::exists(folder, ignored) && folder.has_relative_path()) {
         folder = folder.parent_path();
     }
-    return folder;
-}
-
-bool is_full(const std::filesystem::path& folder) {
-    // A failed call reports all the space there can be.
-    std::error_code ignored;
-    return std::filesystem::space(folder, ignored).available < 4 << 20;
+    // A failed call reports all the space there can be. One build takes a few MiB while it runs.
+    if (std::filesystem::space(folder, ignored).available < 16 << 20) {
+        return fmt::format("The disk of '{}' is full", os::text_of(folder));
+    }
+    return os::may_write_in(folder) ? "" : fmt::format("'{}' is read-only", os::text_of(folder));
 }
 
 std::string hardships() {
@@ -41,11 +38,20 @@ std::string hardships() {
         text += fmt::format(" This process is limited to {} of address space (ulimit -v), and drivers need a lot.",
                             format_bytes(*limit));
     }
-    if (const auto folder = existing_cache_folder(); is_full(folder)) {
-        text += fmt::format(" The disk of '{}' is full, and drivers keep the kernels that they build there.",
-                            os::text_of(folder));
+    if (const std::string trouble = pocl_cache_trouble(); !trouble.empty()) {
+        text += fmt::format(" {}, and drivers keep the kernels that they build there.", trouble);
     }
     return text;
+}
+
+bool conda_hides_drivers() {
+    std::error_code absent;
+    const bool has_drivers = !std::filesystem::is_empty("/etc/OpenCL/vendors", absent) && !absent;
+    // The loader lies in the environment's lib/.
+    const std::filesystem::path loader =
+        os::path_of(os::library_holding(reinterpret_cast<const void*>(&clGetPlatformIDs)));
+    return has_drivers && os::environment("OCL_ICD_VENDORS").empty() &&
+           std::filesystem::exists(loader.parent_path() / "../conda-meta", absent);
 }
 
 }  // namespace clsort

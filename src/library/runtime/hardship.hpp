@@ -6,13 +6,16 @@
 
 namespace clsort {
 
-/// Where PoCL keeps the kernels that it builds, or else the nearest folder above that exists.
-std::filesystem::path existing_cache_folder();
+/// Where PoCL keeps the kernels that it builds.
+std::filesystem::path pocl_cache_folder();
 
-/// Whether a folder's disk is too full for a driver's builds.
-bool is_full(const std::filesystem::path& folder);
+/// Why PoCL could keep no build there, as a sentence without its full stop. Usually "".
+std::string pocl_cache_trouble();
 
-/// A sentence for each such lack, each after a space. Mostly empty.
+/// Hints to append to a driver's error (a low `ulimit -v`, a full disk), each after a space. Usually "".
 std::string hardships();
+
+/// Whether the process has conda's own OpenCL loader, and the system has drivers, which that loader ignores.
+bool conda_hides_drivers();
 
 }  // namespace clsort

@@ -8,6 +8,8 @@
 
 #include "base/text.hpp"
 #include "os/path.hpp"
+#include "os/signals.hpp"
+#include "runtime/devices.hpp"
 #include "runtime/hardship.hpp"
 
 namespace clsort {
@@ -34,11 +36,11 @@ std::string build_log(const cl::Program& program, const cl::Device& device, cons
 
 }  // namespace
 
-Programs::Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir, std::string common_options)
+Programs::Programs(cl::Context context, cl::Device device, DeviceFacts facts, std::filesystem::path kernel_dir)
     : context_{std::move(context)},
       device_{std::move(device)},
-      kernel_dir_{std::move(kernel_dir)},
-      common_options_{std::move(common_options)} {
+      facts_{std::move(facts)},
+      kernel_dir_{std::move(kernel_dir)} {
     const auto replaced = [&](const EmbeddedFile& file) {
         std::error_code unreadable;
         return std::filesystem::exists(kernel_dir_ / file.name, unreadable);
@@ -101,24 +103,32 @@ Programs::Source Programs::expand(const std::string& file) const {
     return source;
 }
 
-Programs::Build Programs::build(std::string_view file, const std::string& options) const {
+cl::Program Programs::build(std::string_view file, const std::string& options) const {
+    // PoCL's compiler would end the process.
+    if (const std::string trouble = facts_.compiles_natively ? pocl_cache_trouble() : ""; !trouble.empty()) {
+        throw DeviceFailure{Fault::failure,
+                            "{}, and PoCL builds its kernels there. POCL_CACHE_DIR names another folder", trouble};
+    }
     const Source source = expand(std::string{file});
-    cl::Program program{context_, source.text};
-    // The C call, because CLHPP's loses the status if the driver then has no log to give.
-    const cl::Error outcome{
-        clBuildProgram(program(), 1, &device_(), (options + common_options_).c_str(), nullptr, nullptr),
-        "clBuildProgram"};
-    if (outcome.err() == CL_SUCCESS) {
-        return program;
+    const std::string all_options = options + driver_options(facts_);
+    // On Ctrl-C, LLVM's handler deletes the files of the build under way, which then fails like one of bad source.
+    // So a build has failed only if it does so again with Ctrl-C held off.
+    constexpr int most_attempts = 3;
+    for (int attempt = 1;; ++attempt) {
+        const os::InterruptsHeld held{attempt > 1};
+        cl::Program program{context_, source.text};
+        // The C call, because CLHPP's loses the status if the driver then has no log to give.
+        const cl::Error outcome{clBuildProgram(program(), 1, &device_(), all_options.c_str(), nullptr, nullptr),
+                                "clBuildProgram"};
+        if (outcome.err() == CL_SUCCESS) {
+            return program;
+        }
+        if (outcome.err() != CL_BUILD_PROGRAM_FAILURE || attempt == most_attempts || !kernel_dir_.empty() ||
+            !supplied_.empty()) {
+            throw KernelFailure{Fault::failure, "{} did not compile: {}\n{}", file, describe(outcome),
+                                build_log(program, device_, source.origins)};
+        }
     }
-    KernelFailure failure{Fault::failure, "{} did not compile: {}\n{}", file, describe(outcome),
-                          build_log(program, device_, source.origins)};
-    // Any other status, or a build on a full disk, may come out better next time.
-    if ((outcome.err() != CL_BUILD_PROGRAM_FAILURE && outcome.err() != CL_INVALID_BUILD_OPTIONS) ||
-        !hardships().empty()) {
-        throw KernelFailure{failure};
-    }
-    return failure;
 }
 
 cl::Program Programs::program(std::string_view file, const std::string& options) {
@@ -126,14 +136,11 @@ cl::Program Programs::program(std::string_view file, const std::string& options)
     std::unique_lock lock{mutex_};
     if (!built_.contains(id)) {
         lock.unlock();
-        Build fresh = build(file, options);
+        cl::Program fresh = build(file, options);
         lock.lock();
         built_.emplace(id, std::move(fresh));
     }
-    if (const auto* failure = std::get_if<KernelFailure>(&built_.at(id))) {
-        throw KernelFailure{*failure};
-    }
-    return std::get<cl::Program>(built_.at(id));
+    return built_.at(id);
 }
 
 cl::Kernel Programs::kernel(std::string_view file, const std::string& options, const char* name) {

@@ -6,11 +6,11 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
+#include "model/device_facts.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort {
@@ -37,11 +37,10 @@ auto blame_kernels(Work work) {
 /// Builds kernel files for one device, each with given options once. Threads may share it, and build side by side.
 class Programs {
 public:
-    /// Files in `kernel_dir`, unless it is empty, stand in for the embedded ones of the same name. Every build gets
-    /// `common_options`.
-    Programs(cl::Context context, cl::Device device, std::filesystem::path kernel_dir, std::string common_options);
+    /// Files in `kernel_dir`, unless it is empty, stand in for the embedded ones of the same name.
+    Programs(cl::Context context, cl::Device device, DeviceFacts facts, std::filesystem::path kernel_dir);
 
-    /// The same kernel object each time. Source that did not compile is not tried again.
+    /// The same kernel object each time.
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
 
     /// Adds a file, or stands in for one. It comes before any build, and before threads share this.
@@ -52,8 +51,6 @@ public:
     [[nodiscard]] const std::filesystem::path& kernel_dir() const { return kernel_dir_; }
 
 private:
-    using Build = std::variant<cl::Program, KernelFailure>;
-
     struct Source {
         std::string text;
         std::vector<std::string> origins;  ///< "file:line" for each of its lines.
@@ -61,16 +58,16 @@ private:
 
     [[nodiscard]] std::string read(const std::string& file) const;
     [[nodiscard]] Source expand(const std::string& file) const;
-    [[nodiscard]] Build build(std::string_view file, const std::string& options) const;
+    [[nodiscard]] cl::Program build(std::string_view file, const std::string& options) const;
     cl::Program program(std::string_view file, const std::string& options);
 
     cl::Context context_;
     cl::Device device_;
+    DeviceFacts facts_;
     std::filesystem::path kernel_dir_;
-    std::string common_options_;
     std::map<std::string, std::string> supplied_;
     std::mutex mutex_;  ///< For the two maps below.
-    std::map<std::string, Build> built_;
+    std::map<std::string, cl::Program> built_;
     std::map<std::string, cl::Kernel> kernels_;
 };
 

@@ -254,11 +254,11 @@ auto with_auditor(const Request& request, const HostPointers& data, std::uint64_
 
 }  // namespace
 
-Audit::Audit(const Request& request, const HostPointers& data)
+Audit::Audit(const Request& request, const HostPointers& data, Witness witness)
     : request_{request}, data_{data}, salt_{mix_bits(std::random_device{}())} {
     const bool whole_top = request.payload == Payload::top && !request.is_segmented();
     if (!request.is_plain() || request.has_wide_values() || !(request.is_sort() || whole_top)) {
-        replay_.emplace(request, data);
+        replay_.emplace(request, data, witness);
         return;
     }
     const Findings input = with_auditor(request, data, salt_, [](const auto& auditor) { return auditor.read_input(); });

@@ -17,7 +17,7 @@ namespace clsort {
 class Audit {
 public:
     /// Reads the input. The offsets must be right, and the count known.
-    Audit(const Request& request, const HostPointers& data);
+    Audit(const Request& request, const HostPointers& data, Witness witness = Witness::host_sort);
 
     /// Once the arrays are sorted: what is wrong with them, if anything.
     [[nodiscard]] std::optional<std::string> find_fault() const;

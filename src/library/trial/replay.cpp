@@ -5,23 +5,28 @@
 #include <cstring>
 
 #include "ops/operation.hpp"
+#include "trial/reference.hpp"
 
 namespace clsort {
 
-Replay::Replay(const Request& request, const HostPointers& data)
+Replay::Replay(const Request& request, const HostPointers& data, Witness witness)
     : uses_{operands_of(request)}, data_{data}, expected_{allocate_operands(request)} {
     const auto copy = [](HostArray& to, const std::byte* from) {
         copy_bytes(to.data(), from, from != nullptr ? to.bytes() : 0);
     };
     for_operands(copy, expected_, data);
-    find_job(request.job_number())->on_host(request, pointers_to(expected_));
+    if (witness == Witness::reference) {
+        expected_ = reference_sort(request, expected_);
+    } else {
+        find_job(request.job_number())->on_host(request, pointers_to(expected_));
+    }
 }
 
 std::optional<std::string> Replay::find_fault() const {
     std::optional<std::string> fault;
     const auto compare = [&](const Use& use, const HostArray& expected, const std::byte* found) {
         if (use.written && use.size > 0 && found != nullptr && std::memcmp(expected.data(), found, use.bytes()) != 0) {
-            fault = fmt::format("the {} differ from the host's", use.name);
+            fault = fmt::format("the {} differ from those of a second sort", use.name);
         }
     };
     for_operands(compare, uses_, expected_, data_);

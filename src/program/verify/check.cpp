@@ -9,7 +9,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "verify/standing.hpp"
+#include "trial/standing.hpp"
 
 namespace clsort {
 namespace {

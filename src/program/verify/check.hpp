@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "verify/reference.hpp"
+#include "trial/reference.hpp"
 
 namespace clsort {
 

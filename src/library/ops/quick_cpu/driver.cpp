@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/records.hpp"
 #include "ops/operation.hpp"
-#include "ops/records.hpp"
 
 namespace clsort {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "model/records.hpp"
 #include "ops/radix/tuning.hpp"
-#include "ops/records.hpp"
 #include "ops/scenes.hpp"
 
 namespace clsort {

@@ -11,7 +11,7 @@ namespace clsort {
 
 namespace device::cpu {
 #include "kernels/radix_cpu/Records.h"
-#include "ops/records.hpp"
+#include "model/records.hpp"
 }  // namespace device::cpu
 
 namespace {

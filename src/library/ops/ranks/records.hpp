@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/records.hpp"
+#include "model/records.hpp"
 
 namespace clsort::device::ranks {
 #include "kernels/ranks/Records.h"

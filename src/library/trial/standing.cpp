@@ -1,4 +1,4 @@
-#include "verify/standing.hpp"
+#include "trial/standing.hpp"
 
 namespace clsort {
 namespace {

@@ -1,4 +1,4 @@
-#include "verify/reference.hpp"
+#include "trial/reference.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "os/system.hpp"
-#include "verify/standing.hpp"
+#include "trial/standing.hpp"
 
 namespace clsort {
 namespace {
