@@ -109,11 +109,11 @@ TEST_F(Files, OtherSortsSpellingsGetAHint) {
     EXPECT_TRUE(fails("printf 'PAR1\\025\\004' | clsort sort", 2, "Parquet"));
 }
 
-TEST_F(Files, ANameThatPromisesAnotherFormatGetsAWarning) {
+TEST_F(Files, ANameThatPromisesAnotherFormatIsRefused) {
     write("t.csv", "n\n2\n1\n");
     for (const std::string name : {"out.parquet", "out.npy", "out.tsv"}) {
-        EXPECT_TRUE(contains(shell("clsort sort t.csv -o " + name).err, "'" + name + "' was written as text"));
-        EXPECT_EQ(read(name), "n\n1\n2\n");
+        EXPECT_TRUE(fails("clsort sort t.csv -o " + name, 2, "'" + name + "' promises something else"));
+        EXPECT_FALSE(std::filesystem::exists(folder_ / name));
     }
     EXPECT_EQ(shell("clsort sort t.csv -o out.csv.gz").err, "");
 }

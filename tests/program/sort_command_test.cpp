@@ -32,13 +32,13 @@ TEST_F(SortCommand, WholeRowsMoveWithEveryAlgorithm) {
     }
 }
 
-TEST_F(SortCommand, ASmallFileNeedsNoDriverUnlessADeviceIsNamed) {
+TEST_F(SortCommand, AFileNeedsNoDriverUnlessADeviceIsNamed) {
     const std::string without = "OCL_ICD_VENDORS=. clsort sort ";
     write("t.csv", "word,n\nb,2\na,2\nc,1\n");
     EXPECT_EQ(output(without + "t.csv -c n -c word"), "word,n\nc,1\na,2\nb,2\n");
     EXPECT_TRUE(fails(without + "t.csv -c n -t all", 3, "OpenCL"));
     EXPECT_TRUE(fails(without + "t.csv -c n -a radix", 3, "OpenCL"));
-    EXPECT_TRUE(fails("seq 2200000 | " + without, 3, "OpenCL"));
+    EXPECT_EQ(output("seq 2200000 | " + without + "-r | sed -n 1p"), "2200000\n");
 }
 
 TEST_F(SortCommand, AgreesWithTheSystemSort) {

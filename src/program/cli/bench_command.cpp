@@ -60,6 +60,9 @@ int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
     std::optional<Output> plot;
     if (const auto path = arguments.get("plot")) {
         plot.emplace(*path);
+        if (const auto input = os::state_of(arguments.get("input").value_or("")); input && plot->replaces(*input)) {
+            throw Error{Fault::usage, "--plot would replace the keys of --input with a picture; give it another file"};
+        }
     }
     const auto sorter = open_sorter(arguments, methods);
     const std::vector<Contender> contenders = gather(arguments, methods, sorter.get(), peers);

@@ -10,6 +10,7 @@
 #include "cli/pocl.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
+#include "runtime/hardship.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort {
@@ -60,7 +61,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         return 0;
     }
     command->flags = join_flags({command->flags, universal_flags()});
-    const Arguments arguments{command->flags, words};
+    Arguments arguments{command->flags, words};
     if (arguments.has("help")) {
         print_help(program, commands, *command);
         return 0;
@@ -75,6 +76,9 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         const bool file = command->name.empty() && os::may_read(word);
         throw Error{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags", quote(word),
                     program, file ? "'clsort sort FILE' sorts a file, and " : ""};
+    }
+    if (most == npos) {
+        arguments.expand_wildcards();
     }
     prepare_pocl();
     return command->run(arguments);
@@ -109,7 +113,8 @@ int run_program(std::string_view program, const std::vector<Command>& commands, 
     } catch (const std::bad_alloc&) {
         return report(Fault::failure, "out of host memory");
     } catch (const std::exception& error) {
-        return report(Fault::failure, error.what());
+        const std::string hints = hardships();
+        return report(Fault::failure, error.what() + (hints.empty() ? "" : "." + hints));
     }
 }
 

@@ -12,12 +12,6 @@
 namespace clsort {
 namespace {
 
-/// Opening a device takes about as long as the host needs for so many keys; with a cold cache of kernels, far longer.
-constexpr std::uint64_t most_keys_on_host = 1 << 21;
-
-/// A file this large may well have more, so a device is opened while it is read.
-constexpr std::uint64_t large_file_bytes = 16 << 20;
-
 /// Arrays that the caller did not give come out as zeros.
 HostData copy_of(const Request& request, const HostPointers& data, bool written_too) {
     HostData copy = allocate_operands(request);
@@ -56,19 +50,16 @@ std::vector<std::uint64_t> match_keys(const Request& request, const HostArray& k
 
 }  // namespace
 
-DeviceSorter::DeviceSorter(const Arguments& arguments, Method method, bool verify, std::uint64_t file_bytes)
-    : method_{std::move(method)},
-      verify_{verify},
-      needed_{method_ != Method{} || std::ranges::any_of(std::array{"platform", "type", "device", "kernel-dir"},
-                                                         [&](const char* flag) { return arguments.has(flag); })} {
-    opening_ = std::async(needed_ || file_bytes >= large_file_bytes ? std::launch::async : std::launch::deferred,
-                          [&arguments, method = method_] { return open_sorter(arguments, {method}); });
+DeviceSorter::DeviceSorter(const Arguments& arguments, Method method, bool verify, bool on_device)
+    : method_{std::move(method)}, verify_{verify} {
+    if (on_device) {
+        opening_ = std::async([&arguments, method = method_] { return open_sorter(arguments, {method}); });
+    }
 }
 
 void DeviceSorter::sort(const Request& request, const HostPointers& data) {
     const HostData input = verify_ ? copy_of(request, data, false) : HostData{};
     const Audit audit{request, data};
-    needed_ = needed_ || request.count > most_keys_on_host;
     if (info(method_.algorithm).stable || request.payload == Payload::none) {
         call(request, data);
     } else {
@@ -89,7 +80,7 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
 
 void DeviceSorter::call(const Request& request, const HostPointers& data) {
     if (device() == nullptr) {
-        sort_without_device(needed_ ? method_.algorithm : Algorithm::host, request, data);
+        sort_without_device(info(method_.algorithm).on_host ? method_.algorithm : Algorithm::host, request, data);
         return;
     }
     call_sort_host(*device(), method_, request, data);

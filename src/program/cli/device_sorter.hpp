@@ -9,13 +9,11 @@
 
 namespace clsort {
 
-/// Sorts a file's keys on the device that the flags choose, which it opens while the file is read. If they choose none,
-/// it opens one only for more keys than the host sorts in the time that this takes.
+/// Sorts a file's keys on the host, or on the device that the flags choose, which it opens while the file is read.
 class DeviceSorter final : public KeySorter {
 public:
     /// Each result is checked, and a wrong one throws. With `verify`, it is compared with the reference sort.
-    /// `file_bytes` is 0 if it is not known.
-    DeviceSorter(const Arguments& arguments, Method method, bool verify, std::uint64_t file_bytes);
+    DeviceSorter(const Arguments& arguments, Method method, bool verify, bool on_device);
 
     void sort(const Request& request, const HostPointers& data) override;
 
@@ -24,14 +22,13 @@ public:
 
 private:
     /// Waits for it. Null if the host is to sort.
-    clsort_sorter* device() { return needed_ ? opening_.get().get() : nullptr; }
+    clsort_sorter* device() { return opening_.valid() ? opening_.get().get() : nullptr; }
     void call(const Request& request, const HostPointers& data);
 
     void sort_by_network(const Request& request, const HostPointers& data);
 
     Method method_;
     bool verify_;
-    bool needed_;
     std::shared_future<OwnedSorter> opening_;
 };
 

@@ -57,8 +57,8 @@ int start_exercise(const Arguments& arguments) {
     output.write(exercise.starter());
     output.commit();
     if (path != "-") {
-        fmt::print("Wrote {}, with the task at its top. To grade it: clsort exercise grade {}{}\n", path, exercise.name,
-                   path == exercise.file() ? "" : " " + path);
+        fmt::print("Wrote {}, with the task at its top. To grade it: clsort exercise grade {}{}\n", printable(path),
+                   exercise.name, path == exercise.file() ? "" : " " + printable(path));
     }
     return 0;
 }
@@ -75,7 +75,7 @@ std::string read_source(const std::string& path) {
 }
 
 void print_grade(const Exercise& exercise, const Json& grade, bool simulation_wanted) {
-    const auto file = grade["file"].get<std::string>();
+    const std::string file = printable(grade["file"].get<std::string>());
     if (grade["passed"]) {
         const char* unchecked = simulation_wanted ? "; install Oclgrind to check for races too" : "";
         fmt::print("{}: {} passed on {} inputs{}.\n", file, exercise.name, grade["inputs_passed"].get<std::uint64_t>(),

@@ -66,24 +66,25 @@ TableOptions table_options_for(const SortJob& job, const std::string& path, std:
     return options;
 }
 
-std::optional<std::string> misleading_name(const std::string& output, std::string_view format, const SortJob& job) {
+void check_output_name(const std::string& output, std::string_view format, const SortJob& job) {
     const std::string extension = extension_of(output);
     const bool text = format != "npy" && format != "raw";
     const bool foreign = is_one_of(extension, {".parquet", ".feather", ".arrow", ".xlsx", ".xls", ".ods", ".json",
-                                               ".npz", ".zip", ".bz2", ".xz", ".bgz", ".h5", ".pkl"});
+                                               ".npz", ".zip", ".bz2", ".xz", ".lz4", ".h5", ".pkl"});
     const bool other_table =
         format == "tsv" ? extension == ".csv" : extension == ".tsv" && extension_of(job.paths.front()) == ".csv";
     const bool other_kind = (extension == ".npy" && format != "npy") ||
                             (is_one_of(extension, {".bin", ".raw"}) && format != "raw") ||
                             (is_one_of(extension, {".csv", ".tsv", ".txt"}) && !text);
-    if (extension == extension_of(job.paths.front()) ||
+    if (!job.sorts() || extension == extension_of(job.paths.front()) ||
         (!foreign && !other_kind && (!other_table || job.wanted.argsort))) {
-        return std::nullopt;
+        return;
     }
     const char* written =
         text ? "text with the input's own cells and delimiters" : (format == "npy" ? "a .npy array" : "raw keys");
-    return fmt::format("Warning: '{}' was written as {}, whatever its name says; clsort converts no formats.", output,
-                       text && job.wanted.argsort ? "lines of row numbers" : written);
+    throw Error{Fault::usage,
+                "the result would be {}, and the name '{}' promises something else; clsort converts no formats",
+                text && job.wanted.argsort ? "lines of row numbers" : written, output};
 }
 
 }  // namespace clsort

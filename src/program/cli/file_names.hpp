@@ -15,7 +15,7 @@ std::string_view guess_format(const SortJob& job, const std::string& path, std::
 /// The job's options, with what the format and the file's name add.
 TableOptions table_options_for(const SortJob& job, const std::string& path, std::string_view format);
 
-/// A warning, if the name of the result promises another format than it has.
-std::optional<std::string> misleading_name(const std::string& output, std::string_view format, const SortJob& job);
+/// Refuses a name for the result that promises another format than it will have.
+void check_output_name(const std::string& output, std::string_view format, const SortJob& job);
 
 }  // namespace clsort

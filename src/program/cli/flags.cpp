@@ -3,8 +3,10 @@
 #define CXXOPTS_NO_REGEX
 #include <algorithm>
 #include <cxxopts.hpp>
+#include <utility>
 
 #include "base/text.hpp"
+#include "os/console.hpp"
 
 namespace clsort {
 namespace {
@@ -124,6 +126,13 @@ std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uin
         throw Error{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(*text)};
     }
     return parsed;
+}
+
+void Arguments::expand_wildcards() {
+    for (const std::string& operand : std::exchange(operands_, {})) {
+        const std::vector<std::string> paths = os::expand_wildcards(operand);
+        operands_.insert(operands_.end(), paths.begin(), paths.end());
+    }
 }
 
 std::string describe(const std::vector<Flag>& flags) {

@@ -43,6 +43,8 @@ public:
 
     /// The words that are not flags.
     [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+    /// For operands that name files: see os::expand_wildcards().
+    void expand_wildcards();
 
 private:
     std::map<std::string, std::vector<std::string>> values_;

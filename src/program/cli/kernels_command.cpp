@@ -1,6 +1,7 @@
 // clsort kernels
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "formats/input.hpp"
 #include "formats/output.hpp"
@@ -36,7 +37,7 @@ int run_kernels_command(const Arguments& arguments) {
         output.commit();
     }
     fmt::print("Wrote {} files to {}. Edit BitonicSort.cl or OddEvenSort.cl, and give the folder to --kernel-dir.\n",
-               embedded_kernels().size(), os::text_of(folder));
+               embedded_kernels().size(), printable(os::text_of(folder)));
     return 0;
 }
 

@@ -4,8 +4,10 @@
 #include <string>
 #include <thread>
 
+#include "base/text.hpp"
 #include "os/path.hpp"
 #include "os/private_folder.hpp"
+#include "os/signals.hpp"
 #include "os/system.hpp"
 #include "runtime/hardship.hpp"
 
@@ -18,12 +20,22 @@ void prepare_pocl() {
         os::set_environment("POCL_AFFINITY", "1");
     }
     // Without a cache that it can write to, PoCL reports no devices, or builds nothing.
-    if (const std::filesystem::path folder = existing_cache_folder(); !os::may_write_in(folder) || is_full(folder)) {
+    if (!pocl_cache_trouble().empty()) {
         static const os::PrivateFolder cache{"clsort-pocl-"};
         if (!cache.path().empty()) {
             os::set_environment("POCL_CACHE_DIR", os::text_of(cache.path()));
         }
     }
+}
+
+void explain_driver_crashes() {
+    os::set_last_words(
+        printable(fmt::format("clsort: the OpenCL driver, or a kernel, has crashed. {}\n", pocl_cache_advice())));
+}
+
+std::string pocl_cache_advice() {
+    return fmt::format("If PoCL's cache is damaged, deleting the folder '{}' cures that.",
+                       os::text_of(pocl_cache_folder()));
 }
 
 }  // namespace clsort

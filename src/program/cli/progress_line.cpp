@@ -19,7 +19,11 @@ void show_status(std::string_view text) {
 
 ProgressLine::ProgressLine(const Progress& progress) {
     if (os::is_terminal(stderr)) {
-        thread_ = std::thread{[this, &progress] { show(progress); }};
+        try {
+            thread_ = std::thread{[this, &progress] { show(progress); }};
+        } catch (const std::system_error&) {
+            // The sort needs no progress line.
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "cli/pocl.hpp"
 #include "ops/operation.hpp"
 
 namespace clsort {
@@ -143,11 +144,15 @@ OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& m
     const auto text = [](const std::optional<std::string>& given) { return given ? given->c_str() : nullptr; };
     OwnedSorter sorter = call_create({sizeof(clsort_setup), arguments.has("profile") ? 1U : 0U, nullptr,
                                       text(choice.platform), text(choice.type), text(choice.device), text(kernel_dir)});
-    sorter->engine.on_detour = [said = std::make_shared<std::once_flag>(),
+    const bool on_pocl = sorter->engine.facts().compiles_natively;
+    if (on_pocl) {
+        explain_driver_crashes();
+    }
+    sorter->engine.on_detour = [on_pocl, said = std::make_shared<std::once_flag>(),
                                 name = device_name(sorter.get())](const PreparedSort& sort) {
         std::call_once(*said, [&] {
-            tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}", sort.path, name,
-                             sort.detour));
+            tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}{}", sort.path, name,
+                             sort.detour, on_pocl ? "\n" + pocl_cache_advice() : ""));
         });
     };
     return sorter;

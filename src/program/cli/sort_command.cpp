@@ -40,16 +40,13 @@ public:
             refuse_gnu_check(arguments_);
         }
         check_flags_apply(arguments_, format_);
+        check_output_name(arguments_.get("output").value_or(""), format_, job_);
         format_ == "npy" || format_ == "raw" ? take_array() : take_text();
         // Windows cannot replace a file that is open.
         input_.reset();
         output_.commit(opened_);
         line_.erase();
         std::ranges::for_each(notes_, tell);
-        if (const auto warning = misleading_name(arguments_.get("output").value_or(""), format_, job_);
-            warning && job_.sorts()) {
-            tell(*warning);
-        }
         if (disorder_) {
             throw Error{Fault::failure, "{}{}", job_.paths.size() > 1 ? "" : name_of_input(job_.paths.front()) + ": ",
                         *disorder_};
@@ -81,10 +78,15 @@ private:
     /// compressed.
     std::string_view start_input(const std::string& path) {
         opened_.push_back(input_->state());
+        if (job_.wanted.argsort && output_.replaces(input_->state())) {
+            throw Error{Fault::usage, "--argsort would replace {} with its indices; give -o another file",
+                        name_of_input(path)};
+        }
         return reading(path, [&] {
             if (guess_format(job_, path, "") != "raw" || compression_of_name(path) != Compression::none) {
                 input_->expand();
             }
+            output_.follow(*input_);
             return guess_format(job_, path, input_->head(head_bytes));
         });
     }
@@ -97,7 +99,8 @@ private:
         if (!fits_memory && job_.wanted.top > data_bytes) {
             job_.allowed.check_disk(data_bytes);
         }
-        sorter_ = std::make_unique<DeviceSorter>(arguments_, job_.method, arguments_.has("verify"), data_bytes);
+        sorter_ =
+            std::make_unique<DeviceSorter>(arguments_, job_.method, arguments_.has("verify"), job_.allowed.on_device);
     }
 
     void start_writing() {
@@ -222,14 +225,14 @@ private:
                 show(explain_array(layout, axis));
                 return;
             }
-            const bool fits = memory_for(whole) <= job_.allowed.memory;
+            const bool fits = memory_for(whole) <= job_.allowed.for_sorts();
             if (whole.shape.size() > 1 && job_.sorts()) {
                 if (job_.wanted.unique) {
                     throw Error{Fault::usage, "--unique is for an array of one dimension, and this has {}",
                                 whole.shape.size()};
                 }
                 check_host_memory(memory_for(whole), fmt::format("{} keys in several dimensions", whole.count()),
-                                  arguments_.has("memory") ? job_.allowed.memory : os::host_memory());
+                                  arguments_.has("memory") ? job_.allowed.for_sorts() : os::host_memory());
             }
             open_device(whole.count() * layout.type.bytes, fits || whole.shape.size() > 1);
             const bool sized = header > 0 || (input_->size() && size % layout.type.bytes == 0);

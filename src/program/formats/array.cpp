@@ -13,21 +13,24 @@
 namespace clsort {
 namespace {
 
-void swap_bytes(std::span<std::byte> data, unsigned bytes) {
-    parallel_chunks(bytes > 1 ? data.size() / bytes : 0, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+template <class Change>
+void change_each(std::span<std::byte> keys, unsigned bytes, Change change) {
+    parallel_chunks(keys.size() / bytes, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         for (std::uint64_t i = begin; i < end; ++i) {
-            store_element(data.data(), bytes, i,
-                          os::swap_bytes(load_element(data.data(), bytes, i)) >> (64 - 8 * bytes));
+            store_element(keys.data(), bytes, i, change(load_element(keys.data(), bytes, i)));
         }
     });
 }
 
-void add_to_each(std::span<std::byte> keys, std::uint64_t term) {
-    parallel_chunks(keys.size() / 8, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
-        for (std::uint64_t i = begin; i < end; ++i) {
-            store_element(keys.data(), 8, i, load_element(keys.data(), 8, i) + term);
-        }
-    });
+void swap_if_big_endian(const ArrayLayout& layout, std::span<std::byte> keys) {
+    if (const unsigned bytes = layout.type.bytes; layout.big_endian && bytes > 1) {
+        change_each(keys, bytes, [bytes](std::uint64_t key) { return os::swap_bytes(key) >> (64 - 8 * bytes); });
+    }
+}
+
+/// Replaces each key by the one that has the same rank in another order.
+void translate(KeyType type, KeyOrder from, KeyOrder to, std::span<std::byte> keys) {
+    change_each(keys, type.bytes, [=](std::uint64_t key) { return to.key(from.rank(key)); });
 }
 
 /// Sets to[block][a][b] to element(block, a, b), in tiles that suit a transposition.
@@ -81,23 +84,27 @@ Lines lines_along(const ArrayLayout& layout, std::size_t axis) {
     return layout.fortran_order ? Lines{after, *at, before} : Lines{before, *at, after};
 }
 
-// Subtracting one carries NaT round to the top.
-void from_stored(const ArrayLayout& layout, std::span<std::byte> keys) {
-    if (layout.big_endian) {
-        swap_bytes(keys, layout.type.bytes);
-    }
-    if (layout.has_nat()) {
-        add_to_each(keys, ~std::uint64_t{0});
+// NaT is the least integer, and subtracting one carries it round to the top.
+void from_stored(const ArrayLayout& layout, bool descending, std::span<std::byte> keys) {
+    const KeyType type = layout.type;
+    swap_if_big_endian(layout, keys);
+    if (layout.has_nat() && !descending) {
+        change_each(keys, type.bytes, [](std::uint64_t key) { return key - 1; });
+    } else if (type.is_float() && descending) {
+        translate(type, {type, true, FloatOrder::nans_last}, {type, true}, keys);
+    } else if (layout.code == "b1") {
+        change_each(keys, 1, [](std::uint64_t key) { return key != 0 ? 1 : 0; });
     }
 }
 
-void to_stored(const ArrayLayout& layout, std::span<std::byte> keys) {
-    if (layout.has_nat()) {
-        add_to_each(keys, 1);
+void to_stored(const ArrayLayout& layout, bool descending, std::span<std::byte> keys) {
+    const KeyType type = layout.type;
+    if (layout.has_nat() && !descending) {
+        change_each(keys, type.bytes, [](std::uint64_t key) { return key + 1; });
+    } else if (type.is_float() && descending) {
+        translate(type, {type, true}, {type, true, FloatOrder::nans_last}, keys);
     }
-    if (layout.big_endian) {
-        swap_bytes(keys, layout.type.bytes);
-    }
+    swap_if_big_endian(layout, keys);
 }
 
 Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySorter& sorter) {
@@ -114,7 +121,7 @@ Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySo
         return {array.layout, {}};
     }
 
-    from_stored(given, array.data);
+    from_stored(given, wanted.descending, array.data);
     if (inner > 1) {
         replace_data(array, fill_blocks(outer, inner, length, given.type.bytes, [&](auto block, auto line, auto step) {
                          return load_element(array.data.data(), given.type.bytes,
@@ -147,7 +154,7 @@ Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySo
                          return load_element(array.data.data(), bytes, start + step) - (wanted.argsort ? start : 0);
                      }));
     }
-    to_stored(array.layout, array.data);
+    to_stored(array.layout, wanted.descending, array.data);
     return array;
 }
 
@@ -164,7 +171,7 @@ NpyKeys read_npy_keys(const std::string& path) {
         check_npy_data(layout, input.size() ? *input.size() - header : data.size());
         NpyKeys file{layout.type, {layout.count(), layout.type.bytes}};
         copy_bytes(file.keys.data(), data.data(), promised);
-        from_stored(layout, file.keys.span());
+        from_stored(layout, false, file.keys.span());
         return file;
     } catch (const Error& error) {
         throw Error{error.fault(), "{}: {}", path, error.what()};

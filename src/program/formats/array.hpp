@@ -23,9 +23,10 @@ struct Lines {
 };
 Lines lines_along(const ArrayLayout& layout, std::size_t axis);
 
-/// Turns keys as a file stores them into keys as a sort takes them, and back.
-void from_stored(const ArrayLayout& layout, std::span<std::byte> keys);
-void to_stored(const ArrayLayout& layout, std::span<std::byte> keys);
+/// Turns keys as a file stores them into keys as a sort takes them, and back. NaN and NaT then sort last in either
+/// direction.
+void from_stored(const ArrayLayout& layout, bool descending, std::span<std::byte> keys);
+void to_stored(const ArrayLayout& layout, bool descending, std::span<std::byte> keys);
 
 /// Sorts each line along the axis, in the array's own memory where it can. Indices are i64, and count along the axis.
 Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySorter& sorter);

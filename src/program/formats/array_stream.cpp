@@ -1,20 +1,19 @@
-// The merge runs on the device too. Of each run's next keys it takes those that no unread key can precede, and sorts
-// them.
 #include "formats/array_stream.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "formats/array.hpp"
+#include "formats/run_merger.hpp"
 
 namespace clsort {
 namespace {
 
 class KeyReader {
 public:
-    explicit KeyReader(const ArrayStream& stream) : stream_{stream}, type_{stream.layout.type} {
+    KeyReader(const ArrayStream& stream, bool descending)
+        : stream_{stream}, descending_{descending}, type_{stream.layout.type} {
         stream.progress.begin("Reading", stream.layout.shape.empty() ? 0 : stream.layout.count() * type_.bytes);
     }
 
@@ -30,7 +29,8 @@ public:
             stream_.progress.done = total_ += keys.size() - start - got;
             check();
         }
-        from_stored(stream_.layout, std::as_writable_bytes(std::span{keys.data() + start, keys.size() - start}));
+        from_stored(stream_.layout, descending_,
+                    std::as_writable_bytes(std::span{keys.data() + start, keys.size() - start}));
         return (keys.size() - start) / type_.bytes;
     }
 
@@ -50,6 +50,7 @@ private:
     }
 
     const ArrayStream& stream_;
+    bool descending_;
     KeyType type_;
     std::uint64_t total_ = 0;
     bool ended_ = false;
@@ -75,10 +76,10 @@ public:
           type_{stream.layout.type},
           index_bytes_{wanted.argsort ? 8U : 0U},
           // The runs' buffers, a batch, and the sort's own copies.
-          batch_keys_{std::max<std::uint64_t>(allowed.memory / 4 / (type_.bytes + index_bytes_), 1)} {}
+          batch_keys_{std::max<std::uint64_t>(allowed.for_sorts() / 4 / (type_.bytes + index_bytes_), 1)} {}
 
     void make_runs() {
-        for (KeyReader reader{stream_}; !reader.ended();) {
+        for (KeyReader reader{stream_, wanted_.descending}; !reader.ended();) {
             batch_.keys.resize(0);
             const std::uint64_t size = reader.read(batch_.keys, batch_keys_);
             batch_.indices.resize(size * index_bytes_);
@@ -87,26 +88,27 @@ public:
             }
             count_ += size;
             sort_batch();
-            if (file_ || !reader.ended()) {
-                keep_run(wanted_.unique ? size : std::min(size, wanted_.top));
+            if (runs_ || !reader.ended()) {
+                runs_ = runs_ ? std::move(runs_) : std::make_unique<StoredRuns>(allowed_.folder);
+                store_batch(*runs_, wanted_.unique ? size : std::min(size, wanted_.top));
+                runs_->starts.push_back(runs_->keys.size() / type_.bytes);
             }
+        }
+        while (runs_ && runs_->count() > RunMerger::most_runs(batch_keys_)) {
+            runs_ = join_runs(*runs_);
         }
     }
 
     /// Gives the result to `write`, or only counts it if that is empty. Returns its length.
     std::uint64_t deliver(const std::function<void(std::string_view)>& write) {
         delivered_ = 0;
-        if (!file_) {
+        if (!runs_) {
             deliver_batch(write);
             return delivered_;
         }
-        std::vector<Run> runs;
-        runs.reserve(stored_.size());
-        for (const auto& [start, size] : stored_) {
-            runs.push_back({start, size});
-        }
+        RunMerger merger{*runs_, 0, runs_->count(), type_, wanted_.descending, index_bytes_, batch_keys_};
         stream_.progress.begin("Merging", count_);
-        while (delivered_ < wanted_.top && gather_batch(runs)) {
+        while (delivered_ < wanted_.top && merger.gather(batch_.keys, batch_.indices)) {
             sort_batch();
             deliver_batch(write);
             stream_.progress.done = delivered_;
@@ -117,72 +119,32 @@ public:
     [[nodiscard]] std::uint64_t count() const { return count_; }
 
 private:
-    /// A run's keys on disk are followed by its indices.
-    struct Run {
-        std::uint64_t start;
-        std::uint64_t size;
-        std::uint64_t read = 0;
-        std::string keys{};  ///< Read, and not yet taken.
-        std::string indices{};
-    };
-
     void sort_batch() {
         const Request request{type_, batch_.keys.size() / type_.bytes, wanted_.descending,
                               wanted_.argsort ? Payload::values : Payload::none, index_bytes_};
         sorter_.sort(request, {bytes_of(batch_.keys), bytes_of(batch_.indices)});
     }
 
-    void keep_run(std::uint64_t size) {
-        if (!file_) {
-            file_.emplace(allowed_.folder);
-        }
-        stored_.emplace_back(file_->size(), size);
-        file_->append(batch_.keys.view().substr(0, size * type_.bytes));
-        file_->append(batch_.indices.view().substr(0, size * index_bytes_));
+    void store_batch(StoredRuns& runs, std::uint64_t size) const {
+        runs.keys.append(batch_.keys.view().substr(0, size * type_.bytes));
+        runs.indices.append(batch_.indices.view().substr(0, size * index_bytes_));
     }
 
-    [[nodiscard]] std::uint64_t rank(const Run& run, std::uint64_t index) const {
-        return KeyOrder{type_, wanted_.descending}.rank(
-            load_element(reinterpret_cast<const std::byte*>(run.keys.data()), type_.bytes, index));
-    }
-
-    void top_up(Run& run, std::uint64_t share, const TemporaryFile& file) const {
-        const std::uint64_t more = std::min(share - run.keys.size() / type_.bytes, run.size - run.read);
-        const auto append = [&](std::string& to, std::uint64_t start, unsigned bytes) {
-            to.reserve(share * bytes);
-            to.resize(to.size() + more * bytes);
-            file.read(start + run.read * bytes, to.data() + to.size() - more * bytes, more * bytes);
-        };
-        append(run.keys, run.start, type_.bytes);
-        append(run.indices, run.start + run.size * type_.bytes, index_bytes_);
-        run.read += more;
-    }
-
-    /// Returns whether any keys were left. Among equal ones, those of earlier runs go first.
-    bool gather_batch(std::vector<Run>& runs) {
-        std::pair bound{~std::uint64_t{0}, runs.size()};
-        for (std::size_t which = 0; file_ && which < runs.size(); ++which) {
-            Run& run = runs[which];
-            top_up(run, std::max<std::uint64_t>(batch_keys_ / runs.size(), 1), *file_);
-            if (run.read < run.size) {
-                bound = std::min(bound, {rank(run, run.keys.size() / type_.bytes - 1), which});
+    /// Makes one run of each group of neighbours.
+    std::unique_ptr<StoredRuns> join_runs(const StoredRuns& runs) {
+        auto joined = std::make_unique<StoredRuns>(allowed_.folder);
+        stream_.progress.begin("Merging", runs.starts.back());
+        const std::size_t group = RunMerger::most_runs(batch_keys_);
+        for (std::size_t first = 0; first < runs.count(); first += group) {
+            const std::size_t last = std::min(first + group, runs.count());
+            RunMerger merger{runs, first, last, type_, wanted_.descending, index_bytes_, batch_keys_};
+            while (merger.gather(batch_.keys, batch_.indices)) {
+                sort_batch();
+                store_batch(*joined, batch_.keys.size() / type_.bytes);
             }
+            stream_.progress.done = joined->starts.emplace_back(runs.starts[last]);
         }
-        batch_.keys.resize(0);
-        batch_.indices.resize(0);
-        for (std::size_t which = 0; which < runs.size(); ++which) {
-            Run& run = runs[which];
-            const std::uint64_t taken = first_where(0, run.keys.size() / type_.bytes, [&](std::uint64_t index) {
-                return std::pair{rank(run, index), which} > bound;
-            });
-            const auto take = [&](std::string& from, Bytes& to, unsigned bytes) {
-                to.append(std::string_view{from}.substr(0, taken * bytes));
-                from.erase(0, taken * bytes);
-            };
-            take(run.keys, batch_.keys, type_.bytes);
-            take(run.indices, batch_.indices, index_bytes_);
-        }
-        return batch_.keys.size() > 0;
+        return joined;
     }
 
     void deliver_batch(const std::function<void(std::string_view)>& write) {
@@ -201,7 +163,7 @@ private:
         kept = std::min(kept, wanted_.top - delivered_);
         delivered_ += kept;
         if (write) {
-            to_stored(stream_.layout, {bytes_of(result), wanted_.argsort ? 0 : kept * bytes});
+            to_stored(stream_.layout, wanted_.descending, {bytes_of(result), wanted_.argsort ? 0 : kept * bytes});
             write(result.view().substr(0, kept * bytes));
         }
     }
@@ -214,8 +176,7 @@ private:
     unsigned index_bytes_;
     std::uint64_t batch_keys_;
     Batch batch_;
-    std::optional<TemporaryFile> file_;
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> stored_;  ///< Each run's start and size.
+    std::unique_ptr<StoredRuns> runs_;
     std::uint64_t count_ = 0;
     std::uint64_t delivered_ = 0;
     std::uint64_t last_key_ = 0;
@@ -244,7 +205,7 @@ std::optional<std::string> find_disorder(const ArrayStream& stream, std::size_t 
     const KeyOrder order{layout.type, wanted.descending};
     Bytes keys;
     std::uint64_t first = 0;  // The position of keys[0] in the stream.
-    for (KeyReader reader{stream}; !reader.ended();) {
+    for (KeyReader reader{stream, wanted.descending}; !reader.ended();) {
         std::uint64_t at = keys.size() / layout.type.bytes;
         const std::uint64_t end = at + reader.read(keys, std::max<std::uint64_t>(lines.inner, 1 << 16));
         const auto rank = [&](std::uint64_t index) {

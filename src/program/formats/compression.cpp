@@ -5,9 +5,11 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <array>
 #include <new>
 
 #include "base/text.hpp"
+#include "formats/bgzf.hpp"
 
 namespace clsort {
 namespace {
@@ -21,6 +23,9 @@ public:
             Z_OK) {
             throw std::bad_alloc{};
         }
+        if (expands) {
+            watch_header();
+        }
     }
     Gzip(const Gzip&) = delete;
     Gzip& operator=(const Gzip&) = delete;
@@ -31,9 +36,10 @@ public:
             // Tapes pad a file with zeros.
             in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));
             if (in.empty()) {
-                return true;
+                return !lacks_end_marker();
             }
             inflateReset(&stream_);
+            watch_header();
         }
         constexpr std::size_t most = 1 << 30;
         stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
@@ -48,10 +54,25 @@ public:
         in.remove_prefix(given - stream_.avail_in);
         out = out.subspan(room - stream_.avail_out);
         ended_ = status == Z_STREAM_END;
-        return ended_;
+        return ended_ && !lacks_end_marker();
     }
 
 private:
+    void watch_header() {
+        extra_ = {};
+        header_ = {};
+        header_.extra = extra_.data();
+        header_.extra_max = 2;
+        inflateGetHeader(&stream_, &header_);
+    }
+
+    /// Whether the latest member is a block of BGZF, and not the empty one that ends such a file.
+    [[nodiscard]] bool lacks_end_marker() const {
+        return extra_[0] == 'B' && extra_[1] == 'C' && stream_.total_out > 0;
+    }
+
+    gz_header header_{};
+    std::array<Bytef, 2> extra_{};
     bool expands_;
     bool ended_ = false;
     z_stream stream_{};
@@ -64,7 +85,11 @@ public:
           compressor_{expands ? nullptr : ZSTD_createCCtx(), ZSTD_freeCCtx} {
         if (compressor_) {
             ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
-        } else if (!expander_) {
+        } else if (expander_) {
+            // As zstd --long writes.
+            const int widest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+            ZSTD_DCtx_setParameter(expander_.get(), ZSTD_d_windowLogMax, widest);
+        } else {
             throw std::bad_alloc{};
         }
     }
@@ -96,6 +121,7 @@ private:
 std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
     switch (compression) {
         case Compression::gzip: return std::make_unique<Gzip>(expands);
+        case Compression::bgzf: return expands ? std::make_unique<Gzip>(true) : make_bgzf_compressor();
         case Compression::zstd: return std::make_unique<Zstd>(expands);
         default: return nullptr;
     }
@@ -104,9 +130,13 @@ std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
 }  // namespace
 
 Compression compression_of_bytes(std::string_view start) {
-    // pzstd starts with a frame that is to be skipped.
-    if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\x50\x2A\x4D\x18")) {
+    // A zstd file may start with any of 16 frames that are to be skipped, as pzstd's does.
+    const bool skippable = start.size() >= 4 && (start[0] & 0xF0) == 0x50 && start.substr(1, 3) == "\x2A\x4D\x18";
+    if (skippable || start.starts_with("\x28\xB5\x2F\xFD")) {
         return Compression::zstd;
+    }
+    if (is_bgzf(start)) {
+        return Compression::bgzf;
     }
     return start.starts_with("\x1F\x8B\x08") ? Compression::gzip : Compression::none;
 }
@@ -116,11 +146,19 @@ Compression compression_of_name(std::string_view path) {
     if (name.ends_with(".zst") || name.ends_with(".zstd")) {
         return Compression::zstd;
     }
+    if (name.ends_with(".bgz") || name.ends_with(".bgzf")) {
+        return Compression::bgzf;
+    }
     return name.ends_with(".gz") ? Compression::gzip : Compression::none;
 }
 
+bool is_cut_within_signature(std::string_view start, Compression named) {
+    const std::string_view signature = named == Compression::zstd ? "\x28\xB5\x2F\xFD" : "\x1F\x8B\x08";
+    return named != Compression::none && start.size() < signature.size() && signature.starts_with(start);
+}
+
 const char* name_of(Compression compression) {
-    return compression == Compression::none ? "none" : (compression == Compression::gzip ? "gzip" : "zstd");
+    return std::array{"none", "gzip", "BGZF", "zstd"}[static_cast<std::size_t>(compression)];
 }
 
 std::unique_ptr<Codec> make_compressor(Compression compression) {

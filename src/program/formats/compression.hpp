@@ -1,4 +1,4 @@
-// gzip and zstd, through zlib and libzstd.
+// gzip, BGZF and zstd, through zlib and libzstd.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,12 @@
 
 namespace clsort {
 
-enum class Compression : std::uint8_t { none, gzip, zstd };
+enum class Compression : std::uint8_t { none, gzip, bgzf, zstd };
 
 Compression compression_of_bytes(std::string_view start);
 Compression compression_of_name(std::string_view path);
+/// Whether a file whose name says that it is compressed has ended before its first bytes could say so too.
+bool is_cut_within_signature(std::string_view start, Compression named);
 const char* name_of(Compression compression);
 
 /// A stream that is being compressed or expanded.

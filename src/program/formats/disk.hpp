@@ -15,6 +15,11 @@ namespace clsort {
 struct Allowance {
     std::uint64_t memory = ~std::uint64_t{0};
     std::filesystem::path folder{};  ///< For temporary files.
+    bool on_device = false;
+
+    /// The memory to plan sorts with. A device that shares the host's memory takes two more copies of the keys than
+    /// the plans count: its own, and one that is kept against a failure.
+    [[nodiscard]] std::uint64_t for_sorts() const { return on_device ? memory / 5 * 2 : memory; }
 
     /// Refuses a job that needs more of the disk than is free.
     void check_disk(std::uint64_t needed) const;

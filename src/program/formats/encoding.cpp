@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <memory>
 
@@ -13,24 +14,6 @@ namespace clsort {
 namespace {
 
 using namespace std::string_view_literals;
-
-/// Converts into `to`, which has room for `growth` bytes for each of the text's. Returns how much it could not read.
-std::size_t convert(std::string_view text, const char* from_code, std::string& to, const char* to_code, double growth) {
-    to.resize(static_cast<std::size_t>(static_cast<double>(text.size()) * growth) + 4);
-    iconv_t converter = iconv_open(to_code, from_code);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        throw Error{Fault::usage, "this system cannot convert {} to {}; iconv -l lists its encodings", from_code,
-                    to_code};
-    }
-    char* in = const_cast<char*>(text.data());
-    char* out = to.data();
-    std::size_t unread = text.size();
-    std::size_t room = to.size();
-    iconv(converter, &in, &unread, &out, &room);
-    iconv_close(converter);
-    to.resize(to.size() - room);
-    return unread;
-}
 
 /// Returns false, and appends nothing, if the text is not UTF-8.
 bool append_unicode_capitals(std::string_view text, std::string& capitals) {
@@ -115,18 +98,60 @@ std::string encoding_to_convert(std::string_view head, const std::string& named)
     return wide != nullptr ? wide : "";
 }
 
+Converter::Converter(const std::string& from, const std::string& to)
+    : state_{nullptr, [](void* state) { return iconv_close(static_cast<iconv_t>(state)); }} {
+    iconv_t state = iconv_open(to.c_str(), from.c_str());
+    if (reinterpret_cast<std::intptr_t>(state) == -1) {
+        throw Error{Fault::usage, "this system cannot convert {} to {}; iconv -l lists its encodings", from, to};
+    }
+    state_.reset(state);
+}
+
+void Converter::convert(std::string_view& in, std::string& out, bool last) {
+    constexpr std::size_t usual_growth = 4;
+    for (bool full = true; full;) {
+        std::size_t room = usual_growth * in.size() + 64;
+        out.resize(out.size() + room);
+        char* from = const_cast<char*>(in.data());
+        char* to = out.data() + out.size() - room;
+        std::size_t unread = in.size();
+        auto* const state = static_cast<iconv_t>(state_.get());
+        full = unread > 0 && iconv(state, &from, &unread, &to, &room) == static_cast<std::size_t>(-1) && errno == E2BIG;
+        if (last && unread == 0) {
+            iconv(state, nullptr, nullptr, &to, &room);
+        }
+        in.remove_prefix(in.size() - unread);
+        out.resize(out.size() - room);
+    }
+}
+
+void Decoder::check_way_back(std::string_view read, bool last) {
+    std::string_view decoded = decoded_;
+    back_.convert(decoded, returned_, last);
+    original_ += read;
+    const std::size_t common = std::min(original_.size(), returned_.size());
+    if (!decoded.empty() || original_.compare(0, common, returned_, 0, common) != 0 ||
+        (last && original_.size() != returned_.size())) {
+        throw Error{Fault::usage, "it would not come back byte for byte from {}; convert it to UTF-8 first", encoding_};
+    }
+    original_.erase(0, common);
+    returned_.erase(0, common);
+}
+
 std::string_view Decoder::decode(std::string_view block, bool last) {
-    constexpr std::size_t longest_character = 4;
+    constexpr std::size_t longest_character = 8;
     pending_ += block;
-    const std::size_t unread = convert(pending_, encoding_.c_str(), decoded_, "UTF-8", 4);
-    const std::size_t read = pending_.size() - unread;
+    std::string_view unread = pending_;
+    decoded_.clear();
+    there_.convert(unread, decoded_, last);
+    const std::size_t read = pending_.size() - unread.size();
     position_ += read;
-    if (unread >= (last ? 1 : longest_character)) {
+    if (unread.size() >= (last ? 1 : longest_character)) {
         throw Error{Fault::usage, "it is read as {}, but is damaged or cut short at byte {}", encoding_, position_};
     }
-    if (!encoding_.starts_with("UTF-") &&
-        from_utf8(decoded_, encoding_) != std::string_view{pending_}.substr(0, read)) {
-        throw Error{Fault::usage, "it would not come back byte for byte from {}; convert it to UTF-8 first", encoding_};
+    // Unicode's own encodings lose no character.
+    if (!lower(encoding_).starts_with("utf")) {
+        check_way_back(std::string_view{pending_}.substr(0, read), last);
     }
     pending_.erase(0, read);
     return decoded_;
@@ -134,7 +159,10 @@ std::string_view Decoder::decode(std::string_view block, bool last) {
 
 std::string from_utf8(std::string_view text, const std::string& encoding) {
     std::string converted;
-    if (!text.empty() && convert(text, "UTF-8", converted, encoding.c_str(), 4) > 0) {
+    if (!text.empty()) {
+        Converter{"UTF-8", encoding}.convert(text, converted, true);
+    }
+    if (!text.empty()) {
         throw Error{Fault::failure, "the result cannot be written as {}", encoding};
     }
     return converted;
@@ -152,8 +180,8 @@ std::string fold_case(std::string_view text) {
     std::string capitals;
     if (!append_unicode_capitals(text, capitals)) {
         std::string converted;
-        const std::size_t unread = convert(text, "CP1252", converted, "UTF-8", 3);
-        append_upper_case(converted.append(text.substr(text.size() - unread)), capitals);
+        Converter{"CP1252", "UTF-8"}.convert(text, converted, true);
+        append_upper_case(converted.append(text), capitals);
     }
     return capitals;
 }

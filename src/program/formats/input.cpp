@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "formats/bgzf.hpp"
 
 namespace clsort {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::uint64_t read_block = 4 << 20;
 
 }  // namespace
 
-Input::Input(const std::string& path) {
+Input::Input(const std::string& path) : named_{compression_of_name(path)} {
     explaining_failure(
         [&] {
             file_ = os::File::to_read(path);
@@ -72,7 +73,10 @@ std::uint64_t Input::read_next(char* to, std::uint64_t size) {
 }
 
 void Input::expand() {
-    compression_ = compression_of_bytes(head(4));
+    compression_ = compression_of_bytes(head(bgzf_signature_size));
+    if (is_cut_within_signature(bytes_.view(), named_)) {
+        throw Error{Fault::usage, "its {} data is cut short", name_of(named_)};
+    }
     if (compression_ != Compression::none) {
         expander_ = make_expander(compression_);
         unread_ = packed_ = bytes_.view();
@@ -86,7 +90,7 @@ void Input::check_expansion(std::uint64_t expanded) const {
     constexpr std::uint64_t most_ratio = 250;
     if (expander_ && expanded > harmless && expanded / most_ratio > stored_) {
         throw Error{Fault::usage, "it expands more than {} times, to over {}; if that is meant, pipe it through {} -dc",
-                    most_ratio, format_bytes(harmless), name_of(compression_)};
+                    most_ratio, format_bytes(harmless), compression_ == Compression::zstd ? "zstd" : "gzip"};
     }
 }
 

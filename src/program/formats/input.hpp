@@ -66,6 +66,7 @@ private:
     Bytes bytes_;
     std::uint64_t taken_ = 0;  ///< Of `bytes_`, by read().
 
+    Compression named_;
     Compression compression_ = Compression::none;
     std::unique_ptr<Codec> expander_;
     std::string packed_;

@@ -47,7 +47,7 @@ std::unique_ptr<Parts> Joiner::read_later(const Text& file) const {
 }
 
 // A line that the first file has too is written once.
-void Joiner::keep_titles(const Layout& layout) {
+void Joiner::keep_titles(const Layout& layout, bool first) {
     const std::string_view head =
         layout.head.substr(layout.head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     for (std::size_t at = 0; at < head.size(); at = next_line(head, at)) {
@@ -55,11 +55,19 @@ void Joiner::keep_titles(const Layout& layout) {
         const std::string line{whole.substr(0, whole.size() - line_end_size(whole))};
         const bool in_header = options_.delimited && whole.data() >= layout.header.data() &&
                                whole.data() < layout.header.data() + layout.header.size();
-        if (!in_header && !trim(line).empty() && head_.find(newline_ + line + newline_) == npos) {
+        if (!in_header && !trim(line).empty() && titles_.insert(line).second && !first) {
             joined_.further_titles += line + newline_;
-            head_ += line + newline_;
         }
     }
+}
+
+void Joiner::copy_lines(const Text& file, std::string_view lines, Spool& to) const {
+    constexpr std::size_t block = 1 << 18;
+    for (std::size_t at = 0; at < lines.size(); at += block) {
+        to.append(lines.substr(at, block));
+        file.mapping.release();
+    }
+    to.append(lines.empty() || line_end_size(lines) > 0 ? "" : newline_);
 }
 
 void Joiner::add(const Text& file, const std::string& name) {
@@ -77,24 +85,15 @@ void Joiner::add(const Text& file, const std::string& name) {
         by_position_ = by_position(options_, layout);
         first_name_ = name;
         newline_ = layout.newline;
-        head_ = newline_ +
-                std::string{layout.head.substr(layout.head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
         names_ = names_in(layout);
         joined_.encoding = file.encoding;
-    } else {
-        keep_titles(layout);
     }
+    keep_titles(layout, first);
     const std::size_t begin = first ? 0 : layout.head.size();
     const std::string_view rows = layout.text.substr(begin, layout.text.size() - layout.tail.size() - begin);
     joined_.origins.push_back({spool_.size(), name, line_at(layout.text, begin)});
-    constexpr std::size_t block = 1 << 18;
-    for (std::size_t at = 0; at < rows.size(); at += block) {
-        spool_.append(rows.substr(at, block));
-        file.mapping.release();
-    }
-    spool_.append(rows.empty() || line_end_size(rows) > 0 ? "" : newline_);
-    joined_.tails += layout.tail;
-    joined_.tails += layout.tail.empty() || line_end_size(layout.tail) > 0 ? "" : newline_;
+    copy_lines(file, rows, spool_);
+    copy_lines(file, layout.tail, tails_);
 }
 
 Text Joiner::finish(TableOptions& options) {
@@ -102,6 +101,7 @@ Text Joiner::finish(TableOptions& options) {
     joined_.memory = std::move(text.memory);
     joined_.mapping = std::move(text.mapping);
     joined_.bytes = text.bytes;
+    joined_.tails = std::make_unique<Text>(tails_.finish());
     options.footer_lines = 0;
     return std::move(joined_);
 }

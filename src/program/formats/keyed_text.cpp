@@ -10,7 +10,10 @@
 namespace clsort {
 
 KeyedText::KeyedText(const Text& text, const TableOptions& options, const Allowance& allowed, Progress& progress)
-    : parts{text.view(allowed.memory), options, progress}, text_{text}, allowed_{allowed}, progress_{progress} {
+    : parts{text.view(allowed.memory, allowed.for_sorts()), options, progress},
+      text_{text},
+      allowed_{allowed},
+      progress_{progress} {
     for (const ColumnChoice& choice : parts.layout.columns) {
         columns.push_back(read_column(parts, choice, options, progress));
     }

@@ -25,6 +25,14 @@ Output::Output(std::string path)
       destination_{attempt([this] { return os::Destination{name_}; })},
       replaced_{os::state_of(destination_.target())} {}
 
+void Output::follow(const Input& input) {
+    const Compression named = compression_of_name(name_);
+    if ((named == Compression::none && replaces(input.state())) ||
+        (named == Compression::gzip && input.compression() == Compression::bgzf)) {
+        compressor_ = make_compressor(input.compression());
+    }
+}
+
 void Output::write(std::string_view bytes) {
     compressor_ ? compress(bytes, false) : store(bytes);
 }
@@ -44,8 +52,7 @@ void Output::store(std::string_view bytes) {
 
 void Output::check_unchanged(const std::vector<os::FileState>& inputs) const {
     for (const os::FileState& input : inputs) {
-        if (replaced_ && input.is_of_same_file(*replaced_) &&
-            os::state_of(destination_.target()).value_or(input) != input) {
+        if (replaces(input) && os::state_of(destination_.target()).value_or(input) != input) {
             throw Error{Fault::failure, "'{}' changed while it was sorted, so it was not replaced", name_};
         }
     }

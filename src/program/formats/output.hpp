@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/compression.hpp"
+#include "formats/input.hpp"
 #include "formats/progress.hpp"
 #include "os/destination.hpp"
 
@@ -17,6 +17,14 @@ namespace clsort {
 class Output {
 public:
     explicit Output(std::string path);
+
+    /// Comes before the first write. A result that replaces its input is compressed as that was, and a .gz of BGZF is
+    /// BGZF.
+    void follow(const Input& input);
+
+    [[nodiscard]] bool replaces(const os::FileState& file) const {
+        return replaced_ && file.is_of_same_file(*replaced_);
+    }
 
     /// If the reader of a pipe has gone, this ends the process without a word, as it does other filters.
     void write(std::string_view bytes);

@@ -94,7 +94,7 @@ void Parts::load(std::size_t which) {
 RecordSigns Parts::find_spans() {
     RecordSigns signs;
     spans_.clear();
-    rows_ = 0;
+    rows_ = comments_ = 0;
     std::size_t begin = layout.head.size();
     do {
         spans_.push_back({begin, limit_from(begin), rows_});
@@ -106,6 +106,11 @@ RecordSigns Parts::find_spans() {
             load(spans_.size() - 1);
         }
         signs.add(held_.index.signs);
+        // They may be as many as the rows, so only a part's are held.
+        first_comment_ =
+            comments_ == 0 && !signs.comments.empty() ? position_of(signs.comments.front()) : first_comment_;
+        comments_ += signs.comments.size();
+        signs.comments = {};
         rows_ += held_.size();
         begin = held_.index.starts[held_.size()];
     } while (begin < body().size());
@@ -127,24 +132,21 @@ void Parts::keep_last(const TableOptions& options) {
 
 // Comments below the last row stay there. Any others go above the first.
 void Parts::take_comments(const RecordSigns& signs, const TableOptions& options) {
-    comments = signs.comments;
-    const auto position = [&](std::string_view line) {
-        return static_cast<std::size_t>(line.data() - layout.text.data());
-    };
-    if (!comments.empty() && rows_ > 0) {
+    if (comments_ > 0 && rows_ > 0) {
         const Table& last = holding(rows_ - 1);
         const std::size_t last_row = last.index.starts[last.size() - 1];
-        for (; !comments.empty() && position(comments.back()) > last_row; comments.pop_back()) {
-            layout.tail = layout.text.substr(std::min(position(comments.back()), body().size()));
+        const std::size_t after = last_row + last.row(last.size() - 1).size();
+        if (const std::size_t next = skip_blank_lines(body(), after, layout.dialect.delimiter); next < body().size()) {
+            layout.tail = layout.text.substr(next);
         }
     }
     if (options.comments || layout.genomic) {
         return;
     }
-    if (!signs.comments.empty()) {
+    if (comments_ > 0) {
         layout.notes.push_back(fmt::format("{} kept apart from the rows, from {} on; --comment sets what starts one.",
-                                           counted(signs.comments.size(), "comment is", "comments are"),
-                                           layout.line(position(signs.comments.front()))));
+                                           counted(comments_, "comment is", "comments are"),
+                                           layout.line(first_comment_)));
     }
     if (signs.hash_row && *signs.hash_row < body().size() &&
         !is_missing(unpadded(
@@ -152,6 +154,16 @@ void Parts::take_comments(const RecordSigns& signs, const TableOptions& options)
                 .next()))) {
         layout.notes.push_back(fmt::format("The row on {} starts with #; --comment '#' makes such lines comments.",
                                            layout.line(*signs.hash_row)));
+    }
+}
+
+void Parts::for_comments(const std::function<void(std::string_view)>& visit) {
+    for (std::size_t which = 0; comments_ > 0 && which < count(); ++which) {
+        for (const std::string_view comment : part(which).index.signs.comments) {
+            if (position_of(comment) < body().size()) {
+                visit(comment);
+            }
+        }
     }
 }
 

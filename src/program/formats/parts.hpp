@@ -34,8 +34,10 @@ public:
     /// The part that has this row of the text.
     const Table& holding(std::uint64_t row);
 
+    /// Calls `visit` for each comment among the rows. It may load every part.
+    void for_comments(const std::function<void(std::string_view)>& visit);
+
     Layout layout;
-    std::vector<std::string_view> comments;  ///< Those among the rows.
 
 private:
     struct Span {
@@ -48,6 +50,7 @@ private:
         return layout.text.substr(0, layout.text.size() - layout.tail.size());
     }
     [[nodiscard]] std::size_t limit_from(std::size_t begin) const;
+    [[nodiscard]] std::size_t position_of(std::string_view line) const { return line.data() - layout.text.data(); }
     void load(std::size_t which);
     void read_list();
     RecordSigns find_spans();
@@ -59,6 +62,8 @@ private:
     std::uint64_t row_cost_;
     std::vector<Span> spans_;
     std::uint64_t rows_ = 0;
+    std::uint64_t comments_ = 0;
+    std::size_t first_comment_ = 0;
     Table held_;
     std::size_t held_part_ = 0;
 };

@@ -55,6 +55,16 @@ void TableWriter::write(std::string_view lines) {
     numbers_ || text_.encoding.empty() ? output_.write(lines) : output_.write(from_utf8(lines, text_.encoding));
 }
 
+void TableWriter::write_long(const Text& text, std::string_view bytes) {
+    while (bytes.size() > chunk_bytes) {
+        const std::size_t size = text_.encoding.empty() ? chunk_bytes : next_line(bytes, chunk_bytes);
+        write(bytes.substr(0, size));
+        bytes.remove_prefix(size);
+        text.mapping.release();
+    }
+    write(bytes);
+}
+
 void TableWriter::end_line(std::string_view written) {
     write(written.empty() || written == byte_order_mark || line_end_size(written) > 0 ? "" : layout_.newline);
 }
@@ -65,19 +75,20 @@ void TableWriter::write_head() {
     }
     const std::string_view head = layout_.head;
     const std::size_t titles = layout_.header.empty() ? head.size() : layout_.header.data() - head.data();
-    write(head.substr(0, titles));
+    write_long(text_, head.substr(0, titles));
     write(text_.further_titles);
     write(head.substr(std::min(titles, head.size())));
     if (layout_.list_separators.empty()) {
         end_line(head);
     }
     std::string lines;
-    for (const std::string_view& comment : parts_.comments) {
+    parts_.for_comments([&](std::string_view comment) {
         lines.append(comment).append(line_end_size(comment) > 0 ? "" : layout_.newline);
-        if (lines.size() > chunk_bytes || &comment == &parts_.comments.back()) {
+        if (lines.size() > chunk_bytes) {
             write(std::exchange(lines, {}));
         }
-    }
+    });
+    write(lines);
 }
 
 void TableWriter::append_row(const Table& table, std::uint64_t row, std::string& lines) const {
@@ -117,12 +128,14 @@ void TableWriter::write_tail() {
     if (numbers_) {
         return;
     }
-    write(layout_.tail);
+    write_long(text_, layout_.tail);
     if (!layout_.list_separators.empty() && layout_.tail.empty()) {
         write(layout_.newline);
     }
     end_line(layout_.tail);
-    write(text_.tails);
+    if (text_.tails) {
+        write_long(*text_.tails, text_.tails->bytes);
+    }
 }
 
 }  // namespace clsort

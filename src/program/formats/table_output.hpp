@@ -9,7 +9,7 @@ namespace clsort {
 /// Writes a sorted text in the encoding that it came in, or else the numbers of its rows, one a line.
 class TableWriter {
 public:
-    TableWriter(const Text& text, const Parts& parts, bool numbers, Output& output)
+    TableWriter(const Text& text, Parts& parts, bool numbers, Output& output)
         : text_{text}, parts_{parts}, layout_{parts.layout}, numbers_{numbers}, output_{output} {}
 
     /// What stays first, and then the comments from among the rows.
@@ -24,10 +24,12 @@ public:
     void write_tail();
 
 private:
+    /// For bytes of this text that may be more than the memory allows.
+    void write_long(const Text& text, std::string_view bytes);
     void end_line(std::string_view written);
 
     const Text& text_;
-    const Parts& parts_;
+    Parts& parts_;
     const Layout& layout_;
     bool numbers_;
     Output& output_;

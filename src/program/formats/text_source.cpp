@@ -10,8 +10,8 @@ constexpr std::uint64_t encoding_head = 1 << 17;
 
 }  // namespace
 
-TextView Text::view(std::uint64_t memory_in_all) const {
-    TextView text{bytes, origins, memory_in_all - std::min(memory.size(), memory_in_all / 2)};
+TextView Text::view(std::uint64_t memory_in_all, std::uint64_t for_rows) const {
+    TextView text{bytes, origins, std::min(memory_in_all - std::min(memory.size(), memory_in_all / 2), for_rows)};
     if (!mapping.view().empty()) {
         text.release = [this] { mapping.release(); };
     }

@@ -17,10 +17,10 @@ struct Text {
     std::vector<Origin> origins{};
     // If several files make it up, what stood above and below their rows, and the text lacks.
     std::string further_titles{};
-    std::string tails{};
+    std::unique_ptr<Text> tails{};
 
-    /// With as much of this memory as the text itself leaves.
-    [[nodiscard]] TextView view(std::uint64_t memory_in_all) const;
+    /// With as much of this memory as the text itself leaves, and at most `for_rows`.
+    [[nodiscard]] TextView view(std::uint64_t memory_in_all, std::uint64_t for_rows = ~std::uint64_t{0}) const;
 };
 
 /// Collects a text, in memory up to a third of what is allowed.
