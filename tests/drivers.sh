@@ -16,16 +16,19 @@ fi
 
 # Takes a driver, and flags that select it.
 on_driver() {
-    if [[ -d $drivers/$1/etc/OpenCL ]]; then
-        "$(dirname "$0")/on_driver.sh" "$1" "$drivers/$1" "$clsort" selftest "${@:2}"
-    else
-        echo "$drivers has no $1, so it is left out."
-    fi
+    "$(dirname "$0")/on_driver.sh" "$1" "$drivers/$1" "$clsort" selftest "${@:2}"
 }
+
+for driver in pocl7 intel rusticl; do
+    if [[ ! -d $drivers/$driver/etc/OpenCL ]]; then
+        echo "$drivers has no $driver; .ci/run installs it." >&2
+        exit 1
+    fi
+done
+
 # The self-test builds only the vector code that suits this processor.
-if [[ -d $drivers/pocl7/etc/OpenCL ]]; then
-    "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests" --gtest_filter='CpuQuicksort.EverySize*'
-fi
+"$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests" --gtest_filter='CpuQuicksort.EverySize*'
+
 # llvmpipe takes over ten minutes for the whole self-test, PoCL 7.1 five, and Intel's runtime three.
 if [[ $all ]]; then
     on_driver pocl7 -p portable

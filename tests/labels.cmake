@@ -18,15 +18,10 @@ endif()
 label_tests(slow
   "^(Radix|Tuned|Trust|Faults|Pieces|Labs)\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
   RandomText RandomSortsOfManyKinds RandomTables "Exercises\\.(Each|NoFault)" AWrongKernel BrokenKernel
-  "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
+  MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
 
-# CI's short run leaves these of the slow ones out.
-label_tests(exhaustive
-  "Trust\\.(Every|TheTrial)" "^Radix\\.(LongKeys|DeviceWith256|Survey)" LongAndShortKeysAndOffsets/gpu EveryVectorWidth
-  AutoOnLargeInputs RandomText RandomSortsOfManyKinds ThePathsOfTheSelfTest/gpu)
-
-# AddressSanitizer cannot start under their `ulimit -v`.
-label_tests(unsanitizable HugeClaims Hardships)
+# AddressSanitizer cannot start under their `ulimit -v`, or adds to the memory or the crashes that they watch.
+label_tests(unsanitizable HugeClaims Hardships MemoryHolds LastWords)
 
 # Under a sanitizer these would only repeat host code, at length.
 label_tests(repetitive

@@ -6,8 +6,8 @@ set -euo pipefail
 builds=$(realpath "$1")/clsort_list_builds
 cd "$(dirname "$0")/../kernels"
 if ! command -v ptxas >/dev/null; then
-    echo "There is no ptxas, so NVIDIA's kernels are not compiled."
-    exit
+    echo "There is no ptxas, so NVIDIA's kernels cannot be compiled. conda-forge's cuda-nvcc-tools has it." >&2
+    exit 1
 fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -30,7 +30,9 @@ assemble() {
 }
 
 assemble 8 sm_80 sm_86 sm_89
-assemble 9 sm_90a sm_120a
+# The drivers of the H100 and the H200 take what sm_90a does. Later GPUs get kernels that need no such target.
+assemble 9 sm_90a
+assemble 10 sm_100 sm_120
 if assemble 9 sm_86 >"$work/refusal" 2>&1 || ! grep -q 'too much shared data' "$work/refusal"; then
     echo "ptxas took Hopper's kernels for sm_86, which they do not fit."
     exit 1
