@@ -86,6 +86,44 @@ std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
     });
 }
 
+#ifdef CLSORT_HAS_HIGHWAY
+/// A stable sort of unsigned keys, as vqsort's callers do it: each key is packed above its index, or above a value that
+/// rises as an index does. Packing is timed.
+template <class Packed>
+void sort_packed(const hwy::Sorter& sorter, const Request& request, HostData& data, std::vector<Packed>& packed) {
+    using Key = std::conditional_t<sizeof(Packed) == 8, std::uint32_t, std::uint64_t>;
+    Key* const keys = data.keys.as<Key>();
+    auto* const values = data.values.as<std::uint32_t>();
+    const bool pairs = request.payload == Payload::values;
+    for (std::uint64_t i = 0; i < request.count; ++i) {
+        const std::array<Key, 2> halves{pairs ? values[i] : static_cast<Key>(i), keys[i]};
+        std::memcpy(&packed[i], halves.data(), sizeof halves);
+    }
+    sorter(packed.data(), packed.size(), hwy::SortAscending{});
+    for (std::uint64_t i = 0; i < request.count; ++i) {
+        std::array<Key, 2> halves{};
+        std::memcpy(halves.data(), &packed[i], sizeof halves);
+        values[i] = static_cast<std::uint32_t>(halves[0]);
+        keys[i] = pairs ? halves[1] : keys[i];
+    }
+}
+
+Contender packed_vqsort(const std::shared_ptr<hwy::Sorter>& sorter) {
+    const auto start = [sorter](const Workload& workload) {
+        const Request& request = workload.request;
+        require_whole_sort(request);
+        require(request.value_bytes == 4 && (request.type == u32 || request.type == u64) && !request.descending,
+                "it is timed on ascending u32 and u64 keys with 4-byte values or indices");
+        const auto trial = [&](auto word) {
+            auto packed = std::make_shared<std::vector<decltype(word)>>(request.count);
+            return host_trial(workload, [=](HostData& data) { sort_packed(*sorter, request, data, *packed); });
+        };
+        return request.type == u32 ? trial(std::uint64_t{}) : trial(hwy::uint128_t{});
+    };
+    return {"vqsort-packed", start, "vqsort " CLSORT_HAS_HIGHWAY};
+}
+#endif
+
 }  // namespace
 
 void add_host_sorts(std::vector<Contender>& peers) {
@@ -94,6 +132,7 @@ void add_host_sorts(std::vector<Contender>& peers) {
     peers.push_back(key_sort("vqsort", "vqsort " CLSORT_HAS_HIGHWAY, [sorter](auto* first, auto* last) {
         (*sorter)(first, static_cast<std::size_t>(last - first), hwy::SortAscending{});
     }));
+    peers.push_back(packed_vqsort(sorter));
 #endif
 #ifdef CLSORT_HAS_IPS4O
     peers.push_back(key_sort("ips4o", "IPS4o", [](auto* first, auto* last) { ips4o::parallel::sort(first, last); }));

@@ -1,8 +1,8 @@
 // The sorts of the calling thread.
 #include <algorithm>
 
+#include "host/loops.hpp"
 #include "host/one_lane.hpp"
-#include "host/quicksort.hpp"
 #include "selftest/walk.hpp"
 #include "support/rig.hpp"
 
@@ -45,8 +45,10 @@ TEST(HostSort, EachInstructionSetThatRunsHere) {
 }
 
 TEST(HostSort, PivotsThatHalveTheValuesSortToo) {
+    using Narrow = OneLane<std::uint32_t>;
+    using Wide = OneLane<std::uint64_t>;
     expect_all_sorted(
-        {"impatient", Quicksort<OneLane<std::uint32_t>, 0>::sort, Quicksort<OneLane<std::uint64_t>, 0>::sort});
+        {"impatient", 0, Loops<Narrow>::table<Quicksort<Narrow, 0>>(), Loops<Wide>::table<Quicksort<Wide, 0>>()});
 }
 
 TEST(HostSort, TheLeastAndGreatestWordsInLongRuns) {

@@ -5,7 +5,7 @@
 #include "host/x86.hpp"
 
 CLSORT_BEGIN_TARGET("avx2,popcnt")
-#include "host/quicksort.hpp"
+#include "host/loops.hpp"
 #include "host/vector_lanes.hpp"
 
 namespace clsort {
@@ -46,7 +46,8 @@ struct Avx2 : VectorLanes<Word, 32> {
 
 }  // namespace
 
-const WordSorts avx2_sorts{"AVX2", Quicksort<Avx2<std::uint32_t>>::sort, Quicksort<Avx2<std::uint64_t>>::sort};
+constinit const WordSorts avx2_sorts{"AVX2", 32, Loops<Avx2<std::uint32_t>>::table(),
+                                     Loops<Avx2<std::uint64_t>>::table()};
 
 }  // namespace clsort
 CLSORT_END_TARGET

@@ -5,7 +5,7 @@
 #include "host/x86.hpp"
 
 CLSORT_BEGIN_TARGET("avx512f,bmi2,popcnt")
-#include "host/quicksort.hpp"
+#include "host/loops.hpp"
 #include "host/vector_lanes.hpp"
 
 namespace clsort {
@@ -60,7 +60,8 @@ struct Avx512 : VectorLanes<Word, 64> {
 
 }  // namespace
 
-const WordSorts avx512_sorts{"AVX-512", Quicksort<Avx512<std::uint32_t>>::sort, Quicksort<Avx512<std::uint64_t>>::sort};
+constinit const WordSorts avx512_sorts{"AVX-512", 64, Loops<Avx512<std::uint32_t>>::table(),
+                                       Loops<Avx512<std::uint64_t>>::table()};
 
 }  // namespace clsort
 CLSORT_END_TARGET

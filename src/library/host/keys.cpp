@@ -1,10 +1,11 @@
 #include "host/keys.hpp"
 
-#include <cstring>
-#include <type_traits>
+#include <atomic>
+#include <numeric>
 
-#include "base/host_array.hpp"
-#include "host/words.hpp"
+#include "host/shared_quicksort.hpp"
+#include "host/stable_sort.hpp"
+#include "host/stripes.hpp"
 
 namespace clsort {
 namespace {
@@ -14,13 +15,8 @@ bool are_words(const KeyType& type, const std::byte* keys) {
 }
 
 template <class Word>
-[[gnu::always_inline]] inline Coding<Word> coding_of(const KeyType& type, bool descending) {
-    return {static_cast<Word>(KeyOrder{type, descending}.flip()), static_cast<Word>(type.mantissa_mask())};
-}
-
-template <class Word>
 [[gnu::always_inline]] inline void sort_words(const KeyType& type, bool descending, Word* keys, std::uint64_t count) {
-    const Coding<Word> coding = coding_of<Word>(type, descending);
+    const Coding<Word> coding = coding_of<Word>(type, descending, FloatOrder::total);
     if (count == 2) {
         const Word first = keys[0];
         const Word change = (first ^ keys[1]) & (0 - Word{coding.rank(keys[1]) < coding.rank(first)});
@@ -31,37 +27,125 @@ template <class Word>
     best_sorts_for(count).sort(keys, count, coding);
 }
 
+/// Counts each possible key, and writes that many of it.
 template <class Stored>
-void sort_as_ranks(KeyOrder order, const std::byte* from, std::byte* to, std::uint64_t count) {
-    using Word = std::conditional_t<sizeof(Stored) == 8, std::uint64_t, std::uint32_t>;
-    HostArray room{count, sizeof(Word)};
-    Word* const ranks = room.as<Word>();
-    for (std::uint64_t i = 0; i < count; ++i) {
-        ranks[i] = static_cast<Word>(order.rank(load_element(from, sizeof(Stored), i)));
+void sort_by_counting(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
+    constexpr std::size_t possible = std::size_t{1} << 8 * sizeof(Stored);
+    // Neighbouring keys count in different tables, so that equal ones do not wait for each other.
+    constexpr std::size_t tables = sizeof(Stored) == 1 ? 4 : 1;
+    std::vector<std::uint64_t> counts(threads * tables * possible);
+    parallel_tasks(threads, [&, keys = column.keys](unsigned thread) {
+        std::uint64_t* const mine = counts.data() + thread * tables * possible;
+#pragma GCC unroll 4
+        for (std::uint64_t i = count * thread / threads, end = count * (thread + 1) / threads; i < end; ++i) {
+            ++mine[i % tables * possible + load_element(keys, sizeof(Stored), i)];
+        }
+    });
+    const KeyOrder order = column.order();
+    std::vector<std::uint64_t> starts(possible + 1);
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        counts[i % possible] += i < possible ? 0 : counts[i];
     }
-    best_sorts_for(count).sort(ranks, count);
-    for (std::uint64_t i = 0; i < count; ++i) {
-        store_element(to, sizeof(Stored), i, order.key(ranks[i]));
+    for (std::size_t key = 0; key < possible; ++key) {
+        starts[order.rank(key) + 1] += counts[key];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    Stripes{count, threads}.each([&, to](std::uint64_t /*stripe*/, std::uint64_t at, std::uint64_t end) {
+        for (auto next = std::ranges::upper_bound(starts, at); at < end; ++next) {
+            const std::uint64_t key = order.key(next - starts.begin() - 1);
+            for (const std::uint64_t stop = std::min(*next, end); at < stop; ++at) {
+                store_element(to, sizeof(Stored), at, key);
+            }
+        }
+    });
+}
+
+/// Writes the ranks, and reverses them if they fall throughout. Returns whether they are then in order.
+template <class Word>
+bool read_all_ranks(const KeyColumn& column, std::uint64_t count, Word* ranks, unsigned threads) {
+    const Stripes stripes{count, threads};
+    if (static_cast<const void*>(column.keys) != ranks ||
+        coding_of<Word>(column.type, column.descending, column.floats).changes_keys()) {
+        stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            column.read_ranks(begin, end - begin, ranks + begin);
+        });
+    }
+    const auto all_follow = [&](auto less) {
+        std::atomic<bool> holds = std::is_sorted(ranks, ranks + 64, less);
+        if (holds) {
+            stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+                if (holds && !std::is_sorted(ranks + begin, ranks + std::min(end + 1, count), less)) {
+                    holds = false;
+                }
+            });
+        }
+        return holds.load();
+    };
+    if (all_follow(std::less{})) {
+        return true;
+    }
+    if (!all_follow(std::greater{})) {
+        return false;
+    }
+    Stripes{count / 2, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+        std::swap_ranges(ranks + begin, ranks + end, std::reverse_iterator{ranks + count - begin});
+    });
+    return true;
+}
+
+template <class Word>
+void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, unsigned threads) {
+    const Coding<Word> coding = coding_of<Word>(column.type, column.descending, column.floats);
+    const WordLoops<Word>& loops = best_sorts_for(count).of<Word>();
+    if (threads == 1) {
+        column.read_ranks(0, count, to);
+        loops.sort(to, count, {});
+    } else if (!read_all_ranks(column, count, to, threads)) {
+        shared_quicksort(to, count, coding, threads);
+        return;
+    }
+    Stripes{coding.changes_keys() ? count : 0, threads}.each(
+        [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            loops.decode(to + begin, end - begin, coding);
+        });
+}
+
+/// A quicksort gains from wide vectors, and the sample sort needs none.
+template <class Word>
+bool suits_sample_sort(std::uint64_t count) {
+    return count >= 1 << 16 && word_sorts().front()->vector_bytes < 8 * sizeof(Word);
+}
+
+template <class Word>
+void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
+    if (const bool fits = are_words(column.type, to); fits && !suits_sample_sort<Word>(count)) {
+        sort_by_quicksort(column, count, reinterpret_cast<Word*>(to), threads);
+    } else if (count < 1 << 16) {
+        HostArray room{count, sizeof(Word)};
+        column.read_ranks(0, count, room.as<Word>());
+        best_sorts_for(count).sort(room.as<Word>(), count);
+        column.write_keys(room.as<Word>(), count, to);
+    } else {
+        const auto read = [&](std::uint64_t begin, std::size_t size, Word* ranks) {
+            column.read_ranks(begin, size, ranks);
+        };
+        const auto write = [&](std::uint64_t place, std::size_t size, Word* ranks, NoTag* /*tags*/) {
+            column.write_keys(ranks, size, to + place * column.type.bytes);
+        };
+        sort_entries<Word, NoTag>({read, {}, write}, count, threads);
     }
 }
 
 }  // namespace
 
-void sort_keys(KeyType type, bool descending, FloatOrder floats, const std::byte* from, std::byte* to,
-               std::uint64_t count) {
-    if (count == 0) {
-        return;
+void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
+    if (column.type.bytes == 1 && count >= 1 << 10) {
+        sort_by_counting<std::uint8_t>(column, count, to, std::min(threads, cores_for(count, 1 << 18)));
+    } else if (column.type.bytes == 2 && count >= 1 << 17) {
+        sort_by_counting<std::uint16_t>(column, count, to, std::min(threads, cores_for(count, 1 << 20)));
+    } else if (count > 0) {
+        with_word(column.type, [&](auto word) { sort_as_words<decltype(word)>(column, count, to, threads); });
     }
-    if (!are_words(type, to) || (type.is_float() && floats != FloatOrder::total)) {
-        with_unsigned(type.bytes, [&](auto key) {
-            sort_as_ranks<decltype(key)>({type, descending, floats}, from, to, count);
-        });
-        return;
-    }
-    if (from != to) {
-        std::memcpy(to, from, count * type.bytes);
-    }
-    sort_word_keys(type, descending, to, count);
 }
 
 bool sort_word_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept {

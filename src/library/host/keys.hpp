@@ -1,20 +1,19 @@
-// Sorts keys of any type on the calling thread, as words.
+// Sorts keys of any type in host memory, without values.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "model/key_type.hpp"
+#include "host/column.hpp"
 
 namespace clsort {
 
-/// Keys alone. `from` and `to` are the same or apart, and need no alignment. In NumPy's order, zeros and NaNs come out
-/// in their standard form.
-void sort_keys(KeyType type, bool descending, FloatOrder floats, const std::byte* from, std::byte* to,
-               std::uint64_t count);
+/// `to` is the column's own memory, or lies apart from it, and needs no alignment. In NumPy's order, zeros and NaNs
+/// come out in their standard form.
+void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads);
 
-/// The same in place and in the default order, with the least delay. It returns false and does nothing if the keys are
-/// not aligned words.
+/// The same in place, on this thread and in the default order, with the least delay. It returns false and does nothing
+/// if the keys are not aligned words.
 bool sort_word_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept;
 
 }  // namespace clsort

@@ -33,13 +33,14 @@ void Ordering::refine(std::span<std::uint64_t> tickets, std::size_t column) {
     auto* const ranks = spare_.as<std::uint64_t>();
     std::uint64_t least = ~std::uint64_t{0};
     std::uint64_t most = 0;
-    with_unsigned(columns_[column].bytes, [&, from = columns_[column], begin = begin_](auto key) {
-        for (std::size_t i = 0; i < tickets.size(); ++i) {
-            ranks[i] = from.order.rank(load_element(from.keys, sizeof key, begin + (tickets[i] & position)));
-            least = std::min(least, ranks[i]);
-            most = std::max(most, ranks[i]);
-        }
-    });
+    with_unsigned(columns_[column].type.bytes,
+                  [&, keys = columns_[column].keys, order = columns_[column].order(), begin = begin_](auto key) {
+                      for (std::size_t i = 0; i < tickets.size(); ++i) {
+                          ranks[i] = order.rank(load_element(keys, sizeof key, begin + (tickets[i] & position)));
+                          least = std::min(least, ranks[i]);
+                          most = std::max(most, ranks[i]);
+                      }
+                  });
     const unsigned dropped = std::max(static_cast<unsigned>(std::bit_width(most - least)) + low_bits, 64U) - 64;
     for (std::size_t i = 0; i < tickets.size(); ++i) {
         tickets[i] = (ranks[i] - least) >> dropped << low_bits | (tickets[i] & position);

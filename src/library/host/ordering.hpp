@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "base/host_array.hpp"
-#include "model/key_type.hpp"
+#include "host/column.hpp"
 
 namespace clsort {
-
-/// An array of keys in host memory, and their order.
-struct KeyColumn {
-    const std::byte* keys;
-    unsigned bytes;
-    KeyOrder order;
-};
 
 /// Finds stable orders on the calling thread. It sorts tickets: words that hold as many of a key's leading bits as fit
 /// above its position. Tickets that tie are made again from the bits that follow, or from the next column.
@@ -26,9 +19,6 @@ public:
 
     /// The positions of these keys, counted from `begin`, in sorted order. They last until the next call.
     std::span<const std::uint64_t> of(std::uint64_t begin, std::uint64_t count);
-
-    /// Room for `longest` words, which is free until the next call.
-    [[nodiscard]] std::byte* spare() { return spare_.data(); }
 
 private:
     void refine(std::span<std::uint64_t> tickets, std::size_t column);

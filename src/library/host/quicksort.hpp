@@ -1,4 +1,4 @@
-// A quicksort that has no branch on a word's value: it splits a vector at a time, as kernels/quick_cpu does.
+// A quicksort that has no branch on a word's value: it splits a vector at a time.
 // A file for each instruction set includes this, after the standard headers and after it has set its target.
 #pragma once
 
@@ -11,6 +11,7 @@
 
 #include "host/network.hpp"
 #include "host/words.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
@@ -22,8 +23,9 @@ class Quicksort {
 public:
     using Word = typename Lanes::Word;
 
-    static void sort(Word* words, std::size_t count, Coding<Word> coding) {
-        const bool coded = (coding.flip | coding.mantissa) != 0;
+    static void sort(Word* words, std::size_t count, const Coding<Word>& given) {
+        const Coding<Word> coding = given;
+        const bool coded = coding.changes_keys();
         for (std::size_t i = 0; coded && i < count; ++i) {
             words[i] = coding.rank(words[i]);
         }
@@ -37,6 +39,15 @@ public:
         for (std::size_t i = 0; coded && i < count; ++i) {
             words[i] = coding.key(words[i]);
         }
+    }
+
+    static std::size_t partition(Word* words, std::size_t count, Word pivot) {
+        std::array<Word, spare_words> spare;
+        if (count > spare_words) {
+            return split_in_place(words, count, pivot, spare.data());
+        }
+        std::memcpy(spare.data(), words, count * sizeof(Word));
+        return split(spare.data(), count, pivot, words);
     }
 
 private:
@@ -126,6 +137,8 @@ private:
             const std::size_t from_left = 0 - static_cast<std::size_t>(next <= left + step);
             const Word* const from = next + ((unread - step) & ~from_left);
             next += step & from_left;
+            // The processor cannot foresee which end comes next.
+            os::prefetch(from, (4096 & from_left) - 2048, sizeof held);
             std::array<Vector, rows> fresh;
 #pragma GCC unroll 8
             for (std::size_t r = 0; r < rows; ++r) {
@@ -191,6 +204,11 @@ private:
         while (range.count > leaf && range.least < range.most) {
             const Word wanted =
                 --patience > 0 ? sample_pivot(range.from, range.count) : range.most - (range.most - range.least) / 2;
+            if (wanted == range.from[0] && wanted == range.from[range.count - 1] &&
+                std::memcmp(range.from, range.from + 1, (range.count - 1) * sizeof(Word)) == 0) {
+                range.least = range.most = wanted;
+                break;
+            }
             const Word pivot = std::max<Word>(wanted, range.least + 1);
             if (range.count > spare_words) {
                 const std::size_t below = split_in_place(range.home, range.count, pivot, range.other);

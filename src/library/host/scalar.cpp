@@ -1,10 +1,10 @@
 // The word sorts for any processor.
+#include "host/loops.hpp"
 #include "host/one_lane.hpp"
-#include "host/quicksort.hpp"
 
 namespace clsort {
 
-const WordSorts scalar_sorts{"scalar", Quicksort<OneLane<std::uint32_t>>::sort,
-                             Quicksort<OneLane<std::uint64_t>>::sort};
+constinit const WordSorts scalar_sorts{"scalar", 0, Loops<OneLane<std::uint32_t>>::table(),
+                                       Loops<OneLane<std::uint64_t>>::table()};
 
 }  // namespace clsort

@@ -1,4 +1,4 @@
-// Sorts of 32 and 64-bit words on the calling thread, in the widest vectors that the processor has.
+// Sorts and other loops over 32 and 64-bit words, for one thread, in the widest vectors that the processor has.
 #pragma once
 
 #include <cstddef>
@@ -12,42 +12,91 @@
 
 namespace clsort {
 
-/// The map between keys that fill a word and their ranks, as KeyOrder has it in the default order.
+/// The map between keys that fill a word and their ranks, as KeyOrder has it while no two keys are equal.
 template <class Word>
 struct Coding {
     Word flip = 0;
     Word mantissa = 0;  ///< Its mask, or 0 for integers.
+    Word negation = 0;  ///< The sign bit, for floats that descend with NaNs last.
 
     static constexpr unsigned top_bit = 8 * sizeof(Word) - 1;
     static constexpr Word sign = Word{1} << top_bit;
 
+    [[nodiscard]] constexpr bool changes_keys() const { return (flip | mantissa) != 0; }
+
     [[nodiscard]] constexpr Word rank(Word key) const {
+        key ^= negation;
         return (mantissa != 0 ? (key ^ ((0 - (key >> top_bit)) | sign)) - mantissa : key) ^ flip;
     }
 
     [[nodiscard]] constexpr Word key(Word rank) const {
         const Word bits = (rank ^ flip) + mantissa;
-        return mantissa != 0 ? bits ^ (((bits >> top_bit) - 1) | sign) : bits;
+        return (mantissa != 0 ? bits ^ (((bits >> top_bit) - 1) | sign) : bits) ^ negation;
     }
 };
 
-/// Sorts in place, with a few pages of the stack.
 template <class Word>
-using WordSort = void (*)(Word* words, std::size_t count, Coding<Word> coding);
+struct Extremes {
+    Word least = ~Word{0};
+    Word most = 0;
+};
 
-/// The sorts for one instruction set.
+/// How many words lie below the two ends of a window, and how many up to them.
+struct WindowTally {
+    std::uint64_t below_low = 0;
+    std::uint64_t up_to_low = 0;
+    std::uint64_t below_high = 0;
+    std::uint64_t up_to_high = 0;
+};
+
+/// Gives each word a bucket, in rising order. The range is cut into equal cells. A cell's entry holds its first bucket
+/// above 8 bits that say how far to shift a word's offset within the cell. Words outside count as the nearer end.
+template <class Word>
+struct BucketMap {
+    Extremes<Word> range;
+    unsigned cell_shift;
+    const std::uint32_t* cells;
+};
+
+/// The room that an output needs after its last word, for a whole vector to be stored.
+inline constexpr std::size_t vector_slack = 16;
+
+/// The loops for one size of word. None allocates.
+template <class Word>
+struct WordLoops {
+    void (*sort)(Word* words, std::size_t count, const Coding<Word>& coding);
+    /// Moves the words below the pivot to the front, and returns their number.
+    std::size_t (*partition)(Word* words, std::size_t count, Word pivot);
+    /// `keys` needs no alignment, and may be `ranks`. With `ties`, zeros and NaNs first take their standard form.
+    void (*encode)(const std::byte* keys, Word* ranks, std::size_t count, Coding<Word> coding, bool ties);
+    void (*decode)(Word* words, std::size_t count, Coding<Word> coding);
+    Extremes<Word> (*extremes)(const Word* words, std::size_t count, Extremes<Word> so_far);
+    /// Lists the places of the words up to a limit, and returns their number.
+    std::size_t (*find_up_to)(const Word* words, std::size_t count, Word limit, std::uint16_t* places);
+    /// Adds to the tally, and copies the words strictly inside the window. Returns their number.
+    std::size_t (*sift)(const Word* words, std::size_t count, Extremes<Word> window, WindowTally& tally, Word* inside);
+    void (*find_buckets)(const Word* words, std::size_t count, BucketMap<Word> map, std::uint32_t* buckets);
+};
+
+/// The loops for one instruction set.
 struct WordSorts {
     std::string_view name;
-    WordSort<std::uint32_t> narrow;
-    WordSort<std::uint64_t> wide;
+    std::size_t vector_bytes;  ///< 0 if it has no vectors.
+    WordLoops<std::uint32_t> narrow;
+    WordLoops<std::uint64_t> wide;
 
     template <class Word>
-    void sort(Word* words, std::size_t count, Coding<Word> coding = {}) const {
+    [[nodiscard]] const WordLoops<Word>& of() const {
         if constexpr (sizeof(Word) == 4) {
-            narrow(words, count, coding);
+            return narrow;
         } else {
-            wide(words, count, coding);
+            return wide;
         }
+    }
+
+    template <class Word>
+    void sort(Word* words, std::size_t count, const Coding<Word>& coding = {}) const {
+        of<Word>().sort(words, count, coding);
     }
 };
 
@@ -57,6 +106,11 @@ extern const WordSorts avx512_sorts;
 
 /// Those that this processor can run, the fastest first.
 std::span<const WordSorts* const> word_sorts();
+
+template <class Word>
+const WordLoops<Word>& word_loops() {
+    return word_sorts().front()->of<Word>();
+}
 
 /// Below a whole vector, masked loads and stores cost more than they save.
 inline const WordSorts& best_sorts_for(std::size_t count) {

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "host/words.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 

@@ -1,6 +1,7 @@
 // Single instructions, which compilers spell differently.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #ifndef __GNUC__
@@ -26,6 +27,14 @@ inline std::uint64_t swap_bytes(std::uint64_t word) {
 #else
     _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
+}
+
+/// Prefetches some lines at a distance from an address. They may lie outside its array.
+[[gnu::always_inline]] inline void prefetch(const void* address, std::ptrdiff_t distance, std::size_t bytes = 1) {
+    for (std::size_t line = 0; line < bytes; line += 64) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + distance + line));
+    }
 }
 
 }  // namespace clsort::os

@@ -1,4 +1,6 @@
 // Applies an order to an array: the job, and its operation.
+#include "host/gather.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -57,11 +59,12 @@ void check_indices(const Request& request, const HostPointers& data) {
 }
 
 void gather_on_host(const Request& request, const HostPointers& data) {
-    const unsigned bytes = request.value_bytes;
-    for (std::uint64_t i = 0; i < request.count; ++i) {
-        std::memcpy(data.out_values + i * bytes, data.values + load_element(data.keys, request.type.bytes, i) * bytes,
-                    bytes);
-    }
+    parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        with_word(request.type, [&, order = data.keys](auto index) {
+            gather_elements(data.values, data.out_values, request.value_bytes, begin, end,
+                            [order](std::uint64_t i) { return load_element(order, sizeof index, i); });
+        });
+    });
 }
 
 constexpr std::array<Job, 1> gather_jobs{

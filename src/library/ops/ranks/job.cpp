@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "host/keys.hpp"
+#include "host/selection.hpp"
 #include "model/rejection.hpp"
 #include "ops/sort/job.hpp"
 
@@ -55,16 +55,18 @@ void check_ranks(const Request& request, const HostPointers& data) {
 }
 
 void ranks_on_host(const Request& request, const HostPointers& data) {
-    const unsigned bytes = request.type.bytes;
-    HostArray sorted{longest_segment(request, data), bytes};
-    for_segments(request, data, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count) {
-        sort_keys(request.type, request.descending, request.floats, data.keys + begin * bytes, sorted.data(), count);
+    const KeyColumn column = columns_of(request, data).front();
+    const auto select = [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
+        std::vector<std::uint64_t> places(request.top);
         for (std::uint64_t i = 0; i < request.top; ++i) {
-            if (const auto rank = rank_in(request, load_element(data.ranks, sizeof(std::uint64_t), i), count)) {
-                store_element(data.out_keys, bytes, segment * request.top + i, sorted[*rank]);
-            }
+            places[i] = rank_in(request, load_element(data.ranks, sizeof(std::uint64_t), i), count).value_or(0);
         }
-    });
+        const std::vector<std::uint64_t> keys = keys_at(column.from(begin), count, places, threads);
+        for (std::uint64_t i = 0; i < request.top; ++i) {
+            store_element(data.out_keys, request.type.bytes, segment * request.top + i, keys[i]);
+        }
+    };
+    share_segments(request, data, 2 * light_grain, [&] { return select; });
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "host/gather.hpp"
+#include "host/selection.hpp"
 #include "ops/sort/job.hpp"
 
 namespace clsort {
@@ -26,54 +28,60 @@ Operands<Use> top_operands(const Request& request) {
     return uses;
 }
 
-/// The positions of the first keys, in order. A heap holds the best so far, so most keys cost one comparison.
-template <class Stored>
-void first_by_heap(const KeyOrder order, const std::byte* keys, std::uint64_t count,
-                   std::vector<std::uint64_t>& first) {
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> heap(first.size());
-    for (std::uint64_t i = 0; i < heap.size(); ++i) {
-        heap[i] = {order.rank(load_element(keys, sizeof(Stored), i)), i};
-    }
-    std::ranges::make_heap(heap);
-    for (std::uint64_t i = heap.size(), limit = heap.front().first; i < count; ++i) {
-        if (const std::uint64_t rank = order.rank(load_element(keys, sizeof(Stored), i)); rank < limit) {
-            std::ranges::pop_heap(heap);
-            heap.back() = {rank, i};
-            std::ranges::push_heap(heap);
-            limit = heap.front().first;
+/// Finds the first keys of the segments that one thread is given.
+class TopFinder {
+public:
+    TopFinder(const Request& request, const HostPointers& data) : request_{request}, data_{data} {}
+
+    void operator()(std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
+        const KeyColumn column = columns_of(request_, data_).front().from(begin);
+        const std::uint64_t top = std::min(request_.top, count);
+        if (count < 1024 || top > count / 4) {
+            sort_positions(column, count);
+            write(column, segment, begin, top, [&](std::uint64_t place) { return order_[place]; });
+            return;
         }
+        const std::vector<std::uint64_t> listed = shortlist(column, count, top, threads);
+        keys_.make_room(listed.size(), column.type.bytes);
+        gather_elements(column.keys, keys_.data(), column.type.bytes, 0, listed.size(),
+                        [&](auto i) { return listed[i]; });
+        sort_positions({keys_.data(), column.type, column.descending, column.floats}, listed.size());
+        write(column, segment, begin, top, [&](std::uint64_t place) { return listed[order_[place]]; });
     }
-    std::ranges::sort_heap(heap);
-    std::ranges::transform(heap, first.begin(), [](const auto& entry) { return entry.second; });
-}
+
+private:
+    void sort_positions(const KeyColumn& column, std::uint64_t count) {
+        order_.make_room(count, sizeof(std::uint64_t));
+        Request argsort{column.type, count, column.descending, Payload::indices, sizeof(std::uint64_t)};
+        argsort.floats = column.floats;
+        sort_on_host(argsort, {const_cast<std::byte*>(column.keys), order_.data()});
+    }
+
+    template <class PositionAt>
+    void write(const KeyColumn& column, std::uint64_t segment, std::uint64_t begin, std::uint64_t top,
+               PositionAt position_at) const {
+        const std::uint64_t first = segment * request_.top;
+        const std::uint64_t base = request_.local_indices ? 0 : begin;
+        parallel_ranges(top, light_grain, [&](std::uint64_t from, std::uint64_t to) {
+            if (data_.out_keys != nullptr) {
+                gather_elements(column.keys, data_.out_keys + first * column.type.bytes, column.type.bytes, from, to,
+                                position_at);
+            }
+            for (std::uint64_t place = from; data_.values != nullptr && place < to; ++place) {
+                store_element(data_.values, request_.value_bytes, first + place, base + position_at(place));
+            }
+        });
+    }
+
+    const Request& request_;
+    const HostPointers& data_;
+    HostArray keys_, order_;
+};
 
 void top_on_host(const Request& request, const HostPointers& data) {
-    const unsigned bytes = request.type.bytes;
-    std::optional<Ordering> ordering;
-    std::vector<std::uint64_t> few;
-    for_segments(request, data, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count) {
-        std::span<const std::uint64_t> first;
-        if (request.top > count / 64) {
-            if (!ordering) {
-                ordering.emplace(ordering_for(request, data));
-            }
-            first = ordering->of(begin, count).first(std::min(request.top, count));
-        } else if (request.top > 0) {
-            few.resize(request.top);
-            with_unsigned(bytes, [&](auto key) {
-                first_by_heap<decltype(key)>(request.order(), data.keys + begin * bytes, count, few);
-            });
-            first = few;
-        }
-        for (std::uint64_t i = 0, place = segment * request.top; i < first.size(); ++i, ++place) {
-            if (data.out_keys != nullptr) {
-                store_element(data.out_keys, bytes, place, load_element(data.keys, bytes, begin + first[i]));
-            }
-            if (data.values != nullptr) {
-                store_element(data.values, request.value_bytes, place, first[i] + (request.local_indices ? 0 : begin));
-            }
-        }
-    });
+    if (request.top > 0) {
+        share_segments(request, data, 2 * light_grain, [&] { return TopFinder{request, data}; });
+    }
 }
 
 }  // namespace

@@ -1,0 +1,105 @@
+// An array of keys of any type in host memory, read as ranks.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "base/host_array.hpp"
+#include "host/words.hpp"
+#include "model/key_type.hpp"
+#include "os/intrinsics.hpp"
+
+namespace clsort {
+
+/// The keys that are read at a time. Their ranks stay in the first-level cache.
+inline constexpr std::size_t block_keys = 256;
+
+/// After a whole block of an array, asks for the next, which then arrives while this one is worked on.
+[[gnu::always_inline]] inline void prefetch_next_block(const std::byte* block, std::size_t count, unsigned bytes) {
+    os::prefetch(block, block_keys * bytes, count == block_keys ? block_keys * bytes : 0);
+}
+
+template <class Word>
+using Block = std::array<Word, block_keys + vector_slack>;
+
+template <class Word>
+[[gnu::always_inline]] inline Coding<Word> coding_of(const KeyType& type, bool descending, FloatOrder floats) {
+    const auto mantissa = static_cast<Word>(type.mantissa_mask());
+    if (floats != FloatOrder::total && type.is_float()) {
+        return {0, mantissa, descending ? Coding<Word>::sign : 0};
+    }
+    return {static_cast<Word>(KeyOrder{type, descending}.flip()), mantissa};
+}
+
+/// The keys need no alignment. A `Word` has 8 bytes for keys of 8 bytes, and 4 for any others.
+struct KeyColumn {
+    const std::byte* keys;
+    KeyType type;
+    bool descending = false;
+    FloatOrder floats = FloatOrder::total;
+
+    [[nodiscard]] KeyOrder order() const { return {type, descending, floats}; }
+    /// Whether keys with different bits may be equal.
+    [[nodiscard]] bool has_ties() const {
+        return type.is_float() && (floats == FloatOrder::numpy || floats == FloatOrder::numpy_lossy);
+    }
+    [[nodiscard]] KeyColumn from(std::uint64_t begin) const {
+        return {keys + begin * type.bytes, type, descending, floats};
+    }
+    [[nodiscard]] std::uint64_t key(std::uint64_t index) const { return load_element(keys, type.bytes, index); }
+    [[nodiscard]] std::uint64_t rank(std::uint64_t index) const { return order().rank(key(index)); }
+
+    template <class Word>
+    void read_ranks(std::uint64_t begin, std::size_t count, Word* ranks) const {
+        prefetch_next_block(keys + begin * type.bytes, count, type.bytes);
+        if (type.bytes == sizeof(Word)) {
+            word_loops<Word>().encode(keys + begin * sizeof(Word), ranks, count,
+                                      coding_of<Word>(type, descending, floats), has_ties());
+            return;
+        }
+        const auto read = [&, order = order(), from = keys](auto stored) {
+            for (std::size_t i = 0; i < count; ++i) {
+                ranks[i] = static_cast<Word>(order.rank(load_element(from, sizeof stored, begin + i)));
+            }
+        };
+        type.bytes == 1 ? read(std::uint8_t{}) : read(std::uint16_t{});
+    }
+
+    /// Writes the keys that have these ranks to another array of this type. It overwrites the ranks.
+    template <class Word>
+    void write_keys(Word* ranks, std::size_t count, std::byte* to) const {
+        prefetch_next_block(to, count, type.bytes);
+        if (type.bytes == sizeof(Word)) {
+            word_loops<Word>().decode(ranks, count, coding_of<Word>(type, descending, floats));
+            std::memmove(to, ranks, count * sizeof(Word));
+            return;
+        }
+        const auto write = [&, order = order()](auto stored) {
+            for (std::size_t i = 0; i < count; ++i) {
+                store_element(to, sizeof stored, i, order.key(ranks[i]));
+            }
+        };
+        type.bytes == 1 ? write(std::uint8_t{}) : write(std::uint16_t{});
+    }
+
+    /// Calls visit(first, ranks, size) for each block of [begin, end).
+    template <class Word, class Visit>
+    void for_blocks(std::uint64_t begin, std::uint64_t end, Visit visit) const {
+        alignas(64) Block<Word> ranks;
+        for (; begin < end; begin += block_keys) {
+            const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys);
+            read_ranks(begin, size, ranks.data());
+            visit(begin, ranks.data(), size);
+        }
+    }
+};
+
+/// Calls visit(Word{}) for the word that holds a rank of this type.
+template <class Visit>
+auto with_word(const KeyType& type, Visit visit) {
+    return type.bytes == 8 ? visit(std::uint64_t{}) : visit(std::uint32_t{});
+}
+
+}  // namespace clsort

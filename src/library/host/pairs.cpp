@@ -1,0 +1,152 @@
+#include "host/pairs.hpp"
+
+#include <mutex>
+#include <numeric>
+#include <vector>
+
+#include "host/stable_sort.hpp"
+#include "host/stripes.hpp"
+
+namespace clsort {
+namespace {
+
+/// read(begin, size, ranks) gives the ranks, and write(place, size, ranks) takes them in order.
+template <class Word, class Tag, class Read, class Write>
+void sort_tagged(std::uint64_t count, const Tags& tags, unsigned threads, Read read, Write write) {
+    const auto read_tags = [&](std::uint64_t begin, std::size_t size, Tag* block) {
+        if (tags.from != nullptr) {
+            prefetch_next_block(tags.from + begin * sizeof(Tag), size, sizeof(Tag));
+            std::memcpy(block, tags.from + begin * sizeof(Tag), size * sizeof(Tag));
+        } else {
+            std::iota(block, block + size, static_cast<Tag>(begin));
+        }
+    };
+    const auto write_all = [&](std::uint64_t place, std::size_t size, Word* ranks, Tag* block) {
+        write(place, size, ranks);
+        prefetch_next_block(tags.to + place * tags.bytes, size, tags.bytes);
+        with_unsigned(tags.bytes, [=, to = tags.to, base = tags.base](auto stored) {
+            for (std::size_t i = 0; i < size; ++i) {
+                store_element(to, sizeof stored, place + i, base + block[i]);
+            }
+        });
+    };
+    sort_entries<Word, Tag>({read, read_tags, write_all}, count, threads);
+}
+
+/// Positions travel in 4 bytes where they can, whatever size they are stored in.
+template <class Word, class Read, class Write>
+void sort_with_tags(std::uint64_t count, const Tags& tags, unsigned threads, Read read, Write write) {
+    if (tags.from != nullptr ? tags.bytes == 4 : count >> 32 == 0) {
+        sort_tagged<Word, std::uint32_t>(count, tags, threads, read, write);
+    } else {
+        sort_tagged<Word, std::uint64_t>(count, tags, threads, read, write);
+    }
+}
+
+/// A column's part of a word: its ranks less the least of them, in as few bits as they need.
+struct Field {
+    KeyColumn column;
+    std::uint64_t least;
+    unsigned bits;
+};
+
+Field field_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    return with_word(column.type, [&](auto word) {
+        using Word = decltype(word);
+        std::mutex mutex;
+        Extremes<Word> all;
+        Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            Extremes<Word> mine;
+            column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* ranks, std::size_t size) {
+                mine = word_loops<Word>().extremes(ranks, size, mine);
+            });
+            const std::lock_guard lock{mutex};
+            all = {std::min(all.least, mine.least), std::max(all.most, mine.most)};
+        });
+        return Field{column, all.least, static_cast<unsigned>(std::bit_width(all.most - all.least))};
+    });
+}
+
+/// The first field is the most significant.
+void pack_fields(std::span<const Field> fields, std::uint64_t begin, std::uint64_t end, std::uint64_t* words) {
+    std::fill_n(words, end - begin, 0);
+    for (const Field& field : fields) {
+        const unsigned shift = field.bits % 64;
+        with_word(field.column.type, [&, least = field.least](auto word) {
+            field.column.for_blocks<decltype(word)>(begin, end,
+                                                    [&](std::uint64_t first, auto* ranks, std::size_t size) {
+                                                        std::uint64_t* const packed = words + (first - begin);
+                                                        for (std::size_t i = 0; i < size; ++i) {
+                                                            packed[i] = packed[i] << shift | (ranks[i] - least);
+                                                        }
+                                                    });
+        });
+    }
+}
+
+/// Sorts the positions by one word. Unless it is the `first`, they are in `positions.to`, in the order so far.
+void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags positions, bool first, unsigned threads) {
+    const auto drop_ranks = [](std::uint64_t /*place*/, std::size_t /*size*/, std::uint64_t* /*ranks*/) {};
+    if (first) {
+        const auto pack = [&](std::uint64_t begin, std::size_t size, std::uint64_t* words) {
+            pack_fields(fields, begin, begin + size, words);
+        };
+        sort_with_tags<std::uint64_t>(count, positions, threads, pack, drop_ranks);
+        return;
+    }
+    // The sort reads each word twice, so they are fetched in their scattered order only once.
+    const Stripes stripes{count, threads};
+    HostArray ordered{count, sizeof(std::uint64_t)};
+    auto* const words = ordered.as<std::uint64_t>();
+    {
+        HostArray packed{count, sizeof(std::uint64_t)};
+        auto* const by_position = packed.as<std::uint64_t>();
+        stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            for (; begin < end; begin += block_keys) {
+                pack_fields(fields, begin, std::min(begin + block_keys, end), by_position + begin);
+            }
+        });
+        stripes.each([=](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            for (std::uint64_t i = begin; i < end; ++i) {
+                words[i] = by_position[load_element(positions.to, positions.bytes, i) - positions.base];
+            }
+        });
+    }
+    const auto read = [words](std::uint64_t begin, std::size_t size, std::uint64_t* block) {
+        std::copy_n(words + begin, size, block);
+    };
+    sort_with_tags<std::uint64_t>(count, {positions.to, positions.to, positions.bytes}, threads, read, drop_ranks);
+}
+
+}  // namespace
+
+void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags, unsigned threads) {
+    with_word(column.type, [&](auto word) {
+        using Word = decltype(word);
+        const auto read = [&](std::uint64_t begin, std::size_t size, Word* ranks) {
+            column.read_ranks(begin, size, ranks);
+        };
+        const auto write = [&](std::uint64_t place, std::size_t size, Word* ranks) {
+            if (sorted != nullptr) {
+                column.write_keys(ranks, size, sorted + place * column.type.bytes);
+            }
+        };
+        sort_with_tags<Word>(count, tags, threads, read, write);
+    });
+}
+
+// Neighbouring columns share a word of 64 bits, and each word gets one stable sort, from the last on.
+void sort_by_columns(std::span<const KeyColumn> columns, std::uint64_t count, const Tags& positions, unsigned threads) {
+    std::vector<Field> fields;
+    for (const KeyColumn& column : columns) {
+        fields.push_back(field_of(column, count, threads));
+    }
+    for (std::size_t end = fields.size(), begin = end; end > 0; end = begin) {
+        for (unsigned bits = 0; begin > 0 && bits + fields[begin - 1].bits <= 64; --begin) {
+            bits += fields[begin - 1].bits;
+        }
+        sort_by_word(std::span{fields}.subspan(begin, end - begin), count, positions, end == fields.size(), threads);
+    }
+}
+
+}  // namespace clsort
