@@ -31,7 +31,9 @@ public:
         job_.value_bytes = request.value_bytes;
         job_.count = static_cast<int>(request.count);
         if (sort == CubSort::radix || sort == CubSort::merge) {
-            require_whole_sort(request);
+            Request in_place = request;
+            in_place.apart = request.apart && request.payload == Payload::indices;
+            require_whole_sort(in_place);
             require(cub_sort(job_), "it is not built for these keys and values");
         } else {
             require(request.is_segmented() && request.is_sort() && request.is_plain(),
@@ -75,6 +77,10 @@ public:
         if (!workload_.host_to_host) {
             copy_entries(host_.keys.data(), host_.values.data(), job_.keys[job_.keys_side],
                          job_.values[job_.values_side]);
+        }
+        if (workload_.request.apart) {
+            host_.out_keys = std::exchange(host_.keys, workload_.input.keys.clone());
+            host_.out_values = std::exchange(host_.values, workload_.input.values.clone());
         }
         return std::move(host_);
     }

@@ -18,6 +18,8 @@ std::vector<Request> requests_to_build() {
         for (const unsigned value_bytes : {0, 4, 8}) {
             const Payload payload = value_bytes > 0 ? Payload::values : Payload::none;
             all.insert(all.end(), {{type, 9000, false, payload, value_bytes},
+                                   {type, 100000, false, payload, value_bytes},
+                                   {type, 1600000, false, payload, value_bytes},
                                    {type, large_count, false, payload, value_bytes},
                                    {type, 500, false, payload, value_bytes, {0, 10, 4}}});
         }
@@ -25,7 +27,9 @@ std::vector<Request> requests_to_build() {
             all.push_back({type, large_count, false, Payload::top, 4, {}, top});
         }
         all.insert(all.end(), {{type, large_count, false, Payload::ranks, 0, {}, 1},
-                               {type, 500, false, Payload::groups, 4, {}, 500}});
+                               {type, 100000, false, Payload::top, 4, {}, 100},
+                               {type, large_count, false, Payload::groups, 4, {}, 500},
+                               {type, 100000, false, Payload::groups, 4, {}, 500}});
     }
     all.insert(all.end(),
                {{.type = f32, .count = 500, .live_bytes = 4, .floats = FloatOrder::numpy},
@@ -54,8 +58,10 @@ void print_builds(const std::string& kind) {
         return cl::Kernel{};
     };
     for (const Request& request : requests_to_build()) {
-        const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : "portable,quick=2");
-        make_driver({Route{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+        for (const char* portable : {"portable,quick=2", "portable,meetings=2"}) {
+            const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : portable);
+            make_driver({Route{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+        }
     }
     for (const std::string& build : builds) {
         fmt::print("{}\n", build);

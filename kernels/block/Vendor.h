@@ -83,6 +83,21 @@ INLINE void prefetch_line(global const uchar* address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)address));
 }
 
+// An increment that other groups see only after this group's earlier writes, and a read that comes before later ones.
+INLINE void count_after_writes(global uint* word) {
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"((ulong)word) : "memory");
+}
+
+INLINE uint read_before_reads(global uint* word) {
+    uint value;
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"((ulong)word) : "memory");
+    return value;
+}
+
+INLINE void order_memory(void) {
+    asm volatile("fence.acq_rel.gpu;" : : : "memory");
+}
+
 // clang-format on
 
 #else
@@ -90,6 +105,20 @@ INLINE void prefetch_line(global const uchar* address) {
 #define KEEP_WORD(word)
 #define KEEP_POINTER(pointer)
 #define prefetch_line(address)
+
+// OpenCL 1.2 promises less than these need, so only tests let groups meet without PTX.
+#define order_memory() mem_fence(CLK_GLOBAL_MEM_FENCE)
+
+INLINE void count_after_writes(global uint* word) {
+    order_memory();
+    atomic_inc(word);
+}
+
+INLINE uint read_before_reads(global uint* word) {
+    const uint value = atomic_or(word, 0U);
+    order_memory();
+    return value;
+}
 
 INLINE void order_longs(ulong* a, ulong* b) {
     const ulong least = min(*a, *b);

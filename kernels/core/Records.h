@@ -3,8 +3,9 @@
 // The bits of the error flag, which kernels set when they find their input bad.
 enum { BAD_OFFSETS = 1, BAD_COUNT = 2, BAD_RANK = 4, BAD_INDEX = 8, TOO_MANY_GROUPS = 16 };
 
-// After the word of those bits, the error flag has the number of the latest job that was skipped.
-enum { SKIPPED_JOB = 1, ERROR_FLAG_WORDS = 2 };
+// After the word of those bits, the error flag has the number of the latest job that was skipped. Then come the words
+// of block/Meetings.h, which are zero between launches.
+enum { SKIPPED_JOB = 1, FIRST_MEETING = 32, MOST_MEETINGS = 63, ERROR_FLAG_WORDS = 96 };
 
 // What the host knows of a job's segments.
 typedef struct {

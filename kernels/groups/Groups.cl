@@ -1,6 +1,7 @@
 // Finds the runs of equal keys. The first launch reads the keys, and leaves one bit for each: whether it starts a run.
 // The second reads only those bits, and the keys that they mark.
 #include "block/Stripes.h"
+#include "groups/Listing.h"
 
 ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(marks), REGION_PARAMETER(counts)) {
     OPEN_KERNEL()
@@ -12,29 +13,11 @@ ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
     // The marks are written in whole words.
     _Pragma("unroll 2") for (ulong at = stripe.begin + 8 * ITEM_ID;
                              stripe.begin < stripe.end && at < CEIL_DIV(stripe.end, 32) * 32; at += 8 * GROUP) {
-        const Eight ranks = load_eight_ranks(keys, at, all.end, 0);
-        Eight previous = ranks.s00123456;
-        previous.s0 = encode(keys[min(max(at, 1UL), all.end) - 1], 0);
-        const uint starts = (LANE_BITS(ranks != previous) | (at == 0)) & lanes_before(at, all.end);
+        const uint starts = run_starts(keys, at, all.end);
         REGION(marks)[at / 8] = (uchar)starts;
         runs += popcount(starts);
     }
     set_stripe_count((global uint*)REGION(counts), 0, runs, spare);
-}
-
-// Where the runs go. There is room for `room` keys, which may be null, and one start more.
-typedef struct {
-    Arrays arrays;
-    ulong room;
-} Listing;
-
-INLINE void list_run(Listing out, ulong run, ulong start, Stored key) {
-    if (run <= out.room) {
-        out.arrays.values[run] = (Value)start;
-    }
-    if (out.arrays.keys && run < out.room) {
-        out.arrays.keys[run] = key;
-    }
 }
 
 // A work-item lists the runs that start among its own 32 keys.
@@ -102,9 +85,6 @@ ANY_KERNEL void list_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
         out.arrays.values[runs + i] = (Value)all.end;
     }
     if (get_global_id(0) == 0) {
-        number[number_at] = runs;
-        if (runs > room) {
-            atomic_or(error_flag, TOO_MANY_GROUPS);
-        }
+        report_runs(out, runs, number + number_at, error_flag);
     }
 }

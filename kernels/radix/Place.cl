@@ -116,7 +116,8 @@ INLINE void list_buckets(global uchar* tables, Level level, uint id, uint fan, l
     const bool settled = space->unsettled == 0;
     uint entries = 0;
     FOR_MY_BUCKETS(j, bucket, fan) {
-        task[j].pieces = entries_for(level, task[j], WRITES_HOME(level) || (settled && (level.indices || !VALUE_BITS)));
+        task[j].pieces = entries_for(level, task[j],
+                                     WRITES_HOME(level) || (settled && (level.indices || level.direct || !VALUE_BITS)));
         entries += task[j].pieces;
     }
     uint at = (uint)group_scan(entries, space->spare);

@@ -17,6 +17,7 @@ typedef struct {
     uint next_fan;  // the same for the next level, if this one may cut for its sake; or else 1
     uint indices;   // it is an argsort's first level: each value is its position, and no keys are wanted
     uint apart;     // it reads the caller's input, which is not where the result goes
+    uint direct;    // nor does the result overlap it, so a split that settles every key may write them there
     uint scanners;  // the work-groups that sum one partition's counts over its chunks
 } Level;
 

@@ -60,8 +60,9 @@ GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
         MAY_LEAVE_IF(true)
         size = 0;
     }
-    const bool moves_keys = !VALUE_BITS || !settled || (WRITES_HOME(level) && home_keys);
-    Arrays out = level.indices && !moves_keys ? ARRAYS(home) : ARRAYS(out);
+    const bool lands_home = settled && (level.indices || level.direct);
+    const bool moves_keys = !VALUE_BITS || !settled || ((WRITES_HOME(level) || lands_home) && home_keys);
+    Arrays out = lands_home ? ARRAYS(home) : ARRAYS(out);
     out.keys = moves_keys ? out.keys + partition->begin : 0;
     out.values += VALUE_BITS ? partition->begin : 0;
     split_tile(tables, level, chunk.partition, in, begin, size, out, flip, &space);

@@ -109,6 +109,14 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
         sort({i32, 800, false, Payload::top, 4, {}, 100}, method, "few-unique");
         sort({i32, 300, false, Payload::ranks, 0, {}, 2}, method);
     }
+    // The simulator runs one group at a time, so only a lone group keeps its meetings.
+    for (const std::string groups : {"most_groups=1", "most_groups=3", "most_groups=1,doomed=2"}) {
+        const std::string once = groups + ",meetings=2,patience=3,resident_from=2,resident_items=4,resident_bits=5,";
+        sort({u16, 120, false, Payload::indices, 4}, radix(once + "few_most=0"));
+        sort({i32, 200, true, Payload::values, 4}, radix(once + "few_from=2", 256), "zipf");
+        sort({i32, 300, false, Payload::groups, 4, {}, 300}, radix(once + "few_most=0"), "few-unique");
+    }
+    sort({i32, 900, false, Payload::top, 4, {}, 3}, radix("meetings=2,patience=3,most_groups=2,top_once_from=2"));
     sort({i32, 17000, false, Payload::none, 0, {8500}}, radix(""));
     EXPECT_EQ(launched_, sorting_kernels());
 }

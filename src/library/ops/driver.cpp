@@ -14,8 +14,8 @@ BuildContext building_with(Programs& programs, const Problem& problem) {
         if (const unsigned limit = group_limit(built, programs.device(), problem.facts); limit < spec.group) {
             throw GroupTooLarge{limit};
         }
-        if (spec.group > 1 &&
-            built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()) > problem.local_bytes()) {
+        if (spec.group > 1 && built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()) >
+                                  std::max(problem.local_bytes(), spec.local_bytes)) {
             throw GroupTooLarge{spec.group / 2};
         }
         return built;

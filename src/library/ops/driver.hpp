@@ -27,6 +27,7 @@ struct KernelSpec {
     std::string options;
     const char* name;
     unsigned group;
+    std::uint64_t local_bytes = 0;  ///< What it may take, if that is more than the problem's own limit.
 };
 
 /// What a driver is made from.

@@ -26,7 +26,7 @@ struct Job {
     /// What it does with each of the caller's arrays.
     Operands<Use> (*operands)(const Request& request);
 
-    /// Does it on the calling thread. The count is known, and the input right.
+    /// Does it in host memory, on the host's cores. The count is known, and the input right.
     void (*on_host)(const Request& request, const HostPointers& data);
 
     /// In host memory, these throw a Rejection for what a kernel would report: before the job, and after it.

@@ -12,13 +12,16 @@
     ROW(numpy_order)           \
     ROW(groups)                \
     ROW(gather)                \
+    ROW(top_at_once)           \
     ROW(top)                   \
     ROW(top_blocks)            \
     ROW(top_filter)            \
     ROW(ranks)                 \
     ROW(from_sorted)           \
-    ROW(tally)                 \
     ROW(segments)              \
+    ROW(few)                   \
+    ROW(resident)              \
+    ROW(tally)                 \
     ROW(radix)                 \
     ROW(quick_cpu)             \
     ROW(radix_cpu)             \

@@ -1,8 +1,10 @@
 #include "ops/tuning.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/text.hpp"
+#include "ops/meetings.hpp"
 #include "ops/operation.hpp"
 
 namespace clsort {
@@ -31,6 +33,7 @@ Tuning own_tuning(const DeviceFacts& facts) {
 std::pair<std::string_view, unsigned> read_change(const std::string& text) {
     static const std::vector<Setting> settable = [] {
         std::vector<Setting> all = settings_of<Tuning>();
+        std::ranges::copy(settings_of<MeetingTuning>(), std::back_inserter(all));
         for (const Operation* operation : operations()) {
             const std::vector<Setting> own =
                 operation->settings != nullptr ? operation->settings() : std::vector<Setting>{};

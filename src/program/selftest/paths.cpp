@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "ops/meetings.hpp"
 #include "ops/radix/plan.hpp"
 
 namespace clsort {
@@ -183,14 +184,41 @@ void add_rare_turns(Itinerary& tour, const DeviceFacts& facts) {
             tour.add_distributions(rows);
         }
     } else {
-        add_tuned("oversized buckets", "line_fill=350,tree_fill=350", medium);
+        add_tuned("oversized buckets", "meetings=0,line_fill=350,tree_fill=350", medium);
         tour.add_distributions(pair_requests.front());
-        add_tuned("a survey that falls short", "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1", 500001);
-        add_tuned("64-bit counts", "wide=1", medium);
+        add_tuned("a survey that falls short", "meetings=0,line_fill=10,tree_fill=10,survey_from=32,survey_slack=1",
+                  500001);
+        add_tuned("64-bit counts", "meetings=0,wide=1", medium);
     }
     if (const Tuning usual = tuning_for(facts); usual.ptx != 0 || usual.builtins != 0) {
         add_tuned("no vendor features", "portable", medium);
     }
+}
+
+/// Jobs of one launch: at the counts where they give way to each other, and when their groups fail to meet.
+void add_meetings(Itinerary& tour, const DeviceFacts& facts) {
+    const std::uint64_t groups = meeting_groups(Route{Algorithm::radix}.apply(pose_problem(facts, {})));
+    if (groups == 0) {
+        return;
+    }
+    tour.start("one launch");
+    tour.add_counts(pair_requests.front(), {2048, 2049, 26000, 26001});
+    for (const std::uint64_t each : {2048, 4096, 8192, 16384}) {
+        for (const Request& request : pair_requests) {
+            tour.add_counts(request, {groups * each, groups * each + 1});
+        }
+    }
+    for (const char* fate : {"doomed=0", "doomed=1", "doomed=2", "doomed=3", "patience=0"}) {
+        tour.start(fmt::format("one launch, {}", fate), {Algorithm::automatic, {}, fate});
+        for (const Request& request : {pair_requests.front(), pair_requests.back().as(Payload::indices, 8),
+                                       Request{i32, 0, false, Payload::top, 4, {}, 100},
+                                       Request{i32, 0, false, Payload::groups, 4, {}, 3 * medium}}) {
+            tour.add_counts(request, {5000, medium, 3 * medium});
+        }
+    }
+    tour.start("several launches", {Algorithm::automatic, {}, "meetings=0"});
+    tour.add_distributions({i32, medium});
+    tour.add_distributions(pair_requests.front());
 }
 
 void add_other_jobs(Itinerary& tour) {
@@ -282,6 +310,7 @@ std::vector<Path> paths_for(const DeviceFacts& facts) {
     Itinerary tour{facts};
     add_whole_sorts(tour, facts);
     add_rare_turns(tour, facts);
+    add_meetings(tour, facts);
     add_other_jobs(tour);
     add_pipeline_jobs(tour);
     add_named_algorithms(tour, facts);

@@ -2,6 +2,8 @@
 #include <array>
 
 #include "model/rejection.hpp"
+#include "ops/groups/host.hpp"
+#include "ops/meetings.hpp"
 #include "ops/operation.hpp"
 #include "ops/sharing.hpp"
 #include "ops/sort/job.hpp"
@@ -25,29 +27,6 @@ Operands<Use> groups_operands(const Request& request) {
     uses.out_keys = {"distinct keys", request.top, request.type.bytes, false, true, true, true};
     uses.group_count = {"bytes of the group count", 1, request.value_bytes, false, true};
     return uses;
-}
-
-void groups_on_host(const Request& request, const HostPointers& data) {
-    const KeyOrder order = request.order();
-    std::uint64_t runs = 0;
-    std::uint64_t previous = 0;
-    for (std::uint64_t i = 0; i < request.count; ++i) {
-        const std::uint64_t key = load_element(data.keys, request.type.bytes, i);
-        if (i == 0 || order.rank(key) != previous) {
-            if (runs <= request.top) {
-                store_element(data.values, request.value_bytes, runs, i);
-            }
-            if (runs < request.top && data.out_keys != nullptr) {
-                store_element(data.out_keys, request.type.bytes, runs, key);
-            }
-            ++runs;
-            previous = order.rank(key);
-        }
-    }
-    store_element(data.group_count, request.value_bytes, 0, runs);
-    for (; runs <= request.top; ++runs) {
-        store_element(data.values, request.value_bytes, runs, request.count);
-    }
 }
 
 void check_groups_fitted(const Request& request, const HostPointers& data) {
@@ -94,18 +73,71 @@ private:
     cl::Kernel mark_, list_;
 };
 
+/// Whether kernels/groups/AtOnce.cl can take the keys. Two of its groups fit a compute unit.
+bool fits_at_once(const Problem& problem) {
+    if (meeting_groups(problem) == 0) {
+        return false;
+    }
+    const std::uint64_t group = Sharing{problem, 1024}.group;
+    return problem.shaping_count() <= std::min<std::uint64_t>(2ULL * meeting_groups(problem), group) * group * 8;
+}
+
+struct AtOncePlan {
+    explicit AtOncePlan(const Problem& problem)
+        : sharing{problem, 1024},
+          tiles{std::max<std::uint64_t>(ceil_div(problem.request.count, 8ULL * sharing.group), 1), sharing.group},
+          counts{scratch.take(tiles.groups * sizeof(cl_uint), Need::Kind::table)} {}
+
+    Sharing sharing;
+    Grid tiles;
+    Scratch scratch;
+    Scratch::Region counts;
+};
+
+class AtOnceDriver final : public Driver {
+public:
+    explicit AtOnceDriver(const BuildContext& context)
+        : request_{context.problem.request},
+          plan_{context.problem},
+          meetings_{meetings_argument(context.problem)},
+          find_{plan_.sharing.kernel(context, "groups/AtOnce.cl", "runs_at_once")} {}
+
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const DeviceArray counts = arena.take(plan_.scratch).at(plan_.counts);
+        chain.launch(find_, plan_.tiles, bounds_argument(request_, data, arena), data.keys, counts, data.out_keys,
+                     data.values, cl_ulong{request_.top}, data.group_count, meetings_);
+    }
+
+private:
+    Request request_;
+    AtOncePlan plan_;
+    MeetingsArgument meetings_;
+    cl::Kernel find_;
+};
+
 Scenes groups_scenes(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most);
     request.top = request.count;
-    return {stage(problem, request, "", {"any-bits", "two-values"})};
+    Scenes scenes{stage(problem, request, "", {"any-bits", "two-values"})};
+    if (fits_at_once(problem)) {
+        scenes.push_back(stage(problem, request, "doomed=0", {"two-values"}));
+    }
+    return scenes;
 }
 
 }  // namespace
 
 extern const Operation groups_operation{
     .takes = [](const Problem& problem) { return problem.request.payload == Payload::groups; },
-    .scratch = [](const Problem& problem) { return GroupsPlan{problem}.scratch; },
-    .build = build_driver<GroupsDriver>,
+    .scratch =
+        [](const Problem& problem) {
+            return fits_at_once(problem) ? AtOncePlan{problem}.scratch : GroupsPlan{problem}.scratch;
+        },
+    .build =
+        [](const BuildContext& context) {
+            return fits_at_once(context.problem) ? build_driver<AtOnceDriver>(context)
+                                                 : build_driver<GroupsDriver>(context);
+        },
     .scenes = groups_scenes,
     .jobs = groups_jobs,
 };

@@ -29,9 +29,13 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
     const DeviceData copy = entries_at(regions, plan_.copy, request_);
     const DeviceArray tables = regions.at(plan_.tables);
     const cl_ulong flip = request_.order().flip();
+    // An operation that calls this one may give the input as the place for the result.
+    const bool in_place =
+        roles.input.keys.buffer() == roles.output.keys.buffer() && roles.input.keys.offset == roles.output.keys.offset;
     const DeviceData* in = &roles.input;
     for (const LevelPlan& each : plan_.levels) {
-        const auto& [level, partitions, chunks] = each;
+        auto [level, partitions, chunks] = each;
+        level.direct = level.apart != 0 && request_.payload != Payload::none && !in_place ? 1 : 0;
         const DeviceData* out = level.index % 2 == 0 ? &copy : &roles.working;
         const auto seed = static_cast<cl_uint>(seeds_());
         const cl_uint whole = level.index == 0 && !plan_.listed ? 1 : 0;
@@ -49,6 +53,10 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
             chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
             chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+        }
+        // Each possible key has had a bucket of its own.
+        if (level.direct != 0 && request_.type.bytes == 1 && level.step_fan > 0xFF) {
+            return;
         }
         in = out;
     }

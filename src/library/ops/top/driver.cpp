@@ -12,9 +12,7 @@ class PickDriver final : public Driver {
 public:
     explicit PickDriver(const BuildContext& context)
         : request_{context.problem.request}, plan_{plan_pick(context.problem).value()} {
-        const Problem& problem = context.problem;
-        const std::string shape = fmt::format(" -DROOM={} -DLOCAL_BYTES={}", plan_.room, plan_.local_bytes);
-        pick_ = context.kernel("top/Pick.cl", problem.shared_options(plan_.group) + shape, "pick", plan_.group);
+        pick_ = context.kernel("top/Pick.cl", plan_.options(context.problem), "pick", plan_.group);
         if (plan_.levels > 0) {
             leaders_.emplace(context);
         }

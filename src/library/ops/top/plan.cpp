@@ -1,5 +1,7 @@
 #include "ops/top/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -8,12 +10,6 @@
 
 namespace clsort {
 namespace {
-
-/// At least PickSpace in kernels/top/Pick.cl.
-std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan) {
-    return std::uint64_t{plan.room} * (problem.rank_bytes() + 6) + 16ULL * plan.group +
-           (4 << device::ranks::GROUP_BIN_BITS) + 128;
-}
 
 /// The shape depends on k alone, so that one build serves any count.
 bool choose_pick_shape(const Problem& problem, const TopTuning& tuning, PickPlan& plan) {
@@ -60,6 +56,15 @@ void choose_pick_levels(const Problem& problem, const TopTuning& tuning, PickPla
 }
 
 }  // namespace
+
+std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan) {
+    return std::uint64_t{plan.room} * (problem.rank_bytes() + 6) + 16ULL * plan.group +
+           (4 << device::ranks::GROUP_BIN_BITS) + 128;
+}
+
+std::string PickPlan::options(const Problem& problem) const {
+    return fmt::format("{} -DROOM={} -DLOCAL_BYTES={}", problem.shared_options(group), room, local_bytes);
+}
 
 std::uint32_t most_block_bits(const Problem& problem) {
     return problem.on_cpu_kernels() ? 10 : std::min<std::uint32_t>(4 + std::bit_width(problem.group_limit()), 10);

@@ -35,7 +35,12 @@ struct PickPlan {
     std::array<std::uint32_t, 4> level_starts{};  ///< In `leaders`, in keys.
     Scratch scratch;
     Scratch::Region leaders;
+
+    [[nodiscard]] std::string options(const Problem& problem) const;
 };
+
+/// At least PickSpace in kernels/top/Pick.h.
+std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan);
 
 /// Nothing, if the problem is one for another operation.
 std::optional<PickPlan> plan_pick(const Problem& problem);

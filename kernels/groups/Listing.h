@@ -1,0 +1,33 @@
+// How runs of equal keys are found, and written to the caller's arrays.
+#include "block/Share.h"
+#include "core/Bounds.h"
+
+// A bit for each of the eight keys from `at` on that starts a run. There is at least one key.
+INLINE uint run_starts(global const Stored* keys, ulong at, ulong count) {
+    const Eight ranks = load_eight_ranks(keys, at, count, 0);
+    Eight previous = ranks.s00123456;
+    previous.s0 = encode(keys[min(max(at, 1UL), count) - 1], 0);
+    return (LANE_BITS(ranks != previous) | (at == 0)) & lanes_before(at, count);
+}
+
+// Where the runs go. There is room for `room` keys, which may be null, and one start more.
+typedef struct {
+    Arrays arrays;
+    ulong room;
+} Listing;
+
+INLINE void list_run(Listing out, ulong run, ulong start, Stored key) {
+    if (run <= out.room) {
+        out.arrays.values[run] = (Value)start;
+    }
+    if (out.arrays.keys && run < out.room) {
+        out.arrays.keys[run] = key;
+    }
+}
+
+INLINE void report_runs(Listing out, uint runs, global Value* number, global uint* error_flag) {
+    *number = runs;
+    if (runs > out.room) {
+        atomic_or(error_flag, TOO_MANY_GROUPS);
+    }
+}

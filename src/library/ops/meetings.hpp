@@ -1,0 +1,44 @@
+// For operations whose work-groups wait for each other: see kernels/block/Meetings.h.
+#pragma once
+
+#include <tuple>
+
+#include "ops/problem.hpp"
+
+namespace clsort {
+
+struct MeetingTuning {
+    unsigned meetings = 1;      ///< 0 for never, 1 on the devices where they were measured, and 2 on any.
+    unsigned patience = 4096;   ///< The polls before a group abandons a meeting. On an H100 they take about 2 ms.
+    unsigned doomed = 1 << 16;  ///< A meeting to abandon in any case. The first has the number 0.
+    unsigned most_groups = 0;   ///< If not one for each compute unit.
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("meetings", meetings, 0, 2);
+        visit("patience", patience, 0, 1 << 30);
+        visit("doomed", doomed, 0, 1 << 16);
+        visit("most_groups", most_groups, 0, 1024);
+    }
+};
+
+/// How many work-groups of a launch may wait for each other. It is 0 where none may.
+inline unsigned meeting_groups(const Problem& problem) {
+    const auto tuning = problem.tuning.changed<MeetingTuning>();
+    const bool measured =
+        problem.tuning.family == Family::hopper && problem.tuning.ptx != 0 && problem.group_limit() >= 32;
+    if (problem.algorithm != Algorithm::radix || tuning.meetings < (measured ? 1 : 2)) {
+        return 0;
+    }
+    return tuning.most_groups > 0 ? tuning.most_groups : problem.facts.compute_units;
+}
+
+/// What kernels take as MEETINGS_PARAMETER.
+using MeetingsArgument = std::tuple<std::uint32_t, std::uint32_t>;
+
+inline MeetingsArgument meetings_argument(const Problem& problem) {
+    const auto tuning = problem.tuning.changed<MeetingTuning>();
+    return {tuning.patience, tuning.doomed};
+}
+
+}  // namespace clsort
