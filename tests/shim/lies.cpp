@@ -32,6 +32,9 @@ struct Liar {
     }
 };
 
+/// A program that was built from a corrupted source must not reach the user's cache.
+[[maybe_unused]] const int cache_off = setenv("CLSORT_NO_CACHE", "1", 1);  // NOLINT(concurrency-mt-unsafe)
+
 /// It is never destroyed, because drivers' threads may outlive the statics.
 Liar& liar() {
     static auto* const one = new Liar;

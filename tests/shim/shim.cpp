@@ -144,7 +144,8 @@ std::string disarm() {
 #define EACH_4(X, f) EACH_3(X, f), X(f, 3)
 #define EACH_5(X, f) EACH_4(X, f), X(f, 4)
 #define EACH_6(X, f) EACH_5(X, f), X(f, 5)
-#define EACH_9(X, f) EACH_6(X, f), X(f, 6), X(f, 7), X(f, 8)
+#define EACH_7(X, f) EACH_6(X, f), X(f, 6)
+#define EACH_9(X, f) EACH_7(X, f), X(f, 7), X(f, 8)
 #define EACH_10(X, f) EACH_9(X, f), X(f, 9)
 #define PARAMETER(f, index) decltype(shim::parameter_of<index>(f)) argument##index
 #define ARGUMENT(f, index) argument##index
@@ -176,7 +177,7 @@ INTERPOSE(clGetCommandQueueInfo, 5) INTERPOSE(clGetDeviceIDs, 5)
 INTERPOSE(clGetEventInfo, 5) INTERPOSE(clGetEventProfilingInfo, 5) INTERPOSE(clGetKernelInfo, 5)
 INTERPOSE(clGetKernelWorkGroupInfo, 6) INTERPOSE(clGetMemObjectInfo, 5) INTERPOSE(clGetPlatformIDs, 3)
 INTERPOSE(clGetPlatformInfo, 5) INTERPOSE(clGetProgramBuildInfo, 6) INTERPOSE(clGetProgramInfo, 5)
-INTERPOSE(clSetEventCallback, 4)
+INTERPOSE(clSetEventCallback, 4) INTERPOSE(clCreateProgramWithBinary, 7)
 INTERPOSE(clSetKernelArg, 4) INTERPOSE(clSetMemObjectDestructorCallback, 3) INTERPOSE(clWaitForEvents, 2)
 
 // clsort gives one string, with its length.

@@ -98,6 +98,12 @@ std::filesystem::path temporary_folder();
 /// Makes a folder of this user's own in that one, with a name that starts so. Empty if that fails.
 std::filesystem::path make_private_folder(const std::string& prefix);
 
+/// Where programs keep what they can make again. Empty if the user has no such folder.
+std::filesystem::path user_cache_folder();
+
+/// Whether the folder is this user's, and closed to all others.
+bool is_private(const std::filesystem::path& folder);
+
 bool may_read(const std::filesystem::path& path);
 bool may_write_in(const std::filesystem::path& folder);
 

@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "base/error.hpp"
 #include "os/system.hpp"
@@ -33,7 +35,9 @@ bool comes_true(std::chrono::seconds patience, Test test) {
 }
 
 void hold_exit() {
-    is_exiting_thread = true;
+    if (std::exchange(is_exiting_thread, true)) {
+        return;
+    }
     exiting = true;
     comes_true(20s, [] { return visits == 0; });
 }
@@ -81,6 +85,14 @@ Visit::Visit() {
 
 Visit::~Visit() {
     --visits;
+}
+
+bool is_exiting() {
+    return exiting;
+}
+
+void hold_exit_from_any_thread() {
+    std::atexit(hold_exit);  // NOLINT(cert-err33-c): without room for it, the main thread still waits.
 }
 
 bool driver_lost_to_fork() {

@@ -34,13 +34,25 @@ std::string build_log(const cl::Program& program, const cl::Device& device, cons
     return log;
 }
 
+/// Of a program that was built for one device of its context. Empty if the driver gives none.
+ProgramCache::Binary binary_of(const cl::Program& program) {
+    try {
+        auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+        std::erase(binaries, ProgramCache::Binary{});
+        return binaries.size() == 1 ? binaries.front() : ProgramCache::Binary{};
+    } catch (const cl::Error&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 Programs::Programs(cl::Context context, cl::Device device, DeviceFacts facts, std::filesystem::path kernel_dir)
     : context_{std::move(context)},
       device_{std::move(device)},
       facts_{std::move(facts)},
-      kernel_dir_{std::move(kernel_dir)} {
+      kernel_dir_{std::move(kernel_dir)},
+      cache_{kernel_dir_.empty() ? ProgramCache::for_device(facts_) : ProgramCache{}} {
     const auto replaced = [&](const EmbeddedFile& file) {
         std::error_code unreadable;
         return std::filesystem::exists(kernel_dir_ / file.name, unreadable);
@@ -111,6 +123,26 @@ cl::Program Programs::build(std::string_view file, const std::string& options) c
     }
     const Source source = expand(std::string{file});
     const std::string all_options = options + driver_options(facts_);
+    if (!cache_.is_on() || !supplied_.empty()) {
+        return compile(file, source, all_options);
+    }
+    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", facts_.platform, facts_.name, facts_.version,
+                                        facts_.driver, facts_.vector_width, all_options, source.text);
+    if (ProgramCache::Binary binary = cache_.find(key); !binary.empty()) {
+        try {
+            const cl::Program program{context_, {device_}, {std::move(binary)}};
+            if (clBuildProgram(program(), 1, &device_(), all_options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
+                return program;
+            }
+        } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch): the source serves as well.
+        }
+    }
+    const cl::Program program = compile(file, source, all_options);
+    cache_.store(key, binary_of(program));
+    return program;
+}
+
+cl::Program Programs::compile(std::string_view file, const Source& source, const std::string& options) const {
     // On Ctrl-C, LLVM's handler deletes the files of the build under way, which then fails like one of bad source.
     // So a build has failed only if it does so again with Ctrl-C held off.
     constexpr int most_attempts = 3;
@@ -118,7 +150,7 @@ cl::Program Programs::build(std::string_view file, const std::string& options) c
         const os::InterruptsHeld held{attempt > 1};
         cl::Program program{context_, source.text};
         // The C call, because CLHPP's loses the status if the driver then has no log to give.
-        const cl::Error outcome{clBuildProgram(program(), 1, &device_(), all_options.c_str(), nullptr, nullptr),
+        const cl::Error outcome{clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr),
                                 "clBuildProgram"};
         if (outcome.err() == CL_SUCCESS) {
             return program;
@@ -131,12 +163,17 @@ cl::Program Programs::build(std::string_view file, const std::string& options) c
     }
 }
 
-cl::Program Programs::program(std::string_view file, const std::string& options) {
-    const std::string id = fmt::format("{} {}", file, options);
+bool Programs::has(const ProgramName& name) const {
+    const std::lock_guard lock{mutex_};
+    return built_.contains(name.text());
+}
+
+cl::Program Programs::program(const ProgramName& name) {
+    const std::string id = name.text();
     std::unique_lock lock{mutex_};
     if (!built_.contains(id)) {
         lock.unlock();
-        cl::Program fresh = build(file, options);
+        cl::Program fresh = build(name.file, name.options);
         lock.lock();
         built_.emplace(id, std::move(fresh));
     }
@@ -148,7 +185,7 @@ cl::Kernel Programs::kernel(std::string_view file, const std::string& options, c
     if (const std::lock_guard lock{mutex_}; kernels_.contains(id)) {
         return kernels_.at(id);
     }
-    const cl::Program built = program(file, options);
+    const cl::Program built = program({file, options});
     try {
         const cl::Kernel kernel{built, name};
         const std::lock_guard lock{mutex_};

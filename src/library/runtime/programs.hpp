@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "model/device_facts.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/program_cache.hpp"
 
 namespace clsort {
 
@@ -34,11 +35,23 @@ auto blame_kernels(Work work) {
     }
 }
 
+struct ProgramName {
+    std::string_view file;
+    std::string options;
+
+    bool operator==(const ProgramName&) const = default;
+    [[nodiscard]] std::string text() const { return std::string{file} + ' ' + options; }
+};
+
 /// Builds kernel files for one device, each with given options once. Threads may share it, and build side by side.
 class Programs {
 public:
     /// Files in `kernel_dir`, unless it is empty, stand in for the embedded ones of the same name.
     Programs(cl::Context context, cl::Device device, DeviceFacts facts, std::filesystem::path kernel_dir);
+
+    /// Builds it the first time.
+    cl::Program program(const ProgramName& name);
+    [[nodiscard]] bool has(const ProgramName& name) const;
 
     /// The same kernel object each time.
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
@@ -59,14 +72,15 @@ private:
     [[nodiscard]] std::string read(const std::string& file) const;
     [[nodiscard]] Source expand(const std::string& file) const;
     [[nodiscard]] cl::Program build(std::string_view file, const std::string& options) const;
-    cl::Program program(std::string_view file, const std::string& options);
+    [[nodiscard]] cl::Program compile(std::string_view file, const Source& source, const std::string& options) const;
 
     cl::Context context_;
     cl::Device device_;
     DeviceFacts facts_;
     std::filesystem::path kernel_dir_;
     std::map<std::string, std::string> supplied_;
-    std::mutex mutex_;  ///< For the two maps below.
+    ProgramCache cache_;
+    mutable std::mutex mutex_;  ///< For the two maps below.
     std::map<std::string, cl::Program> built_;
     std::map<std::string, cl::Kernel> kernels_;
 };

@@ -47,6 +47,7 @@ void print_manual(const std::vector<Command>& commands) {
     }
     fmt::print(
         ".SH EXIT STATUS\n{}\n.SH ENVIRONMENT\n.TP\n.B NO_COLOR\nIf it is set and not empty, trace uses no colour.\n"
+        ".TP\n.B CLSORT_NO_CACHE\nIf it is set, compiled kernels are not kept in the user's cache folder.\n"
         ".SH SEE ALSO\nThe pages on files, the library, performance and the classroom are installed in\n"
         ".IR share/doc/clsort .\n",
         exit_statuses);

@@ -143,6 +143,21 @@ std::filesystem::path make_private_folder(const std::string& prefix) {
     return mkdtemp(name.data()) != nullptr ? name : "";
 }
 
+std::filesystem::path user_cache_folder() {
+#ifdef __APPLE__
+    constexpr const char* in_home = "/Library/Caches";
+#else
+    constexpr const char* in_home = "/.cache";
+#endif
+    const std::string chosen = environment("XDG_CACHE_HOME");
+    return !chosen.empty() || environment("HOME").empty() ? chosen : environment("HOME") + in_home;
+}
+
+bool is_private(const std::filesystem::path& folder) {
+    struct stat status {};
+    return stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & 077) == 0;
+}
+
 bool may_read(const std::filesystem::path& path) {
     return access(path.c_str(), R_OK) == 0;
 }

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "os/path.hpp"
+#include "os/system.hpp"
 #include "os/windows/calls.hpp"
 
 namespace clsort::os {
@@ -131,6 +133,16 @@ std::filesystem::path temporary_folder() {
 std::filesystem::path make_private_folder(const std::string& prefix) {
     const std::filesystem::path folder = unused_name(temporary_folder(), prefix);
     return CreateDirectoryW(folder.c_str(), nullptr) != 0 ? folder : "";
+}
+
+std::filesystem::path user_cache_folder() {
+    return path_of(environment("LOCALAPPDATA"));
+}
+
+// A folder in a user's profile inherits access for that user alone.
+bool is_private(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(folder, ignored);
 }
 
 bool may_read(const std::filesystem::path& path) {
