@@ -14,8 +14,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Too many keys for the calling thread to keep from the device.
+/// Enough keys for several threads.
 constexpr std::size_t many = 140000;
+
+const clsort::Device any_device{.type = "all"};
 
 bool sorts_on(clsort::Sorter& sorter, std::size_t count = many) {
     std::vector<int> keys = random_keys<int>(count);
@@ -47,7 +49,7 @@ TEST(LifeCycle, SeveralMakeTheFirstSorterAtOnce) {
         std::latch start{3};
         const auto work = [&] {
             start.arrive_and_wait();
-            clsort::Sorter sorter;
+            clsort::Sorter sorter{any_device};
             return sorts_on(sorter);
         };
         auto second = std::async(std::launch::async, work);
@@ -59,32 +61,32 @@ TEST(LifeCycle, SeveralMakeTheFirstSorterAtOnce) {
 TEST(LifeCycle, AForkBeforeTheFirstSortIsHarmless) {
     expect_in_new_processes(1, [] {
         return holds_in_child([] {
-            clsort::Sorter sorter;
+            clsort::Sorter sorter{any_device};
             return sorts_on(sorter);
         });
     });
 }
 
-TEST(LifeCycle, AForkAfterItIsNamed) {
+TEST(LifeCycle, AfterItTheChildSortsOnTheHostOrSaysWhyNot) {
     expect_in_new_processes(1, [] {
-        auto sorter = std::make_unique<clsort::Sorter>();
+        auto sorter = std::make_unique<clsort::Sorter>(any_device);
         const auto child = [&] {
-            const bool named = refused([&] { sorts_on(*sorter); }, CLSORT_DEVICE_FAILURE, "fork") &&
-                               refused([] { clsort::sort(random_keys<int>(many)); }, CLSORT_DEVICE_FAILURE, "fork") &&
-                               sorts_on(*sorter, 9);
+            const bool refuses = refused([&] { sorts_on(*sorter); }, CLSORT_DEVICE_FAILURE, "fork");
+            clsort::Sorter unnamed;
+            const bool sorts = sorts_on(unnamed) && clsort::last_path().reason == "drivers do not survive a fork";
             sorter.reset();
-            return named;
+            return refuses && sorts;
         };
         return sorts_on(*sorter) && holds_in_child(child) && sorts_on(*sorter);
     });
 }
 
-TEST(LifeCycle, SoIsAForkAfterTheCallersOwnOpenCl) {
+TEST(LifeCycle, AForkAfterTheCallersOwnOpenClIsNamed) {
     expect_in_new_processes(1, [] {
         const cl::Context context{choose_device()};
         return holds_in_child([] {
             try {
-                clsort::Sorter sorter;
+                clsort::Sorter sorter{any_device};
                 return sorts_on(sorter);
             } catch (const clsort::Error& error) {
                 return std::string{error.what()}.find("fork") != std::string::npos;
@@ -98,7 +100,7 @@ TEST(LifeCycle, AProcessMayExitWhileItSorts) {
         expect_in_new_processes(1, [delay] {
             std::thread{[] {
                 while (true) {
-                    clsort::Sorter sorter;
+                    clsort::Sorter sorter{any_device};
                     sorts_on(sorter);
                 }
             }}.detach();

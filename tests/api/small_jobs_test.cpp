@@ -1,4 +1,4 @@
-// Small jobs in host memory run on the calling thread, unless the caller has named something.
+// Jobs in host memory run on the host, unless the caller has named something.
 #include <cmath>
 #include <cstring>
 
@@ -30,6 +30,19 @@ TEST(NoDriver, SmallJobsMakeNoCallOfOpenCL) {
     EXPECT_EQ(clsort::argsort<int>(keys, {.descending = true, .numpy_order = true}), (std::vector{0, 4, 1, 3, 2}));
     clsort::check_results(false);
     EXPECT_EQ(clsort::last_path().reason, "");
+    EXPECT_EQ(shim::disarm(), "");
+}
+
+TEST(NoDriver, NorDoLargeOnesOrASorterThatNamesNoDevice) {
+    shim::arm({0, true});
+    EXPECT_EQ(path_of(1 << 20, [](auto& keys) { clsort::sort(keys); }), "host");
+    EXPECT_EQ(clsort::last_path().reason, "the work so far would not repay preparing a GPU");
+    for (const char* algorithm : {"auto", "host"}) {
+        clsort::Sorter sorter;
+        sorter.use_algorithm(algorithm);
+        EXPECT_EQ(path_of(1 << 20, [&](auto& keys) { sorter.sort(keys); }), "host");
+        sorter.release_memory();
+    }
     EXPECT_EQ(shim::disarm(), "");
 }
 
@@ -70,7 +83,7 @@ TEST_F(SmallJobs, GoToTheDeviceIfItOrAnAlgorithmWasNamed) {
     };
     clsort::Sorter open;
     EXPECT_TRUE(on_host(open));
-    EXPECT_FALSE(on_host(open, (1 << 17) + 1));
+    EXPECT_TRUE(on_host(open, (1 << 17) + 1));
     open.use_algorithm("bitonic");
     EXPECT_FALSE(on_host(open));
     open.use_algorithm("auto");

@@ -58,7 +58,7 @@ void fail_each_call(Rig& rig, const Probe& probe, bool lasting = false) {
     const auto recover = [&] {
         sort();
         // So that the next try allocates again.
-        rig.sorter().host.trim(0);
+        rig.sorter().device->open().host.trim(0);
     };
     fail_each_call(sort, recover, lasting);
 }
@@ -152,11 +152,14 @@ TEST_F(Faults, HostArraysKeepEveryEntry) {
         std::ranges::sort(all);
         return all;
     };
-    const Request whole{u32, 20000, false, Payload::values, 4};
-    const Request rows{u32, 20000, false, Payload::values, 4, {1000}};
+    const Request whole{u32, 50000, false, Payload::values, 4};
+    const Request rows{u32, 50000, false, Payload::values, 4, {1000}};
     for (const bool in_place : {true, false}) {
-        Rig rig{[&](DeviceFacts& facts) { facts.shares_host_memory = facts.shares_host_memory && in_place; }};
-        for (const auto& [request, cap] : {std::pair{whole, uncapped}, {whole, 200 << 10}, {rows, 200 << 10}}) {
+        Rig rig{[&](DeviceFacts& facts) {
+            facts.compute_units = 2;
+            facts.shares_host_memory = facts.shares_host_memory && in_place;
+        }};
+        for (const auto& [request, cap] : {std::pair{whole, uncapped}, {whole, 600 << 10}, {rows, 600 << 10}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
             const auto expected = entries(input);
             HostData data;

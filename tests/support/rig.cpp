@@ -89,7 +89,7 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
     : device_{test_device()},
       context_{device_},
       sorter_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), ""} {
-    sorter_.engine.on_detour = [](const PreparedSort& sort) { ADD_FAILURE() << sort.detour; };
+    sorter_.engine().on_detour = [](const PreparedSort& sort) { ADD_FAILURE() << sort.detour; };
 }
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {

@@ -46,9 +46,9 @@ public:
     testing::AssertionResult sorts_host(const Request& request, const Method& method, const HostData& input);
 
     /// Without this, a sort that is right only because a faster path was given up fails the test.
-    void expect_detours() { sorter_.engine.on_detour = {}; }
+    void expect_detours() { sorter_.engine().on_detour = {}; }
 
-    Engine& engine() { return sorter_.engine; }
+    Engine& engine() { return sorter_.engine(); }
     clsort_sorter& sorter() { return sorter_; }
 
 private:

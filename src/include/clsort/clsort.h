@@ -192,7 +192,8 @@ typedef struct clsort_request {
 /* Calls visit(device, context) for every device of every platform. The device and its texts last for that call. */
 CLSORT_API clsort_status clsort_list_devices(void (*visit)(const clsort_device*, void*), void* context);
 
-/* A sorter on this queue, in order or not, which it retains. With a null queue, on the machine's best device. */
+/* A sorter on this queue, in order or not, which it retains. With a null queue, it opens the machine's best device
+ * when a call needs that, and sorts host memory on the host's cores until a GPU would be faster. */
 CLSORT_API clsort_status clsort_create(struct _cl_command_queue* queue, clsort_sorter** sorter);
 
 CLSORT_API clsort_status clsort_create_with(const clsort_setup* setup, clsort_sorter** sorter);
@@ -226,7 +227,7 @@ CLSORT_API clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_requ
 CLSORT_API clsort_status clsort_finish(clsort_sorter* sorter);
 
 /* Sorts host memory, which may be larger than the device's, and returns when the result is there. A null sorter
- * stands for one that the process shares, on the best device. */
+ * stands for one that the process shares, which is as one made with a null queue. */
 CLSORT_API clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request);
 
 /* clWaitForEvents() and clReleaseEvent() on one event, for callers without the OpenCL headers. */
@@ -237,7 +238,8 @@ CLSORT_API void clsort_release_event(struct _cl_event* event);
 CLSORT_API const char* clsort_last_error(void);
 
 /* The path that this thread's latest sort took, such as "radix" or "radix (portable)", and why: a line for each faster
- * path that failed on this device, which is nothing if none did. The texts last until the thread's next sort. */
+ * path that failed on this device, and one if the sorter chose between the host and a GPU. The texts last until the
+ * thread's next sort. */
 CLSORT_API const char* clsort_last_path(void);
 CLSORT_API const char* clsort_last_path_reason(void);
 

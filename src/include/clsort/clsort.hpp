@@ -72,7 +72,7 @@ struct Device {
 /// Owns kernels and scratch memory for one queue. Any number of threads may call it.
 class Sorter {
 public:
-    /// On the machine's best device, for host memory.
+    /// For host memory. It uses the host's cores, and the best GPU once that pays.
     Sorter() { create(nullptr); }
 
     /// On the caller's queue, in order or not.
@@ -168,7 +168,7 @@ private:
     std::unique_ptr<clsort_sorter, void (*)(clsort_sorter*)> sorter_{nullptr, clsort_destroy};
 };
 
-/// Sorts host memory on the best device.
+/// Sorts host memory, on the host's cores or on a GPU.
 inline void sort(const Job& job, const Options& options = {}) {
     const clsort_request request = job.request(options);
     detail::check(clsort_sort_host(nullptr, &request));
@@ -182,7 +182,7 @@ inline void check_results(bool wanted = true) {
 /// How a sort ran.
 struct PathTaken {
     std::string name;    ///< Such as "radix" or "radix (portable)".
-    std::string reason;  ///< A line for each faster path that failed on the device. Mostly empty.
+    std::string reason;  ///< Why the host or a GPU was chosen, and a line for each faster path that failed.
 };
 
 /// That of this thread's latest sort.
@@ -190,7 +190,7 @@ inline PathTaken last_path() {
     return {clsort_last_path(), clsort_last_path_reason()};
 }
 
-/// The indices that sort host keys, from the best device.
+/// The indices that sort host keys.
 template <class Index = std::uint64_t, class Keys>
 std::vector<Index> argsort(const Keys& keys, const Options& options = {}) {
     std::vector<Index> order(std::size(keys));

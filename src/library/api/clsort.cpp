@@ -3,25 +3,23 @@
 #include <atomic>
 #include <new>
 
+#include "api/host_jobs.hpp"
 #include "api/small_jobs.hpp"
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
 #include "base/text.hpp"
 #include "engine/reserve.hpp"
+#include "host/kept_scratch.hpp"
 #include "ops/operation.hpp"
 #include "os/path.hpp"
 #include "runtime/checked_event.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
-#include "trial/audit.hpp"
 
 namespace clsort {
 
 namespace {
-
-/// What the shared sorter may keep between sorts, since nobody can destroy it.
-constexpr std::uint64_t shared_sorter_keeps = 256 << 20;
 
 /// Fixed, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> last_error{};
@@ -31,9 +29,8 @@ thread_local bool last_was_small = false;
 thread_local std::array<char, 64> last_path{};
 thread_local std::array<char, 2048> last_detour{};
 
-/// The shared sorter is made when a job first needs a device, and its options may be set before that. It is never
-/// destroyed: OpenCL calls are not safe while a process exits.
-std::atomic<clsort_sorter*> shared_sorter = nullptr;
+/// Spares the smallest sorts a look at the shared sorter.
+std::atomic<bool> shared_has_options = false;
 
 template <std::size_t size>
 void keep(std::array<char, size>& place, std::string_view text) {
@@ -109,123 +106,60 @@ void require_present(const void* pointer, const char* what) {
 template <class Work>
 clsort_status with_sorter(clsort_sorter* sorter, Work work) noexcept {
     return guarded([&] {
-        claim_driver();
         require_present(sorter, "the sorter");
         work(*sorter);
     });
 }
 
-cl::Device chosen_device(const clsort_setup& setup) {
+std::unique_ptr<OpenDevice> open_device(const DeviceChoice& choice, bool profiling,
+                                        const std::filesystem::path& kernel_dir) {
+    // A misspelt type is a bad argument even where there is no driver.
+    parse_device_type(choice.type.value_or("all"));
+    const cl::Device device = select_device(take_inventory(), choice).device;
+    // On some drivers a queue does not keep its context, so this lasts until the engine holds it.
+    const cl::Context context{device};
+    const cl::CommandQueue queue{context, device,
+                                 profiling ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    check_alive_after_fork(queue);
+    return std::make_unique<OpenDevice>(queue, kernel_dir);
+}
+
+std::unique_ptr<clsort_sorter> create(const clsort_setup& setup) {
     const auto text = [](const char* given) {
         return given != nullptr ? std::optional<std::string>{given} : std::nullopt;
     };
-    const DeviceChoice choice{text(setup.platform), text(setup.device_type), text(setup.device)};
-    // A misspelt type is a bad argument even where there is no driver.
-    parse_device_type(choice.type.value_or("all"));
-    return select_device(take_inventory(), choice).device;
-}
-
-clsort_sorter* create(const clsort_setup& setup) {
-    claim_driver();
-    // On some drivers a queue does not keep its context, so this lasts until the sorter holds it.
-    cl::Context context;
-    cl::CommandQueue queue{setup.queue, true};
-    if (setup.queue == nullptr) {
-        const cl::Device device = chosen_device(setup);
-        context = cl::Context{device};
-        queue = {context, device, setup.profiling != 0 ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+    const std::filesystem::path kernel_dir = os::path_of(text(setup.kernel_folder).value_or(""));
+    if (setup.queue != nullptr) {
+        claim_driver();
+        const cl::CommandQueue queue{setup.queue, true};
+        check_alive_after_fork(queue);
+        return std::make_unique<clsort_sorter>(queue, kernel_dir);
     }
-    check_alive_after_fork(queue);
-    auto* sorter = new clsort_sorter{queue, os::path_of(setup.kernel_folder != nullptr ? setup.kernel_folder : "")};
-    sorter->named = setup.queue != nullptr || setup.platform != nullptr || setup.device_type != nullptr ||
-                    setup.device != nullptr || setup.kernel_folder != nullptr;
+    const DeviceChoice choice{text(setup.platform), text(setup.device_type), text(setup.device)};
+    auto sorter = std::make_unique<clsort_sorter>(
+        [=, profiling = setup.profiling != 0] { return open_device(choice, profiling, kernel_dir); });
+    if (choice.platform || choice.type || choice.device || setup.kernel_folder != nullptr) {
+        sorter->device->open();
+        sorter->named = true;
+    }
     return sorter;
 }
 
 clsort_sorter& or_shared(clsort_sorter* sorter) {
-    claim_driver();
     if (sorter != nullptr) {
         return *sorter;
     }
-    static clsort_sorter* const made = shared_sorter = create({});
-    return *made;
+    // It is never destroyed, because OpenCL calls are not safe while a process exits. So it may keep only a little.
+    static auto* const shared = new clsort_sorter{[] { return open_device({}, false, {}); }, 256 << 20};
+    return *shared;
 }
 
-Controls& controls_of(clsort_sorter* sorter) {
-    static auto* const shared = new Controls;
-    return sorter != nullptr ? sorter->controls : *shared;
-}
-
-bool leaves_the_choice(const clsort_sorter* sorter) {
-    return sorter == nullptr || !sorter->named;
-}
-
-/// For CLSORT_OPTION_CHECK_RESULTS. After a wrong result it puts the input back.
-class ResultCheck {
-public:
-    ResultCheck(bool wanted, Witness witness, const Request& request, const HostPointers& data) {
-        if (wanted) {
-            backup_.take(request, data, data);
-            audit_.emplace(request, data, witness);
-        }
-    }
-
-    [[nodiscard]] std::optional<std::string> find_fault() const {
-        auto fault = audit_ ? audit_->find_fault() : std::nullopt;
-        if (fault) {
-            backup_.restore();
-        }
-        return fault;
-    }
-
-private:
-    Backup backup_;
-    std::optional<Audit> audit_;
-};
-
-void sort_here(Algorithm algorithm, bool check_results, const Request& request, const HostPointers& data) {
-    const ResultCheck check{check_results, Witness::reference, request, data};
-    sort_without_device(algorithm, request, data);
-    note_path(info(algorithm).name);
-    if (const auto fault = check.find_fault()) {
-        throw Rejection{CLSORT_WRONG_RESULT, "{} gave a wrong result: {}", info(algorithm).name, *fault};
-    }
-}
-
-void sort_on_device(clsort_sorter& sorter, const Settings& settings, const Request& request, const HostPointers& data) {
-    const ResultCheck check{settings.check_results, Witness::host_sort, request, data};
-    std::unique_lock lock{sorter.host_mutex};
-    const std::shared_ptr<const PreparedSort> sort = sorter.host.sort(request, settings.method, data);
-    if (&sorter == shared_sorter) {
-        sorter.host.trim(shared_sorter_keeps);
-    }
-    lock.unlock();
-    if (!sort) {
-        note_path("host");
-        return;
-    }
-    note_path(sort->path, sort->detour);
-    if (const auto fault = check.find_fault()) {
-        sorter.engine.pathfinder().give_up(*sort, fmt::format("in a sort of {} keys, {}", request.count, *fault));
-        const DeviceFacts& facts = sorter.engine.facts();
-        throw Rejection{CLSORT_WRONG_RESULT,
-                        "{} gave a wrong result on {} with its driver, {} {}: {}",
-                        sort->path,
-                        facts.name,
-                        facts.platform,
-                        facts.driver,
-                        *fault};
-    }
-}
-
-void sort_host(clsort_sorter* sorter, const Request& request, const HostPointers& data) {
-    const Settings settings = controls_of(sorter).settings();
-    if (info(settings.method.algorithm).on_host) {
-        sort_here(settings.method.algorithm, settings.check_results, request, data);
-    } else if (leaves_the_choice(sorter) && settings.method == Method{} && is_small(request)) {
-        sort_here(Algorithm::host, settings.check_results, request, data);
-    } else {
-        sort_on_device(or_shared(sorter), settings, request, data);
+template <class Change>
+void change_options(clsort_sorter* sorter, Change change) {
+    Controls& controls = or_shared(sorter).controls;
+    controls.change(change);
+    if (sorter == nullptr) {
+        shared_has_options = !controls.untouched();
     }
 }
 
@@ -287,14 +221,14 @@ clsort_status clsort_create_with(const clsort_setup* setup, clsort_sorter** sort
     return guarded([&] {
         require_present(sorter, "the place for the sorter");
         *sorter = nullptr;
-        *sorter = create(read_setup(setup));
+        *sorter = create(read_setup(setup)).release();
     });
 }
 
 clsort_status clsort_get_queue(clsort_sorter* sorter, cl_command_queue* queue) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
         require_present(queue, "the place for the queue");
-        *queue = self.engine.queue()();
+        *queue = self.engine().queue()();
         self.named = true;
     });
 }
@@ -302,7 +236,7 @@ clsort_status clsort_get_queue(clsort_sorter* sorter, cl_command_queue* queue) {
 clsort_status clsort_get_device_name(clsort_sorter* sorter, const char** name) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
         require_present(name, "the place for the name");
-        *name = self.engine.facts().name.c_str();
+        *name = self.engine().facts().name.c_str();
     });
 }
 
@@ -315,27 +249,32 @@ void clsort_destroy(clsort_sorter* sorter) {
 
 clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value) {
     return guarded([&] {
-        controls_of(sorter).change([&](auto& settings) { set_number(settings, option, value); });
-        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0 && (sorter != nullptr || shared_sorter != nullptr)) {
-            or_shared(sorter).engine.trim(value);
+        const clsort_sorter& self = or_shared(sorter);
+        change_options(sorter, [&](auto& settings) { set_number(settings, option, value); });
+        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0 && self.device->if_open() != nullptr) {
+            self.engine().trim(value);
         }
     });
 }
 
 clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text) {
-    return guarded([&] { controls_of(sorter).change([&](auto& settings) { set_text(settings, option, text); }); });
+    return guarded([&] { change_options(sorter, [&](auto& settings) { set_text(settings, option, text); }); });
 }
 
 clsort_status clsort_release_memory(clsort_sorter* sorter) {
     return with_sorter(sorter, [](clsort_sorter& self) {
-        const std::lock_guard lock{self.host_mutex};
-        self.host.trim(0);
+        KeptScratch::release();
+        if (self.device->if_open() != nullptr) {
+            OpenDevice& device = self.device->open();
+            const std::lock_guard lock{device.host_mutex};
+            device.host.trim(0);
+        }
     });
 }
 
 clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
-        reserve(self.engine, read_call(request).request, self.controls.settings().method);
+        reserve(self.engine(), read_call(request).request, self.controls.settings().method);
     });
 }
 
@@ -343,11 +282,11 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
                              const cl_event* wait_list, cl_event* done) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
         const Call call = read_call(request);
-        const cl::Context& context = self.engine.programs().context();
+        const cl::Context& context = self.engine().programs().context();
         cl::Event event;
         const auto sort =
-            self.engine.enqueue(call.request, self.controls.settings().method, device_arrays(call, context),
-                                read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
+            self.engine().enqueue(call.request, self.controls.settings().method, device_arrays(call, context),
+                                  read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
         note_path(sort->path, sort->detour);
         if (done != nullptr) {
             *done = std::exchange(event(), nullptr);
@@ -357,7 +296,7 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
 
 clsort_status clsort_finish(clsort_sorter* sorter) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
-        const Mishaps mishaps = self.engine.finish();
+        const Mishaps mishaps = self.engine().finish();
         const std::string faults = describe_faults(mishaps.faults);
         if (mishaps.failed) {
             throw Rejection{CLSORT_DEVICE_FAILURE, "a sort failed, or an event of its wait list did{}{}",
@@ -370,7 +309,8 @@ clsort_status clsort_finish(clsort_sorter* sorter) {
 }
 
 clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request) {
-    if (leaves_the_choice(sorter) && controls_of(sorter).untouched() && sort_at_once(request)) {
+    const bool has_defaults = sorter == nullptr ? !shared_has_options : !sorter->named && sorter->controls.untouched();
+    if (has_defaults && sort_at_once(request)) {
         last_was_small = true;
         return CLSORT_OK;
     }
@@ -378,7 +318,14 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
         const Call call = read_call(request);
         const HostPointers data = host_arrays(call);
         const Request known = check_host_input(call.request, data);
-        sort_host(sorter, known, data);
+        PathTaken path;
+        try {
+            do_host_job(or_shared(sorter), known, data, path);
+        } catch (const Rejection&) {
+            note_path(path.name, path.reason);
+            throw;
+        }
+        note_path(path.name, path.reason);
         if (const auto check = find_job(known.job_number())->check_outcome) {
             check(known, data);
         }

@@ -1,4 +1,4 @@
-// Which jobs in host memory are over on the calling thread before a device would have begun.
+// Which jobs in host memory are over before a device would have begun.
 #pragma once
 
 #include <clsort/clsort.h>
@@ -6,17 +6,15 @@
 #include <cstddef>
 
 #include "host/keys.hpp"
+#include "host/stripes.hpp"
 #include "model/request.hpp"
 
 namespace clsort {
 
-/// The most keys for which the calling thread is quicker than two cores behind PoCL: alone, and in any other job.
-inline constexpr std::uint64_t few_keys = 1 << 17;
-inline constexpr std::uint64_t few_entries = 1 << 16;
-
+/// Whether no GPU could be worth the copies.
 constexpr bool is_small(const Request& request) {
     return request.count <=
-           (request.payload == Payload::none && request.floats == FloatOrder::total ? few_keys : few_entries);
+           (request.payload == Payload::none && request.floats == FloatOrder::total ? 1 << 17 : 1 << 16);
 }
 
 /// Does the commonest small job, a plain sort. For a few keys, reading the request in full would take longer.
@@ -36,7 +34,7 @@ inline bool sort_at_once(const clsort_request* request) {
     if (request->size != first_size) {
         add(first_size, sizeof *request);
     }
-    return others == 0 && request->count <= few_keys && request->key_type - 1 < key_types.size() &&
+    return others == 0 && request->count < 2 * sort_grain && request->key_type - 1 < key_types.size() &&
            request->keys.host != nullptr &&
            sort_word_keys(key_types[request->key_type - 1], request->descending != 0,
                           static_cast<std::byte*>(request->keys.host), request->count);

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/host_sorter.hpp"
+#include "api/takeover.hpp"
 
 namespace clsort {
 
@@ -46,14 +46,24 @@ private:
 
 /// What the C interface's handle points to. The program's lessons and measurements look inside, for the engine.
 struct clsort_sorter {
+    /// On a queue. The other arguments are the engine's.
     template <class... Args>
     explicit clsort_sorter(const cl::CommandQueue& queue, Args&&... engine_arguments)
-        : engine{queue, std::forward<Args>(engine_arguments)...} {}
+        : device{std::make_shared<clsort::DeviceSlot>(
+              std::make_unique<clsort::OpenDevice>(queue, std::forward<Args>(engine_arguments)...))},
+          named{true} {}
 
-    clsort::Engine engine;
+    /// On a device that is opened when a job needs it.
+    explicit clsort_sorter(clsort::DeviceSlot::Opener opener, std::uint64_t keeps = clsort::uncapped)
+        : device{std::make_shared<clsort::DeviceSlot>(std::move(opener))}, keeps_bytes{keeps} {}
+
+    /// Opens the device if need be.
+    [[nodiscard]] clsort::Engine& engine() const { return device->open().engine; }
+
+    std::shared_ptr<clsort::DeviceSlot> device;
+    std::shared_ptr<clsort::Takeover> takeover = std::make_shared<clsort::Takeover>(device);
     clsort::Controls controls;
-    /// Whether the caller chose its device or has its queue, and so expects even small jobs to run there.
-    std::atomic<bool> named = true;
-    std::mutex host_mutex;  ///< Sorts of host memory take turns. Nothing else waits for them.
-    clsort::HostSorter host{engine};
+    /// Whether the caller chose its device or has its queue, and so expects every job to run there.
+    std::atomic<bool> named = false;
+    std::uint64_t keeps_bytes = clsort::uncapped;  ///< The most memory that it holds between jobs in host memory.
 };

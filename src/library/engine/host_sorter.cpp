@@ -56,8 +56,8 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
         const Room available = room(method);
         const auto scratch = available.scratch(request);
         const bool fits = scratch && operand_bytes(request) + *scratch <= available.bytes;
-        if (!fits && !suits_pieces(request)) {
-            // These read each key about once, which is quicker than taking it to the device.
+        if (!fits && (method.building == Building::never || !suits_pieces(request))) {
+            // Pieces go to the device twice. The host is quicker, unless the caller insists on a sort there.
             find_job(request.job_number())->on_host(request, data);
             return nullptr;
         }

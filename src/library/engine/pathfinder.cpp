@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/rehearsal.hpp"
 #include "ops/operation.hpp"
 #include "runtime/hardship.hpp"
+#include "runtime/process.hpp"
 
 namespace clsort {
 namespace {
@@ -14,6 +16,12 @@ namespace {
 std::string in_brief(const std::string& message) {
     const std::vector<std::string> lines = split(message, "\n");
     return lines.size() > 1 && !lines[1].empty() ? fmt::format("{}: {:.200}", lines[0], lines[1]) : lines[0];
+}
+
+void require_leave_to_build(const Method& method) {
+    if (method.building == Building::never || (method.building == Building::until_exit && is_exiting())) {
+        throw NotBuilt{};
+    }
 }
 
 }  // namespace
@@ -119,6 +127,7 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
     while (true) {
         const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
         const auto kernels = std::make_shared<std::vector<cl_kernel>>();
+        build_programs(problem, method);
         BuildContext context = building_with(stage_.programs, problem);
         context.load = [kernels, load = context.load](const KernelSpec& spec) {
             cl::Kernel kernel = load(spec);
@@ -140,6 +149,26 @@ PreparedSort Pathfinder::take(const Route& route, Problem problem, const Method&
     }
 }
 
+void Pathfinder::build_programs(const Problem& problem, const Method& method) {
+    std::vector<ProgramName> missing;
+    const auto note = [&](const KernelSpec& spec) {
+        if (const ProgramName name{spec.file, spec.options};
+            !stage_.programs.has(name) && std::ranges::find(missing, name) == missing.end()) {
+            missing.push_back(name);
+        }
+        return cl::Kernel{};
+    };
+    make_driver({problem, note});
+    // CPU drivers compile one program at a time, whatever the threads.
+    const bool side_by_side = stage_.facts.kind != DeviceKind::cpu && !stage_.facts.emulated &&
+                              !stage_.facts.compiles_natively && method.building == Building::as_needed;
+    parallel_claims(side_by_side ? cores_for(missing.size(), 1) : 1, missing.size(),
+                    [&](unsigned, std::uint64_t index) {
+                        require_leave_to_build(method);
+                        stage_.programs.program(missing[index]);
+                    });
+}
+
 void Pathfinder::earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method) {
     const Request& request = problem.request;
     const auto role = [&](cl_kernel kernel) { return Role{kernel, shape_of(request)}; };
@@ -149,6 +178,7 @@ void Pathfinder::earn_trust(const Problem& problem, const std::vector<cl_kernel>
     if (const std::lock_guard lock{mutex_}; std::ranges::all_of(kernels, trusted)) {
         return;
     }
+    require_leave_to_build(method);
     Scenes scenes;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = scene_count; scenes.empty() || (bytes > method.memory_limit && most >= 128); most /= 2) {
@@ -161,6 +191,7 @@ void Pathfinder::earn_trust(const Problem& problem, const std::vector<cl_kernel>
     stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
     cl::CommandQueue queue{stage_.programs.context(), stage_.programs.device()};
     for (const Scene& scene : scenes) {
+        require_leave_to_build(method);
         rehearse(stage_.programs, scene, queue, stage_.launching);
     }
     const std::lock_guard lock{mutex_};

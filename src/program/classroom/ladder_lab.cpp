@@ -70,7 +70,7 @@ private:
 void climb(clsort_sorter& sorter, std::span<const Rung> rungs, const Specimen& keys, Sheet sheet, Notebook& notebook) {
     // Like a sort's launches, the copies are queued together and waited for once.
     constexpr unsigned copies = 32;
-    Measurement copy = keys.time(copy_contender(sorter.engine, copies));
+    Measurement copy = keys.time(copy_contender(sorter.engine(), copies));
     copy.ms /= copies;
     notebook.judge(copy.name, copy.fault);
     BarChart chart{fmt::format("{}, {} keys", sheet.title, format_count(keys.count())), "milliseconds"};
@@ -192,10 +192,10 @@ void race(clsort_sorter& sorter, std::uint64_t most, std::optional<unsigned> rep
 }  // namespace
 
 void ladder_lab(clsort_sorter& sorter, const LadderOptions& options, Notebook& notebook) {
-    const bool cpu = sorter.engine.facts().kind == DeviceKind::cpu;
+    const bool cpu = sorter.engine().facts().kind == DeviceKind::cpu;
     const Request request{i32, options.size.value_or(cpu ? 1 << 20 : 1 << 22)};
     const Request quadratic{i32, options.odd_even_size.value_or(cpu ? 1 << 14 : 1 << 16)};
-    sorter.engine.check(request, {Algorithm::bitonic});
+    sorter.engine().check(request, {Algorithm::bitonic});
     check_applies(Algorithm::host_odd_even, quadratic, DeviceKind::cpu);
 
     const Specimen keys{request.count, options.repeats};

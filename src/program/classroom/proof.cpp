@@ -33,7 +33,7 @@ public:
         : sorter_{sorter}, algorithm_{algorithm}, request_{request}, zeros_and_ones_{zeros_and_ones} {
         blank_.resize(request.count);
         if (is_classic(algorithm)) {
-            plan_ = plan_network(algorithm, pose_problem(sorter->engine.facts(), request));
+            plan_ = plan_network(algorithm, pose_problem(sorter->engine().facts(), request));
             blank_.resize(plan_->length, zeros_and_ones ? std::clamp(plan_->padding(), 0, 1) : plan_->padding());
         }
         length_ = blank_.size();
@@ -104,7 +104,7 @@ private:
     }
 
     void sort_on_device(Words& rows, Words& values) const {
-        Workbench bench{sorter_->engine};
+        Workbench bench{sorter_->engine()};
         const auto place = [&](const Words& words) {
             // A wrong kernel may reach further than the guards of the last row.
             DeviceArray array{bench.allocate(words.size() * sizeof(std::int32_t) + (1 << 16), "the inputs")};

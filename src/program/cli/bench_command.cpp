@@ -30,7 +30,7 @@ std::vector<Contender> gather(const Arguments& arguments, const std::vector<Meth
         }
     }
     if (peers && sorter != nullptr) {
-        const std::vector<Contender> found = peers(sorter->engine);
+        const std::vector<Contender> found = peers(sorter->engine());
         const std::vector<Contender> chosen = read_named(arguments, "peers", found, "all", found.size());
         contenders.insert(contenders.end(), chosen.begin(), chosen.end());
     }
@@ -65,6 +65,10 @@ int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
         }
     }
     const auto sorter = open_sorter(arguments, methods);
+    if (sorter) {
+        // From host to host, the library chooses as it does for any caller who names nothing.
+        sorter->named = names_device(arguments) || arguments.has("kernel-dir");
+    }
     const std::vector<Contender> contenders = gather(arguments, methods, sorter.get(), peers);
 
     const bool shapes = sweep.shapes.size() > 1 || !sweep.shapes.front().name.empty();

@@ -5,6 +5,7 @@
 
 #include "caller/calls.hpp"
 #include "cli/shared_flags.hpp"
+#include "host/kept_scratch.hpp"
 #include "ops/operation.hpp"
 #include "trial/audit.hpp"
 #include "verify/check.hpp"
@@ -81,10 +82,11 @@ void DeviceSorter::sort(const Request& request, const HostPointers& data) {
 void DeviceSorter::call(const Request& request, const HostPointers& data) {
     if (device() == nullptr) {
         sort_without_device(info(method_.algorithm).on_host ? method_.algorithm : Algorithm::host, request, data);
+        // Kept scratch would add to the peak of what follows.
+        KeptScratch::release();
         return;
     }
     call_sort_host(*device(), method_, request, data);
-    // Kept scratch would add to the peak of what follows.
     check_status(clsort_release_memory(device()));
 }
 

@@ -150,7 +150,7 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
                           simulator_report};
     try {
         const auto sorter = open_sorter(arguments);
-        const Grade result = grade(sorter->engine, exercise, source, proctor);
+        const Grade result = grade(sorter->engine(), exercise, source, proctor);
         Json json{{"verdict", result.verdict}, {"message", result.message}, {"inputs_passed", result.inputs}};
         if (result.failed) {
             json["failed"] = assignment_json(*result.failed, result.found);

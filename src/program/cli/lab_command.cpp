@@ -27,7 +27,7 @@ int run_lab(std::string_view name, const Arguments& arguments, const Lab& lab) {
         sheets.push_back(sheet);
     }};
     lab(*sorter, notebook);
-    notebook.judge("the lab", sorter->engine.fences().take_fault());
+    notebook.judge("the lab", sorter->engine().fences().take_fault());
     if (arguments.has("json")) {
         print_json({{"lab", name},
                     {"device", device_name(sorter.get())},
@@ -59,16 +59,18 @@ int run_integrate(const Arguments& arguments) {
                                    read_count(arguments, "steps", 1, 1ULL << 36),
                                    read_count(arguments, "iterations", 1, 1 << 22).value_or(32),
                                    read_local_size(arguments), read_repeats(arguments)};
-    return run_lab("integrate", arguments,
-                   [&](clsort_sorter& sorter, Notebook& notebook) { integrate_lab(sorter.engine, options, notebook); });
+    return run_lab("integrate", arguments, [&](clsort_sorter& sorter, Notebook& notebook) {
+        integrate_lab(sorter.engine(), options, notebook);
+    });
 }
 
 int run_coalesce(const Arguments& arguments) {
     const CoalesceOptions options{read_count(arguments, "width", 1, 1 << 15),
                                   read_count(arguments, "height", 1, 1 << 15), read_local_size(arguments),
                                   read_repeats(arguments)};
-    return run_lab("coalesce", arguments,
-                   [&](clsort_sorter& sorter, Notebook& notebook) { coalesce_lab(sorter.engine, options, notebook); });
+    return run_lab("coalesce", arguments, [&](clsort_sorter& sorter, Notebook& notebook) {
+        coalesce_lab(sorter.engine(), options, notebook);
+    });
 }
 
 std::vector<Flag> lab_flags(const std::vector<Flag>& own) {

@@ -52,8 +52,7 @@ std::string verdict_words(const Verdict& verdict) {
 int run_selftest_command(const Arguments& arguments) {
     const auto sorter = open_sorter(arguments);
     // Even the smallest sorts are to reach the kernels.
-    sorter->named = true;
-    const DeviceFacts& facts = sorter->engine.facts();
+    const DeviceFacts& facts = sorter->engine().facts();
     const std::vector<Path> paths = choose_paths(arguments, facts);
     const bool table = !arguments.has("json");
     constexpr auto row = "{:<30}{:>7}{:>9}  {}\n";

@@ -133,23 +133,28 @@ void check_size(const Request& request, unsigned copies) {
                       fmt::format("{} {} keys", format_count(request.count), request.type.name));
 }
 
+bool names_device(const Arguments& arguments) {
+    return arguments.has("platform") || arguments.has("type") || arguments.has("device");
+}
+
 OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& methods) {
     const DeviceChoice choice{arguments.get("platform"), arguments.get("type"), arguments.get("device")};
     const bool on_host = std::all_of(methods.begin(), methods.end(),
                                      [](const Method& method) { return info(method.algorithm).on_host; });
-    if (on_host && !choice.platform && !choice.type && !choice.device) {
+    if (on_host && !names_device(arguments)) {
         return nullptr;
     }
     const auto kernel_dir = arguments.get("kernel-dir");
     const auto text = [](const std::optional<std::string>& given) { return given ? given->c_str() : nullptr; };
     OwnedSorter sorter = call_create({sizeof(clsort_setup), arguments.has("profile") ? 1U : 0U, nullptr,
                                       text(choice.platform), text(choice.type), text(choice.device), text(kernel_dir)});
-    const bool on_pocl = sorter->engine.facts().compiles_natively;
+    sorter->named = true;
+    const bool on_pocl = sorter->engine().facts().compiles_natively;
     if (on_pocl) {
         explain_driver_crashes();
     }
-    sorter->engine.on_detour = [on_pocl, said = std::make_shared<std::once_flag>(),
-                                name = device_name(sorter.get())](const PreparedSort& sort) {
+    sorter->engine().on_detour = [on_pocl, said = std::make_shared<std::once_flag>(),
+                                  name = device_name(sorter.get())](const PreparedSort& sort) {
         std::call_once(*said, [&] {
             tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}{}", sort.path, name,
                              sort.detour, on_pocl ? "\n" + pocl_cache_advice() : ""));
@@ -159,14 +164,14 @@ OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& m
 }
 
 std::string device_name(const clsort_sorter* sorter) {
-    return sorter != nullptr ? sorter->engine.facts().name : "host";
+    return sorter != nullptr ? sorter->engine().facts().name : "host";
 }
 
 std::string describe_device(const clsort_sorter* sorter) {
     if (sorter == nullptr) {
         return "host";
     }
-    const DeviceFacts& facts = sorter->engine.facts();
+    const DeviceFacts& facts = sorter->engine().facts();
     return fmt::format("{} ({}, {})", facts.name, kind_name(facts.kind), facts.platform);
 }
 

@@ -49,6 +49,9 @@ bool wants_table(const Arguments& arguments);
 /// Refuses a size of which the machine's memory would not hold this many copies: at least an input and a result.
 void check_size(const Request& request, unsigned copies = 2);
 
+/// Whether -p, -t or -d is given.
+bool names_device(const Arguments& arguments);
+
 /// Opens the device that the flags choose. Null if there is no such flag and no method needs a device.
 OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& methods = {Method{}});
 

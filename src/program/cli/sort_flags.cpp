@@ -226,9 +226,7 @@ SortJob read_sort_job(const Arguments& arguments) {
         }
     }
     job.method.memory_limit = read_memory_limit(arguments);
-    const auto is_given = [&](const char* flag) { return arguments.has(flag); };
-    job.allowed.on_device = (job.method != Method{} && !info(job.method.algorithm).on_host) ||
-                            std::ranges::any_of(std::array{"platform", "type", "device"}, is_given);
+    job.allowed.on_device = (job.method != Method{} && !info(job.method.algorithm).on_host) || names_device(arguments);
     if (const auto top = arguments.get("top")) {
         job.wanted.top = parse_size(*top, "--top");
     }

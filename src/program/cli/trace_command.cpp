@@ -105,9 +105,9 @@ int run_trace_command(const Arguments& arguments) {
     }
     Output output{arguments.get("output").value_or("-")};
     const auto sorter = open_sorter(arguments);
-    network ? write_trace(run_trace(sorter->engine, *network, keys), network->name, medium, output)
-            : write_trace(run_radix_trace(sorter->engine, keys, arguments.has("reverse-sort")), algorithm.name, medium,
-                          output);
+    network ? write_trace(run_trace(sorter->engine(), *network, keys), network->name, medium, output)
+            : write_trace(run_radix_trace(sorter->engine(), keys, arguments.has("reverse-sort")), algorithm.name,
+                          medium, output);
     return 0;
 }
 

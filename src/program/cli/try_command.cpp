@@ -43,9 +43,9 @@ void drop_refused(std::vector<Method>& methods, const clsort_sorter* sorter, con
             if (info(method->algorithm).on_host) {
                 check_applies(method->algorithm, request, DeviceKind::cpu);
             } else if (runs_unstable_pairs(*method, request)) {
-                sorter->engine.check({request.type, request.count}, *method);
+                sorter->engine().check({request.type, request.count}, *method);
             } else {
-                sorter->engine.check(request, *method);
+                sorter->engine().check(request, *method);
             }
             kept.insert(kept.begin(), *method);
         } catch (const Refusal& refusal) {
@@ -82,7 +82,7 @@ int run_try_command(const Arguments& arguments) {
     const std::uint64_t seed = read_seed(arguments);
     auto repeats = read_repeats(arguments);
     const auto sorter = open_sorter(arguments, methods);
-    if (sorter && sorter->engine.facts().simulated) {
+    if (sorter && sorter->engine().facts().simulated) {
         request = read_request(arguments, methods, true);
         repeats = repeats.value_or(1);
     }
@@ -107,7 +107,7 @@ int run_try_command(const Arguments& arguments) {
     int status = 0;
     for (const Method& method : methods) {
         const Contender contender = runs_unstable_pairs(method, request)
-                                        ? bitonic_pairs_contender(sorter->engine, method)
+                                        ? bitonic_pairs_contender(sorter->engine(), method)
                                         : own_contender(sorter.get(), method);
         const Measurement result = measure(contender, {request, input}, checker, repeats);
         results.push_back(to_json(result, request.count));

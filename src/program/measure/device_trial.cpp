@@ -11,7 +11,8 @@ namespace {
 
 class OwnTrial final : public DeviceTrial {
 public:
-    OwnTrial(clsort_sorter& sorter, const Workload& workload) : DeviceTrial{sorter.engine, workload}, sorter_{sorter} {}
+    OwnTrial(clsort_sorter& sorter, const Workload& workload)
+        : DeviceTrial{sorter.engine(), workload}, sorter_{sorter} {}
 
     void run() override {
         const std::uint64_t before = engine_.launches();
@@ -70,7 +71,7 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
         return start_from_host(*sorter, workload);
     }
     std::string path;
-    const double build_ms = time_ms([&] { path = sorter->engine.prepare(request, method)->path; });
+    const double build_ms = time_ms([&] { path = sorter->engine().prepare(request, method)->path; });
     std::unique_ptr<Trial> trial = std::make_unique<OwnTrial>(*sorter, workload);
     trial->notes.build_ms = build_ms;
     trial->notes.path = path;

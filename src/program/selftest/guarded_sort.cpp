@@ -34,7 +34,7 @@ struct Fenced {
 };
 
 void sort_in_buffers(clsort_sorter& sorter, const Method& method, const Request& request, Operands<Fenced>& arrays) {
-    Memory& memory = sorter.engine.memory();
+    Memory& memory = sorter.engine().memory();
     DeviceData data;
     const auto upload = [&](const Fenced& from, DeviceArray& to) {
         to = {memory.allocate(from.whole.bytes()), from.offset};
@@ -51,7 +51,7 @@ void sort_in_buffers(clsort_sorter& sorter, const Method& method, const Request&
 GuardedResult sort_guarded(clsort_sorter& sorter, const Method& method, const Request& request, const HostData& input,
                            Placement placement) {
     if (!placement.on_host) {
-        sorter.engine.check(request, method);
+        sorter.engine().check(request, method);
     }
     Operands<Fenced> arrays;
     const auto fence = [&](const Use& use, const HostArray& from, Fenced& to) {

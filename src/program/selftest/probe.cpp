@@ -180,7 +180,7 @@ std::optional<std::string> Probe::find_fault(clsort_sorter& sorter) const {
     const HostData input = make_input(whole);
     Method fitted = method;
     if (method.local_size) {
-        fitted.local_size = std::min(*method.local_size, sorter.engine.facts().max_group);
+        fitted.local_size = std::min(*method.local_size, sorter.engine().facts().max_group);
     }
     const GuardedResult result = sort_guarded(sorter, fitted, whole, input, placement);
     return result.trespass ? result.trespass : Checker{whole, input, probe_exact_limit}.find_fault(result.data);

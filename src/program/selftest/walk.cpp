@@ -16,7 +16,7 @@ std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
 }  // namespace
 
 Verdict walk(const Path& path, clsort_sorter& sorter) {
-    const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine) : nullptr;
+    const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine()) : nullptr;
     if (path.out_of_order && !twin) {
         return {0, path.probes.size()};
     }
