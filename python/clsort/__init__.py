@@ -1,7 +1,7 @@
 """Sorts NumPy and pyopencl arrays on any OpenCL device, with NumPy's results."""
 
 from ._devices import Device, devices
-from ._library import Error, last_path, version
+from ._library import Error, last_path, last_path_reason, version
 from ._sorter import Sorter, shared
 
 __all__ = [
@@ -11,9 +11,11 @@ __all__ = [
     "argsort",
     "devices",
     "last_path",
+    "last_path_reason",
     "lexsort",
     "median",
     "quantile",
+    "reserve",
     "sort",
     "top_k",
     "unique",
@@ -27,3 +29,4 @@ top_k = shared.top_k
 unique = shared.unique
 median = shared.median
 quantile = shared.quantile
+reserve = shared.reserve

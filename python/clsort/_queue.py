@@ -144,3 +144,10 @@ class Queue:
         waits = [event for array in arrays for event in array.events]
         arguments = [each for pair in pairs for each in pair]
         self.note(kernel(self.queue, (size,), None, *arguments, wait_for=waits), arrays)
+
+
+class Reservation(Queue):
+    """Prepares each job, and runs none."""
+
+    def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
+        check(library.clsort_reserve(self.handle, byref(request)))

@@ -195,6 +195,37 @@ class Sorter:
         place: Place = self._place_of(a)
         return _orders.top_k(place, place.rows(place.take(a), axis, descending), k)
 
+    def reserve(
+        self,
+        a: DeviceArray,
+        job: str = "sort",
+        axis: int | None = -1,
+        *,
+        k: int = 1,
+        stable: bool | None = None,
+        descending: bool | None = None,
+        out: Any = None,
+    ) -> None:
+        """Compiles and allocates what `sort`, `argsort` or `top_k` will need for these arguments, and for fewer keys.
+
+        It neither reads nor writes the arrays.
+        """
+        if not is_on_device(a):
+            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
+        if job not in ("sort", "argsort", "top_k"):
+            raise ValueError(f"the job {job!r} is none of 'sort', 'argsort' and 'top_k'")
+        from ._queue import Reservation
+
+        queue = self._place_of(a, out)
+        place = Reservation(queue.queue, queue.handle)
+        rows = place.rows(place.take(a), axis, job == "top_k" if descending is None else descending)
+        if job == "sort":
+            _orders.sort(place, rows, out, bool(stable))
+        elif job == "argsort":
+            _orders.argsort(place, [rows], out)
+        else:
+            _orders.top_k(place, rows, k)
+
     def unique(
         self,
         ar: ArrayLike | DeviceArray,

@@ -6,7 +6,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._host import Host
+from ._library import MOST_KEY_ARRAYS
 from ._orders import argsort, sort
+
+
+def order_of_rows(host: Host, table: NDArray[Any]) -> NDArray[np.intp]:
+    """The stable order of a table's rows. It sorts by a few columns at a time, and only rows that are still tied."""
+    order = np.arange(len(table))
+    tied = order.copy()  # The places in the order whose rows equal a neighbour's so far.
+    runs: list[NDArray[np.intp]] = []  # The run of equal rows that each of those is in.
+    begin, reach = 0, MOST_KEY_ARRAYS
+    while begin < table.shape[1] and len(tied) > 0:
+        block = table[order[tied], begin : begin + MOST_KEY_ARRAYS - len(runs)] if runs else table[:, :MOST_KEY_ARRAYS]
+        begin += block.shape[1]
+        found = argsort(host, [host.rows(column, 0, False) for column in (*runs, *block.T)], None)
+        order[tied] = order[tied[found]] if runs else found
+        if begin == table.shape[1]:
+            break
+        is_tie = are_tied(block[found][1:], block[found][:-1]).all(1) & (np.diff(runs[0]) == 0 if runs else True)
+        follows, leads = np.append(False, is_tie), np.append(is_tie, False)
+        tied, runs = tied[follows | leads], [np.cumsum(~follows)[follows | leads]]
+        if len(tied) > 0:
+            # Columns in which no two neighbours of a run differ decide nothing.
+            rest, within = table[order[tied], begin : begin + reach], np.diff(runs[0]) == 0
+            decides = ~are_tied(rest[1:][within], rest[:-1][within]).all(0)
+            skipped = int(decides.argmax()) if decides.any() else len(decides)
+            begin, reach = begin + skipped, MOST_KEY_ARRAYS + 2 * skipped
+    return order
+
+
+def are_tied(a: NDArray[Any], b: NDArray[Any]) -> Any:
+    """Equal in a sort, where NaNs are equal too."""
+    return (a == b) | ((a != a) & (b != b))
 
 
 def unique(
@@ -19,8 +50,7 @@ def unique(
         ordered = sort(host, host.rows(items, 0, False), None, stable=False)
     else:
         table = items.reshape(len(items), items.size // max(len(items), 1))
-        columns = [host.rows(column, 0, False) for column in table.T]
-        order = argsort(host, columns, None) if columns else np.arange(len(items))
+        order = order_of_rows(host, table)
         ordered = items[order]
 
     starts_run = np.empty(len(items), bool)

@@ -128,8 +128,8 @@ def test_each_device_can_be_chosen():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux's loader can be kept from its drivers")
-def test_small_arrays_need_no_driver(tmp_path):
-    script = "import clsort; print(clsort.sort([2, 1])); clsort.devices()"
+def test_host_arrays_need_no_driver(tmp_path):
+    script = "import clsort; print(clsort.Sorter().sort(range(10**6, 0, -1))[:2]); clsort.devices()"
     environment = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path)}
     environment.pop("OCL_ICD_FILENAMES", None)
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=False)
@@ -144,10 +144,12 @@ def test_spawned_workers_sort():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_forked_workers_sort_small_arrays_and_say_why_not_large_ones():
+def test_forked_workers_sort_on_the_host_and_say_why_not_on_a_device():
+    clsort.devices()
     clsort.sort(LARGE)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert list(pool.apply(clsort.sort, [[2, 1]])) == [1, 2]
+        assert np.array_equal(pool.apply(clsort.sort, [LARGE]), np.sort(LARGE))
+        assert "fork" in pool.apply(clsort.last_path_reason)
         with pytest.raises(clsort.Error, match="spawn") as raised:
-            pool.apply(clsort.sort, [LARGE])
+            pool.apply(clsort.Sorter, [0])
     assert raised.value.status == 8

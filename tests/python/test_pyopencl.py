@@ -116,3 +116,19 @@ def test_refusals():
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+@pytest.mark.parametrize("job", ["sort", "argsort", "top_k"])
+def test_reserve_leaves_the_arrays_and_prepares_the_job(job):
+    array = np.arange(9000, 0, -1, "i4")
+    keys = cl_array.to_device(queue, array)
+    clsort.reserve(keys, job, k=3, out=keys if job == "sort" else None)
+    assert_equal(fetched(keys), array)
+    assert_equal(fetched(clsort.sort(keys)), array[::-1])
+
+
+def test_reserve_refuses_other_arrays_and_jobs():
+    with pytest.raises(TypeError, match="pyopencl"):
+        clsort.reserve(np.arange(3))
+    with pytest.raises(ValueError, match="median"):
+        clsort.reserve(cl_array.zeros(queue, 3, "i4"), "median")

@@ -92,14 +92,26 @@ def test_bfloat16(wide, descending):
 
 
 @pytest.mark.parametrize("dtype", ["f8", "i4", "M8[s]"])
-def test_arrays_that_are_large_enough_for_the_device(dtype):
+@pytest.mark.parametrize(("choice", "path"), [({}, "host"), ({"type": "all"}, "radix")])
+def test_large_arrays_on_the_host_and_on_the_device(dtype, choice, path):
+    sorter = clsort.Sorter(**choice)
     array = np.random.default_rng(1).integers(-50000, 50000, (3, 100001)).astype(dtype)
     if dtype != "i4":
         array[0, ::7] = "NaT" if dtype == "M8[s]" else np.nan
     for axis in (None, 1):
-        assert_equal(clsort.sort(array, axis), np.sort(array, axis))
-        assert clsort.last_path().startswith("radix")
-        assert_equal(clsort.argsort(array, axis), np.argsort(array, axis, "stable"))
-        assert_equal(clsort.quantile(array[1:], [0.1, 0.95], axis), np.quantile(array[1:], [0.1, 0.95], axis))
-    assert_equal(clsort.lexsort(array[1:]), np.lexsort(array[1:]))
-    assert_equal(clsort.unique(array, return_counts=True)[1], np.unique(array, return_counts=True)[1])
+        assert_equal(sorter.sort(array, axis), np.sort(array, axis))
+        assert clsort.last_path().startswith(path)
+        assert_equal(sorter.argsort(array, axis), np.argsort(array, axis, "stable"))
+        assert_equal(sorter.quantile(array[1:], [0.1, 0.95], axis), np.quantile(array[1:], [0.1, 0.95], axis))
+    assert_equal(sorter.lexsort(array[1:]), np.lexsort(array[1:]))
+    assert_equal(sorter.unique(array, return_counts=True)[1], np.unique(array, return_counts=True)[1])
+
+
+@pytest.mark.parametrize("columns", [9, 16, 17, 300])
+@pytest.mark.parametrize("rarity", [2, 30, 300])
+def test_unique_rows_of_a_wide_table_whose_rows_differ_late(columns, rarity):
+    table = (np.random.default_rng(columns).integers(0, rarity, (200, columns)) == 0).astype("f4")
+    table[::3] = table[1]
+    table[::5] *= -1
+    for ours, theirs in zip(clsort.unique(table, True, True, True, 0), np.unique(table, True, True, True, 0), strict=True):
+        assert np.array_equal(ours.ravel(), theirs.ravel())
