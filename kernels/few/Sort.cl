@@ -52,8 +52,8 @@ INLINE void count_others(global const Stored* keys, uint count, uint begin, uint
             UNROLL for (uint level = 1; level < SLOTS; level *= 2) {
                 node += node + (space->tree[node] <= sought);
             }
-            const uint slot = (at < begin) & (key[i] == 0) ? 0 : node - SLOTS;
-            key[i] = (at < count) & (at - begin >= end - begin) ? slot : OWN_ENTRIES;
+            const uint slot = ((at < begin) & (key[i] == 0)) ? 0 : node - SLOTS;
+            key[i] = ((at < count) & (at - begin >= end - begin)) ? slot : OWN_ENTRIES;
         }
         UNROLL for (uint i = 0; i < SEARCHES; ++i) {
             atomic_inc(space->others + (uint)key[i]);

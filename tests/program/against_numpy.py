@@ -73,6 +73,9 @@ class AgainstNumpy(unittest.TestCase):
             array[[5, 50]] = array.dtype.type("NaT")
             self.assert_same(clsort(array), np.sort(array))
             self.assert_same(clsort(array, "--argsort"), np.argsort(array, kind="stable"))
+            falling = np.sort(array)
+            falling[:-2] = falling[-3::-1].copy()
+            self.assert_same(clsort(array, "-r"), falling)
 
     def test_other_spellings_of_a_type(self):
         array = random_array(30, "<i4")

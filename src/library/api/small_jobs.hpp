@@ -14,7 +14,7 @@ namespace clsort {
 /// Whether no GPU could be worth the copies.
 constexpr bool is_small(const Request& request) {
     return request.count <=
-           (request.payload == Payload::none && request.floats == FloatOrder::total ? 1 << 17 : 1 << 16);
+           (request.payload == Payload::none && request.floats == FloatOrder::total ? 1U << 17 : 1U << 16);
 }
 
 /// Does the commonest small job, a plain sort. For a few keys, reading the request in full would take longer.

@@ -17,7 +17,7 @@ class BucketPlan {
 public:
     BucketPlan(std::span<const Word> sample, Extremes<Word> range, std::size_t wanted) {
         constexpr unsigned cell_bits = 12;
-        const unsigned shift = static_cast<unsigned>(std::bit_width((range.most - range.least) >> cell_bits));
+        const auto shift = static_cast<unsigned>(std::bit_width((range.most - range.least) >> cell_bits));
         cells_.resize(((range.most - range.least) >> shift) + 1);
         for (const Word rank : sample) {
             ++cells_[(rank - range.least) >> shift];

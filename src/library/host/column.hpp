@@ -18,7 +18,7 @@ inline constexpr std::size_t block_keys = 256;
 
 /// After a whole block of an array, asks for the next, which then arrives while this one is worked on.
 [[gnu::always_inline]] inline void prefetch_next_block(const std::byte* block, std::size_t count, unsigned bytes) {
-    os::prefetch(block, block_keys * bytes, count == block_keys ? block_keys * bytes : 0);
+    os::prefetch(block, std::ptrdiff_t{block_keys} * bytes, count == block_keys ? block_keys * bytes : 0);
 }
 
 template <class Word>

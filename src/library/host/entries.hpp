@@ -95,6 +95,7 @@ private:
     }
 
     template <class Digit>
+    // NOLINTNEXTLINE(readability-non-const-parameter): the check misses a write by an index of unknown type.
     static void scatter(const Item* from, Item* to, std::size_t count, std::uint32_t* starts, Digit digit) {
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {

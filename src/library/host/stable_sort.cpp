@@ -82,7 +82,7 @@ private:
         const auto read_ranks = [entries](std::uint64_t begin, std::size_t count, Word* ranks) {
             std::transform(entries + begin, entries + begin + count, ranks, [](Item entry) { return entry.rank; });
         };
-        const auto read_tags = [entries](std::uint64_t begin, std::size_t count, Tag* tags) {
+        const auto read_tags = [=](std::uint64_t begin, std::size_t count, Tag* tags) {
             if constexpr (has_tags) {
                 std::transform(entries + begin, entries + begin + count, tags, [](Item entry) { return entry.tag; });
             }

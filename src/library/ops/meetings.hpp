@@ -27,7 +27,7 @@ inline unsigned meeting_groups(const Problem& problem) {
     const auto tuning = problem.tuning.changed<MeetingTuning>();
     const bool measured =
         problem.tuning.family == Family::hopper && problem.tuning.ptx != 0 && problem.group_limit() >= 32;
-    if (problem.algorithm != Algorithm::radix || tuning.meetings < (measured ? 1 : 2)) {
+    if (problem.algorithm != Algorithm::radix || tuning.meetings < (measured ? 1U : 2U)) {
         return 0;
     }
     return tuning.most_groups > 0 ? tuning.most_groups : problem.facts.compute_units;

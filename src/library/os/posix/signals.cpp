@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <memory>
 
 namespace clsort::os {
 namespace {
@@ -65,7 +66,7 @@ void set_last_words(const std::string& words) {
 
 void watch_mapping(std::string_view bytes) {
     for (Watched& each : watched_mappings) {
-        if (const char* none = nullptr; each.begin.compare_exchange_strong(none, bytes.data())) {
+        if (const char* none = nullptr; each.begin.compare_exchange_strong(none, std::to_address(bytes.begin()))) {
             each.end = bytes.data() + bytes.size();
             break;
         }
