@@ -15,9 +15,10 @@ namespace clsort {
 struct TakeoverTerms {
     double open_seconds = 0.5;   ///< What it would have saved so far, before its driver is opened.
     double build_seconds = 0.1;  ///< The same for each further kind of job, before its kernels are built.
-    /// A guess at a job's time on a GPU: a fixed part, and the copies both ways.
+    /// A guess at a job's time on a GPU: a fixed part, and the copies both ways. It is hopeful, since both
+    /// sides are timed afterwards.
     double call_seconds = 200e-6;
-    double bytes_a_second = 7e9;
+    double bytes_a_second = 16e9;
     bool gpus_only = true;
 };
 
