@@ -1,6 +1,6 @@
 add_library(clsort_test_files STATIC support/files.cpp support/plain_order.cpp)
 target_include_directories(clsort_test_files PUBLIC .)
-target_link_libraries(clsort_test_files PUBLIC clsort_formats clsort_verify)
+target_link_libraries(clsort_test_files PUBLIC clsort_files clsort_verify)
 add_library(clsort_fuzz_entry OBJECT fuzz.cpp)
 target_link_libraries(clsort_fuzz_entry PUBLIC clsort_test_files)
 if(CLSORT_BUILD_FUZZER)

@@ -17,6 +17,8 @@ printf '\0[3, 1.5, -2]\n' >corpus/list
 printf '\3sep=;\r\nReport\r\n\r\nb;a\r\n"x\r\n""y";1.234,5 kg\r\nz;7 kg\r\nTotal;9' >corpus/table
 printf '\2a,b\n13/04/20 9:05 PM,2020-W10-3T10:00:00.1234567+02:00\n1 Mar 2021,20200304T1015Z\n' >corpus/dates
 printf '\5# by text\nname,n\nchr10 "a",1\nchr2,(5)\n# aside\nChr2,3K\n' >corpus/texts
+# shellcheck disable=SC2016
+printf '\3a  size b c\nx  $1.5M  2 weeks ago\ny  <5    v1.2-rc1\n---\nz  ::1   Jan-24\n' >corpus/kinds
 printf '\1\377\3763\0\n\0001\0' >corpus/utf16
 printf "\0\223NUMPY\1\0\070\0{'descr': '>i2', 'fortran_order': True, 'shape': (2,2)}\n12345678" >corpus/array
 if ! ./clsort_fuzzer corpus -max_len=400 -timeout=20 "$@" 2>log; then

@@ -4,15 +4,15 @@ add_layer(caller USES clsort_api)
 # It takes those objects in, so unlike the other layers it must wait for them.
 add_dependencies(clsort_caller clsort_api)
 
-add_layer(formats USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
-  "${CLSORT_UTF8PROC_LIBRARY}")
+add_layer(files USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
+  "${CLSORT_UTF8PROC_LIBRARY}" "${CLSORT_UCHARDET_LIBRARY}")
 if(CLSORT_UTF8PROC_LIBRARY MATCHES "libutf8proc\\.a$")
-  target_compile_definitions(clsort_formats PRIVATE UTF8PROC_STATIC)
+  target_compile_definitions(clsort_files PRIVATE UTF8PROC_STATIC)
 endif()
 # The layer is compiled as one file, which would use up GCC's allowance for inlining before the loops over rows.
-target_compile_options(clsort_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-target_include_directories(clsort_formats SYSTEM PRIVATE
-  "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
+target_compile_options(clsort_files PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
+target_include_directories(clsort_files SYSTEM PRIVATE
+  "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_UCHARDET_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
 
 add_layer(measure USES clsort_verify clsort_caller)
 add_layer(selftest USES clsort_verify clsort_caller)
@@ -22,7 +22,7 @@ target_include_directories(clsort_classroom SYSTEM PUBLIC "${CLSORT_JSON_INCLUDE
 embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)
 embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/starters" *.cl *.h)
 
-add_layer(cli USES clsort_classroom clsort_selftest clsort_formats)
+add_layer(cli USES clsort_classroom clsort_selftest clsort_files)
 target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
 # It has no hot loop, and would be the slowest layer to compile.
 target_compile_options(clsort_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)

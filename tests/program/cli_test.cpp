@@ -1,7 +1,7 @@
 // The bare command, `devices` and `bench`.
 #include <nlohmann/json.hpp>
 
-#include "formats/array.hpp"
+#include "files/arrays/array.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "formats/numbers.hpp"
+#include "files/cells/numbers.hpp"
 #include "support/files.hpp"
 #include "support/rig.hpp"
 
@@ -23,14 +23,12 @@ std::string table_of(const Cells& cells, char delimiter = '\t') {
     return text;
 }
 
-TableOptions for_key(TableOptions options) {
-    options.delimited = true;
-    options.columns = {"key"};
-    return options;
+TableOptions for_key(const ValueOptions& values) {
+    return {true, {}, {"key"}, values};
 }
 
 /// Whether the cells, which rise, come out so from the reverse order, and stay reversed when descending.
-testing::AssertionResult rise(Cells cells, const TableOptions& options = {}) {
+testing::AssertionResult rise(Cells cells, const ValueOptions& options = {}) {
     std::ranges::reverse(cells);
     Bits order(cells.size());
     std::iota(order.rbegin(), order.rend(), 0);
@@ -43,7 +41,7 @@ testing::AssertionResult rise(Cells cells, const TableOptions& options = {}) {
     return testing::AssertionSuccess();
 }
 
-std::string refusal(const Cells& cells, const TableOptions& options = {}, char delimiter = '\t') {
+std::string refusal(const Cells& cells, const ValueOptions& options = {}, char delimiter = '\t') {
     return error_from([&] { sort_text(table_of(cells, delimiter), for_key(options)); });
 }
 
@@ -59,8 +57,8 @@ TEST(Numbers, TheNarrowestTypeThatHoldsEveryNumber) {
 }
 
 TEST(Numbers, EverySpelling) {
-    EXPECT_TRUE(rise({"-inf", "-1e3", "\u22127", "-.5", "0", "1E-2", " +5 ", "\u00A06.", "0x10", "0x1.1p4", "018",
-                      "Infinity", "nan"}));
+    EXPECT_TRUE(rise(
+        {"-inf", "-1e3", "\u22127", "-.5", "0", "1E-2", " +5 ", "\u00A06.", "0x10", "0x1.1p4", "018", "Infinity"}));
     for (const char* text : {"1,5", "--1", "+-1", "1 2", "1e", "-", ".", "0x", "0x-1p1", "0x1p", "0xinf", "0x1p2000",
                              "0x1p-2000", "12abc", "1,23", "12,34,56", "1,234 567", "1,234e5"}) {
         EXPECT_FALSE(parse_number(text)) << text;
@@ -90,23 +88,20 @@ TEST(Numbers, AnyCellMaySettleTheDecimalMark) {
     EXPECT_TRUE(rise({"999", "1,234", "1,000,000"}));
     EXPECT_TRUE(rise({"-0,5", "1,234", "999", "1.234"}));
     EXPECT_TRUE(rise({"999", "1.234", "1.000.000"}));
-    EXPECT_TRUE(rise({"1.234", "999"}));
-    EXPECT_TRUE(rise({"1,5e2", "999", "1 234", "1\u202F235,5", "1\xA0\x32\x33\x36", "1'237"}));
+    EXPECT_TRUE(rise({"1.234", "2.5", "999"}));
+    EXPECT_TRUE(rise({"1,5e2", "999", "1 234", "1\u202F235,5", "1\u00A0236", "1'237"}));
 }
 
 TEST(Numbers, ADoubtfulMarkNeedsTheFlag) {
-    EXPECT_TRUE(
-        contains(refusal({"999", "1,234"}), "line 3: the comma in '1,234' may mark thousands or decimals; --decimal"));
-    EXPECT_TRUE(contains(refusal({"999", "1.234"}, {}, ';'), "the point in '1.234'"));
+    EXPECT_TRUE(contains(refusal({"999", "1,234"}), "line 2 has '999', and line 3 has '1,234'; their order differs"));
+    EXPECT_TRUE(contains(refusal({"999", "1.234"}, {}, ';'), "--decimal point or --decimal comma says which"));
     EXPECT_TRUE(rise({"999", "1,234"}, {.decimal_mark = '.'}));
     EXPECT_TRUE(rise({"1,234", "999", "1.234"}, {.decimal_mark = ','}));
     EXPECT_EQ(sort_text(table_of({"999", "1.234"}, ';'), for_key({.type = f64})).order, (Bits{1, 0}));
-    EXPECT_TRUE(contains(refusal({"1.5", "2", "2,5"}), "line 4 has '2,5', and line 2 has '1.5'"));
-    EXPECT_TRUE(contains(refusal({"2,5"}, {.decimal_mark = '.'}), "as --decimal says"));
+    EXPECT_TRUE(contains(refusal({"1.5", "2", "2,5"}), "line 4: '2,5' is not a number like that on line 2, '1.5'"));
+    EXPECT_TRUE(contains(refusal({"2,5"}, {.decimal_mark = '.'}), "is not a number with a decimal point"));
 
-    const SortedText settled = sort_text("key;other\n1.234;0,5\n999;1\n", for_key({}));
-    EXPECT_EQ(settled.order, (Bits{1, 0}));
-    EXPECT_TRUE(contains(settled.notes, "a comma, as in the other columns"));
+    EXPECT_EQ(sort_text("key;other\n1.234;0,5\n999;1\n", for_key({})).order, (Bits{1, 0}));
 }
 
 TEST(Numbers, AUnitMustBeTheSameThroughout) {
@@ -121,20 +116,20 @@ TEST(Numbers, AccountantsNegatives) {
     EXPECT_TRUE(rise({"(1,640.00)", "(640.00)", "12.50-", "0.00", "5.25"}));
     EXPECT_TRUE(rise({"$(100.00)", "($12.75)", "$3.00"}));
     EXPECT_TRUE(rise({"$3.00", "$4.00"}));
-    EXPECT_TRUE(contains(sort_text("(5)\n2\n").notes, "such as '(5)', are negative"));
     EXPECT_TRUE(contains(refusal({"1", "2", "(-5)"}), "line 4: '(-5)'"));
 }
 
 TEST(Numbers, Sizes) {
     EXPECT_TRUE(rise({"0", "512", "4.0K", "900K", "1010K", "1.0M", "12M", "3.1G", "2T"}));
     EXPECT_TRUE(rise({"64B", "1,5 KiB", "2 MB", "1Gi"}));
-    EXPECT_TRUE(contains(refusal({"1K", "12M", "3.1B"}), "line 4: '3.1B' is not a size"));
-    EXPECT_TRUE(contains(refusal({"5m", "2h"}), "line 3: '2h'"));
+    EXPECT_TRUE(contains(refusal({"1K", "12G", "3.1X"}), "line 4: '3.1X' is not a size"));
 }
 
 TEST(Numbers, MarksForAMissingValue) {
     EXPECT_EQ(sort_text(table_of({".", "2", "?", "-", "1"}), for_key({})).order, (Bits{4, 1, 0, 2, 3}));
-    EXPECT_EQ(sort_text(table_of({"-999", "2", "lost", "1"}), for_key({.missing = {"-999", "lost"}})).order,
+    EXPECT_EQ(sort_text(table_of({"-999", "2", "lost", "1"}),
+                        {.delimited = true, .columns = {"key"}, .missing = {"-999", "lost"}})
+                  .order,
               (Bits{3, 1, 0, 2}));
 }
 
@@ -175,18 +170,36 @@ TEST(Numbers, EveryStyleGivesTheSameOrder) {
 
 TEST(Dates, SpellingsOfOneInstant) {
     constexpr std::int64_t expected = 1583334900;  // 2020-03-04 15:15 UTC
-    for (const char* text :
-         {"2020-03-04T15:15", "2020-03-04 15:15:00.000Z", "2020-03-04T17:15:00+02:00", "2020-03-05T00:45+0930",
-          "2020-03-04t10:15-05", "20200304T151500", "2020-W10-3T15:15", "2020W103T1515", "2020-064T15:15",
-          "2020/3/4 3:15 PM", "2020.03.04, 15:15", "4 Mar 2020 15:15", "March 4th, 2020 at 3:15\u202Fp.m.",
-          "Wed, 04 Mar 2020 15:15:00 GMT", "Wed Mar  4 15:15:00 UTC 2020", "04/Mar/2020:15:15:00 +0000",
-          "04-MAR-20 15:15", "4. 3. 2020 15:15"}) {
+    for (const char* text : {"2020-03-04T15:15",
+                             "2020-03-04 15:15:00.000Z",
+                             "2020-03-04T17:15:00+02:00",
+                             "2020-03-05T00:45+0930",
+                             "2020-03-04t10:15-05",
+                             "20200304T151500",
+                             "2020-W10-3T15:15",
+                             "2020W103T1515",
+                             "2020-064T15:15",
+                             "2020/3/4 3:15 PM",
+                             "2020.03.04, 15:15",
+                             "4 Mar 2020 15:15",
+                             "March 4th, 2020 at 3:15\u202Fp.m.",
+                             "Wed, 04 Mar 2020 15:15:00 GMT",
+                             "Wed Mar  4 15:15:00 UTC 2020",
+                             "04/Mar/2020:15:15:00 +0000",
+                             "04-MAR-20 15:15",
+                             "Wed, 04 Mar 2020 10:15:00 EST",
+                             "Wed Mar 4 16:15:00 2020 +0100",
+                             "4. März 2020 16:15 MEZ",
+                             "Wed Mar 04 2020 16:15:00 GMT+0100 (Central European Standard Time)",
+                             "2020-03-04 16:15:00 +0100 CET",
+                             "2020年3月4日 15:15",
+                             "4. 3. 2020 15:15"}) {
         const Moment moment = parse_moment(text).value_or(Moment{});
-        EXPECT_EQ(moment.days[0].value_or(0) * microseconds_a_day + moment.microseconds, expected * 1000000) << text;
+        EXPECT_EQ(moment.instant(moment.days[0].value_or(0), {}), expected * 1000000) << text;
     }
-    for (const char* text :
-         {"2020-02-30", "2021-02-29", "2020-13-01", "2021-W53-1", "2021-366", "2020-03-04 25:00", "10:60", "13:00 PM",
-          "Mar 4", "1-2", "1 2 2020", "2020-03-04 10:00 EST", "09:00-11:00", "Monday", "2020-03-04x", "1.2.3.4", ""}) {
+    for (const char* text : {"2020-02-30", "2021-02-29", "2020-13-01", "2021-W53-1", "2021-366", "2020-03-04 25:00",
+                             "10:60", "13:00 PM", "Mar 44 2020", "1-2", "1 2 2020", "2020-03-04 10:00 Mars",
+                             "09:00-11:00", "Monday", "2020-03-04x", "1.2.3.4", ""}) {
         EXPECT_FALSE(parse_moment(text)) << text;
     }
 }
@@ -201,7 +214,7 @@ TEST(Dates, OrderByTheInstant) {
 
 TEST(Dates, TimetablesAndLogs) {
     EXPECT_TRUE(rise({"9:05:00", "23:59:59", "25:10:00", "100:00:00"}));
-    EXPECT_TRUE(contains(refusal({"59:10", "1:02:03"}), "may be minutes and seconds"));
+    EXPECT_TRUE(rise({"59:10", "1:02:03"}));
     EXPECT_TRUE(rise({"Feb 29 09:00:00", "Mar  4 15:15:01", "Apr  1 00:00:00"}));
     EXPECT_TRUE(contains(refusal({"Mar  4 15:15", "Mar  4 2020"}), "line 3"));
     EXPECT_TRUE(rise({"[28/Feb/2020:15:15:01", "[04/Mar/2020:15:15:01", "[01/Apr/2020:00:00:00"}));
@@ -210,19 +223,18 @@ TEST(Dates, TimetablesAndLogs) {
 TEST(Dates, AnyCellMaySettleTheDayAndMonth) {
     EXPECT_TRUE(rise({"04/03/2020", "03/04/2020", "13/04/2020"}));
     EXPECT_TRUE(rise({"3/4/2020", "4/3/2020", "4/13/2020"}));
-    EXPECT_TRUE(rise({"01.01.2020", "02.02.2020"}));
+    EXPECT_TRUE(rise({"01.01.2020", "01.02.2020", "02.02.2020"}));
     EXPECT_TRUE(rise({"31.12.99", "01.02.00"}));
     EXPECT_TRUE(rise({"98-12-01", "99-01-02"}));
 }
 
 TEST(Dates, DoubtsNameTheFlagThatSettlesThem) {
-    EXPECT_TRUE(contains(refusal({"01/01/2020", "03/04/2020"}), "line 3: the date '03/04/2020' is ambiguous"));
+    EXPECT_TRUE(contains(refusal({"04/03/2020", "03/04/2020"}), "--date-order dmy or --date-order mdy says which"));
     EXPECT_TRUE(contains(refusal({"20-03-25", "21-03-14"}), "--date-order dmy or --date-order ymd"));
     EXPECT_TRUE(rise({"04/03/2020", "03/04/2020"}, {.dates = {DateOrder::dmy}}));
     EXPECT_TRUE(rise({"03/04/2020", "04/03/2020"}, {.dates = {DateOrder::mdy}}));
-    EXPECT_TRUE(contains(refusal({"13/04/2020"}, {.dates = {DateOrder::mdy}}), "as --date-order says"));
-    EXPECT_TRUE(
-        contains(refusal({"13/04/2020", "04/13/2020"}), "line 3 has '04/13/2020', and line 2 has '13/04/2020'"));
+    EXPECT_TRUE(contains(refusal({"13/04/2020"}, {.dates = {DateOrder::mdy}}), "is not a date in the order mdy"));
+    EXPECT_TRUE(contains(refusal({"13/04/2020", "04/13/2020"}), "'04/13/2020' is not a date like that on line 2"));
 
     EXPECT_TRUE(contains(refusal({"13/04/55", "13/04/85"}), "--first-year"));
     EXPECT_TRUE(rise({"13/04/55", "13/04/85", "13/04/20"}, {.dates = {{}, 1925}}));

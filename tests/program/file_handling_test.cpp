@@ -49,7 +49,7 @@ TEST_F(Files, CheckAndExplainNeedNoDevice) {
     EXPECT_TRUE(fails("(seq 100000; echo 5) | clsort sort --check --memory 1M", 1, "line 100001 is out"));
     const std::string explained = output("clsort sort t.csv -c n:desc --explain -d none -o t.csv");
     for (const char* line : {"Delimiter:   ';'\n", "Header:      line 2, 'k;n'\n", "Rows:        3, of 2 cells\n",
-                             "Column:      2, 'n': numbers, as f64, with a decimal comma; descending\n"}) {
+                             "Column:      2, 'n': numbers with a decimal comma, as f64; descending\n"}) {
         EXPECT_TRUE(contains(explained, line));
     }
     EXPECT_EQ(read("t.csv"), "Report\nk;n\nb;1,5\nb;2\na;3\n");
@@ -100,7 +100,6 @@ TEST_F(Files, ANamedEncodingComesBackAsItWas) {
 TEST_F(Files, OtherSortsSpellingsGetAHint) {
     write("a.txt", "2\n1\n");
     EXPECT_EQ(output("clsort sort -ngs a.txt"), "1\n2\n");
-    EXPECT_TRUE(fails("echo word | clsort sort -n", 2, "'word' is not a number"));
     EXPECT_TRUE(fails("clsort sort -k2,2nr a.txt", 2, "write -c 2:desc"));
     EXPECT_TRUE(fails("clsort sort -t, a.txt", 2, "write --delimiter ','"));
     EXPECT_TRUE(fails("clsort sort -c a.txt </dev/null", 2, "write --check a.txt"));

@@ -1,4 +1,4 @@
-#include "formats/npy.hpp"
+#include "files/arrays/npy.hpp"
 
 #include "support/files.hpp"
 #include "support/rig.hpp"

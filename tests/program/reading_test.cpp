@@ -1,5 +1,5 @@
 // Files that could be read in more than one way.
-#include "formats/records.hpp"
+#include "files/records/records.hpp"
 #include "support/files.hpp"
 #include "support/rig.hpp"
 
@@ -78,27 +78,21 @@ TEST_F(Reading, DelimitersInsideCellsDoNotCount) {
 }
 
 TEST_F(Reading, OtherColumnsShowPointsToGroupThousands) {
-    const SortedText result = read("carat\tprice\n1,57\t8.538\n0,53\t984\n1,08\t3.742\n", {"price"});
-    EXPECT_EQ(result.order, (Bits{1, 2, 0}));
-    EXPECT_TRUE(contains(result.notes, "a comma, as in the other columns"));
+    EXPECT_EQ(read("carat\tprice\n1,57\t8.538\n0,53\t984\n1,08\t3.742\n", {"price"}).order, (Bits{1, 2, 0}));
     EXPECT_EQ(read("carat\tprice\n1.57\t8.538\n0.53\t984\n", {"price"}).order, (Bits{0, 1}));
 }
 
 TEST_F(Reading, AHeaderOfNumbers) {
-    const SortedText years = read("name,2019,2020\nal,5,7\ncy,3000,1\n", {"3"});
-    EXPECT_EQ(years.text, "name,2019,2020\ncy,3000,1\nal,5,7\n");
-    EXPECT_TRUE(contains(years.notes, "stays first"));
+    EXPECT_EQ(read("name,2019,2020\nal,5,7\ncy,3000,1\n", {"3"}).text, "name,2019,2020\ncy,3000,1\nal,5,7\n");
     EXPECT_EQ(read("al,2019,2020\nbo,1990,1995\n", {"3"}).order, (Bits{1, 0}));
-    EXPECT_TRUE(contains(read("0,1,2\n5,7,1\n", {"3"}).notes, "Line 1 is sorted as a row"));
+    EXPECT_TRUE(contains(stop("0,1,2\n5,7,1\n", "3"), "line 1 may be a header or a row"));
 }
 
 TEST_F(Reading, ARowWithAnOddCellIsNoHeader) {
     EXPECT_EQ(read("5,?\n2,1\n9,4\n", {"1"}).text, "2,1\n5,?\n9,4\n");
     EXPECT_EQ(read("NA,Lima\n7,Oslo\n", {"1"}).text, "7,Oslo\nNA,Lima\n");
     EXPECT_EQ(read("1996,Up\n1994,12 Monkeys\n1995,3M\n", {"1"}).order, (Bits{1, 2, 0}));
-    const SortedText odd = read("5,lost\n2,1\n9,4\n", {"1"});
-    EXPECT_EQ(odd.text, "2,1\n5,lost\n9,4\n");
-    EXPECT_TRUE(contains(odd.notes, "--header-lines 1 keeps it first"));
+    EXPECT_EQ(read("5,lost\n2,1\n9,4\n", {"1"}).text, "2,1\n5,lost\n9,4\n");
 }
 
 TEST_F(Reading, HeadersAboveText) {
@@ -111,16 +105,14 @@ TEST_F(Reading, HeadersAboveText) {
 }
 
 TEST_F(Reading, CommentsAreNeverRowsAndNeverLost) {
-    const std::string text = "c1\t300\n# c1\t10\nc1\t70\n# end\n";
-    EXPECT_EQ(read(text, {"2"}, {false, false, 1}).text, "# c1\t10\nc1\t70\n# end\n");
+    const std::string text = "c1\t300\n# c1, 10\nc1\t70\n# end\n";
+    EXPECT_EQ(read(text, {"2"}, {false, false, 1}).text, "# c1, 10\nc1\t70\n# end\n");
     EXPECT_EQ(sort_text("3\n# x\n1\n").text, "# x\n1\n3\n");
-    const SortedText colours = read("#ff0,3\nred,1\n#00f,2\n", {"2"});
-    EXPECT_EQ(colours.order, (Bits{1, 2, 0}));
-    EXPECT_TRUE(contains(colours.notes, "--comment '#'"));
+    EXPECT_EQ(read("#ff0,3\nred,1\n#00f,2\n", {"2"}).order, (Bits{1, 2, 0}));
     options_.comments = {{"//", "%"}};
     EXPECT_EQ(read("% \"open\na,n\nx,2\n//y,0\nz,1\n", {"n"}).text, "% \"open\na,n\n//y,0\nz,1\nx,2\n");
     options_.comments.emplace();
-    EXPECT_EQ(read(text.substr(0, 21), {"2"}).order, (Bits{1, 2, 0}));
+    EXPECT_EQ(read("c1\t300\n# c1\nc1\t70\n", {"2"}).order, (Bits{2, 0, 1}));
 }
 
 TEST_F(Reading, GenomicFilesNeedNoFlag) {

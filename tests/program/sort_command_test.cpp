@@ -18,7 +18,7 @@ protected:
 TEST_F(SortCommand, LinesKeepTheirSpelling) {
     write("n.txt", "1e1\n-inf\n+2.50\nnan\n2.5\n-3");
     EXPECT_EQ(output("clsort sort n.txt --verify"), "-inf\n-3\n+2.50\n2.5\n1e1\nnan\n");
-    EXPECT_EQ(output("clsort sort -r < n.txt"), "nan\n1e1\n+2.50\n2.5\n-3\n-inf\n");
+    EXPECT_EQ(output("clsort sort -r < n.txt"), "1e1\n+2.50\n2.5\n-3\n-inf\nnan\n");
     EXPECT_EQ(output("cat n.txt | clsort sort - --argsort --top 2"), "1\n5\n");
     EXPECT_EQ(output("clsort sort -"), "");
 }
@@ -86,9 +86,9 @@ TEST_F(SortCommand, AFailureLeavesTheOldFile) {
 }
 
 TEST_F(SortCommand, Utf16ComesBackAsItWas) {
-    write("t.csv", "\u00C9t\u00E9;x\r\n2,5;\U0001F600\r\n1,5;\u4E22\r\n");
-    write("right.csv", "\u00C9t\u00E9;x\r\n1,5;\u4E22\r\n2,5;\U0001F600\r\n");
-    for (const std::string code : {"UTF-16", "UTF-16BE", "UTF-32"}) {
+    write("t.csv", "\uFEFF\u00C9t\u00E9;x\r\n2,5;\U0001F600\r\n1,5;\u4E22\r\n");
+    write("right.csv", "\uFEFF\u00C9t\u00E9;x\r\n1,5;\u4E22\r\n2,5;\U0001F600\r\n");
+    for (const std::string code : {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
         const std::string convert = "iconv -f UTF-8 -t " + code;
         EXPECT_EQ(output(convert + " t.csv | LC_ALL=C clsort sort -c \u00E9T\u00C9"), output(convert + " right.csv"));
     }
@@ -96,7 +96,7 @@ TEST_F(SortCommand, Utf16ComesBackAsItWas) {
 
 TEST_F(SortCommand, FlagsSettleDoubts) {
     write("t.tsv", "when\tn\n-\t-\n03/04/20\t1,234\n04/03/20\t999\n");
-    EXPECT_TRUE(fails("clsort sort t.tsv --header-lines 2 -c n", 2, "t.tsv: line 3: the comma in '1,234'"));
+    EXPECT_TRUE(fails("clsort sort t.tsv --header-lines 2 -c n", 2, "t.tsv: line 3 has '1,234', and line 4"));
     EXPECT_EQ(output("clsort sort t.tsv --header-lines 2 --argsort -c n --decimal point"), "1\n0\n");
     EXPECT_EQ(output("clsort sort t.tsv --header-lines 2 --argsort -c when --date-order dmy --first-year 2000"),
               "1\n0\n");

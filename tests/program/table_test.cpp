@@ -1,7 +1,7 @@
 // Finding the rows, the header and the columns of a text.
 #include <random>
 
-#include "formats/encoding.hpp"
+#include "files/io/encoding.hpp"
 #include "support/files.hpp"
 #include "support/rig.hpp"
 
@@ -36,7 +36,7 @@ TEST(Text, LinesOfWordsAtTheTopStayThereAndAreMentioned) {
     EXPECT_TRUE(contains(result.notes, "Line 3, 'Weight (kg)', stays first as a heading, with those above it"));
     EXPECT_TRUE(contains(refusal("weight\n2\n", {.header_lines = 0}), "line 1: 'weight' is not a number"));
     EXPECT_TRUE(contains(refusal("1..5\n2\n"), "line 1: '1..5'"));
-    EXPECT_TRUE(contains(refusal("<5\n2\n"), "line 1: '<5'"));
+    EXPECT_TRUE(contains(refusal("5x\n2\n"), "line 2: '2' is not a number like that on line 1, '5x'"));
     EXPECT_TRUE(contains(refusal("a,b\n1,2\n3,4\n"), "choose a column with --column"));
 }
 
@@ -59,8 +59,8 @@ TEST(Text, OneLineThatCouldBeOneNumber) {
         EXPECT_TRUE(contains(refusal(text), "--delimiter , says that they part them")) << text;
     }
     EXPECT_EQ(sorted("300,200,100", {true, ','}), "100,200,300\n");
-    EXPECT_EQ(sorted("12,5\n", {.decimal_mark = ','}), "12,5\n");
-    EXPECT_EQ(sorted("2,5 1,5", {.decimal_mark = ','}), "1,5 2,5\n");
+    EXPECT_EQ(sorted("12,5\n", {.values = {.decimal_mark = ','}}), "12,5\n");
+    EXPECT_EQ(sorted("2,5 1,5", {.values = {.decimal_mark = ','}}), "1,5 2,5\n");
 }
 
 TEST(Csv, ColumnsByNameOrNumber) {
@@ -75,13 +75,11 @@ TEST(Csv, ColumnsByNameOrNumber) {
     EXPECT_EQ(sorted("# x,y\n1,5\n2,4\n", by({"x"})), "# x,y\n1,5\n2,4\n");
     EXPECT_EQ(sorted("a,b", by({"b"})), "a,b\n");
     EXPECT_EQ(sorted("Heat,9\n12 Monkeys,8\n", by({"2"})), "12 Monkeys,8\nHeat,9\n");
-    const SortedText dated = sort_text("place,2020-01-31\nb,2\na,1\n", by({"2"}));
-    EXPECT_EQ(dated.text, "place,2020-01-31\na,1\nb,2\n");
-    EXPECT_TRUE(contains(dated.notes, "Line 1, 'place,2020-01-31', stays first"));
+    EXPECT_EQ(sorted("place,2020-01-31\nb,2\na,1\n", by({"2"})), "place,2020-01-31\na,1\nb,2\n");
 }
 
-TEST(Csv, NamesMatchInAnyCaseAndEncoding) {
-    for (const std::string header : {"Größe", "GRÖßE", "Gr\xF6\xDF\x65"}) {
+TEST(Csv, NamesMatchInAnyCase) {
+    for (const std::string header : {"Größe", "GRÖßE", "GRÖSSE", "Gro\u0308ße"}) {
         EXPECT_EQ(sort_text("n," + header + "\nx,2\ny,1\n", by({"größe"})).order, (Bits{1, 0}));
     }
 }
@@ -91,8 +89,8 @@ TEST(Csv, EachFurtherColumnBreaksTies) {
     const SortedText result = sort_text(text, by({"a", "2"}));
     EXPECT_EQ(result.order, (Bits{6, 3, 2, 0, 4, 5, 1}));
     EXPECT_EQ(result.notes,
-              "2 rows have an empty or NA cell in column a, and go last.1 row has an empty or NA cell in column 2, and "
-              "goes last.");
+              "2 rows have an empty or NA cell in column a, which sorts last."
+              "1 row has an empty or NA cell in column 2, which sorts last.");
     EXPECT_EQ(sort_text(text, by({"a", "b"}), {true}).order, (Bits{0, 4, 3, 6, 2, 1, 5}));
     EXPECT_EQ(sort_text(text, by({"a", "b"}), {true, false, 3}).order, (Bits{0, 4, 3}));
     EXPECT_EQ(sort_text(text, by({"a", "b"}), {true, false, 6}).order, (Bits{0, 4, 3, 6, 2, 1}));
@@ -148,7 +146,7 @@ TEST(Csv, EmptyAndNaCellsGoLastInBothDirections) {
     for (const bool descending : {false, true}) {
         const SortedText result = sort_text("a,b\nx,\ny,4\nz,NA\nw\nv, #N/A\n", by({"b"}), {descending});
         EXPECT_EQ(result.order, (Bits{1, 0, 2, 3, 4}));
-        EXPECT_EQ(result.notes, "4 rows have an empty or NA cell, and go last.");
+        EXPECT_EQ(result.notes, "4 rows have an empty or NA cell, which sorts last.");
     }
     EXPECT_EQ(sorted("a,b\ny,\nx,\n", by({"b"})), "a,b\ny,\nx,\n");
 }
@@ -180,12 +178,16 @@ TEST(Csv, ALongFileWithLineBreaksInItsCells) {
     EXPECT_TRUE(contains(refusal(text + "x,1y\n" + text, by({"n"})), "line 600002: '1y'"));
 }
 
-TEST(Encoding, WideTextsAreFoundAndWhatIsNoTextIsNamed) {
-    EXPECT_EQ(encoding_to_convert("\xFF\xFE\x31\0"s), "UTF-16LE");
-    EXPECT_EQ(encoding_to_convert("\0\x31\0\n"s), "UTF-16BE");
-    EXPECT_EQ(encoding_to_convert("caf\xE9,1\n"), "");
-    EXPECT_TRUE(contains(error_from([] { encoding_to_convert("\1\0\0\0\2\0\0\0"s); }), "--format raw"));
-    EXPECT_TRUE(contains(error_from([] { encoding_to_convert("PK\3\4"); }), "zip archive"));
+TEST(Encoding, AFewLettersNameIt) {
+    EXPECT_EQ(name_encoding("\xFF\xFE\x31\0"s), "UTF-16LE");
+    EXPECT_EQ(name_encoding("\xFE\xFF\0\x31\0\n"s), "UTF-16BE");
+    EXPECT_EQ(name_encoding("cafe,1\n"), "ASCII");
+    for (const std::string word : {"Größe", "Prénom", "Año", "Preço", "Città", "it’s", "£5", "9 €"}) {
+        const std::string text = "name," + word + "\nal,1\n";
+        EXPECT_EQ(name_encoding(text), "UTF-8") << word;
+        const std::string saved{Encoder{"CP1252"}.encode(text, true)};
+        EXPECT_EQ(Decoder{name_encoding(saved)}.decode(saved, true), text);
+    }
     EXPECT_TRUE(contains(error_from([] { Decoder{"UTF-16LE"}.decode("\xFF\xFE\x31", true); }), "cut short at byte 2"));
 }
 

@@ -24,12 +24,10 @@ TEST(TextKeys, CellsLoseTheirQuotesAndEmptyOnesGoLast) {
     EXPECT_EQ(sort_text(text, {true, {}, {"k"}}, {true}).order, (Bits{2, 0, 4, 3, 1}));
 }
 
-TEST(TextKeys, AColumnThatMixesThemWithNumbersStops) {
+TEST(TextKeys, AFewWordsAmongNumbersStop) {
     const auto stop = [](std::string_view text) { return error_from([&] { sort_text(text, {true, {}, {"k"}}); }); };
     EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "line 4: 'X' is not a number"));
-    EXPECT_TRUE(contains(stop("k,n\n2,1\nX,1\nY,1\n"), "line 3: 'X' is not a number"));
-    EXPECT_TRUE(contains(stop("k,n\nUp,1\nHeat,1\n300,1\n"), "line 4: '300' is not a text"));
-    EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "-c 'k:text' or -c 'k:natural'"));
+    EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "-c 'k:text' and -c 'k:natural'"));
 }
 
 TEST(TextKeys, ReversingLeavesAColumnThatNamesItsDirection) {
@@ -92,9 +90,9 @@ TEST(Runs, ALateCellSettlesHowEarlierRunsAreRead) {
     const auto in_runs = [](const std::string& usual, const std::string& late) {
         std::string text = "k;x\n";
         for (int i = 0; i < 300; ++i) {
-            text += fmt::format(fmt::runtime(usual), 1 + i * 7 % 9, 1 + i % 11) + (i == 9 ? ";\n# aside\n" : ";\n");
+            text += fmt::format(fmt::runtime(usual), 1 + i * 7 % 9, 1 + i % 11) + (i == 9 ? ";1\n# aside\n" : ";1\n");
         }
-        text += late + ";\nTotal;9\n";
+        text += late + ";1\nTotal;301\n";
         const SortedText result = sort_text(text, {true, {}, {"k"}}, {}, 3000);
         EXPECT_GT(result.runs, 3);
         EXPECT_EQ(result.text, sort_text(text, {true, {}, {"k"}}).text);

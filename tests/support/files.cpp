@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "formats/array.hpp"
-#include "formats/encoding.hpp"
-#include "formats/keyed_text.hpp"
+#include "files/arrays/array.hpp"
+#include "files/io/encoding.hpp"
+#include "files/rows/text_sort.hpp"
 #include "ops/operation.hpp"
 #include "support/plain_order.hpp"
 #include "verify/check.hpp"
@@ -46,11 +46,12 @@ TableOptions options_from(unsigned bits) {
     options.delimited = bits % 4 != 0;
     options.columns = std::vector<std::vector<std::string>>{{}, {"1"}, {"2", "1"}, {"a"}}[bits % 4];
     if (!options.columns.empty()) {
-        options.columns.front() += std::array{"", "", "", ":desc", ":text", ":natural:desc", ":nocase"}[bits % 7];
+        options.columns.front() += std::array{"",        "",     "",      ":desc",       ":text",   ":natural:desc",
+                                              ":nocase", ":num", ":date", ":alphabetic", ":version"}[bits % 11];
     }
     options.delimiter = (bits & 4) != 0 ? std::optional{(bits & 8) != 0 ? blanks : ','} : std::nullopt;
-    options.decimal_mark = (bits & 16) != 0 ? std::optional{','} : std::nullopt;
-    options.dates.order = (bits & 32) != 0 ? std::optional{DateOrder::ymd} : std::nullopt;
+    options.values.decimal_mark = (bits & 16) != 0 ? std::optional{','} : std::nullopt;
+    options.values.dates.order = (bits & 32) != 0 ? std::optional{DateOrder::ymd} : std::nullopt;
     options.header_lines = (bits & 64) != 0 ? std::optional{bits % 3} : std::nullopt;
     options.footer_lines = (bits & 128) != 0 ? std::optional{bits % 3} : std::nullopt;
     return options;
@@ -63,7 +64,8 @@ void check_text(std::string_view text, const TableOptions& options) {
     Progress progress;
     const Text source{{}, {}, text};
     const Allowance allowed;
-    KeyedText keyed{source, options, allowed, progress};
+    const SortOptions wanted;
+    TextSort keyed{source, options, wanted, allowed, progress};
     require(is_in_plain_order(keyed, sorted.order), "the rows must be in order");
     if (!sorted.is_list && options.footer_lines) {
         require(sort_text(text, options, {}, 300).text == sorted.text, "runs on disk must give the same");
@@ -105,14 +107,14 @@ SortedText sort_text(std::string_view text, const TableOptions& options, SortOpt
     ReferenceSorter sorter;
     const Text source{{}, {}, text};
     const Allowance allowed{memory, std::filesystem::temp_directory_path()};
-    KeyedText keyed{source, options, allowed, progress};
+    TextSort keyed{source, options, wanted, allowed, progress};
     const auto written = [&] {
         const int file = memfd_create("sorted", 0);
         const std::string path = fmt::format("/proc/self/fd/{}", file);
         Output output{path};
         Input input{path};
         close(file);
-        keyed.write_sorted(wanted, sorter, output, [] {});
+        keyed.write_sorted(sorter, output, [] {});
         return std::string{input.head(16 * text.size() + 16)};
     };
     SortedText sorted{written(),
@@ -138,8 +140,8 @@ bool check_any_bytes(std::string_view bytes) {
     bytes.remove_prefix(bytes.empty() ? 0 : 1);
     is_accepted([&] { check_npy(std::string{bytes}); });
     is_accepted([&] {
-        if (const std::string encoding = encoding_to_convert(bytes); !encoding.empty()) {
-            require(from_utf8(Decoder{encoding}.decode(bytes, true), encoding) == bytes,
+        if (const std::string encoding = name_encoding(bytes); needs_converting(encoding)) {
+            require(Encoder{encoding}.encode(Decoder{encoding}.decode(bytes, true), true) == bytes,
                     "an encoding must come back whole");
         }
     });

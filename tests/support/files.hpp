@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/key_sorter.hpp"
-#include "formats/table_options.hpp"
+#include "files/key_sorter.hpp"
+#include "files/layout/table_options.hpp"
 
 namespace clsort::test {
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "formats/numbers.hpp"
+#include "files/cells/missing.hpp"
 
 namespace clsort::test {
 namespace {
@@ -25,25 +25,31 @@ std::optional<double> plain_number(const std::string& cell) {
 
 /// Unordered where it cannot tell.
 std::partial_ordering compare_cells(const Table& table, const Column& column, std::uint64_t a, std::uint64_t b) {
+    const ColumnChoice& choice = table.layout->columns[column.key];
+    const TextOrder order = choice.text.value_or(TextOrder{.natural = column.description.find("by value") != npos});
     const auto text = [&](std::uint64_t row) {
-        const CellText cell = table.cell(row, column.choice.index).value_or(CellText{});
+        const CellText cell = table.cell(row, column.key).value_or(CellText{});
         return cell.quoted ? undouble(cell.text, '"') : std::string{cell.text};
     };
-    const std::string x = text(column.choice.descending == true ? b : a);
-    const std::string y = text(column.choice.descending == true ? a : b);
+    const std::string x = text(choice.descending == true ? b : a);
+    const std::string y = text(choice.descending == true ? a : b);
     const auto absent = [&](const std::string& cell) {
         return column.is_text ? unpadded(cell).empty() : is_missing(unpadded(cell));
     };
+    // A named kind makes words missing too.
+    if ((absent(x) || absent(y)) && choice.kind != nullptr) {
+        return std::partial_ordering::unordered;
+    }
     if (absent(x) || absent(y)) {
         return static_cast<int>(absent(text(a))) <=> static_cast<int>(absent(text(b)));
     }
     const bool quoted_line = !table.layout->dialect.long_quotes && table.index.signs.has_quotes;
-    if (column.is_text && !quoted_line && (!column.choice.nocase || std::ranges::all_of(x + y, isascii))) {
-        return compare_plainly(x, y, column.choice.nocase, column.choice.natural);
+    if (column.is_text && !quoted_line && !order.alphabetic && (!order.nocase || std::ranges::all_of(x + y, isascii))) {
+        return compare_plainly(x, y, order.nocase, order.natural);
     }
     const auto p = plain_number(x);
     const auto q = plain_number(y);
-    if (column.kind.starts_with("numbers") && column.kind.ends_with("point") && p && q && (*p != *q || x == y)) {
+    if (column.description.starts_with("numbers with a decimal point") && p && q && (*p != *q || x == y)) {
         return *p <=> *q;
     }
     return std::partial_ordering::unordered;
@@ -72,7 +78,7 @@ std::weak_ordering compare_plainly(std::string_view a, std::string_view b, bool 
     return a.size() <=> b.size();
 }
 
-bool is_in_plain_order(KeyedText& text, const std::vector<std::uint64_t>& order) {
+bool is_in_plain_order(TextSort& text, const std::vector<std::uint64_t>& order) {
     const Table& table = text.parts.part(0);
     const auto wrong_way = [&](std::uint64_t a, std::uint64_t b) {
         for (const Column& column : text.columns) {

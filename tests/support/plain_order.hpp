@@ -3,7 +3,7 @@
 
 #include <compare>
 
-#include "formats/keyed_text.hpp"
+#include "files/rows/text_sort.hpp"
 
 namespace clsort::test {
 
@@ -12,6 +12,6 @@ std::weak_ordering compare_plainly(std::string_view a, std::string_view b, bool 
 
 /// Whether this order has each row once, and no neighbours that are seen to be the wrong way round. It can see that of
 /// text and of numbers that strtod() reads.
-bool is_in_plain_order(KeyedText& text, const std::vector<std::uint64_t>& order);
+bool is_in_plain_order(TextSort& text, const std::vector<std::uint64_t>& order);
 
 }  // namespace clsort::test

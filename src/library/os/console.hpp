@@ -12,6 +12,9 @@ bool is_terminal(std::FILE* stream);
 /// Whether standard input is a pipe or a file with bytes in it. It reads none.
 bool input_is_waiting();
 
+/// The same, after waiting for a pipe's first byte or its end.
+bool input_arrives();
+
 /// Makes the standard streams carry bytes as they are, and returns the arguments after the program's name, in UTF-8.
 std::vector<std::string> start_program(int argc, char** argv);
 

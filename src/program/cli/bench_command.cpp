@@ -7,7 +7,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/sweep_flags.hpp"
-#include "formats/output.hpp"
+#include "files/io/output.hpp"
 #include "measure/device_trial.hpp"
 
 namespace clsort {

@@ -62,7 +62,10 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     }
     command->flags = join_flags({command->flags, universal_flags()});
     Arguments arguments{command->flags, words};
-    if (arguments.has("help")) {
+    if (arguments.has("help") && !command->h_with_input.empty() && std::ranges::find(words, "--help") == words.end() &&
+        (!arguments.operands().empty() || os::input_arrives())) {
+        arguments.add_switch(std::string{command->h_with_input});
+    } else if (arguments.has("help")) {
         print_help(program, commands, *command);
         return 0;
     }

@@ -18,7 +18,8 @@ struct Command {
     std::string_view summary;
     std::vector<Flag> flags;
     std::function<int(const Arguments&)> run;
-    std::string choices{};  ///< The words that its operand can be, as a Flag has them.
+    std::string choices{};            ///< The words that its operand can be, as a Flag has them.
+    std::string_view h_with_input{};  ///< The flag that -h stands for if there is an input, and not for --help.
 };
 
 inline constexpr std::string_view exit_statuses =

@@ -5,7 +5,7 @@
 
 #include "caller/calls.hpp"
 #include "cli/flags.hpp"
-#include "formats/key_sorter.hpp"
+#include "files/key_sorter.hpp"
 
 namespace clsort {
 

@@ -8,9 +8,9 @@
 #include "cli/command.hpp"
 #include "cli/grading.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/encoding.hpp"
-#include "formats/input.hpp"
-#include "formats/output.hpp"
+#include "files/io/encoding.hpp"
+#include "files/io/input.hpp"
+#include "files/io/output.hpp"
 #include "measure/text_table.hpp"
 #include "os/path.hpp"
 
@@ -70,8 +70,9 @@ std::string read_source(const std::string& path) {
     if (bytes.size() > most_bytes) {
         throw Error{Fault::usage, "it has more than {}, so it is no kernel", format_bytes(most_bytes)};
     }
-    const std::string encoding = encoding_to_convert(bytes);
-    return std::string{encoding.empty() ? bytes : Decoder{encoding}.decode(bytes, true)};
+    const std::string encoding = name_encoding(bytes);
+    return std::string{encoding.starts_with("UTF") && needs_converting(encoding) ? Decoder{encoding}.decode(bytes, true)
+                                                                                 : bytes};
 }
 
 void print_grade(const Exercise& exercise, const Json& grade, bool simulation_wanted) {

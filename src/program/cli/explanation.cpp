@@ -3,8 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "formats/delimiter.hpp"
-#include "formats/numbers.hpp"
+#include "files/cells/missing.hpp"
 
 namespace clsort {
 namespace {
@@ -19,21 +18,29 @@ std::string count_lines(std::string_view text) {
 }
 
 std::string describe_comments(const Dialect& dialect) {
+    if (dialect.hash_comments) {
+        return "lines that start with '#', and lack the rows' shape";
+    }
     std::vector<std::string> starts;
-    for (const std::string& start : dialect.hash_comments ? std::vector<std::string>{"# ", "##"} : dialect.comments) {
+    for (const std::string& start : dialect.comments) {
         starts.push_back(quote(start));
     }
     return starts.empty() ? "none" : fmt::format("lines that start with {}", fmt::join(starts, " or "));
 }
 
 std::string describe_column(const Layout& layout, const Column& column, bool descending) {
+    const ColumnChoice& choice = layout.columns[column.key];
+    const char* direction = choice.descending.value_or(descending) ? "descending" : "ascending";
+    if (choice.index == whole_row) {
+        return fmt::format("whole rows: {}; {}", column.description, direction);
+    }
     Cells names{layout.header, layout.dialect};
     std::string_view name;
-    for (std::size_t index = 0; index <= column.choice.index; ++index) {
+    for (std::size_t index = layout.unnamed; index <= choice.index; ++index) {
         name = names.more() ? unpadded(names.next()) : "";
     }
-    return fmt::format("{}{}: {}; {}", column.choice.index + 1, name.empty() ? "" : ", " + quote(name), column.kind,
-                       column.choice.descending.value_or(descending) ? "descending" : "ascending");
+    return fmt::format("{}{}: {}; {}", choice.index + 1, name.empty() ? "" : ", " + quote(name), column.description,
+                       direction);
 }
 
 }  // namespace
@@ -42,12 +49,14 @@ std::string explain_file(std::string_view format, Compression compression) {
     return fact("Format", format) + fact("Compression", name_of(compression));
 }
 
-std::string explain_text(const Text& text, const KeyedText& keyed, const SortOptions& wanted) {
+std::string explain_text(const Text& text, const TextSort& keyed, const SortOptions& wanted) {
     const Layout& layout = keyed.parts.layout;
     const Dialect& dialect = layout.dialect;
-    std::string lines = fact("Encoding", text.encoding.empty() ? "the bytes as they are" : text.encoding);
-    lines += fact("Delimiter", layout.list_separators.empty() ? describe_delimiter(dialect.delimiter)
-                                                              : "those of one line of numbers");
+    std::string lines = fact("Encoding", text.encoding);
+    lines += fact("Delimiter", layout.list_separators.empty()
+                                   ? describe_delimiter(dialect.delimiter) +
+                                         (dialect.gutters.empty() ? "" : ", between aligned columns")
+                                   : "those of one line of numbers");
     lines += fact("Quote", dialect.quote == no_quote
                                ? "none"
                                : fmt::format("{}{}", dialect.quote, dialect.long_quotes ? "" : ", within a line"));
@@ -58,7 +67,7 @@ std::string explain_text(const Text& text, const KeyedText& keyed, const SortOpt
                                               quote(trim(layout.header))));
     lines += fact("Stays first", count_lines(layout.head)) + fact("Stays last", count_lines(layout.tail));
     lines += fact("Rows", fmt::format("{}, of {}", keyed.parts.rows(), counted(layout.width, "cell", "cells")));
-    for (const Column& column : keyed.columns) {
+    for (const Column& column : std::span{keyed.columns}.first(layout.columns.size())) {
         lines += fact("Column", describe_column(layout, column, wanted.descending));
     }
     lines +=

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "formats/compression.hpp"
-#include "formats/npy.hpp"
+#include "files/arrays/npy.hpp"
+#include "files/io/compression.hpp"
 #include "os/path.hpp"
 
 namespace clsort {
@@ -33,19 +33,17 @@ bool wants_columns(const TableOptions& options) {
 
 std::string_view guess_format(const SortJob& job, const std::string& path, std::string_view head) {
     const std::string extension = extension_of(path);
-    if (job.format) {
-        return *job.format;
+    if (job.format || job.table.bytes_only) {
+        return job.format.value_or("text");
     }
     if (is_npy(head) || extension == ".npy") {
         return "npy";
     }
-    if (!job.table.columns.empty() && !wants_columns(job.table)) {
-        return "text";
-    }
     if (extension == ".tsv") {
         return "tsv";
     }
-    if (extension == ".csv" || is_genomic_name(extension) || !job.table.columns.empty() || job.table.delimiter) {
+    if (extension == ".csv" || extension == ".sam" || is_genomic_name(extension) || wants_columns(job.table) ||
+        job.table.delimiter) {
         return "csv";
     }
     return extension == ".bin" || extension == ".raw" ? "raw" : "text";
@@ -54,12 +52,13 @@ std::string_view guess_format(const SortJob& job, const std::string& path, std::
 TableOptions table_options_for(const SortJob& job, const std::string& path, std::string_view format) {
     const std::string extension = extension_of(path);
     TableOptions options = job.table;
-    options.delimited = format != "text" && (options.columns.empty() || wants_columns(options));
+    options.delimited = format != "text";
     if (format == "tsv") {
-        options.delimiter = options.delimiter.value_or('\t');
+        std::optional<char>& delimiter = job.format ? options.delimiter : options.likely_delimiter;
+        delimiter = delimiter.value_or('\t');
     }
-    if (is_genomic_name(extension)) {
-        options.convention = Convention::genomic;
+    if (is_genomic_name(extension) || extension == ".sam") {
+        options.convention = extension == ".sam" ? Convention::alignments : Convention::genomic;
     } else if (is_one_of(extension, {".csv", ".tsv"}) || is_one_of(job.format.value_or(""), {"csv", "tsv"})) {
         options.convention = Convention::table;
     }

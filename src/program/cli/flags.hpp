@@ -28,6 +28,8 @@ public:
 
     [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
 
+    void add_switch(const std::string& name) { values_[name].emplace_back(); }
+
     /// The value given last.
     [[nodiscard]] std::optional<std::string> get(const std::string& name) const;
 

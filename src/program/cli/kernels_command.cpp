@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "formats/input.hpp"
-#include "formats/output.hpp"
+#include "files/io/input.hpp"
+#include "files/io/output.hpp"
 #include "os/path.hpp"
 #include "runtime/programs.hpp"
 

@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/output.hpp"
+#include "files/io/output.hpp"
 
 namespace clsort {
 namespace {

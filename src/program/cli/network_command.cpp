@@ -5,7 +5,7 @@
 #include "cli/diagram_flags.hpp"
 #include "cli/proof_report.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/output.hpp"
+#include "files/io/output.hpp"
 
 namespace clsort {
 namespace {

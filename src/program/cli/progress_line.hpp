@@ -5,7 +5,7 @@
 #include <string_view>
 #include <thread>
 
-#include "formats/progress.hpp"
+#include "files/io/progress.hpp"
 
 namespace clsort {
 

@@ -6,10 +6,9 @@
 #include "cli/explanation.hpp"
 #include "cli/file_names.hpp"
 #include "cli/progress_line.hpp"
-#include "formats/array.hpp"
-#include "formats/array_stream.hpp"
-#include "formats/encoding.hpp"
-#include "formats/joined_text.hpp"
+#include "files/arrays/array.hpp"
+#include "files/arrays/array_stream.hpp"
+#include "files/records/joiner.hpp"
 #include "os/console.hpp"
 #include "os/system.hpp"
 
@@ -74,16 +73,18 @@ private:
         }
     }
 
-    /// Returns the format. Raw keys may start as anything does, so there the name alone says whether they are
-    /// compressed.
+    /// Returns the format. Raw keys and lines of any bytes may start as anything does, so there the name alone says
+    /// whether they are compressed.
     std::string_view start_input(const std::string& path) {
         opened_.push_back(input_->state());
+        replaces_input_ = replaces_input_ || output_.replaces(input_->state());
         if (job_.wanted.argsort && output_.replaces(input_->state())) {
             throw Error{Fault::usage, "--argsort would replace {} with its indices; give -o another file",
                         name_of_input(path)};
         }
         return reading(path, [&] {
-            if (guess_format(job_, path, "") != "raw" || compression_of_name(path) != Compression::none) {
+            if ((guess_format(job_, path, "") != "raw" && !job_.table.bytes_only) ||
+                compression_of_name(path) != Compression::none) {
                 input_->expand();
             }
             output_.follow(*input_);
@@ -117,6 +118,10 @@ private:
         output_.write(explain_file(format_, input_->compression()) + explanation);
     }
 
+    [[nodiscard]] std::string input_encoding() const {
+        return job_.table.bytes_only ? "ASCII" : encoding_of(*input_, job_.encoding);
+    }
+
     Text join_files(TableOptions& options) {
         Joiner joiner{options, job_.allowed, progress_};
         for (const std::string& path : job_.paths) {
@@ -128,7 +133,14 @@ private:
                 }
             }
             reading(path, [&] {
-                joiner.add(load_text(*input_, job_.encoding, {job_.allowed.memory / 3, job_.allowed.folder}, progress_),
+                // The few letters of one file may suggest another code page than those of the file before it.
+                const auto is_code_page = [](const std::string& name) {
+                    return name != "ASCII" && !name.starts_with("UTF");
+                };
+                const std::string own = input_encoding();
+                const std::string& encoding =
+                    is_code_page(own) && is_code_page(joiner.encoding()) ? joiner.encoding() : own;
+                joiner.add(load_text(*input_, encoding, {job_.allowed.memory / 3, job_.allowed.folder}, progress_),
                            name_of_input(path));
             });
         }
@@ -139,26 +151,31 @@ private:
         const std::string& path = job_.paths.front();
         const bool several = job_.paths.size() > 1;
         TableOptions options = table_options_for(job_, path, format_);
+        std::string encoding;
         reading(path, [&] {
-            encoding_to_convert(input_->head(head_bytes), job_.encoding);
+            encoding = input_encoding();
             open_device(input_->size().value_or(0), input_->size().value_or(0) <= job_.allowed.memory);
         });
         // Whoever reads a result as it comes may overwrite the input with it.
         const std::uint64_t most_copied = output_.is_hidden() ? 16 << 20 : job_.allowed.memory;
-        const Text text = several ? join_files(options) : reading(path, [&] {
-            return load_text(*input_, job_.encoding, job_.allowed, progress_, most_copied);
-        });
+        const Text text =
+            several ? join_files(options)
+                    : reading(path, [&] { return load_text(*input_, encoding, job_.allowed, progress_, most_copied); });
         reading(several ? "" : path, [&] {
-            KeyedText keyed{text, options, job_.allowed, progress_};
+            TextSort keyed{text, options, job_.wanted, job_.allowed, progress_};
             if (job_.explain) {
                 show(explain_text(text, keyed, job_.wanted));
                 return;
             }
             notes_ = keyed.notes();
             if (job_.check) {
-                disorder_ = keyed.find_disorder(job_.wanted);
-            } else {
-                keyed.write_sorted(job_.wanted, *sorter_, output_, [this] { start_writing(); });
+                disorder_ = keyed.find_disorder();
+                return;
+            }
+            const std::uint64_t written = keyed.write_sorted(*sorter_, output_, [this] { start_writing(); });
+            if (replaces_input_ && (job_.wanted.unique || written < keyed.parts.rows())) {
+                notes_.push_back(fmt::format("Dropped {} of {}.", keyed.parts.rows() - written,
+                                             counted(keyed.parts.rows(), "row", "rows")));
             }
         });
         if (!several && input_->is_plain_file() && !text.mapping.view().empty()) {
@@ -170,19 +187,20 @@ private:
     /// Returns the size of the header too. Raw keys get no shape.
     std::pair<ArrayLayout, std::uint64_t> read_layout() {
         if (format_ == "raw") {
-            if (!job_.table.type) {
+            if (!job_.table.values.type) {
                 throw Error{Fault::usage, "raw keys need their type, from -k"};
             }
-            return {{*job_.table.type}, 0};
+            return {{*job_.table.values.type}, 0};
         }
         const std::uint64_t header = npy_header_size(input_->head(head_bytes));
         const ArrayLayout layout = read_npy_header(input_->head(header));
-        if (layout.type == bf16 && !job_.table.type) {
+        if (layout.type == bf16 && !job_.table.values.type) {
             throw Error{Fault::usage,
                         "its dtype, V2, says only that an element has two bytes; if those are bfloat16, add -k bf16"};
         }
-        if (job_.table.type && *job_.table.type != layout.type) {
-            throw Error{Fault::usage, "it holds {} keys, but -k says {}", layout.type.name, job_.table.type->name};
+        if (job_.table.values.type && *job_.table.values.type != layout.type) {
+            throw Error{Fault::usage, "it holds {} keys, but -k says {}", layout.type.name,
+                        job_.table.values.type->name};
         }
         if (const auto size = input_->size()) {
             check_npy_data(layout, *size - header);
@@ -260,6 +278,7 @@ private:
     ProgressLine line_{progress_};
     std::unique_ptr<DeviceSorter> sorter_;
     bool writing_ = false;
+    bool replaces_input_ = false;
     std::vector<std::string> notes_;
     std::optional<std::string> disorder_;
 };
@@ -267,11 +286,16 @@ private:
 }  // namespace
 
 Command sort_command() {
-    return {"sort", "[FILE|-]...", "Sort lines, the rows of a table by its columns, or a .npy array.", sort_flags(),
+    return {"sort",
+            "[FILE|-]...",
+            "Sort lines, the rows of a table by its columns, or a .npy array.",
+            sort_flags(),
             [](const Arguments& arguments) {
                 FileSort{arguments}.run();
                 return 0;
-            }};
+            },
+            "",
+            "human-numeric-sort"};
 }
 
 }  // namespace clsort

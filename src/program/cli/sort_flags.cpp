@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/records.hpp"
+#include "files/records/records.hpp"
 #include "os/console.hpp"
 #include "os/path.hpp"
 #include "os/system.hpp"
@@ -83,6 +83,12 @@ void refuse_gnu_spellings(const Arguments& arguments) {
     }
 }
 
+void refuse_beside_bytes(const Arguments& arguments, const std::string& flag) {
+    if (arguments.has("bytes") && arguments.has(flag)) {
+        throw Error{Fault::usage, "--bytes reads lines as they are, so it takes no --{}", flag};
+    }
+}
+
 Allowance read_allowance(const Arguments& arguments) {
     const auto folder = arguments.get("temp-dir");
     Allowance allowed{os::host_memory() / 4 * 3, folder ? os::path_of(*folder) : os::temporary_folder()};
@@ -105,21 +111,24 @@ TableOptions read_table_options(const Arguments& arguments) {
         options.delimiter = read_delimiter(*text);
     }
     if (const auto text = arguments.get("key-type")) {
-        options.type = find_named(key_types, *text, "key type");
+        options.values.type = find_named(key_types, *text, "key type");
     }
     if (const auto text = arguments.get("decimal")) {
-        options.decimal_mark =
+        options.values.decimal_mark =
             text == "." || text == "," ? text->front() : find_named(marks, *text, "decimal mark").mark;
     }
     if (const auto text = arguments.get("date-order")) {
-        options.dates.order = find_named(date_orders, *text, "date order").order;
+        options.values.dates.order = find_named(date_orders, *text, "date order").order;
     }
     if (const auto year = arguments.number("first-year", 1000, 9900)) {
-        options.dates.first_year = static_cast<int>(*year);
+        options.values.dates.first_year = static_cast<int>(*year);
+    }
+    if (const auto month = arguments.number("first-month", 1, 12)) {
+        options.values.dates.first_month = static_cast<int>(*month);
     }
     if (const auto text = arguments.get("zone")) {
-        options.dates.zone = parse_zone(*text);
-        if (!options.dates.zone) {
+        options.values.dates.zone = parse_zone(*text);
+        if (!options.values.dates.zone) {
             throw Error{Fault::usage, "--zone takes UTC or an offset from it, such as +02:00, not {}", quote(*text)};
         }
     }
@@ -132,7 +141,12 @@ TableOptions read_table_options(const Arguments& arguments) {
     for (const std::string& mark : arguments.all("na")) {
         options.missing.emplace_back(trim(mark));
     }
-    options.numeric = arguments.has("numeric-sort") || arguments.has("general-numeric-sort");
+    if (arguments.has("human-numeric-sort")) {
+        options.kind = &size_kind;
+    } else if (arguments.has("numeric-sort") || arguments.has("general-numeric-sort")) {
+        options.kind = &number_kind;
+    }
+    options.bytes_only = arguments.has("bytes");
     if (options.columns.size() > 1 && std::ranges::any_of(options.columns, means_whole_line)) {
         throw Error{Fault::usage, "a --column without a name stands for the whole line, so there can be no other"};
     }
@@ -152,13 +166,18 @@ std::vector<Flag> sort_flags() {
              {'o', "output", "FILE",
               "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
              {'c', "column", "NAME|NUMBER",
-              "The column to sort by. Numbers start at 1. Further ones break ties. It may end in :asc, :desc, :text, "
-              ":nocase or :natural, which alone stand for the whole line."},
-             {'u', "unique", "", "Write only the first row of each key."},
+              "The column to sort by. Numbers start at 1. Further ones, also after commas, break ties. It may end in "
+              ":asc or :desc, and in a kind: :num, :amount, :size, :range, :date, :date=FORMAT, :time, :duration, "
+              ":month, "
+              ":version, :ip, :text, :nocase, :natural or :alphabetic. Alone these stand for the whole line."},
+             {'u', "unique", "", "Write only the first row of each key. Unless a kind is named, 7 and 007 differ."},
+             {0, "last", "", "The same, but the last row of each key."},
+             {0, "bytes", "", "Guess nothing: sort all lines by their bytes, exactly as LC_ALL=C sort -s does."},
              {0, "check", "", "Sort nothing. If a row is out of order, name the first, and exit with 1."},
              {0, "explain", "", "Sort nothing, and print how the file is read."},
-             {'n', "numeric-sort", "", "Refuse a column of text, unless its --column asks for that."},
+             {'n', "numeric-sort", "", "Sort by the number at the start of each line or cell, with words last."},
              {'g', "general-numeric-sort", "", "The same as -n."},
+             {0, "human-numeric-sort", "", "The same for sizes such as 900K. If there is an input, so is -h."},
              {'s', "stable", "", "Changes nothing: ties always keep their order."},
              {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
              {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
@@ -172,21 +191,21 @@ std::vector<Flag> sort_flags() {
              {'S', "memory", "SIZE",
               "The most memory to use. Larger data is sorted through the disk. Default: three quarters of it."},
              {'T', "temp-dir", "DIR", "Where that data goes. Default: $TMPDIR, or /tmp."},
-             {0, "encoding", "NAME",
-              "The text's encoding, as iconv names it. Default: UTF-16 or UTF-32 if it looks so, or else its bytes as "
-              "they are."},
+             {0, "encoding", "NAME", "The text's encoding, as iconv names it. Default: from its start."},
              {0, "quote", "C", "What quotes a cell: a character, or none. Default: the double quote."},
              {0, "comment", "PREFIX",
-              "What starts a line that is no row; '' for nothing. It may be repeated. Default: '# ' and '##'."},
+              "What starts a line that is no row; '' for nothing. It may be repeated. Default: '#', unless the line "
+              "has the rows' shape."},
              {0, "na", "TEXT", "A further mark for a missing value. It may be repeated."},
              {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
              {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(marks)},
              {0, "date-order", "ORDER", "How to read 03/04/2020: {}. Default: from the dates.",
               list_names(date_orders)},
              {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
+             {0, "first-month", "N", "The earliest month, among months or dates that have no year. Default: 1."},
              {0, "zone", "OFFSET", "The zone of times that name none, where others do: UTC, or such as +02:00."},
              {0, "header-lines", "N", "Keep the first N lines first. Default: the titles and the header."},
-             {0, "footer-lines", "N", "Keep the last N lines last. Default: a row of totals."},
+             {0, "footer-lines", "N", "Keep the last N lines last. Default: totals, rules and notes."},
          }});
 }
 
@@ -219,7 +238,8 @@ SortJob read_sort_job(const Arguments& arguments) {
                 read_allowance(arguments),
                 arguments.has("check"),
                 arguments.has("explain")};
-    job.wanted.unique = arguments.has("unique");
+    job.wanted.last = arguments.has("last");
+    job.wanted.unique = arguments.has("unique") || job.wanted.last;
     for (const std::string flag : {"output", "argsort", "top", "explain"}) {
         if (job.check && arguments.has(flag)) {
             throw Error{Fault::usage, "--check writes nothing, so it takes no --{}", flag};
@@ -238,8 +258,16 @@ SortJob read_sort_job(const Arguments& arguments) {
 
 void check_flags_apply(const Arguments& arguments, std::string_view format) {
     const bool binary = format == "npy" || format == "raw";
-    for (const std::string flag : {"column", "delimiter", "decimal", "date-order", "first-year", "zone", "header-lines",
-                                   "footer-lines", "encoding", "quote", "comment", "na"}) {
+    for (const std::string flag :
+         {"numeric-sort", "general-numeric-sort", "human-numeric-sort", "key-type", "format"}) {
+        refuse_beside_bytes(arguments, flag);
+    }
+    if (binary && arguments.has("last")) {
+        throw Error{Fault::usage, "--last is for text, CSV and TSV, and the format here is {}", format};
+    }
+    for (const std::string flag : {"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone",
+                                   "header-lines", "footer-lines", "encoding", "quote", "comment", "na"}) {
+        refuse_beside_bytes(arguments, flag);
         if (arguments.has(flag) &&
             (binary || (format == "text" && flag == "column" && !means_whole_line(arguments.get(flag).value_or(""))))) {
             throw Error{Fault::usage, "--{} is for {}CSV and TSV, and the format here is {}", flag,

@@ -6,9 +6,9 @@
 
 #include "cli/flags.hpp"
 #include "engine/engine.hpp"
-#include "formats/disk.hpp"
-#include "formats/key_sorter.hpp"
-#include "formats/table_options.hpp"
+#include "files/io/disk.hpp"
+#include "files/key_sorter.hpp"
+#include "files/layout/table_options.hpp"
 
 namespace clsort {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/shared_flags.hpp"
-#include "formats/array.hpp"
+#include "files/arrays/array.hpp"
 
 namespace clsort {
 namespace {

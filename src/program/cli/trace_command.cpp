@@ -7,8 +7,8 @@
 #include "cli/command.hpp"
 #include "cli/diagram_flags.hpp"
 #include "cli/shared_flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/output.hpp"
+#include "files/cells/numbers.hpp"
+#include "files/io/output.hpp"
 #include "os/system.hpp"
 #include "trial/generate.hpp"
 

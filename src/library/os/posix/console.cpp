@@ -1,7 +1,9 @@
 #include "os/console.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace clsort::os {
@@ -13,6 +15,15 @@ bool is_terminal(std::FILE* stream) {
 bool input_is_waiting() {
     int waiting = 0;
     return !is_terminal(stdin) && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
+}
+
+bool input_arrives() {
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    struct stat status {};
+    if (fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)) {
+        poll(&input, 1, -1);
+    }
+    return input_is_waiting();
 }
 
 std::vector<std::string> start_program(int argc, char** argv) {

@@ -53,6 +53,14 @@ bool input_is_waiting() {
     return PeekNamedPipe(input, nullptr, 0, nullptr, &waiting, nullptr) != 0 && waiting > 0;
 }
 
+bool input_arrives() {
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    for (DWORD waiting = 0; PeekNamedPipe(input, nullptr, 0, nullptr, &waiting, nullptr) != 0 && waiting == 0;) {
+        Sleep(10);
+    }
+    return input_is_waiting();
+}
+
 // argv has lost every character that the user's code page lacks.
 std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     for (std::FILE* stream : {stdin, stdout, stderr}) {

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "files/cells/calendar.hpp"
+
+namespace clsort {
+
+/// Ways to read a date such as 03/04/05.
+enum class DateOrder : std::uint8_t { dmy, mdy, ymd };
+
+struct DateOrderName {
+    std::string_view name;
+    DateOrder order;
+};
+inline constexpr std::array<DateOrderName, 3> date_orders{
+    {{"dmy", DateOrder::dmy}, {"mdy", DateOrder::mdy}, {"ymd", DateOrder::ymd}}};
+
+/// What the user has said about a column's dates.
+struct DateOptions {
+    std::optional<DateOrder> order{};
+    std::optional<int> first_year{};     ///< The earliest that a year of two digits can mean.
+    std::optional<std::int64_t> zone{};  ///< Of times that name none: seconds ahead of UTC.
+    std::optional<int> first_month{};    ///< The earliest among dates that have no year.
+
+    [[nodiscard]] int full_year(int two_digits) const {
+        const int first = first_year.value_or(1969);
+        return first + (two_digits + 100 - first % 100) % 100;
+    }
+
+    /// A count of days that orders dates without a year.
+    [[nodiscard]] Days yearless_days(int month, int day) const {
+        constexpr int leap_year = 2000;
+        return days_of(leap_year, month, day) ? Days{(month + 12 - first_month.value_or(1)) % 12 * 31 + day}
+                                              : std::nullopt;
+    }
+};
+
+inline constexpr std::int64_t microseconds_a_day = 86'400'000'000;
+
+/// A date, a time of day, or both.
+struct Moment {
+    /// For each DateOrder, the day if the date can be read that way. Most spellings are the same in all.
+    std::array<Days, date_orders.size()> days{};
+    Days month_of_year{};           ///< What a date such as Jan-24 is if its number is a year.
+    std::int64_t microseconds = 0;  ///< After the day's start, in the cell's own zone.
+    std::string_view finer;         ///< The second's decimals after the sixth, without final zeros.
+    std::optional<Zone> zone{};
+    bool dated = false;
+    bool short_year = false;
+    bool yearless = false;
+    bool has_seconds = false;
+    bool twelve_hours = false;
+
+    /// Microseconds since 1970 in UTC.
+    [[nodiscard]] std::int64_t instant(std::int32_t day, const DateOptions& options) const {
+        return day * microseconds_a_day + microseconds - 1'000'000 * (zone ? zone->seconds : options.zone.value_or(0));
+    }
+};
+
+/// Reads ISO 8601 and the usual other spellings. The text is unpadded.
+std::optional<Moment> parse_moment(std::string_view text, const DateOptions& options = {});
+
+// Pieces of a time, which formats use too.
+
+/// Reads the decimals of a second, and returns them as microseconds.
+std::int64_t take_fraction(Cursor& cursor, Moment& moment);
+
+/// If AM or PM follows, turns the hour into that of a 24-hour clock. Returns false if it is not from 1 to 12 then.
+bool take_half_of_day(Cursor& from, int& hour, Moment& moment);
+
+}  // namespace clsort

@@ -1,0 +1,228 @@
+#include "files/columns/choice.hpp"
+
+#include <limits>
+
+#include "base/text.hpp"
+#include "files/cells/numbers.hpp"
+#include "files/columns/rival_orders.hpp"
+#include "files/columns/unread.hpp"
+#include "files/kinds/number.hpp"
+
+namespace clsort {
+namespace {
+
+struct Candidate {
+    const Kind* kind;
+    Reading reading;
+    Pass pass;
+
+    [[nodiscard]] std::string describe() const {
+        return fmt::format("{}{}{}", kind->several, reading.manner.empty() ? "" : " ", reading.manner);
+    }
+};
+
+class ColumnFindings final : public Findings {
+public:
+    ColumnFindings(ColumnScan& scan, DecimalMarks& marks, const Pass& pass) : scan_{scan}, marks_{marks}, pass_{pass} {}
+
+    [[nodiscard]] bool has(unsigned sign) const override { return pass_.seen.has(sign); }
+    [[nodiscard]] std::string cite(unsigned sign) const override { return scan_.cite(pass_.seen.first[sign]); }
+    std::optional<char> likely_mark() override { return marks_.likely_for(scan_.cells); }
+
+    std::int64_t span() override {
+        auto least = std::numeric_limits<std::int64_t>::max();
+        auto greatest = std::numeric_limits<std::int64_t>::min();
+        for (std::size_t which = 0; which < scan_.parts.count(); ++which) {
+            Keys room;
+            const Keys& keys = pass_.column.look(scan_.parts.part(which), room);
+            for (std::uint64_t row = 0; row < keys.keys.size(); ++row) {
+                if (!keys.is_missing(row)) {
+                    least = std::min(least, static_cast<std::int64_t>(keys.keys[row]));
+                    greatest = std::max(greatest, static_cast<std::int64_t>(keys.keys[row]));
+                }
+            }
+        }
+        return least < greatest ? greatest - least : 0;
+    }
+
+private:
+    ColumnScan& scan_;
+    DecimalMarks& marks_;
+    const Pass& pass_;
+};
+
+/// The value that a line starts with, or else its first word.
+std::string_view start_of(std::string_view line, const Kind& kind) {
+    const std::string_view value = kind.most_words > 1 ? leading_value(line, kind) : "";
+    return value.empty() ? line.substr(0, line.find_first_of(" \t")) : value;
+}
+
+Reading at_the_start(Reading reading, const Kind& kind) {
+    reading.manner += reading.manner.empty() ? "at the start" : ", at the start";
+    reading.key = [key = reading.key, &kind](std::string_view line) { return key(start_of(line, kind)); };
+    if (reading.break_tie) {
+        reading.break_tie = [inner = reading.break_tie, &kind](std::string_view line, std::string& bytes) {
+            inner(start_of(line, kind), bytes);
+        };
+    }
+    return reading;
+}
+
+/// Where a cell's value lies.
+enum class Extent : std::uint8_t { whole, start };
+
+class Chooser {
+public:
+    Chooser(ColumnScan& scan, DecimalMarks& marks) : scan_{scan}, marks_{marks}, choice_{scan.choice()} {
+        // A kind that is named lets words go last. A cell that is only meant as a value still stops the sort.
+        if (choice_.kind != nullptr) {
+            is_spare_ = [](std::string_view cell) { return !starts_like_a_number(cell) && !is_like_a_value(cell); };
+        }
+    }
+
+    std::optional<Column> choose() {
+        const std::array named{scan_.options.values.type ? &number_kind : choice_.kind};
+        if (named[0] == nullptr) {
+            return try_kinds(kinds(), Extent::whole);
+        }
+        // -n and :num take any kind of value, and numbers first.
+        const bool any = choice_.kind == &number_kind && !scan_.options.values.type;
+        std::optional<Column> column = try_kinds(any && !scan_.is_whole_line() ? kinds() : named, Extent::whole);
+        if (!column && choice_.kind != nullptr && (any || scan_.is_whole_line())) {
+            column = try_kinds(any ? kinds() : named, Extent::start);
+        }
+        return column || !any ? std::move(column) : try_number_prefixes();
+    }
+
+private:
+    std::optional<Column> try_kinds(std::span<const Kind* const> tried, Extent extent) {
+        // A cell that stops a pass joins the sample, where it rules that reading out, and may show another kind.
+        while (!find_candidates(tried, extent)) {
+        }
+        if (candidates_.empty()) {
+            return std::nullopt;
+        }
+        for (auto rival = candidates_.begin() + 1; rival != candidates_.end(); ++rival) {
+            check_agreement(candidates_.front(), *rival);
+        }
+        return finish(candidates_.front());
+    }
+
+    std::optional<Column> try_number_prefixes() {
+        is_spare_ = [](std::string_view /*cell*/) { return true; };
+        Candidate only{&number_kind, number_prefix_reading(), {}};
+        only.pass = scan_.pass(only.reading, is_spare_);
+        return only.pass.stop == no_row && (scan_.is_whole_line() || has_a_value(only.pass)) ? finish(only)
+                                                                                             : std::optional<Column>{};
+    }
+
+    [[nodiscard]] bool has_a_value(const Pass& pass) const {
+        return pass.column.missing_count < scan_.parts.rows() || scan_.cells.empty();
+    }
+
+    [[nodiscard]] std::vector<Reading> readings_of(const Kind& kind, Extent extent) const {
+        std::vector<std::string_view> starts;
+        for (const std::string_view cell :
+             extent == Extent::start ? std::span{scan_.cells} : std::span<std::string_view>{}) {
+            starts.push_back(start_of(cell, kind));
+        }
+        const bool named = choice_.kind == &kind;
+        std::vector<Reading> readings =
+            kind.readings({extent == Extent::start ? starts : scan_.cells, scan_.options.values, named,
+                           named ? choice_.argument : std::string_view{}});
+        // A format says itself where a value ends.
+        for (std::size_t i = 0;
+             i < readings.size() && extent == Extent::start && (&kind != &date_kind || choice_.argument.empty()); ++i) {
+            readings[i] = at_the_start(std::move(readings[i]), kind);
+        }
+        return readings;
+    }
+
+    /// Returns false if the sample has grown.
+    bool find_candidates(std::span<const Kind* const> tried, Extent extent) {
+        candidates_.clear();
+        for (const Kind* kind : tried) {
+            std::optional<std::string> last_manner;
+            for (Reading& reading : readings_of(*kind, extent)) {
+                const auto is_read = [&](std::string_view cell) {
+                    return reading.key(cell) || (is_spare_ && is_spare_(cell));
+                };
+                if (reading.manner == last_manner || !std::ranges::all_of(scan_.cells, is_read)) {
+                    continue;
+                }
+                Pass pass = scan_.pass(reading, is_spare_);
+                if (pass.stop != no_row && scan_.add_to_sample(pass.stop)) {
+                    return false;
+                }
+                last_manner = reading.manner;
+                ColumnFindings found{scan_, marks_, pass};
+                const Fit fit = pass.stop == no_row && has_a_value(pass) ? reading.judge(found) : Fit::none;
+                if (fit != Fit::none) {
+                    candidates_.push_back({kind, std::move(reading), std::move(pass)});
+                }
+                if (fit == Fit::sure) {
+                    return true;
+                }
+            }
+        }
+        return true;
+    }
+
+    void check_agreement(const Candidate& first, const Candidate& rival) const {
+        const auto rows = find_disagreement(scan_.parts, first.pass.column, rival.pass.column);
+        if (!rows) {
+            return;
+        }
+        const bool by_flags =
+            first.kind == rival.kind && first.reading.choice.starts_with('-') && rival.reading.choice.starts_with('-');
+        const auto choice_of = [&](const Candidate& each) {
+            const std::string& own = each.reading.choice;
+            return by_flags ? own : scan_.flag_with(own.starts_with(':') ? own : fmt::format(":{}", each.kind->suffix));
+        };
+        const auto describe = [&](const Candidate& each) {
+            return first.kind == rival.kind ? each.describe() : std::string{each.kind->several};
+        };
+        throw Error{Fault::usage,
+                    "{}, and {}; {} as {} and as {}; {} or {} says which{}",
+                    scan_.cite(rows->first),
+                    scan_.cite(rows->second),
+                    rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
+                    describe(first),
+                    describe(rival),
+                    choice_of(first),
+                    choice_of(rival),
+                    by_flags && first.kind == &date_kind ? ", as does " + scan_.flag_with(":date=FORMAT") : ""};
+    }
+
+    Column finish(Candidate& chosen) const {
+        Column column = std::move(chosen.pass.column);
+        column.description = fmt::format("{}, as {}", chosen.describe(), column.type.name);
+        if (chosen.pass.seen.has(inexact)) {
+            column.break_tie = chosen.reading.break_tie;
+        }
+        // Values are equal only if the user has said what they are.
+        const bool named = choice_.kind != nullptr || scan_.options.values.type;
+        if (!named && chosen.pass.seen.has(other_spelling)) {
+            column.spelling_counts = [](std::string_view /*cell*/) { return true; };
+        } else if (column.missing_count > 0) {
+            column.spelling_counts = [key = chosen.reading.key](std::string_view cell) {
+                return is_missing(cell) || !key(cell);
+            };
+        }
+        return column;
+    }
+
+    ColumnScan& scan_;
+    DecimalMarks& marks_;
+    const ColumnChoice& choice_;
+    std::function<bool(std::string_view)> is_spare_;
+    std::vector<Candidate> candidates_;
+};
+
+}  // namespace
+
+std::optional<Column> read_values(ColumnScan& scan, DecimalMarks& marks) {
+    return Chooser{scan, marks}.choose();
+}
+
+}  // namespace clsort

@@ -1,0 +1,47 @@
+#include <utility>
+
+#include "files/columns/choice.hpp"
+#include "files/columns/text_column.hpp"
+#include "files/columns/unread.hpp"
+
+namespace clsort {
+namespace {
+
+Column read_column(ColumnScan& scan, DecimalMarks& marks) {
+    const ColumnChoice& choice = scan.choice();
+    if (choice.text) {
+        return read_texts(scan, *choice.text);
+    }
+    // Chromosomes are numbered 1 to 22, and then lettered.
+    if (scan.parts.layout.chromosomes == choice.index && choice.kind == nullptr) {
+        return read_texts(scan, {.natural = !scan.cells.empty() && is_number(scan.cells.front())});
+    }
+    if (std::optional<Column> column = read_values(scan, marks)) {
+        return std::move(*column);
+    }
+    check_it_is_text(scan);
+    return read_texts(scan, {});
+}
+
+}  // namespace
+
+Keys Column::take(const Table& part) {
+    return only_part ? *std::exchange(only_part, {}) : read(part);
+}
+
+std::vector<Column> read_columns(Parts& parts, const TableOptions& options, Progress& progress) {
+    DecimalMarks marks{parts};
+    std::vector<Column> columns;
+    for (std::size_t key = 0; key < parts.layout.columns.size(); ++key) {
+        ColumnScan scan{parts, key, options, progress};
+        columns.push_back(read_column(scan, marks));
+    }
+    return columns;
+}
+
+Column read_spellings(Parts& parts, const Column& column, const TableOptions& options, Progress& progress) {
+    ColumnScan scan{parts, column.key, options, progress};
+    return read_spellings(scan, column.spelling_counts);
+}
+
+}  // namespace clsort

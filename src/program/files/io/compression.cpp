@@ -1,0 +1,172 @@
+#include "files/io/compression.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include "base/text.hpp"
+#include "files/io/bgzf.hpp"
+
+namespace clsort {
+namespace {
+
+class Gzip final : public Codec {
+public:
+    explicit Gzip(bool expands) : expands_{expands} {
+        constexpr int gzip_window = 16 + MAX_WBITS;
+        if ((expands ? inflateInit2(&stream_, gzip_window)
+                     : deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzip_window, 8, Z_DEFAULT_STRATEGY)) !=
+            Z_OK) {
+            throw std::bad_alloc{};
+        }
+        if (expands) {
+            watch_header();
+        }
+    }
+    Gzip(const Gzip&) = delete;
+    Gzip& operator=(const Gzip&) = delete;
+    ~Gzip() override { expands_ ? inflateEnd(&stream_) : deflateEnd(&stream_); }
+
+    bool run(std::string_view& in, std::span<char>& out, bool last) override {
+        if (ended_ && expands_) {
+            // Tapes pad a file with zeros.
+            in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));
+            if (in.empty()) {
+                return !lacks_end_marker();
+            }
+            inflateReset(&stream_);
+            watch_header();
+        }
+        constexpr std::size_t most = 1 << 30;
+        stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
+        stream_.next_out = reinterpret_cast<Bytef*>(out.data());
+        const auto given = stream_.avail_in = static_cast<uInt>(std::min(in.size(), most));
+        const auto room = stream_.avail_out = static_cast<uInt>(std::min(out.size(), most));
+        const int status = expands_ ? inflate(&stream_, Z_NO_FLUSH) : deflate(&stream_, last ? Z_FINISH : Z_NO_FLUSH);
+        if (status < Z_OK && status != Z_BUF_ERROR) {
+            throw Error{Fault::usage, "its gzip data is damaged: {}",
+                        stream_.msg != nullptr ? stream_.msg : zError(status)};
+        }
+        in.remove_prefix(given - stream_.avail_in);
+        out = out.subspan(room - stream_.avail_out);
+        ended_ = status == Z_STREAM_END;
+        return ended_ && !lacks_end_marker();
+    }
+
+private:
+    void watch_header() {
+        extra_ = {};
+        header_ = {};
+        header_.extra = extra_.data();
+        header_.extra_max = 2;
+        inflateGetHeader(&stream_, &header_);
+    }
+
+    /// Whether the latest member is a block of BGZF, and not the empty one that ends such a file.
+    [[nodiscard]] bool lacks_end_marker() const {
+        return extra_[0] == 'B' && extra_[1] == 'C' && stream_.total_out > 0;
+    }
+
+    gz_header header_{};
+    std::array<Bytef, 2> extra_{};
+    bool expands_;
+    bool ended_ = false;
+    z_stream stream_{};
+};
+
+class Zstd final : public Codec {
+public:
+    explicit Zstd(bool expands)
+        : expander_{expands ? ZSTD_createDCtx() : nullptr, ZSTD_freeDCtx},
+          compressor_{expands ? nullptr : ZSTD_createCCtx(), ZSTD_freeCCtx} {
+        if (compressor_) {
+            ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
+        } else if (expander_) {
+            // As zstd --long writes.
+            const int widest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+            ZSTD_DCtx_setParameter(expander_.get(), ZSTD_d_windowLogMax, widest);
+        } else {
+            throw std::bad_alloc{};
+        }
+    }
+
+    bool run(std::string_view& in, std::span<char>& out, bool last) override {
+        if (ended_ && in.empty()) {
+            return true;
+        }
+        ZSTD_inBuffer from{in.data(), in.size(), 0};
+        ZSTD_outBuffer to{out.data(), out.size(), 0};
+        const std::size_t left =
+            expander_ ? ZSTD_decompressStream(expander_.get(), &to, &from)
+                      : ZSTD_compressStream2(compressor_.get(), &to, &from, last ? ZSTD_e_end : ZSTD_e_continue);
+        if (ZSTD_isError(left) != 0) {
+            throw Error{Fault::usage, "its zstd data cannot be read: {}", ZSTD_getErrorName(left)};
+        }
+        in.remove_prefix(from.pos);
+        out = out.subspan(to.pos);
+        ended_ = left == 0 && (expander_ || last);
+        return ended_;
+    }
+
+private:
+    std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> expander_;
+    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor_;
+    bool ended_ = false;
+};
+
+std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
+    switch (compression) {
+        case Compression::gzip: return std::make_unique<Gzip>(expands);
+        case Compression::bgzf: return expands ? std::make_unique<Gzip>(true) : make_bgzf_compressor();
+        case Compression::zstd: return std::make_unique<Zstd>(expands);
+        default: return nullptr;
+    }
+}
+
+}  // namespace
+
+Compression compression_of_bytes(std::string_view start) {
+    // A zstd file may start with any of 16 frames that are to be skipped, as pzstd's does.
+    const bool skippable = start.size() >= 4 && (start[0] & 0xF0) == 0x50 && start.substr(1, 3) == "\x2A\x4D\x18";
+    if (skippable || start.starts_with("\x28\xB5\x2F\xFD")) {
+        return Compression::zstd;
+    }
+    if (is_bgzf(start)) {
+        return Compression::bgzf;
+    }
+    return start.starts_with("\x1F\x8B\x08") ? Compression::gzip : Compression::none;
+}
+
+Compression compression_of_name(std::string_view path) {
+    const std::string name = lower(path);
+    if (name.ends_with(".zst") || name.ends_with(".zstd")) {
+        return Compression::zstd;
+    }
+    if (name.ends_with(".bgz") || name.ends_with(".bgzf")) {
+        return Compression::bgzf;
+    }
+    return name.ends_with(".gz") ? Compression::gzip : Compression::none;
+}
+
+bool is_cut_within_signature(std::string_view start, Compression named) {
+    const std::string_view signature = named == Compression::zstd ? "\x28\xB5\x2F\xFD" : "\x1F\x8B\x08";
+    return named != Compression::none && start.size() < signature.size() && signature.starts_with(start);
+}
+
+const char* name_of(Compression compression) {
+    return std::array{"none", "gzip", "BGZF", "zstd"}[static_cast<std::size_t>(compression)];
+}
+
+std::unique_ptr<Codec> make_compressor(Compression compression) {
+    return make_codec(compression, false);
+}
+
+std::unique_ptr<Codec> make_expander(Compression compression) {
+    return make_codec(compression, true);
+}
+
+}  // namespace clsort

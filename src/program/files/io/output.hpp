@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "files/io/input.hpp"
+#include "files/io/progress.hpp"
+#include "os/destination.hpp"
+
+namespace clsort {
+
+/// Writes to a file, or to standard output for "-". A regular file is replaced only by commit(), and
+/// keeps its permissions, so a failure at any point leaves the old one whole. Its name says whether it is compressed.
+class Output {
+public:
+    explicit Output(std::string path);
+
+    /// Comes before the first write. A result that replaces its input is compressed as that was, and a .gz of BGZF is
+    /// BGZF.
+    void follow(const Input& input);
+
+    [[nodiscard]] bool replaces(const os::FileState& file) const {
+        return replaced_ && file.is_of_same_file(*replaced_);
+    }
+
+    /// If the reader of a pipe has gone, this ends the process without a word, as it does other filters.
+    void write(std::string_view bytes);
+
+    /// `inputs` are the states of files when they were opened. If this replaces one that has changed since, it stops.
+    void commit(const std::vector<os::FileState>& inputs = {});
+
+    [[nodiscard]] bool is_terminal() const { return destination_.is_terminal(); }
+
+    /// Whether nothing that is written can be seen before commit().
+    [[nodiscard]] bool is_hidden() const { return !destination_.target().empty(); }
+
+private:
+    void compress(std::string_view bytes, bool last);
+    void store(std::string_view bytes);
+    void check_unchanged(const std::vector<os::FileState>& inputs) const;
+    template <class Work>
+    auto attempt(Work work) const;
+
+    std::string name_;  ///< As the user gave it.
+    std::unique_ptr<Codec> compressor_;
+    os::Destination destination_;
+    std::optional<os::FileState> replaced_;  ///< The target, when this was made.
+};
+
+/// Gives `write` what make(begin, end, text) puts in `text` for each `grain` of [0, size), in order, from all cores.
+void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
+                  const std::function<void(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<void(std::string_view)>& write);
+
+}  // namespace clsort

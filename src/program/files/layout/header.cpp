@@ -1,0 +1,280 @@
+#include "files/layout/header.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/text.hpp"
+#include "files/cells/missing.hpp"
+#include "files/cells/numbers.hpp"
+
+namespace clsort {
+namespace {
+
+bool is_among(std::string_view words, std::string_view cell) {
+    return !cell.empty() && cell.size() < 20 && words.find(fmt::format("|{}|", lower(cell))) != npos;
+}
+
+bool is_usual_name(std::string_view cell) {
+    return is_among(
+        "|id|name|key|value|title|word|text|label|type|category|city|email|code|username|description|state|status|url|"
+        "country|address|",
+        cell.substr(cell.find_last_of(" _") + 1));
+}
+
+/// Such a word stands in for a value more often than it names a column.
+bool is_excuse(std::string_view cell) {
+    return is_among(
+        "|pending|unknown|tbd|tba|tbc|absent|unavailable|withheld|cancelled|canceled|never|unlimited|nil|not available|"
+        "no data|ongoing|present|",
+        cell);
+}
+
+bool is_year(std::string_view cell) {
+    const std::uint64_t year = parse_unsigned(cell).value_or(0);
+    return cell.size() == 4 && year >= 1800 && year <= 2100;
+}
+
+/// Whether a record's values are two or more years in equal steps, as above the columns of a time series.
+bool counts_years(const SampledRecord& record) {
+    std::vector<std::int64_t> steps;
+    std::int64_t last = 0;
+    for (const std::string_view cell : record.cells) {
+        if (is_year(cell)) {
+            const auto year = static_cast<std::int64_t>(parse_unsigned(cell).value_or(0));
+            steps.push_back(year - std::exchange(last, year));
+        } else if (is_value(cell)) {
+            return false;
+        }
+    }
+    return steps.size() > 1 && steps[1] != 0 && std::abs(steps[1]) <= 10 &&
+           std::all_of(steps.begin() + 1, steps.end(), [&](std::int64_t step) { return step == steps[1]; });
+}
+
+/// Whether a record is 0, 1, 2, .., which pandas writes for columns that have no names.
+bool counts_columns(const SampledRecord& record) {
+    const std::size_t first = record.cell(0).empty() ? 1 : 0;
+    for (std::size_t column = first; column < record.cells.size(); ++column) {
+        if (record.cells[column] != std::to_string(column - first)) {
+            return false;
+        }
+    }
+    return record.cells.size() > first + 1;
+}
+
+/// For a record that has values above values, and so is a row unless they are labels.
+FirstRecord judge_numbers(Sample::Place first, Sample::Place end) {
+    const auto has_year = [](const SampledRecord& record) { return std::ranges::any_of(record.cells, is_year); };
+    if (counts_years(*first)) {
+        const auto years_below = std::count_if(first + 1, end, has_year);
+        return 2 * years_below < end - first - 1 ? FirstRecord::header : FirstRecord::row;
+    }
+    if (!counts_columns(*first) || first->cell(0).empty()) {
+        return counts_columns(*first) ? FirstRecord::header : FirstRecord::row;
+    }
+    // A list of edges or triangles may well start so.
+    const auto is_whole = [](const SampledRecord& row) {
+        return std::ranges::all_of(row.cells, [](auto cell) { return parse_unsigned(cell).has_value(); });
+    };
+    return first->cells.size() == 2 && std::all_of(first + 1, end, is_whole) ? FirstRecord::row : FirstRecord::unsure;
+}
+
+/// With each run of digits as one 0.
+std::string pattern_of(std::string_view cell) {
+    std::string pattern;
+    for (const char c : cell) {
+        if (!is_digit(c) || !pattern.ends_with('0')) {
+            pattern += is_digit(c) ? '0' : c;
+        }
+    }
+    return pattern;
+}
+
+/// Whether some word of the first record recurs below it, or differs from most there only in its digits.
+bool is_like_a_row(Sample::Place first, Sample::Place end) {
+    for (std::size_t column = 0; column < first->cells.size(); ++column) {
+        const std::string_view cell = first->cells[column];
+        const std::string pattern = has_digit(cell) ? pattern_of(cell) : "";
+        const auto is_same = [&](const SampledRecord& row) { return row.cell(column) == cell; };
+        const auto is_alike = [&](const SampledRecord& row) { return pattern_of(row.cell(column)) == pattern; };
+        if (!is_missing(cell) && (std::any_of(first + 1, end, is_same) ||
+                                  (!pattern.empty() && 2 * std::count_if(first + 1, end, is_alike) >= end - first))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// For a record of words above words, where only the usual names prove a header.
+FirstRecord judge_words(Sample::Place first, Sample::Place end) {
+    if (is_like_a_row(first, end)) {
+        return FirstRecord::row;
+    }
+    const auto usual = std::ranges::count_if(first->cells, is_usual_name);
+    if (usual >= std::min<std::ptrdiff_t>(std::ssize(first->cells), 2)) {
+        return FirstRecord::header;
+    }
+    auto lean = usual;
+    for (std::size_t column = 0; column < first->cells.size(); ++column) {
+        const std::string_view cell = first->cells[column];
+        const auto all_below = [&](auto test) {
+            return std::all_of(first + 1, end, [&](const SampledRecord& row) { return test(row.cell(column)); });
+        };
+        const std::size_t size = first[1].cell(column).size();
+        if (all_below(has_digit)) {
+            lean += has_digit(cell) ? -1 : 1;
+        } else if (all_below([&](std::string_view other) { return other.size() == size; })) {
+            lean += cell.size() == size ? -1 : (end - first > 4 ? 1 : 0);
+        }
+    }
+    return lean < 0 ? FirstRecord::row : FirstRecord::unsure;
+}
+
+/// Whether a value is no number where a number follows it, or the other way round with a date.
+bool differs_in_kind(std::string_view cell, std::string_view next) {
+    const auto is_quantity = [](std::string_view text) {
+        return is_number(text) || size_kind.recognises(text) || amount_kind.recognises(text) ||
+               range_kind.recognises(text) || version_kind.recognises(text);
+    };
+    return is_number(next) ? date_kind.recognises(cell) || !is_quantity(cell)
+                           : date_kind.recognises(next) && is_number(cell);
+}
+
+/// How the first record's cells compare with those below them.
+struct Signs {
+    bool has_values = false;
+    bool names_key = false;
+    bool names_values = false;
+    bool only_excuses = true;  ///< Among those names.
+    bool is_like_values = false;
+    bool has_own_value = false;  ///< It is like those below it, and is no year above other numbers.
+};
+
+Signs read_signs(Sample::Place first, Sample::Place end, const std::vector<std::size_t>& keys, bool keys_are_values) {
+    const std::set<std::size_t> key_set{keys.begin(), keys.end()};
+    Signs signs;
+    for (std::size_t column = 0; column < first->cells.size(); ++column) {
+        const std::string_view cell = first->cells[column];
+        const Tally below{first + 1, end, column};
+        const bool key = key_set.contains(column);
+        signs.has_values = signs.has_values || below.mostly_values();
+        if (is_missing(cell) || (!below.mostly_values() && !(key && below.words == 0))) {
+            continue;
+        }
+        // Cells such as "12 Monkeys" may pass for values, so they count only where nothing else does.
+        const std::string_view next = first + 1 != end ? first[1].cell(column) : "";
+        if (!key && !is_number(next) &&
+            (below.words > 0 || (!parse_moment(next) && (keys_are_values || below.values == 1)))) {
+            continue;
+        }
+        const bool odd = is_word(cell) || differs_in_kind(cell, next);
+        signs.names_key = signs.names_key || (key && odd);
+        signs.names_values = signs.names_values || odd;
+        signs.only_excuses = signs.only_excuses && (!odd || is_excuse(cell));
+        signs.is_like_values = signs.is_like_values || (!odd && below.values > 0);
+        signs.has_own_value = signs.has_own_value || (!odd && below.values > 0 && (!is_year(cell) || is_year(next)));
+    }
+    return signs;
+}
+
+bool is_unit(std::string_view cell) {
+    const bool bracketed = cell.size() > 1 && (cell.front() == '(' || cell.front() == '[');
+    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || cell.find("°") != npos)) ||
+           currency_sign(cell) == cell ||
+           is_among(
+               "|mm|cm|m|km|µm|nm|in|ft|mi|m2|m3|m²|m³|ha|ml|l|mg|g|kg|t|lb|oz|ns|us|µs|ms|s|sec|min|h|hr|d|days|yr|"
+               "years|c|f|"
+               "k|deg|degc|degf|rad|pa|hpa|kpa|mpa|bar|mbar|psi|n|kn|j|kj|kcal|w|kw|mw|kwh|mwh|v|mv|a|ma|hz|khz|mhz|db|"
+               "rpm|"
+               "mph|ppm|ppb|mol|usd|eur|gbp|bytes|kb|mb|gb|count|percent|utc|yyyy-mm-dd|",
+               cell);
+}
+
+}  // namespace
+
+FirstRecord judge_first(Sample::Place first, Sample::Place end, const std::vector<std::size_t>& keys) {
+    if (first->underlined) {
+        return FirstRecord::header;
+    }
+    // A few rows show as much as many.
+    constexpr std::ptrdiff_t enough_rows = 50;
+    const auto near = first + std::min(end - first, enough_rows);
+    const bool keys_are_values = std::ranges::any_of(keys, [&](std::size_t key) {
+        return Tally{first, near, key}.mostly_values();
+    });
+    const Signs signs = read_signs(first, near, keys, keys_are_values);
+    if (std::ranges::none_of(first->cells, is_value)) {
+        if (signs.names_values) {
+            return signs.only_excuses || is_like_a_row(first, end) ? FirstRecord::unsure : FirstRecord::header;
+        }
+        const bool blank = std::ranges::all_of(first->cells, is_missing);
+        return first + 1 == end || blank || (signs.has_values && keys_are_values) ? FirstRecord::row
+                                                                                  : judge_words(first, end);
+    }
+    if (!signs.names_values) {
+        return signs.is_like_values ? judge_numbers(first, near) : FirstRecord::row;
+    }
+    // Labels such as 2020 may stand beside names. Any other value above its like shows a row with an odd cell.
+    if (signs.only_excuses || (signs.has_own_value && !counts_years(*first))) {
+        return signs.names_key || !is_number(first->cell(0)) ? FirstRecord::unsure : FirstRecord::row;
+    }
+    return FirstRecord::header;
+}
+
+bool stands_above_values(Sample::Place first, Sample::Place end) {
+    for (std::size_t column = 0; column < first->cells.size(); ++column) {
+        if (const Tally below{first + 1, end, column};
+            is_word(first->cells[column]) && (below.mostly_values() || (below.words == 0 && first + 1 != end))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_like_rows(const SampledRecord& record, Sample::Place rows, Sample::Place end) {
+    const RowShape shape = shape_of(rows, end, record.cells.size());
+    for (std::size_t column = 0; column < shape.cells; ++column) {
+        const std::string_view cell = record.cells[column];
+        if (shape.holds_values[column] && (is_word(cell) || differs_in_kind(cell, rows->cell(column)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool holds_units(Sample::Place first, Sample::Place end) {
+    if (end - first < 2 || std::ranges::any_of(first->cells, is_value)) {
+        return false;
+    }
+    const RowShape shape = shape_of(first + 1, end, first->cells.size());
+    std::size_t labels = 0;
+    std::size_t units = 0;
+    std::size_t texts = 0;
+    for (std::size_t column = 0; column < shape.cells; ++column) {
+        if (const std::string_view cell = first->cells[column]; !is_missing(cell)) {
+            (shape.holds_values[column] ? labels : texts) += is_excuse(cell) ? shape.cells : 1;
+            units += shape.holds_values[column] && is_unit(cell) ? 1 : 0;
+        }
+    }
+    // Beside a cell of text it could be a row, so all its labels must then be known units.
+    return labels > 0 && labels <= shape.cells && shape.cells > 1 &&
+           (units == labels || (texts == 0 && (labels > 1 || units > 0)));
+}
+
+bool heads_row_names(Sample::Place first, Sample::Place end, std::string_view text, const Dialect& dialect) {
+    std::set<std::string_view> names;
+    bool quoted = text[first->begin] == dialect.quote;
+    bool matrix = dialect.delimiter == '\t' && !is_usual_name(first->cell(0));
+    for (auto row = first + 1; row != end; ++row) {
+        if (row->cells.size() != first->cells.size() + 1 || !names.insert(row->cell(0)).second) {
+            return false;
+        }
+        quoted = quoted && text[row->begin] == dialect.quote;
+        matrix = matrix && std::none_of(row->cells.begin() + 1, row->cells.end(), is_word);
+    }
+    const auto ends_empty = [](const SampledRecord& row) { return row.cells.back().empty(); };
+    return (quoted || matrix) && std::ranges::none_of(first->cells, is_value) &&
+           !std::all_of(first + 1, end, ends_empty);
+}
+
+}  // namespace clsort

@@ -1,0 +1,54 @@
+// Finds the lines below a table that are not rows: rules, and notes such as "Source: ..." or "(3 rows)".
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "files/layout/survey.hpp"
+
+namespace clsort {
+
+void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
+    constexpr int most_lines = 30;
+    Layout& layout = survey.layout;
+    const Dialect& dialect = layout.dialect;
+    if (layout.width == 1 || rows == end) {
+        return;
+    }
+    // From the last line up, while the lines lack the rows' shape.
+    std::vector<SampledRecord> lines;
+    for (std::size_t at = survey.text.size(); at > rows->end && std::ssize(lines) < most_lines;) {
+        const std::string_view above = without_line_end(survey.text.substr(0, at), dialect);
+        SampledRecord line = cut_record(survey.text, above.find_last_of("\r\n") + 1, at, dialect);
+        const std::string_view bytes = survey.text.substr(line.begin, at - line.begin);
+        const bool like_a_row = line.filled() > 0 && (dialect.delimiter == blanks ||
+                                                      (line.filled() > 1 && line.cells.size() >= layout.width));
+        if (std::ranges::count(bytes, dialect.quote) % 2 != 0 && dialect.quote != no_quote) {
+            break;
+        }
+        if (like_a_row && !is_rule(bytes)) {
+            break;
+        }
+        at = line.begin;
+        lines.push_back(std::move(line));
+    }
+    // Where rows may have one cell, so may the last.
+    const bool has_lone_cells = !lines.empty() && std::any_of(rows, end, [&](const SampledRecord& row) {
+        return row.filled() == 1 && row.begin < lines.back().begin;
+    });
+    std::optional<std::size_t> gap;
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        const std::string_view bytes = survey.text.substr(line->begin, line->end - line->begin);
+        const std::string_view first = line->cell(0);
+        const bool sentence = first.find(' ') != npos && !dialect.is_comment(bytes);
+        const bool alone =
+            !has_lone_cells && (line->cells.size() == 1 || (line->filled() == 1 && first.find(": ") != npos));
+        if (is_rule(bytes) || (sentence && (gap || alone))) {
+            layout.tail = layout.text.substr(gap.value_or(line->begin));
+            layout.notes.push_back(fmt::format("From line {} on, the lines stay last; --footer-lines sets how many do.",
+                                               line_at(survey.text, line->begin)));
+            return;
+        }
+        gap = line->filled() == 0 ? gap.value_or(line->begin) : std::optional<std::size_t>{};
+    }
+}
+
+}  // namespace clsort

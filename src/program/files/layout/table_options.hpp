@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "files/kinds/kind.hpp"
+#include "files/kinds/text.hpp"
+
+namespace clsort {
+
+/// What a file's name says of its contents.
+enum class Convention : std::uint8_t {
+    none,
+    table,       ///< CSV or TSV, which often has a header.
+    genomic,     ///< VCF, BED, GFF or GTF.
+    alignments,  ///< SAM.
+};
+
+/// What the user has said about a text. The rest is found from the text itself.
+struct TableOptions {
+    bool delimited = false;  ///< It has columns, and not one value a line.
+    std::optional<char> delimiter{};
+    std::vector<std::string> columns{};  ///< As typed: see ColumnChoice.
+    ValueOptions values{};
+    std::optional<std::uint64_t> header_lines{};
+    std::optional<std::uint64_t> footer_lines{};
+    std::optional<char> quote{};
+    std::optional<std::vector<std::string>> comments{};
+    std::vector<std::string> missing{};  ///< Further marks for a missing value.
+    const Kind* kind = nullptr;          ///< Of each column that names none.
+    Convention convention = Convention::none;
+    std::optional<char> likely_delimiter{};  ///< That of the file's name. It gives way if it yields no such columns.
+    bool bytes_only = false;                 ///< Nothing is guessed: each line is a row, and its bytes are its key.
+};
+
+/// A column to sort by, as in city:nocase:desc.
+struct ColumnChoice {
+    std::string name{};  ///< Or its number, from 1. Empty for the whole line.
+    std::optional<bool> descending{};
+    const Kind* kind = nullptr;
+    std::string argument{};  ///< Of the kind, as in :date=%d/%m.
+    std::optional<TextOrder> text{};
+    std::size_t index = 0;  ///< From 0, once it is found.
+
+    [[nodiscard]] bool names_kind() const { return kind != nullptr || text; }
+};
+
+/// Each way to read what was typed, from the one in which all of it is the name to the one with the most suffixes.
+std::vector<ColumnChoice> read_choices(std::string_view typed);
+
+/// Whether it is suffixes alone, as in :natural, which stand for the whole line.
+bool means_whole_line(std::string_view typed);
+
+}  // namespace clsort

@@ -1,0 +1,153 @@
+#include "files/records/joiner.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "files/cells/missing.hpp"
+#include "files/io/encoding.hpp"
+
+namespace clsort {
+namespace {
+
+std::vector<std::string> names_in(const Layout& layout) {
+    std::vector<std::string> names;
+    for (Cells cells{layout.header, layout.dialect}; !layout.header.empty() && cells.more();) {
+        names.emplace_back(unpadded(cells.next()));
+    }
+    return names;
+}
+
+/// The options that find the same columns in a file with no header.
+TableOptions by_position(TableOptions options, const Layout& layout) {
+    options.delimiter = layout.dialect.delimiter;
+    if (options.delimited && !layout.columns.front().name.empty()) {
+        options.columns.clear();
+        for (const ColumnChoice& column : layout.columns) {
+            options.columns.push_back(std::to_string(column.index + 1));
+        }
+    }
+    return options;
+}
+
+}  // namespace
+
+std::unique_ptr<Parts> Joiner::read_later(const Text& file) const {
+    try {
+        return std::make_unique<Parts>(file.view(memory_), options_, progress_);
+    } catch (const Error&) {
+        // It may have no header of its own, or too few rows to show its delimiter.
+        auto parts = std::make_unique<Parts>(file.view(memory_), *by_position_, progress_);
+        if (parts->layout.width != width_) {
+            throw;
+        }
+        return parts;
+    }
+}
+
+void Joiner::check_agreement(const Parts& parts) const {
+    const Layout& layout = parts.layout;
+    if (!options_.delimited || (parts.rows() == 0 && layout.header.empty())) {
+        return;
+    }
+    if (layout.dialect.delimiter != by_position_->delimiter) {
+        throw Error{Fault::usage, "its delimiter is {}, and that of {} is {}; --delimiter names one for all",
+                    describe_delimiter(layout.dialect.delimiter), first_name_,
+                    describe_delimiter(by_position_->delimiter.value_or(no_delimiter))};
+    }
+    if (!layout.header.empty() && names_in(layout) != names_) {
+        throw Error{Fault::usage, "its header, {}, is not that of {}", quote(trim(layout.header)), first_name_};
+    }
+    if (!names_.empty() && layout.width != width_) {
+        throw Error{Fault::usage, "its rows have {}, and those of {} have {}", counted(layout.width, "cell", "cells"),
+                    first_name_, width_};
+    }
+}
+
+// Unicode's encodings can hold each other's rows.
+void Joiner::take_encoding(const std::string& encoding) {
+    if (joined_.encoding == "ASCII") {
+        joined_.encoding = encoding;
+    } else if (encoding != "ASCII" && encoding != joined_.encoding &&
+               (!encoding.starts_with("UTF") || !joined_.encoding.starts_with("UTF"))) {
+        throw Error{Fault::usage, "it is in {}, and the files before it are in {}; --encoding names one for all",
+                    encoding, joined_.encoding};
+    }
+}
+
+// A line that the first file has too is written once.
+void Joiner::keep_titles(const Layout& layout, bool first) {
+    const std::string_view head =
+        layout.head.substr(layout.head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    for (std::size_t at = 0; at < head.size(); at = next_line(head, at)) {
+        const std::string_view whole = head.substr(at, next_line(head, at) - at);
+        const std::string line{whole.substr(0, whole.size() - line_end_size(whole))};
+        const bool in_header = options_.delimited && whole.data() >= layout.header.data() &&
+                               whole.data() < layout.header.data() + layout.header.size();
+        if (!in_header && !trim(line).empty() && titles_.insert(line).second && !first) {
+            joined_.further_titles += line + (newline_.empty() ? "\n" : newline_);
+        }
+    }
+}
+
+namespace {
+
+void copy_lines(const Text& file, std::string_view lines, Spool& to) {
+    constexpr std::size_t block = 1 << 18;
+    for (std::size_t at = 0; at < lines.size(); at += block) {
+        to.append(lines.substr(at, block));
+        file.mapping.release();
+    }
+}
+
+}  // namespace
+
+void Joiner::add(const Text& file, const std::string& name) {
+    if (options_.bytes_only ? file.bytes.empty() : trim(file.bytes).empty()) {
+        return;
+    }
+    take_encoding(file.encoding);
+    const bool first = !by_position_;
+    const std::unique_ptr<Parts> parts =
+        first ? std::make_unique<Parts>(file.view(memory_), options_, progress_) : read_later(file);
+    const Layout& layout = parts->layout;
+    if (!layout.list_separators.empty()) {
+        throw Error{Fault::usage, "it is one line of numbers, which cannot be joined to other files"};
+    }
+    if (first) {
+        by_position_ = by_position(options_, layout);
+        first_name_ = name;
+        width_ = layout.width;
+        names_ = names_in(layout);
+    }
+    check_agreement(*parts);
+    if (newline_.empty() && file.bytes.find_first_of("\r\n") != npos) {
+        newline_ = layout.newline;
+    }
+    keep_titles(layout, first);
+    const auto is_open = [&](std::string_view lines) {
+        return !lines.empty() && without_line_end(lines, layout.dialect) == lines;
+    };
+    const std::string newline = newline_.empty() ? "\n" : newline_;
+    const std::size_t begin = first ? 0 : layout.head.size();
+    const std::string_view rows = layout.text.substr(begin, layout.text.size() - layout.tail.size() - begin);
+    if (!rows.empty()) {
+        spool_.append(std::exchange(line_is_open_, is_open(rows)) ? newline : "");
+        joined_.origins.push_back({spool_.size(), name, line_at(layout.text, begin)});
+        copy_lines(file, rows, spool_);
+    }
+    copy_lines(file, layout.tail, tails_);
+    tails_.append(is_open(layout.tail) ? newline : "");
+}
+
+Text Joiner::finish(TableOptions& options) {
+    spool_.append(line_is_open_ ? newline_ : "");
+    Text text = spool_.finish();
+    joined_.memory = std::move(text.memory);
+    joined_.mapping = std::move(text.mapping);
+    joined_.bytes = text.bytes;
+    joined_.tails = std::make_unique<Text>(tails_.finish());
+    options.footer_lines = 0;
+    return std::move(joined_);
+}
+
+}  // namespace clsort

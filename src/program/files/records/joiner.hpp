@@ -1,0 +1,49 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "files/records/loaded_text.hpp"
+
+namespace clsort {
+
+/// Makes one text of several files: the first one's head, and the rows of all.
+class Joiner {
+public:
+    Joiner(TableOptions options, const Allowance& allowed, Progress& progress)
+        : options_{std::move(options)},
+          memory_{allowed.memory / 3},
+          progress_{progress},
+          spool_{allowed},
+          tails_{{allowed.memory / 8, allowed.folder}} {}
+
+    /// Reads the file on its own. Throws if its header, its delimiter or its encoding is not the first one's.
+    void add(const Text& file, const std::string& name);
+
+    /// The encoding that the files so far share.
+    [[nodiscard]] const std::string& encoding() const { return joined_.encoding; }
+
+    /// The text has no footer, which `options` then say.
+    Text finish(TableOptions& options);
+
+private:
+    [[nodiscard]] std::unique_ptr<Parts> read_later(const Text& file) const;
+    void check_agreement(const Parts& parts) const;
+    void take_encoding(const std::string& encoding);
+    void keep_titles(const Layout& layout, bool first);
+
+    TableOptions options_;
+    std::uint64_t memory_;
+    Progress& progress_;
+    Spool spool_, tails_;
+    Text joined_;
+    // Of the first file that has anything.
+    std::optional<TableOptions> by_position_;
+    std::string first_name_;
+    std::string newline_;  ///< Empty until a file has a line end.
+    std::size_t width_ = 1;
+    bool line_is_open_ = false;  ///< The rows so far end without one.
+    std::unordered_set<std::string> titles_;
+    std::vector<std::string> names_;
+};
+
+}  // namespace clsort

@@ -1,0 +1,75 @@
+#include "files/records/list.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "files/cells/numbers.hpp"
+#include "files/layout/sample.hpp"
+#include "model/request.hpp"
+
+namespace clsort {
+
+std::string_view find_list_separators(std::string_view text, std::string_view line, const TableOptions& options) {
+    const bool spaced = line.find_first_of(" \t") != npos;
+    const bool semicolons = line.find(';') != npos;
+    const std::string_view first = line.substr(0, line.find_first_of(" \t,;"));
+    if (first.size() == line.size() || (!first.empty() && is_word(first)) || parse_moment(line) ||
+        (is_value(line) && !is_number(line))) {
+        return {};
+    }
+    if (options.delimiter == ',' || semicolons) {
+        return options.delimiter == ',' ? " \t," : " \t;";
+    }
+    if (options.values.decimal_mark && parse_number(line, {*options.values.decimal_mark})) {
+        return {};
+    }
+    const bool inner = std::ranges::adjacent_find(
+                           line, [](char a, char b) { return a == ',' && b != ' ' && b != '\t'; }) != line.end();
+    if (spaced && (!inner || options.values.decimal_mark || options.delimiter)) {
+        return " \t";
+    }
+    if (spaced || is_number(line)) {
+        throw Error{Fault::usage,
+                    "line {}: the commas in {} may part numbers or lie inside them; --delimiter , says that they "
+                    "part them, and --decimal comma or --decimal point that they do not",
+                    line_at(text, line.data() - text.data()), quote(line)};
+    }
+    return " \t,";
+}
+
+bool parts_items(std::string_view text, std::size_t at, std::string_view separators) {
+    const char c = text[at];
+    return !is_digit(c) && (separators.find(c) != std::string_view::npos ||
+                            (c == ',' && (at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '\t')));
+}
+
+RecordIndex index_items(std::string_view text, std::size_t begin, std::string_view separators) {
+    constexpr std::uint64_t grain = 1 << 20;
+    const auto for_starts = [&](std::uint64_t from, std::uint64_t to, auto visit) {
+        bool apart = from == 0 || parts_items(text, begin + from - 1, separators);
+        for (std::size_t at = begin + from; at < begin + to; ++at) {
+            if (std::exchange(apart, parts_items(text, at, separators)) && !apart) {
+                visit(at);
+            }
+        }
+    };
+    std::vector<std::uint64_t> items((text.size() - begin) / grain + 2);
+    parallel_chunks(text.size() - begin, grain, [&](std::uint64_t from, std::uint64_t to) {
+        std::uint64_t count = 0;
+        for_starts(from, to, [&](std::size_t /*at*/) { ++count; });
+        items[from / grain + 1] = count;
+    });
+    std::partial_sum(items.begin(), items.end(), items.begin());
+    RecordIndex index{{items.back() + 1, index_bytes(text.size() + 1)}};
+    index.starts.set(items.back(), text.size());
+    parallel_chunks(text.size() - begin, grain, [&](std::uint64_t from, std::uint64_t to) {
+        std::uint64_t item = items[from / grain];
+        for_starts(from, to, [&](std::size_t at) { index.starts.set(item++, at); });
+    });
+    return index;
+}
+
+}  // namespace clsort

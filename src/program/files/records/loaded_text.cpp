@@ -1,0 +1,102 @@
+#include "files/records/loaded_text.hpp"
+
+#include "base/text.hpp"
+#include "files/io/encoding.hpp"
+
+namespace clsort {
+namespace {
+
+using namespace std::string_view_literals;
+
+void refuse_other_formats(std::string_view head) {
+    using Sign = std::pair<std::string_view, const char*>;
+    for (const auto& [magic, advice] :
+         {Sign{"PK\3\4", "a zip archive, as .xlsx and .npz files are; save it as CSV or .npy"},
+          Sign{"PAR1\x15", "a Parquet file; save it as CSV"}, Sign{"ARROW1\0"sv, "an Arrow file; save it as CSV"},
+          Sign{"\xD0\xCF\x11\xE0", "an .xls workbook, or the like; save it as CSV"},
+          Sign{"\xFD\x37zXZ", "compressed with xz; pipe it through xz -dc"},
+          Sign{"BZh91AY", "compressed with bzip2; pipe it through bzip2 -dc"}}) {
+        if (head.starts_with(magic)) {
+            throw Error{Fault::usage, "it is {}", advice};
+        }
+    }
+}
+
+}  // namespace
+
+TextView Text::view(std::uint64_t memory_in_all, std::uint64_t for_rows) const {
+    TextView text{bytes, origins, std::min(memory_in_all - std::min(memory.size(), memory_in_all / 2), for_rows)};
+    if (!mapping.view().empty()) {
+        text.release = [this] { mapping.release(); };
+    }
+    return text;
+}
+
+void Spool::append(std::string_view bytes) {
+    if (!file_ && memory_.size() + bytes.size() > allowed_.memory / 3) {
+        file_.emplace(allowed_.folder).append(memory_.view());
+        memory_ = {};
+    }
+    if (file_) {
+        // The sorted runs will take as much again.
+        allowed_.check_disk(file_->size() + 2 * bytes.size());
+        file_->append(bytes);
+    } else {
+        memory_.append(bytes);
+    }
+}
+
+Text Spool::finish() {
+    Text text{std::move(memory_), file_ ? file_->map() : os::Mapping{}};
+    text.bytes = file_ ? text.mapping.view() : text.memory.view();
+    return text;
+}
+
+std::string encoding_of(Input& input, const std::string& named) {
+    const std::string_view head = input.head(1 << 17);
+    std::string encoding = name_encoding(head, named);
+    if (named.empty()) {
+        refuse_other_formats(head);
+    }
+    if (named.empty() && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32") &&
+        head.find('\0') != npos) {
+        throw Error{Fault::usage,
+                    "it holds zero bytes, so it is not text, or is UTF-16 without its mark; for that use --encoding "
+                    "UTF-16, for binary keys --format raw and -k, and for lines of any bytes --bytes"};
+    }
+    return encoding;
+}
+
+Text load_text(Input& input, const std::string& encoding, const Allowance& allowed, Progress& progress,
+               std::uint64_t most_copied) {
+    Text text;
+    text.encoding = encoding;
+    if (const std::uint64_t size = input.size().value_or(0); !needs_converting(encoding) && input.is_plain_file()) {
+        if (std::optional<Bytes> bytes = input.read_all(std::min(allowed.memory / 3, most_copied), progress)) {
+            text.memory = std::move(*bytes);
+            text.bytes = text.memory.view();
+        } else {
+            text.mapping = input.map();
+            text.bytes = text.mapping.view().substr(text.mapping.view().size() - size);
+        }
+        return text;
+    }
+    progress.begin("Reading");
+    Spool spool{allowed};
+    std::optional<Decoder> decoder;
+    if (needs_converting(encoding)) {
+        decoder.emplace(encoding);
+    }
+    std::string block(1 << 18, '\0');
+    for (bool more = true; more; progress.done = spool.size()) {
+        const std::string_view bytes{block.data(), input.read(block.data(), block.size())};
+        more = bytes.size() == block.size();
+        spool.append(decoder ? decoder->decode(bytes, !more) : bytes);
+        input.check_expansion(progress.done);
+    }
+    text = spool.finish();
+    text.encoding = encoding;
+    return text;
+}
+
+}  // namespace clsort

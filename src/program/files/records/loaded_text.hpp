@@ -1,0 +1,49 @@
+// Gets a file's text into one stretch of addresses, as UTF-8 or another superset of ASCII.
+#pragma once
+
+#include <optional>
+
+#include "files/io/input.hpp"
+#include "files/records/parts.hpp"
+
+namespace clsort {
+
+/// A text in memory, or in a file if it is large.
+struct Text {
+    Bytes memory{};
+    os::Mapping mapping{};
+    std::string_view bytes{};
+    std::string encoding = "ASCII";  ///< That of the file, as name_encoding() gives it.
+    std::vector<Origin> origins{};
+    // If several files make it up, what stood above and below their rows, and the text lacks.
+    std::string further_titles{};
+    std::unique_ptr<Text> tails{};
+
+    /// With as much of this memory as the text itself leaves, and at most `for_rows`.
+    [[nodiscard]] TextView view(std::uint64_t memory_in_all, std::uint64_t for_rows = ~std::uint64_t{0}) const;
+};
+
+/// Collects a text, in memory up to a third of what is allowed.
+class Spool {
+public:
+    explicit Spool(Allowance allowed) : allowed_{std::move(allowed)} {}
+
+    void append(std::string_view bytes);
+    [[nodiscard]] std::uint64_t size() const { return file_ ? file_->size() : memory_.size(); }
+    Text finish();
+
+private:
+    Allowance allowed_;
+    Bytes memory_;
+    std::optional<TemporaryFile> file_;
+};
+
+/// The encoding of an input, unless the user has `named` one. Refuses what is not text.
+std::string encoding_of(Input& input, const std::string& named);
+
+/// A plain file that is longer than `most_copied` is mapped, which is
+/// quicker, but then it must not change until the text has been used.
+Text load_text(Input& input, const std::string& encoding, const Allowance& allowed, Progress& progress,
+               std::uint64_t most_copied = ~std::uint64_t{0});
+
+}  // namespace clsort

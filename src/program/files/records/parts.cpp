@@ -1,0 +1,194 @@
+#include "files/records/parts.hpp"
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+#include "base/text.hpp"
+#include "files/records/list.hpp"
+#include "files/records/quoting.hpp"
+#include "files/records/totals.hpp"
+
+namespace clsort {
+namespace {
+
+// The most memory that sorting takes for each row: its start, its place and the sort's copies; and for each column its
+// key and where its text lies.
+constexpr std::uint64_t bytes_each_row = 52;
+constexpr std::uint64_t bytes_each_cell = 24;
+
+}  // namespace
+
+Parts::Parts(TextView text, const TableOptions& options, Progress& progress)
+    : text_{std::move(text)}, progress_{progress} {
+    for (const bool long_quotes : {true, false}) {
+        layout = find_layout(text_.bytes, options, long_quotes);
+        layout.origins = text_.origins;
+        const std::size_t keys = layout.columns.size();
+        row_cost_ = bytes_each_row + keys * bytes_each_cell *
+                                         (1 + (keys > Table::most_keys_cut_apart ? 1 : 0) + (text_.spelt_keys ? 1 : 0));
+        samples.assign(keys, {});
+        sample_step_ = 1;
+        if (!layout.list_separators.empty()) {
+            read_list();
+            return;
+        }
+        const RecordSigns signs = find_spans();
+        if (quotes_hold_lines(signs, options, layout)) {
+            if (!long_quotes) {
+                layout.notes.emplace_back("Quotes that do not close on their line are read as plain text.");
+            }
+            keep_last(options);
+            take_comments();
+            return;
+        }
+    }
+}
+
+void Parts::read_list() {
+    held_ = {&layout, index_items(body(), layout.head.size(), layout.list_separators)};
+    held_.index.signs.has_gaps = held_.index.signs.has_quotes = true;
+    rows_ = held_.size();
+    spans_.push_back({layout.head.size(), body().size(), 0});
+    add_samples();
+    if (rows_ * row_cost_ + (text_.release ? body().size() : 0) > text_.budget) {
+        throw Error{Fault::usage,
+                    "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own",
+                    rows_};
+    }
+}
+
+// Lines stand in for rows, which are no more.
+std::size_t Parts::limit_from(std::size_t begin) const {
+    const std::string_view text = body();
+    // Text that is folded or numbered for its order is copied, and may grow.
+    const auto is_copied = [](const ColumnChoice& column) { return column.text && column.text->rewrites(); };
+    const std::uint64_t byte_cost = (text_.release ? 1 : 0) + (std::ranges::any_of(layout.columns, is_copied) ? 2 : 0);
+    if ((text.size() - begin) * (byte_cost + row_cost_ / (layout.dialect.blank_rows ? 1 : 2) + 1) <= text_.budget) {
+        return text.size();
+    }
+    const std::size_t block = std::clamp<std::uint64_t>(text_.budget / row_cost_ / 16, 1, 1 << 20);
+    std::size_t limit = begin;
+    for (std::uint64_t cost = 0; limit < text.size() && cost + block * (byte_cost + row_cost_ / 2) <= text_.budget;) {
+        const std::string_view more = text.substr(limit, block);
+        cost += more.size() * byte_cost + count_bytes(more, layout.newline.back()) * row_cost_;
+        limit += more.size();
+    }
+    return std::max(limit, begin + 1);
+}
+
+void Parts::load(std::size_t which) {
+    held_ = {};
+    if (text_.release) {
+        text_.release();
+    }
+    const Span& span = spans_[which];
+    held_ = {&layout,
+             index_records(body(), std::min(span.begin, body().size()), std::min(span.limit, body().size()),
+                           layout.dialect, progress_),
+             span.first_row};
+    held_.cut_key_cells();
+    held_part_ = which;
+}
+
+void Parts::add_samples() {
+    constexpr std::uint64_t most_rows = 2048;
+    // Tables often repeat after 2, 3, 4 or 12 rows.
+    constexpr std::uint64_t thinning = 7;
+    const std::uint64_t end = held_.first_row + held_.size();
+    while (end > most_rows * sample_step_) {
+        sample_step_ *= thinning;
+    }
+    for (std::size_t key = 0; key < samples.size(); ++key) {
+        std::erase_if(samples[key], [&](const SampledCell& cell) { return cell.row % sample_step_ != 0; });
+        for (std::uint64_t row = ceil_div(held_.first_row, sample_step_) * sample_step_; row < end;
+             row += sample_step_) {
+            const std::string_view cell = held_.cell(row - held_.first_row, key).value_or(CellText{}).text;
+            samples[key].push_back({row, std::string{cell.substr(0, SampledCell::most_bytes)}});
+        }
+    }
+}
+
+RecordSigns Parts::find_spans() {
+    RecordSigns signs;
+    spans_.clear();
+    rows_ = comments_ = 0;
+    std::size_t begin = layout.head.size();
+    do {
+        spans_.push_back({begin, limit_from(begin), rows_});
+        load(spans_.size() - 1);
+        // A GFF file may end in sequences.
+        const auto& found = held_.index.signs.comments;
+        if (const auto fasta = std::ranges::find(found, "##FASTA", trim); layout.chromosomes && fasta != found.end()) {
+            layout.tail = layout.text.substr(fasta->data() - layout.text.data());
+            load(spans_.size() - 1);
+        }
+        signs.add(held_.index.signs);
+        // They may be as many as the rows, so only a part's are held.
+        first_comment_ =
+            comments_ == 0 && !signs.comments.empty() ? position_of(signs.comments.front()) : first_comment_;
+        comments_ += signs.comments.size();
+        signs.comments = {};
+        rows_ += held_.size();
+        add_samples();
+        begin = held_.index.starts[held_.size()];
+    } while (begin < body().size());
+    return signs;
+}
+
+void Parts::keep_last(const TableOptions& options) {
+    const auto row =
+        options.footer_lines || options.bytes_only || layout.chromosomes ? std::nullopt : find_totals(*this);
+    if (!row) {
+        return;
+    }
+    const std::uint64_t in_part = *row - holding(*row).first_row;
+    layout.notes.push_back(
+        fmt::format("The totals on {} stay last; --footer-lines 0 sorts them as a row.", held_.place(in_part)));
+    layout.tail = layout.text.substr(held_.index.starts[in_part]);
+    rows_ = *row;
+    held_.index.starts.shorten(in_part + 1);
+    spans_.resize(held_part_ + 1);
+    for (std::vector<SampledCell>& cells : samples) {
+        std::erase_if(cells, [&](const SampledCell& cell) { return cell.row >= rows_; });
+    }
+}
+
+// Comments below the last row stay there. Any others go above the first.
+void Parts::take_comments() {
+    if (comments_ > 0 && rows_ > 0) {
+        const Table& last = holding(rows_ - 1);
+        const std::size_t last_row = last.index.starts[last.size() - 1];
+        const std::size_t after = last_row + last.row(last.size() - 1).size();
+        if (const std::size_t next = skip_blank_lines(body(), after, layout.dialect.delimiter); next < body().size()) {
+            layout.tail = layout.text.substr(next);
+        }
+    }
+    if (comments_ > 0 && layout.dialect.hash_comments) {
+        layout.notes.push_back(fmt::format("{} kept apart from the rows, from {} on; --comment sets what starts one.",
+                                           counted(comments_, "comment is", "comments are"),
+                                           layout.line(first_comment_)));
+    }
+}
+
+void Parts::for_comments(const std::function<void(std::string_view)>& visit) {
+    for (std::size_t which = 0; comments_ > 0 && which < count(); ++which) {
+        for (const std::string_view comment : part(which).index.signs.comments) {
+            if (position_of(comment) < body().size()) {
+                visit(comment);
+            }
+        }
+    }
+}
+
+const Table& Parts::part(std::size_t which) {
+    if (which != held_part_) {
+        load(which);
+    }
+    return held_;
+}
+
+const Table& Parts::holding(std::uint64_t row) {
+    return part(std::ranges::upper_bound(spans_, row, {}, &Span::first_row) - spans_.begin() - 1);
+}
+
+}  // namespace clsort

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "files/records/table.hpp"
+
+namespace clsort {
+
+/// A text, and what its rows may cost.
+struct TextView {
+    std::string_view bytes;
+    std::vector<Origin> origins{};
+    std::uint64_t budget = ~std::uint64_t{0};  ///< Of memory, for the rows that are sorted at once.
+    /// Set if the text lies in a file, so that what is read of it counts too. It gives that memory back.
+    std::function<void()> release{};
+    bool spelt_keys = false;  ///< Each key of a row may come with its spelling.
+};
+
+/// A key's cell in one row of a text, copied, and cut short if it is long.
+struct SampledCell {
+    static constexpr std::size_t most_bytes = 200;
+
+    std::uint64_t row;
+    std::string text;
+
+    [[nodiscard]] bool is_whole() const { return text.size() < most_bytes; }
+};
+
+/// All the rows of a text, cut into parts that each fit the budget. Mostly there is one. One is held at a time.
+class Parts {
+public:
+    Parts(TextView text, const TableOptions& options, Progress& progress);
+    Parts(const Parts&) = delete;
+    Parts& operator=(const Parts&) = delete;
+    ~Parts() = default;
+
+    [[nodiscard]] std::size_t count() const { return spans_.size(); }
+    [[nodiscard]] std::uint64_t rows() const { return rows_; }
+
+    /// The result lasts until another part is asked for.
+    const Table& part(std::size_t which);
+
+    /// The part that has this row of the text.
+    const Table& holding(std::uint64_t row);
+
+    /// Calls `visit` for each comment among the rows. It may load every part.
+    void for_comments(const std::function<void(std::string_view)>& visit);
+
+    Layout layout;
+    /// For each key, its cells in up to 2048 evenly spaced rows. The rows are the same whatever the budget.
+    std::vector<std::vector<SampledCell>> samples;
+
+private:
+    struct Span {
+        std::size_t begin;
+        std::size_t limit;  ///< No row starts from here on.
+        std::uint64_t first_row;
+    };
+
+    [[nodiscard]] std::string_view body() const {
+        return layout.text.substr(0, layout.text.size() - layout.tail.size());
+    }
+    [[nodiscard]] std::size_t limit_from(std::size_t begin) const;
+    [[nodiscard]] std::size_t position_of(std::string_view line) const { return line.data() - layout.text.data(); }
+    void load(std::size_t which);
+    void read_list();
+    RecordSigns find_spans();
+    void keep_last(const TableOptions& options);
+    void take_comments();
+    void add_samples();
+
+    TextView text_;
+    Progress& progress_;
+    std::uint64_t row_cost_ = 0;
+    std::uint64_t sample_step_ = 1;
+    std::vector<Span> spans_;
+    std::uint64_t rows_ = 0;
+    std::uint64_t comments_ = 0;
+    std::size_t first_comment_ = 0;
+    Table held_;
+    std::size_t held_part_ = 0;
+};
+
+}  // namespace clsort

@@ -1,0 +1,76 @@
+#include "files/records/quoting.hpp"
+
+#include "base/text.hpp"
+#include "files/layout/sample.hpp"
+
+namespace clsort {
+namespace {
+
+/// Whether each line of a record would do as a row: it has all the cells, and values where the first line has.
+bool lines_are_rows(std::string_view record, const Layout& layout) {
+    Dialect by_lines = layout.dialect;
+    by_lines.long_quotes = false;
+    const Sample lines{record, 0, by_lines};
+    for (const SampledRecord& line : lines.records) {
+        if (by_lines.delimiter != blanks && line.cells.size() != layout.width) {
+            return false;
+        }
+        for (std::size_t column = 0; column < layout.width; ++column) {
+            if (is_value(lines.records.front().cell(column)) && is_word(line.cell(column))) {
+                return false;
+            }
+        }
+    }
+    return lines.records.size() > 1;
+}
+
+bool is_misquoted(std::string_view record, const Dialect& dialect) {
+    for (Cells cells{record, dialect}; cells.more();) {
+        if (cells.next(); cells.misquoted()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, Layout& layout) {
+    const char delimiter = layout.dialect.delimiter;
+    const bool rarely_quoted =
+        delimiter == blanks || (delimiter == no_delimiter && options.convention != Convention::table);
+    bool any_true = options.quote.has_value();
+    std::optional<std::size_t> stray;
+    std::optional<std::size_t> doubtful;
+    for (const std::size_t at : options.quote ? std::vector<std::size_t>{} : signs.long_records) {
+        const std::string_view record = layout.text.substr(at, record_end(layout.text, at, layout.dialect) - at);
+        if (!lines_are_rows(record, layout)) {
+            any_true = true;
+        } else if (rarely_quoted || is_misquoted(record, layout.dialect)) {
+            stray = stray.value_or(at);
+        } else {
+            doubtful = doubtful.value_or(at);
+        }
+    }
+    if (signs.open_quote && (any_true || (!rarely_quoted && delimiter != '\t' && !stray))) {
+        throw Error{Fault::usage, "{}: a quote is opened and never closed; --quote none reads quotes as plain text",
+                    layout.line(*signs.open_quote)};
+    }
+    if (!any_true && (stray || signs.open_quote)) {
+        return false;
+    }
+    // TSV is written with quotes about as often as without, and CSV nearly always with them.
+    if (stray || (doubtful && !any_true && delimiter == '\t')) {
+        throw Error{
+            Fault::usage,
+            "{}: a quote may hold the lines that follow, or they may be rows; --quote '{}' or --quote none says which",
+            layout.line(stray.value_or(doubtful.value_or(0))), layout.dialect.quote};
+    }
+    if (doubtful && !any_true) {
+        layout.notes.push_back(fmt::format(
+            "The quote on {} holds lines that look like rows; --quote none makes them so.", layout.line(*doubtful)));
+    }
+    return true;
+}
+
+}  // namespace clsort

@@ -1,0 +1,136 @@
+#include "files/records/totals.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "files/cells/letters.hpp"
+#include "files/cells/missing.hpp"
+
+namespace clsort {
+namespace {
+
+bool is_label_of_totals(std::string_view cell) {
+    constexpr std::string_view words =
+        " total totals totale totali totales totaux totais totaal totalt subtotal sum sums summe summa suma soma somma "
+        "somme som gesamt gesamtsumme gesamtergebnis gesamtbetrag insgesamt zusammen eindtotaal totalsumma ensemble "
+        "all "
+        "overall alt razem ogółem łącznie celkem spolu skupaj ukupno összesen yhteensä kokku toplam jumlah tổng "
+        "σύνολο итого итог всего сумма разом всього общо 合計 合计 総計 总计 總計 計 합계 총계 รวม المجموع الإجمالي "
+        "कुल ";
+    const std::vector<std::string> parts = split(fold_case(cell.substr(0, 60)), " :(*=");
+    return std::ranges::any_of(
+        parts, [&](const std::string& word) { return !word.empty() && words.find(' ' + word + ' ') != npos; });
+}
+
+std::vector<std::string_view> cells_of(Parts& parts, std::uint64_t row, const Dialect& dialect) {
+    const Table& table = parts.holding(row);
+    std::vector<std::string_view> cells;
+    for (Cells each{table.row(row - table.first_row), dialect}; each.more();) {
+        cells.push_back(unpadded(each.next()));
+    }
+    return cells;
+}
+
+/// A row that may hold totals.
+class LastRow {
+public:
+    LastRow(Parts& parts, std::uint64_t row) : parts_{parts}, row_{row} {
+        // A list of values may end in "Total: 12".
+        const Dialect& dialect = parts.layout.dialect;
+        cells_ = cells_of(parts, row, dialect.delimiter == no_delimiter ? dialect.cut_at(blanks) : dialect);
+        labelled_ = std::ranges::any_of(cells_, is_label_of_totals);
+    }
+
+    [[nodiscard]] bool holds_totals() {
+        if (parts_.layout.dialect.delimiter == no_delimiter) {
+            return labelled_ && terms_of(cells_.back(), 0) > 0;
+        }
+        constexpr std::size_t enough_columns = 8;
+        std::size_t tried = 0;
+        std::uint64_t terms = 0;
+        for (std::size_t column = 0; column < cells_.size() && tried < enough_columns; ++column) {
+            if (!is_value(cells_[column]) || cells_[column].find_first_of("123456789") == npos) {
+                continue;
+            }
+            ++tried;
+            // Beside sums, a row with a label may hold a mean or a share.
+            const std::uint64_t found = terms_of(cells_[column], column);
+            if (labelled_ ? found > 0 : found < 2) {
+                return labelled_;
+            }
+            terms += found;
+        }
+        if (labelled_ || tried == 0) {
+            return false;
+        }
+        if (std::ranges::none_of(cells_, is_word) && std::ranges::any_of(cells_, &std::string_view::empty)) {
+            return true;
+        }
+        if (terms >= 5) {
+            const Table& table = parts_.holding(row_);
+            throw Error{
+                Fault::usage,
+                "{} may be a row, or totals, since its numbers are the sums of those above; --footer-lines 0 or "
+                "--footer-lines {} says which",
+                table.place(row_ - table.first_row), parts_.rows() - row_};
+        }
+        return false;
+    }
+
+private:
+    /// How many cells of the column add up to the total, in any reading. 0 if they do not.
+    std::uint64_t terms_of(std::string_view total, std::size_t column) {
+        const ValueOptions as_doubles{f64};
+        for (const Kind* kind : {&number_kind, &amount_kind, &size_kind}) {
+            // Figures that were rounded miss their total a little.
+            const double margin = !labelled_ ? 1e-9 : (kind == &size_kind ? 0.1 : 0.01);
+            for (const Reading& reading : kind->readings({{&total, 1}, as_doubles})) {
+                if (const std::uint64_t terms = add_up(reading, total, column, margin); terms > 0) {
+                    return terms;
+                }
+            }
+        }
+        return 0;
+    }
+
+    std::uint64_t add_up(const Reading& reading, std::string_view total, std::size_t column, double margin) {
+        const auto value_of = [&](std::string_view cell) {
+            const auto key = is_missing(cell) ? CellKey{0} : reading.key(cell);
+            return key ? std::bit_cast<double>(key->key) : NAN;
+        };
+        const double wanted = value_of(total);
+        double sum = 0;
+        double size = 0;
+        std::uint64_t terms = 0;
+        // Most last rows are ordinary ones, and a few rows above them show that.
+        const double most_size = labelled_ ? HUGE_VAL : 8 * std::abs(wanted);
+        for (std::uint64_t row = row_; row-- > 0 && size <= most_size;) {
+            const auto cells = cells_of(parts_, row, parts_.layout.dialect);
+            const double value = column < cells.size() ? value_of(cells[column]) : 0;
+            sum += value;
+            size += std::abs(value);
+            terms += value != 0 ? 1 : 0;
+        }
+        return size <= most_size && std::abs(sum - wanted) <= margin * std::abs(wanted) ? terms : 0;
+    }
+
+    Parts& parts_;
+    std::uint64_t row_;
+    std::vector<std::string_view> cells_;
+    bool labelled_ = false;
+};
+
+}  // namespace
+
+std::optional<std::uint64_t> find_totals(Parts& parts) {
+    constexpr std::uint64_t most_empty_rows = 1000;
+    for (std::uint64_t row = parts.rows(); row-- > 1 && parts.rows() - row <= most_empty_rows;) {
+        if (!std::ranges::all_of(cells_of(parts, row, parts.layout.dialect), &std::string_view::empty)) {
+            return LastRow{parts, row}.holds_totals() ? std::optional{row} : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace clsort
