@@ -31,7 +31,9 @@ def compare(name: str, dtype: str, size: int, repeats: int) -> str:
     more = [0.95] if name == "quantile" else []
     ours, theirs = (partial(getattr(module, name), given, *more) for module in (clsort, np))
     # NumPy's default argsort is its quickest, and is not stable.
-    if not np.array_equal(*(keys[each()] if name == "argsort" else each() for each in (ours, theirs))):
+    # NumPy also rounds a quantile twice.
+    agree = np.allclose if name in ("median", "quantile") else np.array_equal
+    if not agree(*(keys[each()] if name == "argsort" else each() for each in (ours, theirs))):
         sys.exit(f"{name} of {size} {dtype} differs from NumPy's")
     path = clsort.last_path()
     own, other = (microseconds(each, repeats if size > 10000 else 2001) for each in (ours, theirs))
