@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clsort VERSION 0.3.0 LANGUAGES CXX
+project(clsort VERSION 0.4.0 LANGUAGES CXX
   DESCRIPTION "Sorting on any OpenCL device")
 
 # As part of another project, only the library is built.

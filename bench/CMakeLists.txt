@@ -1,6 +1,6 @@
 # clsort-peers. Each peer is built only where its library is found.
 add_executable(clsort-peers main.cpp host_jobs.cpp host_sorts.cpp)
-target_link_libraries(clsort-peers PRIVATE clsort_cli)
+target_link_libraries(clsort-peers PRIVATE clsort_bench)
 set_target_properties(clsort-peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(peers "copy, std::sort, std::stable_sort")
 
@@ -39,7 +39,7 @@ endif()
 
 # The host side needs no CUDA header, so it is compiled and checked everywhere.
 add_library(clsort_cub_host OBJECT cub.cpp cub_selection.cpp)
-target_link_libraries(clsort_cub_host PRIVATE clsort_measure)
+target_link_libraries(clsort_cub_host PRIVATE clsort_bench)
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)

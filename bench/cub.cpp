@@ -27,12 +27,12 @@ public:
         job_.key = static_cast<CubKey>(std::ranges::find(key_types, request.type) - key_types.begin());
         job_.key_bits = bits_in_use(request.type, workload.input.keys);
         job_.sort = sort;
-        job_.argsort = request.payload == Payload::indices;
+        job_.argsort = request.is_argsort();
         job_.value_bytes = request.value_bytes;
         job_.count = static_cast<int>(request.count);
         if (sort == CubSort::radix || sort == CubSort::merge) {
             Request in_place = request;
-            in_place.apart = request.apart && request.payload == Payload::indices;
+            in_place.apart = request.apart && request.is_argsort();
             require_whole_sort(in_place);
             require(cub_sort(job_), "it is not built for these keys and values");
         } else {

@@ -16,12 +16,12 @@ using Wide = std::array<std::uint64_t, 2>;
 template <class Key>
 void top_by_heap(const Request& request, HostData& data) {
     const Key* keys = data.keys.as<Key>();
-    std::vector<std::pair<Key, Index>> first(request.top);
+    std::vector<std::pair<Key, Index>> first(request.results);
     for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
         const auto edge = [&](std::uint64_t which) {
             return static_cast<Index>(segment_begin(request, data.offsets.data(), which));
         };
-        first.resize(std::min<std::uint64_t>(request.top, edge(segment + 1) - edge(segment)));
+        first.resize(std::min<std::uint64_t>(request.results, edge(segment + 1) - edge(segment)));
         Index index = edge(segment);
         for (auto& entry : first) {
             entry = {keys[index], index};
@@ -37,8 +37,8 @@ void top_by_heap(const Request& request, HostData& data) {
         }
         std::ranges::sort_heap(first);
         for (std::size_t i = 0; i < first.size(); ++i) {
-            data.out_keys.as<Key>()[segment * request.top + i] = first[i].first;
-            data.values.set(segment * request.top + i, first[i].second);
+            data.out_keys.as<Key>()[segment * request.results + i] = first[i].first;
+            data.values.set(segment * request.results + i, first[i].second);
         }
     }
 }
@@ -50,11 +50,11 @@ void quantiles_by_nth_element(const Request& request, HostData& data) {
         Key* const begin = data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment);
         Key* const end = data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment + 1);
         Key* from = begin;
-        for (std::uint64_t i = 0; begin < end && i < request.top; ++i) {
+        for (std::uint64_t i = 0; begin < end && i < request.results; ++i) {
             Key* const wanted =
-                begin + static_cast<std::uint64_t>(data.ranks.as<double>()[i] * static_cast<double>(end - begin - 1));
+                begin + static_cast<std::uint64_t>(data.queries.as<double>()[i] * static_cast<double>(end - begin - 1));
             std::nth_element(std::exchange(from, wanted), wanted, end);
-            data.out_keys.as<Key>()[segment * request.top + i] = *wanted;
+            data.out_keys.as<Key>()[segment * request.results + i] = *wanted;
         }
     }
 }
@@ -63,7 +63,7 @@ void quantiles_by_nth_element(const Request& request, HostData& data) {
 template <class Key>
 void groups_by_unique(const Request& request, HostData& data) {
     Key* const out = data.out_keys.as<Key>();
-    data.group_count.set(0, std::unique_copy(data.keys.as<Key>(), data.keys.as<Key>() + request.count, out) - out);
+    data.total.set(0, std::unique_copy(data.keys.as<Key>(), data.keys.as<Key>() + request.count, out) - out);
 }
 
 void add_starts(const Request& request, HostData& data) {
@@ -106,11 +106,11 @@ using Work = void (*)(const Request&, HostData&);
 
 template <class Key>
 Work standard_way(const Request& request) {
-    switch (request.payload) {
-        case Payload::top: return top_by_heap<Key>;
-        case Payload::ranks: return quantiles_by_nth_element<Key>;
-        case Payload::groups: return groups_by_unique<Key>;
-        case Payload::gather: return gather_by_transform;
+    switch (request.job) {
+        case CLSORT_TOP: return top_by_heap<Key>;
+        case CLSORT_RANKS: return quantiles_by_nth_element<Key>;
+        case CLSORT_GROUPS: return groups_by_unique<Key>;
+        case CLSORT_GATHER: return gather_by_transform;
         default:
             require(!request.is_segmented() && (request.has_wide_values() || request.more_count() == 1),
                     "it is timed on jobs other than plain sorts");
@@ -130,9 +130,9 @@ public:
 
     HostData take_result() override {
         HostData result = inner_->take_result();
-        if (workload_.request.payload == Payload::ranks) {
+        if (workload_.request.job == CLSORT_RANKS) {
             result.keys = workload_.input.keys.clone();
-        } else if (workload_.request.payload == Payload::groups) {
+        } else if (workload_.request.job == CLSORT_GROUPS) {
             add_starts(workload_.request, result);
         }
         return result;

@@ -21,8 +21,7 @@ namespace {
 template <class Sort>
 Contender key_sort(const char* name, const char* family, Sort sort) {
     const auto start = [sort](const Workload& workload) {
-        require(workload.request.payload == Payload::none && workload.request.is_plain(),
-                "it sorts keys alone, in place");
+        require(workload.request.is_keys_alone() && workload.request.is_plain(), "it sorts keys alone, in place");
         return with_peer_type(workload.request, [&](auto key) {
             using Key = decltype(key);
             return host_trial(workload, [sort, request = workload.request](HostData& data) {
@@ -68,7 +67,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool argsort() const { return workload_.request.payload == Payload::indices; }
+    [[nodiscard]] bool argsort() const { return workload_.request.is_argsort(); }
 
     Workload workload_;
     std::vector<std::pair<Key, Value>> pairs_;
@@ -76,8 +75,7 @@ private:
 
 std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
     require_whole_sort(workload.request);
-    require(workload.request.payload != Payload::none && !workload.request.has_wide_values(),
-            "it is timed on pairs and argsort");
+    require(workload.request.has_values() && !workload.request.has_wide_values(), "it is timed on pairs and argsort");
     return with_peer_type(workload.request, [&](auto key) -> std::unique_ptr<Trial> {
         if (workload.request.value_bytes == 8) {
             return std::make_unique<StableSortTrial<decltype(key), std::uint64_t>>(workload);
@@ -94,7 +92,7 @@ void sort_packed(const hwy::Sorter& sorter, const Request& request, HostData& da
     using Key = std::conditional_t<sizeof(Packed) == 8, std::uint32_t, std::uint64_t>;
     Key* const keys = data.keys.as<Key>();
     auto* const values = data.values.as<std::uint32_t>();
-    const bool pairs = request.payload == Payload::values;
+    const bool pairs = request.is_pairs();
     for (std::uint64_t i = 0; i < request.count; ++i) {
         const std::array<Key, 2> halves{pairs ? values[i] : static_cast<Key>(i), keys[i]};
         std::memcpy(&packed[i], halves.data(), sizeof halves);

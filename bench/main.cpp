@@ -1,7 +1,8 @@
 // clsort-peers: `clsort bench`, with other people's sorts on the same keys in the same run.
-#include "cli/command.hpp"
+#include "bench/bench_command.hpp"
+#include "devices/measure/copy_trial.hpp"
+#include "devices/shared_flags.hpp"
 #include "engine/engine.hpp"
-#include "measure/copy_trial.hpp"
 #include "peers.hpp"
 
 namespace {
@@ -25,5 +26,6 @@ std::vector<clsort::Contender> find_peers(clsort::Engine& engine) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    return clsort::run_program("clsort-peers", {clsort::bench_command(find_peers)}, argc, argv);
+    return clsort::run_program("clsort-peers", {clsort::bench_command(find_peers)}, argc, argv,
+                               clsort::describe_opencl_failure);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "measure/trial.hpp"
+#include "devices/measure/trial.hpp"
 
 namespace clsort {
 

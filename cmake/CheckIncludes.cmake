@@ -1,16 +1,15 @@
-# Script mode: fails if a file under FOLDER includes a header of a layer that is not among the ALLOWED, if a plan
+# Script mode: fails if one of the FILES includes a header that is not among the ALLOWED, nor is its layer, if a plan
 # includes anything that calls OpenCL, or if a layer other than os includes a header of the operating system.
 cmake_minimum_required(VERSION 3.21)
 set(system_headers "unistd|fcntl|poll|pthread|sched|spawn|malloc|dlfcn|termios|windows|io|sys/[a-z]+")
-file(GLOB_RECURSE files "${FOLDER}/*.cpp" "${FOLDER}/*.hpp")
-foreach(file IN LISTS files)
+foreach(file IN LISTS FILES)
   file(STRINGS "${file}" lines REGEX "^# *include")
   foreach(line IN LISTS lines)
-    if(line MATCHES "\"([^/\"]*)" AND NOT CMAKE_MATCH_1 IN_LIST ALLOWED)
+    if(line MATCHES "\"(([^/\"]*)[^\"]*)" AND NOT CMAKE_MATCH_1 IN_LIST ALLOWED AND NOT CMAKE_MATCH_2 IN_LIST ALLOWED)
       message(SEND_ERROR "${file}: ${line} goes the wrong way. This layer may include: ${ALLOWED}")
     elseif(file MATCHES "plan\\.[ch]pp$" AND line MATCHES "\"(runtime/|.*driver\\.hpp)")
       message(SEND_ERROR "${file}: ${line} would let a plan call OpenCL")
-    elseif(line MATCHES "<(${system_headers})\\.h>" AND NOT FOLDER MATCHES "/os$")
+    elseif(line MATCHES "<(${system_headers})\\.h>" AND NOT file MATCHES "/support/os/")
       message(SEND_ERROR "${file}: ${line} belongs in the layer os")
     endif()
   endforeach()

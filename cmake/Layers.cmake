@@ -1,7 +1,8 @@
 # Makes the library clsort_NAME of all the sources under the folder NAME. It links the layers and libraries that it
-# USES, and may include only its own headers, those of the layers below it, and those of the folders that it READS.
+# USES, and may include only its own headers, those of the layers below it, and the folders or headers that it READS.
 # WITHOUT names a folder within it to leave out.
-function(add_layer name)
+function(add_layer folder)
+  string(REPLACE "/" "_" name ${folder})
   cmake_parse_arguments(PARSE_ARGV 1 layer "OBJECT" "" "USES;READS;WITHOUT")
   set(allowed ${name} ${layer_READS})
   foreach(used IN LISTS layer_USES)
@@ -11,13 +12,13 @@ function(add_layer name)
   list(REMOVE_DUPLICATES allowed)
   set_property(GLOBAL PROPERTY clsort_${name}_may_include ${allowed})
 
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.hpp")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.hpp")
   if(layer_WITHOUT)
     list(FILTER files EXCLUDE REGEX "/${name}/${layer_WITHOUT}/[^/]*$")
   endif()
   set(script "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake")
   add_custom_command(OUTPUT ${name}.checked
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name}" "-DALLOWED=${allowed}" -P "${script}"
+    COMMAND "${CMAKE_COMMAND}" "-DFILES=${files}" "-DALLOWED=${allowed}" -P "${script}"
     COMMAND "${CMAKE_COMMAND}" -E touch ${name}.checked
     DEPENDS ${files} "${script}"
     COMMENT "Checking the includes of ${name}"

@@ -34,6 +34,7 @@ function(link_if_known target flag)
   endif()
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(library)
 if(CLSORT_BUILD_PROGRAM)
   add_subdirectory(program)

@@ -1,7 +1,7 @@
 add_library(clsort_test_files STATIC support/files.cpp support/plain_order.cpp)
 target_include_directories(clsort_test_files PUBLIC .)
-target_link_libraries(clsort_test_files PUBLIC clsort_files clsort_verify)
-add_library(clsort_fuzz_entry OBJECT fuzz.cpp)
+target_link_libraries(clsort_test_files PUBLIC clsort_files)
+add_library(clsort_fuzz_entry OBJECT tools/fuzz.cpp)
 target_link_libraries(clsort_fuzz_entry PUBLIC clsort_test_files)
 if(CLSORT_BUILD_FUZZER)
   add_executable(clsort_fuzzer)
@@ -27,11 +27,11 @@ file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
 add_library(clsort_test_cases OBJECT ${cases} support/program.cpp support/rig.cpp)
 target_compile_definitions(clsort_test_cases PRIVATE CLSORT_SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 target_link_libraries(clsort_test_cases PUBLIC
-  clsort_shim clsort_test_files clsort_classroom clsort_selftest GTest::gtest_main ${CMAKE_DL_LIBS})
+  clsort_shim clsort_test_files clsort_bench clsort_classroom clsort_selftest GTest::gtest_main ${CMAKE_DL_LIBS})
 add_executable(clsort_tests)
 target_link_libraries(clsort_tests PRIVATE clsort_test_cases)
 
-add_executable(clsort_list_builds list_builds.cpp)
+add_executable(clsort_list_builds tools/list_builds.cpp)
 target_link_libraries(clsort_list_builds PRIVATE clsort_engine)
 set_target_properties(clsort_list_builds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

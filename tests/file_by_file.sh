@@ -19,5 +19,5 @@ cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BU
         list build/apart src
     fi
 } | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet
-"${1:-clang-tidy}" --quiet src/library/os/windows/*.cpp -- -std=c++20 -Isrc/library -DNOMINMAX -DWIN32_LEAN_AND_MEAN \
+"${1:-clang-tidy}" --quiet src/support/os/windows/*.cpp -- -std=c++20 -Isrc/support -DNOMINMAX -DWIN32_LEAN_AND_MEAN \
     --target=x86_64-w64-mingw32 --sysroot=/usr

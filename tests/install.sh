@@ -81,7 +81,7 @@ while IFS=: read -r page link; do
     test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
 done < <(grep -roP --include='*.md' '\]\(\K(?!https?:)[^)# ]+(?=[)#])' installed/share/doc)
 
-library=$(find installed -name libclsort.so.0)
+library=$(find installed -name libclsort.so.1)
 diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort) \
     <(nm -D --defined-only --format=just-symbols "$library" | sort)
 

@@ -6,18 +6,25 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,kernels,python,src} "$work"
-cmake -S "$work" -B "$work/build" -DCLSORT_BUILD_PROGRAM=OFF -DCLSORT_INSTALL=OFF >/dev/null
+cmake -G "Unix Makefiles" -S "$work" -B "$work/build" -DCLSORT_BUILD_TESTS=OFF -DCLSORT_INSTALL=OFF >/dev/null
 
-# Takes a new file of the layer base, what it includes, and what the build must say.
+# Takes a layer's folder under src, a new file in it, what that includes, and what the build must say.
 refuses() {
-    echo "#include $2" >"$work/src/library/base/$1"
-    if cmake --build "$work/build" --target clsort_base >"$work/log" 2>&1 || ! tr -s ' \n' ' ' <"$work/log" | grep -q "$3"; then
-        echo "The build did not say '$3' of $2 in $1."
+    local layer=${1#*/}
+    echo "#include $3" >"$work/src/$1/$2"
+    cmake "$work/build" >/dev/null
+    if cmake --build "$work/build" --target "clsort_${layer/\//_}/fast" >"$work/log" 2>&1 ||
+        ! tr -s ' \n' ' ' <"$work/log" | grep -q "$4"; then
+        echo "The build did not say '$4' of $3 in $1/$2."
         return 1
     fi
-    rm "$work/src/library/base/$1"
+    rm "$work/src/$1/$2"
 }
-refuses upward.hpp '"model/request.hpp"' 'goes the wrong way'
-refuses system.hpp '<unistd.h>' 'belongs in the layer os'
-refuses plan.hpp '"base/driver.hpp"' 'would let a plan call OpenCL'
+refuses support/base upward.hpp '"model/request.hpp"' 'goes the wrong way'
+refuses support/base system.hpp '<unistd.h>' 'belongs in the layer os'
+refuses library/sorts plan.hpp '"ops/driver.hpp"' 'would let a plan call OpenCL'
+refuses library/sorts job.hpp '"jobs/job.hpp"' 'goes the wrong way'
+refuses program/files engine.hpp '"engine/engine.hpp"' 'goes the wrong way'
+refuses program/files/command insides.hpp '"api/inspect.hpp"' 'goes the wrong way'
+refuses program/bench engine.hpp '"engine/engine.hpp"' 'goes the wrong way'
 echo "The build refuses includes that go the wrong way."

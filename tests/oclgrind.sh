@@ -17,7 +17,8 @@ simulate() {
     if ! oclgrind $checks --log "$log" "$@" >"$log.out" 2>&1 ||
         grep -q '^\[  PASSED  \] 0 ' "$log.out" || [[ -s $log ]]; then
         echo "oclgrind $*"
-        head -n 40 "$log" "$log.out"
+        head -n 40 "$log"
+        tail -n 40 "$log.out"
         return 1
     fi
 }
@@ -50,7 +51,7 @@ notices() {
 }
 notices block/TileBins.h '/mine\[i\] = item/,/next\[i\] = item/{/SYNC/d}' 'data race'
 notices block/TileSort.h 's/space->disordered = space/space/' 'ninitialized'
-notices radix/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
+notices sorts/radix/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
 
 wait $every_kernel
 echo "Oclgrind found nothing, and noticed three faults that were put in."

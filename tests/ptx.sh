@@ -19,7 +19,7 @@ assemble() {
     while read -r file options; do
         ptx=$work/$(cksum <<<"$file $options" | tr ' ' _).ptx
         # shellcheck disable=SC2086
-        [[ -s $ptx ]] || awk -f ../tests/expand.awk "$file" |
+        [[ -s $ptx ]] || awk -f ../tests/tools/expand.awk "$file" |
             clang-15 -x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_80 -Xclang -target-feature -Xclang +ptx70 \
                 -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc -w -O2 -S -Dasm=__asm__ \
                 ${options/-cl-nv-maxrregcount=/-DREGISTERS=} - -o "$ptx" || return

@@ -18,7 +18,7 @@ fi
 # LLVM, inside PoCL, replaces the signal stack. The shim is preloaded ahead of the sanitizer's runtime. The leak check
 # may crash when it follows the thread-local data of a driver that was loaded late.
 export ASAN_OPTIONS=use_sigaltstack=0:verify_asan_link_order=0:intercept_tls_get_addr=0
-export LSAN_OPTIONS=suppressions=$PWD/tests/driver_leaks.txt:print_suppressions=0
+export LSAN_OPTIONS=suppressions=$PWD/tests/tools/driver_leaks.txt:print_suppressions=0
 build build/asan address,undefined clsort_tests
 ctest --test-dir build/asan --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
 

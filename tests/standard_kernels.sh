@@ -13,18 +13,18 @@ compile() {
 
 list() {
     { "$builds" gpu && "$builds" cpu; } | sed 's/ -w / /' | sort -u
-    echo "classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DNUMPY_ORDER=0 -DVALUE_BITS=0"
+    echo "sorts/classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DNUMPY_ORDER=0 -DVALUE_BITS=0"
     printf '%s -DFUNCTION=circle\n' ./*.cl classroom/*.cl
-    printf '%s -DTILE=8 -DGROUP=64 -include ../src/program/classroom/starters/Prelude.h\n' ../src/program/classroom/starters/*.cl \
+    printf '%s -DTILE=8 -DGROUP=64 -include ../src/program/classroom/exercises/starters/Prelude.h\n' ../src/program/classroom/exercises/starters/*.cl \
         ../tests/solutions/*.cl
 }
 all=$(list)
 
 while read -ra words; do
-    awk -f ../tests/expand.awk "${words[0]}" | compile "${words[@]:1}" || { echo "in ${words[*]}" && exit 1; }
+    awk -f ../tests/tools/expand.awk "${words[0]}" | compile "${words[@]:1}" || { echo "in ${words[*]}" && exit 1; }
 done <<<"$all"
 
-for file in */*.cl; do
+for file in */*.cl */*/*.cl; do
     grep -q "^$file " <<<"$all" || { echo "No request of list_builds.cpp builds $file." && exit 1; }
 done
 
@@ -32,13 +32,13 @@ done
 refuses() {
     local words log
     read -ra words <<<"$(grep -m 1 "^$1 " <<<"$all" | sed "$2")"
-    if log=$(awk -f ../tests/expand.awk "$1" | sed "$2" | compile "${words[@]:1}" 2>&1) || ! grep -q "$3" <<<"$log"; then
+    if log=$(awk -f ../tests/tools/expand.awk "$1" | sed "$2" | compile "${words[@]:1}" 2>&1) || ! grep -q "$3" <<<"$log"; then
         echo "$1 did not say '$3' after '$2'."
         return 1
     fi
 }
-refuses radix/Finish.cl 's/-DKEY_BITS=[0-9]*/-DKEY_BITS=128/' 'KEY_BITS must be'
-refuses radix/Finish.cl 's/uint recheck;/uint recheck, more[1024];/' 'FinishSpace_must_fit'
-refuses radix/Split.cl 's/Count shifts\[/Count more[1024], shifts[/' 'SplitSpace_must_fit'
-refuses radix_cpu/Sort.cl 's/Repeats repeats;/Repeats repeats, more;/' 'Workspace_must_fit'
+refuses sorts/radix/Finish.cl 's/-DKEY_BITS=[0-9]*/-DKEY_BITS=128/' 'KEY_BITS must be'
+refuses sorts/radix/Finish.cl 's/uint recheck;/uint recheck, more[1024];/' 'FinishSpace_must_fit'
+refuses sorts/radix/Split.cl 's/Count shifts\[/Count more[1024], shifts[/' 'SplitSpace_must_fit'
+refuses sorts/radix_cpu/Sort.cl 's/Repeats repeats;/Repeats repeats, more;/' 'Workspace_must_fit'
 echo "The kernels are standard OpenCL C 1.2."

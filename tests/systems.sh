@@ -74,7 +74,7 @@ macos() {
         -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_BUILD_TYPE=None -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
         -D{OpenCL,ZLIB}_INCLUDE_DIR="$PWD/prefix/include" -DCMAKE_PREFIX_PATH="$PWD/prefix" -DIconv_IS_BUILT_IN=ON \
         -D{OpenCL,ZLIB,CLSORT_ZSTD,CLSORT_UTF8PROC,CLSORT_UCHARDET}_LIBRARY=/dev/null -DCMAKE_INSTALL_NAME_TOOL=false >/dev/null
-    cmake --build . --parallel "$(nproc)" --target clsort_cli >/dev/null
+    cmake --build . --parallel "$(nproc)" --target clsort_{files_command,bench,selftest,classroom} >/dev/null
 }
 
 arm() {
@@ -127,7 +127,7 @@ try_callers() {
     read -ra compiler <<<"$1"
     for source in caller.c caller.cpp; do
         "${compiler[0]}" -I "$root/src/include" -I prefix/include -x "$([[ $source == *.c ]] && echo c || echo c++)" \
-            "$root/tests/released/$source" -x none "${compiler[@]:1}" "$opencl" -o caller.exe
+            "$root/tests/callers/$source" -x none "${compiler[@]:1}" "$opencl" -o caller.exe
         "${@:2}" ./caller.exe
     done
 }

@@ -23,19 +23,20 @@
 #endif
 
 // PoCL 3 and Intel's CPU runtime miscompile kernels in which a barrier can be skipped. So on a CPU a
-// group with no work carries on with nothing to do, and a loop that holds a barrier runs at least once.
+// group with no work carries on with nothing to do, and a loop that holds a barrier runs at least once. For the same
+// reason, many kernels write `if (needed) step(size)` as `step(needed ? size : 0)`.
 // The whole group must agree on the conditions.
 #if ON_CPU
-#define MAY_GIVE_IF(idle, result)
+#define ON_GPU_RETURN_VALUE_IF(idle, result)
 #define WHILE_BUSY(busy, first_round) ((busy) || (first_round))
 #else
-#define MAY_GIVE_IF(idle, result) \
-    if (idle) {                   \
-        return result;            \
+#define ON_GPU_RETURN_VALUE_IF(idle, result) \
+    if (idle) {                              \
+        return result;                       \
     }
 #define WHILE_BUSY(busy, first_round) (busy)
 #endif
-#define MAY_LEAVE_IF(idle) MAY_GIVE_IF(idle, )
+#define ON_GPU_RETURN_IF(idle) ON_GPU_RETURN_VALUE_IF(idle, )
 
 #define SPARE_WORDS (4 * GROUP + 4)
 

@@ -91,7 +91,7 @@ INLINE bool leave(Meetings meetings, uint departed, local MeetingSpace* space) {
             meetings.words[word < meetings.number ? word : DEPARTURES] = 0;
         }
     }
-    MAY_GIVE_IF(meetings.together, false)
+    ON_GPU_RETURN_VALUE_IF(meetings.together, false)
     SYNC_GLOBAL();
     return !meetings.together && space->last;
 }

@@ -21,33 +21,36 @@ INLINE Counters bucket_size(local const Counters* counters, uint stride, uint bu
     UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
         halves += counters[row * stride + bucket];
     }
-    return (halves & 0xFFFF) + (halves >> 16);
+    return LOW_HALF(halves) + HIGH_HALF(halves);
 }
 
 // Turns a bucket's counters into where each wave's entries start. Returns where the next bucket does.
 INLINE Counters lay_out_bucket(local Counters* counters, uint stride, uint bucket, Counters start) {
     UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
         const Counters pair = counters[row * stride + bucket];
-        counters[row * stride + bucket] = start | (start + (pair & 0xFFFF)) << 16;
-        start += (pair & 0xFFFF) + (pair >> 16);
+        counters[row * stride + bucket] = JOIN_HALVES(start + LOW_HALF(pair), start);
+        start += LOW_HALF(pair) + HIGH_HALF(pair);
     }
     return start;
 }
 
-// For each i below `held`, adds `unit` to the counter of bucket_of_i, and runs the statements with its old value.
-// `size` is that of the tile. Atomics on one counter take turns, so a wave whose lanes mostly agree adds for them
-// together.
+// Atomics on one counter take turns, so a full wave whose lanes mostly name the same bucket counts them together. A
+// work-item holds `held` entries, `most` at most, of a tile of `size`.
+INLINE bool wave_counts_together(uint held, uint most, uint size, uint first_bucket) {
 #if USE_PTX
-#define FOR_COUNTED(i, held, most, size, counters, bucket_of_i, first_bucket, unit, old, statements)       \
-    if ((held) == (most) && (WAVE + 1) * LANES * (most) <= (size) && lanes_mostly_agree(first_bucket)) {   \
-        UNROLL for (uint i = 0; i < (most); ++i) {                                                         \
-            const uint old = add_together(counters, bucket_of_i, unit);                                    \
-            statements;                                                                                    \
-        }                                                                                                  \
-    } else {                                                                                               \
-        FOR_HELD(i, held, most, const uint old = atomic_add((counters) + (bucket_of_i), unit); statements) \
-    }
+    return held == most && (WAVE + 1) * LANES * most <= size && lanes_mostly_agree(first_bucket);
 #else
-#define FOR_COUNTED(i, held, most, size, counters, bucket_of_i, first_bucket, unit, old, statements) \
-    FOR_HELD(i, held, most, const uint old = atomic_add((counters) + (bucket_of_i), unit); statements)
+    return false;
 #endif
+}
+
+// Adds `unit` to a bucket's counter, and returns the old value. Pass `together` as a constant, so that it costs
+// nothing.
+INLINE uint count_entry(local uint* counters, uint bucket, uint unit, bool together) {
+#if USE_PTX
+    if (together) {
+        return add_together(counters, bucket, unit);
+    }
+#endif
+    return atomic_add(counters + bucket, unit);
+}

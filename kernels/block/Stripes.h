@@ -33,9 +33,9 @@ INLINE uint sum_of_stripes(global const uint* counts, uint row, uint stripes, lo
 // place for each kind, and moves `next` past the whole group's.
 INLINE uint2 claim_places(uint lanes, uint2* next, local uint* spare) {
     uint before;
-    const uint all = group_sum(popcount(lanes & 0xFF) | popcount(lanes >> 8) << 16, &before, spare);
-    const uint2 first = *next + (uint2)(before & 0xFFFF, before >> 16);
-    *next += (uint2)(all & 0xFFFF, all >> 16);
+    const uint all = group_sum(JOIN_HALVES(popcount(lanes >> 8), popcount(lanes & 0xFF)), &before, spare);
+    const uint2 first = *next + (uint2)(LOW_HALF(before), HIGH_HALF(before));
+    *next += (uint2)(LOW_HALF(all), HIGH_HALF(all));
     return first;
 }
 

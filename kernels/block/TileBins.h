@@ -56,7 +56,7 @@ INLINE void clear_bins(uint size, local TileSpace* space) {
 // Counts the items of each bin, and turns the counts into starting positions. They are read twice, because the items
 // fill the registers. Returns the size of the largest bin if that is crowded, or else 0.
 INLINE uint count_bins(const Item* item, uint held, uint size, TileLine line, local TileSpace* space) {
-    MAY_GIVE_IF(size == 0, 0)
+    ON_GPU_RETURN_VALUE_IF(size == 0, 0)
     FOR_HELD(i, held, RUN, atomic_inc((local uint*)space->counters + bin_in_tile(line, item[i])))
     SYNC();
     local uint4* mine = space->counters + ITEM_ID * COUNTER_VECTORS;
@@ -115,7 +115,7 @@ INLINE bool mend(local Item* left, local Item* right) {
 // when no item is more than 8 places from home. Each further round moves strays by 8 places, where there are any.
 // Returns whether the tile ended in order. It is padded to whole runs.
 INLINE bool settle(uint size, local TileSpace* space) {
-    MAY_GIVE_IF(size == 0, true)
+    ON_GPU_RETURN_VALUE_IF(size == 0, true)
     const uint first = ITEM_ID * RUN;
     local Item* mine = space->shared.tile + SLOT(first);
     local Item* next = space->shared.tile + SLOT(first + RUN);

@@ -53,6 +53,16 @@ INLINE uint digit_of(TileDigit digit, Item item) {
     return ((uint)(item >> digit.low_shift) & digit.low_mask) | ((uint)(item >> digit.high_shift) & digit.high_mask);
 }
 
+#define DIGIT_OF(i) digit_of(digit, item[i] - base)
+
+// Gives each item its place among its wave's items of the same digit, two places to a word.
+INLINE void count_digits(const Item* item, uint held, TileDigit digit, Item base, local uint* row, bool together,
+                         uint* ranks) {
+    const uint side = MY_HALF;
+    FOR_HELD(i, held, RUN, const uint old = count_entry(row, DIGIT_OF(i), 1U << side, together);
+             ranks[i / 2] = i % 2 == 0 ? old >> side : WITH_LOW_HALF(old << (16 - side), LOW_HALF(ranks[i / 2])))
+}
+
 // Writes the items to the tile in the order of their digits. The counters are clear.
 INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* space) {
     TileDigit digit = space->digit;
@@ -60,10 +70,12 @@ INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* 
     local Counters* counters = (local Counters*)space->counters;
     local uint* row = (local uint*)MY_ROW(counters, PAIRS);
     const uint side = MY_HALF;
-#define DIGIT_OF(i) digit_of(digit, item[i] - base)
     uint ranks[RUN / 2] = {0};
-    FOR_COUNTED(i, held, RUN, size, row, DIGIT_OF(i), DIGIT_OF(0), 1U << side, old,
-                ranks[i / 2] = i % 2 == 0 ? old >> side : (ranks[i / 2] & 0xFFFF) | (old << (16 - side) & 0xFFFF0000))
+    if (wave_counts_together(held, RUN, size, DIGIT_OF(0))) {
+        count_digits(item, RUN, digit, base, row, true, ranks);
+    } else {
+        count_digits(item, held, digit, base, row, false, ranks);
+    }
     UNROLL for (uint i = 0; i < RUN / 2; ++i) {
         KEEP_WORD(ranks[i]);
     }
@@ -83,7 +95,7 @@ INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* 
     digit = space->digit;
     base = TILE_BASE(space);
     local const ushort* starts = (local const ushort*)row + side / 16;
-    FOR_HELD(i, held, RUN, const uint place = starts[2 * DIGIT_OF(i)] + (ranks[i / 2] >> i % 2 * 16 & 0xFFFF);
+    FOR_HELD(i, held, RUN, const uint place = starts[2 * DIGIT_OF(i)] + PACKED_AT(ranks, i);
              space->shared.tile[SLOT(place)] = item[i])
     SYNC();
 }

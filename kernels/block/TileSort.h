@@ -14,7 +14,7 @@ INLINE void open_tile(uint size, local TileSpace* space) {
 
 // Whether items that lie a few runs apart are out of order.
 INLINE bool has_strays(uint size, local TileSpace* space) {
-    MAY_GIVE_IF(size == 0, false)
+    ON_GPU_RETURN_VALUE_IF(size == 0, false)
     SYNC();
     const uint here = ITEM_ID * RUN;
     if (here + RUN < size && item_less(space->shared.tile[SLOT(here + RUN)], space->shared.tile[SLOT(here)])) {
@@ -25,7 +25,7 @@ INLINE bool has_strays(uint size, local TileSpace* space) {
 }
 
 INLINE bool is_in_order(uint size, local TileSpace* space) {
-    MAY_GIVE_IF(size == 0, true)
+    ON_GPU_RETURN_VALUE_IF(size == 0, true)
     local const Item* tile = space->shared.tile;
     const uint first = ITEM_ID * RUN;
     bool disordered = false;

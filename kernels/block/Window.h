@@ -1,7 +1,7 @@
 // Finds the value of a given rank without sorting. A window is a range of values that holds it. The values in the
 // window are counted into equal bins, the bin in which that rank falls becomes the window, and so on.
 #include "block/Share.h"
-#include "ranks/Records.h"
+#include "jobs/ranks/Records.h"
 
 #define BIN_BITS (ALONE ? ALONE_BIN_BITS : GROUP_BIN_BITS)
 #define BINS (1U << BIN_BITS)

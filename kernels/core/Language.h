@@ -13,6 +13,15 @@
 #define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 #define IS_POWER_OF_TWO(x) ((x) > 0 && ((x) & ((x)-1)) == 0)
 
+// Two 16-bit numbers in one word, or in each word of a vector.
+#define LOW_HALF(word) ((word)&0xFFFF)
+#define HIGH_HALF(word) ((word) >> 16)
+#define HALF_AT(word, shift) LOW_HALF((word) >> (shift))
+#define JOIN_HALVES(high, low) ((high) << 16 | (low))
+#define WITH_LOW_HALF(word, low) (((word)&0xFFFF0000) | (low))
+// Number i of an array that holds two numbers in each word.
+#define PACKED_AT(words, i) HALF_AT((words)[(i) / 2], (i) % 2 * 16)
+
 #define zeros_below(x) ((uint)popcount(~(x) & ((x)-1)))
 
 // Opens each kernel whose groups have one work-item. Without it PoCL 7.1 adds barriers to loops, and runs a part of the

@@ -1,16 +1,5 @@
 set(public_headers "${PROJECT_SOURCE_DIR}/src/include")
 
-if(WIN32)
-  add_layer(os USES clsort_flags Threads::Threads WITHOUT posix)
-else()
-  add_layer(os USES clsort_flags Threads::Threads ${CMAKE_DL_LIBS} WITHOUT windows)
-endif()
-# Compiled apart, the files that only the program needs stay out of the shared library.
-set_target_properties(clsort_os PROPERTIES UNITY_BUILD OFF)
-
-add_layer(base USES clsort_os)
-target_include_directories(clsort_base SYSTEM PUBLIC "${CLSORT_FMT_INCLUDE}")
-target_compile_definitions(clsort_base PUBLIC FMT_HEADER_ONLY)
 add_layer(model USES clsort_base READS kernels)
 # The second is for the networks and records that host and kernels share.
 target_include_directories(clsort_model PUBLIC "${public_headers}" "${PROJECT_SOURCE_DIR}")
@@ -27,8 +16,10 @@ add_layer(runtime USES clsort_model OpenCL::OpenCL)
 target_include_directories(clsort_runtime SYSTEM PUBLIC "${CLSORT_CLHPP_INCLUDE}")
 embed_files(clsort_runtime embedded_kernels "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 
-add_layer(ops USES clsort_runtime clsort_host)
-add_layer(trial USES clsort_ops)
+add_layer(ops USES clsort_runtime)
+add_layer(sorts USES clsort_ops)
+add_layer(jobs USES clsort_sorts clsort_host)
+add_layer(trial USES clsort_jobs)
 add_layer(engine USES clsort_trial)
 
 # The shared library and the program are made of the same objects.
@@ -41,9 +32,9 @@ add_library(clsort::clsort ALIAS clsort)
 target_link_libraries(clsort PRIVATE clsort_api PUBLIC OpenCL::OpenCL)
 target_include_directories(clsort PUBLIC
   "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-# The interface only grows, so the name that programs load never changes.
+# Raise SOVERSION whenever a structure of clsort.h changes.
 set_target_properties(clsort PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION 0
+  VERSION ${PROJECT_VERSION} SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(WIN32)
   # Under the program's name, the two would share an import library and a file of symbols.

@@ -1,10 +1,12 @@
-add_layer(verify USES clsort_trial)
+# Layers without a hot loop compile in half the time so.
+set(lightly_optimised $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
-add_layer(caller USES clsort_api)
-# It takes those objects in, so unlike the other layers it must wait for them.
-add_dependencies(clsort_caller clsort_api)
+add_layer(cli USES clsort_base)
+target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
+target_include_directories(clsort_cli PUBLIC "${PROJECT_SOURCE_DIR}/src/include")
+target_compile_definitions(clsort_cli PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
-add_layer(files USES clsort_model Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
+add_layer(files WITHOUT command USES clsort_base Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
   "${CLSORT_UTF8PROC_LIBRARY}" "${CLSORT_UCHARDET_LIBRARY}")
 if(CLSORT_UTF8PROC_LIBRARY MATCHES "libutf8proc\\.a$")
   target_compile_definitions(clsort_files PRIVATE UTF8PROC_STATIC)
@@ -14,21 +16,27 @@ target_compile_options(clsort_files PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inl
 target_include_directories(clsort_files SYSTEM PRIVATE
   "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_UCHARDET_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
 
-add_layer(measure USES clsort_verify clsort_caller)
-add_layer(selftest USES clsort_verify clsort_caller)
+# It sees the library through the public header alone.
+add_layer(files/command USES clsort_files clsort_cli)
 
-add_layer(classroom USES clsort_measure)
-target_include_directories(clsort_classroom SYSTEM PUBLIC "${CLSORT_JSON_INCLUDE}")
-embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/page" *.html *.css *.js)
-embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/starters" *.cl *.h)
+add_layer(devices USES clsort_cli clsort_files READS api/inspect.hpp)
+target_link_libraries(clsort_devices PUBLIC clsort_api)
+# It takes those objects in, so unlike the other layers it must wait for them.
+add_dependencies(clsort_devices clsort_api)
+target_include_directories(clsort_devices SYSTEM PUBLIC "${CLSORT_JSON_INCLUDE}")
 
-add_layer(cli USES clsort_classroom clsort_selftest clsort_files)
-target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
-# It has no hot loop, and would be the slowest layer to compile.
-target_compile_options(clsort_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+add_layer(bench USES clsort_devices)
+add_layer(selftest USES clsort_devices)
+add_layer(classroom USES clsort_devices)
+embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/traces/page" *.html *.css *.js)
+embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/exercises/starters" *.cl *.h)
+
+foreach(layer cli files_command bench selftest classroom)
+  target_compile_options(clsort_${layer} PRIVATE ${lightly_optimised})
+endforeach()
 
 add_executable(clsort_program main.cpp)
-target_link_libraries(clsort_program PRIVATE clsort_cli)
+target_link_libraries(clsort_program PRIVATE clsort_files_command clsort_bench clsort_selftest clsort_classroom)
 if(MINGW)
   target_link_options(clsort_program PRIVATE -static)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)

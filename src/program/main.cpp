@@ -1,4 +1,5 @@
-#include "cli/command.hpp"
+#include "bench/bench_command.hpp"
+#include "devices/shared_flags.hpp"
 
 int main(int argc, char** argv) {
     using namespace clsort;
@@ -9,5 +10,5 @@ int main(int argc, char** argv) {
     }
     commands.push_back(manual_command(commands));
     commands.push_back(completion_command(commands));
-    return run_program("clsort", commands, argc, argv);
+    return run_program("clsort", commands, argc, argv, describe_opencl_failure);
 }

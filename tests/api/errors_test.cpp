@@ -158,8 +158,7 @@ TEST_F(Errors, TheCInterfaceChecksEachField) {
     EXPECT_EQ(cause([](auto& request) { request.size = 0; }), "the request's size is 0");
     EXPECT_EQ(cause([](auto& request) { request.key_type = 0; }),
               "the key_type 0 is none of CLSORT_I32 to CLSORT_BF16");
-    EXPECT_EQ(cause([](auto& request) { request.operation = 9; }),
-              "the operation 9 is none of CLSORT_SORT to CLSORT_GATHER");
+    EXPECT_EQ(cause([](auto& request) { request.operation = 9; }), "the operation 9 is none that clsort.h names");
     EXPECT_EQ(cause([](auto& request) { request.operation = CLSORT_ARGSORT; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.values = request.keys; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.segment_count = 2; }), "the offset_size is 0");
@@ -173,17 +172,14 @@ TEST_F(Errors, TheCInterfaceChecksEachField) {
     EXPECT_EQ(std::async(std::launch::async, [] { return std::string{clsort_last_error()}; }).get(), "");
 }
 
-TEST_F(Errors, ALargerRequestIsTakenUnlessItUsesWhatIsNew) {
+TEST_F(Errors, ARequestFromOtherHeadersIsRefused) {
     Ints keys{2, 1};
-    struct {
-        clsort_request known;
-        std::uint64_t added;
-    } later{clsort::Job{keys}.request(), 1};
-    later.known.size = sizeof later;
-    EXPECT_EQ(clsort_sort_host(sorter_.get(), &later.known), CLSORT_BAD_ARGUMENT);
-    later.added = 0;
-    EXPECT_EQ(clsort_sort_host(sorter_.get(), &later.known), CLSORT_OK);
-    EXPECT_EQ(keys, (Ints{1, 2}));
+    for (const std::size_t size : {sizeof(clsort_request) - 8, sizeof(clsort_request) + 8}) {
+        clsort_request request = clsort::Job{keys}.request();
+        request.size = static_cast<std::uint32_t>(size);
+        EXPECT_EQ(clsort_sort_host(sorter_.get(), &request), CLSORT_BAD_ARGUMENT);
+        EXPECT_EQ(keys, (Ints{2, 1}));
+    }
 }
 
 }  // namespace

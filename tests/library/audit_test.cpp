@@ -3,9 +3,9 @@
 #include <random>
 
 #include "base/parallel.hpp"
-#include "ops/operation.hpp"
+#include "devices/check.hpp"
+#include "jobs/job.hpp"
 #include "support/rig.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -64,13 +64,16 @@ void expect_sharp(const Request& request, const HostData& input, int tries, bool
 TEST(Audit, PassesTheRightResultAndNoOther) {
     for (const KeyType type : key_types) {
         for (const char* keys : {"any-bits", "few-unique"}) {
-            for (const Payload payload : {Payload::none, Payload::values, Payload::indices, Payload::top}) {
-                const unsigned value_bytes = payload == Payload::none ? 0 : (type.is_float() ? 8 : 4);
-                Request request{type, 3000, type.bytes != 4, payload, value_bytes};
-                request.top = payload == Payload::top ? 300 : 0;
+            for (const auto& [job, words] : {std::pair<std::uint32_t, unsigned>{CLSORT_SORT, 0},
+                                             {CLSORT_SORT, 1},
+                                             {CLSORT_ARGSORT, 1},
+                                             {CLSORT_TOP, 1}}) {
+                const unsigned value_bytes = words * (type.is_float() ? 8 : 4);
+                Request request{type, 3000, type.bytes != 4, job, value_bytes};
+                request.results = job == CLSORT_TOP ? 300 : 0;
                 HostData input = generate(request, distribution(keys), 1);
                 expect_sharp(request, input, 30);
-                if (payload == Payload::top) {
+                if (job == CLSORT_TOP) {
                     expect_sharp(request, input, 30, false);
                     continue;
                 }
@@ -96,12 +99,12 @@ TEST(Audit, SeesDisorderAtEverySeam) {
 }
 
 TEST(Audit, SeesAKeyThatLeftItsSegment) {
-    const Request request{u32, 4, false, Payload::none, 0, {2}};
+    const Request request{u32, 4, false, CLSORT_SORT, 0, {2}};
     EXPECT_FALSE(passes(request, {array_of({1, 3, 2, 4}, 4)}, {array_of({1, 2, 3, 4}, 4)}));
 }
 
 TEST(Audit, TakesValuesInAnyOrder) {
-    const Request request{u32, 3, false, Payload::values, 4};
+    const Request request{u32, 3, false, CLSORT_SORT, 4};
     const HostData input{array_of({2, 1, 2}, 4), array_of({9, 8, 7}, 4)};
     EXPECT_TRUE(passes(request, input, {array_of({1, 2, 2}, 4), array_of({8, 9, 7}, 4)}));
     EXPECT_FALSE(passes(request, input, {array_of({1, 2, 2}, 4), array_of({9, 8, 7}, 4)}));

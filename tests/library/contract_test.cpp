@@ -4,12 +4,12 @@
 #include <numeric>
 #include <random>
 
-#include "classroom/proof.hpp"
-#include "ops/operation.hpp"
+#include "classroom/networks/proof.hpp"
+#include "devices/check.hpp"
+#include "jobs/job.hpp"
 #include "os/system.hpp"
 #include "selftest/probe.hpp"
 #include "support/rig.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -32,7 +32,7 @@ protected:
 
     Bits argsort(KeyType type, const Bits& keys, bool descending = false) {
         const HostData input{array_of(keys, type.bytes), array_of(Bits(keys.size(), 99999), 4)};
-        const HostData result = rig_.sort({type, keys.size(), descending, Payload::indices, 4}, method(), input);
+        const HostData result = rig_.sort({type, keys.size(), descending, CLSORT_ARGSORT, 4}, method(), input);
         EXPECT_EQ(elements_of(result.keys), keys) << "an argsort leaves the keys as they are";
         return elements_of(result.values);
     }
@@ -173,7 +173,7 @@ TEST_P(NetworkContract, EveryInputOfZerosAndOnesUpTo8KeysThroughTheDriver) {
 }
 
 TEST_P(NetworkContract, RefusesValues) {
-    const Request pairs{i32, 10, false, Payload::values, 4};
+    const Request pairs{i32, 10, false, CLSORT_SORT, 4};
     EXPECT_TRUE(contains(error_from([&] { rig_.sorts(pairs, method()); }), "sorts keys alone"));
 }
 
@@ -190,7 +190,7 @@ TEST_P(StableContract, PaddingNeverTiesWithKeys) {
 }
 
 TEST_P(StableContract, ValuesSurviveTies) {
-    const Request request{i32, 450000, false, Payload::values, 4};
+    const Request request{i32, 450000, false, CLSORT_SORT, 4};
     HostData input = allocate_operands(request);
     for (std::uint64_t i = 0; i < request.count; ++i) {
         input.keys.set(i, i % 500);
@@ -201,8 +201,8 @@ TEST_P(StableContract, ValuesSurviveTies) {
 
 TEST_P(StableContract, EveryCountUpTo70) {
     for (std::uint64_t count = 0; count <= 70; ++count) {
-        EXPECT_TRUE(rig_.sorts({i32, count, true, Payload::values, 4}, method(), "few-unique"));
-        EXPECT_TRUE(rig_.sorts({i32, count, false, Payload::indices, 4}, method()));
+        EXPECT_TRUE(rig_.sorts({i32, count, true, CLSORT_SORT, 4}, method(), "few-unique"));
+        EXPECT_TRUE(rig_.sorts({i32, count, false, CLSORT_ARGSORT, 4}, method()));
     }
 }
 

@@ -1,8 +1,8 @@
 // The sorts of the calling thread.
 #include <algorithm>
 
-#include "host/loops.hpp"
-#include "host/one_lane.hpp"
+#include "host/vectors/loops.hpp"
+#include "host/vectors/one_lane.hpp"
 #include "selftest/walk.hpp"
 #include "support/rig.hpp"
 
@@ -64,7 +64,7 @@ TEST(HostSort, TheLeastAndGreatestWordsInLongRuns) {
 
 // Positions leave a ticket too few bits for such keys.
 TEST(HostSort, KeysThatDifferOnlyInTheirLastBitsKeepTheirValues) {
-    const Request request{u64, 5000, true, Payload::values, 4};
+    const Request request{u64, 5000, true, CLSORT_SORT, 4};
     HostData input = generate(request, distribution("uniform"), 1);
     for (std::uint64_t i = 0; i < request.count; ++i) {
         input.keys.set(i, input.keys[i] & 0xC000000000000107);
@@ -74,10 +74,10 @@ TEST(HostSort, KeysThatDifferOnlyInTheirLastBitsKeepTheirValues) {
 
 TEST(HostSort, EveryJobEqualsTheReference) {
     Rig rig;
-    std::vector<Path> paths = paths_for(rig.engine().facts());
-    paths.push_back(random_path(1, 1000));
+    std::vector<Section> paths = sections_for(rig.engine().facts());
+    paths.push_back(random_section(1, 1000));
     std::size_t sorts = 0;
-    for (Path& path : paths) {
+    for (Section& path : paths) {
         std::erase_if(path.probes, [](const Probe& probe) {
             return probe.request.count > 100000 || (probe.request.suits_networks() && probe.request.count % 8 != 1);
         });

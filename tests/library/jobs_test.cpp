@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "ops/operation.hpp"
+#include "devices/check.hpp"
+#include "jobs/job.hpp"
 #include "selftest/walk.hpp"
 #include "support/rig.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -43,7 +43,7 @@ INSTANTIATE_TEST_SUITE_P(All, Jobs, testing::Values(Algorithm::radix, Algorithm:
 // The self-test takes these paths with the device's own kernels only.
 TEST_P(Jobs, ThePathsOfTheSelfTest) {
     bool reached = false;
-    for (Path& path : paths_for(rig_.engine().facts())) {
+    for (Section& path : sections_for(rig_.engine().facts())) {
         reached = path.name != "bitonic" && (reached || path.name == "a count on the device");
         for (Probe& probe : path.probes) {
             probe.method = method("max_fan=32");
@@ -58,8 +58,8 @@ TEST_P(Jobs, ThePathsOfTheSelfTest) {
 
 TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
     for (Request request :
-         {Request{i32, 90000}, Request{i32, 90000, false, Payload::values, 16},
-          Request{i32, 90000, false, Payload::top, 4, {}, 9}, Request{i32, 90000, false, Payload::none, 0, {30}}}) {
+         {Request{i32, 90000}, Request{i32, 90000, false, CLSORT_SORT, 16},
+          Request{i32, 90000, false, CLSORT_TOP, 4, {}, 9}, Request{i32, 90000, false, CLSORT_SORT, 0, {30}}}) {
         request.live_bytes = 4;
         HostData input = generate(request, distribution("uniform"), 1);
         input.live_count.set(0, request.is_segmented() ? 31 : 90001);
@@ -69,8 +69,8 @@ TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
 
 TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
     for (Request request :
-         {Request{i32, 5000, false, Payload::values, 16},
-          Request{.type = i32, .count = 5000, .payload = Payload::indices, .value_bytes = 4, .local_indices = true}}) {
+         {Request{i32, 5000, false, CLSORT_SORT, 16},
+          Request{.type = i32, .count = 5000, .job = CLSORT_ARGSORT, .value_bytes = 4, .local_indices = true}}) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {0, 3000, 2000, 5000});
         expect_unchanged(request, input, "offsets in device memory fall");
@@ -80,10 +80,10 @@ TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
 TEST_P(Jobs, EachSegmentHasItsOwnTop) {
     Request request{.type = i32,
                     .count = 9,
-                    .payload = Payload::top,
+                    .job = CLSORT_TOP,
                     .value_bytes = 4,
                     .segments = {0, 3, 4},
-                    .top = 2,
+                    .results = 2,
                     .local_indices = true};
     HostData input = input_of(request, {0, 7, 3, 3, 9, 5, 2, 8, 0});
     set_offsets(request, input, {1, 4, 5, 8});
@@ -97,14 +97,14 @@ TEST_P(Jobs, EachSegmentHasItsOwnTop) {
 TEST_P(Jobs, TopThroughEveryLevelOfLeaders) {
     for (const Distribution& each : distributions) {
         for (const std::uint64_t top : {3U, 128U}) {
-            EXPECT_TRUE(rig_.sorts({i32, 200003, top == 3, Payload::top, 4, {}, top},
+            EXPECT_TRUE(rig_.sorts({i32, 200003, top == 3, CLSORT_TOP, 4, {}, top},
                                    method("pick_stream=1,pick_room=256"), each.name));
         }
     }
 }
 
 TEST_P(Jobs, QuantilesRoundAsOnAHost) {
-    const Request request{.type = i32, .count = 101, .payload = Payload::ranks, .top = 6, .quantiles = true};
+    const Request request{.type = i32, .count = 101, .job = CLSORT_RANKS, .results = 6, .quantiles = true};
     Bits keys(101);
     std::ranges::generate(keys, [next = 101]() mutable { return --next; });
     HostData input = input_of(request, keys);
@@ -113,7 +113,7 @@ TEST_P(Jobs, QuantilesRoundAsOnAHost) {
     for (const double quantile : {-0.0, 1e-300, 0.29, 0.5, 0.95, 1.0}) {
         quantiles.push_back(std::bit_cast<std::uint64_t>(quantile));
     }
-    input.ranks = array_of(quantiles, 8);
+    input.queries = array_of(quantiles, 8);
     for (const char* tuning : {"", "search_from=0,search_most=6"}) {
         EXPECT_EQ(elements_of(rig_.sort(request, method(tuning), input).out_keys), (Bits{0, 0, 28, 50, 95, 100}));
     }
@@ -122,23 +122,23 @@ TEST_P(Jobs, QuantilesRoundAsOnAHost) {
 
 // No sample finds the first and the last key, so the search must leave its window.
 TEST_P(Jobs, TheEndsAreFoundInEveryDistribution) {
-    const Request request{i32, 150001, false, Payload::ranks, 0, {}, 4};
+    const Request request{i32, 150001, false, CLSORT_RANKS, 0, {}, 4};
     for (const Distribution& each : distributions) {
         HostData input = generate(request, each, 1);
-        input.ranks = array_of({0, 1, 75000, 150000}, 8);
+        input.queries = array_of({0, 1, 75000, 150000}, 8);
         EXPECT_TRUE(rig_.sorts(request, method(), input)) << each.name;
     }
 }
 
 TEST_P(Jobs, ARankOutOfRangeIsReported) {
     for (const std::uint64_t count : {100U, 100000U}) {
-        Request request{i32, count, false, Payload::ranks, 0, {}, 1};
+        Request request{i32, count, false, CLSORT_RANKS, 0, {}, 1};
         HostData input = generate(request, distribution("uniform"), 1);
-        input.ranks.set(0, count);
+        input.queries.set(0, count);
         expect_unchanged(request, input, "a rank or a quantile is out of range");
         request.quantiles = true;
         for (const double quantile : {-0.1, 1.0001, std::nan("")}) {
-            input.ranks.set(0, std::bit_cast<std::uint64_t>(quantile));
+            input.queries.set(0, std::bit_cast<std::uint64_t>(quantile));
             expect_unchanged(request, input, "a rank or a quantile is out of range");
         }
     }
@@ -146,20 +146,20 @@ TEST_P(Jobs, ARankOutOfRangeIsReported) {
 
 TEST_P(Jobs, GroupsThatLackRoomAreCountedAndReported) {
     const Bits keys{4, 4, 5, 7, 7, 7, 9};
-    const Request roomy{i32, 7, false, Payload::groups, 4, {}, 5};
+    const Request roomy{i32, 7, false, CLSORT_GROUPS, 4, {}, 5};
     const HostData all = rig_.sort(roomy, method(), input_of(roomy, keys));
     EXPECT_EQ(elements_of(all.out_keys), (Bits{4, 5, 7, 9, unwritten}));
     EXPECT_EQ(elements_of(all.values), (Bits{0, 2, 3, 6, 7, 7}));
     EXPECT_EQ(fault(), "");
-    const Request tight{i32, 7, false, Payload::groups, 4, {}, 2};
+    const Request tight{i32, 7, false, CLSORT_GROUPS, 4, {}, 2};
     const HostData some = rig_.sort(tight, method(), input_of(tight, keys));
     EXPECT_EQ(elements_of(some.values), (Bits{0, 2, 3}));
-    EXPECT_EQ(some.group_count[0], 4);
+    EXPECT_EQ(some.total[0], 4);
     EXPECT_TRUE(contains(fault(), "more groups than"));
 }
 
 TEST_P(Jobs, AGatherSkipsABadIndexAndReportsIt) {
-    const Request request{.type = i32, .count = 4, .payload = Payload::gather, .value_bytes = 4, .sources = 3};
+    const Request request{.type = i32, .count = 4, .job = CLSORT_GATHER, .value_bytes = 4, .sources = 3};
     EXPECT_EQ(elements_of(rig_.sort(request, method(), input_of(request, {2, 3, 0xFFFFFFFF, 0})).out_values),
               (Bits{2, unwritten, unwritten, 0}));
     EXPECT_TRUE(contains(fault(), "index of a gather"));
@@ -183,27 +183,26 @@ TEST(JobsInPieces, EachIsRightBeyondTheCapOrRefusedByName) {
     constexpr std::uint64_t count = 600000;
     for (const Request& request :
          {Request{.type = i32, .count = count, .apart = true},
-          Request{.type = i32, .count = count, .payload = Payload::values, .value_bytes = 16, .apart = true},
+          Request{.type = i32, .count = count, .job = CLSORT_SORT, .value_bytes = 16, .apart = true},
           Request{.type = f32,
           .count = count,
-          .payload = Payload::indices,
+          .job = CLSORT_ARGSORT,
           .value_bytes = 4,
           .apart = true,
           .floats = FloatOrder::numpy},
           Request{.type = i32,
           .count = count,
-          .payload = Payload::indices,
+          .job = CLSORT_ARGSORT,
           .value_bytes = 4,
           .segments = {200000},
           .local_indices = true},
-          Request{i32, count, false, Payload::top, 4, {200000}, 5},
-          Request{i32, count, false, Payload::ranks, 0, {}, 3},
-          Request{i32, count, false, Payload::groups, 4, {}, count},
-          Request{.type = u32, .count = count, .payload = Payload::gather, .value_bytes = 3, .sources = 99}}) {
+          Request{i32, count, false, CLSORT_TOP, 4, {200000}, 5}, Request{i32, count, false, CLSORT_RANKS, 0, {}, 3},
+          Request{i32, count, false, CLSORT_GROUPS, 4, {}, count},
+          Request{.type = u32, .count = count, .job = CLSORT_GATHER, .value_bytes = 3, .sources = 99}}) {
         EXPECT_TRUE(rig.sorts_host(request, capped, generate(request, distribution("any-bits"), 1)));
     }
     const Request several{
-        .type = i32, .count = count, .payload = Payload::indices, .value_bytes = 4, .more = {{{CLSORT_I32}}}};
+        .type = i32, .count = count, .job = CLSORT_ARGSORT, .value_bytes = 4, .more = {{{CLSORT_I32}}}};
     HostData data = generate(several, distribution("uniform"), 1);
     EXPECT_TRUE(
         contains(error_from([&] { call_sort_host(rig.sorter(), capped, several, pointers_to(data)); }, Fault::failure),
@@ -215,7 +214,7 @@ TEST(JobsOnCopies, WhatIsNotWrittenStaysAsItWas) {
     const bool cpu = Rig{}.engine().facts().kind == DeviceKind::cpu;
     Rig rig{[](DeviceFacts& facts) { facts.kind = DeviceKind::discrete_gpu; }};
     for (Request request :
-         {Request{i32, 900, false, Payload::indices, 4}, Request{i32, 900, false, Payload::top, 4, {0, 2, 4}, 50}}) {
+         {Request{i32, 900, false, CLSORT_ARGSORT, 4}, Request{i32, 900, false, CLSORT_TOP, 4, {0, 2, 4}, 50}}) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {100, 120, 700});
         EXPECT_TRUE(rig.sorts_host(request, {cpu ? Algorithm::radix_cpu : Algorithm::automatic}, input));

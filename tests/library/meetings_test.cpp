@@ -15,7 +15,7 @@ namespace {
 class Meetings : public testing::Test {
 protected:
     [[nodiscard]] bool are_usual() {
-        return meeting_groups(Route{Algorithm::radix}.apply(pose_problem(rig_.engine().facts(), {}))) > 0;
+        return meeting_groups(Path{Algorithm::radix}.apply(pose_problem(rig_.engine().facts(), {}))) > 0;
     }
 
     [[nodiscard]] Method method(const std::string& tuning = "patience=100000", unsigned group = 64) {
@@ -38,7 +38,7 @@ protected:
     static unsigned sort_often(clsort_sorter& sorter, const Method& method, std::uint64_t count) {
         unsigned wrong = 0;
         for (std::uint64_t seed = 1; seed <= 40; ++seed) {
-            const Probe probe{{u32, count / (seed % 3 * 20 + 1), false, Payload::values, 4},
+            const Probe probe{{u32, count / (seed % 3 * 20 + 1), false, CLSORT_SORT, 4},
                               method,
                               &distributions[seed % distributions.size()],
                               seed};
@@ -61,9 +61,9 @@ TEST_F(Meetings, PairsAreSortedStablyWhicheverIsAbandoned) {
     std::uint64_t seed = 0;
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "few-unique", "experts", "equal"}) {
-            for (const Payload payload : {Payload::values, Payload::indices}) {
+            for (const std::uint32_t job : {CLSORT_SORT, CLSORT_ARGSORT}) {
                 ++seed;
-                Request request{f32, many() - seed, seed % 3 == 0, payload, 4};
+                Request request{f32, many() - seed, seed % 3 == 0, job, 4};
                 request.apart = seed / 2 % 2 == 0;
                 request.live_bytes = seed % 5 == 0 ? 4 : 0;
                 expect_one_launch({.request = request,
@@ -88,8 +88,8 @@ TEST_F(Meetings, AFewKeysArePlacedByCounting) {
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "two-values"}) {
             const std::uint64_t count = are_usual() ? 20011 : 499;
-            expect_one_launch({{i32, count, true, Payload::values, 4}, method(fate, 256), &distribution(keys)});
-            expect_one_launch({{i32, count, false, Payload::indices, 4}, method(fate, 256), &distribution(keys)});
+            expect_one_launch({{i32, count, true, CLSORT_SORT, 4}, method(fate, 256), &distribution(keys)});
+            expect_one_launch({{i32, count, false, CLSORT_ARGSORT, 4}, method(fate, 256), &distribution(keys)});
         }
     }
 }
@@ -98,9 +98,8 @@ TEST_F(Meetings, TopKAndGroups) {
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "few-unique", "sorted", "reversed"}) {
             const std::uint64_t top = are_usual() ? 1000 : 20;
-            expect_one_launch({{f32, many(), true, Payload::top, 4, {}, top}, method(fate), &distribution(keys)});
-            expect_one_launch(
-                {{u32, many(), false, Payload::groups, 4, {}, many()}, method(fate), &distribution(keys)});
+            expect_one_launch({{f32, many(), true, CLSORT_TOP, 4, {}, top}, method(fate), &distribution(keys)});
+            expect_one_launch({{u32, many(), false, CLSORT_GROUPS, 4, {}, many()}, method(fate), &distribution(keys)});
         }
     }
 }

@@ -1,11 +1,11 @@
 // Plans for devices that are described, not present.
-#include "ops/classic/plan.hpp"
+#include "sorts/classic/plan.hpp"
 
 #include <random>
 
-#include "engine/route.hpp"
-#include "ops/operation.hpp"
-#include "ops/segments/plan.hpp"
+#include "engine/path.hpp"
+#include "jobs/job.hpp"
+#include "sorts/segments/plan.hpp"
 #include "support/rig.hpp"
 
 namespace clsort::test {
@@ -26,21 +26,20 @@ DeviceFacts device(DeviceKind kind, unsigned max_group, std::uint64_t local_kib,
 std::vector<Request> requests(std::uint64_t count) {
     return {{u32, count},
             {f64, count},
-            {u32, count, false, Payload::values, 4},
-            {u32, count, false, Payload::values, 8},
-            {i64, count, false, Payload::values, 8}};
+            {u32, count, false, CLSORT_SORT, 4},
+            {u32, count, false, CLSORT_SORT, 8},
+            {i64, count, false, CLSORT_SORT, 8}};
 }
 
 Scratch scratch_of(const DeviceFacts& facts, const Request& request) {
     const Problem problem = pose_problem(facts, request);
-    return scratch_for(Route{resolve(Algorithm::automatic, problem)}.apply(problem));
+    return scratch_for(Path{resolve(Algorithm::automatic, problem)}.apply(problem));
 }
 
 TEST(Plan, AutoDependsOnDeviceAndSize) {
     const DeviceFacts gpu = device(DeviceKind::discrete_gpu, 256, 32);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, Payload::indices, 4})),
-              Algorithm::radix);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, CLSORT_ARGSORT, 4})), Algorithm::radix);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 1 << 20})), Algorithm::radix);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})),
               Algorithm::radix_cpu);
@@ -90,14 +89,14 @@ TEST(Plan, AmdKeepsRoomForASecondGroup) {
 TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
     const auto names = [](Algorithm wanted, const DeviceFacts& facts, const Request& request) {
         std::string all;
-        for (const Route& route : routes_for(wanted, pose_problem(facts, request))) {
-            all += route.name() + "; ";
+        for (const Path& path : paths_for(wanted, pose_problem(facts, request))) {
+            all += path.name() + "; ";
         }
         return all;
     };
     const DeviceFacts hopper = device(DeviceKind::discrete_gpu, 1024, 48, 9);
     const Request keys{u32, 1 << 20};
-    const Request pairs{u32, 1 << 20, false, Payload::values, 4};
+    const Request pairs{u32, 1 << 20, false, CLSORT_SORT, 4};
     EXPECT_EQ(names(Algorithm::automatic, hopper, keys),
               "radix; radix (compact); radix (portable); radix (small); radix-cpu (portable); bitonic-fused; ");
     EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::cpu, 4096, 512), pairs),
@@ -130,10 +129,10 @@ TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (const std::uint64_t count : {7000U, 65600U, 3000000U, 9000000U, 70000000U, 1U << 30}) {
             std::vector<Request> all = requests(count);
-            all.push_back({u32, count, false, Payload::indices, 4});
-            all.push_back({u32, count, false, Payload::top, 4, {}, 1000});
-            all.push_back({u32, count, false, Payload::values, 4, {0, count / 20, 4}});
-            all.push_back(Request{u64, count, false, Payload::none, 0, {7000}}.shortened(count));
+            all.push_back({u32, count, false, CLSORT_ARGSORT, 4});
+            all.push_back({u32, count, false, CLSORT_TOP, 4, {}, 1000});
+            all.push_back({u32, count, false, CLSORT_SORT, 4, {0, count / 20, 4}});
+            all.push_back(Request{u64, count, false, CLSORT_SORT, 0, {7000}}.shortened(count));
             for (const Request& request : all) {
                 Scratch most;
                 for (const Request& sized : reserve_sizes(request)) {
@@ -154,7 +153,7 @@ TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
 TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
     const DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
     const auto plan = [&](std::uint64_t count, Segments segments) {
-        return plan_segments(pose_problem(facts, {u32, count, false, Payload::none, 0, segments}));
+        return plan_segments(pose_problem(facts, {u32, count, false, CLSORT_SORT, 0, segments}));
     };
     EXPECT_EQ(plan(1 << 26, {32}).tiers.size(), 0);
     EXPECT_EQ(plan(1 << 26, {32}).scratch.total(), 0);
@@ -171,7 +170,7 @@ TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     const RadixPlan plan = plan_radix(pose_problem(facts, keys));
     EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
     EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
-    EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, Payload::values, 4})).survey.groups, 0);
+    EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, CLSORT_SORT, 4})).survey.groups, 0);
     EXPECT_EQ(plan_radix(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
     facts.max_buffer_bytes = operand_bytes(keys);
     EXPECT_EQ(plan_radix(pose_problem(facts, keys)).survey.groups, 0);
@@ -222,8 +221,8 @@ TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
 
 TEST(Plan, BadTuningIsNamed) {
     EXPECT_EQ(radix_tuning(pose_problem({}, {}, {}, "split_items=12,max_fan=64")).max_fan, 64);
-    EXPECT_TRUE(contains(error_from([] { tuning_for({}, "speed=11"); }), "unknown tuning setting 'speed'"));
-    EXPECT_TRUE(contains(error_from([] { tuning_for({}, "split_items=0"); }), "from 1 to"));
+    EXPECT_TRUE(contains(error_from([] { check_settings("speed=11"); }), "unknown tuning setting 'speed'"));
+    EXPECT_TRUE(contains(error_from([] { check_settings("split_items=0"); }), "from 1 to"));
 }
 
 }  // namespace

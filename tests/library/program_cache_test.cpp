@@ -1,4 +1,4 @@
-#include "runtime/program_cache.hpp"
+#include "runtime/builds/program_cache.hpp"
 
 #include <fstream>
 

@@ -1,4 +1,6 @@
 // Sorts small enough for a simulator, that reach every kernel. tests/oclgrind.sh enables them.
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/text.hpp"
@@ -61,7 +63,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     const std::string levels = "pieces_limit=0,max_fan=4,line_fill=50,tree_fill=40";
     const Method cut{Algorithm::radix_cpu, {}, "single_limit=0,width=8"};
     for (const char* keys : {"uniform", "zipf", "reversed"}) {
-        for (const Request& request : {Request{i32, 1500}, Request{i32, 1500, false, Payload::indices, 4}}) {
+        for (const Request& request : {Request{i32, 1500}, Request{i32, 1500, false, CLSORT_ARGSORT, 4}}) {
             sort(request, radix(levels + ",finish_loops=1"), keys);
             sort(request, cut, keys);
         }
@@ -70,62 +72,64 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     sort({i32, 1500}, radix(levels + ",survey_from=32,survey_slack=500"));
     sort({i32, 1500}, radix("pieces_limit=0,line_fill=200,wide=1"));
     sort({u8, 1500, true}, radix("tally_from=2"), "zipf");
-    sort({u64, 1500, false, Payload::values, 4}, radix(levels + ",samplers=8,split_stash=1"), "splats");
-    for (const Request& request : {Request{u32, 1500}, Request{u32, 1500, false, Payload::indices, 4}}) {
+    sort({u64, 1500, false, CLSORT_SORT, 4}, radix(levels + ",samplers=8,split_stash=1"), "splats");
+    for (const Request& request : {Request{u32, 1500}, Request{u32, 1500, false, CLSORT_ARGSORT, 4}}) {
         sort(request, radix(levels + ",survey_from=32"), "two-values");
     }
     sort({i32, 8200}, {Algorithm::radix_cpu}, "low-entropy");
     sort({i32, 4400}, {Algorithm::radix_cpu, {}, "quick=2"});
     sort({f32, 4400}, {Algorithm::radix_cpu, {}, "quick=2,quick_alone=0"}, "zipf");
-    sort({i32, 1400, false, Payload::indices, 4, {700}}, {Algorithm::radix_cpu, {}, "long_from=1"});
+    sort({i32, 1400, false, CLSORT_ARGSORT, 4, {700}}, {Algorithm::radix_cpu, {}, "long_from=1"});
 
     for (const Method& method : {radix("short_limit=64"), Method{Algorithm::radix_cpu, {}, "bucket_kib=1"}}) {
-        sort({u64, 1100, true, Payload::values, 8}, method, "low-entropy");
-        sort({i32, 1000, false, Payload::none, 0, {5}}, method);
-        sort({i32, 2500, false, Payload::indices, 4, {0, 0, 4}}, method, "zipf", 2000);
+        sort({u64, 1100, true, CLSORT_SORT, 8}, method, "low-entropy");
+        sort({i32, 1000, false, CLSORT_SORT, 0, {5}}, method);
+        sort({i32, 2500, false, CLSORT_ARGSORT, 4, {0, 0, 4}}, method, "zipf", 2000);
     }
     for (Method method : {radix(""), Method{Algorithm::radix_cpu}}) {
         method.tuning = "pick_stream=1,pick_room=32,search_from=0";
-        sort({i32, 3000, false, Payload::top, 4, {}, 3}, method, "few-unique");
-        sort({i32, 5000, false, Payload::ranks, 0, {}, 1}, method);
-        sort({i32, 1100, false, Payload::groups, 4, {}, 1100}, method, "two-values");
+        sort({i32, 3000, false, CLSORT_TOP, 4, {}, 3}, method, "few-unique");
+        sort({i32, 5000, false, CLSORT_RANKS, 0, {}, 1}, method);
+        sort({i32, 1100, false, CLSORT_GROUPS, 4, {}, 1100}, method, "two-values");
         sort({.type = f32,
               .count = 600,
-              .payload = Payload::values,
+              .job = CLSORT_SORT,
               .value_bytes = 12,
               .live_bytes = 4,
               .floats = FloatOrder::numpy},
              method);
         sort({.type = u8,
               .count = 300,
-              .payload = Payload::indices,
+              .job = CLSORT_ARGSORT,
               .value_bytes = 4,
               .segments = {10},
               .local_indices = true,
               .more = {{{CLSORT_F16}}}},
              method);
         method.tuning = "pick_most=0,select_from=0";
-        sort({i32, 1500, false, Payload::top, 4, {}, 3}, method, "few-unique");
-        sort({i32, 800, false, Payload::top, 4, {}, 100}, method, "few-unique");
-        sort({i32, 300, false, Payload::ranks, 0, {}, 2}, method);
+        sort({i32, 1500, false, CLSORT_TOP, 4, {}, 3}, method, "few-unique");
+        sort({i32, 800, false, CLSORT_TOP, 4, {}, 100}, method, "few-unique");
+        sort({i32, 300, false, CLSORT_RANKS, 0, {}, 2}, method);
     }
     // The simulator runs one group at a time, so only a lone group keeps its meetings.
     for (const std::string groups : {"most_groups=1", "most_groups=3", "most_groups=1,doomed=2"}) {
         const std::string once = groups + ",meetings=2,patience=3,resident_from=2,resident_items=4,resident_bits=5,";
-        sort({u16, 120, false, Payload::indices, 4}, radix(once + "few_most=0"));
-        sort({i32, 200, true, Payload::values, 4}, radix(once + "few_from=2", 256), "zipf");
-        sort({i32, 300, false, Payload::groups, 4, {}, 300}, radix(once + "few_most=0"), "few-unique");
+        sort({u16, 120, false, CLSORT_ARGSORT, 4}, radix(once + "few_most=0"));
+        sort({i32, 200, true, CLSORT_SORT, 4}, radix(once + "few_from=2", 256), "zipf");
+        sort({i32, 300, false, CLSORT_GROUPS, 4, {}, 300}, radix(once + "few_most=0"), "few-unique");
     }
-    sort({i32, 900, false, Payload::top, 4, {}, 3}, radix("meetings=2,patience=3,most_groups=2,top_once_from=2"));
-    sort({i32, 17000, false, Payload::none, 0, {8500}}, radix(""));
-    EXPECT_EQ(launched_, sorting_kernels());
+    sort({i32, 900, false, CLSORT_TOP, 4, {}, 3}, radix("meetings=2,patience=3,most_groups=2,top_once_from=2"));
+    sort({i32, 17000, false, CLSORT_SORT, 0, {8500}}, radix(""));
+    KernelNames missed;
+    std::ranges::set_symmetric_difference(launched_, sorting_kernels(), std::inserter(missed, missed.end()));
+    EXPECT_EQ(missed, KernelNames{});
 }
 
 TEST_F(Simulated, DISABLED_GroupsAsLargeAsTheDeviceAllows) {
     const Method method{Algorithm::radix, {}, "pieces_limit=0"};
     sort({i32, 6500}, method, "zipf");
-    sort({f64, 2500, true, Payload::values, 8}, method);
-    sort({u16, 600, false, Payload::indices, 4, {100}}, method);
+    sort({f64, 2500, true, CLSORT_SORT, 8}, method);
+    sort({u16, 600, false, CLSORT_ARGSORT, 4, {100}}, method);
     sort({i64, 2500}, {Algorithm::bitonic_fused});
 }
 

@@ -46,7 +46,7 @@ TEST(Threads, NestedTasksEachRunOnceAndTheFirstErrorComesBack) {
         parallel_tasks(
             5, [&](unsigned outer) { parallel_tasks(3, [&](unsigned inner) { sum += 1U << (3 * outer + inner); }); });
         ASSERT_EQ(sum, 0x7FFF);
-        const auto fail = [](unsigned task) { throw Error{Fault::usage, "task {}", task}; };
+        const auto fail = [](unsigned task) { throw Failure{Fault::usage, "task {}", task}; };
         ASSERT_EQ(error_from([&] { parallel_tasks(4, fail); }), "task 0");
     }
 }

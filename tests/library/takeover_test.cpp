@@ -32,7 +32,7 @@ std::unique_ptr<clsort_sorter> sorter_with(const TakeoverTerms& terms, DeviceSlo
 
 /// Sorts, checks the result, and returns "PATH: REASON".
 std::string sort_once(clsort_sorter& sorter) {
-    const Request request{i32, 140000, true, Payload::values, 4};
+    const Request request{i32, 140000, true, CLSORT_SORT, 4};
     HostData data = generate(request, distribution("zipf"), 1);
     const Audit audit{request, pointers_to(data), Witness::reference};
     call_sort_host(sorter, request, pointers_to(data));

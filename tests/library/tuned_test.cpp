@@ -1,12 +1,12 @@
 // The rarely taken parts of the two radix sorts, reached by changing their tuning.
 #include <random>
 
-#include "ops/operation.hpp"
-#include "ops/radix/plan.hpp"
-#include "ops/tally/plan.hpp"
+#include "devices/check.hpp"
+#include "jobs/job.hpp"
 #include "selftest/probe.hpp"
+#include "sorts/radix/plan.hpp"
+#include "sorts/tally/plan.hpp"
 #include "support/rig.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -20,8 +20,8 @@ void expect_every_distribution(Rig& rig, const Request& request, const Method& m
 /// Keys alone, with values, and argsort.
 void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Method& method, unsigned value_bytes = 4) {
     expect_every_distribution(rig, {type, count}, method);
-    expect_every_distribution(rig, {type, count + 1, true, Payload::values, value_bytes}, method);
-    expect_every_distribution(rig, {type, count + 2, false, Payload::indices, value_bytes}, method);
+    expect_every_distribution(rig, {type, count + 1, true, CLSORT_SORT, value_bytes}, method);
+    expect_every_distribution(rig, {type, count + 2, false, CLSORT_ARGSORT, value_bytes}, method);
 }
 
 RadixPlan plan(Rig& rig, const Request& request, const Method& method) {
@@ -70,10 +70,10 @@ TEST(Radix, LongKeysAndValues) {
 TEST(Radix, LongKeysThatTieInTheirHighBits) {
     Rig rig;
     std::mt19937_64 random{1};
-    for (const Payload payload : {Payload::values, Payload::indices}) {
+    for (const std::uint32_t job : {CLSORT_SORT, CLSORT_ARGSORT}) {
         for (const std::uint64_t clusters : {2U, 40U, 900U}) {
             for (const std::uint64_t spread : {1U, 2U, 4096U, 1U << 20}) {
-                const Request request{u64, 1000, spread == 2, payload, 8};
+                const Request request{u64, 1000, spread == 2, job, 8};
                 HostData input = generate(request, distribution("uniform"), 1);
                 for (std::uint64_t i = 0; i < request.count; ++i) {
                     input.keys.set(i, random() % clusters * 0x9E3779B97F4A7C15 + random() % spread);
@@ -89,8 +89,8 @@ TEST(Radix, FewValuesAreSettledByTheirCounts) {
     Rig rig;
     std::mt19937 random{1};
     const Method method{Algorithm::radix, 64, "line_fill=20,tree_fill=15,survey_from=32"};
-    for (const Payload payload : {Payload::none, Payload::values, Payload::indices}) {
-        const Request request{i32, 70000, false, payload, payload == Payload::none ? 0U : 4U};
+    const Request alone{i32, 70000};
+    for (const Request& request : {alone, alone.as_pairs(4), alone.as_argsort(4)}) {
         EXPECT_EQ(plan(rig, request, method).levels.size(), 2);
         for (const std::uint32_t values : {1U, 2U, 30U, 250U, 1000U, 30000U}) {
             for (const std::uint32_t stray : {0U, 1U << 20, 0U - (1U << 20)}) {
@@ -139,7 +139,7 @@ TEST(Radix, SizesAroundEachTileAndPath) {
     for (const std::uint64_t edge : {512U, 1024U, 2048U, 3072U, 4096U, 8192U}) {
         for (std::uint64_t count = edge - 17; count <= edge + 17; ++count) {
             EXPECT_TRUE(rig.sorts({i32, count}, method));
-            EXPECT_TRUE(rig.sorts({i32, count, false, Payload::values, 4}, method, "zipf"));
+            EXPECT_TRUE(rig.sorts({i32, count, false, CLSORT_SORT, 4}, method, "zipf"));
         }
     }
 }
@@ -152,7 +152,7 @@ TEST(Radix, DeviceWith256ItemGroupsAnd32KiB) {
     const Method method{Algorithm::radix, {}, "portable"};
     for (const char* keys : {"uniform", "zipf", "clustered"}) {
         EXPECT_TRUE(rig.sorts({f32, 2000003}, method, keys));
-        EXPECT_TRUE(rig.sorts({f32, 500003, true, Payload::values, 4}, method, keys));
+        EXPECT_TRUE(rig.sorts({f32, 500003, true, CLSORT_SORT, 4}, method, keys));
     }
 }
 
@@ -195,7 +195,7 @@ TEST(Tuned, AutoOnLargeInputs) {
     Rig rig;
     for (const Distribution& each : distributions) {
         for (const Request& request :
-             {Request{f32, 4500001}, Request{i32, 3500001, true, Payload::values, 4}, Request{f64, 3500002, true}}) {
+             {Request{f32, 4500001}, Request{i32, 3500001, true, CLSORT_SORT, 4}, Request{f64, 3500002, true}}) {
             const HostData input = generate(request, each, 1);
             EXPECT_EQ(Checker(request, input, 0).find_fault(rig.sort(request, {}, input)), std::nullopt) << each.name;
         }
@@ -220,8 +220,8 @@ TEST(Tuned, SortsHostMemory) {
         Rig rig{[shared](DeviceFacts& facts) { facts.kind = shared ? facts.kind : DeviceKind::discrete_gpu; }};
         const Algorithm algorithm =
             Rig{}.engine().facts().kind == DeviceKind::cpu ? Algorithm::radix_cpu : Algorithm::automatic;
-        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, Payload::indices, 4},
-                                       Request{i32, 9000001, true, Payload::values, 4}}) {
+        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, CLSORT_ARGSORT, 4},
+                                       Request{i32, 9000001, true, CLSORT_SORT, 4}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
             HostData data = clone(input);
             call_sort_host(rig.sorter(), {algorithm}, request, pointers_to(data));
@@ -279,7 +279,7 @@ TEST(CpuRadix, BucketsLargerThanTheWarmSpace) {
     Rig rig{[](DeviceFacts& facts) { facts.compute_units = 64; }};
     for (const char* keys : {"low-entropy", "zipf", "clustered"}) {
         EXPECT_TRUE(rig.sorts({i32, 1100000}, by_bins, keys));
-        EXPECT_TRUE(rig.sorts({i32, 1100000, false, Payload::indices, 4}, by_bins, keys));
+        EXPECT_TRUE(rig.sorts({i32, 1100000, false, CLSORT_ARGSORT, 4}, by_bins, keys));
         EXPECT_TRUE(rig.sorts({u64, 1100000}, by_bins, keys));
     }
 }

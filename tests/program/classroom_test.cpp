@@ -3,8 +3,8 @@
 #include <numeric>
 #include <random>
 
-#include "classroom/trace.hpp"
-#include "classroom/workbench.hpp"
+#include "classroom/traces/trace.hpp"
+#include "devices/workbench.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

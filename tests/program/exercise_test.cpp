@@ -1,7 +1,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "classroom/exercises.hpp"
+#include "classroom/exercises/exercises.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

@@ -1,4 +1,4 @@
-#include "classroom/lab.hpp"
+#include "classroom/labs/lab.hpp"
 
 #include <nlohmann/json.hpp>
 #include <numbers>

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "classroom/own_network.hpp"
-#include "classroom/trace.hpp"
+#include "classroom/networks/own_network.hpp"
+#include "classroom/traces/trace.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

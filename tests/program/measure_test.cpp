@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "measure/plot.hpp"
-#include "measure/sweep.hpp"
+#include "bench/sweep.hpp"
+#include "devices/measure/plot.hpp"
 #include "support/rig.hpp"
 
 namespace clsort::test {

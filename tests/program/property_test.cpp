@@ -15,7 +15,7 @@ using Selftest = Program;
 /// Of 1000 seeds, runs those that are wanted. A CPU driver takes seconds to build each kind of sort.
 void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
     const std::uint64_t first = parse_unsigned(os::environment("CLSORT_TEST_SEED")).value_or(1);
-    Path path = random_path(first, 1000);
+    Section path = random_section(first, 1000);
     std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe); });
     const Verdict verdict = walk(path, rig.sorter());
     EXPECT_EQ(verdict.failures, 0) << verdict.first_failure << "\nTo replay: clsort selftest --random 1 --seed "
@@ -33,7 +33,7 @@ bool is_of_ints(const Probe& probe) {
 /// The other kinds, as far as a CPU's driver can build them in good time.
 bool is_of_another_kind(const Probe& probe, bool on_cpu) {
     const Request& request = probe.request;
-    const bool whole = request.payload == Payload::none && !request.is_segmented() && request.is_plain();
+    const bool whole = request.is_keys_alone() && !request.is_segmented() && request.is_plain();
     return !is_of_ints(probe) &&
            (!on_cpu || whole || (probe.method.algorithm == Algorithm::radix && request.is_plain()) ||
             (request.type == f64 && request.value_bytes == 8));
@@ -52,15 +52,14 @@ TEST(Property, RandomSortsOfManyKindsEqualTheStableSort) {
 
 TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
     std::set<std::string> seen;
-    for (const Probe& probe : random_path(1, 1000).probes) {
+    for (const Probe& probe : random_section(1, 1000).probes) {
         if (!is_of_ints(probe) && !is_of_another_kind(probe, true)) {
             continue;
         }
         const Request& request = probe.request;
         seen.insert(
             {std::string{request.type.name}, std::string{probe.distribution->name},
-             std::string{info(probe.method.algorithm).name},
-             fmt::format("payload {}", static_cast<int>(request.payload)),
+             std::string{info(probe.method.algorithm).name}, fmt::format("job {}", static_cast<int>(request.job)),
              fmt::format("values {}", request.value_bytes), fmt::format("apart {}", request.apart),
              fmt::format("live {}", request.live_bytes > 0), fmt::format("local {}", request.local_indices),
              fmt::format("margins {}", probe.margins), fmt::format("numpy {}", request.floats == FloatOrder::numpy),
@@ -70,7 +69,9 @@ TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
              fmt::format("capped {}", probe.method.memory_limit != uncapped),
              fmt::format("empty {}", request.count == 0), fmt::format("large {}", request.count > 1 << 20)});
     }
-    EXPECT_EQ(seen.size(), key_types.size() + distributions.size() + algorithms.size() - 3 + 7 + 6 + 3 + 12 * 2);
+    EXPECT_EQ(seen.size(),
+              key_types.size() + distributions.size() + algorithms.size() - 3 + jobs().size() + 6 + 3 + 12 * 2)
+        << fmt::format("{}", fmt::join(seen, ", "));
 }
 
 TEST_F(Selftest, ReportsTheDriverAndEachPath) {
@@ -128,15 +129,16 @@ TEST_P(BrokenKernel, IsNoticed) {
 
 INSTANTIATE_TEST_SUITE_P(
     Selftest, BrokenKernel,
-    testing::Values(
-        Sabotage{"OneWritePastTheEnd", "classic/ClassicKeys.cl", "if (i < count) {", "if (i <= count) {",
-                 "bitonic-scalar", "it wrote after the keys"},
-        Sabotage{"PaddingThatSortsTooEarly", "fused/BitonicFused.cl", "flip) : KEY_MAX;", "flip) : KEY_MAX - 1;",
-                 "bitonic-fused", "first difference"},
-        Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U", "odd-even-half", "nan"},
-        Sabotage{"HalfOfABlockUnread", "top/Leaders.cl", "min(two.x, two.y)", "two.x", "top-k", "first difference"},
-        Sabotage{"ATrendTakenOnTrust", "vector/Trends.h", "broken |= (uint)(found.s0 | found.s1);", "", "out of place",
-                 "first difference", true}),
+    testing::Values(Sabotage{"OneWritePastTheEnd", "sorts/classic/ClassicKeys.cl", "if (i < count) {",
+                             "if (i <= count) {", "bitonic-scalar", "it wrote after the keys"},
+                    Sabotage{"PaddingThatSortsTooEarly", "sorts/fused/BitonicFused.cl", "flip) : KEY_MAX;",
+                             "flip) : KEY_MAX - 1;", "bitonic-fused", "first difference"},
+                    Sabotage{"NegativeNaNsFirst", "core/Keys.h", "(((Key)1 << MANTISSA_BITS) - 1)", "0U",
+                             "odd-even-half", "nan"},
+                    Sabotage{"HalfOfABlockUnread", "jobs/top/Leaders.cl", "min(two.x, two.y)", "two.x", "top-k",
+                             "first difference"},
+                    Sabotage{"ATrendTakenOnTrust", "vector/Trends.h", "broken |= (uint)(found.s0 | found.s1);", "",
+                             "out of place", "first difference", true}),
     [](const auto& about) { return about.param.name; });
 
 }  // namespace

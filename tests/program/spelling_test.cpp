@@ -126,7 +126,7 @@ TEST(Spellings, GiveTheRightOrderOrAStop) {
             EXPECT_EQ(sort_text(text, {.delimited = true, .columns = {"key"}, .footer_lines = 0}, {descending}).order,
                       expected)
                 << text;
-        } catch (const Error& error) {
+        } catch (const Failure& error) {
             ASSERT_TRUE(contains(error.what(), " says which")) << text;
             ++stops;
         }

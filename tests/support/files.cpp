@@ -9,9 +9,7 @@
 #include "files/arrays/array.hpp"
 #include "files/io/encoding.hpp"
 #include "files/rows/text_sort.hpp"
-#include "ops/operation.hpp"
 #include "support/plain_order.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -28,7 +26,7 @@ bool is_accepted(Work work) {
     try {
         work();
         return true;
-    } catch (const Error& error) {
+    } catch (const Failure& error) {
         require(error.fault() == Fault::usage, error.what());
         return false;
     }
@@ -82,7 +80,7 @@ void check_npy(std::string bytes) {
     const ArrayLayout layout = read_npy_header(bytes);
     const auto data = std::as_writable_bytes(std::span{bytes}).subspan(npy_header_size(bytes));
     check_npy_data(layout, data.size());
-    ReferenceSorter sorter;
+    PlainSorter sorter;
     const Array sorted = sort_array({layout, data}, resolve_axis(layout, 0), {}, sorter);
     require(sorted.data.size() == data.size() && read_npy_header(npy_header(sorted.layout)).shape == layout.shape,
             "an array keeps its shape");
@@ -90,21 +88,9 @@ void check_npy(std::string bytes) {
 
 }  // namespace
 
-void ReferenceSorter::sort(const Request& request, const HostPointers& data) {
-    HostData input = allocate_operands(request);
-    const auto read = [](const Use& use, HostArray& to, const std::byte* from) {
-        std::copy_n(from, use.read ? use.bytes() : 0, to.data());
-    };
-    for_operands(read, operands_of(request), input, data);
-    const auto write = [](const Use& use, const HostArray& from, std::byte* to) {
-        std::copy_n(from.data(), use.written && to != nullptr ? use.bytes() : 0, to);
-    };
-    for_operands(write, operands_of(request), reference_sort(request, input), data);
-}
-
 SortedText sort_text(std::string_view text, const TableOptions& options, SortOptions wanted, std::uint64_t memory) {
     Progress progress;
-    ReferenceSorter sorter;
+    PlainSorter sorter;
     const Text source{{}, {}, text};
     const Allowance allowed{memory, std::filesystem::temp_directory_path()};
     TextSort keyed{source, options, wanted, allowed, progress};

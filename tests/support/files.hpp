@@ -9,11 +9,6 @@
 
 namespace clsort::test {
 
-class ReferenceSorter final : public KeySorter {
-public:
-    void sort(const Request& request, const HostPointers& data) override;
-};
-
 struct SortedText {
     std::string text;
     std::vector<std::uint64_t> order;

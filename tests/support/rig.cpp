@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "devices/check.hpp"
 #include "os/system.hpp"
 #include "runtime/devices.hpp"
 #include "selftest/guarded_sort.hpp"
-#include "verify/check.hpp"
 
 namespace clsort::test {
 namespace {
@@ -35,7 +35,7 @@ testing::AssertionResult judge(const Request& request, const Method& method, con
         return testing::AssertionFailure() << fmt::format(
                    "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, top {}: {}", info(method.algorithm).name,
                    method.tuning, request.count, request.type.name, request.descending ? "descending" : "ascending",
-                   request.value_bytes, request.segment_count(), request.top, *fault);
+                   request.value_bytes, request.segment_count(), request.results, *fault);
     }
     return testing::AssertionSuccess();
 }
@@ -70,7 +70,7 @@ void set_offsets(Request& request, HostData& input, const Bits& offsets, unsigne
 std::string error_from(const std::function<void()>& work, Fault fault) {
     try {
         work();
-    } catch (const Error& error) {
+    } catch (const Failure& error) {
         EXPECT_EQ(error.fault(), fault) << error.what();
         return error.what();
     }
@@ -89,7 +89,7 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
     : device_{test_device()},
       context_{device_},
       sorter_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), ""} {
-    sorter_.engine().on_detour = [](const PreparedSort& sort) { ADD_FAILURE() << sort.detour; };
+    sorter_.engine().on_fallback = [](const PreparedSort& sort) { ADD_FAILURE() << sort.fallback_reason; };
 }
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {

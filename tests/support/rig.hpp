@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "caller/calls.hpp"
+#include "devices/calls.hpp"
 #include "trial/generate.hpp"
 
 namespace clsort::test {
@@ -21,7 +21,7 @@ const Distribution& distribution(std::string_view name);
 /// Gives the request and its input offsets of this width.
 void set_offsets(Request& request, HostData& input, const Bits& offsets, unsigned bytes = 4);
 
-/// The message of the Error that `work` throws, which must be of this fault.
+/// The message of the Failure that `work` throws, which must be of this fault.
 std::string error_from(const std::function<void()>& work, Fault fault = Fault::usage);
 
 /// For EXPECT_TRUE, with both texts in the failure.
@@ -46,7 +46,7 @@ public:
     testing::AssertionResult sorts_host(const Request& request, const Method& method, const HostData& input);
 
     /// Without this, a sort that is right only because a faster path was given up fails the test.
-    void expect_detours() { sorter_.engine().on_detour = {}; }
+    void expect_detours() { sorter_.engine().on_fallback = {}; }
 
     Engine& engine() { return sorter_.engine(); }
     clsort_sorter& sorter() { return sorter_; }

@@ -13,7 +13,7 @@
 
 // NOLINTNEXTLINE(modernize-concat-nested-namespaces): C++17 cannot nest an inline namespace.
 namespace clsort {
-inline namespace v1 {
+inline namespace api {
 
 /// The one exception that the library throws.
 class Error : public std::runtime_error {
@@ -169,7 +169,7 @@ private:
     }
 };
 
-}  // namespace v1
+}  // namespace api
 }  // namespace clsort
 
 #endif

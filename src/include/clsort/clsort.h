@@ -92,7 +92,8 @@ enum {
 enum {
     /* The most device memory that the sorter may allocate, in bytes; 0, the default, for no cap. */
     CLSORT_OPTION_DEVICE_MEMORY = 1,
-    /* If not 0, clsort_sort_host() checks that its result is in order, and that nothing was lost or doubled. */
+    /* If not 0, clsort_sort_host() checks that its result is in order, and that nothing was lost or doubled.
+     * It keeps a copy of the input to put back, unless the value is CLSORT_CHECK_WITHOUT_COPY. */
     CLSORT_OPTION_CHECK_RESULTS = 2,
     /* The work-group size of the classic kernels, and a limit on that of the others. 0, the default, lets clsort
      * choose, and CLSORT_DRIVERS_CHOICE launches the classic kernels without one. */
@@ -104,8 +105,9 @@ enum {
     CLSORT_OPTION_TUNING = 5
 };
 #define CLSORT_DRIVERS_CHOICE UINT64_MAX
+#define CLSORT_CHECK_WITHOUT_COPY UINT64_MAX
 
-/* Where a sorter works. Start from all zeros, and set `size`. Later releases only add fields at the end. */
+/* Where a sorter works. Start from all zeros, and set `size`. */
 typedef struct clsort_setup {
     uint32_t size;      /* sizeof(clsort_setup) */
     uint32_t profiling; /* If not 0, a queue that the sorter makes records the times of its events. */
@@ -120,7 +122,7 @@ typedef struct clsort_setup {
     const char* kernel_folder; /* As for the flag --kernel-dir. */
 } clsort_setup;
 
-/* A device. Later releases only add fields at the end, so read none that lies beyond `size`. */
+/* A device. */
 typedef struct clsort_device {
     uint32_t size;
     uint32_t platform_index; /* As texts, these two choose it in a setup. */
@@ -148,7 +150,7 @@ typedef struct clsort_keys {
     uint32_t descending;
 } clsort_keys;
 
-/* Start from all zeros, and set `size`. Later releases only add fields at the end, whose zero changes nothing. */
+/* Start from all zeros, and set `size`. Later releases may add fields, whose zero changes nothing. */
 typedef struct clsort_request {
     uint32_t size; /* sizeof(clsort_request) */
     uint32_t operation;

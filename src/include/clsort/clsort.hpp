@@ -15,7 +15,7 @@
 
 // NOLINTNEXTLINE(modernize-concat-nested-namespaces): C++17 cannot nest an inline namespace.
 namespace clsort {
-inline namespace v1 {
+inline namespace api {
 
 /// The end of a sort. Copies share one OpenCL event.
 class Event {
@@ -118,9 +118,11 @@ public:
         detail::check(clsort_set_option(live(), CLSORT_OPTION_DEVICE_MEMORY, bytes));
     }
 
-    /// Has sort() check each result, and throw with CLSORT_WRONG_RESULT.
-    void check_results(bool wanted = true) {
-        detail::check(clsort_set_option(live(), CLSORT_OPTION_CHECK_RESULTS, wanted ? 1 : 0));
+    /// Has sort() check each result, and throw with CLSORT_WRONG_RESULT. Putting the input back then takes a copy of
+    /// it.
+    void check_results(bool wanted = true, bool put_back = true) {
+        const std::uint64_t check = put_back ? 1 : CLSORT_CHECK_WITHOUT_COPY;
+        detail::check(clsort_set_option(live(), CLSORT_OPTION_CHECK_RESULTS, wanted ? check : 0));
     }
 
     /// After this, enqueue() allocates and compiles nothing for this job, or for the same with fewer keys.
@@ -198,7 +200,7 @@ std::vector<Index> argsort(const Keys& keys, const Options& options = {}) {
     return order;
 }
 
-}  // namespace v1
+}  // namespace api
 }  // namespace clsort
 
 #endif

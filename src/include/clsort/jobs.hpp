@@ -10,8 +10,7 @@
 
 // NOLINTNEXTLINE(modernize-concat-nested-namespaces): C++17 cannot nest an inline namespace.
 namespace clsort {
-// These types have grown since v1. Under a new name, code that was built with either can share one program.
-inline namespace v2 {
+inline namespace api {
 
 struct Options {
     bool descending = false;
@@ -263,7 +262,7 @@ Job gather(const Indices& order, const Values& values, Gathered&& gathered) {
     return build.job;
 }
 
-}  // namespace v2
+}  // namespace api
 }  // namespace clsort
 
 #endif

@@ -7,14 +7,14 @@
 #include "api/small_jobs.hpp"
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
+#include "base/error_hints.hpp"
 #include "base/text.hpp"
 #include "engine/reserve.hpp"
 #include "host/kept_scratch.hpp"
-#include "ops/operation.hpp"
+#include "jobs/job.hpp"
 #include "os/path.hpp"
-#include "runtime/checked_event.hpp"
 #include "runtime/devices.hpp"
-#include "runtime/hardship.hpp"
+#include "runtime/events/checked_event.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {
@@ -37,10 +37,10 @@ void keep(std::array<char, size>& place, std::string_view text) {
     place[text.copy(place.data(), size - 1)] = '\0';
 }
 
-void note_path(std::string_view path, std::string_view detour = "") {
+void note_path(std::string_view path, std::string_view fallback_reason = "") {
     last_was_small = false;
     keep(last_path, path);
-    keep(last_detour, detour);
+    keep(last_detour, fallback_reason);
 }
 
 clsort_status fail(clsort_status status, std::string_view cause) {
@@ -65,7 +65,7 @@ clsort_status guarded(Work work) noexcept {
             return CLSORT_OK;
         } catch (const cl::Error& error) {
             const bool memory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY;
-            const std::string causes = hardships() + fork_hint();
+            const std::string causes = error_hints() + fork_hint();
             return fail(memory ? CLSORT_OUT_OF_MEMORY : CLSORT_DEVICE_FAILURE,
                         describe(error) + (causes.empty() ? "" : ".") + causes);
         }
@@ -73,7 +73,7 @@ clsort_status guarded(Work work) noexcept {
         return fail(error.status(), error.what());
     } catch (const TooLittleMemory& error) {
         return fail(CLSORT_OUT_OF_MEMORY, error.what());
-    } catch (const Error& error) {
+    } catch (const Failure& error) {
         return fail(status_of(error.fault()), error.what());
     } catch (const std::bad_alloc&) {
         return fail(CLSORT_OUT_OF_MEMORY, "out of host memory");
@@ -166,7 +166,10 @@ void change_options(clsort_sorter* sorter, Change change) {
 void set_number(Settings& settings, std::uint32_t option, std::uint64_t value) {
     switch (option) {
         case CLSORT_OPTION_DEVICE_MEMORY: settings.method.memory_limit = value > 0 ? value : uncapped; break;
-        case CLSORT_OPTION_CHECK_RESULTS: settings.check_results = value != 0; break;
+        case CLSORT_OPTION_CHECK_RESULTS:
+            settings.check_results = value != 0;
+            settings.puts_back = value != CLSORT_CHECK_WITHOUT_COPY;
+            break;
         case CLSORT_OPTION_LOCAL_SIZE:
             require_argument(value <= 1 << 20 || value == CLSORT_DRIVERS_CHOICE, "no device has a local size of {}",
                              value);
@@ -182,7 +185,7 @@ void set_text(Settings& settings, std::uint32_t option, const char* text) {
     switch (option) {
         case CLSORT_OPTION_ALGORITHM: settings.method.algorithm = find_named(algorithms, text, "algorithm").id; break;
         case CLSORT_OPTION_TUNING:
-            tuning_for({}, text);
+            check_settings(text);
             settings.method.tuning = text;
             break;
         default: throw Rejection{CLSORT_BAD_ARGUMENT, "there is no option {} that takes a text", option};
@@ -287,7 +290,7 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
         const auto sort =
             self.engine().enqueue(call.request, self.controls.settings().method, device_arrays(call, context),
                                   read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
-        note_path(sort->path, sort->detour);
+        note_path(sort->path, sort->fallback_reason);
         if (done != nullptr) {
             *done = std::exchange(event(), nullptr);
         }
@@ -326,7 +329,7 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
             throw;
         }
         note_path(path.name, path.reason);
-        if (const auto check = find_job(known.job_number())->check_outcome) {
+        if (const auto check = find_job(known.job)->check_outcome) {
             check(known, data);
         }
     });

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/host_sorter.hpp"
+#include "engine/pieces/host_sorter.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {

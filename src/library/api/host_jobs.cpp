@@ -13,9 +13,11 @@ namespace {
 /// For CLSORT_OPTION_CHECK_RESULTS. After a wrong result it puts the input back.
 class ResultCheck {
 public:
-    ResultCheck(bool wanted, Witness witness, const Request& request, const HostPointers& data) {
-        if (wanted) {
+    ResultCheck(const Settings& settings, Witness witness, const Request& request, const HostPointers& data) {
+        if (settings.check_results && settings.puts_back) {
             backup_.take(request, data, data);
+        }
+        if (settings.check_results) {
             audit_.emplace(request, data, witness);
         }
     }
@@ -61,7 +63,7 @@ public:
 private:
     // These two return the time of the job itself, without any check.
     double on_host(Algorithm algorithm, const std::string& reason = "") {
-        const ResultCheck check{settings_.check_results, Witness::reference, request_, data_};
+        const ResultCheck check{settings_, Witness::reference, request_, data_};
         const double seconds = seconds_for([&] { sort_without_device(algorithm, request_, data_); });
         path_ = {std::string{info(algorithm).name}, reason};
         if (const auto fault = check.find_fault()) {
@@ -71,7 +73,7 @@ private:
     }
 
     double on_device(OpenDevice& device, std::unique_lock<std::mutex> turn) {
-        const ResultCheck check{settings_.check_results, Witness::host_sort, request_, data_};
+        const ResultCheck check{settings_, Witness::host_sort, request_, data_};
         std::shared_ptr<const PreparedSort> sort;
         const double seconds = seconds_for([&] {
             sort = device.host.sort(request_, settings_.method, data_);
@@ -82,9 +84,10 @@ private:
             path_ = {"host", "the job does not fit the device's memory"};
             return seconds;
         }
-        path_ = {sort->path, sort->detour};
+        path_ = {sort->path, sort->fallback_reason};
         if (const auto fault = check.find_fault()) {
-            device.engine.pathfinder().give_up(*sort, fmt::format("in a sort of {} keys, {}", request_.count, *fault));
+            device.engine.path_chooser().give_up(*sort,
+                                                 fmt::format("in a sort of {} keys, {}", request_.count, *fault));
             const DeviceFacts& facts = device.engine.facts();
             throw Rejection{CLSORT_WRONG_RESULT,
                             "{} gave a wrong result on {} with its driver, {} {}: {}",

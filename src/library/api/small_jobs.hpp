@@ -13,26 +13,18 @@ namespace clsort {
 
 /// Whether no GPU could be worth the copies.
 constexpr bool is_small(const Request& request) {
-    return request.count <=
-           (request.payload == Payload::none && request.floats == FloatOrder::total ? 1U << 17 : 1U << 16);
+    return request.count <= (request.is_keys_alone() && request.floats == FloatOrder::total ? 1U << 17 : 1U << 16);
 }
 
 /// Does the commonest small job, a plain sort. For a few keys, reading the request in full would take longer.
 /// Returns false for any other request, right or wrong.
 inline bool sort_at_once(const clsort_request* request) {
-    constexpr std::size_t first_size = offsetof(clsort_request, flags);
-    if (request == nullptr || (request->size != sizeof *request && request->size != first_size)) {
+    if (request == nullptr || request->size != sizeof *request) {
         return false;
     }
     std::uint64_t others = request->operation | request->descending >> 1 | request->keys.offset;
-    const auto add = [&](std::size_t begin, std::size_t end) {
-        for (std::size_t at = begin; at < end; at += sizeof others) {
-            others |= load_element(reinterpret_cast<const std::byte*>(request) + at, sizeof others, 0);
-        }
-    };
-    add(offsetof(clsort_request, values), first_size);
-    if (request->size != first_size) {
-        add(first_size, sizeof *request);
+    for (std::size_t at = offsetof(clsort_request, values); at < sizeof *request; at += sizeof others) {
+        others |= load_element(reinterpret_cast<const std::byte*>(request) + at, sizeof others, 0);
     }
     return others == 0 && request->count < 2 * sort_grain && request->key_type - 1 < key_types.size() &&
            request->keys.host != nullptr &&

@@ -13,6 +13,7 @@ namespace clsort {
 struct Settings {
     Method method;
     bool check_results = false;
+    bool puts_back = true;  ///< The input, after a wrong result.
 };
 
 /// A sorter's options, which any thread may read or change.

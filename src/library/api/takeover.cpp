@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "ops/operation.hpp"
+#include "jobs/job.hpp"
 #include "os/signals.hpp"
 #include "os/system.hpp"
 
@@ -34,7 +34,7 @@ std::string failure_of(Work work) {
 }  // namespace
 
 Takeover::Record& Takeover::record_of(const Request& request) {
-    return records_[Kind{request.payload, request.type.name, request.value_bytes, request.is_segmented(), request.apart,
+    return records_[Kind{request.job, request.type.name, request.value_bytes, request.is_segmented(), request.apart,
                          std::bit_width(request.count)}];
 }
 
@@ -109,7 +109,7 @@ void Takeover::prepare(const Request& request) {
         hold_exit_from_any_thread();
         const DeviceFacts& facts = slot_->open().engine.facts();
         if (terms_.gpus_only && (facts.kind == DeviceKind::cpu || facts.emulated)) {
-            throw Error{Fault::no_device, "the best device is {}", facts.name};
+            throw Failure{Fault::no_device, "the best device is {}", facts.name};
         }
     });
     const std::string failure = !no_gpu.empty() ? "" : failure_of([&] {

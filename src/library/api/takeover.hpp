@@ -53,7 +53,7 @@ private:
         std::string failure;
     };
     /// The job, the sizes of its key and value, whether it has segments or a second array, and its count's bits.
-    using Kind = std::tuple<Payload, std::string_view, unsigned, bool, bool, int>;
+    using Kind = std::tuple<std::uint32_t, std::string_view, unsigned, bool, bool, int>;
 
     Record& record_of(const Request& request);
     void start_preparing(const Request& request);

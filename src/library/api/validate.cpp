@@ -5,7 +5,7 @@
 #include <cstring>
 #include <span>
 
-#include "ops/operation.hpp"
+#include "jobs/job.hpp"
 
 namespace clsort {
 namespace {
@@ -13,25 +13,13 @@ namespace {
 /// Keeps every size in bytes far from overflow.
 constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
 
-/// The sizes of these structures in the first release that had each.
-constexpr std::uint32_t first_request_size = offsetof(clsort_request, top_keys) + sizeof(clsort_array);
-
-constexpr std::uint32_t first_setup_size = offsetof(clsort_setup, kernel_folder) + sizeof(const char*);
-
-/// A structure from an earlier release is shorter, and the fields that it lacks are zero.
 template <class Record>
-Record widen(const Record* given, std::uint32_t first_size, const char* what) {
+const Record& checked(const Record* given, const char* what) {
     require_argument(given != nullptr, "the {} is null", what);
-    require_argument(given->size >= first_size && given->size <= 4096,
-                     "the {0}'s size is {1}; set it to sizeof(clsort_{0}), which is {2}", what, given->size,
-                     sizeof *given);
-    const std::span bytes{reinterpret_cast<const std::byte*>(given), given->size};
-    const std::size_t known = std::min(bytes.size(), sizeof *given);
-    require_argument(std::ranges::all_of(bytes.subspan(known), [](std::byte each) { return each == std::byte{}; }),
-                     "the {} sets fields that only a later clsort than {} has", what, clsort_version());
-    Record whole{};
-    std::memcpy(&whole, given, known);
-    return whole;
+    require_argument(given->size == sizeof *given,
+                     "the {0}'s size is {1}; set it to sizeof(clsort_{0}), which is {2} in the headers of clsort {3}",
+                     what, given->size, sizeof *given, clsort_version());
+    return *given;
 }
 
 Segments read_segments(const clsort_request& given) {
@@ -60,8 +48,6 @@ std::uint8_t read_key_type(std::uint32_t number, std::uint32_t descending) {
 }
 
 void read_more_keys(const clsort_request& given, Call& call) {
-    require_argument(given.more_key_count == 0 || given.operation == CLSORT_ARGSORT,
-                     "further keys are for the operation CLSORT_ARGSORT");
     require_argument(given.more_key_count <= most_more_keys, "there are {} further arrays of keys, and the limit is {}",
                      given.more_key_count, most_more_keys);
     require_argument(given.more_key_count == 0 || given.more_keys != nullptr, "more_keys is null");
@@ -83,7 +69,6 @@ void read_options(const clsort_request& given, const Job& job, Request& request)
     const bool has_floats = request.type.is_float() || request.more_count() > 0;
     request.floats = (given.flags & CLSORT_NUMPY_ORDER) != 0 && has_floats ? FloatOrder::numpy : FloatOrder::total;
     request.local_indices = (given.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented();
-    request.quantiles = (given.flags & CLSORT_QUANTILES) != 0;
 }
 
 void drop_unwanted(const clsort_request& given, Call& call) {
@@ -169,34 +154,33 @@ void check_offsets(const Request& request, const std::byte* offsets) {
 }  // namespace
 
 clsort_setup read_setup(const clsort_setup* given) {
-    const clsort_setup setup = widen(given, first_setup_size, "setup");
+    const clsort_setup setup = checked(given, "setup");
     const bool chooses = setup.platform != nullptr || setup.device_type != nullptr || setup.device != nullptr;
     require_argument(setup.queue == nullptr || !chooses, "a setup has a queue or chooses a device, not both");
     return setup;
 }
 
-Call read_call(const clsort_request* request_of_any_release) {
-    const clsort_request given = widen(request_of_any_release, first_request_size, "request");
+Call read_call(const clsort_request* public_request) {
+    clsort_request given = checked(public_request, "request");
     const KeyType type = key_types[read_key_type(given.key_type, given.descending) - 1];
     require_argument(given.count <= most_elements && given.source_count <= most_elements,
                      "{} keys are too many: the limit is 2^48", std::max(given.count, given.source_count));
     const Job* job = find_job(given.operation);
-    require_argument(job != nullptr, "the operation {} is none of CLSORT_SORT to CLSORT_GATHER", given.operation);
-    const bool top = given.operation == CLSORT_TOP;
-    require_argument(!top || !is_given(given.out_keys), "top-k writes top_keys, not out_keys");
-    Call call{{type, given.count, given.descending != 0},
-              {given.keys, given.values, given.offsets, top ? given.top_keys : given.out_keys, given.out_values,
-               given.live_count, given.ranks, given.group_count},
-              {}};
+    require_argument(job != nullptr, "the operation {} is none that clsort.h names", given.operation);
+    require_argument(job->takes_segments || (given.row_length == 0 && given.offset_size == 0),
+                     "the job '{}' works on one range, not on rows or segments", job->name);
+    Call call{{type, given.count, given.descending != 0, given.operation}, {}, {}};
+    for_operands([](clsort_array& to, const clsort_array* from) { to = from != nullptr ? *from : to; }, call.arrays,
+                 arrays_in(given, *job));
     Request& request = call.request;
     request.segments = read_segments(given);
     read_more_keys(given, call);
     read_options(given, *job, request);
     job->read(given, request);
     // Offsets of no segments are not one empty range, which would have results.
-    request.top = given.offset_size > 0 && given.segment_count == 0 ? 0 : request.top;
-    require_argument(request.top <= most_elements / std::max<std::uint64_t>(request.segment_count(), 1),
-                     "{} results for each segment are too many", request.top);
+    request.results = given.offset_size > 0 && given.segment_count == 0 ? 0 : request.results;
+    require_argument(request.results <= most_elements / std::max<std::uint64_t>(request.segment_count(), 1),
+                     "{} results for each segment are too many", request.results);
     call.uses = job->operands(request);
     drop_unwanted(given, call);
     return call;
@@ -271,7 +255,7 @@ Request check_host_input(const Request& request, const HostPointers& data) {
     if (known.has_offsets()) {
         check_offsets(known, data.offsets);
     }
-    if (const auto check = find_job(known.job_number())->check_input) {
+    if (const auto check = job_of(known).check_input) {
         check(known, data);
     }
     return known;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ops/classic/host_networks.hpp"
-#include "ops/operation.hpp"
-#include "runtime/checked_event.hpp"
+#include "jobs/job.hpp"
 #include "runtime/devices.hpp"
+#include "runtime/events/checked_event.hpp"
+#include "sorts/classic/host_networks.hpp"
 
 namespace clsort {
 
@@ -19,7 +19,7 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
       programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), facts_, std::move(kernel_dir)},
       memory_{queue, facts_} {
     if (!facts_.obstacle.empty()) {
-        throw Error{Fault::no_device, "clsort cannot use {}: {}", facts_.name, facts_.obstacle};
+        throw Failure{Fault::no_device, "clsort cannot use {}: {}", facts_.name, facts_.obstacle};
     }
     // A simulator knows where each buffer ends, and a fence would only mislead it.
     if (!programs_.kernel_dir().empty() && !facts_.simulated) {
@@ -32,9 +32,9 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
 }
 
 std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
-    std::shared_ptr<const PreparedSort> sort = pathfinder_.prepare(request, method);
-    if (on_detour && !sort->detour.empty()) {
-        on_detour(*sort);
+    std::shared_ptr<const PreparedSort> sort = path_chooser_.prepare(request, method);
+    if (on_fallback && !sort->fallback_reason.empty()) {
+        on_fallback(*sort);
     }
     return sort;
 }
@@ -166,7 +166,7 @@ void Engine::trim(std::uint64_t most_bytes) {
 void sort_without_device(Algorithm algorithm, const Request& request, const HostPointers& data) {
     check_applies(algorithm, request, DeviceKind::cpu);
     if (algorithm == Algorithm::host) {
-        find_job(request.job_number())->on_host(request, data);
+        find_job(request.job)->on_host(request, data);
     } else {
         (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, data.keys);
     }

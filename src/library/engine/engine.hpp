@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "engine/pathfinder.hpp"
+#include "engine/path_chooser.hpp"
+#include "runtime/events/timeline.hpp"
 #include "runtime/pool.hpp"
-#include "runtime/timeline.hpp"
 
 namespace clsort {
 
@@ -28,7 +28,7 @@ public:
 
     /// Refuses what prepare() would refuse, but builds and allocates nothing. Returns the scratch.
     // NOLINTNEXTLINE(modernize-use-nodiscard)
-    Scratch check(const Request& request, const Method& method) const { return pathfinder_.check(request, method); }
+    Scratch check(const Request& request, const Method& method) const { return path_chooser_.check(request, method); }
 
     /// Plans the sort, and builds and tries its kernels, or refuses with the reason.
     std::shared_ptr<const PreparedSort> prepare(const Request& request, const Method& method);
@@ -60,7 +60,7 @@ public:
     [[nodiscard]] cl::CommandQueue& queue() { return queue_; }
     [[nodiscard]] Memory& memory() { return memory_; }
     [[nodiscard]] Programs& programs() { return programs_; }
-    [[nodiscard]] Pathfinder& pathfinder() { return pathfinder_; }
+    [[nodiscard]] PathChooser& path_chooser() { return path_chooser_; }
 
     /// These stand only where there is a folder of edited kernels.
     [[nodiscard]] Fences& fences() { return fences_; }
@@ -71,8 +71,8 @@ public:
     /// Calls `watcher` after each launch that `work` has this engine enqueue.
     void watch(Watcher watcher, const std::function<void()>& work);
 
-    /// If set before the first sort, it hears of each that is prepared on a detour.
-    std::function<void(const PreparedSort&)> on_detour;
+    /// If set before the first sort, it hears of each that is prepared on a fallback_reason.
+    std::function<void(const PreparedSort&)> on_fallback;
 
 private:
     /// The sizes of the buffers that hold this scratch, and the buffers.
@@ -86,7 +86,7 @@ private:
     Timeline timeline_{queue_};  ///< Its lock guards the pools too.
     Pool scratch_{memory_};
     Pool staging_{memory_};
-    Pathfinder pathfinder_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
+    PathChooser path_chooser_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
     cl::Buffer error_flag_;
     cl::Buffer ignored_flag_;
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "engine/route.hpp"
-#include "ops/operation.hpp"
+#include "engine/path.hpp"
+#include "jobs/job.hpp"
 
 namespace clsort {
 namespace {
@@ -52,8 +52,7 @@ void check_local_size(unsigned size, unsigned limit) {
 
 void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind) {
     const AlgorithmInfo& about = info(algorithm);
-    if ((request.payload == Payload::indices || request.payload == Payload::top) &&
-        request.value_bytes < index_bytes(request.count)) {
+    if ((job_of(request).flags & CLSORT_LOCAL_INDICES) != 0 && request.value_bytes < index_bytes(request.count)) {
         throw Refusal{Fault::usage, "4-byte indices cannot number {} keys", request.count};
     }
     if (constexpr std::uint64_t limit = 1U << 31; request.segment_count() >= limit) {
@@ -67,7 +66,7 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
         throw Refusal{Fault::usage, "{} sorts one range: it cannot sort rows or segments, as auto and radix can",
                       about.name};
     }
-    if (request.payload != Payload::none) {
+    if (!request.is_keys_alone()) {
         throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can",
                       about.name};
     }

@@ -10,9 +10,9 @@ namespace clsort {
 /// As a limit on device memory.
 inline constexpr std::uint64_t uncapped = ~std::uint64_t{0};
 
-class LocalSizeTooLarge : public Error {
+class LocalSizeTooLarge : public Failure {
 public:
-    using Error::Error;
+    using Failure::Failure;
 };
 
 void check_local_size(unsigned size, unsigned limit);

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include "base/host_array.hpp"
-#include "host/words.hpp"
-#include "model/key_type.hpp"
+#include "base/key_type.hpp"
+#include "host/vectors/words.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "host/words.hpp"
+#include "host/vectors/words.hpp"
 
 namespace clsort {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "host/stable_sort.hpp"
+#include "host/stable/stable_sort.hpp"
 #include "host/stripes.hpp"
 
 namespace clsort {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "host/words.hpp"
+#include "host/vectors/words.hpp"
 
 namespace clsort {
 

@@ -8,7 +8,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "host/words.hpp"
+#include "host/vectors/words.hpp"
 
 namespace clsort {
 

@@ -9,11 +9,11 @@
 namespace clsort {
 
 /// An error with a status of its own in the C interface.
-class Rejection : public Error {
+class Rejection : public Failure {
 public:
     template <class... Args>
     Rejection(clsort_status status, fmt::format_string<Args...> format, Args&&... args)
-        : Error{Fault::usage, format, std::forward<Args>(args)...}, status_{status} {}
+        : Failure{Fault::usage, format, std::forward<Args>(args)...}, status_{status} {}
 
     [[nodiscard]] clsort_status status() const { return status_; }
 

@@ -1,25 +1,15 @@
 #pragma once
 
+#include <clsort/clsort.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "base/host_array.hpp"
-#include "model/key_type.hpp"
+#include "base/key_type.hpp"
 
 namespace clsort {
-
-/// What a job produces besides sorted keys, or instead of them. After the first, they go by the numbers of clsort.h.
-/// All but the first two leave the keys as they are.
-enum class Payload {
-    none,     ///< Keys alone.
-    values,   ///< Each key carries a value, and equal keys keep their order.
-    indices,  ///< Argsort: the values receive the stable order.
-    top,      ///< The first few keys of each segment go to `out_keys`, and their indices to the values.
-    ranks,    ///< The keys at some ranks of each segment go to `out_keys`.
-    groups,   ///< The first key of each run goes to `out_keys`, where it starts to the values, and their number aside.
-    gather,   ///< The keys are indices of values, which go to `out_values`.
-};
 
 /// Ranges of keys that are sorted apart. With neither rows nor offsets all the keys are one range.
 struct Segments {
@@ -50,8 +40,8 @@ struct Operands {
     T out_keys{};
     T out_values{};
     T live_count{};
-    T ranks{};
-    T group_count{};
+    T queries{};  ///< What the job looks for, such as ranks.
+    T total{};    ///< One number that it finds.
     std::array<T, most_more_keys> more_keys{};
 };
 
@@ -64,8 +54,8 @@ void for_operands(Visit visit, Each&&... each) {
     visit(each.out_keys...);
     visit(each.out_values...);
     visit(each.live_count...);
-    visit(each.ranks...);
-    visit(each.group_count...);
+    visit(each.queries...);
+    visit(each.total...);
     for (std::size_t i = 0; i < most_more_keys; ++i) {
         visit(each.more_keys[i]...);
     }
@@ -92,11 +82,11 @@ struct Request {
     KeyType type = i32;
     std::uint64_t count = 0;  ///< With a live count, the most that it may be.
     bool descending = false;
-    Payload payload = Payload::none;
+    std::uint32_t job = CLSORT_SORT;
     unsigned value_bytes = 0;  ///< Of a value, an index or a run's start.
     Segments segments{};
     /// The results for each segment, or the room for groups. In a sort, if not 0, only so many places need be right.
-    std::uint64_t top = 0;
+    std::uint64_t results = 0;
 
     bool apart = false;       ///< A sort goes to `out_keys` and `out_values`. An argsort gives the sorted keys too.
     unsigned live_bytes = 0;  ///< The size of the live count, or 0 for none.
@@ -108,17 +98,16 @@ struct Request {
 
     bool operator==(const Request&) const = default;
 
-    /// The operation in clsort.h.
-    [[nodiscard]] std::uint32_t job_number() const {
-        return payload == Payload::none ? 0 : static_cast<std::uint32_t>(payload) - 1;
-    }
-
     [[nodiscard]] KeyOrder order() const { return {type, descending, floats}; }
-    [[nodiscard]] bool is_sort() const { return payload <= Payload::indices; }
-    [[nodiscard]] bool moves_keys() const { return payload <= Payload::values || apart; }
-    [[nodiscard]] bool has_wide_values() const {
-        return payload == Payload::values && value_bytes != 4 && value_bytes != 8;
-    }
+    [[nodiscard]] constexpr bool has_values() const { return value_bytes > 0; }  ///< Or indices.
+    /// Of all the keys and their values.
+    [[nodiscard]] std::uint64_t entry_bytes() const { return count * (type.bytes + value_bytes); }
+    [[nodiscard]] constexpr bool is_keys_alone() const { return job == CLSORT_SORT && !has_values(); }
+    [[nodiscard]] bool is_pairs() const { return job == CLSORT_SORT && has_values(); }
+    [[nodiscard]] bool is_argsort() const { return job == CLSORT_ARGSORT; }
+    [[nodiscard]] bool is_sort() const { return job == CLSORT_SORT || is_argsort(); }
+    [[nodiscard]] bool moves_keys() const { return job == CLSORT_SORT || apart; }
+    [[nodiscard]] bool has_wide_values() const { return is_pairs() && value_bytes != 4 && value_bytes != 8; }
     [[nodiscard]] std::size_t more_count() const {
         return std::ranges::count_if(more, [](const MoreKeys& keys) { return keys.type != 0; });
     }
@@ -129,7 +118,7 @@ struct Request {
     }
 
     /// Whether it is all that a sorting network can do.
-    [[nodiscard]] bool suits_networks() const { return payload == Payload::none && !is_segmented() && is_plain(); }
+    [[nodiscard]] bool suits_networks() const { return is_keys_alone() && !is_segmented() && is_plain(); }
 
     [[nodiscard]] bool has_offsets() const { return segments.offset_bytes > 0; }
     [[nodiscard]] bool is_segmented() const {
@@ -144,37 +133,26 @@ struct Request {
     [[nodiscard]] Request shortened(std::uint64_t most) const {
         Request shorter = *this;
         shorter.count = segments.row_length > 0 ? most / segments.row_length * segments.row_length : most;
-        shorter.top = payload == Payload::top && !shorter.is_segmented() ? std::min(top, shorter.count) : top;
+        shorter.results = job == CLSORT_TOP && !shorter.is_segmented() ? std::min(results, shorter.count) : results;
         return shorter;
     }
 
     /// Another job on the same keys, in the same segments and order.
-    [[nodiscard]] Request as(Payload other, unsigned other_bytes) const {
+    [[nodiscard]] Request as(std::uint32_t other, unsigned other_bytes) const {
         return {.type = type,
                 .count = count,
                 .descending = descending,
-                .payload = other,
+                .job = other,
                 .value_bytes = other_bytes,
                 .segments = segments,
                 .live_bytes = live_bytes,
                 .floats = floats};
     }
 
-    /// Another job on other keys of this type and order, whose own bits are not needed afterwards.
-    [[nodiscard]] Request on_copies(std::uint64_t other_count, Payload other, unsigned other_bytes) const {
-        return {.type = type,
-                .count = other_count,
-                .descending = descending,
-                .payload = other,
-                .value_bytes = other_bytes,
-                .floats = floats == FloatOrder::total ? floats : FloatOrder::numpy_lossy};
-    }
+    [[nodiscard]] Request as_keys_alone() const { return as(CLSORT_SORT, 0); }
+    [[nodiscard]] Request as_pairs(unsigned bytes) const { return as(CLSORT_SORT, bytes); }
+    [[nodiscard]] Request as_argsort(unsigned bytes) const { return as(CLSORT_ARGSORT, bytes); }
 };
-
-/// The narrowest index that can number this many keys.
-constexpr unsigned index_bytes(std::uint64_t count) {
-    return count > std::uint64_t{1} << 32 ? 8 : 4;
-}
 
 /// A job's arrays in host memory that someone else owns. One that is not used may be null.
 using HostPointers = Operands<std::byte*>;
@@ -210,7 +188,7 @@ inline Request with_known_count(const Request& request, const std::byte* live_co
     Request known = request.shortened(load_element(live_count, request.live_bytes, 0));
     known.live_bytes = 0;
     // With no rows left, it is not one empty range either.
-    known.top = known.count == 0 && request.is_segmented() && !request.has_offsets() ? 0 : known.top;
+    known.results = known.count == 0 && request.is_segmented() && !request.has_offsets() ? 0 : known.results;
     return known;
 }
 

@@ -30,10 +30,10 @@ DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const
 Roles::Roles(const Request& request, const DeviceData& data, const DeviceArray& second_keys)
     : input{data.keys, data.values}, output{input} {
     if (request.apart) {
-        output = {data.out_keys, request.payload == Payload::indices ? data.values : data.out_values};
+        output = {data.out_keys, request.is_argsort() ? data.values : data.out_values};
     }
     working = output;
-    if (request.payload == Payload::indices) {
+    if (request.is_argsort()) {
         input.values = {};
     }
     if (!request.moves_keys()) {

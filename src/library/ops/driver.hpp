@@ -9,7 +9,7 @@
 #include "model/records.hpp"
 #include "ops/problem.hpp"
 #include "runtime/arena.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/builds/programs.hpp"
 
 namespace clsort {
 

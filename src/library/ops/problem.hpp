@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "base/algorithm.hpp"
 #include "base/arithmetic.hpp"
-#include "model/algorithm.hpp"
 #include "model/device_facts.hpp"
 #include "model/request.hpp"
 #include "model/scratch.hpp"
@@ -26,7 +26,7 @@ struct Problem {
     std::optional<unsigned> local_size;
     std::string settings{};  ///< Those that changed the tuning.
     Algorithm algorithm = Algorithm::automatic;
-    std::uint64_t stands_for = 0;  ///< In a rehearsal, the count of the real sort.
+    std::uint64_t stands_for = 0;  ///< In a trial, the count of the real sort.
 
     /// The count by which kernels are chosen and built.
     [[nodiscard]] std::uint64_t shaping_count() const { return stands_for > 0 ? stands_for : request.count; }

@@ -1,11 +1,9 @@
 #include "ops/tuning.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <limits>
 
 #include "base/text.hpp"
-#include "ops/meetings.hpp"
-#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -30,25 +28,14 @@ Tuning own_tuning(const DeviceFacts& facts) {
     return tuning;
 }
 
-std::pair<std::string_view, unsigned> read_change(const std::string& text) {
-    static const std::vector<Setting> settable = [] {
-        std::vector<Setting> all = settings_of<Tuning>();
-        std::ranges::copy(settings_of<MeetingTuning>(), std::back_inserter(all));
-        for (const Operation* operation : operations()) {
-            const std::vector<Setting> own =
-                operation->settings != nullptr ? operation->settings() : std::vector<Setting>{};
-            all.insert(all.end(), own.begin(), own.end());
-        }
-        return all;
-    }();
+std::pair<std::string, unsigned> read_change(const std::string& text) {
     const auto parts = split(text, "=");
-    const Setting& setting = find_named(settable, parts.front(), "tuning setting");
     const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
-    if (!value || *value < setting.least || *value > setting.most) {
-        throw Error{Fault::usage, "{} takes a number from {} to {}, not {}", setting.name, setting.least, setting.most,
-                    quote(text)};
+    if (!value || *value > std::numeric_limits<unsigned>::max()) {
+        throw Failure{Fault::usage, "a tuning is compact, portable, small or settings such as max_fan=256, not {}",
+                      quote(text)};
     }
-    return {setting.name, static_cast<unsigned>(*value)};
+    return {lower(parts.front()), static_cast<unsigned>(*value)};
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ struct Tuning {
     unsigned builtins = 0;   ///< Use Clang's prefetch and attributes on a CPU.
     unsigned local_kib = 0;  ///< Local memory to use, if not what the driver reports.
     unsigned width = 0;      ///< Vector lanes on a CPU, if not the device's own.
-    std::vector<std::pair<std::string_view, unsigned>> changes{};
+    std::vector<std::pair<std::string, unsigned>> changes{};
 
     template <class Visit>
     void for_settings(Visit visit) {

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <tuple>
 
+#include "base/error_hints.hpp"
 #include "base/text.hpp"
 #include "os/signals.hpp"
-#include "runtime/hardship.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {
@@ -167,18 +167,19 @@ Inventory take_inventory() {
             throw;
         }
     }
-    if (const std::string causes = hardships() + fork_hint(); platforms.empty() && !causes.empty()) {
-        throw Error{Fault::no_device, "no OpenCL driver is installed, or none could be loaded.{}", causes};
+    if (const std::string causes = error_hints() + fork_hint(); platforms.empty() && !causes.empty()) {
+        throw Failure{Fault::no_device, "no OpenCL driver is installed, or none could be loaded.{}", causes};
     }
-    if (platforms.empty() && conda_hides_drivers()) {
-        throw Error{Fault::no_device,
-                    "this conda environment's OpenCL loader does not see the system's drivers. Install ocl-icd-system "
-                    "from conda-forge, or set OCL_ICD_VENDORS=/etc/OpenCL/vendors"};
+    if (platforms.empty() && conda_hides_drivers(reinterpret_cast<const void*>(&clGetPlatformIDs))) {
+        throw Failure{
+            Fault::no_device,
+            "this conda environment's OpenCL loader does not see the system's drivers. Install ocl-icd-system "
+            "from conda-forge, or set OCL_ICD_VENDORS=/etc/OpenCL/vendors"};
     }
     if (platforms.empty()) {
-        throw Error{Fault::no_device,
-                    "no OpenCL driver is installed. Install your GPU vendor's driver, or PoCL to sort on the CPU "
-                    "(Debian and Ubuntu: apt install pocl-opencl-icd)"};
+        throw Failure{Fault::no_device,
+                      "no OpenCL driver is installed. Install your GPU vendor's driver, or PoCL to sort on the CPU "
+                      "(Debian and Ubuntu: apt install pocl-opencl-icd)"};
     }
     Inventory inventory;
     for (const cl::Platform& platform : platforms) {
@@ -228,13 +229,13 @@ DeviceEntry select_device(const Inventory& inventory, const DeviceChoice& choice
     if (best == nullptr) {
         const std::string flags =
             flag_text("-p", choice.platform) + flag_text("-t", choice.type) + flag_text("-d", choice.device);
-        throw Error{Fault::no_device,
-                    "no OpenCL device {}{}.{}{} This machine has:\n{}",
-                    flags.empty() ? "was found" : "matches",
-                    flags,
-                    hardships(),
-                    fork_hint(),
-                    trim(describe(inventory))};
+        throw Failure{Fault::no_device,
+                      "no OpenCL device {}{}.{}{} This machine has:\n{}",
+                      flags.empty() ? "was found" : "matches",
+                      flags,
+                      error_hints(),
+                      fork_hint(),
+                      trim(describe(inventory))};
     }
     return *best;
 }

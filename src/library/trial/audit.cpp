@@ -8,6 +8,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
+#include "jobs/job.hpp"
 #include "trial/generate.hpp"
 
 namespace clsort {
@@ -98,9 +99,9 @@ public:
     [[nodiscard]] Findings read_result(bool ties_rise) const {
         return over_segments([&](std::uint64_t begin, std::uint64_t end, std::uint64_t first, std::uint64_t last) {
             bool disorder = false;
-            if (request_.payload == Payload::indices) {
+            if (request_.is_argsort()) {
                 disorder = !indices_ascend(begin, end, first, last);
-            } else if (request_.payload != Payload::top) {
+            } else if (request_.moves_keys()) {
                 disorder = any_after(begin, end, first, [&](auto i) { return rank_(keys_[i]) < rank_(keys_[i - 1]); });
                 disorder |= ties_rise && any_after(begin, end, first, [&](std::uint64_t i) {
                                 return both(keys_[i] == keys_[i - 1], values_[i] <= values_[i - 1]);
@@ -112,7 +113,7 @@ public:
 
     [[nodiscard]] bool top_is_right() const {
         const Elements<Key> out_keys{data_.out_keys};
-        const std::uint64_t top = request_.top;
+        const std::uint64_t top = request_.results;
         if (data_.values == nullptr) {
             return top_keys_are_right(out_keys);
         }
@@ -135,7 +136,7 @@ public:
 private:
     static bool both(bool a, bool b) { return (static_cast<unsigned>(a) & static_cast<unsigned>(b)) != 0; }
 
-    [[nodiscard]] bool pairs() const { return request_.payload == Payload::values; }
+    [[nodiscard]] bool pairs() const { return request_.is_pairs(); }
 
     /// Whether an index of [begin, end), other than its segment's first, passes the test.
     template <class Test>
@@ -153,7 +154,7 @@ private:
             for (std::uint64_t i = begin; i < end; ++i) {
                 sum += hash_entry(keys_[i], values_[i], salt_);
             }
-        } else if (request_.payload == Payload::none) {
+        } else if (request_.is_keys_alone()) {
             for (std::uint64_t i = begin; i < end; ++i) {
                 sum += hash_word(keys_[i], salt_);
             }
@@ -192,15 +193,16 @@ private:
 
     /// They must hold every key that comes before the last of them, and no more of that one than there are.
     [[nodiscard]] bool top_keys_are_right(Elements<Key> out_keys) const {
-        const Key last = rank_(out_keys[request_.top - 1]);
+        const Key last = rank_(out_keys[request_.results - 1]);
         const auto hash_before = [&](Key rank) { return rank < last ? hash_word(rank, salt_) : 0; };
         std::uint64_t sum = 0;
-        for (std::uint64_t place = 0; place < request_.top; ++place) {
+        for (std::uint64_t place = 0; place < request_.results; ++place) {
             sum += hash_before(rank_(out_keys[place]));
         }
-        return !any_after(0, request_.top, 0, [&](auto i) { return rank_(out_keys[i]) < rank_(out_keys[i - 1]); }) &&
+        return !any_after(0, request_.results, 0,
+                          [&](auto i) { return rank_(out_keys[i]) < rank_(out_keys[i - 1]); }) &&
                count_keys(0, request_.count, hash_before) == sum &&
-               count_keys(0, request_.count, [last](Key rank) { return rank <= last; }) >= request_.top;
+               count_keys(0, request_.count, [last](Key rank) { return rank <= last; }) >= request_.results;
     }
 
     /// Joins what read(begin, end, first, last) finds in blocks [begin, end) of each segment [first, last).
@@ -256,14 +258,13 @@ auto with_auditor(const Request& request, const HostPointers& data, std::uint64_
 
 Audit::Audit(const Request& request, const HostPointers& data, Witness witness)
     : request_{request}, data_{data}, salt_{mix_bits(std::random_device{}())} {
-    const bool whole_top = request.payload == Payload::top && !request.is_segmented();
-    if (!request.is_plain() || request.has_wide_values() || !(request.is_sort() || whole_top)) {
+    if (!request.is_plain() || request.has_wide_values() || !gives_sorted_order(request)) {
         replay_.emplace(request, data, witness);
         return;
     }
     const Findings input = with_auditor(request, data, salt_, [](const auto& auditor) { return auditor.read_input(); });
     fingerprint_ = input.fingerprint;
-    values_rose_ = request.payload == Payload::values && !input.values_fall;
+    values_rose_ = request.is_pairs() && !input.values_fall;
 }
 
 std::optional<std::string> Audit::find_fault() const {
@@ -271,7 +272,7 @@ std::optional<std::string> Audit::find_fault() const {
         return replay_->find_fault();
     }
     return with_auditor(request_, data_, salt_, [&](const auto& auditor) -> std::optional<std::string> {
-        if (request_.payload == Payload::top && request_.top > 0 && !auditor.top_is_right()) {
+        if (!request_.is_sort() && request_.results > 0 && !auditor.top_is_right()) {
             return "the top keys are not the first of the order";
         }
         const Findings result = auditor.read_result(values_rose_);

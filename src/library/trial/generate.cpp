@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
-#include "ops/operation.hpp"
+#include "jobs/job.hpp"
 #include "trial/draws.hpp"
 #include "trial/real_keys.hpp"
 
@@ -170,7 +170,7 @@ HostData generate(const Request& request, const Distribution& distribution, std:
         const std::size_t more = request.more_count();
         for (std::uint64_t index = begin; index < end; ++index) {
             const std::uint64_t key = distribution.key({request.type, seed, index, request.count});
-            data.keys.set(index, request.payload == Payload::gather ? key % request.sources : key);
+            data.keys.set(index, key);
             for (std::size_t i = 0; i < more; ++i) {
                 data.more_keys[i].set(index, distribution.key({request.more[i].key_type(), mix_bits(seed + i + 1),
                                                                index, request.count}));
@@ -180,14 +180,10 @@ HostData generate(const Request& request, const Distribution& distribution, std:
     if (operands_of(request).values.read) {
         number_values(data.values);
     }
-    for (std::uint64_t i = 0; i < data.ranks.size(); ++i) {
-        const double quantile = static_cast<double>(i + 1) / static_cast<double>(data.ranks.size() + 1);
-        data.ranks.set(i, request.quantiles ? std::bit_cast<std::uint64_t>(quantile)
-                                            : request.mean_length() * (i + 1) / (data.ranks.size() + 1));
-    }
     if (request.live_bytes > 0) {
         data.live_count.set(0, request.count);
     }
+    fit_input(request, data);
     return data;
 }
 

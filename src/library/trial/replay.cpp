@@ -4,8 +4,7 @@
 
 #include <cstring>
 
-#include "ops/operation.hpp"
-#include "trial/reference.hpp"
+#include "jobs/job.hpp"
 
 namespace clsort {
 
@@ -18,7 +17,7 @@ Replay::Replay(const Request& request, const HostPointers& data, Witness witness
     if (witness == Witness::reference) {
         expected_ = reference_sort(request, expected_);
     } else {
-        find_job(request.job_number())->on_host(request, pointers_to(expected_));
+        find_job(request.job)->on_host(request, pointers_to(expected_));
     }
 }
 

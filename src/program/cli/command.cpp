@@ -1,17 +1,14 @@
 #include "cli/command.hpp"
 
-#include <clsort/clsort.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <new>
 
+#include "base/error_hints.hpp"
 #include "base/text.hpp"
 #include "cli/pocl.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
-#include "runtime/hardship.hpp"
-#include "runtime/opencl.hpp"
 
 namespace clsort {
 namespace {
@@ -54,8 +51,8 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     if (const std::string group = words.empty() ? "" : list_commands(program, commands, words.front() + " ");
         command == &commands.front() && !group.empty()) {
         if (words.back() != "-h" && words.back() != "--help") {
-            throw Error{Fault::usage, "'{}' needs one of these next, before any flag:\n  {}", words.front(),
-                        trim(group)};
+            throw Failure{Fault::usage, "'{}' needs one of these next, before any flag:\n  {}", words.front(),
+                          trim(group)};
         }
         fmt::print("Commands, each with its own --help:\n{}", group);
         return 0;
@@ -70,15 +67,15 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         return 0;
     }
     if (arguments.has("version")) {
-        fmt::print("{} {}\n", program, clsort_version());
+        fmt::print("{} {}\n", program, CLSORT_VERSION);
         return 0;
     }
     const std::size_t most = command->operands.find("...") != npos ? npos : (command->operands.empty() ? 0 : 1);
     if (arguments.operands().size() > most) {
         const std::string& word = arguments.operands()[most];
         const bool file = command->name.empty() && os::may_read(word);
-        throw Error{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags", quote(word),
-                    program, file ? "'clsort sort FILE' sorts a file, and " : ""};
+        throw Failure{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags",
+                      quote(word), program, file ? "'clsort sort FILE' sorts a file, and " : ""};
     }
     if (most == npos) {
         arguments.expand_wildcards();
@@ -97,7 +94,8 @@ std::vector<Flag> universal_flags() {
     return {{'h', "help", "", "Show the help."}, {0, "version", "", "Show the version."}};
 }
 
-int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv) {
+int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv,
+                FailureDescriber describe_failure) {
     const auto report = [&](Fault fault, std::string_view message) {
         std::fflush(stdout);
         tell(fmt::format("{}: {}", program, message));
@@ -109,15 +107,14 @@ int run_program(std::string_view program, const std::vector<Command>& commands, 
             return report(Fault::failure, "cannot write to standard output");
         }
         return status;
-    } catch (const Error& error) {
+    } catch (const Failure& error) {
         return report(error.fault(), error.what());
-    } catch (const cl::Error& error) {
-        return report(Fault::failure, describe(error));
     } catch (const std::bad_alloc&) {
         return report(Fault::failure, "out of host memory");
     } catch (const std::exception& error) {
-        const std::string hints = hardships();
-        return report(Fault::failure, error.what() + (hints.empty() ? "" : "." + hints));
+        const std::string hints = error_hints();
+        return report(Fault::failure,
+                      describe_failure(error).value_or(error.what() + (hints.empty() ? "" : "." + hints)));
     }
 }
 

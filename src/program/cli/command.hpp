@@ -9,9 +9,6 @@
 
 namespace clsort {
 
-class Engine;
-struct Contender;
-
 struct Command {
     std::string_view name;  ///< One or two words, or none for the bare command.
     std::string_view operands;
@@ -31,14 +28,10 @@ std::vector<Flag> universal_flags();
 /// "clsort sort [FILE|-]".
 std::string invocation(std::string_view program, const Command& command);
 
-/// Other people's sorts that can run beside clsort on the engine's device.
-using PeerFinder = std::function<std::vector<Contender>(Engine&)>;
-
 Command try_command();
 Command sort_command();
 Command devices_command();
 Command selftest_command();
-Command bench_command(const PeerFinder& peers = {});
 Command trace_command();
 Command network_command();
 Command prove_command();
@@ -50,8 +43,12 @@ std::vector<Command> exercise_commands();
 Command manual_command(const std::vector<Command>& commands);
 Command completion_command(const std::vector<Command>& commands);
 
+/// Gives the words for an exception of a type that it knows.
+using FailureDescriber = std::optional<std::string> (*)(const std::exception&);
+
 /// Runs the command that the first words name, or else the first command. Prints any error, and
 /// returns the exit status.
-int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv);
+int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv,
+                FailureDescriber describe_failure);
 
 }  // namespace clsort

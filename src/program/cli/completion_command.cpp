@@ -170,7 +170,7 @@ constexpr std::array<Shell, 3> shells{{{"bash", bash_script}, {"zsh", zsh_script
 Command completion_command(const std::vector<Command>& commands) {
     const auto run = [&commands](const Arguments& arguments) {
         if (arguments.operands().empty()) {
-            throw Error{Fault::usage, "name a shell: {}", list_names(shells)};
+            throw Failure{Fault::usage, "name a shell: {}", list_names(shells)};
         }
         fmt::print("{}", find_named(shells, arguments.operands().front(), "shell").script(contexts_of(commands)));
         return 0;

@@ -52,7 +52,7 @@ std::vector<std::string> detach_values(const std::vector<Flag>& flags, const std
         }
     }
     if (value_next) {
-        throw Error{Fault::usage, "{} needs a value", detached.back()};
+        throw Failure{Fault::usage, "{} needs a value", detached.back()};
     }
     return detached;
 }
@@ -69,6 +69,22 @@ std::vector<Flag> join_flags(const std::vector<std::vector<Flag>>& lists) {
         all.insert(all.end(), list.begin(), list.end());
     }
     return all;
+}
+
+std::vector<Flag> device_flags() {
+    return {{'p', "platform", "NUMBER|TEXT", "The platform, by index or part of its name. Default: all are searched."},
+            {'t', "type", "TYPE", "The device type: {} or a CL_DEVICE_TYPE_* name, joined by + or |.",
+             "all, cpu, gpu, acc, default"},
+            {'d', "device", "NUMBER|TEXT",
+             "The device, by index among those that match or part of its name. Default: the best."}};
+}
+
+Flag reverse_flag() {
+    return {'r', "reverse-sort", "", "Sort in descending order."};
+}
+
+bool names_device(const Arguments& arguments) {
+    return arguments.has("platform") || arguments.has("type") || arguments.has("device");
 }
 
 Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
@@ -89,11 +105,11 @@ Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::stri
         }
         operands_ = parsed.unmatched();
     } catch (const std::exception& error) {
-        throw Error{Fault::usage, "{}; --help lists the flags", error.what()};
+        throw Failure{Fault::usage, "{}; --help lists the flags", error.what()};
     }
     for (const std::string& operand : operands_) {
         if (operand.size() > 1 && operand.front() == '-') {
-            throw Error{Fault::usage, "unknown flag {}; --help lists the flags", quote(operand)};
+            throw Failure{Fault::usage, "unknown flag {}; --help lists the flags", quote(operand)};
         }
     }
     operands_.insert(operands_.end(), end_of_flags == words.end() ? words.end() : end_of_flags + 1, words.end());
@@ -123,7 +139,7 @@ std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uin
     }
     const auto parsed = parse_unsigned(*text);
     if (!parsed || *parsed < least || *parsed > most) {
-        throw Error{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(*text)};
+        throw Failure{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(*text)};
     }
     return parsed;
 }

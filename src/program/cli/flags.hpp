@@ -53,6 +53,12 @@ private:
     std::vector<std::string> operands_;
 };
 
+/// -p, -t and -d.
+std::vector<Flag> device_flags();
+bool names_device(const Arguments& arguments);
+
+Flag reverse_flag();
+
 /// The flags and their help, in two columns.
 std::string describe(const std::vector<Flag>& flags);
 

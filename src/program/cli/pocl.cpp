@@ -4,12 +4,12 @@
 #include <string>
 #include <thread>
 
+#include "base/error_hints.hpp"
 #include "base/text.hpp"
 #include "os/path.hpp"
 #include "os/private_folder.hpp"
 #include "os/signals.hpp"
 #include "os/system.hpp"
-#include "runtime/hardship.hpp"
 
 namespace clsort {
 

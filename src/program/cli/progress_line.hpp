@@ -5,7 +5,7 @@
 #include <string_view>
 #include <thread>
 
-#include "files/io/progress.hpp"
+#include "base/progress.hpp"
 
 namespace clsort {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "caller/calls.hpp"
-#include "ops/operation.hpp"
+#include "api/inspect.hpp"
+#include "devices/calls.hpp"
 
 namespace clsort {
 namespace {

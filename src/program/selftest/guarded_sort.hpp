@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "api/sorter.hpp"
+#include "api/inspect.hpp"
 
 namespace clsort {
 

@@ -3,36 +3,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "api/inspect.hpp"
 #include "base/text.hpp"
-#include "ops/operation.hpp"
-#include "verify/check.hpp"
+#include "devices/check.hpp"
 
 namespace clsort {
 namespace {
 
 /// Above this many keys, order and a checksum stand in for the reference sort.
 constexpr std::uint64_t probe_exact_limit = 1 << 22;
-
-/// The standard library's distributions differ between machines.
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : state_{mix_bits(seed)} {}
-
-    /// From 0 to `most`.
-    std::uint64_t up_to(std::uint64_t most) { return mix_bits(++state_) % (most + 1); }
-    bool one_in(std::uint64_t times) { return up_to(times - 1) == 0; }
-
-    /// From 0 to `most`, with each number of digits about equally likely.
-    std::uint64_t any_scale(std::uint64_t most) { return up_to(most >> up_to(std::bit_width(most | 1) - 1)); }
-
-    template <class Table>
-    const auto& pick(const Table& table) {
-        return table[up_to(table.size() - 1)];
-    }
-
-private:
-    std::uint64_t state_;
-};
 
 HostArray draw_offsets(const Probe& probe, std::uint64_t count) {
     Dice dice{probe.seed};
@@ -58,52 +37,24 @@ std::uint64_t draw_count(Dice& dice, std::uint64_t most) {
     return dice.any_scale(most);
 }
 
-void draw_job(Dice& dice, Request& request, bool long_indices) {
-    constexpr std::array payloads{Payload::none,   Payload::none,    Payload::none,    Payload::values,
-                                  Payload::values, Payload::indices, Payload::indices, Payload::top,
-                                  Payload::top,    Payload::ranks,   Payload::groups,  Payload::gather};
-    request.payload = dice.pick(payloads);
-    request.value_bytes =
-        request.payload == Payload::none || request.payload == Payload::ranks ? 0 : (long_indices ? 8 : 4);
-    if (request.payload == Payload::gather || (request.payload == Payload::values && dice.one_in(4))) {
-        request.value_bytes = dice.pick(std::array{3U, 16U, 24U});
-    }
-    if (request.payload == Payload::gather) {
-        request.type = long_indices ? u64 : u32;
-        request.sources = dice.any_scale(request.count) + 1;
-    } else if (request.payload == Payload::ranks) {
-        request.top = dice.any_scale(12);
-        request.quantiles = true;
-    } else if (!request.is_sort()) {
-        request.top = request.payload == Payload::top ? dice.any_scale(request.count) : request.count;
-    }
-    if (request.payload == Payload::indices && dice.one_in(3)) {
-        std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
-            return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
-        });
-    } else {
-        request.apart = request.is_sort() && dice.one_in(4);
-    }
-    request.floats = request.type.is_float() && dice.one_in(3) ? FloatOrder::numpy : FloatOrder::total;
-}
-
-void draw_ranges(Dice& dice, Probe& probe) {
+void draw_job(Dice& dice, Probe& probe) {
     Request& request = probe.request;
-    const bool takes_segments = request.payload <= Payload::ranks;
-    if (takes_segments && dice.one_in(6)) {
+    // The first two jobs are the sorts, which have the most ways to go wrong.
+    const Job& job = *dice.pick(dice.one_in(3) ? jobs().first(2) : jobs());
+    request.job = job.number;
+    if (job.takes_segments && dice.one_in(6)) {
         request.segments.row_length = dice.any_scale(request.count / 2) + 1;
         request = request.shortened(request.count);
-    } else if (takes_segments && dice.one_in(5)) {
-        request.segments.offset_bytes = dice.one_in(2) ? 4 : 8;
+    } else if (job.takes_segments && dice.one_in(5)) {
         probe.longest_segment = dice.any_scale(request.count) + 1;
+        // The true number follows with the offsets. This one tells the job how long they are.
+        request.segments = {0, request.count / probe.longest_segment + 1, dice.one_in(2) ? 4U : 8U};
         probe.margins = dice.one_in(2);
     }
-    if (request.is_segmented()) {
-        const std::uint64_t length = request.has_offsets() ? probe.longest_segment : request.segments.row_length;
-        request.top = request.payload == Payload::top ? dice.any_scale(length / 8 + 2) : request.top;
-        request.local_indices =
-            (request.payload == Payload::indices || request.payload == Payload::top) && dice.one_in(2);
-    }
+    job.draw(dice, probe.method.algorithm == Algorithm::automatic && dice.one_in(2), request);
+    const bool numpy = (job.flags & CLSORT_NUMPY_ORDER) != 0 && request.type.is_float() && dice.one_in(3);
+    request.floats = numpy ? FloatOrder::numpy : FloatOrder::total;
+    request.local_indices = (job.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented() && dice.one_in(2);
     if (dice.one_in(5) && (request.is_segmented() || request.segments.row_length == 0)) {
         request.live_bytes = dice.one_in(2) ? 4 : 8;
         probe.dead = dice.one_in(2) ? dice.any_scale(request.count) : request.count - dice.any_scale(request.count);
@@ -112,9 +63,8 @@ void draw_ranges(Dice& dice, Probe& probe) {
 
 void draw_work(Dice& dice, Probe& probe) {
     Request& request = probe.request;
-    draw_job(dice, request, probe.method.algorithm == Algorithm::automatic && dice.one_in(2));
-    draw_ranges(dice, probe);
-    // These reach the rare turns of the radix sorts with few keys, and need no further kernels.
+    draw_job(dice, probe);
+    // These force branches of the radix sorts that few keys rarely reach, and need no further kernels.
     constexpr std::array tunings{
         "line_fill=350,tree_fill=350,pieces_limit=0,leaf_fill=100,select_from=0,pick_most=0,search_from=64,long_from=1",
         "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1,bucket_kib=1,single_limit=4096,quick=0",
@@ -129,14 +79,14 @@ void draw_work(Dice& dice, Probe& probe) {
 }  // namespace
 
 std::string Probe::describe() const {
-    constexpr std::array payloads{"", ", with values", ", argsort", ", top", ", ranks", ", groups", ", gather"};
-    std::string text = fmt::format(
-        "{} on {} {} keys, {}, {}{}", info(method.algorithm).name, request.count, request.type.name, distribution->name,
-        request.descending ? "descending" : "ascending", payloads[static_cast<std::size_t>(request.payload)]);
+    std::string text =
+        fmt::format("{} on {} {} keys, {}, {}, {}", info(method.algorithm).name, request.count, request.type.name,
+                    distribution->name, request.descending ? "descending" : "ascending",
+                    request.is_pairs() ? "with values" : job_of(request).name);
     const auto add = [&](bool applies, fmt::string_view words, const auto& value) {
         text += applies ? fmt::format(fmt::runtime(words), value) : "";
     };
-    add(request.top > 0, " {}", request.top);
+    add(request.results > 0, " {}", request.results);
     add(request.value_bytes > 0, " ({} bytes)", request.value_bytes);
     add(request.apart, ", {}", "into other arrays");
     add(request.floats != FloatOrder::total, ", {}", "in NumPy's order");
@@ -163,7 +113,7 @@ HostData Probe::make_input(Request& whole) const {
         input.live_count.set(0, alive);
     }
     Dice dice{seed};
-    if (one_astray && request.count > 0 && request.payload != Payload::gather) {
+    if (one_astray && request.count > 0) {
         const std::uint64_t index = dice.up_to(request.count - 1);
         input.keys.set(index, ~input.keys[index]);
     }
@@ -172,6 +122,7 @@ HostData Probe::make_input(Request& whole) const {
          i += dice.any_scale(64) + 1) {
         input.keys.set(i, (dice.one_in(2) ? type.sign() : 0) | (dice.one_in(2) ? type.infinity() + dice.up_to(2) : 0));
     }
+    fit_input(whole, input);
     return input;
 }
 

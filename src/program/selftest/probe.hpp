@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "api/inspect.hpp"
 #include "selftest/guarded_sort.hpp"
-#include "trial/generate.hpp"
 
 namespace clsort {
 

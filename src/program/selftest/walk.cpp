@@ -15,7 +15,7 @@ std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
 
 }  // namespace
 
-Verdict walk(const Path& path, clsort_sorter& sorter) {
+Verdict walk(const Section& path, clsort_sorter& sorter) {
     const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine()) : nullptr;
     if (path.out_of_order && !twin) {
         return {0, path.probes.size()};
@@ -28,13 +28,15 @@ Verdict walk(const Path& path, clsort_sorter& sorter) {
             fault = probe.find_fault(twin ? *twin : sorter);
             broken = false;
             // Users would get a right result by a slower path, but the driver is at fault all the same.
-            if (const std::string_view detour = clsort_last_path_reason(); !fault && !detour.empty()) {
-                fault = fmt::format("it was right only by the path {}, because {}", clsort_last_path(), detour);
+            if (const std::string_view fallback_reason = clsort_last_path_reason();
+                !fault && !fallback_reason.empty()) {
+                fault =
+                    fmt::format("it was right only by the path {}, because {}", clsort_last_path(), fallback_reason);
             }
         } catch (const TooLittleMemory&) {
             ++verdict.skipped;
             continue;
-        } catch (const Error& error) {
+        } catch (const Failure& error) {
             fault = error.what();
         } catch (const cl::Error& error) {
             fault = describe(error);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "selftest/paths.hpp"
+#include "selftest/sections.hpp"
 
 namespace clsort {
 
@@ -13,6 +13,6 @@ struct Verdict {
 };
 
 /// Goes on after a wrong result, and stops at an error.
-Verdict walk(const Path& path, clsort_sorter& sorter);
+Verdict walk(const Section& path, clsort_sorter& sorter);
 
 }  // namespace clsort

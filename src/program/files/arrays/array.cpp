@@ -68,11 +68,11 @@ void replace_data(Array& array, HostArray data) {
 std::size_t resolve_axis(const ArrayLayout& layout, std::int64_t axis) {
     const auto dimensions = static_cast<std::int64_t>(layout.shape.size());
     if (dimensions == 0) {
-        throw Error{Fault::usage, "it holds one number with no dimensions, so there is no axis to sort along"};
+        throw Failure{Fault::usage, "it holds one number with no dimensions, so there is no axis to sort along"};
     }
     if (axis < -dimensions || axis >= dimensions) {
-        throw Error{Fault::usage, "there is no axis {}: this array's run from 0 to {}, or from {} to -1", axis,
-                    dimensions - 1, -dimensions};
+        throw Failure{Fault::usage, "there is no axis {}: this array's run from 0 to {}, or from {} to -1", axis,
+                      dimensions - 1, -dimensions};
     }
     return static_cast<std::size_t>(axis < 0 ? axis + dimensions : axis);
 }
@@ -128,30 +128,22 @@ Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySo
                                              (block * length + step) * inner + line);
                      }));
     }
-    Request request{given.type, given.count(), wanted.descending, Payload::none, 0, {length}};
-    const bool one_line = request.count == length;
-    if (one_line && kept < length) {
-        request = {given.type, length, wanted.descending, Payload::top, wanted.argsort ? 8 : index_bytes(length),
-                   {},         kept};
-        HostData first{{}, {kept, request.value_bytes}, {}, {kept, given.type.bytes}};
-        sorter.sort(request, {array.data.data(), first.values.data(), nullptr, first.out_keys.data()});
-        replace_data(array, std::move(wanted.argsort ? first.values : first.out_keys));
-    } else if (wanted.argsort) {
-        request.payload = Payload::indices;
-        request.value_bytes = index_bytes(request.count);
-        HostArray indices{request.count, request.value_bytes};
-        sorter.sort(request, {array.data.data(), indices.data()});
-        replace_data(array, std::move(indices));
-    } else {
-        sorter.sort(request, {array.data.data()});
-    }
-
-    if (request.payload == Payload::indices || (!one_line && (inner > 1 || kept < length))) {
-        const unsigned bytes = wanted.argsort ? request.value_bytes : given.type.bytes;
+    const KeyRange range{given.type, array.data.data(), given.count(), wanted.descending, length};
+    const bool selects = range.count == length && kept < length;
+    HostArray order{selects ? kept : (wanted.argsort ? range.count : 0), index_bytes(range.count)};
+    order.size() > 0 ? sorter.find_order(range, order) : sorter.sort(range, {});
+    if (selects) {
+        replace_data(array, fill_blocks(1, 1, kept, array.layout.type.bytes, [&](auto, auto, auto place) {
+                         return wanted.argsort ? order[place]
+                                               : load_element(range.keys, given.type.bytes, order[place]);
+                     }));
+    } else if (wanted.argsort || inner > 1 || kept < length) {
+        const std::byte* sorted = wanted.argsort ? order.data() : range.keys;
+        const unsigned bytes = wanted.argsort ? order.element_bytes() : given.type.bytes;
         replace_data(array,
                      fill_blocks(outer, kept, inner, array.layout.type.bytes, [&](auto block, auto step, auto line) {
                          const std::uint64_t start = (block * inner + line) * length;
-                         return load_element(array.data.data(), bytes, start + step) - (wanted.argsort ? start : 0);
+                         return load_element(sorted, bytes, start + step) - (wanted.argsort ? start : 0);
                      }));
     }
     to_stored(array.layout, wanted.descending, array.data);
@@ -173,8 +165,8 @@ NpyKeys read_npy_keys(const std::string& path) {
         copy_bytes(file.keys.data(), data.data(), promised);
         from_stored(layout, false, file.keys.span());
         return file;
-    } catch (const Error& error) {
-        throw Error{error.fault(), "{}: {}", path, error.what()};
+    } catch (const Failure& error) {
+        throw Failure{error.fault(), "{}: {}", path, error.what()};
     }
 }
 

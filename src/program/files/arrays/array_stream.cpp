@@ -45,7 +45,7 @@ private:
             check_npy_data(layout, total_);
         }
         if (ended_ && total_ % type_.bytes != 0) {
-            throw Error{Fault::usage, "{} bytes are not a whole number of {} keys", total_, type_.name};
+            throw Failure{Fault::usage, "{} bytes are not a whole number of {} keys", total_, type_.name};
         }
     }
 
@@ -120,9 +120,8 @@ public:
 
 private:
     void sort_batch() {
-        const Request request{type_, batch_.keys.size() / type_.bytes, wanted_.descending,
-                              wanted_.argsort ? Payload::values : Payload::none, index_bytes_};
-        sorter_.sort(request, {bytes_of(batch_.keys), bytes_of(batch_.indices)});
+        sorter_.sort({type_, bytes_of(batch_.keys), batch_.keys.size() / type_.bytes, wanted_.descending},
+                     {bytes_of(batch_.indices), index_bytes_});
     }
 
     void store_batch(StoredRuns& runs, std::uint64_t size) const {

@@ -33,7 +33,7 @@ std::string_view header_entry(std::string_view header, std::string_view name) {
             }
         }
     }
-    throw Error{Fault::usage, "the .npy header has no '{}'", name};
+    throw Failure{Fault::usage, "the .npy header has no '{}'", name};
 }
 
 /// Turns NumPy's other spellings of a type, such as 'i' and 'int32', into such as "i4".
@@ -82,12 +82,12 @@ bool is_time_code(std::string_view code) {
 ArrayLayout read_descr(std::string_view header) {
     const std::string_view entry = header_entry(header, "descr");
     if (entry.starts_with('[')) {
-        throw Error{Fault::usage, "it is a structured array; save one of its fields instead"};
+        throw Failure{Fault::usage, "it is a structured array; save one of its fields instead"};
     }
     const std::string_view descr = entry.substr(1, entry.find(entry.front(), 1) - 1);
     const std::string code = usual_code(descr.substr(std::min(descr.find_first_not_of("<>|="), descr.size())));
     if (code.starts_with('O')) {
-        throw Error{Fault::usage, "it is a pickled array of objects; save it with a numeric dtype instead"};
+        throw Failure{Fault::usage, "it is a pickled array of objects; save it with a numeric dtype instead"};
     }
     if (code == "b1" || is_time_code(code)) {
         return {code == "b1" ? u8 : i64, {}, descr.starts_with('>'), false, code};
@@ -97,8 +97,8 @@ ArrayLayout read_descr(std::string_view header) {
             return {type, {}, descr.starts_with('>')};
         }
     }
-    throw Error{Fault::usage, "its dtype {} is not bool, datetime64, timedelta64 or one of the key types: {}",
-                quote(descr), list_names(key_types)};
+    throw Failure{Fault::usage, "its dtype {} is not bool, datetime64, timedelta64 or one of the key types: {}",
+                  quote(descr), list_names(key_types)};
 }
 
 std::vector<std::uint64_t> read_shape(std::string_view header) {
@@ -113,7 +113,7 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
         }
     }
     if (!readable || shape.size() > most_dimensions) {
-        throw Error{Fault::usage, "the .npy header's shape cannot be read: {}", quote(entry)};
+        throw Failure{Fault::usage, "the .npy header's shape cannot be read: {}", quote(entry)};
     }
     // An axis of length 0 must not hide an overflow among the others.
     std::uint64_t room = most_keys;
@@ -121,8 +121,8 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
         room /= std::max<std::uint64_t>(length, 1);
     }
     if (room == 0) {
-        throw Error{Fault::usage, "the .npy header claims the shape {}, which is more than the limit of 2^48 keys",
-                    quote(entry.substr(0, close + 1))};
+        throw Failure{Fault::usage, "the .npy header claims the shape {}, which is more than the limit of 2^48 keys",
+                      quote(entry.substr(0, close + 1))};
     }
     return shape;
 }
@@ -130,14 +130,14 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
 bool read_fortran_order(std::string_view header) {
     const std::string_view entry = header_entry(header, "fortran_order");
     if (!entry.starts_with("True") && !entry.starts_with("False")) {
-        throw Error{Fault::usage, "the .npy header's fortran_order is neither True nor False: {}", quote(entry)};
+        throw Failure{Fault::usage, "the .npy header's fortran_order is neither True nor False: {}", quote(entry)};
     }
     return entry.starts_with("True");
 }
 
 std::string_view need(std::string_view bytes, std::uint64_t size) {
     if (size > bytes.size()) {
-        throw Error{Fault::usage, "the .npy file is cut short, inside its header"};
+        throw Failure{Fault::usage, "the .npy file is cut short, inside its header"};
     }
     return bytes.substr(0, size);
 }
@@ -145,11 +145,11 @@ std::string_view need(std::string_view bytes, std::uint64_t size) {
 /// The size of the magic, the version and the field that holds the size of the rest.
 std::size_t preamble_size(std::string_view start) {
     if (!is_npy(start)) {
-        throw Error{Fault::usage, "it does not start as a .npy file does"};
+        throw Failure{Fault::usage, "it does not start as a .npy file does"};
     }
     const unsigned version = static_cast<unsigned char>(need(start, npy_magic.size() + 2)[npy_magic.size()]);
     if (version < 1 || version > 3) {
-        throw Error{Fault::usage, "it is a .npy file of version {}, and clsort reads 1 to 3", version};
+        throw Failure{Fault::usage, "it is a .npy file of version {}, and clsort reads 1 to 3", version};
     }
     return npy_magic.size() + (version == 1 ? 4 : 6);
 }
@@ -170,8 +170,8 @@ std::uint64_t npy_header_size(std::string_view start) {
     std::uint32_t size = 0;
     std::memcpy(&size, field.data(), field.size());
     if (size > longest_header) {
-        throw Error{Fault::usage, "the .npy header claims to be {} long, and the limit is {}", format_bytes(size),
-                    format_bytes(longest_header)};
+        throw Failure{Fault::usage, "the .npy header claims to be {} long, and the limit is {}", format_bytes(size),
+                      format_bytes(longest_header)};
     }
     return preamble + size;
 }
@@ -186,12 +186,12 @@ ArrayLayout read_npy_header(std::string_view bytes) {
 
 void check_npy_data(const ArrayLayout& layout, std::uint64_t bytes) {
     if (const std::uint64_t promised = layout.count() * layout.type.bytes; bytes != promised) {
-        throw Error{Fault::usage,
-                    "the .npy file is {}: its header promises {} keys of {} bytes, and {} bytes follow it",
-                    bytes < promised ? "cut short" : "too long",
-                    layout.count(),
-                    layout.type.bytes,
-                    bytes};
+        throw Failure{Fault::usage,
+                      "the .npy file is {}: its header promises {} keys of {} bytes, and {} bytes follow it",
+                      bytes < promised ? "cut short" : "too long",
+                      layout.count(),
+                      layout.type.bytes,
+                      bytes};
     }
 }
 

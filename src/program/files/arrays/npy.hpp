@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/key_type.hpp"
+#include "base/key_type.hpp"
 
 namespace clsort {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/key_type.hpp"
 #include "files/io/bytes.hpp"
 #include "files/io/disk.hpp"
-#include "model/key_type.hpp"
 
 namespace clsort {
 

@@ -72,12 +72,12 @@ DateFormat::DateFormat(std::string_view format) {
         } else if (conversions.find(letter) != npos) {
             format_ += {'%', letter};
         } else {
-            throw Error{Fault::usage, "the date format {} has an unknown {}; after % may come one of {}FDTR",
-                        quote(format), quote(std::string{'%', letter}), conversions};
+            throw Failure{Fault::usage, "the date format {} has an unknown {}; after % may come one of {}FDTR",
+                          quote(format), quote(std::string{'%', letter}), conversions};
         }
     }
     if (format_.find('%') == npos) {
-        throw Error{Fault::usage, ":date= takes a format such as %d/%m/%Y, not {}", quote(format)};
+        throw Failure{Fault::usage, ":date= takes a format such as %d/%m/%Y, not {}", quote(format)};
     }
 }
 

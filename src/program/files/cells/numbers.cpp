@@ -18,7 +18,7 @@
 namespace clsort {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
+using Spellings = std::initializer_list<std::string_view>;
 
 constexpr std::array<std::string_view, 2> apostrophes{"'", "\u2019"};
 constexpr std::array<std::string_view, 12> currencies{"$", "€", "£", "¥", "₹", "₩", "₽", "₺", "₪", "₦", "₱", "฿"};
@@ -37,7 +37,7 @@ std::string_view take(std::string_view& text, const List& words) {
 
 /// Returns whether the sign is a minus.
 bool take_sign(std::string_view& text) {
-    const std::string_view sign = take(text, Words{"-", "+", "\u2212"});
+    const std::string_view sign = take(text, Spellings{"-", "+", "\u2212"});
     return !sign.empty() && sign != "+";
 }
 
@@ -65,7 +65,7 @@ bool read_whole_part(std::string_view& text, char group_mark, Decimal& number) {
     std::size_t inner = 0;
     std::size_t last = 3;
     for (std::string_view rest = text;; text = rest, ++groups) {
-        std::string_view found = take(rest, Words{{&group_mark, 1}});
+        std::string_view found = take(rest, Spellings{{&group_mark, 1}});
         found = found.empty() ? take(rest, spaces) : found;
         found = found.empty() ? take(rest, apostrophes) : found;
         const std::string_view group = take_digits(rest);
@@ -99,13 +99,13 @@ std::optional<Decimal> read_decimal(std::string_view text, char mark) {
         return std::nullopt;
     }
     number.exponent = static_cast<std::int64_t>(number.digits.size());
-    if (!take(text, Words{{&mark, 1}}).empty()) {
+    if (!take(text, Spellings{{&mark, 1}}).empty()) {
         const std::string_view fraction = take_digits(text);
         number.marks = could_group(number.digits, fraction) ? Number::Marks::doubtful : Number::Marks::telling;
         number.digits += fraction;
         number.integer = false;
     }
-    if (!take(text, Words{"e", "E"}).empty()) {
+    if (!take(text, Spellings{"e", "E"}).empty()) {
         const bool negative = take_sign(text);
         const auto power = parse_unsigned(take_digits(text));
         // Nobody groups the digits before an exponent.
@@ -185,7 +185,7 @@ bool read_hex(std::string_view text, double& value) {
 /// Hexadecimal numbers, infinities and NaNs, without a sign.
 std::optional<Number> read_special(std::string_view text) {
     Number number;
-    const bool hex = !take(text, Words{"0x", "0X"}).empty();
+    const bool hex = !take(text, Spellings{"0x", "0X"}).empty();
     if (hex && read_hex(text, number.magnitude)) {
         number.integer = true;
         number.value = static_cast<double>(number.magnitude);
@@ -317,7 +317,7 @@ std::optional<Number> parse_number(std::string_view text, const NumberStyle& sty
 bool starts_like_a_number(std::string_view text) {
     for (std::size_t size = npos; text.size() != size;) {
         size = text.size();
-        take(text, Words{"+", "-", "\u2212", ".", ",", "[", "(", "<", ">", "~", "=", " "});
+        take(text, Spellings{"+", "-", "\u2212", ".", ",", "[", "(", "<", ">", "~", "=", " "});
         take(text, currencies);
     }
     return !text.empty() && is_digit(text.front());

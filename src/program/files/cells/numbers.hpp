@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/key_type.hpp"
+#include "base/key_type.hpp"
 
 namespace clsort {
 

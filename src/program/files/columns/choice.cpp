@@ -182,16 +182,16 @@ private:
         const auto describe = [&](const Candidate& each) {
             return first.kind == rival.kind ? each.describe() : std::string{each.kind->several};
         };
-        throw Error{Fault::usage,
-                    "{}, and {}; {} as {} and as {}; {} or {} says which{}",
-                    scan_.cite(rows->first),
-                    scan_.cite(rows->second),
-                    rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
-                    describe(first),
-                    describe(rival),
-                    choice_of(first),
-                    choice_of(rival),
-                    by_flags && first.kind == &date_kind ? ", as does " + scan_.flag_with(":date=FORMAT") : ""};
+        throw Failure{Fault::usage,
+                      "{}, and {}; {} as {} and as {}; {} or {} says which{}",
+                      scan_.cite(rows->first),
+                      scan_.cite(rows->second),
+                      rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
+                      describe(first),
+                      describe(rival),
+                      choice_of(first),
+                      choice_of(rival),
+                      by_flags && first.kind == &date_kind ? ", as does " + scan_.flag_with(":date=FORMAT") : ""};
     }
 
     Column finish(Candidate& chosen) const {

@@ -37,7 +37,7 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
     }
     const Layout& layout = parts.layout;
     if (!layout.dialect.gutters.empty()) {
-        throw Error{
+        throw Failure{
             Fault::usage,
             "{} does not keep to the columns of the lines above it; --delimiter gives a character that parts the cells",
             place(row)};
@@ -45,13 +45,13 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
     const std::string_view record = table.row(row - table.first_row);
     const std::size_t count = Cells{record, layout.dialect}.count();
     const bool quotes = count < layout.width && record.find(layout.dialect.quote) < record.size() - 1;
-    throw Error{Fault::usage,
-                "{} has {}, and the first row has {}; the delimiter is {}, which --delimiter changes{}",
-                place(row),
-                counted(count, "cell", "cells"),
-                layout.width,
-                describe_delimiter(layout.dialect.delimiter),
-                quotes ? ", and --quote none reads quotes as plain text" : ""};
+    throw Failure{Fault::usage,
+                  "{} has {}, and the first row has {}; the delimiter is {}, which --delimiter changes{}",
+                  place(row),
+                  counted(count, "cell", "cells"),
+                  layout.width,
+                  describe_delimiter(layout.dialect.delimiter),
+                  quotes ? ", and --quote none reads quotes as plain text" : ""};
 }
 
 std::string ColumnScan::cite(std::uint64_t row) const {
@@ -78,7 +78,7 @@ Pass ColumnScan::pass(KeyType type, const std::function<PartScan(const Table&)>&
     pass.column.read = [scan](const Table& part) {
         PartScan again = scan(part);
         if (again.stop != no_row) {
-            throw Error{Fault::failure, "it changed while it was read"};
+            throw Failure{Fault::failure, "it changed while it was read"};
         }
         return std::move(again.keys);
     };

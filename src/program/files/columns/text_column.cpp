@@ -56,7 +56,8 @@ Column read_with(ColumnScan& scan, MakeReader make_reader) {
                          [&](Keys& keys) { return make_reader(keys, part); });
     });
     if (pass.stop != no_row) {
-        throw Error{Fault::usage, "{}, which is not UTF-8; --encoding names the text's encoding", scan.cite(pass.stop)};
+        throw Failure{Fault::usage, "{}, which is not UTF-8; --encoding names the text's encoding",
+                      scan.cite(pass.stop)};
     }
     pass.column.is_text = true;
     return std::move(pass.column);

@@ -99,13 +99,13 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
         if (const auto fall = std::ranges::is_sorted_until(starts, {}, place); fall != starts.end()) {
             const auto [first, second] =
                 std::minmax(sampled[fall - starts.begin() - 1]->row, sampled[fall - starts.begin()]->row);
-            throw Error{Fault::usage,
-                        "{}, and {}; their order differs as text and by the {} at their start; {} or {} says which",
-                        scan.cite(first),
-                        scan.cite(second),
-                        kind.several,
-                        scan.flag_with(":text"),
-                        scan.flag_with(fmt::format(":{}", kind.suffix))};
+            throw Failure{Fault::usage,
+                          "{}, and {}; their order differs as text and by the {} at their start; {} or {} says which",
+                          scan.cite(first),
+                          scan.cite(second),
+                          kind.several,
+                          scan.flag_with(":text"),
+                          scan.flag_with(fmt::format(":{}", kind.suffix))};
         }
         return true;
     }
@@ -177,8 +177,8 @@ std::string advice_for(const ColumnScan& scan, const Kind& kind, std::uint64_t r
     const std::string_view odd = scan.cell(row);
     if (scan.options.values.type &&
         parse_number(odd, {scan.options.values.decimal_mark.value_or('.'), find_unit(odd)})) {
-        throw Error{Fault::usage, "{}: {} does not fit the key type {}", scan.place(row), quote(odd),
-                    reading.type.name};
+        throw Failure{Fault::usage, "{}: {} does not fit the key type {}", scan.place(row), quote(odd),
+                      reading.type.name};
     }
     // The cell to show beside it is one that no reading of both would take.
     auto model = std::ranges::find_if(scan.cells, [&](std::string_view cell) {
@@ -189,7 +189,7 @@ std::string advice_for(const ColumnScan& scan, const Kind& kind, std::uint64_t r
     model = model != scan.cells.end() ? model : std::ranges::find_if(scan.cells, is_read);
     const bool by_flag =
         scan.options.values.decimal_mark || scan.options.values.dates.order || !scan.choice().argument.empty();
-    throw Error{
+    throw Failure{
         Fault::usage,
         "{}: {} is not {}{}{}{}",
         scan.place(row),

@@ -21,7 +21,7 @@ void Bytes::resize(std::uint64_t size) {
         const std::uint64_t capacity = (std::max(size, old + old / 4) / growth_step + 1) * growth_step;
         char* memory = os::resize_pages(data(), old, capacity);
         if (memory == nullptr) {
-            throw Error{Fault::failure, "out of host memory: could not allocate {}", format_bytes(capacity)};
+            throw Failure{Fault::failure, "out of host memory: could not allocate {}", format_bytes(capacity)};
         }
         static_cast<void>(memory_.release());  // NOLINT(bugprone-unused-return-value)
         memory_ = {memory, Unmap{capacity}};

@@ -48,8 +48,8 @@ public:
         const auto room = stream_.avail_out = static_cast<uInt>(std::min(out.size(), most));
         const int status = expands_ ? inflate(&stream_, Z_NO_FLUSH) : deflate(&stream_, last ? Z_FINISH : Z_NO_FLUSH);
         if (status < Z_OK && status != Z_BUF_ERROR) {
-            throw Error{Fault::usage, "its gzip data is damaged: {}",
-                        stream_.msg != nullptr ? stream_.msg : zError(status)};
+            throw Failure{Fault::usage, "its gzip data is damaged: {}",
+                          stream_.msg != nullptr ? stream_.msg : zError(status)};
         }
         in.remove_prefix(given - stream_.avail_in);
         out = out.subspan(room - stream_.avail_out);
@@ -104,7 +104,7 @@ public:
             expander_ ? ZSTD_decompressStream(expander_.get(), &to, &from)
                       : ZSTD_compressStream2(compressor_.get(), &to, &from, last ? ZSTD_e_end : ZSTD_e_continue);
         if (ZSTD_isError(left) != 0) {
-            throw Error{Fault::usage, "its zstd data cannot be read: {}", ZSTD_getErrorName(left)};
+            throw Failure{Fault::usage, "its zstd data cannot be read: {}", ZSTD_getErrorName(left)};
         }
         in.remove_prefix(from.pos);
         out = out.subspan(to.pos);

@@ -8,13 +8,13 @@ namespace clsort {
 void Allowance::check_disk(std::uint64_t needed) const {
     std::error_code unknown;
     if (const std::uint64_t free = std::filesystem::space(folder, unknown).available; needed > free) {
-        throw Error{Fault::usage,
-                    "it is too large for {} of memory, and would need {} in {}, which has {} free; --temp-dir names "
-                    "another folder",
-                    format_bytes(memory),
-                    format_bytes(needed),
-                    quote(os::text_of(folder)),
-                    format_bytes(free)};
+        throw Failure{Fault::usage,
+                      "it is too large for {} of memory, and would need {} in {}, which has {} free; --temp-dir names "
+                      "another folder",
+                      format_bytes(memory),
+                      format_bytes(needed),
+                      quote(os::text_of(folder)),
+                      format_bytes(free)};
     }
 }
 
@@ -24,15 +24,15 @@ os::Mapping map_file(const os::File& file, std::uint64_t size) {
             return os::Mapping{file, size};
         },
         [&](const std::string& cause) {
-            return Error{Fault::failure, "cannot map its {}: {}", format_bytes(size), cause};
+            return Failure{Fault::failure, "cannot map its {}: {}", format_bytes(size), cause};
         });
 }
 
 template <class Work>
 auto TemporaryFile::attempt(const char* what, Work work) const {
     return explaining_failure(work, [&](const std::string& cause) {
-        return Error{Fault::failure, "cannot {} a temporary file in {}: {}; --temp-dir names another folder", what,
-                     quote(os::text_of(folder_)), cause};
+        return Failure{Fault::failure, "cannot {} a temporary file in {}: {}; --temp-dir names another folder", what,
+                       quote(os::text_of(folder_)), cause};
     });
 }
 

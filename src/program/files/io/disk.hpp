@@ -25,7 +25,7 @@ struct Allowance {
     void check_disk(std::uint64_t needed) const;
 };
 
-/// Runs `work`. If the system fails it, throws the Error that explain(cause) gives.
+/// Runs `work`. If the system fails it, throws the Failure that explain(cause) gives.
 template <class Work, class Explain>
 auto explaining_failure(Work work, Explain explain) {
     try {

@@ -69,7 +69,7 @@ Converter::Converter(const std::string& from, const std::string& to)
     : state_{nullptr, [](void* state) { return iconv_close(static_cast<iconv_t>(state)); }} {
     iconv_t state = iconv_open(to.c_str(), from.c_str());
     if (reinterpret_cast<std::intptr_t>(state) == -1) {
-        throw Error{Fault::usage, "this system cannot convert {} to {}; iconv -l lists its encodings", from, to};
+        throw Failure{Fault::usage, "this system cannot convert {} to {}; iconv -l lists its encodings", from, to};
     }
     state_.reset(state);
 }
@@ -99,7 +99,7 @@ void Decoder::check_way_back(std::string_view read, bool last) {
     const std::size_t common = std::min(original_.size(), returned_.size());
     if (!decoded.empty() || original_.compare(0, common, returned_, 0, common) != 0 ||
         (last && original_.size() != returned_.size())) {
-        throw Error{
+        throw Failure{
             Fault::usage,
             "it would not come back byte for byte from {}; --encoding names another, or convert it to UTF-8 first",
             encoding_};
@@ -117,10 +117,10 @@ std::string_view Decoder::decode(std::string_view block, bool last) {
     const std::size_t read = pending_.size() - unread.size();
     position_ += read;
     if (unread.size() >= (last ? 1 : longest_character)) {
-        throw Error{Fault::usage,
-                    "it is read as {}, but is damaged or cut short at byte {}; --encoding names another, and UTF-8 "
-                    "takes any bytes",
-                    encoding_, position_};
+        throw Failure{Fault::usage,
+                      "it is read as {}, but is damaged or cut short at byte {}; --encoding names another, and UTF-8 "
+                      "takes any bytes",
+                      encoding_, position_};
     }
     // Unicode's own encodings lose no character.
     if (!lower(encoding_).starts_with("utf")) {
@@ -134,7 +134,7 @@ std::string_view Encoder::encode(std::string_view lines, bool last) {
     encoded_.clear();
     converter_.convert(lines, encoded_, last);
     if (!lines.empty()) {
-        throw Error{Fault::failure, "the result cannot be written as {}", encoding_};
+        throw Failure{Fault::failure, "the result cannot be written as {}", encoding_};
     }
     return encoded_;
 }

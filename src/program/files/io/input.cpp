@@ -20,10 +20,10 @@ Input::Input(const std::string& path) : named_{compression_of_name(path)} {
             state_ = file_.state();
         },
         [&](const std::string& cause) {
-            return Error{Fault::usage, "cannot open '{}': {}", path, cause};
+            return Failure{Fault::usage, "cannot open '{}': {}", path, cause};
         });
     if (state_.folder) {
-        throw Error{Fault::usage, "'{}' is a folder, not a file", path};
+        throw Failure{Fault::usage, "'{}' is a folder, not a file", path};
     }
     // Files that the system makes up have no true size, and are small.
     if (state_.regular && state_.size > file_.position() + 65536) {
@@ -36,7 +36,7 @@ std::uint64_t Input::read_at(char* to, std::uint64_t size, std::uint64_t positio
     return explaining_failure(
         [&] { return file_.read(to, size, start_ ? std::optional{*start_ + position} : std::nullopt); },
         [](const std::string& cause) {
-            return Error{Fault::failure, "cannot read it: {}", cause};
+            return Failure{Fault::failure, "cannot read it: {}", cause};
         });
 }
 
@@ -64,7 +64,7 @@ std::uint64_t Input::read_next(char* to, std::uint64_t size) {
         const bool last = unread_.empty();
         if (const bool whole = expander_->run(unread_, room, last); last && room.size() == size) {
             if (!whole) {
-                throw Error{Fault::usage, "its {} data is cut short", name_of(compression_)};
+                throw Failure{Fault::usage, "its {} data is cut short", name_of(compression_)};
             }
             break;
         }
@@ -75,7 +75,7 @@ std::uint64_t Input::read_next(char* to, std::uint64_t size) {
 void Input::expand() {
     compression_ = compression_of_bytes(head(bgzf_signature_size));
     if (is_cut_within_signature(bytes_.view(), named_)) {
-        throw Error{Fault::usage, "its {} data is cut short", name_of(named_)};
+        throw Failure{Fault::usage, "its {} data is cut short", name_of(named_)};
     }
     if (compression_ != Compression::none) {
         expander_ = make_expander(compression_);
@@ -89,8 +89,9 @@ void Input::check_expansion(std::uint64_t expanded) const {
     constexpr std::uint64_t harmless = 256 << 20;
     constexpr std::uint64_t most_ratio = 250;
     if (expander_ && expanded > harmless && expanded / most_ratio > stored_) {
-        throw Error{Fault::usage, "it expands more than {} times, to over {}; if that is meant, pipe it through {} -dc",
-                    most_ratio, format_bytes(harmless), compression_ == Compression::zstd ? "zstd" : "gzip"};
+        throw Failure{Fault::usage,
+                      "it expands more than {} times, to over {}; if that is meant, pipe it through {} -dc", most_ratio,
+                      format_bytes(harmless), compression_ == Compression::zstd ? "zstd" : "gzip"};
     }
 }
 
@@ -115,7 +116,7 @@ std::uint64_t Input::read(char* to, std::uint64_t size) {
 
 void Input::check_unchanged() const {
     if (start_ && file_.state() != state_) {
-        throw Error{Fault::failure, "it changed while it was sorted"};
+        throw Failure{Fault::failure, "it changed while it was sorted"};
     }
 }
 
@@ -139,14 +140,14 @@ std::optional<Bytes> Input::read_all(std::uint64_t limit, Progress& progress) {
             for (progress.done += end - at; at < end;) {
                 const std::uint64_t got = read_at(bytes_.data() + at, end - at, at);
                 if (got == 0) {
-                    throw Error{Fault::failure, "it shrank while it was read"};
+                    throw Failure{Fault::failure, "it shrank while it was read"};
                 }
                 at += got;
             }
         });
         // The result may replace the file, and must not leave out what was added meanwhile.
         if (char more = 0; read_at(&more, 1, *size_) > 0) {
-            throw Error{Fault::failure, "it grew while it was read"};
+            throw Failure{Fault::failure, "it grew while it was read"};
         }
         file_.seek(state_.size);
     }

@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/progress.hpp"
 #include "files/io/bytes.hpp"
 #include "files/io/compression.hpp"
 #include "files/io/disk.hpp"
-#include "files/io/progress.hpp"
 
 namespace clsort {
 

@@ -14,8 +14,8 @@ namespace clsort {
 template <class Work>
 auto Output::attempt(Work work) const {
     return explaining_failure(work, [this](const std::string& cause) {
-        return Error{Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'",
-                     cause};
+        return Failure{Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'",
+                       cause};
     });
 }
 
@@ -53,7 +53,7 @@ void Output::store(std::string_view bytes) {
 void Output::check_unchanged(const std::vector<os::FileState>& inputs) const {
     for (const os::FileState& input : inputs) {
         if (replaces(input) && os::state_of(destination_.target()).value_or(input) != input) {
-            throw Error{Fault::failure, "'{}' changed while it was sorted, so it was not replaced", name_};
+            throw Failure{Fault::failure, "'{}' changed while it was sorted, so it was not replaced", name_};
         }
     }
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "files/io/input.hpp"
-#include "files/io/progress.hpp"
 #include "os/destination.hpp"
 
 namespace clsort {

@@ -40,10 +40,10 @@ void note_zone(const std::optional<Zone>& zone, CellKey& key) {
 void check_zones(const DateOptions& options, const Findings& found) {
     const auto refuse = [&](unsigned unsure, unsigned other) {
         if (found.has(unsure) && found.has(other)) {
-            throw Error{Fault::usage,
-                        "the zones' names do not tell their offsets: {}, and {}; write offsets, such as +05:30, or "
-                        "leave the zone out of :date=FORMAT",
-                        found.cite(unsure), found.cite(other)};
+            throw Failure{Fault::usage,
+                          "the zones' names do not tell their offsets: {}, and {}; write offsets, such as +05:30, or "
+                          "leave the zone out of :date=FORMAT",
+                          found.cite(unsure), found.cite(other)};
         }
     };
     refuse(central_zone, other_zone);
@@ -54,10 +54,11 @@ void check_zones(const DateOptions& options, const Findings& found) {
         }
     }
     if (found.has(zoned) && found.has(zoneless) && !options.zone) {
-        throw Error{Fault::usage,
-                    "some times name a zone and some do not: {}, and {}; --zone gives that of the latter, such as UTC "
-                    "or +02:00",
-                    found.cite(zoned), found.cite(zoneless)};
+        throw Failure{
+            Fault::usage,
+            "some times name a zone and some do not: {}, and {}; --zone gives that of the latter, such as UTC "
+            "or +02:00",
+            found.cite(zoned), found.cite(zoneless)};
     }
 }
 
@@ -65,13 +66,14 @@ Fit judge_instants(const DateOptions& options, Findings& found) {
     check_zones(options, found);
     // Any other century changes the order only by making the dates span more, as long as they span under 50 years.
     if (found.has(short_year) && !options.first_year && found.span() > 50 * 365 * microseconds_a_day) {
-        throw Error{Fault::usage,
-                    "{}, whose century is in doubt, because the dates span more than 50 years; --first-year gives the "
-                    "earliest that two digits can mean",
-                    found.cite(short_year)};
+        throw Failure{
+            Fault::usage,
+            "{}, whose century is in doubt, because the dates span more than 50 years; --first-year gives the "
+            "earliest that two digits can mean",
+            found.cite(short_year)};
     }
     if (found.has(yearless) && !options.first_month && found.span() > 186 * microseconds_a_day) {
-        throw Error{
+        throw Failure{
             Fault::usage,
             "{}, and dates without a year may run over New Year; --first-month gives the earliest month, such as "
             "1 or 12, or :date=FORMAT says which number is a year",

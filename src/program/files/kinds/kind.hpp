@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/key_type.hpp"
 #include "files/cells/dates.hpp"
-#include "model/key_type.hpp"
 
 namespace clsort {
 

@@ -54,7 +54,7 @@ Reading size_reading(char mark, bool decimal, const Clues& clues) {
 
 std::vector<Reading> size_readings(const Clues& clues) {
     if (!clues.argument.empty() && clues.argument != "1000" && clues.argument != "1024") {
-        throw Error{Fault::usage, ":size= takes 1000 or 1024, not {}", quote(clues.argument)};
+        throw Failure{Fault::usage, ":size= takes 1000 or 1024, not {}", quote(clues.argument)};
     }
     std::vector<Reading> readings;
     if (!clues.named && std::ranges::none_of(clues.cells, recognises_size)) {

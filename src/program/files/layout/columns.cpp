@@ -146,7 +146,7 @@ private:
         const auto model = first_below_titles(first_full);
         if (!find_columns(*model) || is_named()) {
             const bool foreign = std::ranges::any_of(names_[absent_], [](char c) { return (c & 0x80) != 0; });
-            throw Error{
+            throw Failure{
                 Fault::usage,
                 "there is no column {}; numbers run from 1 to {}, and line {} has {}; --header-lines N says that "
                 "line N is the header, {}",

@@ -199,11 +199,11 @@ Sample sample_best(std::string_view text, std::size_t begin, const Dialect& dial
         return top;
     }
     if (served && has_values(top)) {
-        throw Error{Fault::usage,
-                    "the cells are parted by {} above line {}, and by {} from there on; --header-lines or "
-                    "--footer-lines says which lines are not rows",
-                    describe_delimiter(top.dialect.delimiter), line_at(text, body),
-                    describe_delimiter(rest.dialect.delimiter)};
+        throw Failure{Fault::usage,
+                      "the cells are parted by {} above line {}, and by {} from there on; --header-lines or "
+                      "--footer-lines says which lines are not rows",
+                      describe_delimiter(top.dialect.delimiter), line_at(text, body),
+                      describe_delimiter(rest.dialect.delimiter)};
     }
     return rest;
 }

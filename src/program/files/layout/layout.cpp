@@ -76,7 +76,7 @@ private:
         try {
             const Layout layout = survey(text_, options_, columns, long_quotes_);
             return layout.header.empty() ? 0 : layout.width;
-        } catch (const Error&) {
+        } catch (const Failure&) {
             return 0;
         }
     }
@@ -138,19 +138,20 @@ void Survey::note_head() {
 }
 
 void Survey::refuse_without_column(const SampledRecord& record) const {
-    throw Error{Fault::usage,
-                "choose a column with --column, by name or number, or whole rows with --column :text; line {} has {}",
-                line_at(text, record.begin), record.listed()};
+    throw Failure{Fault::usage,
+                  "choose a column with --column, by name or number, or whole rows with --column :text; line {} has {}",
+                  line_at(text, record.begin), record.listed()};
 }
 
 void Survey::refuse_header_or_row(const SampledRecord& record) const {
     const std::uint64_t line = line_at(text, record.begin);
-    throw Error{Fault::usage,
-                "line {0} may be a header or a row: it has {1}; {2}--header-lines {0} or --header-lines {3} says which",
-                line,
-                record.listed(),
-                record.cells.size() > 1 ? "a column's name, " : "",
-                line - 1};
+    throw Failure{
+        Fault::usage,
+        "line {0} may be a header or a row: it has {1}; {2}--header-lines {0} or --header-lines {3} says which",
+        line,
+        record.listed(),
+        record.cells.size() > 1 ? "a column's name, " : "",
+        line - 1};
 }
 
 std::string Layout::line(std::size_t position) const {

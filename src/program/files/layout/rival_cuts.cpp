@@ -117,14 +117,14 @@ bool prefers_rival(std::string_view text, const Sample& best, const Sample& riva
             const std::size_t column = parse_unsigned(number).value_or(0) - 1;
             if (bare(a->cell(column)) != bare(b->cell(column))) {
                 const auto flag = [](const Sample& sample) { return describe_delimiter(sample.dialect.delimiter); };
-                throw Error{Fault::usage,
-                            "column {} of line {} may be {} or {}; --delimiter {} or --delimiter {} says which",
-                            number,
-                            line_at(text, a->begin),
-                            quote(a->cell(column)),
-                            quote(b->cell(column)),
-                            flag(best),
-                            flag(rival)};
+                throw Failure{Fault::usage,
+                              "column {} of line {} may be {} or {}; --delimiter {} or --delimiter {} says which",
+                              number,
+                              line_at(text, a->begin),
+                              quote(a->cell(column)),
+                              quote(b->cell(column)),
+                              flag(best),
+                              flag(rival)};
             }
         }
     }

@@ -131,7 +131,7 @@ std::optional<std::size_t> ColumnNames::find(std::string_view name) const {
     }
     const std::size_t column = written != written_.end() ? written->second : folded->second;
     if (column == npos) {
-        throw Error{Fault::usage, "several columns are named {}; choose one by its number", quote(name)};
+        throw Failure{Fault::usage, "several columns are named {}; choose one by its number", quote(name)};
     }
     return column;
 }

@@ -34,7 +34,7 @@ TableOptions by_position(TableOptions options, const Layout& layout) {
 std::unique_ptr<Parts> Joiner::read_later(const Text& file) const {
     try {
         return std::make_unique<Parts>(file.view(memory_), options_, progress_);
-    } catch (const Error&) {
+    } catch (const Failure&) {
         // It may have no header of its own, or too few rows to show its delimiter.
         auto parts = std::make_unique<Parts>(file.view(memory_), *by_position_, progress_);
         if (parts->layout.width != width_) {
@@ -50,16 +50,16 @@ void Joiner::check_agreement(const Parts& parts) const {
         return;
     }
     if (layout.dialect.delimiter != by_position_->delimiter) {
-        throw Error{Fault::usage, "its delimiter is {}, and that of {} is {}; --delimiter names one for all",
-                    describe_delimiter(layout.dialect.delimiter), first_name_,
-                    describe_delimiter(by_position_->delimiter.value_or(no_delimiter))};
+        throw Failure{Fault::usage, "its delimiter is {}, and that of {} is {}; --delimiter names one for all",
+                      describe_delimiter(layout.dialect.delimiter), first_name_,
+                      describe_delimiter(by_position_->delimiter.value_or(no_delimiter))};
     }
     if (!layout.header.empty() && names_in(layout) != names_) {
-        throw Error{Fault::usage, "its header, {}, is not that of {}", quote(trim(layout.header)), first_name_};
+        throw Failure{Fault::usage, "its header, {}, is not that of {}", quote(trim(layout.header)), first_name_};
     }
     if (!names_.empty() && layout.width != width_) {
-        throw Error{Fault::usage, "its rows have {}, and those of {} have {}", counted(layout.width, "cell", "cells"),
-                    first_name_, width_};
+        throw Failure{Fault::usage, "its rows have {}, and those of {} have {}", counted(layout.width, "cell", "cells"),
+                      first_name_, width_};
     }
 }
 
@@ -69,8 +69,8 @@ void Joiner::take_encoding(const std::string& encoding) {
         joined_.encoding = encoding;
     } else if (encoding != "ASCII" && encoding != joined_.encoding &&
                (!encoding.starts_with("UTF") || !joined_.encoding.starts_with("UTF"))) {
-        throw Error{Fault::usage, "it is in {}, and the files before it are in {}; --encoding names one for all",
-                    encoding, joined_.encoding};
+        throw Failure{Fault::usage, "it is in {}, and the files before it are in {}; --encoding names one for all",
+                      encoding, joined_.encoding};
     }
 }
 
@@ -111,7 +111,7 @@ void Joiner::add(const Text& file, const std::string& name) {
         first ? std::make_unique<Parts>(file.view(memory_), options_, progress_) : read_later(file);
     const Layout& layout = parts->layout;
     if (!layout.list_separators.empty()) {
-        throw Error{Fault::usage, "it is one line of numbers, which cannot be joined to other files"};
+        throw Failure{Fault::usage, "it is one line of numbers, which cannot be joined to other files"};
     }
     if (first) {
         by_position_ = by_position(options_, layout);

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/layout/sample.hpp"
-#include "model/request.hpp"
 
 namespace clsort {
 
@@ -32,10 +31,10 @@ std::string_view find_list_separators(std::string_view text, std::string_view li
         return " \t";
     }
     if (spaced || is_number(line)) {
-        throw Error{Fault::usage,
-                    "line {}: the commas in {} may part numbers or lie inside them; --delimiter , says that they "
-                    "part them, and --decimal comma or --decimal point that they do not",
-                    line_at(text, line.data() - text.data()), quote(line)};
+        throw Failure{Fault::usage,
+                      "line {}: the commas in {} may part numbers or lie inside them; --delimiter , says that they "
+                      "part them, and --decimal comma or --decimal point that they do not",
+                      line_at(text, line.data() - text.data()), quote(line)};
     }
     return " \t,";
 }

@@ -17,7 +17,7 @@ void refuse_other_formats(std::string_view head) {
           Sign{"\xFD\x37zXZ", "compressed with xz; pipe it through xz -dc"},
           Sign{"BZh91AY", "compressed with bzip2; pipe it through bzip2 -dc"}}) {
         if (head.starts_with(magic)) {
-            throw Error{Fault::usage, "it is {}", advice};
+            throw Failure{Fault::usage, "it is {}", advice};
         }
     }
 }
@@ -60,9 +60,9 @@ std::string encoding_of(Input& input, const std::string& named) {
     }
     if (named.empty() && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32") &&
         head.find('\0') != npos) {
-        throw Error{Fault::usage,
-                    "it holds zero bytes, so it is not text, or is UTF-16 without its mark; for that use --encoding "
-                    "UTF-16, for binary keys --format raw and -k, and for lines of any bytes --bytes"};
+        throw Failure{Fault::usage,
+                      "it holds zero bytes, so it is not text, or is UTF-16 without its mark; for that use --encoding "
+                      "UTF-16, for binary keys --format raw and -k, and for lines of any bytes --bytes"};
     }
     return encoding;
 }

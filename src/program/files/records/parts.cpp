@@ -51,9 +51,9 @@ void Parts::read_list() {
     spans_.push_back({layout.head.size(), body().size(), 0});
     add_samples();
     if (rows_ * row_cost_ + (text_.release ? body().size() : 0) > text_.budget) {
-        throw Error{Fault::usage,
-                    "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own",
-                    rows_};
+        throw Failure{
+            Fault::usage,
+            "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own", rows_};
     }
 }
 

@@ -6,7 +6,6 @@
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "model/request.hpp"
 
 namespace clsort {
 namespace {

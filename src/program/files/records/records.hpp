@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/host_array.hpp"
-#include "files/io/progress.hpp"
+#include "base/progress.hpp"
 #include "files/records/byte_search.hpp"
 #include "files/records/dialect.hpp"
 

@@ -69,7 +69,7 @@ public:
         }
         if (terms >= 5) {
             const Table& table = parts_.holding(row_);
-            throw Error{
+            throw Failure{
                 Fault::usage,
                 "{} may be a row, or totals, since its numbers are the sums of those above; --footer-lines 0 or "
                 "--footer-lines {} says which",

@@ -8,14 +8,13 @@
 #include "base/parallel.hpp"
 #include "files/cells/collation.hpp"
 #include "files/cells/missing.hpp"
-#include "files/rows/tie_order.hpp"
 
 namespace clsort {
 namespace {
 
 /// Lines the keys up with the rows in their present order, or in the file's if `order` is empty. Rows without a key
 /// move to the end. The values are places in that order: since they rise, they show whether a sort was stable.
-HostData line_up(Keys& column, const HostArray& order, std::uint64_t rows, bool keep) {
+KeyedRows line_up(Keys& column, const HostArray& order, std::uint64_t rows, bool keep) {
     const std::uint64_t present = rows - column.missing_count;
     const bool in_place = order.size() == 0 && present == rows && !keep;
     const auto row_at = [&](std::uint64_t place) { return order.size() > 0 ? order[place] : place; };
@@ -29,8 +28,8 @@ HostData line_up(Keys& column, const HostArray& order, std::uint64_t rows, bool 
     });
     std::partial_sum(missing_before.begin(), missing_before.end(), missing_before.begin());
 
-    HostData lined{in_place ? std::exchange(column.keys, {}) : HostArray{present, column.keys.element_bytes()},
-                   {rows, index_bytes(rows)}};
+    KeyedRows lined{in_place ? std::exchange(column.keys, {}) : HostArray{present, column.keys.element_bytes()},
+                    {rows, index_bytes(rows)}};
     parallel_chunks(rows, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         std::uint64_t missing = missing_before[begin / light_grain];
         for (std::uint64_t place = begin; place < end; ++place) {
@@ -49,11 +48,9 @@ HostData line_up(Keys& column, const HostArray& order, std::uint64_t rows, bool 
 }
 
 /// Moves the rows of the first `top` keys to the front.
-void select_rows(Request request, std::uint64_t top, HostData& data, KeySorter& sorter) {
-    request.payload = Payload::top;
-    request.top = top;
-    HostArray chosen{top, request.value_bytes};
-    sorter.sort(request, {data.keys.data(), chosen.data()});
+void select_rows(const KeyRange& range, std::uint64_t top, KeyedRows& data, KeySorter& sorter) {
+    HostArray chosen{top, data.values.element_bytes()};
+    sorter.find_order(range, chosen);
     for (std::uint64_t place = 0; place < top; ++place) {
         chosen.set(place, data.values[chosen[place]]);
     }
@@ -92,7 +89,7 @@ void RowKeys::encode(std::uint64_t row, std::string& bytes) const {
     }
 }
 
-void RowKeys::break_ties(Each& each, HostData& sorted, KeySorter& sorter) const {
+void RowKeys::break_ties(Each& each, KeyedRows& sorted, KeySorter& sorter) const {
     const Column& column = each.column;
     if (column.is_text) {
         order_ties({sorted.keys, sorted.values, each.keys.texts, each.descending}, sorter);
@@ -109,13 +106,12 @@ HostArray RowKeys::order(std::uint64_t top, bool keep, KeySorter& sorter) {
     HostArray order;
     for (std::size_t which = columns_.size(); which-- > 0;) {
         Each& each = columns_[which];
-        HostData data = line_up(each.keys, order, table_.size(), keep);
-        const Request request{each.column.type, data.keys.size(), each.descending, Payload::values,
-                              data.values.element_bytes()};
-        if (which == 0 && top < request.count && !each.column.is_text && !each.column.break_tie) {
-            select_rows(request, top, data, sorter);
+        KeyedRows data = line_up(each.keys, order, table_.size(), keep);
+        const KeyRange range{each.column.type, data.keys.data(), data.keys.size(), each.descending};
+        if (which == 0 && top < range.count && !each.column.is_text && !each.column.break_tie) {
+            select_rows(range, top, data, sorter);
         } else {
-            sorter.sort(request, pointers_to(data));
+            sorter.sort(range, Words::of(data.values));
         }
         parallel_chunks(order.size() > 0 ? data.values.size() : 0, light_grain, [&](auto begin, auto end) {
             for (std::uint64_t place = begin; place < end; ++place) {

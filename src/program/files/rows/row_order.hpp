@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "files/columns/column.hpp"
-#include "files/key_sorter.hpp"
+#include "files/rows/tie_order.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {
@@ -43,7 +43,7 @@ private:
         bool descending;
     };
 
-    void break_ties(Each& each, HostData& sorted, KeySorter& sorter) const;
+    void break_ties(Each& each, KeyedRows& sorted, KeySorter& sorter) const;
 
     const Table& table_;
     std::vector<Each> columns_;

@@ -137,7 +137,7 @@ void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& orde
             const std::size_t middle = bytes.size();
             writer.append_row(table, order[place], bytes);
             if (bytes.size() - start > 0xFFFFFFFF) {
-                throw Error{Fault::usage, "{}: the row and its key are longer than 4 GiB", table.place(order[place])};
+                throw Failure{Fault::usage, "{}: the row and its key are longer than 4 GiB", table.place(order[place])};
             }
             const Sizes sizes{static_cast<std::uint32_t>(middle - start),
                               static_cast<std::uint32_t>(bytes.size() - middle)};

@@ -184,7 +184,7 @@ private:
         const auto bytes = static_cast<unsigned>(60 - std::bit_width(groups_.size() - 1)) / 8;
         const unsigned bits = 8 * bytes + 4;
         const std::uint64_t flip = ties_.descending ? (std::uint64_t{1} << bits) - 1 : 0;
-        HostData data{{size, 8}, {size, sizeof(Row)}};
+        KeyedRows data{{size, 8}, {size, sizeof(Row)}};
         auto* keys = data.keys.as<std::uint64_t>();
         Row* places = data.values.as<Row>();
         for_shares([&](const Share& share) {
@@ -198,7 +198,7 @@ private:
             }
         });
         // The values rise, which lets the sorter check that it was stable.
-        sorter_.sort({u64, size, false, Payload::values, sizeof(Row)}, pointers_to(data));
+        sorter_.sort({u64, data.keys.data(), size}, Words::of(data.values));
         parallel_chunks(size, light_grain, [&](std::uint64_t from, std::uint64_t to) {
             std::transform(places + from, places + to, places + from, [&](Row place) { return rows_[place]; });
         });

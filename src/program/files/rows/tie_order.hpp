@@ -7,6 +7,12 @@
 
 namespace clsort {
 
+/// Keys, and for each the number or the place of its row.
+struct KeyedRows {
+    HostArray keys;
+    HostArray values;
+};
+
 /// Rows that are sorted by their keys, and the bytes that must order those whose keys are equal.
 struct Ties {
     const HostArray& keys;

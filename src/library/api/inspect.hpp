@@ -1,0 +1,15 @@
+// The library's insides, for the parts of the program that time, test and show them. Sorting files needs none of this.
+#pragma once
+
+#include "api/sorter.hpp"
+#include "engine/engine.hpp"
+#include "jobs/job.hpp"
+#include "jobs/plain_order.hpp"
+#include "ops/meetings.hpp"
+#include "runtime/builds/programs.hpp"
+#include "runtime/devices.hpp"
+#include "runtime/guards.hpp"
+#include "sorts/classic/plan.hpp"
+#include "sorts/plain_radix/driver.hpp"
+#include "sorts/radix/plan.hpp"
+#include "trial/generate.hpp"

@@ -1,0 +1,108 @@
+// A job is what a caller asks for by a number of clsort.h. Its folder holds all that is particular to it.
+#pragma once
+
+#include <clsort/clsort.h>
+
+#include <span>
+#include <string_view>
+
+#include "base/dice.hpp"
+#include "ops/operation.hpp"
+
+namespace clsort {
+
+struct Job {
+    std::uint32_t number;
+    std::string_view name;
+    std::uint32_t flags = 0;  ///< Those that it takes.
+    bool takes_segments = false;
+    clsort_array clsort_request::*out_keys = &clsort_request::out_keys;
+
+    /// Fills in the job's own parameters, or throws a Rejection.
+    void (*read)(const clsort_request& given, Request& request);
+
+    /// Names the caller's arrays, and says what becomes of each.
+    Operands<Use> (*operands)(const Request& request);
+
+    /// In host memory, these throw a Rejection for what a kernel would report: before the job, and after it.
+    void (*check_input)(const Request& request, const HostPointers& data) = nullptr;
+    void (*check_outcome)(const Request& request, const HostPointers& data) = nullptr;
+
+    /// Does it on the host's cores. The count is known, and the input right.
+    void (*on_host)(const Request& request, const HostPointers& data);
+
+    /// The ways to do it on a device, in the order in which they are asked.
+    std::span<const Operation* const> operations;
+
+    /// Whether it leaves a device nothing to do.
+    bool (*is_empty)(const Request& request);
+
+    /// Whether the result is a sorted order, or the start of one. Such a job can go to a device in pieces, and is
+    /// checked without being done again. Null for never.
+    bool (*gives_sorted_order)(const Request& request) = nullptr;
+
+    // For trials, the self-test and the tests.
+
+    /// The right result, in the plainest code. `result` starts as a copy of the input, and the count is known.
+    void (*reference)(const Request& request, const HostData& input, HostData& result);
+
+    /// Makes generated keys into an input that the job takes. It changes nothing the second time.
+    void (*fit_input)(const Request& request, HostData& data) = nullptr;
+
+    /// Draws the job's own parameters, for this count of keys. `wide` asks for indices of 8 bytes.
+    void (*draw)(Dice& dice, bool wide, Request& request);
+
+    /// What the self-test runs at several counts, and in segments. The first is the usual request.
+    std::span<const Request> examples{};
+};
+
+/// table.cpp lists them.
+std::span<const Job* const> jobs();
+
+/// Null if there is no such job.
+const Job* find_job(std::uint32_t number);
+
+inline const Job& job_of(const Request& request) {
+    return *find_job(request.job);
+}
+
+inline bool gives_sorted_order(const Request& request) {
+    return job_of(request).gives_sorted_order != nullptr && job_of(request).gives_sorted_order(request);
+}
+
+inline void fit_input(const Request& request, HostData& data) {
+    if (job_of(request).fit_input != nullptr) {
+        job_of(request).fit_input(request, data);
+    }
+}
+
+inline Operands<Use> operands_of(const Request& request) {
+    return job_of(request).operands(request);
+}
+
+/// Of all the caller's arrays.
+std::uint64_t operand_bytes(const Request& request);
+
+HostData allocate_operands(const Request& request);
+
+/// Where the public structure has each array of a job, but for the further keys.
+Operands<clsort_array*> arrays_in(clsort_request& request, const Job& job);
+
+/// The right result of any job. It shares no code with the sorts that it checks.
+HostData reference_sort(const Request& request, const HostData& input);
+
+/// Throws unless each of the settings of a tuning is some operation's, and in its range.
+void check_settings(std::string_view settings);
+
+// These go to the operation that takes the problem, whose algorithm is not `auto`. Operations call each other so.
+Scratch scratch_for(const Problem& problem);
+std::unique_ptr<Driver> make_driver(const BuildContext& context);
+TrialCases trial_cases_for(const Problem& problem, std::uint64_t most);
+
+/// Adds the trial cases of an operation that another calls.
+void add_trial_cases(TrialCases& cases, const Problem& inner, std::uint64_t most);
+
+/// For an operation that runs these sorts, and kernels of its own whatever the count.
+TrialCases trial_cases_around(const Problem& problem, const std::vector<Request>& sorts, std::uint64_t most);
+
+}  // namespace clsort

@@ -1,0 +1,144 @@
+// Sort and argsort.
+#include "jobs/sort/job.hpp"
+
+#include <array>
+
+#include "jobs/plain_order.hpp"
+#include "jobs/sort/operations.hpp"
+#include "model/rejection.hpp"
+#include "sorts/sorts.hpp"
+
+namespace clsort {
+namespace {
+
+void read_any_sort(const clsort_request& given, Request& request) {
+    require_argument(given.top == 0 && !is_given(given.top_keys), "top and top_keys are for the operation CLSORT_TOP");
+    request.apart = (given.flags & CLSORT_APART) != 0;
+    require_argument(request.apart || (!is_given(given.out_keys) && !is_given(given.out_values)),
+                     "a sort writes out_keys and out_values only with the flag CLSORT_APART");
+}
+
+void read_sort(const clsort_request& given, Request& request) {
+    refuse_more_keys(request);
+    require_argument(given.value_size <= most_value_bytes && (given.value_size > 0 || !is_given(given.values)),
+                     "the value_size is {}, and values have 1 to {} bytes", given.value_size, most_value_bytes);
+    read_any_sort(given, request);
+    request.value_bytes = given.value_size;
+}
+
+void read_argsort(const clsort_request& given, Request& request) {
+    read_index_size(given, false, request);
+    read_any_sort(given, request);
+    require_argument(!request.apart || request.more_count() == 0,
+                     "an argsort of several keys gives only the indices; gather the keys by them");
+}
+
+Operands<Use> sort_operands(const Request& request) {
+    Operands<Use> uses = input_operands(request);
+    const bool in_place = request.moves_keys() && !request.apart;
+    uses.keys.written = in_place;
+    if (request.is_argsort()) {
+        uses.values = {"indices", request.count, request.value_bytes, false, true};
+    } else if (request.is_pairs()) {
+        uses.values = {"values", request.count, request.value_bytes, true, in_place};
+    }
+    if (request.apart) {
+        uses.out_keys = {"sorted keys", request.count, request.type.bytes, false, true};
+    }
+    if (request.apart && request.is_pairs()) {
+        uses.out_values = {"sorted values", request.count, request.value_bytes, false, true};
+    }
+    for (std::size_t i = 0; i < request.more_count(); ++i) {
+        uses.more_keys[i] = {"further keys", request.count, request.more[i].key_type().bytes, true};
+    }
+    return uses;
+}
+
+/// A single key still needs its index or its copy written, and offsets or a live count their test.
+bool is_sorted_already(const Request& request) {
+    return request.count == 0 ||
+           (request.count == 1 && request.moves_keys() && request.is_plain() && !request.has_offsets());
+}
+
+void sort_plainly(const Request& request, const HostData& input, HostData& result) {
+    for_each_segment(request, input, [&](std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t end) {
+        const std::vector<PlacedKey> order = plain_order(request, input, begin, end);
+        parallel_ranges(order.size(), light_grain, [&](std::uint64_t first, std::uint64_t last) {
+            for (std::uint64_t i = first; i < last; ++i) {
+                const std::uint64_t index = order[i].index;
+                if (request.moves_keys()) {
+                    (request.apart ? result.out_keys : result.keys).set(begin + i, input.keys[index]);
+                }
+                if (request.is_pairs()) {
+                    copy_element(input.values, index, request.apart ? result.out_values : result.values, begin + i);
+                } else if (request.is_argsort()) {
+                    result.values.set(begin + i, request.local_indices ? index - begin : index);
+                }
+            }
+        });
+    });
+}
+
+void draw_sort(Dice& dice, bool wide, Request& request) {
+    const bool has_values = request.is_argsort() || dice.one_in(2);
+    request.value_bytes = has_values ? (wide ? 8 : 4) : 0;
+    if (request.is_pairs() && dice.one_in(4)) {
+        request.value_bytes = dice.pick(std::array{3U, 16U, 24U});
+    }
+    if (request.is_argsort() && dice.one_in(3)) {
+        std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
+            return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
+        });
+    } else {
+        request.apart = dice.one_in(4);
+    }
+}
+
+constexpr std::array sort_operations{
+    &local_indices_operation, &lexsort_operation,  &wide_values_operation, &numpy_order_operation, &segments_operation,
+    &few_operation,           &resident_operation, &tally_operation,       &radix_operation,       &quick_cpu_operation,
+    &radix_cpu_operation,     &fused_operation,    &plain_radix_operation, &classic_operation};
+
+constexpr Job sorting_job(std::uint32_t number, std::string_view name, std::uint32_t flags, decltype(Job::read) read) {
+    return {.number = number,
+            .name = name,
+            .flags = flags | CLSORT_APART | CLSORT_NUMPY_ORDER,
+            .takes_segments = true,
+            .read = read,
+            .operands = sort_operands,
+            .on_host = sort_on_host,
+            .operations = sort_operations,
+            .is_empty = is_sorted_already,
+            .gives_sorted_order = [](const Request& /*request*/) { return true; },
+            .reference = sort_plainly,
+            .draw = draw_sort};
+}
+
+}  // namespace
+
+void refuse_more_keys(const Request& request) {
+    require_argument(request.more_count() == 0, "further keys are for the operation CLSORT_ARGSORT");
+}
+
+void read_index_size(const clsort_request& given, bool optional, Request& request) {
+    require_argument(given.value_size == 4 || given.value_size == 8 ||
+                         (given.value_size == 0 && optional && !is_given(given.values)),
+                     "the value_size is {}, and indices have 4 or 8 bytes", given.value_size);
+    request.value_bytes = given.value_size;
+}
+
+Operands<Use> input_operands(const Request& request) {
+    Operands<Use> uses;
+    uses.keys = {"keys", request.count, request.type.bytes, true};
+    uses.offsets = {"offsets", request.has_offsets() ? request.segments.ragged + 1 : 0, request.segments.offset_bytes,
+                    true};
+    if (request.live_bytes > 0) {
+        uses.live_count = {"bytes of the live count", 1, request.live_bytes, true};
+    }
+    return uses;
+}
+
+extern const Job sort_job = sorting_job(CLSORT_SORT, "sort", 0, read_sort);
+extern const Job argsort_job = sorting_job(CLSORT_ARGSORT, "argsort", CLSORT_LOCAL_INDICES, read_argsort);
+
+}  // namespace clsort

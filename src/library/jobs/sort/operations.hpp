@@ -1,0 +1,10 @@
+// What a sort does around the plain ones of sorts/.
+#pragma once
+
+#include "jobs/job.hpp"
+
+namespace clsort {
+
+extern const Operation local_indices_operation, lexsort_operation, wide_values_operation, numpy_order_operation;
+
+}  // namespace clsort

@@ -1,0 +1,15 @@
+#include <array>
+
+#include "jobs/job.hpp"
+
+namespace clsort {
+
+// NOLINTNEXTLINE(readability-redundant-declaration): a build of the layer as one file may have seen the definitions.
+extern const Job sort_job, argsort_job, top_job, ranks_job, groups_job, gather_job;
+
+std::span<const Job* const> jobs() {
+    static constexpr std::array table{&sort_job, &argsort_job, &top_job, &ranks_job, &groups_job, &gather_job};
+    return table;
+}
+
+}  // namespace clsort

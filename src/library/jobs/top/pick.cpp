@@ -1,0 +1,64 @@
+// Runs kernels/jobs/top: top-k where one work-group can hold k keys.
+#include <fmt/format.h>
+
+#include "jobs/top/leaders.hpp"
+#include "jobs/top/operations.hpp"
+#include "jobs/top/plan.hpp"
+
+namespace clsort {
+namespace {
+
+class PickDriver final : public Driver {
+public:
+    explicit PickDriver(const BuildContext& context)
+        : request_{context.problem.request}, plan_{plan_pick(context.problem).value()} {
+        pick_ = context.kernel("jobs/top/Pick.cl", plan_.options(context.problem), "pick", plan_.group);
+        if (plan_.levels > 0) {
+            leaders_.emplace(context);
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const DeviceArray leaders = arena.take(plan_.scratch).at(plan_.leaders, request_.type.bytes);
+        const BoundsArgument bounds = bounds_argument(request_, data, arena);
+        DeviceArray below = data.keys;
+        for (cl_uint level = 0; level < plan_.levels; ++level) {
+            const DeviceArray above{leaders.buffer, leaders.offset + plan_.level_starts[level]};
+            leaders_->find(chain, bounds, level * plan_.bits, below, plan_.bits, above);
+            below = above;
+        }
+        chain.launch(pick_, {request_.segment_count(), plan_.group}, bounds, data.keys, leaders, plan_.level_starts,
+                     plan_.levels, plan_.bits, cl_ulong{request_.results}, data.out_keys, data.values,
+                     cl_uint{request_.local_indices ? 1U : 0U}, cl_ulong{request_.order().flip()});
+    }
+
+private:
+    Request request_;
+    PickPlan plan_;
+    cl::Kernel pick_;
+    std::optional<LeaderFinder> leaders_;
+};
+
+TrialCases pick_trial_cases(const Problem& problem, std::uint64_t most) {
+    Request request = scale_down(problem.request, most);
+    const PickPlan plan = plan_pick(problem).value();
+    const bool has_leaders = plan.levels > 0;
+    // Leaders need several times k keys in a segment.
+    request.results =
+        has_leaders ? std::clamp<std::uint64_t>(request.mean_length() / 40, 1, request.results) : request.results;
+    const std::string shape = fmt::format("pick_from=0,pick_group={},pick_room={},pick_stream={}", plan.group,
+                                          plan.room, has_leaders ? 1 : 1 << 30);
+    return {trial_case(problem, request, shape, {"any-bits", "few-unique", "sorted"})};
+}
+
+}  // namespace
+
+const Operation top_operation{
+    .takes = [](const Problem& problem) { return plan_pick(problem).has_value(); },
+    .scratch = [](const Problem& problem) { return plan_pick(problem).value().scratch; },
+    .build = build_driver<PickDriver>,
+    .trial_cases = pick_trial_cases,
+    .settings = settings_of<TopTuning>,
+};
+
+}  // namespace clsort

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "ops/problem.hpp"
+
+namespace clsort {
+
+struct TopTuning {
+    unsigned pick_from = 512;        ///< Segments that are shorter on average are sorted whole.
+    unsigned pick_stream = 1 << 15;  ///< Levels of leaders are added until a group reads about this many on each.
+    unsigned pick_group = 0;         ///< 0 to choose by k, as for the next.
+    unsigned pick_room = 0;
+    unsigned pick_most = 2048;  ///< The greatest k.
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("pick_from", pick_from, 0, 1 << 30);
+        visit("pick_stream", pick_stream, 1, 1 << 30);
+        visit("pick_group", pick_group, 0, 1024);
+        visit("pick_room", pick_room, 0, 1 << 14);
+        visit("pick_most", pick_most, 0, 1 << 13);
+    }
+};
+
+/// Top-k by kernels/jobs/top/Pick.cl.
+struct PickPlan {
+    unsigned group = 0;
+    unsigned room = 0;
+    std::uint64_t local_bytes = 0;
+    std::uint32_t levels = 0;
+    std::uint32_t bits = 0;                       ///< A block has 2^bits keys.
+    std::array<std::uint32_t, 4> level_starts{};  ///< In `leaders`, in keys.
+    Scratch scratch;
+    Scratch::Region leaders;
+
+    [[nodiscard]] std::string options(const Problem& problem) const;
+};
+
+/// At least PickSpace in kernels/jobs/top/Pick.h.
+std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan);
+
+/// Nothing, if the problem is one for another operation.
+std::optional<PickPlan> plan_pick(const Problem& problem);
+
+/// The largest block whose leader kernels/jobs/top/Leaders.cl can find, in bits.
+std::uint32_t most_block_bits(const Problem& problem);
+
+}  // namespace clsort

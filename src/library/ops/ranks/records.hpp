@@ -1,7 +1,0 @@
-#pragma once
-
-#include "model/records.hpp"
-
-namespace clsort::device::ranks {
-#include "kernels/ranks/Records.h"
-}

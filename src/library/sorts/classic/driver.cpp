@@ -1,0 +1,53 @@
+// Runs the classic kernels: one launch for each entry of the plan's schedule.
+#include <map>
+#include <utility>
+
+#include "sorts/classic/int_driver.hpp"
+#include "sorts/classic/plan.hpp"
+#include "sorts/sorts.hpp"
+
+namespace clsort {
+namespace {
+
+class NetworkDriver final : public IntDriver {
+public:
+    explicit NetworkDriver(const BuildContext& context)
+        : NetworkDriver{context, plan_network(context.problem.algorithm, context.problem)} {}
+
+    NetworkDriver(const BuildContext& context, NetworkPlan plan)
+        : IntDriver{context, plan.length, plan.padding()}, plan_{std::move(plan)} {
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            if (!kernels_.contains(launch.kernel)) {
+                kernels_[launch.kernel] =
+                    context.kernel(plan_.file, "", plan_.kernel_name(launch).c_str(), plan_.group);
+            }
+        }
+    }
+
+private:
+    void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& /*arena*/) override {
+        for (const NetworkLaunch& launch : plan_.schedule) {
+            chain.launch_range(kernels_.at(launch.kernel), covering(launch.items, plan_.group), ints,
+                               plan_.arguments(launch));
+            // Odd-even transposition launches once a key, and drivers keep every queued launch in memory.
+            if (chain.launches() % 4096 == 0) {
+                chain.wait();
+            }
+        }
+    }
+
+    NetworkPlan plan_;
+    std::map<NetworkKernel, cl::Kernel> kernels_;
+};
+
+}  // namespace
+
+const Operation classic_operation{
+    .takes = [](const Problem& problem) { return is_classic(problem.algorithm); },
+    .scratch =
+        [](const Problem& problem) { return IntDriver::scratch(plan_network(problem.algorithm, problem).length); },
+    .build = build_driver<NetworkDriver>,
+    .trial_cases = IntDriver::cases,
+};
+
+}  // namespace clsort

@@ -1,0 +1,132 @@
+// Runs kernels/sorts/quick_cpu.
+#include "ops/driver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "model/records.hpp"
+
+namespace clsort {
+
+namespace device::quick {
+#include "kernels/sorts/quick_cpu/Records.h"
+#include "sorts/sorts.hpp"
+}  // namespace device::quick
+
+namespace {
+
+struct QuickTuning {
+    unsigned quick = 1;               ///< 0 for never, 1 where the driver's compiler offers AVX2, and 2 for always.
+    unsigned quick_alone = 1 << 16;   ///< Up to this many keys are sorted by one thread, in one launch.
+    unsigned quick_bucket = 1 << 17;  ///< The keys of a bucket to aim for.
+    unsigned quick_block = 1 << 16;
+    unsigned quick_patience = 48;
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("quick", quick, 0, 2);
+        visit("quick_alone", quick_alone, 0, 1 << 30);
+        visit("quick_bucket", quick_bucket, 1, 1 << 30);
+        visit("quick_block", quick_block, device::quick::SPARE_KEYS, 1 << 24);
+        visit("quick_patience", quick_patience, 0, 100);
+    }
+};
+
+bool suits_quicksort(const Problem& problem) {
+    const Request& request = problem.request;
+    const unsigned wanted = problem.tuning.changed<QuickTuning>().quick;
+    const bool has_vectors =
+        problem.facts.compiles_natively && problem.tuning.builtins != 0 && problem.vector_width() >= 8;
+    return problem.on_cpu_kernels() && request.is_keys_alone() && request.type.bytes == 4 && !request.is_segmented() &&
+           (wanted == 2 || (wanted == 1 && has_vectors));
+}
+
+struct QuickPlan {
+    explicit QuickPlan(const Problem& problem) {
+        using namespace device::quick;
+        const std::uint64_t count = problem.request.count;
+        const auto tuning = problem.tuning.changed<QuickTuning>();
+        if (count > tuning.quick_alone) {
+            workers = std::clamp<std::uint64_t>(count >> 14, 1, problem.facts.compute_units);
+            fan = static_cast<cl_uint>(std::min<std::uint64_t>(
+                std::bit_ceil(std::max(count / tuning.quick_bucket, 16 * workers)), MOST_BUCKETS));
+            block_keys = static_cast<cl_uint>(
+                std::clamp<std::uint64_t>(std::bit_floor(count / (8 * workers)), SPARE_KEYS, tuning.quick_block));
+            const std::uint64_t column = workers * sizeof(cl_ulong) + ceil_div(count, block_keys) * sizeof(cl_uint);
+            tables = scratch.take(sizeof(Carving) + (fan + 1) * column, Need::Kind::table);
+            runs = scratch.take(std::max<std::uint64_t>(count, OVERSAMPLING * fan) * sizeof(cl_uint));
+        }
+        warm = scratch.take(workers * block_keys * sizeof(cl_uint));
+    }
+
+    std::uint64_t workers = 1;
+    cl_uint fan = 0;
+    cl_uint block_keys = device::quick::SPARE_KEYS;
+    Scratch scratch;
+    Scratch::Region tables, runs, warm;
+};
+
+class QuickDriver final : public Driver {
+public:
+    explicit QuickDriver(const BuildContext& context) : request_{context.problem.request}, plan_{context.problem} {
+        Problem wide = context.problem;
+        wide.tuning.width = std::max(wide.vector_width(), 8U);
+        const std::string options =
+            fmt::format("{} -DPATIENCE={}", wide.vector_options(), wide.tuning.changed<QuickTuning>().quick_patience);
+        const auto kernel = [&](const char* name) {
+            return context.kernel("sorts/quick_cpu/Sort.cl", options, name, 1);
+        };
+        finish_ = kernel("finish");
+        if (plan_.fan > 0) {
+            sample_ = kernel("sample");
+            test_order_ = kernel("test_order");
+            carve_ = kernel("carve");
+        }
+    }
+
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const Regions regions = arena.take(plan_.scratch);
+        const std::tuple carving{regions.at(plan_.tables), plan_.fan, plan_.block_keys,
+                                 regions.at(plan_.warm, sizeof(cl_uint))};
+        const DeviceArray runs = regions.at(plan_.runs, sizeof(cl_uint));
+        const DeviceArray& home = request_.apart ? data.out_keys : data.keys;
+        const std::tuple rest{bounds_argument(request_, data, arena), cl_ulong{request_.order().flip()},
+                              static_cast<cl_uint>(seeds_())};
+        const Grid workers{plan_.workers, 1};
+        if (plan_.fan > 0) {
+            chain.launch(sample_, {1, 1}, carving, data.keys, runs, rest);
+            chain.launch(test_order_, workers, carving, data.keys, rest);
+            chain.launch(carve_, workers, carving, data.keys, runs, home, rest);
+        }
+        chain.launch(finish_, workers, carving, data.keys, runs, home, rest);
+    }
+
+private:
+    Request request_;
+    QuickPlan plan_;
+    cl::Kernel sample_, test_order_, carve_, finish_;
+    std::mt19937 seeds_ = sampling_seeds();
+};
+
+TrialCases quick_trial_cases(const Problem& problem, std::uint64_t most) {
+    const Request request = scale_down(problem.request, most);
+    TrialCases cases{trial_case(problem, request, "quick_alone=1000000", {"any-bits", "low-entropy"})};
+    if (QuickPlan{problem}.fan > 0) {
+        cases.push_back(trial_case(problem, request, "quick_alone=0"));
+    }
+    return cases;
+}
+
+}  // namespace
+
+const Operation quick_cpu_operation{
+    .takes = suits_quicksort,
+    .scratch = [](const Problem& problem) { return QuickPlan{problem}.scratch; },
+    .build = build_driver<QuickDriver>,
+    .trial_cases = quick_trial_cases,
+    .settings = settings_of<QuickTuning>,
+};
+
+}  // namespace clsort

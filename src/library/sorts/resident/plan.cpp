@@ -1,0 +1,85 @@
+#include "sorts/resident/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/records.hpp"
+#include "ops/meetings.hpp"
+
+namespace clsort {
+namespace device::resident {
+#include "kernels/sorts/resident/Records.h"
+}
+
+namespace {
+
+/// What one work-group can have on the H100 and the H200.
+constexpr std::uint64_t hopper_local_bytes = 227 << 10;
+
+struct ResidentShape {
+    unsigned group;
+    unsigned items;
+    unsigned least_items;
+    unsigned bits;
+
+    /// At least SortSpace in kernels/sorts/resident/Sort.cl.
+    [[nodiscard]] std::uint64_t local_bytes(const Problem& problem) const {
+        const std::uint64_t tile = std::uint64_t{group} * items;
+        const std::uint64_t spare = problem.tuning.ptx != 0 && group >= 32 ? 128 : 16ULL * group + 16;
+        return tile * (problem.request.type.bytes + problem.request.value_bytes) +
+               4 * std::max(tile, ceil_div(group, 64) << bits) + (4ULL << bits) + spare + 64;
+    }
+};
+
+/// Each shape is another build, so the entries for each work-item go by powers of two.
+ResidentShape resident_shape(const Problem& problem, const ResidentTuning& tuning, std::uint64_t keys_each_group) {
+    ResidentShape shape{512, std::clamp(std::bit_ceil(static_cast<unsigned>(ceil_div(keys_each_group, 512))), 4U, 32U),
+                        4, 9};
+    const auto take = [](unsigned& field, unsigned setting) { field = setting > 0 ? setting : field; };
+    take(shape.group, tuning.resident_group);
+    take(shape.items, tuning.resident_items);
+    take(shape.least_items, tuning.resident_least);
+    take(shape.bits, tuning.resident_bits);
+    shape.group = std::bit_floor(std::min(shape.group, problem.group_limit()));
+    shape.bits = std::max(shape.bits, 4U);
+    const std::uint64_t room = problem.tuning.family == Family::hopper ? hopper_local_bytes : problem.local_bytes();
+    while (shape.items > 0 && shape.local_bytes(problem) > room) {
+        --shape.items;
+    }
+    return shape;
+}
+
+}  // namespace
+
+std::optional<ResidentPlan> plan_resident(const Problem& problem) {
+    using namespace device::resident;
+    const Request& request = problem.request;
+    const std::uint64_t most_groups = std::min<unsigned>(meeting_groups(problem), unsigned{TEAM_GROUPS} * MOST_TEAMS);
+    if (most_groups == 0 || request.is_segmented()) {
+        return std::nullopt;
+    }
+    const auto tuning = problem.tuning.changed<ResidentTuning>();
+    const std::uint64_t count = problem.shaping_count();
+    const ResidentShape shape =
+        resident_shape(problem, tuning, std::min<std::uint64_t>(ceil_div(count, most_groups), 1 << 20));
+    if (count < tuning.resident_from || std::max(count, request.count) > most_groups * shape.group * shape.items) {
+        return std::nullopt;
+    }
+
+    ResidentPlan plan;
+    plan.group = shape.group;
+    const std::uint64_t items = std::max<std::uint64_t>(ceil_div(request.count, most_groups * shape.group),
+                                                        std::min(shape.least_items, shape.items));
+    plan.groups = ceil_div(request.count, items * shape.group);
+    plan.local_bytes = shape.local_bytes(problem);
+    plan.options = fmt::format("{} -DITEMS={} -DBITS={} -DLOCAL_BYTES={}", problem.group_options(shape.group),
+                               shape.items, shape.bits, plan.local_bytes);
+    const std::uint64_t rows = 2 * std::uint64_t{MOST_TEAMS} + plan.groups;
+    plan.tables = plan.scratch.take(rows * ((4ULL << shape.bits) + 32), Need::Kind::table);
+    plan.spare = take_entries(plan.scratch, request, request.count);
+    plan.second_keys = plan.scratch.take(request.moves_keys() ? 0 : request.count * request.type.bytes);
+    return plan;
+}
+
+}  // namespace clsort

@@ -1,0 +1,46 @@
+// Runs kernels/sorts/tally/Tally.cl.
+#include "ops/driver.hpp"
+
+#include "sorts/sorts.hpp"
+#include "sorts/tally/plan.hpp"
+
+namespace clsort {
+namespace {
+
+class TallyDriver final : public Driver {
+public:
+    explicit TallyDriver(const BuildContext& context)
+        : request_{context.problem.request},
+          plan_{plan_tally(context.problem).value()},
+          tally_{context.kernel("sorts/tally/Tally.cl", plan_.options, "tally", plan_.group)},
+          start_runs_{context.kernel("sorts/tally/Tally.cl", plan_.options, "start_runs", plan_.group)},
+          write_runs_{context.kernel("sorts/tally/Tally.cl", plan_.options, "write_runs", plan_.group)} {}
+
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const auto count = static_cast<cl_uint>(request_.count);
+        const cl_ulong flip = request_.order().flip();
+        const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
+        chain.clear(tables, plan_.keys * sizeof(cl_uint));
+        chain.launch(tally_, {plan_.tally_groups, plan_.group}, tables, data.keys, count, flip);
+        chain.launch(start_runs_, {ceil_div(plan_.keys, plan_.group), plan_.group}, tables);
+        chain.launch(write_runs_, {plan_.write_groups, plan_.group}, tables, Roles{request_, data}.output.keys, count,
+                     flip, plan_.write_rows);
+    }
+
+private:
+    Request request_;
+    TallyPlan plan_;
+    cl::Kernel tally_, start_runs_, write_runs_;
+};
+
+}  // namespace
+
+const Operation tally_operation{
+    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix && plan_tally(problem); },
+    .scratch = [](const Problem& problem) { return plan_tally(problem).value().scratch; },
+    .build = build_driver<TallyDriver>,
+    .trial_cases = one_trial_case,
+    .settings = settings_of<TallyTuning>,
+};
+
+}  // namespace clsort

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "ops/problem.hpp"
+
+namespace clsort {
+
+struct TallyTuning {
+    unsigned tally_from = (1 << 16) + 1;  ///< From this many keys on, they are counted and written out.
+    unsigned tally_group = 1024;
+    unsigned tally_waves = 2;  ///< The groups that count, for each compute unit.
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("tally_from", tally_from, 2, ~0U);
+        visit("tally_group", tally_group, 32, 1024);
+        visit("tally_waves", tally_waves, 1, 64);
+    }
+};
+
+/// The GPU sort of keys so narrow that each possible one can be counted: kernels/sorts/tally/Tally.cl.
+struct TallyPlan {
+    unsigned group = 0;
+    std::uint64_t keys = 0;  ///< How many the type has.
+    std::uint64_t tally_groups = 0;
+    std::uint64_t write_groups = 0;
+    std::uint32_t write_rows = 0;
+    std::string options;
+    Scratch scratch;
+    Scratch::Region tables;
+};
+
+/// Nothing, if the problem is one for plan_radix().
+std::optional<TallyPlan> plan_tally(const Problem& problem);
+
+}  // namespace clsort

@@ -1,0 +1,109 @@
+#include "devices/calls.hpp"
+
+#include <algorithm>
+
+#include "cli/status.hpp"
+
+namespace clsort {
+namespace {
+
+clsort_array locate(const DeviceArray& array) {
+    return {array.buffer(), nullptr, array.offset};
+}
+
+clsort_array locate(std::byte* array) {
+    return {nullptr, array, 0};
+}
+
+/// It points into itself, so it stays where it is made.
+class Translation {
+public:
+    template <class Array>
+    Translation(const Request& request, const Operands<Array>& data) {
+        call_.size = sizeof call_;
+        call_.operation = request.job;
+        call_.key_type = key_type_number(request.type);
+        call_.descending = request.descending ? 1 : 0;
+        call_.count = request.count;
+        call_.value_size = request.value_bytes;
+        call_.offset_size = request.segments.offset_bytes;
+        call_.row_length = request.segments.row_length;
+        call_.segment_count = request.segments.ragged;
+        call_.top = request.results;
+        call_.flags = (request.apart ? CLSORT_APART : 0) |
+                      (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
+                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0);
+        call_.live_count_size = request.live_bytes;
+        call_.source_count = request.sources;
+        call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
+        call_.more_key_count = request.more_count();
+        Operands<clsort_array*> fields = arrays_in(call_, job_of(request));
+        for (std::size_t i = 0; i < more_.size(); ++i) {
+            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U};
+            fields.more_keys[i] = &more_[i].keys;
+        }
+        for_operands([](clsort_array* to, const Array& from) { *to = locate(from); }, fields, data);
+    }
+    Translation(const Translation&) = delete;
+    Translation& operator=(const Translation&) = delete;
+
+    [[nodiscard]] const clsort_request* request() const { return &call_; }
+
+private:
+    clsort_request call_{};
+    std::array<clsort_keys, most_more_keys> more_{};
+};
+
+}  // namespace
+
+void check_status(clsort_status status) {
+    if (status != CLSORT_OK) {
+        throw_for_status(status, clsort_last_error());
+    }
+}
+
+OwnedSorter call_create(const clsort_setup& setup) {
+    clsort_sorter* sorter = nullptr;
+    check_status(clsort_create_with(&setup, &sorter));
+    return OwnedSorter{sorter};
+}
+
+void use_method(clsort_sorter& sorter, const Method& method) {
+    const std::uint64_t local_size =
+        method.local_size == drivers_choice ? CLSORT_DRIVERS_CHOICE : method.local_size.value_or(0);
+    check_status(
+        clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{info(method.algorithm).name}.c_str()));
+    check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_TUNING, method.tuning.c_str()));
+    check_status(clsort_set_option(&sorter, CLSORT_OPTION_LOCAL_SIZE, local_size));
+    check_status(clsort_set_option(&sorter, CLSORT_OPTION_DEVICE_MEMORY,
+                                   method.memory_limit == uncapped ? 0 : method.memory_limit));
+}
+
+void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceData& data) {
+    check_status(clsort_enqueue(&sorter, Translation{request, data}.request(), 0, nullptr, nullptr));
+}
+
+void call_sort_host(clsort_sorter& sorter, const Request& request, const HostPointers& data) {
+    check_status(clsort_sort_host(&sorter, Translation{request, data}.request()));
+}
+
+void call_for_each_row(clsort_sorter& sorter, const Request& request, std::byte* keys) {
+    const std::uint64_t length = request.mean_length();
+    clsort_request call = *Translation{{request.type, length, request.descending}, HostPointers{}}.request();
+    for (std::uint64_t at = 0; at < request.count; at += length) {
+        call.keys.host = keys + at * request.type.bytes;
+        check_status(clsort_sort_host(&sorter, &call));
+    }
+}
+
+void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data) {
+    use_method(sorter, method);
+    call_enqueue(sorter, request, data);
+}
+
+void call_sort_host(clsort_sorter& sorter, const Method& method, const Request& request, const HostPointers& data) {
+    use_method(sorter, method);
+    call_sort_host(sorter, request, data);
+}
+
+}  // namespace clsort

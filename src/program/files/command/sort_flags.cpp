@@ -1,0 +1,289 @@
+#include "files/command/sort_flags.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "files/records/records.hpp"
+#include "os/console.hpp"
+#include "os/path.hpp"
+#include "os/system.hpp"
+
+namespace clsort {
+namespace {
+
+struct Format {
+    std::string_view name;
+};
+constexpr std::array<Format, 5> formats{{{"text"}, {"csv"}, {"tsv"}, {"npy"}, {"raw"}}};
+
+struct Mark {
+    std::string_view name;
+    char mark;
+};
+constexpr std::array<Mark, 2> marks{{{"point", '.'}, {"comma", ','}}};
+
+char read_delimiter(const std::string& text) {
+    if (text == "\\t" || lower(text) == "tab") {
+        return '\t';
+    }
+    if (lower(text) == "blanks") {
+        return blanks;
+    }
+    if (text.size() != 1 || text.find_first_of("\"\r\n") != std::string::npos) {
+        throw Failure{
+            Fault::usage,
+            "--delimiter takes one character other than a quote or line end, or the word tab or blanks, not {}",
+            quote(text)};
+    }
+    return text.front();
+}
+
+std::int64_t read_axis(const std::string& text) {
+    const bool negative = text.starts_with('-');
+    const auto size = parse_unsigned(std::string_view{text}.substr(negative ? 1 : 0));
+    if (!size || *size > 1000) {
+        throw Failure{Fault::usage, "--axis takes a number such as 0 for the first axis or -1 for the last, not {}",
+                      quote(text)};
+    }
+    return (negative ? -1 : 1) * static_cast<std::int64_t>(*size);
+}
+
+char read_quote(const std::string& text, std::optional<char> delimiter) {
+    if (lower(text) == "none") {
+        return no_quote;
+    }
+    if (text.size() != 1 || text.find_first_of(" \t\r\n") != npos || text.front() == delimiter) {
+        throw Failure{Fault::usage,
+                      "--quote takes the word none, or one character other than a blank or the delimiter, not {}",
+                      quote(text)};
+    }
+    return text.front();
+}
+
+/// -k and -t have other meanings in GNU sort.
+void refuse_gnu_spellings(const Arguments& arguments) {
+    for (const std::string& key : arguments.all("key-type")) {
+        if (!key.empty() && is_digit(key.front())) {
+            const std::string column = key.substr(0, key.find_first_not_of("0123456789"));
+            throw Failure{Fault::usage,
+                          "-k takes a key type here, one of {}; for GNU sort's -k{} write -c {}{}{}{}",
+                          list_names(key_types),
+                          key,
+                          column,
+                          key.find('V') != npos ? ":natural" : "",
+                          key.find('f') != npos ? ":nocase" : "",
+                          key.find('r') != npos ? ":desc" : ""};
+        }
+    }
+    if (const std::string type = arguments.get("type").value_or(""); type.size() == 1 || type == "\\t") {
+        throw Failure{Fault::usage, "-t takes a type of device here; for GNU sort's -t write --delimiter {}",
+                      type == "\t" || type.size() > 1 ? "tab" : quote(type)};
+    }
+}
+
+void refuse_beside_bytes(const Arguments& arguments, const std::string& flag) {
+    if (arguments.has("bytes") && arguments.has(flag)) {
+        throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no --{}", flag};
+    }
+}
+
+Allowance read_allowance(const Arguments& arguments) {
+    const auto folder = arguments.get("temp-dir");
+    Allowance allowed{os::host_memory() / 4 * 3, folder ? os::path_of(*folder) : os::temporary_folder()};
+    if (const auto text = arguments.get("memory")) {
+        allowed.memory = parse_size(*text, "--memory");
+        if (allowed.memory < 1 << 20) {
+            throw Failure{Fault::usage, "--memory takes 1M or more, not {}", quote(*text)};
+        }
+    }
+    if (std::error_code ignored; folder && !std::filesystem::is_directory(allowed.folder, ignored)) {
+        throw Failure{Fault::usage, "--temp-dir takes a folder, and {} is none", quote(os::text_of(allowed.folder))};
+    }
+    return allowed;
+}
+
+TableOptions read_table_options(const Arguments& arguments) {
+    TableOptions options;
+    options.columns = arguments.all("column");
+    if (const auto text = arguments.get("delimiter")) {
+        options.delimiter = read_delimiter(*text);
+    }
+    if (const auto text = arguments.get("key-type")) {
+        options.values.type = find_named(key_types, *text, "key type");
+    }
+    if (const auto text = arguments.get("decimal")) {
+        options.values.decimal_mark =
+            text == "." || text == "," ? text->front() : find_named(marks, *text, "decimal mark").mark;
+    }
+    if (const auto text = arguments.get("date-order")) {
+        options.values.dates.order = find_named(date_orders, *text, "date order").order;
+    }
+    if (const auto year = arguments.number("first-year", 1000, 9900)) {
+        options.values.dates.first_year = static_cast<int>(*year);
+    }
+    if (const auto month = arguments.number("first-month", 1, 12)) {
+        options.values.dates.first_month = static_cast<int>(*month);
+    }
+    if (const auto text = arguments.get("zone")) {
+        options.values.dates.zone = parse_zone(*text);
+        if (!options.values.dates.zone) {
+            throw Failure{Fault::usage, "--zone takes UTC or an offset from it, such as +02:00, not {}", quote(*text)};
+        }
+    }
+    if (const auto text = arguments.get("quote")) {
+        options.quote = read_quote(*text, options.delimiter);
+    }
+    if (arguments.has("comment")) {
+        std::erase(options.comments.emplace(arguments.all("comment")), "");
+    }
+    for (const std::string& mark : arguments.all("na")) {
+        options.missing.emplace_back(trim(mark));
+    }
+    if (arguments.has("human-numeric-sort")) {
+        options.kind = &size_kind;
+    } else if (arguments.has("numeric-sort") || arguments.has("general-numeric-sort")) {
+        options.kind = &number_kind;
+    }
+    options.bytes_only = arguments.has("bytes");
+    if (options.columns.size() > 1 && std::ranges::any_of(options.columns, means_whole_line)) {
+        throw Failure{Fault::usage, "a --column without a name stands for the whole line, so there can be no other"};
+    }
+    options.header_lines = arguments.number("header-lines", 0, 1'000'000);
+    options.footer_lines = arguments.number("footer-lines", 0, 1'000'000);
+    return options;
+}
+
+}  // namespace
+
+std::vector<Flag> sort_flags() {
+    return join_flags(
+        {device_flags(),
+         {
+             reverse_flag(),
+             {0, "reverse", "", "The same as -r."},
+             {'o', "output", "FILE",
+              "Write here, and not to standard output. It may be the input: it is replaced only by a whole result."},
+             {'c', "column", "NAME|NUMBER",
+              "The column to sort by. Numbers start at 1. Further ones, also after commas, break ties. It may end in "
+              ":asc or :desc, and in a kind: :num, :amount, :size, :range, :date, :date=FORMAT, :time, :duration, "
+              ":month, "
+              ":version, :ip, :text, :nocase, :natural or :alphabetic. Alone these stand for the whole line."},
+             {'u', "unique", "", "Write only the first row of each key. Unless a kind is named, 7 and 007 differ."},
+             {0, "last", "", "The same, but the last row of each key."},
+             {0, "bytes", "", "Guess nothing: sort all lines by their bytes, exactly as LC_ALL=C sort -s does."},
+             {0, "check", "", "Sort nothing. If a row is out of order, name the first, and exit with 1."},
+             {0, "explain", "", "Sort nothing, and print how the file is read."},
+             {'n', "numeric-sort", "", "Sort by the number at the start of each line or cell, with words last."},
+             {'g', "general-numeric-sort", "", "The same as -n."},
+             {0, "human-numeric-sort", "", "The same for sizes such as 900K. If there is an input, so is -h."},
+             {'s', "stable", "", "Changes nothing: ties always keep their order."},
+             {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
+             {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
+             {0, "format", "F", "{}. Default: from the content and the extension.", list_names(formats)},
+             {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
+             {0, "top", "K", "Write only the first K of the sorted order."},
+             {0, "axis", "N", "The axis of a .npy array to sort along. Default: -1, the last."},
+             {0, "verify", "", "Check the result against a scalar sort before writing it."},
+             {0, "device-memory", "SIZE",
+              "The most device memory to use, such as 512M. Larger data is sorted in pieces."},
+             {'S', "memory", "SIZE",
+              "The most memory to use. Larger data is sorted through the disk. Default: three quarters of it."},
+             {'T', "temp-dir", "DIR", "Where that data goes. Default: $TMPDIR, or /tmp."},
+             {0, "encoding", "NAME", "The text's encoding, as iconv names it. Default: from its start."},
+             {0, "quote", "C", "What quotes a cell: a character, or none. Default: the double quote."},
+             {0, "comment", "PREFIX",
+              "What starts a line that is no row; '' for nothing. It may be repeated. Default: '#', unless the line "
+              "has the rows' shape."},
+             {0, "na", "TEXT", "A further mark for a missing value. It may be repeated."},
+             {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
+             {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(marks)},
+             {0, "date-order", "ORDER", "How to read 03/04/2020: {}. Default: from the dates.",
+              list_names(date_orders)},
+             {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
+             {0, "first-month", "N", "The earliest month, among months or dates that have no year. Default: 1."},
+             {0, "zone", "OFFSET", "The zone of times that name none, where others do: UTC, or such as +02:00."},
+             {0, "header-lines", "N", "Keep the first N lines first. Default: the titles and the header."},
+             {0, "footer-lines", "N", "Keep the last N lines last. Default: totals, rules and notes."},
+         }});
+}
+
+void refuse_gnu_check(const Arguments& arguments) {
+    for (const std::string& column : arguments.all("column")) {
+        if (std::error_code ignored;
+            arguments.operands().empty() && std::filesystem::is_regular_file(os::path_of(column), ignored)) {
+            throw Failure{
+                Fault::usage,
+                "-c names a column here, and there is no input; to test whether a file is in order, write --check {}",
+                column};
+        }
+    }
+}
+
+SortJob read_sort_job(const Arguments& arguments) {
+    refuse_gnu_spellings(arguments);
+    const Algorithm algorithm = find_named(algorithms, arguments.get("algorithm").value_or("auto"), "algorithm").id;
+    if (arguments.operands().empty() && os::is_terminal(stdin)) {
+        refuse_gnu_check(arguments);
+        throw Failure{Fault::usage, "name a file to sort, or - to type its lines"};
+    }
+    SortJob job{arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands(),
+                std::nullopt,
+                read_table_options(arguments),
+                {arguments.has("reverse-sort") || arguments.has("reverse"), arguments.has("argsort")},
+                algorithm,
+                read_axis(arguments.get("axis").value_or("-1")),
+                arguments.get("encoding").value_or(""),
+                read_allowance(arguments),
+                arguments.has("check"),
+                arguments.has("explain"),
+                arguments.has("verify"),
+                arguments.get("platform").value_or(""),
+                arguments.get("type").value_or(""),
+                arguments.get("device").value_or(""),
+                parse_size(arguments.get("device-memory").value_or("0"), "--device-memory")};
+    job.wanted.last = arguments.has("last");
+    job.wanted.unique = arguments.has("unique") || job.wanted.last;
+    for (const std::string flag : {"output", "argsort", "top", "explain"}) {
+        if (job.check && arguments.has(flag)) {
+            throw Failure{Fault::usage, "--check writes nothing, so it takes no --{}", flag};
+        }
+    }
+    job.allowed.on_device = names_device(arguments) ||
+                            (!info(algorithm).on_host && (algorithm != Algorithm::automatic || job.device_memory > 0));
+    if (const auto top = arguments.get("top")) {
+        job.wanted.top = parse_size(*top, "--top");
+    }
+    if (const auto format = arguments.get("format")) {
+        job.format = find_named(formats, *format, "format").name;
+    }
+    return job;
+}
+
+void check_flags_apply(const Arguments& arguments, std::string_view format) {
+    const bool binary = format == "npy" || format == "raw";
+    for (const std::string flag :
+         {"numeric-sort", "general-numeric-sort", "human-numeric-sort", "key-type", "format"}) {
+        refuse_beside_bytes(arguments, flag);
+    }
+    if (binary && arguments.has("last")) {
+        throw Failure{Fault::usage, "--last is for text, CSV and TSV, and the format here is {}", format};
+    }
+    for (const std::string flag : {"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone",
+                                   "header-lines", "footer-lines", "encoding", "quote", "comment", "na"}) {
+        refuse_beside_bytes(arguments, flag);
+        if (arguments.has(flag) &&
+            (binary || (format == "text" && flag == "column" && !means_whole_line(arguments.get(flag).value_or(""))))) {
+            throw Failure{Fault::usage, "--{} is for {}CSV and TSV, and the format here is {}", flag,
+                          flag == "column" ? "" : "text, ", format};
+        }
+    }
+    if (const std::int64_t axis = read_axis(arguments.get("axis").value_or("0")); !binary && axis != 0 && axis != -1) {
+        throw Failure{Fault::usage,
+                      "--axis {} is for a .npy array, and the format here is {}; --column chooses a column", axis,
+                      format};
+    }
+}
+
+}  // namespace clsort

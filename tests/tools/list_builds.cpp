@@ -1,0 +1,79 @@
+// Prints each kernel file that a kind of device would build, and its options, for the scripts that compile them.
+#include <fmt/format.h>
+
+#include <set>
+#include <string>
+
+#include "engine/path.hpp"
+#include "jobs/job.hpp"
+#include "ops/driver.hpp"
+#include "sorts/radix/tuning.hpp"
+
+namespace clsort {
+namespace {
+
+std::vector<Request> requests_to_build() {
+    std::vector<Request> all{{u8, large_count}, {f16, large_count}, {i32, 100}};
+    for (const KeyType& type : {f32, u64}) {
+        for (const unsigned value_bytes : {0, 4, 8}) {
+            all.insert(all.end(), {{type, 9000, false, CLSORT_SORT, value_bytes},
+                                   {type, 100000, false, CLSORT_SORT, value_bytes},
+                                   {type, 1600000, false, CLSORT_SORT, value_bytes},
+                                   {type, large_count, false, CLSORT_SORT, value_bytes},
+                                   {type, 500, false, CLSORT_SORT, value_bytes, {0, 10, 4}}});
+        }
+        for (const std::uint64_t top : {std::uint64_t{50}, std::uint64_t{1000}, std::uint64_t{9000}, large_count / 4}) {
+            all.push_back({type, large_count, false, CLSORT_TOP, 4, {}, top});
+        }
+        all.insert(all.end(), {{type, large_count, false, CLSORT_RANKS, 0, {}, 1},
+                               {type, 100000, false, CLSORT_RANKS, 0, {}, 1000},
+                               {type, 100000, false, CLSORT_TOP, 4, {}, 100},
+                               {type, large_count, false, CLSORT_GROUPS, 4, {}, 500},
+                               {type, 100000, false, CLSORT_GROUPS, 4, {}, 500}});
+    }
+    all.insert(all.end(),
+               {{.type = f32, .count = 500, .live_bytes = 4, .floats = FloatOrder::numpy},
+                {.type = f32, .count = 500, .job = CLSORT_SORT, .value_bytes = 12, .floats = FloatOrder::numpy},
+                {.type = u32,
+                 .count = 500,
+                 .job = CLSORT_ARGSORT,
+                 .value_bytes = 4,
+                 .segments = {10},
+                 .local_indices = true,
+                 .more = {{{CLSORT_U32}}}}});
+    return all;
+}
+
+void print_builds(const std::string& kind) {
+    DeviceFacts facts;
+    facts.kind = kind == "cpu" ? DeviceKind::cpu : DeviceKind::discrete_gpu;
+    facts.nvidia_major = kind == "cpu" || kind == "gpu" ? 0 : std::stoi(kind);
+    facts.compute_units = 100;
+    facts.max_group = 1024;
+    facts.local_bytes = 48 << 10;
+    facts.global_bytes = facts.max_buffer_bytes = 64ULL << 30;
+    std::set<std::string> builds;
+    const auto note = [&](const KernelSpec& spec) {
+        builds.insert(fmt::format("{} {}", spec.file, spec.options));
+        return cl::Kernel{};
+    };
+    for (const Request& request : requests_to_build()) {
+        for (const char* portable : {"portable,quick=2", "portable,meetings=2"}) {
+            const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : portable);
+            make_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+        }
+    }
+    for (const std::string& build : builds) {
+        fmt::print("{}\n", build);
+    }
+}
+
+}  // namespace
+}  // namespace clsort
+
+int main(int count, char** arguments) try {
+    clsort::print_builds(count > 1 ? arguments[1] : "");
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}. Give cpu, gpu, or the major number of an NVIDIA compute capability.\n", error.what());
+    return 2;
+}
