@@ -118,7 +118,8 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
         sort({i32, 200, true, CLSORT_SORT, 4}, radix(once + "few_from=2", 256), "zipf");
         sort({i32, 300, false, CLSORT_GROUPS, 4, {}, 300}, radix(once + "few_most=0"), "few-unique");
     }
-    sort({i32, 900, false, CLSORT_TOP, 4, {}, 3}, radix("meetings=2,patience=3,most_groups=2,top_once_from=2"));
+    sort({i32, 900, false, CLSORT_TOP, 4, {}, 3},
+         radix("meetings=2,patience=3,most_groups=2,top_once_from=2,top_once_room=512"));
     sort({i32, 17000, false, CLSORT_SORT, 0, {8500}}, radix(""));
     KernelNames missed;
     std::ranges::set_symmetric_difference(launched_, sorting_kernels(), std::inserter(missed, missed.end()));

@@ -10,18 +10,20 @@ namespace {
 struct TopAtOnceTuning {
     unsigned top_once_from = 1 << 15;
     unsigned top_once_most = 1 << 23;  ///< Beyond this, reading some keys twice costs more than a launch.
+    unsigned top_once_room = 4096;     ///< The keys that its list holds: a power of two.
 
     template <class Visit>
     void for_settings(Visit visit) {
         visit("top_once_from", top_once_from, 0, ~0U);
         visit("top_once_most", top_once_most, 0, 1U << 31);
+        visit("top_once_room", top_once_room, 512, 4096);
     }
 };
 
 struct TopAtOncePlan {
     explicit TopAtOncePlan(const Problem& problem) {
         shape.group = std::bit_floor(std::min(1024U, problem.group_limit()));
-        shape.room = 4096;
+        shape.room = std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room);
         shape.local_bytes = pick_local_bytes(problem, shape);
         // A number of columns that is no power of two shares no period with the usual tables and pictures.
         groups = std::min(meeting_groups(problem), 127U);
