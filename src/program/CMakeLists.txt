@@ -4,6 +4,7 @@ set(lightly_optimised $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 add_layer(cli USES clsort_base)
 target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
 target_include_directories(clsort_cli PUBLIC "${PROJECT_SOURCE_DIR}/src/include")
+target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_JSON_INCLUDE}")
 target_compile_definitions(clsort_cli PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
 add_layer(files WITHOUT command USES clsort_base Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
@@ -28,6 +29,8 @@ target_include_directories(clsort_devices SYSTEM PUBLIC "${CLSORT_JSON_INCLUDE}"
 add_layer(bench USES clsort_devices)
 add_layer(selftest USES clsort_devices)
 add_layer(classroom USES clsort_devices)
+file(RELATIVE_PATH plugin_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/clsort")
+target_compile_definitions(clsort_classroom PRIVATE CLSORT_PLUGIN_FOLDER="${plugin_folder}")
 embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/traces/page" *.html *.css *.js)
 embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/exercises/starters" *.cl *.h)
 

@@ -1,4 +1,6 @@
 // Random sorts against std::stable_sort, and the self-test that runs them.
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -36,7 +38,7 @@ bool is_of_another_kind(const Probe& probe, bool on_cpu) {
     const bool whole = request.is_keys_alone() && !request.is_segmented() && request.is_plain();
     return !is_of_ints(probe) &&
            (!on_cpu || whole || (probe.method.algorithm == Algorithm::radix && request.is_plain()) ||
-            (request.type == f64 && request.value_bytes == 8));
+            (request.type == f64 && request.value_bytes == 8) || (request.more_count() > 0 && request.type.bytes == 4));
 }
 
 TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
@@ -99,7 +101,8 @@ TEST_F(Selftest, PrintsASeedThatReplaysAFailure) {
     const Outcome first = shell(fmt::format("clsort selftest --kernel-dir . --random 2 --seed {}", seed - 1));
     EXPECT_EQ(first.status, 1);
     EXPECT_TRUE(contains(first.err, replay));
-    EXPECT_EQ(shell("clsort selftest --kernel-dir . " + replay).err, first.err);
+    const std::string again = shell("clsort selftest --kernel-dir . " + replay).err;
+    EXPECT_TRUE(contains(first.err, again.substr(again.find("clsort: "))));
 }
 
 struct Sabotage {

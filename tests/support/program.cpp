@@ -39,7 +39,9 @@ nlohmann::json Program::json(const std::string& command) const {
 
 testing::AssertionResult Program::fails(const std::string& command, int status, const std::string& message) const {
     const Outcome outcome = shell(command);
-    if (outcome.status != status || !outcome.out.empty()) {
+    const bool json = command.find("--json") != std::string::npos;
+    if (outcome.status != status ||
+        (json ? nlohmann::json::parse(outcome.out)["status"] != status : !outcome.out.empty())) {
         return testing::AssertionFailure() << command << " exited with " << outcome.status << ":\n"
                                            << outcome.out << outcome.err;
     }

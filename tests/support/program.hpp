@@ -29,7 +29,8 @@ protected:
     /// The same, with --json added.
     [[nodiscard]] nlohmann::json json(const std::string& command) const;
 
-    /// Whether the command exits with this status, says this, and writes nothing else.
+    /// Whether the command exits with this status, says this, and writes nothing else but the object that --json asks
+    /// for.
     [[nodiscard]] testing::AssertionResult fails(const std::string& command, int status,
                                                  const std::string& message) const;
 

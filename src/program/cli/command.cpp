@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <new>
+#include <nlohmann/json.hpp>
 
 #include "base/error_hints.hpp"
 #include "base/text.hpp"
@@ -12,6 +13,9 @@
 
 namespace clsort {
 namespace {
+
+/// Whether --json was given, and no object is printed yet.
+bool json_is_owed = false;
 
 /// A line for each command whose name starts so.
 std::string list_commands(std::string_view program, const std::vector<Command>& commands, std::string_view start) {
@@ -25,10 +29,14 @@ std::string list_commands(std::string_view program, const std::vector<Command>& 
 }
 
 void print_help(std::string_view program, const std::vector<Command>& commands, const Command& command) {
-    fmt::print("Usage: {} [flags]\n{}\n\n{}", invocation(program, command), command.summary, describe(command.flags));
+    fmt::print("Usage: {} [flags]\n{}\n\n", invocation(program, command), command.summary);
     if (&command == &commands.front() && commands.size() > 1) {
-        fmt::print("\nOther commands, each with its own --help:\n{}", list_commands(program, commands, ""));
+        fmt::print(
+            "Examples:\n  {0} -r -s 2^24\n  {0} sort table.csv -c price\n\n"
+            "Other commands, each with its own --help:\n{1}\nFlags:\n",
+            program, list_commands(program, commands, ""));
     }
+    fmt::print("{}", describe(command.flags));
     fmt::print("\n{}", wrap("Exit status: ", exit_statuses, 0));
 }
 
@@ -58,6 +66,8 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         return 0;
     }
     command->flags = join_flags({command->flags, universal_flags()});
+    json_is_owed =
+        std::ranges::count(words, "--json") > 0 && std::ranges::count(command->flags, "json", &Flag::name) > 0;
     Arguments arguments{command->flags, words};
     if (arguments.has("help") && !command->h_with_input.empty() && std::ranges::find(words, "--help") == words.end() &&
         (!arguments.operands().empty() || os::input_arrives())) {
@@ -73,9 +83,14 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     const std::size_t most = command->operands.find("...") != npos ? npos : (command->operands.empty() ? 0 : 1);
     if (arguments.operands().size() > most) {
         const std::string& word = arguments.operands()[most];
-        const bool file = command->name.empty() && os::may_read(word);
+        std::string hint;
+        if (command->name.empty() && os::may_read(word)) {
+            hint = "'clsort sort FILE' sorts a file, and ";
+        } else if (command->name.empty() && !word.empty() && is_digit(word.front())) {
+            hint = "-s gives the number of keys, and ";
+        }
         throw Failure{Fault::usage, "unexpected argument {0}; {2}'{1} --help' lists the commands and flags",
-                      quote(word), program, file ? "'clsort sort FILE' sorts a file, and " : ""};
+                      quote(word), program, hint};
     }
     if (most == npos) {
         arguments.expand_wildcards();
@@ -94,9 +109,17 @@ std::vector<Flag> universal_flags() {
     return {{'h', "help", "", "Show the help."}, {0, "version", "", "Show the version."}};
 }
 
+void note_json_printed() {
+    json_is_owed = false;
+}
+
 int run_program(std::string_view program, const std::vector<Command>& commands, int argc, char** argv,
                 FailureDescriber describe_failure) {
     const auto report = [&](Fault fault, std::string_view message) {
+        if (json_is_owed) {
+            const nlohmann::json object{{"error", message}, {"status", fault}};
+            std::puts(object.dump(2, ' ', false, nlohmann::json::error_handler_t::replace).c_str());
+        }
         std::fflush(stdout);
         tell(fmt::format("{}: {}", program, message));
         return static_cast<int>(fault);

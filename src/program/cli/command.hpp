@@ -43,6 +43,9 @@ std::vector<Command> exercise_commands();
 Command manual_command(const std::vector<Command>& commands);
 Command completion_command(const std::vector<Command>& commands);
 
+/// Says that standard output has had its one object of JSON, so that an error must not add another.
+void note_json_printed();
+
 /// Gives the words for an exception of a type that it knows.
 using FailureDescriber = std::optional<std::string> (*)(const std::exception&);
 

@@ -87,7 +87,7 @@ bool names_device(const Arguments& arguments) {
     return arguments.has("platform") || arguments.has("type") || arguments.has("device");
 }
 
-Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
+Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) : words_{words} {
     const auto end_of_flags = std::find(words.begin(), words.end(), "--");
     const std::vector<std::string> detached = detach_values(flags, {words.begin(), end_of_flags});
     std::vector<const char*> argv{"clsort"};

@@ -43,12 +43,16 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least,
                                                       std::uint64_t most) const;
 
+    /// All that it was made from.
+    [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+
     /// The words that are not flags.
     [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
     /// For operands that name files: see os::expand_wildcards().
     void expand_wildcards();
 
 private:
+    std::vector<std::string> words_;
     std::map<std::string, std::vector<std::string>> values_;
     std::vector<std::string> operands_;
 };

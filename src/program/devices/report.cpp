@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/inspect.hpp"
+#include "cli/command.hpp"
 
 namespace clsort {
 
@@ -49,6 +50,7 @@ std::string json_text(const Json& json) {
 
 void print_json(const Json& json) {
     fmt::print("{}", json_text(json));
+    note_json_printed();
 }
 
 std::string csv_cell(const std::string& text) {

@@ -132,8 +132,8 @@ int run_try_command(const Arguments& arguments) {
                     {"descending", request.descending},
                     {"check", checker.exact() ? "exact" : "checksum"},
                     {"results", results}});
-    } else if (pairs) {
-        fmt::print("\n{}", stability);
+    } else {
+        fmt::print("\n{}{}\n", stability, status == 0 ? "PASSED" : "FAILED");
     }
     // A script may have its own use for standard input, so none of it is read.
     if (os::input_is_waiting()) {

@@ -305,6 +305,22 @@ std::vector<Section> sections_for(const DeviceFacts& facts) {
     return list.paths;
 }
 
+std::vector<Section> quick_sections_for(const DeviceFacts& facts) {
+    SectionList list{facts};
+    const Request pairs = pair_requests.front();
+    for (const Request& request : {Request{i32, medium}, Request{f64, medium}, pairs}) {
+        list.start(fmt::format("{} {}", request.type.name, request.is_pairs() ? "stable pairs" : "keys"));
+        list.add_boundaries(request);
+        list.add_distributions(request);
+        list.add_counts(request, {(1 << 22) + 1});
+    }
+    list.start("rows and segments");
+    list.add_segments({i32});
+    list.start("bitonic", named_method(Algorithm::bitonic));
+    list.add_counts({i32}, boundary_counts(1 << 13));
+    return list.paths;
+}
+
 Section random_section(std::uint64_t first_seed, std::uint64_t count) {
     Section path{fmt::format("random, from seed {}", first_seed)};
     for (std::uint64_t i = 0; i < count; ++i) {

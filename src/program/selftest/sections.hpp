@@ -17,6 +17,9 @@ struct Section {
 /// Every path that a device can take. Building kernels takes most of the time, so only whole sorts get every key type.
 std::vector<Section> sections_for(const DeviceFacts& facts);
 
+/// The commonest paths, with few kernels to build.
+std::vector<Section> quick_sections_for(const DeviceFacts& facts);
+
 /// `count` random sorts, with seeds from `first_seed` up.
 Section random_section(std::uint64_t first_seed, std::uint64_t count);
 

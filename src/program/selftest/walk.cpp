@@ -15,13 +15,16 @@ std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
 
 }  // namespace
 
-Verdict walk(const Section& path, clsort_sorter& sorter) {
+Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<void(const Probe&)>& announce) {
     const auto twin = path.out_of_order ? out_of_order_twin(sorter.engine()) : nullptr;
     if (path.out_of_order && !twin) {
         return {0, path.probes.size()};
     }
     Verdict verdict;
     for (const Probe& probe : path.probes) {
+        if (announce) {
+            announce(probe);
+        }
         std::optional<std::string> fault;
         bool broken = true;
         try {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "selftest/sections.hpp"
 
 namespace clsort {
@@ -12,7 +14,7 @@ struct Verdict {
     std::uint64_t first_failure_seed = 0;
 };
 
-/// Goes on after a wrong result, and stops at an error.
-Verdict walk(const Section& path, clsort_sorter& sorter);
+/// Goes on after a wrong result, and stops at an error. `announce` hears of each sort before it runs.
+Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<void(const Probe&)>& announce = {});
 
 }  // namespace clsort

@@ -6,6 +6,8 @@
 #include "classroom/networks/diagram_flags.hpp"
 #include "classroom/networks/proof_report.hpp"
 #include "cli/command.hpp"
+#include "devices/isolation.hpp"
+#include "devices/junit.hpp"
 #include "devices/pairs.hpp"
 #include "devices/shared_flags.hpp"
 
@@ -35,22 +37,39 @@ std::string replay_hint(const Counterexample& found, Algorithm algorithm, const 
                        fmt::join(found.input, ","), flags);
 }
 
-void print_proof(const Proof& proof, double ms, Algorithm algorithm, const Arguments& arguments) {
-    fmt::print("{:<16}", info(algorithm).name);
+std::string proof_words(const Proof& proof, double ms, Algorithm algorithm, const Arguments& arguments) {
     if (const auto& found = proof.counterexample) {
-        fmt::print(
+        return fmt::format(
             "WRONG {}{}{}", example_text(*found),
             found->zeros_and_ones
                 ? ""
                 : "  It sorts every input of zeros and ones, so it does something other than compare and exchange.\n",
             replay_hint(*found, algorithm, arguments));
-        return;
     }
-    fmt::print("proved: {} inputs in {:.1f} s\n", proof.inputs, ms / 1e3);
+    std::string text = fmt::format("proved: {} inputs in {:.1f} s\n", proof.inputs, ms / 1e3);
     if (const auto& found = proof.unstable) {
-        fmt::print(
+        text += fmt::format(
             "It is not stable {}  Each value is its key's index in the input, so those of equal keys should rise.\n{}",
             example_text(*found), replay_hint(*found, algorithm, arguments));
+    }
+    return text;
+}
+
+/// The child's work.
+void prove_each(const std::vector<Method>& methods, unsigned most_keys, const Arguments& arguments, Parts& parts) {
+    const auto sorter = open_sorter(arguments, methods);
+    parts.describe({{"name", device_name(sorter.get())}, {"text", describe_device(sorter.get())}});
+    for (const Method& method : methods) {
+        const std::string name{info(method.algorithm).name};
+        if (parts.begin(name, methods.size())) {
+            parts.announce(fmt::format("{} on up to {} keys", name, most_keys));
+            Proof proof;
+            const double ms =
+                time_ms([&] { proof = prove(sorter.get(), method.algorithm, most_keys, arguments.has("pairs")); });
+            Json json{{"algorithm", name}};
+            add_proof(json, proof);
+            parts.end({{"json", json}, {"text", proof_words(proof, ms, method.algorithm, arguments)}});
+        }
     }
 }
 
@@ -64,6 +83,9 @@ int prove_listed(const Arguments& arguments) {
     } else {
         fmt::print("{}: {}\n{}", network.title(), network.figures(), proof_text(proof));
     }
+    JunitReport junit{arguments, "prove"};
+    junit.add(network.name, 0, proof.counterexample ? proof_text(proof) : "");
+    junit.write();
     return proof.counterexample ? static_cast<int>(Fault::failure) : 0;
 }
 
@@ -78,30 +100,38 @@ int run_prove_command(const Arguments& arguments) {
         pairs ? check_has_pairs(method.algorithm) : check_provable(method.algorithm);
     }
     const auto most_keys = static_cast<unsigned>(read_count(arguments, "size", 2, most_keys_proved).value_or(16));
-    const auto sorter = open_sorter(arguments, methods);
-    const bool json = arguments.has("json");
-    if (!json) {
-        fmt::print("Device: {}\nInputs: all of zeros and ones, from 2 to {} keys, in both directions\n\n",
-                   describe_device(sorter.get()), most_keys);
+    const auto run =
+        run_isolated("prove", arguments, [&](Parts& parts) { prove_each(methods, most_keys, arguments, parts); });
+    if (!run) {
+        return 0;
     }
+    std::string text =
+        fmt::format("Device: {}\nInputs: all of zeros and ones, from 2 to {} keys, in both directions\n\n",
+                    run->facts["text"].get<std::string>(), most_keys);
+    JunitReport junit{arguments, "prove"};
     Json results = Json::array();
     bool proved = true;
-    for (const Method& method : methods) {
-        std::fflush(stdout);
-        Proof proof;
-        const double ms = time_ms([&] { proof = prove(sorter.get(), method.algorithm, most_keys, pairs); });
-        proved = proved && !proof.counterexample;
-        results.push_back({{"algorithm", info(method.algorithm).name}});
-        add_proof(results.back(), proof);
-        if (!json) {
-            print_proof(proof, ms, method.algorithm, arguments);
-        }
+    for (const PartOutcome& part : run->parts) {
+        const bool died = part.result.is_null();
+        results.push_back(died ? Json{{"algorithm", part.name},
+                                      {"proved", false},
+                                      {"verdict", part.verdict},
+                                      {"failure", part.failure}}
+                               : part.result["json"]);
+        const std::string words =
+            died ? fmt::format("FAILED: {}\n", part.failure) : part.result["text"].get<std::string>();
+        const bool right = results.back()["proved"];
+        proved = proved && right;
+        junit.add(part.name, part.seconds, right ? "" : words);
+        text += fmt::format("{:<16}{}", part.name, words);
     }
-    if (json) {
-        print_json({{"device", device_name(sorter.get())}, {"size", most_keys}, {"results", results}});
-    } else if (proved) {
-        fmt::print("\nA network of comparators that sorts these sorts any keys, of the same counts.\n");
+    if (arguments.has("json")) {
+        print_json({{"device", run->facts["name"]}, {"size", most_keys}, {"results", results}});
+    } else {
+        fmt::print("{}{}", text,
+                   proved ? "\nA network of comparators that sorts these sorts any keys, of the same counts.\n" : "");
     }
+    junit.write();
     return proved ? 0 : static_cast<int>(Fault::failure);
 }
 
@@ -116,7 +146,8 @@ Command prove_command() {
                          {'s', "size", "N", "The most keys, up to 24. Each one more doubles the time. Default: 16."},
                          pairs_flag(),
                          kernel_dir_flag(),
-                         json_flag()}}),
+                         json_flag()},
+                        isolation_flags()}),
             run_prove_command};
 }
 
