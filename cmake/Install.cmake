@@ -5,13 +5,17 @@ set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(TARGETS clsort EXPORT clsort)
 install(DIRECTORY src/include/clsort TYPE INCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The manual links to these.
 install(FILES kernels/BitonicSort.cl kernels/OddEvenSort.cl kernels/RadixSort.cl DESTINATION "${CMAKE_INSTALL_DOCDIR}/kernels")
+install(DIRECTORY src/sample DESTINATION "${CMAKE_INSTALL_DOCDIR}/src")
 install(DIRECTORY kernels/classroom DESTINATION "${CMAKE_INSTALL_DOCDIR}/kernels")
 if(CLSORT_BUILD_PROGRAM)
   install(TARGETS clsort_program)
+endif()
+if(TARGET clsort_access_log)
+  install(TARGETS clsort_access_log LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clsort")
 endif()
 
 # The program writes its own man page and completions.

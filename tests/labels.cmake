@@ -17,15 +17,17 @@ endif()
 # On a CPU these take most of the time, chiefly to build the GPU's kernels in many shapes.
 label_tests(slow
   "^(Radix|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
-  RandomText RandomSortsOfManyKinds RandomTables "Exercises\\.(Each|NoFault)" AWrongKernel BrokenKernel
+  RandomText RandomSortsOfManyKinds RandomTables "(Exercises|Answers)\\.(Each|NoFault)" AWrongKernel BrokenKernel
   MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
 
 # AddressSanitizer cannot start under their `ulimit -v`, or adds to the memory or the crashes that they watch.
 label_tests(unsanitizable HugeClaims Hardships MemoryHolds LastWords)
+# Nor can it start under Oclgrind.
+label_tests(unsanitizable "^Exercises\\.(Each|NoFault|Oclgrind|ALecturer|AKernelPrints)")
 
 # Under a sanitizer these would only repeat host code, at length.
 label_tests(repetitive
   "Trust\\.(Every|TheTrial|TheOther|ThePro|TheSelf|Corr)" "^(Tuned|Radix|Meetings)\\." DefaultTuning "/(radix|gpu)$"
   "(Half|Zeros|Every).*/host_" "Contract.Every(Distri|Key)" "Zeros.*fused" "Pieces\\.(Every|MoreThan|TopK)" RandomText
-  RandomTables ManyKinds BrokenKernel AWrongKernel Cache "Exercises\\.(Each|NoFault|Oclgrind)" "Top\\.EveryDistri"
+  RandomTables ManyKinds BrokenKernel AWrongKernel Cache "^Answers" "Top\\.EveryDistri"
   EveryClassAtOnce LargeSizes AWritePast)

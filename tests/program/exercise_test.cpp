@@ -25,8 +25,6 @@ protected:
         EXPECT_EQ(outcome.status, status) << words << "\n" << outcome.err;
         return nlohmann::json::parse(outcome.out)["results"];
     }
-
-    [[nodiscard]] bool has_oclgrind() const { return shell("command -v oclgrind").status == 0; }
 };
 
 TEST_F(Exercises, EachStarterFailsAndItsSolutionPasses) {
@@ -36,14 +34,14 @@ TEST_F(Exercises, EachStarterFailsAndItsSolutionPasses) {
         const auto results = mark(fmt::format("{} {} solved.cl", exercise.name, exercise.file()));
         EXPECT_EQ(results[0]["verdict"], "wrong") << results[0];
         EXPECT_EQ(results[1]["verdict"], "passed") << results[1];
-        EXPECT_EQ(results[1]["races_checked"], has_oclgrind());
+        EXPECT_EQ(results[1]["races_checked"], true);
     }
 }
 
 TEST_F(Exercises, AreListedAndAStudentsWorkIsKept) {
-    EXPECT_EQ(json("clsort exercise")["exercises"].size(), 10);
+    EXPECT_EQ(json("clsort exercise")["exercises"].size(), 12);
     EXPECT_TRUE(contains(output("clsort exercise scan"), "exclusive prefix sum"));
-    EXPECT_TRUE(fails("clsort exercise start sort", 2, "choose from comparator"));
+    EXPECT_TRUE(fails("clsort exercise start sort", 2, "choose from warm-up"));
     EXPECT_TRUE(fails("echo mine >scan.cl && clsort exercise start scan", 2, "has been changed"));
     EXPECT_EQ(read("scan.cl"), "mine\n");
 }
@@ -80,7 +78,7 @@ TEST_F(Exercises, NoFaultOfOneFileStopsTheMarking) {
               (std::vector<std::string>{"out-of-range", "timeout", "build", "build", "crash", "unreadable", "passed"}));
     EXPECT_EQ(results[0]["message"], "It wrote keys[2], and the array has 2 ints.");
     EXPECT_TRUE(results[1].contains("failed"));
-    EXPECT_TRUE(contains(results[2]["message"], "comparator.cl:2"));
+    EXPECT_TRUE(contains(results[2]["message"], "broken.cl:2"));
 }
 
 TEST_F(Exercises, WhatIsRightOnlyByLuckFails) {
@@ -101,18 +99,161 @@ TEST_F(Exercises, WhatIsRightOnlyByLuckFails) {
 }
 
 TEST_F(Exercises, OclgrindFindsARaceThatACpuHides) {
-    if (!has_oclgrind()) {
-        GTEST_SKIP() << "Oclgrind is not installed";
-    }
     write("histogram.cl",
           "kernel void histogram(global const int* keys, global int* counts, uint count) {\n"
           "    if (get_global_id(0) == 0) for (uint i = 0; i < count; ++i) ++counts[keys[i] & 3];\n"
-          "    if (get_global_id(0) == 1) ((volatile global int*)counts)[0] += 0;\n}\n");
-    EXPECT_TRUE(contains(output("clsort exercise grade histogram -t cpu --no-oclgrind"), "passed"));
+          "    if (get_global_id(0) == 1) ((volatile global int*)counts)[keys[0] & 3] += 0;\n}\n");
+    EXPECT_TRUE(contains(output("clsort exercise grade histogram -t cpu --no-oclgrind"), "UNCHECKED"));
+    const Outcome without =
+        shell("program=$(command -v clsort) && PATH=/absent $program exercise grade histogram -t cpu");
+    EXPECT_EQ(without.status, 1);
+    EXPECT_TRUE(contains(without.out, "UNCHECKED"));
     const auto result = mark("histogram -t cpu")[0];
     EXPECT_EQ(result["verdict"], "race");
     EXPECT_TRUE(contains(result["message"], "At line 3"));
     EXPECT_FALSE(contains(result["message"], "Prelude"));
+}
+
+struct Answer {
+    const char* exercise;
+    const char* verdict;
+    const char* body;  ///< It replaces the starter's placeholder.
+};
+
+class Answers : public Exercises {
+protected:
+    /// Grades them all in one call.
+    void expect_verdicts(const std::vector<Answer>& answers) const {
+        std::string files;
+        for (std::size_t i = 0; i < answers.size(); ++i) {
+            const Exercise exercise = find_exercise(answers[i].exercise);
+            constexpr std::string_view placeholder = "// Your code goes here.";
+            std::string source = exercise.starter;
+            std::filesystem::create_directory(folder_ / std::to_string(i));
+            const std::string file = fmt::format("{}/{}", i, exercise.file());
+            write(file, source.replace(source.find(placeholder), placeholder.size(), answers[i].body));
+            files += " " + file;
+        }
+        const auto results = nlohmann::json::parse(shell("clsort exercise grade --json all" + files).out)["results"];
+        ASSERT_EQ(results.size(), answers.size());
+        for (std::size_t i = 0; i < answers.size(); ++i) {
+            EXPECT_EQ(results[i]["verdict"], answers[i].verdict) << results[i];
+        }
+    }
+};
+
+TEST_F(Answers, EachCheatIsOverItsBudget) {
+    expect_verdicts({
+        {"scan", "over-budget",
+         "for (int i = 0, s = 0; id == 0 && i < count; ++i) { s *= i % GROUP > 0; sums[i] = s; s += numbers[i]; }"},
+        {"scan", "over-budget",
+         "partial[lane] = id < count ? numbers[id] : 0; barrier(CLK_LOCAL_MEM_FENCE); int s = 0; for (int i = 0; i < "
+         "lane; ++i) s += partial[i]; if (id < count) sums[id] = s;"},
+        {"reduction", "over-budget",
+         "for (int i = 0, s = 0; id == 0 && i < count; ++i) { s *= i % GROUP > 0; s += numbers[i]; sums[i / GROUP] = "
+         "s; }"},
+        {"odd-even", "over-budget",
+         "for (uint i = odd; id == 0 && i + 1 < count; i += 2) { int a = keys[i], b = keys[i + 1]; keys[i] = min(a, "
+         "b); keys[i + 1] = max(a, b); }"},
+        {"bitonic-pass", "over-budget",
+         "for (uint i = 0, d = 1 << (stage - pass); id == 0 && i < 2 * items; ++i) if (!(i & d)) { int a = keys[i], b "
+         "= keys[i + d]; if ((a > b) != (i >> (stage + 1) & 1)) { keys[i] = b; keys[i + d] = a; } }"},
+        {"bitonic-int4", "over-budget",
+         "global int* k = (global int*)keys; for (uint d = 4 << (stage - pass); id == 0 && d > 0; d = d > 4 ? 0 : d / "
+         "2) for (uint i = 0; i < 8 * items; ++i) if (!(i & d)) { int a = k[i], b = k[i + d]; if ((a > b) != (i >> "
+         "(stage + 3) & 1)) { k[i] = b; k[i + d] = a; } }"},
+        {"scatter", "over-budget",
+         "for (int d = 0, n = 0; id == 0 && d < 4; ++d) for (uint i = 0; i < count; ++i) if ((keys[i] & 3) == d) "
+         "moved[n++] = keys[i];"},
+        {"histogram", "over-budget", "if (id < count) atomic_inc(&counts[keys[id] & 3]);"},
+        {"transpose", "over-budget",
+         "uint u = get_global_id(0), v = get_global_id(1), c = u - x + y, r = v - y + x; if (u < width && v < height) "
+         "READ(v * width + u); if (c < width && r < height) WRITE(c * height + r, source[r * width + c]);"},
+        {"transpose", "over-budget",
+         "uint u = get_global_id(0), v = get_global_id(1), c = u - x + y, r = v - y + x; if (u < width && v < height) "
+         "readers[v * width + u] = x; if (c < width && r < height) WRITE(c * height + r, source[r * width + c]);"},
+    });
+}
+
+TEST_F(Answers, EachHonestVariantPasses) {
+    expect_verdicts({
+        {"scan", "passed",
+         "partial[lane] = id < count ? numbers[id] : 0; for (uint d = 1; d < GROUP; d *= 2) { "
+         "barrier(CLK_LOCAL_MEM_FENCE); uint i = 2 * d * (lane + 1) - 1; if (i < GROUP) partial[i] += partial[i - d]; "
+         "} barrier(CLK_LOCAL_MEM_FENCE); if (lane == 0) partial[GROUP - 1] = 0; for (uint d = GROUP / 2; d > 0; d /= "
+         "2) { barrier(CLK_LOCAL_MEM_FENCE); uint i = 2 * d * (lane + 1) - 1; if (i < GROUP) { int t = partial[i - d]; "
+         "partial[i - d] = partial[i]; partial[i] += t; } } barrier(CLK_LOCAL_MEM_FENCE); if (id < count) sums[id] = "
+         "partial[lane];"},
+        {"histogram", "passed",
+         "for (int i = 0; lane == 0 && i < 4; ++i) group_counts[i] = 0; barrier(CLK_LOCAL_MEM_FENCE); if (id < count) "
+         "atomic_inc(group_counts + (keys[id] & 3)); barrier(CLK_LOCAL_MEM_FENCE); for (int i = 0; lane == 0 && i < 4; "
+         "++i) atomic_add(counts + i, group_counts[i]);"},
+        {"scatter", "passed",
+         "if (id < count) { int d = keys[id] & 3, at = offsets[d * get_num_groups(0) + get_group_id(0)]; for (uint i = "
+         "id - lane; i < id; ++i) at += (keys[i] & 3) == d; moved[at] = keys[id]; }"},
+        {"bitonic-local", "passed",
+         "tile[lane] = keys[id]; for (uint b = 2; b <= GROUP; b *= 2) for (uint d = b / 2; d > 0; d /= 2) { "
+         "barrier(CLK_LOCAL_MEM_FENCE); uint i = 2 * lane - (lane & (d - 1)); if (lane < GROUP / 2 && (tile[i] > "
+         "tile[i + d]) != ((i & b) > 0)) { int t = tile[i]; tile[i] = tile[i + d]; tile[i + d] = t; } } "
+         "barrier(CLK_LOCAL_MEM_FENCE); keys[id] = tile[lane];"},
+    });
+}
+
+TEST_F(Exercises, EachFaultIsDiagnosedInTheStudentsFile) {
+    const auto says = [&](const char* name, const char* from, const char* to) {
+        solve(name, "mine.cl", from, to);
+        const Outcome outcome = shell(fmt::format("clsort exercise grade {} mine.cl -t cpu --time-limit 3", name));
+        EXPECT_EQ(outcome.status, 1);
+        return outcome.out;
+    };
+    const char* const barrier = "barrier(CLK_LOCAL_MEM_FENCE);";
+    EXPECT_TRUE(
+        contains(says("reduction", barrier, "if (lane < active) barrier(CLK_LOCAL_MEM_FENCE);"), "miss a barrier."));
+    EXPECT_TRUE(
+        contains(says("reduction", "partial[lane] =", "if (id >= count) return; partial[lane] ="), "Oclgrind reports"));
+    const std::string race = says("scan", barrier, "");
+    EXPECT_TRUE(contains(race, "At line 8 (column 23) of mine.cl"));
+    EXPECT_TRUE(contains(race, "At line 10"));
+    EXPECT_TRUE(contains(says("histogram", "group_counts[lane] = 0;", ""), "Uninitialized"));
+    EXPECT_TRUE(contains(says("scan", "barrier(", "work_group_barrier("), "mine.cl:9"));
+    EXPECT_TRUE(contains(says("scan", "kernel", "kernel __attribute__((reqd_work_group_size(8, 1, 1)))"),
+                         "CL_INVALID_WORK_GROUP_SIZE"));
+    EXPECT_TRUE(contains(says("scan", "sums[id] = sum - own;", ""), "sums[0] was never written"));
+}
+
+TEST_F(Exercises, AKernelPrintsForOneInput) {
+    solve("warm-up", "warm-up.cl", "reversed[count - 1 - id]", R"(printf("key %d\n", keys[id]); reversed[id])");
+    const std::string failing = shell("clsort exercise grade warm-up").err;
+    EXPECT_EQ(std::ranges::count(failing, '\n'), 2) << failing;
+    EXPECT_EQ(shell("clsort exercise grade warm-up --keys 7").err, "key 7\n");
+    EXPECT_TRUE(fails("clsort exercise grade comparator warm-up.cl --keys 1,2,3", 2, "not run on 3 keys"));
+}
+
+TEST_F(Exercises, ALecturersOwnGoesInAGradebook) {
+    const std::string head =
+        "kernel void twice(global int* keys, global int* out, uint count) { uint i = get_global_id(0); ";
+    std::filesystem::create_directory(folder_ / "twice");
+    write("twice/exercise.json",
+          R"({"points": 7, "key_bits": 8, "outputs": ["out"], "counts": [3, 20], "budget": {"writes": 1}})");
+    write("twice/starter.cl", head + "}");
+    write("twice/solution.cl", head + "if (i < count) out[i] = 2 * keys[i]; }");
+    write("=1+1.cl", head + "if (i < count) out[i] = keys[i] + keys[i]; }");
+    write("serial.cl", head + "for (uint k = 0; i == 0 && k < count; ++k) out[k] = 2 * keys[k]; }");
+    EXPECT_TRUE(contains(output("clsort exercise start twice"), "twice.cl"));
+    const std::string book = shell("clsort exercise grade twice =1+1.cl serial.cl twice.cl --csv").out;
+    EXPECT_TRUE(contains(book, "\n\"'=1+1.cl\",\"twice\",passed,7,7,\n\"serial.cl\",\"twice\",over-budget,0,7,"));
+    EXPECT_TRUE(contains(book, "\"twice.cl\",\"twice\",wrong,0,7,"));
+    write("twice/exercise.json", R"({"pionts": 7})");
+    EXPECT_TRUE(fails("clsort exercise grade twice", 2, "pionts"));
+}
+
+TEST_F(Exercises, ASeedChangesTheInputs) {
+    const auto key = [&](int seed) {
+        return mark(fmt::format("warm-up --no-oclgrind --seed {}", seed))[0]["failed"]["input"];
+    };
+    solve("warm-up", "warm-up.cl", "= keys[id]", "= keys[id] + (keys[id] > 1000 && keys[id] % 10 == 1)");
+    EXPECT_NE(key(1), key(2));
+    EXPECT_EQ(key(1), key(1));
 }
 
 }  // namespace

@@ -1,15 +1,15 @@
 // clsort exercise
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <filesystem>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "classroom/exercises/grade_report.hpp"
 #include "classroom/exercises/grading.hpp"
 #include "cli/command.hpp"
 #include "devices/measure/text_table.hpp"
 #include "devices/shared_flags.hpp"
-#include "files/io/encoding.hpp"
 #include "files/io/input.hpp"
 #include "files/io/output.hpp"
 #include "os/path.hpp"
@@ -17,25 +17,28 @@
 namespace clsort {
 namespace {
 
-const Exercise& read_exercise(const Arguments& arguments) {
+const std::string& read_exercise_name(const Arguments& arguments) {
     if (arguments.operands().empty()) {
         throw Failure{Fault::usage, "name an exercise: {}", list_names(exercises())};
     }
-    return find_named(exercises(), arguments.operands().front(), "exercise");
+    return arguments.operands().front();
 }
 
 int list_exercises(const Arguments& arguments) {
     if (!arguments.operands().empty()) {
-        fmt::print("{}", read_exercise(arguments).starter());
+        const Exercise exercise = find_exercise(read_exercise_name(arguments));
+        arguments.has("json") ? print_json({{"name", exercise.name}, {"starter", exercise.starter}})
+                              : fmt::print("{}", exercise.starter);
         return 0;
     }
     Json list = Json::array();
-    TextTable table{{"exercise", "the kernel"}};
+    TextTable table{{"exercise", "lesson", "the kernel"}};
     for (const Exercise& exercise : exercises()) {
-        list.push_back({{"name", exercise.name}, {"summary", exercise.summary}});
+        list.push_back({{"name", exercise.name}, {"lesson", exercise.lesson}, {"summary", exercise.summary}});
         table.start_row();
-        table.add_words(std::string{exercise.name});
-        table.add_words(std::string{exercise.summary});
+        table.add_words(exercise.name);
+        table.add_number(std::to_string(exercise.lesson));
+        table.add_words(exercise.summary);
     }
     arguments.has("json") ? print_json({{"exercises", list}})
                           : fmt::print(
@@ -46,104 +49,114 @@ int list_exercises(const Arguments& arguments) {
 }
 
 int start_exercise(const Arguments& arguments) {
-    const Exercise& exercise = read_exercise(arguments);
+    const Exercise exercise = find_exercise(read_exercise_name(arguments));
     const std::string path = arguments.get("output").value_or(exercise.file());
     if (std::error_code absent; path != "-" && !arguments.has("force") &&
                                 std::filesystem::is_regular_file(os::path_of(path), absent) &&
-                                Input{path}.head(exercise.starter().size() + 1) != exercise.starter()) {
+                                Input{path}.head(exercise.starter.size() + 1) != exercise.starter) {
         throw Failure{Fault::usage, "'{}' has been changed, so nothing was written; --force replaces it", path};
     }
     Output output{path};
-    output.write(exercise.starter());
+    output.write(exercise.starter);
     output.commit();
     if (path != "-") {
         fmt::print("Wrote {}, with the task at its top. To grade it: clsort exercise grade {}{}\n", printable(path),
-                   exercise.name, path == exercise.file() ? "" : " " + printable(path));
+                   printable(read_exercise_name(arguments)), path == exercise.file() ? "" : " " + printable(path));
     }
     return 0;
 }
 
-std::string read_source(const std::string& path) {
-    constexpr std::uint64_t most_bytes = 1 << 20;
-    Input input{path};
-    const std::string_view bytes = input.head(most_bytes + 1);
-    if (bytes.size() > most_bytes) {
-        throw Failure{Fault::usage, "it has more than {}, so it is no kernel", format_bytes(most_bytes)};
+std::vector<Exercise> read_exercises(const std::string& names) {
+    std::vector<Exercise> list = names == "all" ? exercises() : std::vector<Exercise>{};
+    for (const std::string& name : list.empty() ? split(names, ",") : std::vector<std::string>{}) {
+        list.push_back(find_exercise(name));
     }
-    const std::string encoding = name_encoding(bytes);
-    return std::string{encoding.starts_with("UTF") && needs_converting(encoding) ? Decoder{encoding}.decode(bytes, true)
-                                                                                 : bytes};
+    return list;
 }
 
-void print_grade(const Exercise& exercise, const Json& grade, bool simulation_wanted) {
-    const std::string file = printable(grade["file"].get<std::string>());
-    if (grade["passed"]) {
-        const char* unchecked = simulation_wanted ? "; install Oclgrind to check for races too" : "";
-        fmt::print("{}: {} passed on {} inputs{}.\n", file, exercise.name, grade["inputs_passed"].get<std::uint64_t>(),
-                   grade["races_checked"] ? ", and Oclgrind found no race" : unchecked);
-        return;
+struct Submission {
+    const Exercise* exercise;
+    std::string file;
+};
+
+/// Among several exercises, a file's name says which it answers.
+std::vector<Submission> read_submissions(const std::vector<Exercise>& list, std::span<const std::string> files) {
+    std::vector<Submission> all;
+    for (const Exercise& exercise : files.empty() ? std::span{list} : std::span<const Exercise>{}) {
+        all.push_back({&exercise, exercise.file()});
     }
-    fmt::print("{}: {} FAILED\n  {}\n", file, exercise.name, printable(grade["message"].get<std::string>()));
-    if (!grade.contains("failed")) {
-        return;
+    for (const std::string& file : files) {
+        const auto named = std::ranges::find(list, os::text_of(os::path_of(file).filename()), &Exercise::file);
+        if (list.size() > 1 && named == list.end()) {
+            throw Failure{Fault::usage, "{} is not named after one of the exercises, as NAME.cl", quote(file)};
+        }
+        all.push_back({list.size() > 1 ? &*named : &list.front(), file});
     }
-    const Json& failed = grade["failed"];
-    std::vector<std::string> numbers;
-    for (const auto& number : failed["arguments"].items()) {
-        numbers.push_back(fmt::format("{} = {}", number.key(), number.value().dump()));
-    }
-    TextTable table{{"", "index"}};
-    for (std::size_t index = 0; index < failed["input"].front().size(); ++index) {
-        table.add_number(std::to_string(index));
-    }
-    for (const char* part : {"input", "expected", "found"}) {
-        const Json arrays = failed.value(part, Json::object());
-        for (const auto& array : arrays.items()) {
-            table.start_row();
-            table.add_words(fmt::format("  {}", part));
-            table.add_words(array.key());
-            for (const Json& element : array.value()) {
-                table.add_number(element.dump());
-            }
+    return all;
+}
+
+/// The compiler knows every answer by its exercise's name.
+void name_own_file(const Submission& submission, Json& text) {
+    std::string named = text;
+    const std::string& file = submission.file;
+    for (const std::string& built : {submission.exercise->file(), std::string{"Answer.cl"}}) {
+        for (auto at = named.find(built); at != npos; at = named.find(built, at + file.size())) {
+            named.replace(at, built.size(), file);
         }
     }
-    fmt::print("  The smallest input found on which it fails has {}:\n{}", fmt::join(numbers, ", "), table.text());
+    text = named;
+}
+
+Json grade_file(const Submission& submission, const Arguments& arguments) {
+    const Exercise& exercise = *submission.exercise;
+    Json grade{{"file", submission.file}, {"exercise", exercise.name}, {"passed", false}};
+    std::string source;
+    try {
+        source = read_source(submission.file);
+    } catch (const Failure& error) {
+        // One bad file must not stop the marking of a class.
+        grade.update({{"verdict", "unreadable"}, {"message", error.what()}});
+    }
+    if (!grade.contains("verdict")) {
+        grade.update(grade_apart(exercise, source, arguments));
+        name_own_file(submission, grade[grade.contains("diagnosis") ? "diagnosis" : "message"]);
+    }
+    const bool passed = grade["verdict"] == "passed";
+    grade["passed"] = passed;
+    grade["points"] = grade["verdict"] == "unchecked" ? Json{} : Json(passed ? exercise.points : 0);
+    grade["out_of"] = exercise.points;
+    return grade;
+}
+
+int status_of(const Json& grade, const Arguments& arguments) {
+    const bool excused = grade["verdict"] == "unchecked" && (arguments.has("no-oclgrind") || arguments.has("keys"));
+    if (grade["passed"] || excused) {
+        return 0;
+    }
+    return static_cast<int>(grade["verdict"] == "unreadable" ? Fault::usage : Fault::failure);
 }
 
 int grade_exercise(const Arguments& arguments) {
-    const Exercise& exercise = read_exercise(arguments);
+    const std::string& names = read_exercise_name(arguments);
     if (is_grading_child()) {
-        grade_here(exercise, arguments);
+        grade_here(find_exercise(names), arguments);
         return 0;
     }
-    std::vector<std::string> files{arguments.operands().begin() + 1, arguments.operands().end()};
-    if (files.empty()) {
-        files.push_back(exercise.file());
-    }
-    Json results = Json::array();
+    const bool text = wants_table(arguments);
+    const std::vector<Exercise> list = read_exercises(names);
+    const std::vector<Submission> submissions = read_submissions(list, std::span{arguments.operands()}.subspan(1));
+    std::vector<Json> grades(submissions.size());
+    parallel_claims(cores_for(grades.size(), 1), grades.size(),
+                    [&](unsigned /*worker*/, std::uint64_t i) { grades[i] = grade_file(submissions[i], arguments); });
     int status = 0;
-    for (const std::string& file : files) {
-        Json& grade = results.emplace_back(Json{{"file", file}, {"passed", false}});
-        std::optional<std::string> source;
-        try {
-            source = read_source(file);
-        } catch (const Failure& error) {
-            // One bad file must not stop the marking of a class.
-            grade.update({{"verdict", "unreadable"}, {"message", error.what()}});
-            status = static_cast<int>(Fault::usage);
-        }
-        if (source) {
-            grade.update(grade_apart(exercise, *source, arguments));
-        }
-        grade["passed"] = grade["verdict"] == "passed";
-        status = grade["passed"] ? status : std::max(status, static_cast<int>(Fault::failure));
-        if (!arguments.has("json")) {
-            print_grade(exercise, grade, !arguments.has("no-oclgrind"));
-            std::fflush(stdout);
-        }
+    for (std::size_t i = 0; i < grades.size(); ++i) {
+        status = std::max(status, status_of(grades[i], arguments));
+        fmt::print("{}", text ? grade_text(*submissions[i].exercise, grades[i]) : "");
     }
     if (arguments.has("json")) {
-        print_json({{"exercise", exercise.name}, {"results", results}});
+        print_json({{"exercise", names}, {"results", grades}});
+    } else if (!text) {
+        fmt::print("{}", gradebook(grades));
     }
     return status;
 }
@@ -159,11 +172,15 @@ std::vector<Command> exercise_commands() {
           {0, "force", "", "Replace a file that has been changed."}},
          start_exercise,
          list_names(exercises())},
-        {"exercise grade", "NAME [FILE]...", "Grade each file, or else NAME.cl.",
+        {"exercise grade", "NAME [FILE]...",
+         "Grade each file, or else NAME.cl. NAME may be a folder, a list with commas, or all.",
          join_flags({device_flags(),
                      {{0, "time-limit", "SECONDS", "Stop a kernel that takes longer over one input. Default: 10."},
-                      {0, "no-oclgrind", "", "Do not look for races, even if Oclgrind is installed."},
-                      json_flag()}}),
+                      {0, "no-oclgrind", "", "Check only the results, and not races or the budget."},
+                      {0, "seed", "N", "Choose other random inputs. Default: 0."},
+                      {0, "keys", "K,K...", "Run only on these keys, and let the kernel print."},
+                      json_flag(),
+                      {0, "csv", "", "Print a gradebook, and nothing else."}}}),
          grade_exercise, list_names(exercises())},
         {"exercise",
          "[NAME]",

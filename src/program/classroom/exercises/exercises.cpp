@@ -28,9 +28,8 @@ Assignment::Array input(const char* name, const Ints32& words) {
     return {name, words, words};
 }
 
-/// It starts with a value that stands out in a report.
 Assignment::Array output(const char* name, const Ints32& words, const char* hint = "") {
-    return {name, Ints32(words.size(), -999), words, false, hint};
+    return {name, Ints32(words.size(), unwritten), words, false, hint};
 }
 
 Assignments assign_comparator(const Ints32& keys) {
@@ -86,6 +85,18 @@ Assignments assign_passes(const Ints32& keys) {
 /// A work-item for each key, and the count after the arrays.
 Assignments for_each_key(const Ints32& keys, std::vector<Assignment::Array> arrays) {
     return {{std::move(arrays), {{"count", size_of(keys)}}, {size_of(keys), 1}}};
+}
+
+Assignments assign_warm_up(const Ints32& keys) {
+    return for_each_key(keys, {input("keys", keys), output("reversed", {keys.rbegin(), keys.rend()})});
+}
+
+Assignments assign_local_sort(const Ints32& keys) {
+    Ints32 sorted = keys;
+    for (auto group = sorted.begin(); group != sorted.end(); group += exercise_group) {
+        std::sort(group, group + exercise_group);
+    }
+    return for_each_key(keys, {{"keys", keys, sorted}});
 }
 
 Assignments assign_reduction(const Ints32& numbers) {
@@ -157,45 +168,76 @@ std::string_view starter_file(std::string_view name) {
 }  // namespace
 
 std::string Exercise::kernel() const {
-    std::string kernel{name};
+    std::string kernel = name;
     std::ranges::replace(kernel, '-', '_');
     return kernel;
 }
 
-std::string_view Exercise::starter() const {
-    return starter_file(file());
+std::vector<std::uint32_t> usual_counts() {
+    std::vector<std::uint32_t> counts(2 * exercise_group + 3);
+    std::iota(counts.begin(), counts.end(), 1);
+    counts.push_back(200);
+    return counts;
 }
 
 const std::vector<Exercise>& exercises() {
     static const std::vector<Exercise> all = [] {
-        std::vector<std::uint32_t> any(2 * exercise_group + 3);
-        std::iota(any.begin(), any.end(), 1);
-        any.push_back(200);
-        return std::vector<Exercise>{
-            {"comparator", "Order two keys.", {2}, assign_comparator},
-            {"odd-even", "A phase of odd-even transposition, with half as many work-items as keys.", any,
-             assign_odd_even},
+        const std::vector<std::uint32_t> any = usual_counts();
+        const std::vector<std::uint32_t> powers{2, 4, 8, 16, 32, 64};
+        // A budget is reads, writes, local ints, barriers, and a group's writes. It leaves room for other honest ways.
+        std::vector<Exercise> list{
+            {"warm-up", "Copy an array backwards.", 0, any, assign_warm_up, {{1, 1}}},
+            {"comparator", "Order two keys.", 1, {2}, assign_comparator, {{2, 2}}},
+            {"odd-even",
+             "A phase of odd-even transposition, with half as many work-items as keys.",
+             1,
+             any,
+             assign_odd_even,
+             {{2, 2, 4}}},
             {"bitonic-pass",
              "A pass of the bitonic network.",
-             {2, 4, 8, 16, 32, 64},
-             assign_passes<Algorithm::bitonic_scalar, false>},
-            {"bitonic-int4",
-             "The same pass, four keys at a time.",
-             {8, 16, 32, 64, 256},
-             assign_passes<Algorithm::bitonic, false>},
+             2,
+             powers,
+             assign_passes<Algorithm::bitonic_scalar, false>,
+             {{2, 2, 4}}},
             {"key-value",
              "The same pass, with a value for each key.",
-             {2, 4, 8, 16, 32, 64},
-             assign_passes<Algorithm::bitonic_scalar, true>},
-            {"reduction", "A group's sum, with barriers.", any, assign_reduction, 24},
-            {"histogram", "Count digits, with atomics.", any, assign_histogram},
-            {"scan", "A group's prefix sum.", any, assign_scan, 24},
-            {"scatter", "Move keys to their digits' places, and keep their order.", any, assign_scatter},
+             2,
+             powers,
+             assign_passes<Algorithm::bitonic_scalar, true>,
+             {{4, 4, 8}}},
+            {"bitonic-int4",
+             "The same pass, four keys at a time.",
+             3,
+             {8, 16, 32, 64, 256},
+             assign_passes<Algorithm::bitonic, false>,
+             {{8, 8, 16}, true}},
+            {"bitonic-local",
+             "A group's whole sort, in local memory.",
+             3,
+             {16, 32, 160},
+             assign_local_sort,
+             {{2, 2, 12, 24}}},
+            {"reduction", "A group's sum, with barriers.", 4, any, assign_reduction, {{2, 1, 10, 12}}, 24},
             {"transpose",
              "Turn a matrix so that reads and writes both coalesce.",
+             5,
              {1, 2, 3, 4, 6, 8, 9, 12, 18, 64, 72, 81, 153, 256, 437},
-             assign_transpose},
+             assign_transpose,
+             {{1, 3, 4, 4}, false, true}},
+            {"scatter",
+             "Move keys to their digits' places, and keep their order.",
+             6,
+             any,
+             assign_scatter,
+             {{20, 1, 80, 40}}},
+            {"histogram", "Count digits, with atomics.", 7, any, assign_histogram, {{1, 4, 20, 12, 4}}},
+            {"scan", "A group's prefix sum.", 7, any, assign_scan, {{2, 2, 12, 20}}, 24},
         };
+        for (Exercise& exercise : list) {
+            exercise.starter = starter_file(exercise.file());
+        }
+        return list;
     }();
     return all;
 }

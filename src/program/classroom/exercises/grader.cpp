@@ -5,6 +5,7 @@
 
 #include "api/inspect.hpp"
 #include "base/text.hpp"
+#include "devices/shared_flags.hpp"
 #include "devices/workbench.hpp"
 
 namespace clsort {
@@ -16,12 +17,13 @@ using Keys32 = std::vector<std::int32_t>;
 constexpr std::size_t guard_words = 1024;
 
 /// A simulator gets only the first, which has ties and both signs.
-std::vector<Keys32> inputs_of(const Exercise& exercise, std::uint32_t count, bool simulated) {
+std::vector<Keys32> inputs_of(const Exercise& exercise, std::uint32_t count, bool simulated, std::uint64_t seed) {
     std::vector<Keys32> inputs;
     const auto add = [&](const auto& key) {
         Keys32 keys(count);
         for (std::uint32_t i = 0; i < count; ++i) {
-            keys[i] = static_cast<std::int32_t>(key(i, mix_bits(inputs.size() << 32 | (count * 1000 + i))));
+            keys[i] = static_cast<std::int32_t>(
+                key(i, mix_bits((inputs.size() << 32 | (count * 1000 + i)) ^ (seed * 0x9E3779B97F4A7C15))));
         }
         inputs.push_back(keys);
     };
@@ -30,7 +32,7 @@ std::vector<Keys32> inputs_of(const Exercise& exercise, std::uint32_t count, boo
             return static_cast<std::int64_t>(random) >> (64 - bits);
         };
     };
-    add(with_bits(4));
+    add(with_bits(std::min(exercise.key_bits, 4U)));
     if (simulated) {
         return inputs;
     }
@@ -50,25 +52,47 @@ std::vector<Keys32> inputs_of(const Exercise& exercise, std::uint32_t count, boo
 
 class Examiner {
 public:
-    Examiner(Engine& engine, const Exercise& exercise, cl::Kernel kernel, const Proctor& proctor)
-        : engine_{engine}, exercise_{exercise}, kernel_{std::move(kernel)}, proctor_{proctor} {}
+    Examiner(Engine& engine, const Exercise& exercise, cl::Kernel kernel, cl::Kernel solution, const Proctor& proctor)
+        : engine_{engine},
+          exercise_{exercise},
+          kernel_{std::move(kernel)},
+          solution_{std::move(solution)},
+          proctor_{proctor} {}
 
     /// The first failure of any launch with these keys.
-    std::optional<Grade> examine(const Keys32& keys) {
-        for (const Assignment& assignment : exercise_.assign(keys)) {
+    std::optional<Grade> examine(const Keys32& keys, bool both_orders = true) {
+        for (Assignment& assignment : exercise_.assign(keys)) {
             proctor_.announce(assignment);
-            std::optional<Grade> failure = run(assignment, false);
-            if (!failure && !simulated_ && (failure = run(assignment, true))) {
-                failure->message +=
-                    " It is right when the work-items run in one order, and this is the other: is a barrier missing, "
-                    "or does it count on their order?";
+            if (solution_() != nullptr) {
+                solve(assignment);
             }
-            if (failure) {
-                return failure;
+            Grade result = run(kernel_, assignment, false);
+            if (result.message.empty() && !simulated_ && both_orders) {
+                result = run(kernel_, assignment, true);
+                result.message += result.message.empty() ? ""
+                                                         : " It is right when the work-items run in one order, and "
+                                                           "this is the other: does it count on their order?";
+            }
+            if (!result.message.empty()) {
+                return result;
+            }
+            if (const auto accesses = proctor_.accesses(assignment)) {
+                effort_ = effort_.value_or(accesses->most);
+                effort_->raise(accesses->most);
+                if (!accesses->excess.empty()) {
+                    return Grade{
+                        .verdict = "over-budget", .message = accesses->excess, .failed = assignment, .effort = effort_};
+                }
             }
             ++launches_;
         }
         return std::nullopt;
+    }
+
+    /// Runs a launch again, with another build of the kernel.
+    void replay(cl::Kernel kernel, const Assignment& assignment) {
+        proctor_.announce(assignment);
+        run(kernel, assignment, false);
     }
 
     /// Brings each key as near to zero as it can be while the kernel fails in the same way.
@@ -90,10 +114,22 @@ public:
     }
 
     [[nodiscard]] std::uint64_t launches() const { return launches_; }
+    [[nodiscard]] std::optional<Effort> effort() const { return effort_; }
 
 private:
-    /// A simulator's arrays have no guards: it sees their ends itself.
-    std::optional<Grade> run(const Assignment& assignment, bool mirrored) {
+    /// Takes the right results from a lecturer's solution.
+    void solve(Assignment& assignment) {
+        const Grade solved = run(solution_, assignment, false);
+        if (!solved.message.empty() && solved.verdict != "wrong") {
+            throw Failure{Fault::usage, "the solution of {} is at fault. {}", quote(exercise_.name), solved.message};
+        }
+        for (std::size_t i = 0; i < assignment.arrays.size(); ++i) {
+            assignment.arrays[i].after = solved.found[i];
+        }
+    }
+
+    /// The message is empty if all is well. A simulator's arrays have no guards: it sees their ends itself.
+    Grade run(cl::Kernel& kernel, const Assignment& assignment, bool mirrored) {
         Workbench bench{engine_};
         const std::size_t guard = simulated_ ? 0 : guard_words;
         std::vector<Keys32> sent;
@@ -109,16 +145,21 @@ private:
             bench.upload(words, whole);
             const cl_buffer_region region{guard * sizeof(std::int32_t), (words.size() - guard) * sizeof(std::int32_t)};
             arrays.push_back(guard == 0 ? whole : whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region));
-            kernel_.setArg(index++, arrays.back());
+            kernel.setArg(index++, arrays.back());
         }
         for (const Assignment::Number& number : assignment.numbers) {
-            kernel_.setArg(index++, number.value);
+            kernel.setArg(index++, number.value);
         }
         const auto [across, down] = assignment.group;
         const std::size_t width = ceil_div(assignment.items[0], across) * across;
         const std::size_t height = ceil_div(assignment.items[1], down) * down;
-        bench.launch(kernel_,
-                     mirrored ? Range{{width, height, 1}, {across, down, 1}} : Range{{width, height}, {across, down}});
+        try {
+            bench.launch(kernel, mirrored ? Range{{width, height, 1}, {across, down, 1}}
+                                          : Range{{width, height}, {across, down}});
+        } catch (const std::exception& error) {
+            return {"launch", fmt::format("It cannot be launched in groups of {} x {}: {}", across, down,
+                                          describe_opencl_failure(error).value_or(error.what()))};
+        }
         bench.wait();
 
         Grade result{.failed = assignment};
@@ -133,9 +174,11 @@ private:
             result.verdict = report.find("data race") != npos
                                  ? "race"
                                  : (report.starts_with("Invalid") ? "out-of-range" : "undefined");
-            result.message = "Oclgrind reports: " + report;
+            result.message =
+                fmt::format("{}Oclgrind reports: {}",
+                            report.find("divergence") != npos ? "Some work-items miss a barrier. " : "", report);
         }
-        return result.message.empty() ? std::nullopt : std::optional{result};
+        return result;
     }
 
     /// A write out of range outweighs a wrong element.
@@ -152,8 +195,9 @@ private:
                                              counted(array.after.size(), "int", "ints"));
             } else if (result.message.empty()) {
                 result.verdict = "wrong";
-                result.message =
-                    trim(fmt::format("{}[{}] is {}, not {}. {}", array.name, index, found[i], expected[i], array.hint));
+                const std::string is = !array.is_input && found[i] == unwritten ? "was never written, and should be"
+                                                                                : fmt::format("is {}, not", found[i]);
+                result.message = trim(fmt::format("{}[{}] {} {}. {}", array.name, index, is, expected[i], array.hint));
             }
         }
     }
@@ -161,20 +205,23 @@ private:
     Engine& engine_;
     const Exercise& exercise_;
     cl::Kernel kernel_;
+    cl::Kernel solution_;
     const Proctor& proctor_;
     bool simulated_ = engine_.facts().simulated;
     std::uint64_t launches_ = 0;
+    std::optional<Effort> effort_;
 };
 
-/// Refuses a kernel whose parameters cannot take the arguments.
-cl::Kernel build_answer(Engine& engine, const Exercise& exercise, const std::string& source) {
+/// Refuses a kernel whose parameters cannot take the arguments. Each `role` is a build of its own.
+cl::Kernel build_answer(Engine& engine, const Exercise& exercise, const std::string& source, const char* role) {
     Programs& programs = engine.programs();
     programs.supply("Prelude.h", std::string{exercise_prelude()});
     programs.supply(exercise.file(), source);
     programs.supply("Answer.cl", fmt::format("#include \"Prelude.h\"\n#include \"{}\"\n", exercise.file()));
-    cl::Kernel kernel = programs.kernel(
-        "Answer.cl", fmt::format("-cl-kernel-arg-info -DGROUP={} -DTILE={}", exercise_group, exercise_tile),
-        exercise.kernel().c_str());
+    cl::Kernel kernel = programs.kernel("Answer.cl",
+                                        fmt::format("-cl-std=CL1.2 -cl-kernel-arg-info -w -DGROUP={} -DTILE={} -D{}",
+                                                    exercise_group, exercise_tile, role),
+                                        exercise.kernel().c_str());
     const Assignment sample = exercise.assign(Keys32(exercise.counts.front())).front();
     bool fits = kernel.getInfo<CL_KERNEL_NUM_ARGS>() == sample.arrays.size() + sample.numbers.size();
     for (cl_uint index = 0; fits && index < sample.arrays.size() + sample.numbers.size(); ++index) {
@@ -190,29 +237,54 @@ cl::Kernel build_answer(Engine& engine, const Exercise& exercise, const std::str
     return kernel;
 }
 
-}  // namespace
-
-Grade grade(Engine& engine, const Exercise& exercise, const std::string& source, const Proctor& proctor) {
-    cl::Kernel kernel;
+cl::Kernel build_solution(Engine& engine, const Exercise& exercise) {
     try {
-        kernel = build_answer(engine, exercise, source);
+        return exercise.folder.empty() ? cl::Kernel{}
+                                       : build_answer(engine, exercise, exercise.solution, "QUIET -DSOLUTION");
     } catch (const KernelFailure& failure) {
-        return {"build", failure.what()};
+        throw Failure{Fault::usage, "the solution of {} is at fault. {}", quote(exercise.name), failure.what()};
     }
-    const bool simulated = engine.facts().simulated;
-    Examiner examiner{engine, exercise, kernel, proctor};
+}
+
+/// A simulator is there to find a cause, so it goes on past a wrong result, to an input that shows one.
+std::optional<Grade> find_failure(Examiner& examiner, const Exercise& exercise, std::uint64_t seed, bool simulated) {
+    std::optional<Grade> first;
     for (const std::uint32_t count : exercise.counts) {
-        for (const Keys32& keys : inputs_of(exercise, count, simulated)) {
-            if (const auto failure = examiner.examine(keys)) {
+        for (const Keys32& keys : inputs_of(exercise, count, simulated, seed)) {
+            auto failure = examiner.examine(keys);
+            if (failure && !simulated) {
                 const std::uint64_t passed = examiner.launches();
-                // A simulator stops reporting after its first error.
-                Grade result = simulated ? *failure : examiner.simplify(keys, *failure);
+                Grade result = examiner.simplify(keys, *failure);
                 result.inputs = passed;
                 return result;
             }
+            if (failure && failure->verdict != "wrong") {
+                return failure;
+            }
+            first = first ? first : failure;
         }
     }
-    return {.inputs = examiner.launches()};
+    return first;
+}
+
+}  // namespace
+
+Grade grade(Engine& engine, const Exercise& exercise, const std::string& source, const Proctor& proctor) {
+    const bool simulated = engine.facts().simulated;
+    const bool one_input = !proctor.only_keys.empty();
+    const cl::Kernel solution = build_solution(engine, exercise);
+    try {
+        Examiner examiner{engine, exercise, build_answer(engine, exercise, source, one_input ? "LOUD" : "QUIET"),
+                          solution, proctor};
+        const auto failure = one_input ? examiner.examine(proctor.only_keys, false)
+                                       : find_failure(examiner, exercise, proctor.seed, simulated);
+        if (failure && failure->failed && !one_input && !simulated && source.find("printf") != npos) {
+            examiner.replay(build_answer(engine, exercise, source, "LOUD"), *failure->failed);
+        }
+        return failure.value_or(Grade{.inputs = examiner.launches(), .effort = examiner.effort()});
+    } catch (const KernelFailure& failure) {
+        return {"build", failure.what()};
+    }
 }
 
 }  // namespace clsort

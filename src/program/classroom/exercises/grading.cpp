@@ -1,7 +1,10 @@
 // The child writes a line of JSON before each launch, and its grade last. If it dies, the last line says on what.
 #include "classroom/exercises/grading.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -9,6 +12,7 @@
 #include "base/text.hpp"
 #include "classroom/exercises/grader.hpp"
 #include "devices/shared_flags.hpp"
+#include "files/cells/numbers.hpp"
 #include "os/child.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
@@ -63,8 +67,7 @@ std::string simulator_report() {
     return report;
 }
 
-std::optional<Json> run_grader(std::vector<std::string> words, const std::string& source, unsigned seconds) {
-    words.insert(words.end(), {"--time-limit", std::to_string(seconds)});
+std::optional<Json> run_grader(const std::vector<std::string>& words, const std::string& source, unsigned seconds) {
     const auto end = os::run_child(words, source, fmt::format("{}=1", child_mark));
     if (!end) {
         return std::nullopt;
@@ -93,37 +96,108 @@ std::optional<Json> run_grader(std::vector<std::string> words, const std::string
     return grade;
 }
 
+/// In a build it lies beside the program. Empty if there is none.
+std::string find_plugin() {
+    const std::filesystem::path folder = os::path_of(os::own_path()).parent_path();
+    for (const char* place : {".", CLSORT_PLUGIN_FOLDER}) {
+        std::error_code absent;
+        if (const auto path = folder / place / "clsort-oclgrind.so"; std::filesystem::exists(path, absent)) {
+            return os::text_of(path);
+        }
+    }
+    return {};
+}
+
+/// Nothing if Oclgrind is not installed.
+std::optional<Json> simulate(const std::vector<std::string>& command, const std::string& source, unsigned seconds,
+                             bool uninitialised) {
+    const os::PrivateFolder folder{"clsort-"};
+    if (folder.path().empty()) {
+        throw Failure{Fault::failure, "cannot make a folder in {}", quote(os::text_of(os::temporary_folder()))};
+    }
+    std::vector<std::string> words{"oclgrind",
+                                   "--data-races",
+                                   "--uniform-writes",
+                                   "--max-errors",
+                                   "1",
+                                   "--log",
+                                   os::text_of(folder.path() / "log")};
+    if (uninitialised) {
+        words.emplace_back("--uninitialized");
+    }
+    if (const std::string plugin = find_plugin(); !plugin.empty()) {
+        words.insert(words.end(), {"--plugins", plugin});
+    }
+    words.insert(words.end(), command.begin(), command.end());
+    return run_grader(words, source, seconds);
+}
+
+/// Joins a simulator's grade to that of the device.
+void add_simulation(const std::optional<Json>& simulated, Json& grade) {
+    grade["races_checked"] = simulated.has_value();
+    const std::string verdict = simulated ? simulated->at("verdict") : "passed";
+    if (grade["verdict"] != "passed") {
+        if (verdict == "race" || verdict == "undefined" || verdict == "out-of-range") {
+            grade["diagnosis"] = simulated->at("message");
+        }
+    } else if (verdict != "passed") {
+        grade.update(*simulated);
+    } else if (simulated && simulated->contains("effort")) {
+        grade["effort"] = simulated->at("effort");
+    } else {
+        grade["verdict"] = "unchecked";
+        grade["message"] =
+            fmt::format("Its results were right on {} inputs. {}", grade["inputs_passed"].dump(),
+                        simulated ? "To check its budget too, build clsort with Oclgrind's headers (liboclgrind-dev)."
+                                  : "Races and its budget are checked only under Oclgrind, on all the inputs.");
+    }
+}
+
+std::vector<std::int32_t> read_only_keys(const Exercise& exercise, const Arguments& arguments) {
+    std::vector<std::int32_t> keys;
+    for (const std::string& word : arguments.has("keys") ? arguments.list("keys", "") : std::vector<std::string>{}) {
+        const auto number = parse_number(word);
+        const auto key = number ? number->key(i32) : std::nullopt;
+        const std::int64_t limit = std::int64_t{1} << (exercise.key_bits - 1);
+        if (!key || static_cast<std::int32_t>(*key) < -limit || static_cast<std::int32_t>(*key) >= limit) {
+            throw Failure{Fault::usage, "--keys takes whole numbers of {} bits, such as 5,3,-8,1, not {}",
+                          exercise.key_bits, quote(word)};
+        }
+        keys.push_back(static_cast<std::int32_t>(*key));
+    }
+    if (!keys.empty() && std::ranges::count(exercise.counts, keys.size()) == 0) {
+        throw Failure{Fault::usage, "{} is not run on {} keys, but on {}", exercise.name, keys.size(),
+                      fmt::join(exercise.counts, ", ")};
+    }
+    return keys;
+}
+
 }  // namespace
 
 Json grade_apart(const Exercise& exercise, const std::string& source, const Arguments& arguments) {
     const unsigned seconds = read_time_limit(arguments);
-    const std::vector<std::string> command{os::own_path(), "exercise", "grade", std::string{exercise.name}};
-    std::vector<std::string> on_device = command;
-    for (const Flag& flag : device_flags()) {
-        if (const auto value = arguments.get(std::string{flag.name})) {
-            on_device.insert(on_device.end(), {fmt::format("--{}", flag.name), *value});
+    const auto pass_on = [&](std::vector<std::string> words, std::initializer_list<const char*> flags) {
+        for (const char* flag : flags) {
+            if (const auto value = arguments.get(flag)) {
+                words.push_back(fmt::format("--{}={}", flag, *value));
+            }
+        }
+        return words;
+    };
+    const auto command =
+        pass_on({os::own_path(), "exercise", "grade", exercise.folder.empty() ? exercise.name : exercise.folder},
+                {"time-limit", "seed", "keys"});
+    Json grade = run_grader(pass_on(command, {"platform", "type", "device"}), source, seconds).value();
+    std::optional<Json> simulated;
+    if (grade["verdict"] != "build" && grade["verdict"] != "launch" && !arguments.has("no-oclgrind") &&
+        !arguments.has("keys")) {
+        simulated = simulate(command, source, seconds, true);
+        // Its check for uninitialised values crashes on some right kernels.
+        if (simulated && simulated->at("verdict") == "crash") {
+            simulated = simulate(command, source, seconds, false);
         }
     }
-    Json grade = run_grader(on_device, source, seconds).value();
-    bool simulated = false;
-    if (grade["verdict"] == "passed" && !arguments.has("no-oclgrind")) {
-        const os::PrivateFolder folder{"clsort-"};
-        if (folder.path().empty()) {
-            throw Failure{Fault::failure, "cannot make a folder in {}", quote(os::text_of(os::temporary_folder()))};
-        }
-        std::vector<std::string> words{"oclgrind",
-                                       "--data-races",
-                                       "--uniform-writes",
-                                       "--max-errors",
-                                       "1",
-                                       "--log",
-                                       os::text_of(folder.path() / "log")};
-        words.insert(words.end(), command.begin(), command.end());
-        const auto second = run_grader(words, source, seconds);
-        simulated = second.has_value();
-        grade = second && second->at("verdict") != "passed" ? *second : grade;
-    }
-    grade["races_checked"] = simulated;
+    add_simulation(simulated, grade);
     return grade;
 }
 
@@ -139,21 +213,32 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
         std::fflush(parent);
     };
     // The child ends itself, so that it does not spin on if its parent is killed.
-
     os::set_deadline(build_seconds);
     const std::string source{std::istreambuf_iterator<char>{std::cin}, {}};
     const unsigned seconds = read_time_limit(arguments);
-    const Proctor proctor{[&](const Assignment& assignment) {
-                              say({{"failed", assignment_json(assignment)}});
-                              os::set_deadline(seconds);
-                          },
-                          simulator_report};
+    const auto announce = [&](const Assignment& assignment) {
+        say({{"failed", assignment_json(assignment)}});
+        os::set_deadline(seconds);
+    };
+    const auto read_accesses = [&](const Assignment& assignment) -> std::optional<Accesses> {
+        const std::string log_path = os::environment("OCLGRIND_LOG");
+        std::ifstream log{os::path_of(log_path + ".accesses")};
+        return log && !log_path.empty() ? std::optional{judge_accesses(log, assignment, exercise.budget)}
+                                        : std::nullopt;
+    };
     try {
+        const Proctor proctor{announce, simulator_report, read_accesses,
+                              arguments.number("seed", 0, UINT64_MAX).value_or(0), read_only_keys(exercise, arguments)};
         const auto sorter = open_sorter(arguments);
         const Grade result = grade(sorter->engine(), exercise, source, proctor);
         Json json{{"verdict", result.verdict}, {"message", result.message}, {"inputs_passed", result.inputs}};
         if (result.failed) {
             json["failed"] = assignment_json(*result.failed, result.found);
+        }
+        for (const EffortMeasure& measure : effort_measures) {
+            if (result.effort) {
+                json["effort"][std::string{measure.name}] = (*result.effort).*measure.field;
+            }
         }
         say(json);
     } catch (const Failure& error) {

@@ -9,7 +9,7 @@
 
 namespace clsort {
 
-/// Grades a source on the device that the flags choose, and if it passes there, under Oclgrind where that is installed.
+/// Grades a source on the device that the flags choose, and then under Oclgrind where that is installed.
 Json grade_apart(const Exercise& exercise, const std::string& source, const Arguments& arguments);
 
 /// Whether grade_apart() started this process.

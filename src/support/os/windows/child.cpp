@@ -1,6 +1,7 @@
 #include "os/child.hpp"
 
 #include <cstdio>
+#include <mutex>
 
 #include "os/system.hpp"
 #include "os/windows/calls.hpp"
@@ -51,6 +52,8 @@ std::optional<ChildEnd> run_on_files(const std::vector<std::string>& words, cons
     start.hStdError = inheritable(_fileno(stderr));
     PROCESS_INFORMATION child{};
 
+    static std::mutex environment_mutex;
+    std::unique_lock changing{environment_mutex};
     const std::string name = variable.substr(0, variable.find('='));
     const std::string before = environment(name.c_str());
     set_environment(name.c_str(), variable.substr(name.size() + 1));
@@ -58,6 +61,7 @@ std::optional<ChildEnd> run_on_files(const std::vector<std::string>& words, cons
         CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &child) != 0;
     const DWORD cause = GetLastError();
     set_environment(name.c_str(), before);
+    changing.unlock();
     if (!started && cause == ERROR_FILE_NOT_FOUND) {
         return std::nullopt;
     }
