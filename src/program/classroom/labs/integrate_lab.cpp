@@ -309,11 +309,11 @@ void integrate_lab(Engine& engine, const IntegrateOptions& options, Notebook& no
         kernels.push_back(integrator.kernel(function, form, Sums::plain));
         kernels.push_back(integrator.kernel(function, form, Sums::counting));
     }
-    const Integral tree{
-        &function,          &reduction_forms.back(),
-        Sums::plain,        options.steps.value_or(engine.facts().kind == DeviceKind::cpu ? 1 << 24 : 1 << 26),
-        options.iterations, integrator.bench().group_for(kernels, options.local_size, 256)};
-    compare_forms(integrator, tree, options.repeats, notebook);
+    const std::uint64_t usual_steps = engine.facts().kind == DeviceKind::cpu ? 1 << 24 : 1 << 26;
+    const Integral tree{&function,          &reduction_forms.back(),
+                        Sums::plain,        options.steps.value_or(engine.facts().simulated ? 1 << 12 : usual_steps),
+                        options.iterations, integrator.bench().group_for(kernels, options.local_size, 256)};
+    compare_forms(integrator, tree, engine.facts().simulated ? options.repeats.value_or(1) : options.repeats, notebook);
     compare_precisions(integrator, tree, notebook);
     compare_functions(integrator, tree, notebook);
 }

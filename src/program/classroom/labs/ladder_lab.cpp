@@ -5,6 +5,7 @@
 #include "api/inspect.hpp"
 #include "base/text.hpp"
 #include "classroom/labs/lab.hpp"
+#include "classroom/labs/ladder_sorts.hpp"
 #include "devices/measure/copy_trial.hpp"
 #include "devices/measure/device_trial.hpp"
 #include "devices/measure/plot.hpp"
@@ -15,15 +16,18 @@ namespace {
 struct Rung {
     Algorithm algorithm;
     const char* change;
+    Contender (*variant)(Engine&) = nullptr;  ///< Runs in place of the algorithm, of which it is a simpler form.
 };
 
-constexpr std::array<Rung, 6> bitonic_rungs{{
+constexpr std::array<Rung, 8> bitonic_rungs{{
     {Algorithm::host_bitonic, "one host thread"},
     {Algorithm::bitonic_scalar, "a work-item for each comparator"},
-    {Algorithm::bitonic, "four keys in an int4"},
+    {Algorithm::bitonic, "four keys in an int4", bitonic_vectors_contender},
+    {Algorithm::bitonic, "passes merged within the int4"},
     {Algorithm::bitonic_fused, "passes fused in local memory"},
     {Algorithm::radix_plain, "digits counted, not compared"},
-    {Algorithm::automatic, "wide digits, buckets kept near"},
+    {Algorithm::radix, "buckets from a sample", sample_sort_contender},
+    {Algorithm::automatic, "tiles, and cheaper digits"},
 }};
 
 constexpr std::array<Rung, 4> odd_even_rungs{{
@@ -84,8 +88,9 @@ void climb(clsort_sorter& sorter, std::span<const Rung> rungs, const Specimen& k
                      {"copy_share", "of copy"},
                      {"launch_copy_share", "per launch"},
                      {"verified", "result"}};
-    for (const auto& [algorithm, change] : rungs) {
-        const Measurement result = keys.time(own_contender(&sorter, {algorithm}));
+    for (const auto& [algorithm, change, variant] : rungs) {
+        const Measurement result =
+            keys.time(variant != nullptr ? variant(sorter.engine()) : own_contender(&sorter, {algorithm}));
         const Cell gain = chart.bars.empty() ? Cell{} : Cell::factor(chart.bars.back().length / result.ms);
         const double share = copy.ms / result.ms;
         const std::uint64_t launches = result.notes.launches;
@@ -150,13 +155,15 @@ void race(clsort_sorter& sorter, std::uint64_t most, std::optional<unsigned> rep
          {"std_sort_ms", "std::sort"},
          {"bitonic_ms", "bitonic"},
          {"auto_ms", "auto"},
-         {"auto_from_host_ms", "auto, from the host"},
+         {"auto_from_host_ms", "auto, with the copies"},
          {"verified", "result"}},
         "A launch has a fixed cost, so the device's times are flat at first. The last column starts and ends in "
         "host memory, as std::sort does; the others find their keys on the device."};
+    // Named, so that small inputs do not stay on the host.
+    const Algorithm tuned = resolve(Algorithm::automatic, pose_problem(sorter.engine().facts(), {i32, 1 << 20}));
     const std::array contenders{
         Contender{"std::sort", [](const Workload& workload) { return std::make_unique<StandardSortTrial>(workload); }},
-        own_contender(&sorter, {Algorithm::bitonic}), own_contender(&sorter, {}), own_contender(&sorter, {})};
+        own_contender(&sorter, {Algorithm::bitonic}), own_contender(&sorter, {tuned}), own_contender(&sorter, {tuned})};
     Plot plot{"Against std::sort", "keys", "milliseconds"};
     for (std::size_t i = 0; i < contenders.size(); ++i) {
         plot.series.push_back({sheet.columns[i + 1].heading});
@@ -180,7 +187,8 @@ void race(clsort_sorter& sorter, std::uint64_t most, std::optional<unsigned> rep
     Sheet summary{"overtakes_std_sort",
                   "Where the device overtakes std::sort",
                   {{"algorithm", "algorithm"}, {"size", "from this many keys"}},
-                  "From there on it is faster at every size above."};
+                  "From there on it is faster at every size above. For keys in host memory, the last row is the one "
+                  "that counts."};
     for (std::size_t i = 1; i < plot.series.size(); ++i) {
         const auto size = overtakes(plot.series[i], plot.series.front());
         summary.rows.push_back(
@@ -193,8 +201,9 @@ void race(clsort_sorter& sorter, std::uint64_t most, std::optional<unsigned> rep
 
 void ladder_lab(clsort_sorter& sorter, const LadderOptions& options, Notebook& notebook) {
     const bool cpu = sorter.engine().facts().kind == DeviceKind::cpu;
-    const Request request{i32, options.size.value_or(cpu ? 1 << 20 : 1 << 22)};
-    const Request quadratic{i32, options.odd_even_size.value_or(cpu ? 1 << 14 : 1 << 16)};
+    const unsigned fewer = sorter.engine().facts().simulated ? 10 : 0;
+    const Request request{i32, options.size.value_or((cpu ? 1 << 20 : 1 << 22) >> fewer)};
+    const Request quadratic{i32, options.odd_even_size.value_or((cpu ? 1 << 14 : 1 << 16) >> fewer)};
     sorter.engine().check(request, {Algorithm::bitonic});
     check_applies(Algorithm::host_odd_even, quadratic, DeviceKind::cpu);
 
@@ -207,8 +216,9 @@ void ladder_lab(clsort_sorter& sorter, const LadderOptions& options, Notebook& n
            "a network reads and writes every key, so 'per launch' multiplies that share by the launches: near 100%, "
            "memory is the limit and only fewer launches can help. Work in place and in cache can pass it. Fusing "
            "trades launches for barriers and local memory, which pays on a GPU and may not on a CPU. A radix sort's "
-           "passes do not grow with the keys: radix-plain always makes eight. auto makes one or two, with far wider "
-           "digits, and then sorts each bucket without leaving local memory or the cache."},
+           "passes do not grow with the keys: radix-plain always makes eight. sample-plain moves each key once, to a "
+           "bucket that "
+           "local memory holds, and auto does the same without an atomic in global memory for each key."},
           notebook);
     climb(sorter, odd_even_rungs, {quadratic.count, options.repeats},
           {"odd_even",
