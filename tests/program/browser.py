@@ -1,4 +1,7 @@
-"""Uses the page of `clsort trace` in Chromium, as a lecturer would. Usage: browser.py CLSORT"""
+"""Uses the page of `clsort trace` as a lecturer would. Usage: browser.py CLSORT
+
+The browser is Chromium, unless FIREFOX names a folder whose bin has Firefox and geckodriver.
+"""
 
 import itertools
 import json
@@ -17,37 +20,56 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 CLSORT = sys.argv.pop(1)
+FIREFOX = os.environ.get("FIREFOX")
+chromium_only = unittest.skipIf(FIREFOX, "it needs Chromium's DevTools")
 QUIET = (
     "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
 )
 
 
+def start_chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in QUIET.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+def start_firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = f"{FIREFOX}/bin/FirefoxApp/firefox"
+    options.add_argument("-headless")
+    service = webdriver.firefox.service.Service(f"{FIREFOX}/bin/geckodriver", log_path=os.devnull)
+    return webdriver.Firefox(service=service, options=options)
+
+
 class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in QUIET.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
-            options.add_argument(f"--{flag}")
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.browser = cls.enterClassContext(
-            webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-        )
+        cls.browser = cls.enterClassContext(start_firefox() if FIREFOX else start_chromium())
 
     def open(self, *flags, status=0, screen=(1280, 720)):
         """Returns the same trace as JSON."""
         page = self.folder / "trace.html"
         self.assertEqual(subprocess.run([CLSORT, "trace", *flags, "-o", page], capture_output=True).returncode, status)
-        metrics = {"width": screen[0], "height": screen[1], "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         self.browser.get("about:blank")
-        self.browser.get_log("performance")
+        if FIREFOX:
+            if screen[0] < 500:
+                self.skipTest("Firefox has no window so narrow")
+            frame = self.browser.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+            self.browser.set_window_size(screen[0] + frame[0], screen[1] + frame[1])
+        else:
+            metrics = {"width": screen[0], "height": screen[1], "deviceScaleFactor": 1, "mobile": False}
+            self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+            self.browser.get_log("performance")
         self.browser.get(page.as_uri())
         return json.loads(subprocess.run([CLSORT, "trace", *flags, "--json"], capture_output=True).stdout)
 
     def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
+        if not FIREFOX:
+            self.assertEqual(self.browser.get_log("browser"), [])
 
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -136,6 +158,7 @@ class Page(unittest.TestCase):
                 self.assertGreaterEqual(before[start], ruler[end] - 1)
                 self.assertLessEqual(self.box(".current .keys")[end], view[end])
 
+    @chromium_only
     def test_bars_show_in_high_contrast(self):
         forced = {"features": [{"name": "forced-colors", "value": "active"}]}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", forced)
@@ -157,6 +180,75 @@ class Page(unittest.TestCase):
         self.press(Keys.RIGHT, Keys.RIGHT)
         self.assertEqual(self.texts("#items span"), ["0→1 1→4 2→0 3→2", "4→5 5→3"])
         self.assertEqual(self.texts(".current .keys text"), [str(key) for key in trace["launches"][2]["keys"]])
+
+    def titles(self, selector="#bars div"):
+        return [bar.get_attribute("title") for bar in self.all(selector)]
+
+    def test_pairs_come_before_their_padding(self):
+        for flags, key in (([], 2147483647), (["-r"], -2147483648)):
+            self.open("--pairs", f"--keys=5,{key},3,3,1", *flags)
+            self.press(Keys.END)
+            self.assertEqual(self.titles()[4:6], [f"index 4: {key}, value 1", "index 5: padding"])
+        self.assertLess(self.box("#bars .padding")["height"], self.box("#bars div")["height"] / 4)
+
+    def test_stability_is_told_and_marked(self):
+        self.open("--pairs", "--keys", "0,1,0,0")
+        self.press(Keys.END)
+        self.assertIn(f"{len(self.all('#bars .displaced'))} keys, striped", self.find("#status").text)
+        self.open("--pairs", "--keys", "1,2,3,4")
+        self.press(Keys.END)
+        self.assertIn("kept their order", self.find("#status").text)
+
+    def test_a_scatter_says_why_a_key_lands(self):
+        self.open("-a", "radix-plain", "--keys", "5,3,8,1,14,2,6,11")
+        self.press(Keys.RIGHT * 3)
+        self.all("#bars div")[5].click()
+        for words in ("Key 6 has the digit 10", "3 keys with a smaller", "2 earlier keys", "6 to 3 + 2 = 5"):
+            self.assertIn(words, self.find("#key").text)
+        self.press(",")
+        self.assertIn("Key 2 ", self.find("#key").text)
+        self.open("-a", "radix-plain", "--keys", "1,1,0,1,1,1")
+        self.press(Keys.END)
+        self.assertIn("3 keys moved", self.find("#status").text)
+        self.assertEqual(len(self.all(".current .moved")), 3)
+        self.open("-a", "radix-plain", "--keys=1,-1")
+        self.press(Keys.END)
+        self.assertIn("sign bit flipped", self.find("#key").text)
+        self.assertIn("needs no pass", self.find("footer").text)
+
+    def test_play_keeps_its_speed_and_its_place(self):
+        self.open("-s", "16")
+        self.find("#first").click()
+        self.press(Keys.RIGHT * 3)
+        self.browser.execute_script("window.setTimeout = (next, delay) => { window.due = [next, delay]; return 1; }")
+        self.press(Keys.SPACE)
+        self.assertEqual((self.step(), self.browser.execute_script("return due[1]")), (4, 1000))
+        later = "window.eval('Date.now = () => Infinity'); due[0](); return due[1]"
+        Select(self.find("#speed")).select_by_visible_text("8")
+        self.assertEqual(self.browser.execute_script(later), 125)
+        self.browser.refresh()
+        self.assertEqual(self.step(), 5)
+
+    def test_small_screens_show_the_new_keys(self):
+        ten_digits = "--keys=-2000000000,2000000001,-2000000002,2000000003"
+        for flags, screen in ((["-s", "32"], (844, 390)), ([ten_digits], (390, 720))):
+            self.open(*flags, screen=screen)
+            for _ in range(3):
+                self.find("#next").click()
+            keys = self.box(".current .keys")
+            self.assertLessEqual(keys["bottom"], screen[1])
+            self.assertLessEqual(keys["right"], self.box("#network")["right"] + 1)
+
+    def test_the_keyboard_reaches_every_wire(self):
+        self.open("--pairs", "-s", "32")
+        self.press(Keys.RIGHT, Keys.UP)
+        self.assertLessEqual(self.box(".comparator.pointed")["bottom"], self.box("#network")["bottom"] + 1)
+
+    def test_bars_alone_are_explained_and_can_be_touched(self):
+        self.open("-s", "64")
+        self.assertNotIn("arrow", self.find("footer").text)
+        self.all("#bars div")[9].click()
+        self.assertEqual(self.find("#key").text, f"At {self.titles()[9]}.")
 
     def test_mouse(self):
         self.open("-s", "16")
@@ -204,6 +296,7 @@ class Page(unittest.TestCase):
             self.assertGreater(key["height"], screen[1] / 50)
             self.assertLess(key["x"] + key["width"], view["x"] + view["width"])
 
+    @chromium_only
     def test_it_loads_nothing_else(self):
         self.open("-s", "8")
         events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]

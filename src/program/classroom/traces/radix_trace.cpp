@@ -112,6 +112,9 @@ RadixTrace run_radix_trace(Engine& engine, const std::vector<std::int32_t>& keys
             trace.snapshots.push_back(
                 {.keys = launch + 1 < surprises.size() ? before : after, .surprise = surprises[launch]});
         }
+        for (std::uint32_t i = 0; i < plan.count && surprises.back().empty(); ++i) {
+            trace.snapshots.back().arrived.push_back(pass.places[i] != i);
+        }
         trace.passes.push_back(std::move(pass));
     }
     trace.check_order(descending);

@@ -28,6 +28,9 @@ std::string Snapshot::show(std::size_t index) const {
 }
 
 bool Recording::moved(std::size_t step, std::size_t index) const {
+    if (!snapshots[step].arrived.empty()) {
+        return snapshots[step].arrived[index];
+    }
     return step > 0 && snapshots[step].show(index) != snapshots[step - 1].show(index);
 }
 

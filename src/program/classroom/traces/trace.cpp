@@ -45,13 +45,38 @@ private:
     std::vector<std::int32_t> words_;
 };
 
-/// What a round's comparators make of a snapshot. A real key may equal the padding; among keys alone it is taken to
-/// sort before it, which nothing can disprove.
+/// A real key that equals the padding could end up behind it. So on the device that key, and any run of values next to
+/// it, is one step further from the padding. The order stays the same.
+class RoomForPadding {
+public:
+    RoomForPadding(const std::vector<std::int32_t>& keys, const NetworkPlan& plan)
+        : padding_{plan.padding()}, gap_{padding_}, step_{plan.descending ? 1 : -1} {
+        while (plan.length > keys.size() && std::ranges::count(keys, gap_) > 0) {
+            gap_ += step_;
+        }
+    }
+
+    [[nodiscard]] std::int32_t to_device(std::int32_t key) const {
+        return is_near(key) && key != gap_ ? key + step_ : key;
+    }
+    [[nodiscard]] std::int32_t from_device(std::int32_t key) const {
+        return is_near(key) && key != padding_ ? key - step_ : key;
+    }
+
+private:
+    [[nodiscard]] bool is_near(std::int32_t key) const { return step_ > 0 ? key <= gap_ : key >= gap_; }
+
+    std::int32_t padding_;
+    std::int32_t gap_;  ///< The value nearest to the padding that no key has.
+    std::int32_t step_;
+};
+
+/// What a round's comparators make of a snapshot. A real key that equals the padding sorts before it.
 Snapshot predict(const Round& round, const Snapshot& before, const NetworkPlan& plan) {
     std::vector<std::size_t> sources(plan.length);
     std::iota(sources.begin(), sources.end(), 0);
     round.apply(sources, [&](std::size_t i) {
-        return std::pair{before.keys[i], !plan.pairs && before.is_padding(i) != plan.descending};
+        return std::pair{before.keys[i], before.is_padding(i) != plan.descending};
     });
     Snapshot after;
     for (const std::size_t source : sources) {
@@ -96,10 +121,12 @@ Trace run_trace(Engine& engine, const Network& network, const std::vector<std::i
 
     Workbench bench{engine};
     const std::vector<cl::Kernel> kernels = bench.kernels(plan);
-    Watched device_keys{bench, input.keys};
+    const RoomForPadding room{keys, plan};
+    std::vector<std::int32_t> sent = input.keys;
+    std::ranges::transform(keys, sent.begin(), [&](std::int32_t key) { return room.to_device(key); });
+    Watched device_keys{bench, sent};
     Watched device_values{bench, input.values};
     const DeviceData data{{device_keys.buffer}, {plan.pairs ? device_values.buffer : cl::Buffer{}}};
-    const bool padding_is_unique = std::ranges::count(keys, plan.padding()) == 0;
     bool trespassed = false;
     for (std::size_t step = 0; step < kernels.size(); ++step) {
         const Round& round = network.rounds[step];
@@ -107,9 +134,9 @@ Trace run_trace(Engine& engine, const Network& network, const std::vector<std::i
         std::optional<std::size_t> stray;
         Snapshot found{device_keys.read(stray), device_values.read(stray)};
         const Snapshot expected = predict(round, trace.snapshots.back(), plan);
-        for (std::size_t index = 0; index < plan.length; ++index) {
-            found.padding.push_back(found.keys[index] == plan.padding() &&
-                                    (padding_is_unique || expected.padding[index]));
+        for (std::int32_t& key : found.keys) {
+            found.padding.push_back(key == plan.padding() && plan.length > keys.size());
+            key = room.from_device(key);
         }
         found.surprise = find_surprise(expected, found);
         if (stray && found.surprise.empty()) {

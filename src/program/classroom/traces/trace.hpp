@@ -17,6 +17,7 @@ struct Snapshot {
     std::vector<bool> padding{};         ///< Which keys are, if any are.
     /// How the launch before it did something other than it should, as an edited kernel may. Mostly empty.
     std::string surprise{};
+    std::vector<bool> arrived{};  ///< Of a scatter: which keys came from another index, though an equal one stood here.
 
     [[nodiscard]] bool is_padding(std::size_t index) const { return !padding.empty() && padding[index]; }
 

@@ -77,6 +77,7 @@ void write_trace(const AnyTrace& trace, std::string_view algorithm, std::string_
         output.write(medium == "svg" ? svg::document({draw(trace)}) : trace_page(trace));
     }
     output.commit();
+    note_json_printed();
     if (trace.fault) {
         throw Failure{Fault::failure, "{} gave a wrong result: {}", algorithm, *trace.fault};
     }
@@ -108,6 +109,9 @@ int run_trace_command(const Arguments& arguments) {
     network ? write_trace(run_trace(sorter->engine(), *network, keys), network->name, medium, output)
             : write_trace(run_radix_trace(sorter->engine(), keys, arguments.has("reverse-sort")), algorithm.name,
                           medium, output);
+    if (const auto path = arguments.get("output"); path && *path != "-") {
+        tell(fmt::format("Wrote {}.", *path));
+    }
     return 0;
 }
 

@@ -94,7 +94,7 @@ std::string trace_json(const RadixTrace& trace) {
         };
         add(0, plan.chunks()).update({{"digits", pass.digits}, {"counts", by_digit(plan, pass.counts)}});
         add(1, plan.summing_group)["offsets"] = by_digit(plan, pass.offsets);
-        add(2, plan.chunks())["places"] = pass.places;
+        add(2, plan.chunks()).update({{"shift", pass.shift}, {"places", pass.places}});
     }
     return dump(trace,
                 {{"algorithm", info(Algorithm::radix_plain).name},

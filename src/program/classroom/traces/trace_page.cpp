@@ -1,4 +1,5 @@
 // The page is page/trace.html, with the trace as JSON and its diagram as SVG in the places that it marks.
+#include <algorithm>
 #include <map>
 
 #include "base/embedded.hpp"
@@ -21,13 +22,14 @@ Flow flow_for(const Recording& trace) {
 
 template <class AnyTrace>
 std::string fill_page(const AnyTrace& trace, const std::string& title, const std::string& figures,
-                      const std::string& legend) {
+                      const std::string& diagram_legend, const std::string& legend) {
     const bool drawn = trace.snapshots.front().keys.size() <= most_wires_on_a_page;
     const Flow flow = flow_for(trace);
     std::map<std::string, std::string, std::less<>> parts{
         {"title", svg::escape(title)},
         {"figures", svg::escape(figures)},
-        {"legend", svg::escape(legend)},
+        {"legend",
+         svg::escape((drawn ? diagram_legend : "A bar is a key, and its height is its place in the order.") + legend)},
         {"flow", drawn ? (flow == Flow::down ? "down" : "right") : "none"},
         {"network", drawn ? svg::document({draw(trace, flow)}) : ""}};
     for (const char c : trace_json(trace)) {
@@ -52,15 +54,20 @@ std::string fill_page(const AnyTrace& trace, const std::string& title, const std
 std::string trace_page(const Trace& trace) {
     const NetworkPlan& plan = trace.network.plan;
     return fill_page(trace, trace.network.title(), trace.network.figures(),
-                     fmt::format("An arrow sends the larger key to its head.{}{}",
-                                 plan.pairs ? " A small number is a value: the key's index in the input." : "",
-                                 plan.length > trace.network.count ? " Hollow bars and ∞ are padding." : ""));
+                     fmt::format("An arrow sends the larger key to its head.{}",
+                                 plan.pairs ? " A small number is a value: the key's index in the input." : ""),
+                     plan.length > trace.network.count ? " Hollow bars and ∞ are padding." : "");
 }
 
 std::string trace_page(const RadixTrace& trace) {
-    return fill_page(trace, trace.title(), trace.figures(),
-                     fmt::format("Each digit has a colour{}. A chunk's counts and offsets stand beside it.",
-                                 trace.plan.descending ? ", and is inverted to descend" : ""));
+    return fill_page(
+        trace, trace.title(), trace.figures(),
+        "Each digit has a colour. Beside a chunk stand its count of each digit, and then where those keys go.",
+        fmt::format(" A digit in which all keys agree needs no pass.{}{}",
+                    std::ranges::min(trace.snapshots.front().keys) < 0
+                        ? " The sign bit is flipped, so that negative keys come first."
+                        : "",
+                    trace.plan.descending ? " To descend, every digit is inverted." : ""));
 }
 
 }  // namespace clsort

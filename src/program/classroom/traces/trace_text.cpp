@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "classroom/traces/trace.hpp"
 #include "devices/measure/text_table.hpp"
@@ -132,9 +134,12 @@ std::string trace_text(const Trace& trace, bool colour) {
 }
 
 std::string trace_text(const RadixTrace& trace, bool colour) {
-    std::string text = fmt::format("{}: {}\nDevice: {}\nA digit in which all keys agree needs no pass.{}\n\n",
-                                   trace.title(), trace.figures(), trace.device,
-                                   trace.plan.descending ? " To descend, every digit is inverted." : "");
+    std::string text =
+        fmt::format("{}: {}\nDevice: {}\nA digit in which all keys agree needs no pass.{}{}\n\n", trace.title(),
+                    trace.figures(), trace.device, trace.plan.descending ? " To descend, every digit is inverted." : "",
+                    std::ranges::min(trace.snapshots.front().keys) < 0
+                        ? " The sign bit is flipped, so that negative keys come first."
+                        : "");
     for (std::size_t index = 0; index < trace.passes.size(); ++index) {
         text += pass_text(trace, index, colour);
     }

@@ -33,6 +33,20 @@ class Diagram {
         if (this.#svg) {
             this.#fit();
         }
+        if (this.#svg && step > 0) {
+            this.#view.scrollIntoView({block: 'nearest'});
+        }
+    }
+
+    // Firefox cannot scroll a part of an SVG into view by itself.
+    revealPointed() {
+        const part = this.#view.querySelector('.pointed')?.getBoundingClientRect();
+        const {left, top} = this.#view.getBoundingClientRect();
+        const {width, height} = this.#room();
+        const beyond = (before, after) => (before < 0 ? before : Math.max(Math.min(after, before), 0));
+        if (part) {
+            this.#view.scrollBy(beyond(part.left - left, part.right - left - width), beyond(part.top - top, part.bottom - top - height));
+        }
     }
 
     // Marks what one work-item does in this launch.
@@ -74,7 +88,8 @@ class Diagram {
     #scrollToStep() {
         const {begin, end} = this.#extent(this.#step);
         const least = end * this.#scale - this.#room()[this.length];
-        this.#view[this.scroll] = Math.min(Math.max(this.#view[this.scroll], least), begin * this.#scale);
+        // If not all fits, the new keys matter most.
+        this.#view[this.scroll] = Math.max(Math.min(this.#view[this.scroll], begin * this.#scale), least);
         this.#pinRuler();
     }
 

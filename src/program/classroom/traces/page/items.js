@@ -17,7 +17,7 @@ function describeWork(launch, trace) {
                 each(item => ({text: launch.counts.map(row => row[item]).join(' '), indices: chunk(item)}))];
     }
     if (launch.offsets) {
-        return ["Each gives one digit's offset in every chunk.", each(item => ({text: launch.offsets[item].join(' '), indices: []}))];
+        return ["Each gives one digit's offset in every chunk: the keys with a smaller digit, and with this one in earlier chunks.", each(item => ({text: launch.offsets[item].join(' '), indices: []}))];
     }
     return ['a→b are indices: the key at a goes to b.', each(item => ({
         text: chunk(item).map(index => `${index}→${launch.places[index]}`).join(' '),

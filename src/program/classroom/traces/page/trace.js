@@ -13,16 +13,22 @@ const items = new ItemList((item, indices) => {
 });
 let step = 0;
 let timer = null;
+let chosenKey = null;
+let addressWritten = 0;
 
 const isPadding = (state, index) => state.padding_at?.includes(index) ?? false;
 const entry = (state, index) => (isPadding(state, index) ? 'padding' : `${state.keys[index]}${state.values ? `, value ${state.values[index]}` : ''}`);
-const moved = index => step > 0 && entry(states[step], index) !== entry(states[step - 1], index);
+const changed = index => step > 0 && entry(states[step], index) !== entry(states[step - 1], index);
+const moved = index => (states[step].places && !states[step].surprise ? states[step].places[index] !== index : changed(index));
 
 function verdict() {
     if (!trace.verified) {
         return ` The result is WRONG: ${trace.fault}.`;
     }
-    return ` The result is verified.${trace.displaced ? ` It is not stable: ${trace.displaced} keys changed places with equal ones.` : ''}`;
+    if (trace.displaced > 0) {
+        return ` The result is verified. It is not stable: ${trace.displaced} keys, striped below, changed places with equal ones.`;
+    }
+    return ` The result is verified.${trace.displaced === 0 ? ' Equal keys kept their order this time.' : ''}`;
 }
 
 function showStatus() {
@@ -39,13 +45,26 @@ function showStatus() {
 
 function showBars() {
     const state = states[step];
+    const displaced = step === lastStep && trace.displaced > 0 ? displacedAt(state, trace.size) : [];
     state.keys.forEach((key, index) => {
         const rank = ranked.findLastIndex(other => other <= key) + 1;
-        bars[index].style.height = `${isPadding(state, index) ? 100 : 4 + 96 * rank / ranked.length}%`;
+        bars[index].style.height = `${4 + 96 * (isPadding(state, index) ? Number(key > 0) : rank / ranked.length)}%`;
         bars[index].className = isPadding(state, index) ? 'padding' : (moved(index) ? 'moved' : '');
+        bars[index].classList.toggle('displaced', displaced.includes(index));
         bars[index].title = `index ${index}: ${entry(state, index)}`;
     });
 }
+
+// A scatter always explains some key.
+function chooseKey(index) {
+    chosenKey = index;
+    const shown = index ?? (states[step].places ? 0 : null);
+    bars.forEach((bar, other) => bar.classList.toggle('chosen', other === shown));
+    const describe = () => (states[step].places ? explainPlace(trace, step, shown) : `At ${bars[shown].title}.`);
+    byId('key').textContent = shown === null ? 'Choose a bar to read its key.' : describe();
+}
+
+const chooseNextKey = direction => chooseKey(((chosenKey ?? Math.min(-direction, 0)) + direction + bars.length) % bars.length);
 
 function show(wanted) {
     step = Math.min(Math.max(wanted, 0), lastStep);
@@ -54,23 +73,32 @@ function show(wanted) {
     showBars();
     diagram.show(step);
     items.show(trace.launches[step - 1], trace);
+    chooseKey(chosenKey);
 }
 
-// The step is kept in the address, but not while playing: browsers limit how often that may change.
+function writeAddress() {
+    history.replaceState(null, '', `#step=${step}`);
+    addressWritten = Date.now();
+}
+
 function pause() {
     clearTimeout(timer);
     timer = null;
     byId('play').textContent = 'Play';
-    history.replaceState(null, '', `#step=${step}`);
+    writeAddress();
 }
 
 function advance(to) {
     show(to);
     if (step === lastStep) {
         pause();
-    } else {
-        timer = setTimeout(() => advance(step + 1), 1000 / byId('speed').value);
+        return;
     }
+    // Browsers limit how often the address may change.
+    if (Date.now() - addressWritten > 400) {
+        writeAddress();
+    }
+    timer = setTimeout(() => advance(step + 1), 1000 / byId('speed').value);
 }
 
 function playOrPause() {
@@ -98,12 +126,18 @@ for (const [id, action] of Object.entries(actions)) {
     byId(id).addEventListener('click', action);
 }
 
+function chooseNextItem(direction) {
+    items.chooseNext(direction);
+    diagram.revealPointed();
+}
+
 // A presenter's remote control sends Page Up and Page Down.
 const shortcuts = {
     'Home': actions.first, 'ArrowLeft': actions.back, 'PageUp': actions.back,
     'End': actions.last, 'ArrowRight': actions.next, 'PageDown': actions.next,
     ' ': playOrPause,
-    'ArrowUp': () => items.chooseNext(-1), 'ArrowDown': () => items.chooseNext(1), 'Escape': () => items.choose(null),
+    'ArrowUp': () => chooseNextItem(-1), 'ArrowDown': () => chooseNextItem(1), 'Escape': () => items.choose(null),
+    ',': () => chooseNextKey(-1), '.': () => chooseNextKey(1),
 };
 // A control that has the focus keeps its own keys.
 const ownKeys = {BUTTON: [' '], SELECT: [' ', 'ArrowUp', 'ArrowDown', 'Escape']};
@@ -111,9 +145,13 @@ document.addEventListener('keydown', event => {
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (event.key in shortcuts && !modified && !ownKeys[event.target.tagName]?.includes(event.key)) {
         event.preventDefault();
+        // A button that was clicked earlier must not take the next Space.
+        event.target.closest('button')?.blur();
         shortcuts[event.key]();
     }
 });
+// A short bar is hard to touch, so its whole column counts.
+byId('bars').addEventListener('click', event => chooseKey(Math.max(bars.findLastIndex(bar => bar.getBoundingClientRect().left <= event.clientX), 0)));
 byId('scrub').addEventListener('input', event => go(Number(event.target.value)));
 
 const followAddress = () => go(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
