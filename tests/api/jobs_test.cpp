@@ -87,6 +87,19 @@ TEST_F(Wrapper, TheStartsOfGroupsServeAsOffsets) {
     EXPECT_EQ(download<int>(depths), (Numbers{1, 2, 3, 0, 7, 8}));
 }
 
+TEST_F(Wrapper, RanksInSegmentsAreASortersFirstJob) {
+    using clsort::View;
+    const cl::Buffer keys = upload(Numbers{3, 1, 2, 9, 7, 8, 6});
+    const cl::Buffer offsets = upload(Numbers{0, 3, 7});
+    const cl::Buffer ranks = upload(std::vector<std::uint64_t>{0, 2});
+    const cl::Buffer found = upload(Numbers(4));
+    clsort::Sorter sorter{queue_};
+    sorter.enqueue(clsort::at_ranks(View<int>{keys, 7}, View<std::uint64_t>{ranks, 2}, View<int>{found, 4}),
+                   {.offsets = View<int>{offsets, 3}});
+    sorter.finish();
+    EXPECT_EQ(download<int>(found), (Numbers{1, 3, 6, 8}));
+}
+
 TEST_F(Wrapper, BFloat16AndNumPysOrder) {
     // 1, NaN, -2, and 2^124, which as a half would be a NaN.
     std::vector<clsort::BFloat16> keys{{0x3F80}, {0x7FC0}, {0xC000}, {0x7D80}};

@@ -68,7 +68,10 @@ void ranks_on_host(const Request& request, const HostPointers& data) {
         }
         const std::vector<std::uint64_t> keys = keys_at(column.from(begin), count, places, threads);
         for (std::uint64_t i = 0; i < request.results; ++i) {
-            store_element(data.out_keys, request.type.bytes, segment * request.results + i, keys[i]);
+            // A trial's segments may be too short for a rank, whose result a device then leaves unwritten.
+            if (rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count)) {
+                store_element(data.out_keys, request.type.bytes, segment * request.results + i, keys[i]);
+            }
         }
     };
     share_segments(request, data, 2 * light_grain, [&] { return select; });
