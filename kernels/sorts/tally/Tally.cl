@@ -33,6 +33,13 @@ INLINE void count_key(uint bits, uint slice, local uint* counters) {
     }
 }
 
+// A kernel, because after a fill Oclgrind keeps track of only the last pattern that was written.
+GROUP_KERNEL void clear_tally(REGION_PARAMETER(tables)) {
+    if (get_global_id(0) < POSSIBLE_KEYS) {
+        ((global uint*)REGION(tables))[get_global_id(0)] = 0;
+    }
+}
+
 GROUP_KERNEL void tally(REGION_PARAMETER(tables), KEYS_PARAMETER(in), uint count, ulong flip) {
     local uint counters[COUNTERS];
     global uint* tables = (global uint*)REGION(tables);

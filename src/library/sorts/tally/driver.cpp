@@ -12,6 +12,7 @@ public:
     explicit TallyDriver(const BuildContext& context)
         : request_{context.problem.request},
           plan_{plan_tally(context.problem).value()},
+          clear_{context.kernel("sorts/tally/Tally.cl", plan_.options, "clear_tally", plan_.group)},
           tally_{context.kernel("sorts/tally/Tally.cl", plan_.options, "tally", plan_.group)},
           start_runs_{context.kernel("sorts/tally/Tally.cl", plan_.options, "start_runs", plan_.group)},
           write_runs_{context.kernel("sorts/tally/Tally.cl", plan_.options, "write_runs", plan_.group)} {}
@@ -20,7 +21,7 @@ public:
         const auto count = static_cast<cl_uint>(request_.count);
         const cl_ulong flip = request_.order().flip();
         const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
-        chain.clear(tables, plan_.keys * sizeof(cl_uint));
+        chain.launch(clear_, {ceil_div(plan_.keys, plan_.group), plan_.group}, tables);
         chain.launch(tally_, {plan_.tally_groups, plan_.group}, tables, data.keys, count, flip);
         chain.launch(start_runs_, {ceil_div(plan_.keys, plan_.group), plan_.group}, tables);
         chain.launch(write_runs_, {plan_.write_groups, plan_.group}, tables, Roles{request_, data}.output.keys, count,
@@ -30,7 +31,7 @@ public:
 private:
     Request request_;
     TallyPlan plan_;
-    cl::Kernel tally_, start_runs_, write_runs_;
+    cl::Kernel clear_, tally_, start_runs_, write_runs_;
 };
 
 }  // namespace
