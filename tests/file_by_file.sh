@@ -11,6 +11,9 @@ list() {
 }
 
 cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BUILD_PEERS=ON >/dev/null
+# IPS4o, where it is installed, needs a header that only GCC has here.
+mkdir -p build/openmp
+ln -sf "$(g++ -print-file-name=include/omp.h)" build/openmp
 {
     if (($# > 1)); then
         list build/apart 'src|tests|bench'
@@ -18,6 +21,6 @@ cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BU
         list build '(build/)?(tests|bench)/'
         list build/apart src
     fi
-} | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet
+} | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet --extra-arg="-idirafter$PWD/build/openmp"
 "${1:-clang-tidy}" --quiet src/support/os/windows/*.cpp -- -std=c++20 -Isrc/support -DNOMINMAX -DWIN32_LEAN_AND_MEAN \
     --target=x86_64-w64-mingw32 --sysroot=/usr

@@ -11,9 +11,11 @@ cmake -G "Unix Makefiles" -S "$work" -B "$work/build" -DCLSORT_BUILD_TESTS=OFF -
 # Takes a layer's folder under src, a new file in it, what that includes, and what the build must say.
 refuses() {
     local layer=${1#*/}
+    local target=src/${1%%/*}/CMakeFiles/clsort_${layer/\//_}.dir
     echo "#include $3" >"$work/src/$1/$2"
     cmake "$work/build" >/dev/null
-    if cmake --build "$work/build" --target "clsort_${layer/\//_}/fast" >"$work/log" 2>&1 ||
+    # This is the first step of the layer's build. The whole would compile the layers below first.
+    if make -C "$work/build" -f "$target/build.make" "$target/depend" >"$work/log" 2>&1 ||
         ! tr -s ' \n' ' ' <"$work/log" | grep -q "$4"; then
         echo "The build did not say '$4' of $3 in $1/$2."
         return 1

@@ -58,7 +58,7 @@ void print_builds(const std::string& kind) {
         return cl::Kernel{};
     };
     for (const Request& request : requests_to_build()) {
-        for (const char* portable : {"portable,quick=2", "portable,meetings=2"}) {
+        for (const char* portable : {"portable,quick=2", "portable,meetings=2,top_once_room=512"}) {
             const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : portable);
             make_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
         }
