@@ -38,6 +38,7 @@ simulate "$build/clsort" -a auto,radix,radix-cpu,radix-plain,bitonic-fused,biton
 simulate "$build/clsort" -a odd-even,odd-even-naive,odd-even-half
 simulate "$build/clsort" lab integrate --steps 1001 --iterations 7 --local-size 13 --repeat 1
 simulate "$build/clsort" lab integrate
+checks=${checks/--uninitialized/} simulate "$build/clsort" lab ladder -s 500 --odd-even-size 8 --repeat 1
 simulate --global-mem-size 16384 "$build/clsort" lab coalesce --width 21 --height 10 --local-size 16 --repeat 1
 
 # The checks must be able to fail. Takes a kernel file, a sed script that breaks it, and what Oclgrind must then say.

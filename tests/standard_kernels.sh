@@ -14,7 +14,7 @@ compile() {
 list() {
     { "$builds" gpu && "$builds" cpu; } | sed 's/ -w / /' | sort -u
     echo "sorts/classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DNUMPY_ORDER=0 -DVALUE_BITS=0"
-    printf '%s -DFUNCTION=circle -DTILE=64\n' ./*.cl classroom/*.cl
+    printf '%s -DFUNCTION=circle -DTILE=64 -DSPACING=16\n' ./*.cl classroom/*.cl
     printf '%s -DTILE=8 -DGROUP=64 -include ../src/program/classroom/exercises/starters/Prelude.h\n' ../src/program/classroom/exercises/starters/*.cl \
         ../tests/solutions/*.cl
 }

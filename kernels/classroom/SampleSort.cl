@@ -1,12 +1,23 @@
-// A sample sort in four launches. Splitters, which the host takes from a sorted sample, cut the keys into buckets, and
-// a work-group sorts each bucket. Build options: TILE, the keys that fit local memory, a power of two.
+// A plain sample sort. The host draws a sample and sorts it with bitonic_scalar. Every SPACING-th key of that is a
+// splitter. The splitters cut the keys into buckets, and a work-group sorts each bucket.
+//
+// Build options: SPACING; TILE, the keys that fit local memory, a power of two.
+#include "BitonicSort.cl"
+
+// Multiplying by the golden ratio spreads the positions evenly, in no regular steps.
+kernel void draw_sample(global const int* keys, uint count, global int* sample, uint size) {
+    const uint id = get_global_id(0);
+    if (id < size) {
+        sample[id] = keys[mul_hi(id * 0x9E3779B9U, count)];
+    }
+}
 
 // The number of splitters that are not above the key. There is one splitter fewer than buckets.
-uint bucket_of(int key, global const int* splitters, uint buckets) {
+uint bucket_of(int key, global const int* sample, uint buckets) {
     uint low = 0;
     for (uint high = buckets - 1; low < high;) {
         const uint middle = (low + high) / 2;
-        if (splitters[middle] <= key) {
+        if (sample[(middle + 1) * SPACING] <= key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -16,10 +27,10 @@ uint bucket_of(int key, global const int* splitters, uint buckets) {
 }
 
 // Many work-items add to one count at once. `++` could lose some of them, and an atomic cannot.
-kernel void count_buckets(global const int* keys, uint count, global const int* splitters, uint buckets,
+kernel void count_buckets(global const int* keys, uint count, global const int* sample, uint buckets,
                           global uint* counts) {
     if (get_global_id(0) < count) {
-        atomic_inc(&counts[bucket_of(keys[get_global_id(0)], splitters, buckets)]);
+        atomic_inc(&counts[bucket_of(keys[get_global_id(0)], sample, buckets)]);
     }
 }
 
@@ -49,11 +60,11 @@ kernel void scan_counts(global uint* counts, uint buckets) {
 }
 
 // An atomic returns the old value, so each key gets a place of its own. Afterwards `next` holds where each bucket ends.
-kernel void split_keys(global const int* keys, uint count, global const int* splitters, uint buckets, global uint* next,
+kernel void split_keys(global const int* keys, uint count, global const int* sample, uint buckets, global uint* next,
                        global int* out) {
     if (get_global_id(0) < count) {
         const int key = keys[get_global_id(0)];
-        out[atomic_inc(&next[bucket_of(key, splitters, buckets)])] = key;
+        out[atomic_inc(&next[bucket_of(key, sample, buckets)])] = key;
     }
 }
 

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstring>
 #include <limits>
-#include <random>
 
 #include "devices/workbench.hpp"
 
@@ -63,53 +62,56 @@ private:
     unsigned group_ = bench_.group_for({scalar_, vectors_}, {}, 256);
 };
 
-/// Buckets are planned at a fifth of a tile. With 32 samples each, one of distinct keys overflows with a chance below
-/// 10^-30.
+/// Buckets are planned at a fifth of a tile. With 16 samples each, one of random keys overflows with a chance below
+/// 10^-17.
 class SampleTrial final : public LessonTrial {
 public:
     SampleTrial(Engine& engine, const Workload& workload) : LessonTrial{engine, workload, workload.request.count} {
         result_ = bench_.allocate(keys_.size() * sizeof(std::int32_t), "the sorted keys");
-        notes.launches = 4;
     }
 
     void run() override {
         const auto count = static_cast<cl_uint>(keys_.size());
-        bench_.upload(choose_splitters(), splitters_);
+        const cl_uint samples = buckets_ * spacing;
+        notes.launches = 0;
         bench_.upload(std::vector<cl_uint>(buckets_), counts_);
-        bench_.launch(count_, covering(count, group_), buffer_, count, splitters_, buckets_, counts_);
-        bench_.launch(scan_, covering(1, group_), counts_, buckets_);
-        bench_.launch(split_, covering(count, group_), buffer_, count, splitters_, buckets_, counts_, result_);
-        bench_.launch(finish_, covering(std::uint64_t{buckets_} * group_, group_), result_, counts_);
+        launch(draw_, samples, buffer_, count, sample_, samples);
+        for (cl_uint stage = 0; (2U << stage) <= samples; ++stage) {
+            for (cl_uint pass = 0; pass <= stage; ++pass) {
+                launch(pass_, samples / 2, sample_, samples / 2, stage, pass, cl_uint{0});
+            }
+        }
+        launch(count_, count, buffer_, count, sample_, buckets_, counts_);
+        launch(scan_, group_, counts_, buckets_);
+        launch(split_, count, buffer_, count, sample_, buckets_, counts_, result_);
+        launch(finish_, std::uint64_t{buckets_} * group_, result_, counts_);
         bench_.wait();
     }
 
 private:
     static constexpr unsigned tile = 2048;
-    static constexpr std::size_t samples_each = 32;
+    static constexpr unsigned spacing = 16;
 
-    /// The last is not used.
-    std::vector<std::int32_t> choose_splitters() {
-        std::vector<std::int32_t> sample(buckets_ * samples_each);
-        std::ranges::generate(sample, [&] { return keys_[random_() % keys_.size()]; });
-        std::ranges::sort(sample);
-        std::vector<std::int32_t> splitters(buckets_);
-        for (std::size_t i = 0; i < splitters.size(); ++i) {
-            splitters[i] = sample[(i + 1) * samples_each - 1];
-        }
-        return splitters;
+    template <class... Args>
+    void launch(const cl::Kernel& step, std::uint64_t items, const Args&... args) {
+        bench_.launch(step, covering(items, group_), args...);
+        ++notes.launches;
     }
 
-    cl::Kernel kernel(const char* name) { return bench_.kernel("SampleSort.cl", fmt::format("-DTILE={}", tile), name); }
+    cl::Kernel kernel(const char* name) {
+        return bench_.kernel("SampleSort.cl", fmt::format("-DTILE={} -DSPACING={}", tile, spacing), name);
+    }
 
-    cl_uint buckets_ = static_cast<cl_uint>(ceil_div(keys_.size(), tile / 5));
-    cl::Buffer splitters_ = bench_.allocate(buckets_ * sizeof(cl_int), "the splitters");
+    cl_uint buckets_ = std::bit_ceil(static_cast<cl_uint>(ceil_div(keys_.size(), tile / 5)));
+    cl::Buffer sample_ = bench_.allocate(sizeof(cl_int) * buckets_ * spacing, "the sample");
     cl::Buffer counts_ = bench_.allocate(buckets_ * sizeof(cl_uint), "the counts");
+    cl::Kernel draw_ = kernel("draw_sample");
+    cl::Kernel pass_ = kernel("bitonic_scalar");
     cl::Kernel count_ = kernel("count_buckets");
     cl::Kernel scan_ = kernel("scan_counts");
     cl::Kernel split_ = kernel("split_keys");
     cl::Kernel finish_ = kernel("finish_buckets");
-    unsigned group_ = bench_.group_for({count_, scan_, split_, finish_}, {}, 64);
-    std::mt19937_64 random_{1};
+    unsigned group_ = bench_.group_for({draw_, pass_, count_, scan_, split_, finish_}, {}, 64);
 };
 
 }  // namespace
