@@ -4,6 +4,7 @@
 //     c++ -std=c++17 -O2 src/sample/BitonicSort.cpp -lOpenCL -o BitonicSort && ./BitonicSort
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 #include <algorithm>
