@@ -13,6 +13,12 @@ std::unique_ptr<clsort_sorter> out_of_order_twin(Engine& engine) {
         engine.facts(), engine.programs().kernel_dir());
 }
 
+/// A job that cannot go in pieces, and passes the cap on memory, is the host's by design.
+bool is_left_to_host(const Probe& probe) {
+    return probe.method.memory_limit != uncapped && !gives_sorted_order(probe.request) &&
+           std::string_view{clsort_last_path()} == "host";
+}
+
 }  // namespace
 
 Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<void(const Probe&)>& announce) {
@@ -32,7 +38,7 @@ Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<voi
             broken = false;
             // Users would get a right result by a slower path, but the driver is at fault all the same.
             if (const std::string_view fallback_reason = clsort_last_path_reason();
-                !fault && !fallback_reason.empty()) {
+                !fault && !fallback_reason.empty() && !is_left_to_host(probe)) {
                 fault =
                     fmt::format("it was right only by the path {}, because {}", clsort_last_path(), fallback_reason);
             }
