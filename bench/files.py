@@ -143,17 +143,12 @@ def peak_bytes(command: list[str]) -> int:
     return 1024 * int(subprocess.check_output([sys.executable, "-c", probe, *command]))
 
 
-def measure(case: Case, source: Path, small: Path, clsort: list[str], repeats: int, alone: bool) -> str:
+def measure(case: Case, source: Path, clsort: list[str], repeats: int, alone: bool) -> str:
     ours, theirs = (source.with_name(name + case.suffix) for name in ("ours", "theirs"))
     size = source.stat().st_size
     cap = ["-S", f"{max(size // 4, 2**20) // 1024}K"] if case.capped else []
     columns = [f"-c{key.column}{':desc' * key.descending}" for key in case.keys] if case.suffix == ".csv" else []
-    # A small file, which the cap sends to the device, warms the kernel cache and then shows the driver's own memory.
-    on_small, command = ([*clsort, str(file), *columns, "-o", str(ours)] for file in (small, source))
-    on_small += ["--device-memory", "1G"]
-    run(on_small, ours)
-    runtime = peak_bytes(on_small)
-    command += cap
+    command = [*clsort, str(source), *columns, "-o", str(ours), *cap]
     run(command, ours)
 
     others = {} if alone else peers(case, source, theirs, cap)
@@ -168,8 +163,8 @@ def measure(case: Case, source: Path, small: Path, clsort: list[str], repeats: i
     own = medians.pop("clsort")
     ratio = f"{min(medians.values()) / own:.2f}" if medians else ""
     listed = ", ".join(f"{name} {seconds:.2f}" for name, seconds in medians.items())
-    extra = peak_bytes(command) - runtime
-    return f"{case.name:<13}{size / 2**20:>6.0f}{own:>10.3f}{ratio:>7}{extra / 2**20:>10.0f}  {listed}"
+    peak = peak_bytes(command)
+    return f"{case.name:<13}{size / 2**20:>6.0f}{own:>10.3f}{ratio:>7}{peak / 2**20:>10.0f}  {listed}"
 
 
 def main() -> None:
@@ -187,12 +182,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             made = None
             for case in (case for case in CASES if not arguments.only or case.name in arguments.only):
-                source, small = (Path(folder) / (name + case.suffix) for name in ("input", "small"))
+                source = Path(folder) / f"input{case.suffix}"
                 if case.make is not made:
                     made = case.make
-                    made(small, 70_000)
                     made(source, round(case.rows * float(scale)))
-                print(measure(case, source, small, clsort, arguments.repeat, arguments.alone), flush=True)
+                print(measure(case, source, clsort, arguments.repeat, arguments.alone), flush=True)
 
 
 if __name__ == "__main__":
