@@ -164,11 +164,11 @@ TEST_F(Trust, ASorterRecoversWhenItsDriverDoes) {
 }
 
 TEST_F(Trust, TheProgramSaysOnceThatItTookAnotherPath) {
-    EXPECT_EQ(output("seq 99999 -1 1 | sed 's/.*/&,0.&/' >rows.csv && sort -n rows.csv >expected"), "");
+    EXPECT_EQ(output("seq 99999 -1 1 | sed 's/.*/&,-&.25/' >rows.csv && sort -n rows.csv >expected"), "");
     const Outcome outcome =
         shell(lying("build:USE_BUILTINS=1:-9999") + "clsort sort -t cpu rows.csv -c 1 -c 2 -o rows.csv");
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(read("rows.csv"), read("expected"));
+    EXPECT_TRUE(read("rows.csv") == read("expected"));
     EXPECT_TRUE(outcome.err.starts_with("Sorting with radix-cpu (portable), because")) << outcome.err;
     EXPECT_EQ(outcome.err.rfind("Sorting with"), 0);
 }
@@ -190,7 +190,8 @@ TEST_F(Trust, TheProgramWritesOnlyARightResult) {
             EXPECT_TRUE(read("keys") == read(outcome.status == 0 ? "expected" : "given")) << lie;
             if (outcome.status != 0) {
                 EXPECT_EQ(outcome.status, 1) << lie;
-                EXPECT_TRUE(contains(outcome.err, "gave a wrong result, so nothing was written")) << lie;
+                EXPECT_TRUE(contains(outcome.err, "gave a wrong result")) << lie;
+                EXPECT_TRUE(contains(outcome.err, "so nothing was written")) << lie;
                 ++refusals;
             }
         }

@@ -27,7 +27,7 @@ thread_local std::array<char, 4096> last_error{};
 /// How this thread's latest sort ran. The two texts do not count if sort_at_once() did it.
 thread_local bool last_was_small = false;
 thread_local std::array<char, 64> last_path{};
-thread_local std::array<char, 2048> last_detour{};
+thread_local std::array<char, 2048> last_reason{};
 
 /// Spares the smallest sorts a look at the shared sorter.
 std::atomic<bool> shared_has_options = false;
@@ -40,7 +40,7 @@ void keep(std::array<char, size>& place, std::string_view text) {
 void note_path(std::string_view path, std::string_view fallback_reason = "") {
     last_was_small = false;
     keep(last_path, path);
-    keep(last_detour, fallback_reason);
+    keep(last_reason, fallback_reason);
 }
 
 clsort_status fail(clsort_status status, std::string_view cause) {
@@ -340,7 +340,7 @@ const char* clsort_last_path() {
 }
 
 const char* clsort_last_path_reason() {
-    return last_was_small ? "" : last_detour.data();
+    return last_was_small ? "" : last_reason.data();
 }
 
 clsort_status clsort_wait_event(cl_event event) {

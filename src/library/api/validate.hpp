@@ -17,7 +17,7 @@ struct Call {
 };
 
 clsort_setup read_setup(const clsort_setup* given);
-Call read_call(const clsort_request* request_of_any_release);
+Call read_call(const clsort_request* public_request);
 
 /// These check that the arrays exist, are large enough and do not overlap.
 DeviceData device_arrays(const Call& call, const cl::Context& context);

@@ -7,7 +7,7 @@
 namespace clsort {
 
 /// Turns a status of the library into the failure that gives the program's exit status.
-[[noreturn]] inline void throw_for_status(clsort_status status, const char* cause) {
+[[noreturn]] inline void throw_for_status(clsort_status status, std::string_view cause) {
     switch (status) {
         case CLSORT_WRONG_RESULT:
         case CLSORT_DEVICE_FAILURE: throw DeviceFailure{Fault::failure, "{}", cause};

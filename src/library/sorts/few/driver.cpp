@@ -2,11 +2,11 @@
 #include "ops/driver.hpp"
 
 #include "ops/meetings.hpp"
+#include "sorts/sorts.hpp"
 
 namespace clsort {
 namespace device::few {
 #include "kernels/sorts/few/Records.h"
-#include "sorts/sorts.hpp"
 }  // namespace device::few
 
 namespace {

@@ -7,12 +7,12 @@
 #include <bit>
 
 #include "model/records.hpp"
+#include "sorts/sorts.hpp"
 
 namespace clsort {
 
 namespace device::quick {
 #include "kernels/sorts/quick_cpu/Records.h"
-#include "sorts/sorts.hpp"
 }  // namespace device::quick
 
 namespace {

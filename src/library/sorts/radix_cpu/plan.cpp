@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/records.hpp"
 #include "ops/operation.hpp"
 
 namespace clsort {
 
 namespace device::cpu {
 #include "kernels/sorts/radix_cpu/Records.h"
-#include "model/records.hpp"
 }  // namespace device::cpu
 
 namespace {

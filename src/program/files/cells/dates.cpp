@@ -122,7 +122,7 @@ Days read_named_date(const DateParts& parts) {
     const bool year_first = parts.fields[0].digits == 4;
     const Field& year = parts.fields[year_first ? 0 : 1];
     const Field& day = parts.fields[year_first ? 1 : 0];
-    const bool fits = year.digits == 4 && day.digits <= 2 && parts.count <= (parts.has_no_day ? 1 : 2);
+    const bool fits = year.digits == 4 && day.digits <= 2 && parts.count <= (parts.has_no_day ? 1U : 2U);
     return fits ? days_of(year.value, parts.month, day.digits > 0 ? day.value : 1) : std::nullopt;
 }
 

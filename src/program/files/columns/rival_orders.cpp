@@ -1,6 +1,7 @@
 #include "files/columns/rival_orders.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/arithmetic.hpp"
 
@@ -46,7 +47,7 @@ std::optional<Disagreement> find_disagreement(Parts& parts, const Column& one, c
             }
         }
         std::ranges::sort(distinct);
-        distinct.erase(std::ranges::unique(distinct, &Places::repeats).begin(), distinct.end());
+        distinct.erase(std::unique(distinct.begin(), distinct.end(), std::mem_fn(&Places::repeats)), distinct.end());
         const auto clash = std::ranges::adjacent_find(distinct, [](const Places& low, const Places& high) {
             return low.one == high.one || low.other >= high.other;
         });

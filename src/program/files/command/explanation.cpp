@@ -22,6 +22,7 @@ std::string describe_comments(const Dialect& dialect) {
         return "lines that start with '#', and lack the rows' shape";
     }
     std::vector<std::string> starts;
+    starts.reserve(dialect.comments.size());
     for (const std::string& start : dialect.comments) {
         starts.push_back(quote(start));
     }

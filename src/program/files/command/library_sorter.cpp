@@ -84,7 +84,8 @@ void LibrarySorter::run(const Job& job, const KeyRange& range) {
         // Kept scratch would add to the peak of what follows.
         sorter.release_memory();
     } catch (const Error& error) {
-        throw_for_status(error.status(), error.what());
+        const char* outcome = error.status() == CLSORT_WRONG_RESULT ? ", so nothing was written" : "";
+        throw_for_status(error.status(), fmt::format("{}{}", error.what(), outcome));
     }
     if (const auto path = last_path();
         !path.reason.empty() && path.name != "host" && !std::exchange(told_of_fallback_, true)) {
@@ -151,12 +152,12 @@ void LibrarySorter::order_by_network(const KeyRange& range, HostArray& order) {
     with_typed_keys(copy, [&](auto keys) { run(keys, copy); });
     const KeyOrder key_order{range.type, range.descending};
     std::vector<std::uint64_t> taken(range.count + 1);
-    for (std::uint64_t index = 0; index < range.count; ++index) {
-        const std::uint64_t rank = key_order.rank(load_element(range.keys, range.type.bytes, index));
+    for (std::uint64_t source = 0; source < range.count; ++source) {
+        const std::uint64_t rank = key_order.rank(load_element(range.keys, range.type.bytes, source));
         const std::uint64_t first =
             first_where(0, range.count, [&](auto place) { return key_order.rank(sorted[place]) >= rank; });
         if (const std::uint64_t place = first + taken[first]++; place < order.size()) {
-            order.set(place, index);
+            order.set(place, source);
         }
     }
 }

@@ -12,7 +12,9 @@ namespace {
 enum DecimalSign : unsigned { one_decimal = first_number_sign, two_decimals, two_end_in_zero, three_end_in_zero };
 
 void note_decimals(std::string_view cell, CellKey& key) {
-    const auto has_decimals = [&](std::size_t count) { return cell.size() > count && cell.rbegin()[count] == '.'; };
+    const auto has_decimals = [&](std::size_t count) {
+        return cell.size() > count && cell[cell.size() - 1 - count] == '.';
+    };
     key.note(one_decimal, has_decimals(1)).note(two_decimals, has_decimals(2));
     if (cell.back() == '0') {
         key.note(two_end_in_zero, has_decimals(2)).note(three_end_in_zero, has_decimals(3));

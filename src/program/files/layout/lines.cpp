@@ -54,15 +54,15 @@ Sample::Place end_of_titles(const Survey& survey, const Sample& lines) {
     if (top->underlined) {
         return top + 1;
     }
-    const auto first = first_below_words(lines);
-    const Tally rest{first, end, 0};
+    const auto below = first_below_words(lines);
+    const Tally rest{below, end, 0};
     const bool above_values =
-        first != end && (rest.words <= 1 || rest.mostly_values()) && (rest.values > 0 || rest.words == 0);
-    if (first == top || !above_values || survey.layout.columns.front().text) {
+        below != end && (rest.words <= 1 || rest.mostly_values()) && (rest.values > 0 || rest.words == 0);
+    if (below == top || !above_values || survey.layout.columns.front().text) {
         return top;
     }
     const auto is_listed = [](const SampledRecord& line, const SampledRecord& next) { return !is_title(line, next); };
-    return std::adjacent_find(top, first, is_listed) == first ? first : top;
+    return std::adjacent_find(top, below, is_listed) == below ? below : top;
 }
 
 bool read_as_list(Survey& survey) {

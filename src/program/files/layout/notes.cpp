@@ -35,7 +35,8 @@ void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
         return row.filled() == 1 && row.begin < lines.back().begin;
     });
     std::optional<std::size_t> gap;
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    for (auto line = lines.end(); line != lines.begin();) {
+        --line;
         const std::string_view bytes = survey.text.substr(line->begin, line->end - line->begin);
         const std::string_view first = line->cell(0);
         const bool sentence = first.find(' ') != npos && !dialect.is_comment(bytes);

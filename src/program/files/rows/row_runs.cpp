@@ -168,7 +168,7 @@ std::uint64_t RowRuns::merge(const SortOptions& wanted, TableWriter& writer, Pro
     for (Tournament rows{std::move(readers)}; rows.first() != nullptr; rows.advance()) {
         if (wanted.unique && rows.first()->key == last_key) {
             if (wanted.last) {
-                lines.replace(last_row, npos, rows.first()->row);
+                lines.erase(last_row).append(rows.first()->row);
             }
             continue;
         }
