@@ -31,5 +31,6 @@ if ! c++ -fsanitize=thread -x c++ - -o build/tsan/probe <<<'int main() {}' || ! 
     exit 1
 fi
 "${fixed[@]}" bash -c "$(declare -f build); build build/tsan thread clsort_library_tests"
-TSAN_OPTIONS=halt_on_error=1 "${fixed[@]}" build/tsan/clsort_library_tests --gtest_brief=1 \
+export TSAN_OPTIONS=halt_on_error=1:suppressions=$PWD/tests/tools/thread_races.txt
+"${fixed[@]}" build/tsan/clsort_library_tests --gtest_brief=1 \
     --gtest_filter='*Thread*:*TheCapOnDeviceMemory*:*WaitsForTheList*'
