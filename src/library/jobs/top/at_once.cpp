@@ -23,7 +23,7 @@ struct TopAtOnceTuning {
 struct TopAtOncePlan {
     explicit TopAtOncePlan(const Problem& problem) {
         shape.group = std::bit_floor(std::min(1024U, problem.group_limit()));
-        shape.room = std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room);
+        shape.room = std::max(std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room), shape.group);
         shape.local_bytes = pick_local_bytes(problem, shape);
         // A number of columns that is no power of two shares no period with the usual tables and pictures.
         groups = std::min(meeting_groups(problem), 127U);
