@@ -126,7 +126,8 @@ std::optional<IsolatedRun> run_isolated(const char* command, const Arguments& ar
         work_as_child({*first, seconds}, work);
         return std::nullopt;
     }
-    std::vector<std::string> words{os::own_path(), command};
+    std::vector<std::string> words = os::own_command(arguments.words().size() + 1);
+    words.emplace_back(command);
     words.insert(words.end(), arguments.words().begin(), arguments.words().end());
     IsolatedRun run{Json::object(), {}};
     for (bool done = false; !done;) {

@@ -1,6 +1,20 @@
 #include "os/child.hpp"
 
+#include <algorithm>
+#include <fstream>
+
 namespace clsort::os {
+
+std::vector<std::string> own_command(std::size_t arguments) {
+    std::ifstream started{"/proc/self/cmdline"};
+    std::vector<std::string> words;
+    for (std::string word; std::getline(started, word, '\0');) {
+        words.push_back(word);
+    }
+    words.resize(std::max(words.size(), arguments + 1) - arguments);
+    words.front() = own_path();
+    return words;
+}
 
 // The streams are files, so that neither side ever waits for the other.
 std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,

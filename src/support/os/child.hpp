@@ -18,6 +18,10 @@ struct ChildEnd {
 /// The path by which this program can be run again.
 std::string own_path();
 
+/// The same as a command, before this process's `arguments` words. It has more than the path if the program was started
+/// through a dynamic loader.
+std::vector<std::string> own_command(std::size_t arguments);
+
 /// Runs a program from the search path to its end, with `input` as its standard input, and one more `variable`, as
 /// "NAME=value". Returns nothing if there is no such program.
 std::optional<ChildEnd> run_child(const std::vector<std::string>& words, const std::string& input,
