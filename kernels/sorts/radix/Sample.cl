@@ -44,7 +44,8 @@ INLINE void try_steps(Level level, Key low, Key high, Partition* partition) {
     if ((most - least) >> bits < room) {
         low = least;
         high = most;
-    } else if (room > 2 && (high - low) >> bits < room - 2) {
+    } else if (room > 2 && (high - low) >> bits < room - (unit ? 2 : 0)) {
+        // With no margin, the next level cannot settle the two buckets at the ends, but it does the others.
         const Key margin = min((room - 1 - (uint)((high - low) >> bits)) / 2, MARGIN) << bits;
         low -= min(low - least, margin);
         high += min(most - high, margin);
