@@ -62,6 +62,24 @@ INLINE uint lanes_before(ulong at, ulong end) {
     return at + 8 <= end ? 0xFF : (1U << (uint)(end - min(at, end))) - 1;
 }
 
+// Writes those of eight keys that lie before `end`.
+INLINE void store_eight(Eight bits, global Stored* keys, ulong at, ulong end) {
+    const EightStored stored = PASTE(PASTE(convert_, STORED), 8)(bits);
+    if (at + 8 <= end && ALONE) {
+        vstore8(stored, 0, keys + at);
+    } else if (at + 8 <= end && (size_t)(keys + at) % sizeof(EightStored) == 0) {
+        *(global EightStored*)(keys + at) = stored;
+    } else {
+        Stored lanes[8];
+        vstore8(stored, 0, lanes);
+        UNROLL for (uint i = 0; i < 8; ++i) {
+            if (at + i < end) {
+                keys[at + i] = lanes[i];
+            }
+        }
+    }
+}
+
 // The sum of x over the whole group. A barrier must separate it from other uses of `spare`.
 INLINE uint group_sum(uint x, uint* before, local uint* spare) {
 #if ALONE

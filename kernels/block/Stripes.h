@@ -10,6 +10,18 @@ INLINE Span my_stripe(Span all) {
     return group_part(all, STRIPE_UNIT);
 }
 
+// The least power of two, from `tile` on, that lets the groups cover `count` keys with a stripe each.
+INLINE ulong aligned_length(ulong count, uint groups, uint tile) {
+    const ulong least = max(CEIL_DIV(count, groups), (ulong)tile);
+    return 1UL << (64 - clz(least - 1));
+}
+
+INLINE Span aligned_stripe(ulong count, uint tile) {
+    const ulong length = aligned_length(count, get_num_groups(0), tile);
+    const Span stripe = {min(length * get_group_id(0), count), min(length * (get_group_id(0) + 1), count)};
+    return stripe;
+}
+
 // Sets this stripe's count in one row of `counts`, from each work-item's share of it.
 INLINE void set_stripe_count(global uint* counts, uint row, uint share, local uint* spare) {
     uint before;

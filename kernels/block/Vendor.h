@@ -94,6 +94,17 @@ INLINE uint read_before_reads(global uint* word) {
     return value;
 }
 
+// A word that groups of one launch write and read, in no order with other memory.
+INLINE void post_word(global uint* word, uint value) {
+    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"((ulong)word), "r"(value) : "memory");
+}
+
+INLINE uint poll_word(global uint* word) {
+    uint value;
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"((ulong)word) : "memory");
+    return value;
+}
+
 INLINE void order_memory(void) {
     asm volatile("fence.acq_rel.gpu;" : : : "memory");
 }
@@ -108,6 +119,8 @@ INLINE void order_memory(void) {
 
 // OpenCL 1.2 promises less than these need, so only tests let groups meet without PTX.
 #define order_memory() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#define post_word(word, value) atomic_xchg(word, value)
+#define poll_word(word) atomic_or(word, 0U)
 
 INLINE void count_after_writes(global uint* word) {
     order_memory();

@@ -42,7 +42,7 @@ TEST_F(Wrapper, EachKeyHasItsOwnTypeAndDirection) {
     clsort::sort(clsort::indices(year, order).then_by(price, true).then_by(name));
     EXPECT_EQ(order, (Numbers{3, 1, 2, 0}));
     EXPECT_TRUE(
-        refused([&] { clsort::sort(clsort::Job{order}.then_by(year)); }, CLSORT_BAD_ARGUMENT, "further keys are for"));
+        refused([&] { clsort::sort(clsort::Job{order}.then_by(year)); }, CLSORT_BAD_ARGUMENT, "cannot be const"));
 }
 
 TEST_F(Wrapper, RanksGroupsAndALiveCountInHostMemory) {

@@ -104,6 +104,35 @@ TEST_F(Meetings, TopKAndGroups) {
     }
 }
 
+TEST_F(Meetings, ScansAndReductions) {
+    for (const char* fate : {"patience=100000", "doomed=0", "patience=0"}) {
+        for (const KeyType& type : {f32, i64}) {
+            expect_one_launch({{type, many(), false, CLSORT_SCAN}, method(fate)});
+        }
+        for (const char* keys : {"any-bits", "zipf", "equal"}) {
+            const Request sum{.count = many(),
+                              .job = CLSORT_REDUCE,
+                              .value_bytes = 4,
+                              .results = many(),
+                              .value_type = CLSORT_F32,
+                              .total_bytes = 4};
+            expect_one_launch({sum, method(fate), &distribution(keys)});
+        }
+    }
+}
+
+TEST_F(Meetings, ALongScanEndsWhetherOrNotEarlierGroupsHaveRun) {
+    for (const std::string fate : {"patience=100000", "patience=0"}) {
+        for (const KeyType& type : {u32, i64}) {
+            for (const bool apart : {false, true}) {
+                const Probe probe{{.type = type, .count = 9 * many(), .job = CLSORT_SCAN, .apart = apart},
+                                  method(fate + ",scan_rows=2", 8)};
+                EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << probe.describe();
+            }
+        }
+    }
+}
+
 TEST_F(Meetings, TwoQueuesSortAtOnce) {
     const Programs& programs = rig_.engine().programs();
     clsort_sorter second{cl::CommandQueue{programs.context(), programs.device()}};

@@ -33,6 +33,15 @@ KernelNames sorting_kernels() {
     return names;
 }
 
+Request sum_by_key(std::uint64_t count) {
+    return {.count = count,
+            .job = CLSORT_REDUCE,
+            .value_bytes = 4,
+            .results = count,
+            .value_type = CLSORT_F32,
+            .total_bytes = 4};
+}
+
 class Simulated : public testing::Test {
 protected:
     /// Each sort has a context of its own: Oclgrind confuses what is initialised in a new buffer with a freed one.
@@ -106,6 +115,10 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
               .local_indices = true,
               .more = {{{CLSORT_F16}}}},
              method);
+        sort({i32, 1100, false, CLSORT_SEARCH, 4, {}, 300}, method);
+        sort({i32, 2100, false, CLSORT_STARTS, 4, {}, 50}, method);
+        sort({f32, 1100, false, CLSORT_SCAN}, method);
+        sort(sum_by_key(1100), method, "zipf");
         method.tuning = "pick_most=0,select_from=0";
         sort({i32, 1500, false, CLSORT_TOP, 4, {}, 3}, method, "few-unique");
         sort({i32, 800, false, CLSORT_TOP, 4, {}, 100}, method, "few-unique");
@@ -117,9 +130,16 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
         sort({u16, 120, false, CLSORT_ARGSORT, 4}, radix(once + "few_most=0"));
         sort({i32, 200, true, CLSORT_SORT, 4}, radix(once + "few_from=2", 256), "zipf");
         sort({i32, 300, false, CLSORT_GROUPS, 4, {}, 300}, radix(once + "few_most=0"), "few-unique");
+        sort({f32, 500, false, CLSORT_SCAN}, radix(once + "few_most=0"));
+        sort(sum_by_key(500), radix(once + "few_most=0"), "few-unique");
     }
     sort({i32, 900, false, CLSORT_TOP, 4, {}, 3},
          radix("meetings=2,patience=3,most_groups=2,top_once_from=2,top_once_room=512"));
+    for (const std::string patience : {"patience=3", "patience=0"}) {
+        sort({u32, 700, false, CLSORT_SCAN}, radix(patience + ",meetings=2,most_groups=1,scan_rows=2"));
+    }
+    sort({i32, 1100, false, CLSORT_SEARCH, 4, {}, 300}, radix("index_from=0,index_top=8"));
+    sort({i32, 1100, false, CLSORT_STARTS, 4, {}, 300}, radix(""));
     sort({i32, 17000, false, CLSORT_SORT, 0, {8500}}, radix(""));
     KernelNames missed;
     std::ranges::set_symmetric_difference(launched_, sorting_kernels(), std::inserter(missed, missed.end()));

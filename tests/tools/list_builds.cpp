@@ -13,7 +13,8 @@ namespace clsort {
 namespace {
 
 std::vector<Request> requests_to_build() {
-    std::vector<Request> all{{u8, large_count}, {f16, large_count}, {i32, 100}};
+    std::vector<Request> all{
+        {u8, large_count}, {f16, large_count}, {i32, 100}, {u32, 100000, false, CLSORT_STARTS, 4, {}, 9000}};
     for (const KeyType& type : {f32, u64}) {
         for (const unsigned value_bytes : {0, 4, 8}) {
             all.insert(all.end(), {{type, 9000, false, CLSORT_SORT, value_bytes},
@@ -29,7 +30,18 @@ std::vector<Request> requests_to_build() {
                                {type, 100000, false, CLSORT_RANKS, 0, {}, 1000},
                                {type, 100000, false, CLSORT_TOP, 4, {}, 100},
                                {type, large_count, false, CLSORT_GROUPS, 4, {}, 500},
-                               {type, 100000, false, CLSORT_GROUPS, 4, {}, 500}});
+                               {type, 100000, false, CLSORT_GROUPS, 4, {}, 500},
+                               {type, 100000, false, CLSORT_SEARCH, 4, {}, 500},
+                               {type, 9000, false, CLSORT_SCAN},
+                               {type, large_count, false, CLSORT_SCAN}});
+        for (const std::uint64_t count : {std::uint64_t{9000}, large_count}) {
+            all.push_back({.count = count,
+                           .job = CLSORT_REDUCE,
+                           .value_bytes = type.bytes,
+                           .results = 500,
+                           .value_type = key_type_number(type),
+                           .total_bytes = 4});
+        }
     }
     all.insert(all.end(),
                {{.type = f32, .count = 500, .live_bytes = 4, .floats = FloatOrder::numpy},

@@ -1,19 +1,28 @@
 // Finds the runs of equal keys. The first launch reads the keys, and leaves one bit for each: whether it starts a run.
 // The second reads only those bits, and the keys that they mark.
+//
+// With several arrays of keys, each has a launch of either kernel. If `tile` is not 0, the stripes are
+// aligned_stripe()'s.
 #include "block/Stripes.h"
 #include "jobs/groups/Listing.h"
 
-ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(marks), REGION_PARAMETER(counts)) {
+INLINE Span stripe_of(Span all, uint tile) {
+    return tile > 0 ? aligned_stripe(all.end, tile) : my_stripe(all);
+}
+
+// If it `adds`, the marks of earlier arrays stay.
+ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(marks), REGION_PARAMETER(counts),
+                          uint tile, uint adds) {
     OPEN_KERNEL()
     local uint spare[SPARE_WORDS];
     const Span all = {0, BOUNDS.count};
-    const Span stripe = my_stripe(all);
+    const Span stripe = stripe_of(all, tile);
     global const Stored* keys = KEYS(in);
     uint runs = 0;
     // The marks are written in whole words.
     _Pragma("unroll 2") for (ulong at = stripe.begin + 8 * ITEM_ID;
                              stripe.begin < stripe.end && at < CEIL_DIV(stripe.end, 32) * 32; at += 8 * GROUP) {
-        const uint starts = run_starts(keys, at, all.end);
+        const uint starts = run_starts(keys, at, all.end) | (adds ? REGION(marks)[at / 8] : 0);
         REGION(marks)[at / 8] = (uchar)starts;
         runs += popcount(starts);
     }
@@ -22,7 +31,7 @@ ANY_KERNEL void mark_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
 
 // A work-item lists the runs that start among its own 32 keys.
 INLINE void list_own_runs(global const Stored* keys, ulong at, uint starts, Listing out, ulong run) {
-    if (ALONE && starts == UINT_MAX && run + 32 <= out.room) {
+    if (ALONE && starts == UINT_MAX && out.arrays.values && run + 32 <= out.room) {
         UNROLL for (uint i = 0; i < 32; ++i) {
             out.arrays.values[run + i] = (Value)at + i;
         }
@@ -56,14 +65,14 @@ INLINE void list_dense_runs(global const Stored* keys, ulong round, local const 
     }
 }
 
-// The starts after the last run's become the count.
+// The starts after the last run's become the count. With null starts, it lists only the keys.
 ANY_KERNEL void list_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(marks), REGION_PARAMETER(counts),
-                          ARRAYS_PARAMETER(out), ulong room, global Value* number, ulong number_at) {
+                          uint tile, ARRAYS_PARAMETER(out), ulong room, global Value* number, ulong number_at) {
     OPEN_KERNEL()
     local uint spare[SPARE_WORDS];
     local uint2 words[GROUP];
     const Span all = {0, BOUNDS.count};
-    const Span stripe = my_stripe(all);
+    const Span stripe = stripe_of(all, tile);
     const Listing out = {ARRAYS(out), room};
     global const uint* counts = (global const uint*)REGION(counts);
     const uint runs = sum_of_stripes(counts, 0, get_num_groups(0), spare);
@@ -81,10 +90,10 @@ ANY_KERNEL void list_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
         }
         next += found;
     }
-    FOR_MY_SHARE(i, room + 1 - min((ulong)runs, room + 1)) {
+    FOR_MY_SHARE(i, out_values ? room + 1 - min((ulong)runs, room + 1) : 0) {
         out.arrays.values[runs + i] = (Value)all.end;
     }
-    if (get_global_id(0) == 0) {
+    if (get_global_id(0) == 0 && out_values) {
         report_runs(out, runs, number + number_at, error_flag);
     }
 }

@@ -10,14 +10,14 @@ INLINE uint run_starts(global const Stored* keys, ulong at, ulong count) {
     return (LANE_BITS(ranks != previous) | (at == 0)) & lanes_before(at, count);
 }
 
-// Where the runs go. There is room for `room` keys, which may be null, and one start more.
+// Where the runs go. There is room for `room` keys, and one start more. Either array may be null.
 typedef struct {
     Arrays arrays;
     ulong room;
 } Listing;
 
 INLINE void list_run(Listing out, ulong run, ulong start, Stored key) {
-    if (run <= out.room) {
+    if (out.arrays.values && run <= out.room) {
         out.arrays.values[run] = (Value)start;
     }
     if (out.arrays.keys && run < out.room) {

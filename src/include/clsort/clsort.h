@@ -73,19 +73,32 @@ enum {
      * and their number to group_count. values gets top + 1 starts, and those after the last run's are the count. */
     CLSORT_GROUPS = 4,
     /* The keys are indices. out_values[i] becomes values[keys[i]], of which there are source_count. */
-    CLSORT_GATHER = 5
+    CLSORT_GATHER = 5,
+    /* The keys are sorted. values[i] becomes the number of keys that come before queries[i]. */
+    CLSORT_SEARCH = 6,
+    /* The same for rising integer keys, where the queries are 0, 1, .. and need no array. */
+    CLSORT_STARTS = 7,
+    /* Finds runs as CLSORT_GROUPS does, and writes the `reduction` of each run's values to out_values. */
+    CLSORT_REDUCE = 8,
+    /* Replaces each key, of 4 or 8 bytes, by the sum of those before it. The sum of all goes to `total`, if given. */
+    CLSORT_SCAN = 9
 };
+
+/* Reductions. A count takes no values, and its results are integers of the value_type. */
+enum { CLSORT_SUM = 0, CLSORT_MIN = 1, CLSORT_MAX = 2, CLSORT_COUNT = 3 };
 
 /* Flags. */
 enum {
-    /* A sort leaves its input, and writes out_keys and out_values. An argsort writes out_keys too. */
+    /* A sort or a scan leaves its input, and writes out_keys and out_values. An argsort writes out_keys too. */
     CLSORT_APART = 1,
     /* NaNs come last in both directions and are equal to each other, and -0 is equal to +0. */
     CLSORT_NUMPY_ORDER = 2,
     /* The indices of an argsort or of top-k count from the start of each one's segment. */
     CLSORT_LOCAL_INDICES = 4,
     /* `ranks` holds doubles from 0 to 1. Among n keys, q stands for the rank floor(q * (n - 1)). */
-    CLSORT_QUANTILES = 8
+    CLSORT_QUANTILES = 8,
+    /* A search also counts the keys that equal the query. A scan also adds the key itself. */
+    CLSORT_INCLUSIVE = 16
 };
 
 /* Options. For each, a null sorter stands for the one that the process shares. */
@@ -143,11 +156,12 @@ typedef struct clsort_array {
     uint64_t offset;
 } clsort_array;
 
-/* A further array of `count` keys. */
+/* A further array of `count` keys. A sort in place sorts it too. A job with out_keys also writes these, if given. */
 typedef struct clsort_keys {
     clsort_array keys;
     uint32_t key_type;
     uint32_t descending;
+    clsort_array out_keys;
 } clsort_keys;
 
 /* Start from all zeros, and set `size`. Later releases may add fields, whose zero changes nothing. */
@@ -183,12 +197,21 @@ typedef struct clsort_request {
     clsort_array out_keys;
     clsort_array out_values;
     clsort_array ranks;       /* Of uint64_t, or of double. */
-    clsort_array group_count; /* One integer of value_size bytes. */
+    clsort_array group_count; /* One integer: of value_size bytes, or in a reduction of group_count_size. */
     uint64_t source_count;
 
-    /* For CLSORT_ARGSORT: up to 7 further arrays, each of which orders what those before it leave tied. */
+    /* Up to 7 further arrays. In a sort or an argsort, each orders what those before it leave tied. In groups and
+     * reductions, a run is equal in all of them. */
     const clsort_keys* more_keys;
     uint64_t more_key_count;
+
+    clsort_array queries; /* Of the key_type. */
+    uint64_t query_count;
+    clsort_array total; /* One of the key_type. */
+
+    uint16_t reduction;
+    uint16_t group_count_size; /* 4 or 8 */
+    uint32_t value_type;       /* A key type of value_size bytes, which are 4 or 8. */
 } clsort_request;
 
 /* Calls visit(device, context) for every device of every platform. The device and its texts last for that call. */
@@ -210,7 +233,8 @@ CLSORT_API void clsort_destroy(clsort_sorter* sorter);
 CLSORT_API clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value);
 CLSORT_API clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, const char* text);
 
-/* Frees the host and device memory that the sorter keeps between sorts, and that clsort_reserve() took. */
+/* Frees the host and device memory that the sorter keeps between sorts, and that clsort_reserve() took. A null
+ * sorter stands for the one that the process shares. */
 CLSORT_API clsort_status clsort_release_memory(clsort_sorter* sorter);
 
 /* Compiles and allocates all that clsort_enqueue() needs for this request, and for the same with fewer keys or

@@ -5,6 +5,7 @@
 #include <clsort/clsort.h>
 
 #include <clsort/jobs.hpp>
+#include <clsort/steps.hpp>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>

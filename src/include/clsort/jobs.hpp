@@ -1,4 +1,4 @@
-// Part of clsort.hpp: what can be asked for.
+// Part of clsort.hpp: jobs, and those that sort or select.
 #ifndef CLSORT_JOBS_HPP
 #define CLSORT_JOBS_HPP
 
@@ -34,17 +34,33 @@ public:
         static_assert(Array::writable, "keys that are sorted in place cannot be const");
     }
 
-    /// For a job of indices(): further keys, which order what the earlier ones leave tied.
+    /// Further keys, which order what the earlier ones leave tied, or part their runs. A sort in place sorts them too.
     template <class Keys>
-    [[nodiscard]] Job then_by(const Keys& keys, bool descending = false) const {
+    [[nodiscard]] Job then_by(Keys&& keys, bool descending = false) const {
         const auto array = detail::array_of(keys);
         expect_size(array.size, request_.count, "further keys");
         if (request_.more_key_count == more_keys_.size()) {
             throw Error{CLSORT_BAD_ARGUMENT, "a job has at most 8 arrays of keys"};
         }
+        if (!array.writable && request_.operation == CLSORT_SORT && (request_.flags & CLSORT_APART) == 0) {
+            throw Error{CLSORT_BAD_ARGUMENT, "further keys that are sorted in place cannot be const"};
+        }
         Job longer = *this;
         longer.more_keys_[longer.request_.more_key_count++] = {
-            array.where, detail::key_type<typename decltype(array)::Element>(), descending ? 1U : 0U};
+            array.where, detail::key_type<typename decltype(array)::Element>(), descending ? 1U : 0U, {}};
+        return longer;
+    }
+
+    /// The same for a job that writes sorted or distinct keys to another array. `results` gets these keys' own.
+    template <class Keys, class Results, class Array = detail::ArrayOf<Results>>
+    [[nodiscard]] Job then_by(const Keys& keys, Results&& results, bool descending = false) const {
+        static_assert(
+            Array::writable && std::is_same_v<typename Array::Element, typename detail::ArrayOf<const Keys>::Element>,
+            "results have the type of the input, and are not const");
+        const Array array = detail::array_of(results);
+        expect_size(array.size, request_.top > 0 ? request_.top : request_.count, "places for further keys");
+        Job longer = then_by(keys, descending);
+        longer.more_keys_[request_.more_key_count].out_keys = array.where;
         return longer;
     }
 
@@ -233,32 +249,6 @@ Job at_ranks(const Keys& keys, const Ranks& ranks, Found&& found) {
     build.request().ranks = detail::array_of(ranks).where;
     build.request().top = detail::array_of(ranks).size;
     build.request().out_keys = build.results<Keys>(detail::array_of(found));
-    return build.job;
-}
-
-/// Finds the runs of equal keys. `starts` is one longer than `distinct`, and `number` is one integer of its type.
-template <class Keys, class Distinct, class Starts, class Number>
-Job groups(const Keys& keys, Distinct&& distinct, Starts&& starts, Number&& number) {
-    building::Builder build{CLSORT_GROUPS, keys};
-    build.request().top = detail::array_of(distinct).size;
-    build.request().out_keys = build.results<Keys>(detail::array_of(distinct));
-    build.indices(detail::array_of(starts), build.request().top + 1, build.request().count + 1);
-    build.request().group_count = build.results<std::remove_reference_t<Starts>>(detail::array_of(number));
-    if (detail::array_of(number).size == 0) {
-        throw Error{CLSORT_BAD_ARGUMENT, "there is no place for the number of groups"};
-    }
-    return build.job;
-}
-
-/// Sets gathered[i] to values[order[i]].
-template <class Indices, class Values, class Gathered>
-Job gather(const Indices& order, const Values& values, Gathered&& gathered) {
-    static_assert(detail::is_index<typename detail::ArrayOf<const Indices>::Element>,
-                  "an index is an integer of 4 or 8 bytes");
-    building::Builder build{CLSORT_GATHER, order};
-    build.request().source_count = detail::array_of(values).size;
-    build.values(detail::array_of(values), build.request().source_count);
-    build.request().out_values = build.copy<Values>(detail::array_of(gathered));
     return build.job;
 }
 

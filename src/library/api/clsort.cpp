@@ -265,7 +265,8 @@ clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, con
 }
 
 clsort_status clsort_release_memory(clsort_sorter* sorter) {
-    return with_sorter(sorter, [](clsort_sorter& self) {
+    return guarded([&] {
+        const clsort_sorter& self = or_shared(sorter);
         KeptScratch::release();
         if (self.device->if_open() != nullptr) {
             OpenDevice& device = self.device->open();

@@ -55,6 +55,7 @@ void read_more_keys(const clsort_request& given, Call& call) {
         const clsort_keys& more = given.more_keys[i];
         call.request.more[i] = {read_key_type(more.key_type, more.descending), more.descending != 0};
         call.arrays.more_keys[i] = more.keys;
+        call.arrays.more_out_keys[i] = more.out_keys;
     }
 }
 
@@ -69,21 +70,32 @@ void read_options(const clsort_request& given, const Job& job, Request& request)
     const bool has_floats = request.type.is_float() || request.more_count() > 0;
     request.floats = (given.flags & CLSORT_NUMPY_ORDER) != 0 && has_floats ? FloatOrder::numpy : FloatOrder::total;
     request.local_indices = (given.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented();
+    request.inclusive = (given.flags & CLSORT_INCLUSIVE) != 0;
 }
 
-void drop_unwanted(const clsort_request& given, Call& call) {
-    const auto check = [&](const Use& use, const clsort_array& array, const char* field) {
-        require_argument(use.name != nullptr || !is_given(array), "the operation {} takes no {}", given.operation,
-                         field);
+/// Refuses what the job has no use for, and forgets the outputs that the caller goes without.
+void drop_unwanted(const clsort_request& given, const Job& job, Call& call) {
+    const auto refuse_if = [&](bool stray, const char* field) {
+        require_argument(!stray, "the operation {} takes no {}", given.operation, field);
     };
+    refuse_if(!job.takes_more_keys && given.more_key_count > 0, "further keys");
+    refuse_if(!job.takes_direction && given.descending != 0, "direction");
+    refuse_if(job.queries != &clsort_request::queries && is_given(given.queries), "queries");
+    refuse_if(job.total != &clsort_request::total && is_given(given.total), "total");
+    refuse_if(given.value_type != call.request.value_type || given.reduction != call.request.reduction,
+              "value_type or reduction");
+    const auto check = [&](Use& use, const clsort_array& array, const char* field) {
+        refuse_if(use.name == nullptr && is_given(array), field != nullptr ? field : "out_keys for further keys");
+        use = use.optional && !is_given(array) ? Use{} : use;
+    };
+    if (given.value_size == 0) {
+        // Top-k must give its keys or their indices.
+        call.uses.values = {};
+        call.uses.out_keys.optional = false;
+    }
     for_operands(check, call.uses, call.arrays,
                  Operands<const char*>{"keys", "values", "offsets", "out_keys", "out_values", "live_count", "ranks",
                                        "group_count"});
-    if (given.value_size == 0) {
-        call.uses.values = {};
-    } else if (call.uses.out_keys.optional && !is_given(call.arrays.out_keys)) {
-        call.uses.out_keys = {};
-    }
 }
 
 /// The memory of one array: bytes of a buffer, or with no buffer, addresses.
@@ -182,7 +194,7 @@ Call read_call(const clsort_request* public_request) {
     require_argument(request.results <= most_elements / std::max<std::uint64_t>(request.segment_count(), 1),
                      "{} results for each segment are too many", request.results);
     call.uses = job->operands(request);
-    drop_unwanted(given, call);
+    drop_unwanted(given, *job, call);
     return call;
 }
 

@@ -74,8 +74,8 @@ Operands<clsort_array*> arrays_in(clsort_request& request, const Job& job) {
             .out_keys = &(request.*job.out_keys),
             .out_values = &request.out_values,
             .live_count = &request.live_count,
-            .queries = &request.ranks,
-            .total = &request.group_count};
+            .queries = &(request.*job.queries),
+            .total = &(request.*job.total)};
 }
 
 HostData reference_sort(const Request& request, const HostData& input) {

@@ -16,7 +16,14 @@ struct Job {
     std::string_view name;
     std::uint32_t flags = 0;  ///< Those that it takes.
     bool takes_segments = false;
+    bool takes_more_keys = false;
+    bool takes_direction = true;
+
+    // Where the public structure has what jobs call by different names.
     clsort_array clsort_request::*out_keys = &clsort_request::out_keys;
+    clsort_array clsort_request::*queries = &clsort_request::ranks;
+    clsort_array clsort_request::*total = &clsort_request::group_count;
+    std::uint64_t clsort_request::*results = &clsort_request::top;
 
     /// Fills in the job's own parameters, or throws a Rejection.
     void (*read)(const clsort_request& given, Request& request);

@@ -83,6 +83,14 @@ std::vector<PlacedKey> plain_order(const Request& request, const HostData& input
     return keys;
 }
 
+void put_keys_in_order(const Request& request, HostData& data) {
+    const std::vector<PlacedKey> order = plain_order(request.as_keys_alone(), data, 0, request.count);
+    const HostArray keys = data.keys.clone();
+    for (std::uint64_t i = 0; i < request.count; ++i) {
+        data.keys.set(i, keys[order[i].index]);
+    }
+}
+
 void for_each_segment(const Request& request, const HostData& input,
                       const std::function<void(std::uint64_t, std::uint64_t, std::uint64_t)>& visit) {
     parallel_ranges(request.segment_count(), 8, [&](std::uint64_t first, std::uint64_t last) {

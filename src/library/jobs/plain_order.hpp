@@ -25,6 +25,9 @@ PlacedKey placed_key(const Request& request, const HostData& input, std::uint64_
 std::vector<PlacedKey> plain_order(const Request& request, const HostData& input, std::uint64_t begin,
                                    std::uint64_t end);
 
+/// Sorts the request's first array of keys, for a job that takes sorted keys.
+void put_keys_in_order(const Request& request, HostData& data);
+
 /// Calls visit(segment, begin, end) for each, on all cores.
 void for_each_segment(const Request& request, const HostData& input,
                       const std::function<void(std::uint64_t, std::uint64_t, std::uint64_t)>& visit);

@@ -26,7 +26,7 @@ struct DeviceFacts {
     std::uint64_t local_bytes = 0;
     std::uint64_t global_bytes = 0;
     std::uint64_t max_buffer_bytes = 0;
-    bool has_double = false;  ///< No sort needs it.
+    bool has_double = false;  ///< Only sums of f64 need it.
     bool shares_host_memory = false;
     bool simulated = false;          ///< Oclgrind.
     bool emulated = false;           ///< Software that stands in for a GPU or an accelerator, or the simulator.

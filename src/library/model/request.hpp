@@ -43,6 +43,7 @@ struct Operands {
     T queries{};  ///< What the job looks for, such as ranks.
     T total{};    ///< One number that it finds.
     std::array<T, most_more_keys> more_keys{};
+    std::array<T, most_more_keys> more_out_keys{};
 };
 
 /// Calls visit(a.keys, b.keys, ..), and so on for each array.
@@ -58,6 +59,7 @@ void for_operands(Visit visit, Each&&... each) {
     visit(each.total...);
     for (std::size_t i = 0; i < most_more_keys; ++i) {
         visit(each.more_keys[i]...);
+        visit(each.more_out_keys[i]...);
     }
 }
 
@@ -85,7 +87,8 @@ struct Request {
     std::uint32_t job = CLSORT_SORT;
     unsigned value_bytes = 0;  ///< Of a value, an index or a run's start.
     Segments segments{};
-    /// The results for each segment, or the room for groups. In a sort, if not 0, only so many places need be right.
+    /// The results for each segment, the room for groups, or the number of queries. In a sort, if not 0, only so many
+    /// places need be right.
     std::uint64_t results = 0;
 
     bool apart = false;       ///< A sort goes to `out_keys` and `out_values`. An argsort gives the sorted keys too.
@@ -95,6 +98,10 @@ struct Request {
     bool quantiles = false;      ///< The ranks are doubles from 0 to 1.
     std::uint64_t sources = 0;   ///< The values that a gather chooses from.
     std::array<MoreKeys, most_more_keys> more{};
+    bool inclusive = false;       ///< A search counts equal keys too, and a scan adds the key itself.
+    std::uint8_t value_type = 0;  ///< In a reduction, its number in clsort.h.
+    std::uint8_t reduction = CLSORT_SUM;
+    std::uint8_t total_bytes = 0;  ///< In a reduction, the size of the number of groups.
 
     bool operator==(const Request&) const = default;
 
@@ -108,6 +115,13 @@ struct Request {
     [[nodiscard]] bool is_sort() const { return job == CLSORT_SORT || is_argsort(); }
     [[nodiscard]] bool moves_keys() const { return job == CLSORT_SORT || apart; }
     [[nodiscard]] bool has_wide_values() const { return is_pairs() && value_bytes != 4 && value_bytes != 8; }
+    /// The same job on one of its further arrays of keys, alone.
+    [[nodiscard]] Request for_further(std::size_t index) const {
+        Request further = *this;
+        further.type = more[index].key_type();
+        further.more = {};
+        return further;
+    }
     [[nodiscard]] std::size_t more_count() const {
         return std::ranges::count_if(more, [](const MoreKeys& keys) { return keys.type != 0; });
     }

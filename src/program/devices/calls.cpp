@@ -29,18 +29,23 @@ public:
         call_.offset_size = request.segments.offset_bytes;
         call_.row_length = request.segments.row_length;
         call_.segment_count = request.segments.ragged;
-        call_.top = request.results;
+        call_.*job_of(request).results = request.results;
         call_.flags = (request.apart ? CLSORT_APART : 0) |
                       (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
-                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0);
+                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0) |
+                      (request.inclusive ? CLSORT_INCLUSIVE : 0);
+        call_.value_type = request.value_type;
+        call_.reduction = request.reduction;
+        call_.group_count_size = request.total_bytes;
         call_.live_count_size = request.live_bytes;
         call_.source_count = request.sources;
         call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
         call_.more_key_count = request.more_count();
         Operands<clsort_array*> fields = arrays_in(call_, job_of(request));
         for (std::size_t i = 0; i < more_.size(); ++i) {
-            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U};
+            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U, {}};
             fields.more_keys[i] = &more_[i].keys;
+            fields.more_out_keys[i] = &more_[i].out_keys;
         }
         for_operands([](clsort_array* to, const Array& from) { *to = locate(from); }, fields, data);
     }

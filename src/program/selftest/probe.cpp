@@ -42,6 +42,7 @@ void draw_job(Dice& dice, Probe& probe) {
     // The first two jobs are the sorts, which have the most ways to go wrong.
     const Job& job = *dice.pick(dice.one_in(3) ? jobs().first(2) : jobs());
     request.job = job.number;
+    request.descending = request.descending && job.takes_direction;
     if (job.takes_segments && dice.one_in(6)) {
         request.segments.row_length = dice.any_scale(request.count / 2) + 1;
         request = request.shortened(request.count);

@@ -46,7 +46,7 @@ public:
         Probe& probe = paths.back().probes.emplace_back(next_);
         probe.seed = paths.back().probes.size();
         probe.request = request;
-        probe.request.descending = probe.seed % 2 == 0;
+        probe.request.descending = probe.seed % 2 == 0 && job_of(request).takes_direction;
         probe.distribution = distribution != nullptr ? distribution : &distributions[probe.seed % distributions.size()];
         probe.placement.offset = probe.seed % 7;
     }
@@ -266,7 +266,9 @@ void add_options(SectionList& list) {
         list.add_distributions(request);
     }
     add_with("wide values", {pairs.as_pairs(3), pairs.as_pairs(16)}, [](Request& /*request*/) {});
-    add_with("several keys", {argsort}, [](Request& request) {
+    Request with_keys = argsort;
+    with_keys.apart = true;
+    add_with("several keys", {argsort, with_keys, pairs}, [](Request& request) {
         request.more = {{{CLSORT_F32, true}, {CLSORT_U8, false}}};
     });
     add_with("equal zeros and nans", {{f32}, pairs}, [](Request& request) {

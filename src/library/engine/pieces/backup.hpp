@@ -37,7 +37,11 @@ public:
         }
     }
 
-    [[nodiscard]] std::uint64_t bytes() const { return saved_.keys.copy.bytes() + saved_.values.copy.bytes(); }
+    [[nodiscard]] std::uint64_t bytes() const {
+        std::uint64_t all = 0;
+        for_operands([&](const Saved& saved) { all += saved.copy.bytes(); }, saved_);
+        return all;
+    }
 
 private:
     struct Saved {

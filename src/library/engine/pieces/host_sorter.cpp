@@ -16,10 +16,10 @@ HostPointers advance(const Request& request, const HostPointers& data, std::uint
 }
 
 bool suits_pieces(const Request& request) {
-    if (request.more_count() > 0) {
+    if (request.more_count() > 0 && request.is_sort()) {
         throw TooLittleMemory{
             Fault::failure,
-            "too little device memory: an argsort by several keys is not done in pieces, and these {} keys do not fit",
+            "too little device memory: a sort by several keys is not done in pieces, and these {} keys do not fit",
             request.count};
     }
     return gives_sorted_order(request);

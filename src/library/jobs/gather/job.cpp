@@ -23,7 +23,6 @@ void read_gather(const clsort_request& given, Request& request) {
     require_argument(given.value_size >= 1 && given.value_size <= most_value_bytes,
                      "the value_size is {}, and values have 1 to {} bytes", given.value_size, most_value_bytes);
     require_argument(given.top == 0, "a gather takes no top");
-    refuse_more_keys(request);
     request.descending = false;
     request.value_bytes = given.value_size;
     request.sources = given.source_count;

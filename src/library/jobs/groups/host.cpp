@@ -1,7 +1,8 @@
 #include "jobs/groups/host.hpp"
 
+#include <bit>
 #include <numeric>
-#include <vector>
+#include <utility>
 
 #include "host/gather.hpp"
 #include "jobs/sort/job.hpp"
@@ -9,86 +10,123 @@
 namespace clsort {
 namespace {
 
-/// Calls visit(first, ranks, size) for each block of [begin, end). ranks[-1] differs from ranks[0] if a run starts
-/// there.
-template <class Word, class Visit>
-void for_run_blocks(const KeyColumn& column, std::uint64_t begin, std::uint64_t end, Visit visit) {
-    Block<Word> ranks;
-    for (; begin < end; begin += block_keys) {
-        const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys);
-        column.read_ranks(begin, size, ranks.data() + 1);
-        ranks[0] = begin > 0 ? static_cast<Word>(column.rank(begin - 1)) : ~ranks[1];
-        visit(begin, ranks.data() + 1, size);
+using Changes = std::array<std::uint8_t, block_keys>;
+
+/// Sets the byte of each element that differs from the one before it.
+template <class Word>
+void note_changes(const std::byte* elements, std::size_t size, std::uint8_t* __restrict changes) {
+    for (std::size_t i = 0; i < size; ++i) {
+        Word before;
+        Word element;
+        std::memcpy(&before, elements + i * sizeof before, sizeof before);
+        std::memcpy(&element, elements + (i + 1) * sizeof element, sizeof element);
+        // Every vector unit compares 32 bits.
+        const std::uint64_t bits = before ^ element;
+        changes[i] |= static_cast<std::uint32_t>(bits | bits >> 32) != 0 ? 1 : 0;
     }
 }
 
-/// Writes the runs that start in [begin, end), the first of which has this number. Returns the number of the next.
-template <class Word>
-std::uint64_t list_runs(const Request& request, const HostPointers& data, std::uint64_t begin, std::uint64_t end,
-                        std::uint64_t run) {
-    Block<std::uint32_t> starts;
-    const KeyColumn column = columns_of(request, data).front();
-    for_run_blocks<Word>(column, begin, end, [&](std::uint64_t first, const Word* ranks, std::size_t size) {
-        std::size_t found = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-            starts[found] = static_cast<std::uint32_t>(first + i);
-            found += ranks[i] != ranks[i - 1] ? 1 : 0;
-        }
-        const auto start_of = [&starts, run](std::uint64_t number) { return starts[number - run]; };
-        with_unsigned(request.value_bytes, [&, to = data.values](auto start) {
-            for (std::uint64_t each = run, last = std::min(run + found, request.results + 1); each < last; ++each) {
-                store_element(to, sizeof start, each, start_of(each));
-            }
-        });
-        if (data.out_keys != nullptr) {
-            gather_elements(data.keys, data.out_keys, request.type.bytes, run, std::min(run + found, request.results),
-                            start_of);
-        }
-        run += found;
+/// The same for `size` keys from `begin` on, which is not 0.
+void note_changes(const KeyColumn& column, std::uint64_t begin, std::size_t size, std::uint8_t* changes) {
+    if (!column.has_ties()) {
+        with_unsigned(column.type.bytes,
+                      [&](auto word) { note_changes<decltype(word)>(column.from(begin - 1).keys, size, changes); });
+        return;
+    }
+    with_word(column.type, [&](auto word) {
+        Block<decltype(word)> ranks;
+        column.read_ranks(begin - 1, size + 1, ranks.data());
+        note_changes<decltype(word)>(reinterpret_cast<const std::byte*>(ranks.data()), size, changes);
     });
-    return run;
 }
 
-// Each stripe but the last is read twice: first to count its runs.
-template <class Word>
-void find_groups(const Request& request, const HostPointers& data) {
-    const Stripes stripes{request.count, std::max(cores_for(request.count, 2 * light_grain), 1U)};
-    std::vector<std::uint64_t> before(stripes.count() + 1);
-    stripes.each([&](std::uint64_t stripe, std::uint64_t begin, std::uint64_t end) {
-        std::uint64_t runs = 0;
-        const auto count_runs = [&](std::uint64_t /*first*/, const Word* ranks, std::size_t size) {
-            Word found = 0;
-            for (std::size_t i = 0; i < size; ++i) {
-                found += ranks[i] != ranks[i - 1] ? 1 : 0;
-            }
-            runs += found;
-        };
-        for_run_blocks<Word>(columns_of(request, data).front(), begin, end < request.count ? end : begin, count_runs);
-        before[stripe + 1] = runs;
-    });
-    std::partial_sum(before.begin(), before.end(), before.begin());
-    stripes.each([&](std::uint64_t stripe, std::uint64_t begin, std::uint64_t end) {
-        if (const std::uint64_t next = list_runs<Word>(request, data, begin, end, before[stripe]);
-            end == request.count) {
-            before.back() = next;
-        }
-    });
-    const std::uint64_t runs = before.back();
-    store_element(data.total, request.value_bytes, 0, runs);
-    parallel_ranges(request.results + 1 - std::min(runs, request.results + 1), 4 * light_grain,
-                    [&](auto begin, auto end) {
-                        with_unsigned(request.value_bytes, [=, to = data.values, count = request.count](auto start) {
-                            for (std::uint64_t run = runs + begin; run < runs + end; ++run) {
-                                store_element(to, sizeof start, run, count);
-                            }
-                        });
-                    });
+/// Makes 64 bytes of 0 or 1 into bits.
+std::uint64_t as_bits(const std::uint8_t* changes) {
+    std::uint64_t bits = 0;
+    for (unsigned i = 0; i < 8; ++i) {
+        const std::uint64_t eight = load_element(reinterpret_cast<const std::byte*>(changes), 8, i);
+        bits |= eight * 0x0102040810204080 >> 56 << 8 * i;
+    }
+    return bits;
 }
 
 }  // namespace
 
-void groups_on_host(const Request& request, const HostPointers& data) {
-    with_word(request.type, [&](auto word) { find_groups<decltype(word)>(request, data); });
+HostRuns::HostRuns(const Request& request, const HostPointers& data)
+    : request_{request},
+      data_{data},
+      marks_(request.count / 64 + 1),
+      stripes_{marks_.size(), std::max(cores_for(request.count, 2 * light_grain), 1U)},
+      before_(stripes_.count() + 1) {
+    const std::vector<KeyColumn> columns = columns_of(request, data);
+    stripes_.each([&](std::uint64_t stripe, std::uint64_t word, std::uint64_t last) {
+        const std::uint64_t end = std::min(64 * last, request.count);
+        std::uint64_t runs = 0;
+        for (std::uint64_t begin = 64 * word; begin < end; begin += block_keys) {
+            const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys);
+            const std::uint8_t opens = begin == 0 ? 1 : 0;
+            Changes changes{opens};
+            for (const KeyColumn& column : columns) {
+                note_changes(column, begin + opens, size - opens, changes.data() + opens);
+            }
+            for (std::size_t at = 0; at < size; at += 64) {
+                runs += std::popcount(marks_[word++] = as_bits(changes.data() + at));
+            }
+        }
+        before_[stripe + 1] = runs;
+    });
+    marks_.back() |= std::uint64_t{1} << request.count % 64;
+    std::partial_sum(before_.begin(), before_.end(), before_.begin());
+}
+
+std::uint64_t HostRuns::start_of(std::uint64_t run) const {
+    if (run == number()) {
+        return request_.count;
+    }
+    std::uint64_t word = 0;
+    for (; std::cmp_greater_equal(run, std::popcount(marks_[word])); ++word) {
+        run -= std::popcount(marks_[word]);
+    }
+    std::uint64_t bits = marks_[word];
+    for (; run > 0; --run) {
+        bits &= bits - 1;
+    }
+    return 64 * word + std::countr_zero(bits);
+}
+
+void HostRuns::each_batch(const Visitor& visit) const {
+    stripes_.each([&](std::uint64_t stripe, std::uint64_t word, std::uint64_t /*last*/) {
+        const std::uint64_t last_run = std::min(before_[stripe + 1], request_.results);
+        std::array<std::uint32_t, 1024 + 64> edges;
+        std::size_t found = 0;
+        // The last run may end in a later stripe.
+        for (std::uint64_t run = before_[stripe]; run < last_run; ++word) {
+            for (std::uint64_t bits = marks_[word]; bits != 0; bits &= bits - 1) {
+                edges[found++] = static_cast<std::uint32_t>(64 * word + std::countr_zero(bits));
+            }
+            if (found > std::min<std::uint64_t>(last_run - run, 1024)) {
+                const std::size_t runs = std::min<std::uint64_t>(found - 1, last_run - run);
+                deliver(run, {edges.data(), runs + 1}, visit);
+                run += runs;
+                edges.front() = edges[runs];
+                found = 1;
+            }
+        }
+    });
+}
+
+void HostRuns::deliver(std::uint64_t first, std::span<const std::uint32_t> edges, const Visitor& visit) const {
+    const auto write_keys = [&](const std::byte* keys, std::byte* distinct, unsigned bytes) {
+        if (distinct != nullptr) {
+            gather_elements(keys, distinct + first * bytes, bytes, 0, edges.size() - 1,
+                            [edges](std::uint64_t run) { return edges[run]; });
+        }
+    };
+    write_keys(data_.keys, data_.out_keys, request_.type.bytes);
+    for (std::size_t i = 0; i < request_.more_count(); ++i) {
+        write_keys(data_.more_keys[i], data_.more_out_keys[i], request_.more[i].key_type().bytes);
+    }
+    visit(first, edges);
 }
 
 }  // namespace clsort

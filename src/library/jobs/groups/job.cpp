@@ -4,9 +4,9 @@
 #include <array>
 
 #include "jobs/groups/host.hpp"
-#include "jobs/plain_order.hpp"
+#include "jobs/groups/marker.hpp"
+#include "jobs/groups/runs.hpp"
 #include "jobs/sort/job.hpp"
-#include "model/rejection.hpp"
 #include "ops/meetings.hpp"
 #include "ops/sharing.hpp"
 
@@ -15,86 +15,75 @@ namespace {
 
 void read_groups(const clsort_request& given, Request& request) {
     read_index_size(given, false, request);
-    require_argument(given.count <= 0xFFFFFFFF, "groups are found among fewer than 2^32 keys, not {}", given.count);
-    refuse_more_keys(request);
-    request.descending = false;
-    request.results = given.top;
+    read_runs(given, request);
 }
 
 Operands<Use> groups_operands(const Request& request) {
-    Operands<Use> uses = input_operands(request);
+    Operands<Use> uses = runs_operands(request, request.value_bytes);
     uses.values = {"starts", request.results + 1, request.value_bytes, false, true};
-    uses.out_keys = {"distinct keys", request.results, request.type.bytes, false, true, true, true};
-    uses.total = {"bytes of the group count", 1, request.value_bytes, false, true};
     return uses;
 }
 
-void check_groups_fitted(const Request& request, const HostPointers& data) {
-    if (const std::uint64_t runs = load_element(data.total, request.value_bytes, 0); runs > request.results) {
-        throw Rejection{CLSORT_BAD_OFFSETS, "there are {} groups, and room for only the first {}", runs,
-                        request.results};
-    }
+void groups_on_host(const Request& request, const HostPointers& data) {
+    const HostRuns runs{request, data};
+    with_unsigned(request.value_bytes, [&, to = data.values](auto start) {
+        runs.each_batch([=](std::uint64_t first, std::span<const std::uint32_t> edges) {
+            for (std::size_t i = 0; i < edges.size() - 1; ++i) {
+                store_element(to, sizeof start, first + i, edges[i]);
+            }
+        });
+        const std::uint64_t listed = std::min(runs.number(), request.results);
+        const std::uint64_t rest = runs.start_of(listed);
+        parallel_ranges(request.results + 1 - listed, 4 * light_grain, [=](std::uint64_t begin, std::uint64_t end) {
+            for (std::uint64_t run = listed + begin; run < listed + end; ++run) {
+                store_element(to, sizeof start, run, rest);
+            }
+        });
+    });
+    store_element(data.total, request.value_bytes, 0, runs.number());
 }
 
 void groups_plainly(const Request& request, const HostData& input, HostData& result) {
-    std::vector<std::uint64_t> starts;
-    for (std::uint64_t i = 0; i < request.count; ++i) {
-        if (i == 0 || placed_key(request, input, i).place != placed_key(request, input, i - 1).place) {
-            starts.push_back(i);
-        }
-    }
-    result.total.set(0, starts.size());
+    const std::vector<std::uint64_t> edges = runs_plainly(request, input, result);
     for (std::uint64_t group = 0; group <= request.results; ++group) {
-        result.values.set(group, group < starts.size() ? starts[group] : request.count);
-        if (group < starts.size() && group < request.results) {
-            result.out_keys.set(group, input.keys[starts[group]]);
-        }
+        result.values.set(group, edges[std::min<std::uint64_t>(group, edges.size() - 1)]);
     }
 }
 
-void draw_groups(Dice& /*dice*/, bool wide, Request& request) {
+void draw_groups(Dice& dice, bool wide, Request& request) {
     request.value_bytes = wide ? 8 : 4;
     request.results = request.count;
+    if (dice.one_in(4)) {
+        draw_more_keys(dice, request);
+    }
 }
 
 struct GroupsPlan {
     explicit GroupsPlan(const Problem& problem)
-        : sharing{problem},
-          stripes{sharing.stripes(std::max(problem.request.count, problem.request.results))},
-          counts{scratch.take(stripes.groups * sizeof(cl_uint), Need::Kind::table)},
-          marks{scratch.take(ceil_div(problem.request.count, 32) * sizeof(cl_uint), Need::Kind::table)} {}
+        : marks{scratch, problem.request,
+                Sharing{problem}.stripes(std::max(problem.request.count, problem.request.results)).groups} {}
 
-    Sharing sharing;
-    Grid stripes;
     Scratch scratch;
-    Scratch::Region counts, marks;
+    MarkRegions marks;
 };
 
 class GroupsDriver final : public Driver {
 public:
-    explicit GroupsDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{context.problem},
-          mark_{plan_.sharing.kernel(context, "jobs/groups/Groups.cl", "mark_runs")},
-          list_{plan_.sharing.kernel(context, "jobs/groups/Groups.cl", "list_runs")} {}
+    explicit GroupsDriver(const BuildContext& context) : plan_{context.problem}, runs_{context, plan_.marks, true} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Regions regions = arena.take(plan_.scratch);
-        const std::tuple input{bounds_argument(request_, data, arena), data.keys, regions.at(plan_.marks),
-                               regions.at(plan_.counts)};
-        chain.launch(mark_, plan_.stripes, input);
-        chain.launch(list_, plan_.stripes, input, data.out_keys, data.values, cl_ulong{request_.results}, data.total);
+        runs_.enqueue(chain, data, regions, arena);
     }
 
 private:
-    Request request_;
     GroupsPlan plan_;
-    cl::Kernel mark_, list_;
+    RunMarker runs_;
 };
 
 /// Whether kernels/jobs/groups/AtOnce.cl can take the keys. Two of its groups fit a compute unit.
 bool fits_at_once(const Problem& problem) {
-    if (meeting_groups(problem) == 0) {
+    if (meeting_groups(problem) == 0 || problem.request.more_count() > 0) {
         return false;
     }
     const std::uint64_t group = Sharing{problem, 1024}.group;
@@ -159,7 +148,10 @@ constexpr Operation groups_operation{
 };
 
 constexpr std::array groups_operations{&groups_at_once_operation, &groups_operation};
-constexpr std::array<Request, 1> groups_examples{{{.job = CLSORT_GROUPS, .value_bytes = 4, .results = 400000}}};
+constexpr std::array<Request, 2> groups_examples{{
+    {.job = CLSORT_GROUPS, .value_bytes = 4, .results = 400000},
+    {.type = u8, .job = CLSORT_GROUPS, .value_bytes = 4, .results = 400000, .more = {{{CLSORT_I32}}}},
+}};
 
 }  // namespace
 
@@ -167,9 +159,10 @@ extern const Job groups_job{
     .number = CLSORT_GROUPS,
     .name = "groups",
     .flags = CLSORT_NUMPY_ORDER,
+    .takes_more_keys = true,
     .read = read_groups,
     .operands = groups_operands,
-    .check_outcome = check_groups_fitted,
+    .check_outcome = check_runs_fitted,
     .on_host = groups_on_host,
     .operations = groups_operations,
     .is_empty = [](const Request& /*request*/) { return false; },

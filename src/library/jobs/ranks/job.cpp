@@ -17,7 +17,6 @@ namespace {
 void read_ranks(const clsort_request& given, Request& request) {
     require_argument(given.value_size == 0, "the value_size is {}, and keys at ranks come without indices",
                      given.value_size);
-    refuse_more_keys(request);
     request.quantiles = (given.flags & CLSORT_QUANTILES) != 0;
     request.results = given.top;
 }

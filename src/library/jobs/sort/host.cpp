@@ -20,14 +20,18 @@ public:
         : request_{request}, data_{data}, columns_{columns_of(request, data)} {}
 
     void operator()(std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t count, unsigned threads) {
+        if ((request_.has_values() || columns_.size() > 1) && count <= most_tickets) {
+            sort_by_tickets(begin, count);
+            return;
+        }
+        if (columns_.size() > 1) {
+            sort_by_several(begin, count, threads);
+            return;
+        }
         const KeyColumn column = columns_.front().from(begin);
         std::byte* const sorted = request_.moves_keys()
                                       ? (request_.apart ? data_.out_keys : data_.keys) + begin * column.type.bytes
                                       : nullptr;
-        if (request_.has_values() && count <= most_tickets) {
-            sort_by_tickets(begin, count, sorted);
-            return;
-        }
         const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
         if (request_.is_keys_alone()) {
             sort_keys(column, count, sorted, threads);
@@ -44,11 +48,10 @@ private:
         return (apart ? data_.out_values : data_.values) + begin * request_.value_bytes;
     }
 
-    /// to[i] = from[index_at(i)]. The two may be one array.
+    /// to[i] = from[index_at(i)]. After make_room(), the two may be one array.
     template <class IndexAt>
     void reorder(const std::byte* from, std::byte* to, unsigned bytes, const Stripes& stripes, IndexAt index_at) {
         const std::uint64_t count = stripes.begin(stripes.count());
-        room_.make_room(from == to ? count : 0, bytes);
         std::byte* const moved = from == to ? room_.data() : to;
         stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
             gather_elements(from, moved, bytes, begin, end, index_at);
@@ -56,41 +59,69 @@ private:
         copy_bytes(to, moved, moved != to ? count * bytes : 0);
     }
 
-    void sort_by_tickets(std::uint64_t begin, std::uint64_t count, std::byte* sorted) {
+    /// Takes the room for reorder() first, so that a lack of memory cannot part the keys from their values.
+    void make_room(std::uint64_t count) {
+        const unsigned widest = std::max(request_.value_bytes, columns_.size() > 1 ? 8 : request_.type.bytes);
+        room_.make_room(request_.moves_keys() && !request_.apart ? count : 0, widest);
+    }
+
+    /// Moves each of a segment's arrays that the job moves.
+    template <class IndexAt>
+    void apply(std::uint64_t begin, const Stripes& stripes, IndexAt index_at) {
+        for (std::size_t i = 0; request_.moves_keys() && i < columns_.size(); ++i) {
+            std::byte* const own = i == 0 ? data_.keys : data_.more_keys[i - 1];
+            std::byte* const other = i == 0 ? data_.out_keys : data_.more_out_keys[i - 1];
+            const unsigned bytes = columns_[i].type.bytes;
+            if (std::byte* const to = request_.apart ? other : own; to != nullptr) {
+                reorder(own + begin * bytes, to + begin * bytes, bytes, stripes, index_at);
+            }
+        }
+        if (const unsigned bytes = request_.value_bytes; request_.is_pairs()) {
+            reorder(data_.values + begin * bytes, values_to(begin), bytes, stripes, index_at);
+        }
+    }
+
+    void sort_by_tickets(std::uint64_t begin, std::uint64_t count) {
         if (!ordering_) {
             ordering_.emplace(columns_, std::min(request_.count, most_tickets));
         }
+        make_room(count);
         const auto index_at = [order = ordering_->of(begin, count).data()](std::uint64_t i) { return order[i]; };
-        if (sorted != nullptr) {
-            reorder(columns_.front().from(begin).keys, sorted, request_.type.bytes, {count, 1}, index_at);
-        }
-        const unsigned bytes = request_.value_bytes;
-        if (request_.is_pairs()) {
-            reorder(data_.values + begin * bytes, values_to(begin), bytes, {count, 1}, index_at);
+        apply(begin, {count, 1}, index_at);
+        if (!request_.is_argsort()) {
             return;
         }
-        with_unsigned(bytes, [&, base = request_.local_indices ? 0 : begin, to = values_to(begin)](auto index) {
-            for (std::uint64_t i = 0; i < count; ++i) {
-                store_element(to, sizeof index, i, base + index_at(i));
-            }
-        });
+        with_unsigned(request_.value_bytes,
+                      [&, base = request_.local_indices ? 0 : begin, to = values_to(begin)](auto index) {
+                          for (std::uint64_t i = 0; i < count; ++i) {
+                              store_element(to, sizeof index, i, base + index_at(i));
+                          }
+                      });
+    }
+
+    void sort_by_several(std::uint64_t begin, std::uint64_t count, unsigned threads) {
+        make_room(count);
+        HostArray own_order{request_.is_argsort() ? 0 : count, index_bytes(count)};
+        const Tags order = request_.is_argsort() ? Tags{nullptr, values_to(begin), request_.value_bytes,
+                                                        request_.local_indices ? 0 : begin}
+                                                 : Tags{nullptr, own_order.data(), own_order.element_bytes()};
+        std::vector<KeyColumn> columns = columns_;
+        std::ranges::transform(columns, columns.begin(), [&](const KeyColumn& each) { return each.from(begin); });
+        sort_by_columns(columns, count, order, threads);
+        apply(begin, {count, threads},
+              [order](std::uint64_t i) { return load_element(order.to, order.bytes, i) - order.base; });
     }
 
     void sort_with_values(std::uint64_t begin, std::uint64_t count, std::byte* sorted, unsigned threads) {
         const KeyColumn column = columns_.front().from(begin);
         const unsigned bytes = request_.value_bytes;
         const Tags positions{nullptr, values_to(begin), bytes, request_.local_indices ? 0 : begin};
-        if (columns_.size() > 1) {
-            std::vector<KeyColumn> columns = columns_;
-            std::ranges::transform(columns, columns.begin(), [&](const KeyColumn& each) { return each.from(begin); });
-            sort_by_columns(columns, count, positions, threads);
-        } else if (request_.is_argsort()) {
+        if (request_.is_argsort()) {
             sort_pairs(column, count, sorted, positions, threads);
         } else if (!request_.has_wide_values()) {
             sort_pairs(column, count, sorted, {data_.values + begin * bytes, values_to(begin), bytes}, threads);
         } else {
-            // The room is taken first, so that a lack of memory cannot part the keys from their values.
-            room_.make_room(request_.apart ? 0 : count, bytes);
+            make_room(count);
             HostArray order{count, index_bytes(count)};
             sort_pairs(column, count, sorted, {nullptr, order.data(), order.element_bytes()}, threads);
             reorder(data_.values + begin * bytes, values_to(begin), bytes, {count, threads},

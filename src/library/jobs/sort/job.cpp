@@ -19,7 +19,6 @@ void read_any_sort(const clsort_request& given, Request& request) {
 }
 
 void read_sort(const clsort_request& given, Request& request) {
-    refuse_more_keys(request);
     require_argument(given.value_size <= most_value_bytes && (given.value_size > 0 || !is_given(given.values)),
                      "the value_size is {}, and values have 1 to {} bytes", given.value_size, most_value_bytes);
     read_any_sort(given, request);
@@ -29,8 +28,6 @@ void read_sort(const clsort_request& given, Request& request) {
 void read_argsort(const clsort_request& given, Request& request) {
     read_index_size(given, false, request);
     read_any_sort(given, request);
-    require_argument(!request.apart || request.more_count() == 0,
-                     "an argsort of several keys gives only the indices; gather the keys by them");
 }
 
 Operands<Use> sort_operands(const Request& request) {
@@ -49,7 +46,10 @@ Operands<Use> sort_operands(const Request& request) {
         uses.out_values = {"sorted values", request.count, request.value_bytes, false, true};
     }
     for (std::size_t i = 0; i < request.more_count(); ++i) {
-        uses.more_keys[i] = {"further keys", request.count, request.more[i].key_type().bytes, true};
+        uses.more_keys[i].written = in_place;
+    }
+    if (request.apart) {
+        add_further_outputs(request, uses);
     }
     return uses;
 }
@@ -60,6 +60,14 @@ bool is_sorted_already(const Request& request) {
            (request.count == 1 && request.moves_keys() && request.is_plain() && !request.has_offsets());
 }
 
+void move_keys_plainly(const Request& request, const HostData& input, std::uint64_t from, HostData& result,
+                       std::uint64_t to) {
+    (request.apart ? result.out_keys : result.keys).set(to, input.keys[from]);
+    for (std::size_t array = 0; array < most_more_keys && request.more[array].type != 0; ++array) {
+        (request.apart ? result.more_out_keys : result.more_keys)[array].set(to, input.more_keys[array][from]);
+    }
+}
+
 void sort_plainly(const Request& request, const HostData& input, HostData& result) {
     for_each_segment(request, input, [&](std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t end) {
         const std::vector<PlacedKey> order = plain_order(request, input, begin, end);
@@ -67,7 +75,7 @@ void sort_plainly(const Request& request, const HostData& input, HostData& resul
             for (std::uint64_t i = first; i < last; ++i) {
                 const std::uint64_t index = order[i].index;
                 if (request.moves_keys()) {
-                    (request.apart ? result.out_keys : result.keys).set(begin + i, input.keys[index]);
+                    move_keys_plainly(request, input, index, result, begin + i);
                 }
                 if (request.is_pairs()) {
                     copy_element(input.values, index, request.apart ? result.out_values : result.values, begin + i);
@@ -85,17 +93,14 @@ void draw_sort(Dice& dice, bool wide, Request& request) {
     if (request.is_pairs() && dice.one_in(4)) {
         request.value_bytes = dice.pick(std::array{3U, 16U, 24U});
     }
-    if (request.is_argsort() && dice.one_in(3)) {
-        std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
-            return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
-        });
-    } else {
-        request.apart = dice.one_in(4);
+    if (dice.one_in(request.is_argsort() ? 3 : 8)) {
+        draw_more_keys(dice, request);
     }
+    request.apart = dice.one_in(4);
 }
 
 constexpr std::array sort_operations{
-    &local_indices_operation, &lexsort_operation,  &wide_values_operation, &numpy_order_operation, &segments_operation,
+    &local_indices_operation, &by_order_operation, &lexsort_operation,     &numpy_order_operation, &segments_operation,
     &few_operation,           &resident_operation, &tally_operation,       &radix_operation,       &quick_cpu_operation,
     &radix_cpu_operation,     &fused_operation,    &plain_radix_operation, &classic_operation};
 
@@ -104,6 +109,7 @@ constexpr Job sorting_job(std::uint32_t number, std::string_view name, std::uint
             .name = name,
             .flags = flags | CLSORT_APART | CLSORT_NUMPY_ORDER,
             .takes_segments = true,
+            .takes_more_keys = true,
             .read = read,
             .operands = sort_operands,
             .on_host = sort_on_host,
@@ -115,10 +121,6 @@ constexpr Job sorting_job(std::uint32_t number, std::string_view name, std::uint
 }
 
 }  // namespace
-
-void refuse_more_keys(const Request& request) {
-    require_argument(request.more_count() == 0, "further keys are for the operation CLSORT_ARGSORT");
-}
 
 void read_index_size(const clsort_request& given, bool optional, Request& request) {
     require_argument(given.value_size == 4 || given.value_size == 8 ||
@@ -135,7 +137,25 @@ Operands<Use> input_operands(const Request& request) {
     if (request.live_bytes > 0) {
         uses.live_count = {"bytes of the live count", 1, request.live_bytes, true};
     }
+    for (std::size_t i = 0; i < request.more_count(); ++i) {
+        uses.more_keys[i] = {"further keys", request.count, request.more[i].key_type().bytes, true};
+    }
     return uses;
+}
+
+void add_further_outputs(const Request& request, Operands<Use>& uses) {
+    for (std::size_t i = 0; i < request.more_count(); ++i) {
+        Use& use = uses.more_out_keys[i] = uses.out_keys;
+        use.name = "results of further keys";
+        use.element_bytes = request.more[i].key_type().bytes;
+        use.optional = true;
+    }
+}
+
+void draw_more_keys(Dice& dice, Request& request) {
+    std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
+        return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
+    });
 }
 
 extern const Job sort_job = sorting_job(CLSORT_SORT, "sort", 0, read_sort);

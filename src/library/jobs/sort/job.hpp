@@ -14,13 +14,17 @@ namespace clsort {
 
 inline constexpr unsigned most_value_bytes = 256;
 
-void refuse_more_keys(const Request& request);
-
 /// Takes the value_size, which must be that of an index. It may be 0 if the job can do without and there are no values.
 void read_index_size(const clsort_request& given, bool optional, Request& request);
 
-/// The keys, which are only read, and any offsets and live count.
+/// The keys and any further ones, which are only read, and any offsets and live count.
 Operands<Use> input_operands(const Request& request);
+
+/// Gives each further array of keys an output like `out_keys`, which the caller may go without.
+void add_further_outputs(const Request& request, Operands<Use>& uses);
+
+/// Draws one to three further arrays of keys.
+void draw_more_keys(Dice& dice, Request& request);
 
 /// Works on each segment in host memory that has keys, on a thread for each `grain` keys. make_visitor() gives each
 /// thread a visitor(segment, begin, count, threads). Threads take short segments in turn, and all share a long one.

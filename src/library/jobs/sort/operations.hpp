@@ -5,6 +5,6 @@
 
 namespace clsort {
 
-extern const Operation local_indices_operation, lexsort_operation, wide_values_operation, numpy_order_operation;
+extern const Operation local_indices_operation, lexsort_operation, by_order_operation, numpy_order_operation;
 
 }  // namespace clsort

@@ -17,7 +17,6 @@ namespace {
 
 void read_top(const clsort_request& given, Request& request) {
     read_index_size(given, true, request);
-    refuse_more_keys(request);
     require_argument(!is_given(given.out_keys), "top-k writes top_keys, not out_keys");
     request.results = request.is_segmented() ? given.top : std::min(given.top, given.count);
     request.value_bytes = given.value_size > 0 ? given.value_size : index_bytes(request.count);

@@ -1,0 +1,96 @@
+#include "jobs/groups/host.hpp"
+
+#include "host/column.hpp"
+#include "jobs/reduce/reduce.hpp"
+#include "jobs/sums.hpp"
+
+namespace clsort {
+namespace {
+
+/// Floats are added as sum_between() of kernels/block/Pyramid.h adds them.
+template <class Number>
+Number sum_of_run(Numbers<Number> numbers, std::uint64_t begin, std::uint64_t end) {
+    Number before = Numbers<Number>::nothing;
+    if constexpr (std::is_integral_v<Number>) {
+        for (; begin < end; ++begin) {
+            before += numbers[begin];
+        }
+        return before;
+    }
+    Number after = before;
+    const auto trim = [&](std::uint64_t size, auto block) {
+        if (begin < end) {
+            // Both blocks lie in the run. Choosing by an index spares a branch that no processor could predict.
+            const std::array<Number, 2> first{Numbers<Number>::nothing, block(begin)};
+            const std::array<Number, 2> last{Numbers<Number>::nothing, block(end - size)};
+            before += first[begin / size % 2];
+            after += last[end / size % 2];
+            begin += begin & size;
+            end -= end & size;
+        }
+    };
+    trim(1, [&](std::uint64_t at) { return numbers.template block<1>(at); });
+    trim(2, [&](std::uint64_t at) { return numbers.template block<2>(at); });
+    trim(4, [&](std::uint64_t at) { return numbers.template block<4>(at); });
+    for (std::uint64_t size = 8; begin < end; size *= 2) {
+        if ((begin & size) != 0) {
+            before += numbers.block(begin, size);
+            begin += size;
+        }
+        if ((end & size) != 0) {
+            end -= size;
+            after += numbers.block(end, size);
+        }
+    }
+    return before + after;
+}
+
+/// result(begin, end) gives that of one run.
+template <class Result>
+void reduce_runs(const HostRuns& runs, std::byte* results, Result result) {
+    runs.each_batch([=](std::uint64_t first, std::span<const std::uint32_t> edges) {
+        for (std::size_t i = 0; i < edges.size() - 1; ++i) {
+            store_sum(results, first + i, result(edges[i], edges[i + 1]));
+        }
+    });
+}
+
+template <class Word>
+void find_extremes(const Request& request, const HostPointers& data, const HostRuns& runs) {
+    const KeyType type = value_type_of(request);
+    const Coding<Word> coding = coding_of<Word>(type, request.reduction == CLSORT_MIN, FloatOrder::nans_last);
+    reduce_runs(runs, data.out_values,
+                [=, values = Numbers<Word>{data.values}](std::uint64_t begin, std::uint64_t end) {
+                    Word last = 0;
+                    for (; begin < end; ++begin) {
+                        last = std::max(last, coding.rank(values[begin]));
+                    }
+                    const Word key = coding.key(last);
+                    return type.is_float() && (key & ~type.sign()) > type.infinity()
+                               ? static_cast<Word>(type.standard_form(key))
+                               : key;
+                });
+}
+
+}  // namespace
+
+void reduce_on_host(const Request& request, const HostPointers& data) {
+    const HostRuns runs{request, data};
+    const KeyType type = value_type_of(request);
+    if (request.reduction == CLSORT_SUM) {
+        with_number(type, [&](auto number) {
+            reduce_runs(runs, data.out_values, [values = Numbers<decltype(number)>{data.values}](auto begin, auto end) {
+                return sum_of_run(values, begin, end);
+            });
+        });
+    } else if (request.reduction == CLSORT_COUNT) {
+        with_word(type, [&](auto word) {
+            reduce_runs(runs, data.out_values, [](auto begin, auto end) { return decltype(word){end - begin}; });
+        });
+    } else {
+        with_word(type, [&](auto word) { find_extremes<decltype(word)>(request, data, runs); });
+    }
+    store_element(data.total, request.total_bytes, 0, runs.number());
+}
+
+}  // namespace clsort

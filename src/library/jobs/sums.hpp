@@ -1,0 +1,111 @@
+// What the jobs that add numbers have in common. kernels/block/Pyramid.h fixes the order in which floats are added.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "ops/operation.hpp"
+#include "ops/sharing.hpp"
+
+namespace clsort {
+
+struct PyramidTuning {
+    unsigned pyramid_items = 16;    ///< The keys of a tile for each work-item of a GPU.
+    unsigned pyramid_stripes = 16;  ///< The most stripes for each compute unit.
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("pyramid_items", pyramid_items, 8, 32);
+        visit("pyramid_stripes", pyramid_stripes, 1, 64);
+    }
+};
+
+/// How kernels with a pyramid are built and launched. The problem's keys are the numbers.
+struct PyramidPlan {
+    PyramidPlan(const Problem& problem, bool adds, Scratch& scratch, bool meets = false);
+
+    [[nodiscard]] cl::Kernel kernel(const BuildContext& context, std::string_view file, const char* name,
+                                    const std::string& more_options = "") const {
+        return sharing.kernel(context, file, name, options + more_options);
+    }
+
+    Sharing sharing;
+    unsigned tile;
+    std::uint64_t tiles;
+    Grid stripes;
+    std::string options;
+    Scratch::Region upper;
+};
+
+/// For a kernel whose groups each hold one tile, and meet. Each publishes `numbers` numbers.
+struct MeetingPyramids {
+    MeetingPyramids(const Problem& problem, bool adds, unsigned numbers);
+
+    Scratch scratch;
+    PyramidPlan pyramid;
+    Grid tiles;
+    Scratch::Region posts;
+    bool suffice;  ///< The groups may meet, and can hold all the keys.
+};
+
+/// Calls visit(T{}) for the type in which numbers of 4 or 8 bytes are added. Integers wrap around.
+template <class Visit>
+auto with_number(KeyType type, Visit visit) {
+    if (type.is_float()) {
+        return type.bytes == 8 ? visit(double{}) : visit(float{});
+    }
+    return type.bytes == 8 ? visit(std::uint64_t{}) : visit(std::uint32_t{});
+}
+
+/// Numbers at any address.
+template <class Number>
+struct Numbers {
+    /// Adding -0 changes no float.
+    static constexpr Number nothing = std::is_floating_point_v<Number> ? -Number{} : Number{};
+
+    const std::byte* bytes;
+
+    Number operator[](std::uint64_t index) const {
+        Number number;
+        std::memcpy(&number, bytes + index * sizeof number, sizeof number);
+        return number;
+    }
+
+    template <std::uint64_t size>
+    [[nodiscard, gnu::always_inline]] Number block(std::uint64_t at) const {
+        if constexpr (size == 1) {
+            return (*this)[at];
+        } else {
+            return block<size / 2>(at) + block<size / 2>(at + size / 2);
+        }
+    }
+
+    /// The sum of a power of two of numbers, as the sum of its halves.
+    [[nodiscard]] Number block(std::uint64_t at, std::uint64_t size) const {  // NOLINT(misc-no-recursion)
+        switch (size) {
+            case 1: return block<1>(at);
+            case 8: return block<8>(at);
+            case 64: return block<64>(at);
+            default: return block(at, size / 2) + block(at + size / 2, size / 2);
+        }
+    }
+};
+
+/// Any NaN becomes the positive quiet one.
+template <class Number>
+void store_sum(std::byte* sums, std::uint64_t index, Number sum) {
+    if constexpr (std::is_floating_point_v<Number>) {
+        sum = std::isnan(sum) ? std::numeric_limits<Number>::quiet_NaN() : sum;
+    }
+    std::memcpy(sums + index * sizeof sum, &sum, sizeof sum);
+}
+
+/// For a reference: the sum of [begin, end), which is cut in two at its roundest index. The result is in bits.
+std::uint64_t sum_plainly(KeyType type, const HostArray& numbers, std::uint64_t begin, std::uint64_t end);
+std::uint64_t add_plainly(KeyType type, std::uint64_t a, std::uint64_t b);
+
+/// Fills an array with numbers of both signs. Floats have many sizes, so that each order of adding rounds its own way.
+void draw_numbers(KeyType type, HostArray& numbers);
+
+}  // namespace clsort
