@@ -8,15 +8,31 @@ __all__ = [
     "Device",
     "Error",
     "Sorter",
+    "argpartition",
     "argsort",
+    "at_ranks",
+    "dense_starts",
     "devices",
+    "finish",
+    "gather",
+    "groups",
     "last_path",
     "last_path_reason",
     "lexsort",
     "median",
+    "nanmedian",
+    "nanpercentile",
+    "nanquantile",
+    "partition",
+    "percentile",
     "quantile",
+    "reduce_by_key",
+    "release_memory",
     "reserve",
+    "scan",
+    "searchsorted",
     "sort",
+    "sort_pairs",
     "top_k",
     "unique",
 ]
@@ -25,8 +41,27 @@ __version__ = version()
 sort = shared.sort
 argsort = shared.argsort
 lexsort = shared.lexsort
+sort_pairs = shared.sort_pairs
+partition = shared.partition
+argpartition = shared.argpartition
 top_k = shared.top_k
+at_ranks = shared.at_ranks
+
 unique = shared.unique
 median = shared.median
 quantile = shared.quantile
+percentile = shared.percentile
+nanmedian = shared.nanmedian
+nanquantile = shared.nanquantile
+nanpercentile = shared.nanpercentile
+
+gather = shared.gather
+searchsorted = shared.searchsorted
+dense_starts = shared.dense_starts
+groups = shared.groups
+reduce_by_key = shared.reduce_by_key
+scan = shared.scan
+
 reserve = shared.reserve
+finish = shared.finish
+release_memory = shared.release_memory

@@ -1,5 +1,6 @@
 """NumPy arrays, and whatever NumPy can see as one."""
 
+import math
 from collections.abc import Sequence
 from ctypes import addressof, byref, c_char
 from typing import Any
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 
 from ._conversion import check_conversion
 from ._devices import Handle
+from ._dlpack import from_dlpack
+from ._interpolation import Selection, interpolate
 from ._library import Array, Request, check, library
-from ._rows import Rows, axis_index, check_out, key_type_of
+from ._rows import ALWAYS_RUN, Rows, axis_index, check_out, key_type_of
 
 
 def is_shifted(rows: Rows) -> bool:
@@ -20,16 +23,9 @@ def is_shifted(rows: Rows) -> bool:
 
 def address_of(array: NDArray[Any]) -> int:
     """Of an array in C order. The first way is the quicker by a microsecond."""
-    if array.size > 0 and array.flags.writeable and array.dtype.kind not in "MmV":
+    if array.size > 0 and array.flags.writeable and array.dtype.kind in "biuf":
         return addressof(c_char.from_buffer(array))
     return array.ctypes.data
-
-
-def writable(out: Any) -> NDArray[Any]:
-    array = out if isinstance(out, np.ndarray) else np.asarray(memoryview(out))
-    if not array.flags.writeable:
-        raise ValueError("out is read-only")
-    return array
 
 
 class Host:
@@ -39,8 +35,22 @@ class Host:
     def take(self, given: Any) -> NDArray[Any]:
         if type(given) is np.ndarray:
             return given
+        # NumPy's own protocols come first, but PyTorch has none for bfloat16.
+        if hasattr(given, "__dlpack__") and (
+            not hasattr(given, "__array__") or str(getattr(given, "dtype", "")).endswith(".bfloat16")
+        ):
+            return from_dlpack(given)
         array = np.asarray(memoryview(given) if isinstance(given, bytes) else given)
         check_conversion(given, array)
+        return array
+
+    def writable(self, out: Any) -> NDArray[Any]:
+        if isinstance(out, np.ndarray):
+            array = self.take(out)
+        else:
+            array = from_dlpack(out) if hasattr(out, "__dlpack__") else np.asarray(memoryview(out))
+        if not array.flags.writeable:
+            raise ValueError("an array that must be written is read-only")
         return array
 
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
@@ -67,11 +77,53 @@ class Host:
     def upload(self, array: NDArray[Any]) -> NDArray[Any]:
         return array
 
+    def filled(self, shape: tuple[int, ...], dtype: Any, byte: int) -> NDArray[Any]:
+        array = np.empty(shape, dtype)
+        array.view(np.uint8).fill(byte)
+        return array
+
+    def fetch(self, array: NDArray[Any]) -> NDArray[Any]:
+        return array
+
+    def first(self, array: NDArray[Any], size: int) -> NDArray[Any]:
+        return array[:size] if 2 * size > array.size else array[:size].copy()
+
+    def swap(self, array: NDArray[Any], a: int, b: int) -> NDArray[Any]:
+        return array.swapaxes(a, b)
+
+    def reshape(self, array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+        return array.reshape(shape)
+
+    def contiguous(self, array: NDArray[Any], *, copy: bool = False, unit: int = 0) -> NDArray[Any]:
+        return array.copy() if copy or not array.flags.c_contiguous else array
+
+    def convert(self, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+        return array.astype(dtype, copy=False)
+
+    def copy(self, source: NDArray[Any], target: NDArray[Any]) -> None:
+        np.copyto(target, source)
+
+    def number(self, indices: NDArray[Any]) -> None:
+        indices[...] = np.arange(indices.size, dtype=indices.dtype)
+
+    def join_rows(self, indices: NDArray[Any], length: int) -> NDArray[Any]:
+        if indices.size > 0 and not 0 <= indices.min() <= indices.max() < length:
+            raise ValueError(f"the indices run from {indices.min()} to {indices.max()}, in an axis of {length}")
+        rows = np.arange(math.prod(indices.shape[:-1])).reshape(*indices.shape[:-1], 1)
+        return np.add(indices, rows * length, dtype=np.int64, casting="unsafe")  # type: ignore[no-any-return]
+
+    def count_numbers(self, table: NDArray[Any]) -> NDArray[Any]:
+        numbers = table == table
+        return np.array([np.count_nonzero(numbers)] if len(table) == 1 else numbers.sum(1))
+
+    def interpolate(self, found: NDArray[Any], selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:
+        return interpolate(found, selection, dtype)
+
     def address(self, array: NDArray[Any]) -> Array:
         return Array(None, address_of(array))
 
     def run(self, request: Request, also: Sequence[Any] = (), **arrays: NDArray[Any]) -> None:
-        if request.count > 0:
+        if request.count > 0 or request.operation in ALWAYS_RUN:
             for field, array in arrays.items():
                 getattr(request, field).host = address_of(array)
             check(library.clsort_sort_host(self.handle, byref(request)))
@@ -79,13 +131,14 @@ class Host:
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> NDArray[Any]:
         keys: NDArray[Any] = rows.keys
         if out is not None:
-            out = writable(out)
+            out = self.writable(out)
             check_out(out, rows.as_given(keys.shape), dtype)
             turned: NDArray[Any] = out.swapaxes(rows.axis, -1)
             if turned.flags.c_contiguous and turned.dtype.isnative:
                 if dtype is not None and turned.ctypes.data == keys.ctypes.data:
                     return keys
-                if not any(np.may_share_memory(turned, each.keys) for each in reads):
+                read = [*(each.keys for each in reads), *rows.extent.values()]
+                if not any(np.may_share_memory(turned, each) for each in read):
                     return turned
         if dtype is not None and rows.copied:
             return keys
@@ -94,9 +147,9 @@ class Host:
     def deliver(self, rows: Rows, result: NDArray[Any], out: Any = None, *, keys: bool = False) -> Any:
         if keys and is_shifted(rows):
             result.view(np.int64)[...] += 1
-        result = result.swapaxes(rows.axis, -1)
+        result = result.swapaxes(rows.axis, rows.keys.ndim - 1)
         if out is None:
             return result.astype(rows.dtype, copy=False) if keys else result
         # NumPy copies nothing if the two are the same memory.
-        writable(out)[...] = result
+        self.writable(out)[...] = result
         return out

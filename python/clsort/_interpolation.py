@@ -1,9 +1,10 @@
 """The number that lies a fraction of the way between two keys: its exact value, rounded once.
 
-Interpolate.cl does the same on a device.
+kernels/Interpolate.cl does the same on a device.
 """
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,16 @@ Ratio = tuple[int, int]  # A numerator, and a positive denominator.
 NARROW_FLOATS = {"e": (11, -24), "f": (24, -149), "E": (8, -133)}
 # From this many results on, NumPy's loops are quicker than Python's integers.
 MANY = 32
+
+
+@dataclass(slots=True)
+class Selection:
+    """The ranks at which a row's keys are needed. The last is the greatest, and so shows whether the row has a NaN."""
+
+    ranks: NDArray[np.int64]
+    columns: list[tuple[int, int]]  # Of the keys below and above each quantile: the same, or neighbours.
+    fractions: list[Ratio]  # How far each quantile lies from the one key to the other.
+    picks: bool  # Each result is the key below.
 
 
 def nearest_integer(numerator: int, denominator: int) -> int:
@@ -109,10 +120,14 @@ def interpolate_many(below: NDArray[Any], above: NDArray[Any], fraction: Ratio, 
     return results
 
 
-def interpolate(
-    keys: NDArray[Any], columns: list[tuple[int, int]], fractions: list[Ratio], dtype: np.dtype[Any]
-) -> NDArray[Any]:
-    """For each pair of columns and its fraction, a result for each row of keys."""
+def interpolate(keys: NDArray[Any], selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """For each quantile, a result for each row of keys."""
+    columns, fractions = selection.columns, selection.fractions
+    if keys.dtype.kind not in "biu":
+        greatest = keys[:, -1:]
+        keys = np.where(greatest != greatest, greatest, keys)
+    if selection.picks:
+        return keys.T[[below for below, _ in columns]]
     if len(keys) >= MANY and dtype.kind == "f" and keys.dtype.kind != "V":
         places = zip(columns, fractions, strict=True)
         return np.array([interpolate_many(keys[:, a], keys[:, b], fraction, dtype) for (a, b), fraction in places])

@@ -1,14 +1,16 @@
 """clsort.h in ctypes, which releases the GIL for each call."""
 
 import sys
-from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, c_char_p, c_uint32, c_uint64, c_void_p
+from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, c_char_p, c_uint16, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
-SORT, ARGSORT, TOP, RANKS, GROUPS, GATHER = range(6)
-APART, NUMPY_ORDER, LOCAL_INDICES = 1, 2, 4
+SORT, ARGSORT, TOP, RANKS, GROUPS, GATHER, SEARCH, STARTS, REDUCE, SCAN = range(10)
+APART, NUMPY_ORDER, LOCAL_INDICES, INCLUSIVE = 1, 2, 4, 16
+REDUCTIONS = ("sum", "min", "max", "count")
 OPTION_DEVICE_MEMORY, OPTION_CHECK_RESULTS, OPTION_ALGORITHM = 1, 2, 4
-BAD_ARGUMENT, OUT_OF_MEMORY = 1, 6
-MOST_KEY_ARRAYS = 8
+# The statuses that Python has exceptions for: a bad argument, an overlap, bad offsets, and a lack of memory.
+EXCEPTIONS = {1: ValueError, 3: ValueError, 5: ValueError, 6: MemoryError}
+MOST_KEY_ARRAYS, MOST_VALUE_BYTES = 8, 256
 
 
 class Array(Structure):
@@ -16,7 +18,7 @@ class Array(Structure):
 
 
 class Keys(Structure):
-    _fields_ = (("keys", Array), ("key_type", c_uint32), ("descending", c_uint32))
+    _fields_ = (("keys", Array), ("key_type", c_uint32), ("descending", c_uint32), ("out_keys", Array))
 
 
 class Request(Structure):
@@ -38,6 +40,12 @@ class Request(Structure):
         ("source_count", c_uint64),
         ("more_keys", POINTER(Keys)),
         ("more_key_count", c_uint64),
+        ("queries", Array),
+        ("query_count", c_uint64),
+        ("total", Array),
+        ("reduction", c_uint16),
+        ("group_count_size", c_uint16),
+        ("value_type", c_uint32),
     )
 
 
@@ -94,8 +102,8 @@ def check(status: int) -> None:
     if status == 0:
         return
     message = text(library.clsort_last_error())
-    if status in (BAD_ARGUMENT, OUT_OF_MEMORY):
-        raise (ValueError if status == BAD_ARGUMENT else MemoryError)(message)
+    if status in EXCEPTIONS:
+        raise EXCEPTIONS[status](message)
     error = Error(message)
     error.status = status
     raise error

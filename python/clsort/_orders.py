@@ -1,12 +1,25 @@
-"""Sorts, argsorts and selections, in any place."""
+"""Sorts, argsorts, selections and gathers, in any place."""
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ._library import APART, ARGSORT, GATHER, LOCAL_INDICES, MOST_KEY_ARRAYS, RANKS, SORT, TOP, Keys, Request
+from ._library import (
+    APART,
+    ARGSORT,
+    GATHER,
+    LOCAL_INDICES,
+    MOST_KEY_ARRAYS,
+    MOST_VALUE_BYTES,
+    RANKS,
+    SORT,
+    TOP,
+    Keys,
+    Request,
+)
 from ._rows import REQUEST_SIZE, Place, Rows, key_type_of
 
 
@@ -14,31 +27,105 @@ def sort(place: Place, rows: Rows, out: Any, stable: bool) -> Any:
     result = place.target(rows, rows.keys.dtype, out, [rows])
     # Rising, the library's own order differs only in how it breaks NumPy's ties, and is quicker.
     numpy_order = stable or rows.descending
-    if result is rows.keys:
-        place.run(rows.request(SORT, numpy_order=numpy_order), keys=result)
+    if result is rows.keys or rows.extent:
+        if result is not rows.keys:
+            # Keys outside the segments keep their places.
+            place.copy(rows.keys, result)
+        place.run(rows.request(SORT, numpy_order=numpy_order), keys=result, **rows.extent)
     else:
         place.run(rows.request(SORT, APART, numpy_order=numpy_order), keys=rows.keys, out_keys=result)
     return place.deliver(rows, result, out, keys=True)
 
 
+def add_columns(place: Place, request: Request, more: Sequence[Rows], results: Sequence[Any] = ()) -> list[Any]:
+    """Gives a request its further keys, and perhaps arrays for their results. Returns all those arrays."""
+    if more:
+        further = [Keys(place.address(each.keys), each.key_type, each.descending) for each in more]
+        for keys, result in zip(further, results, strict=False):
+            keys.out_keys = place.address(result)
+        request.more_keys, request.more_key_count = (Keys * len(more))(*further), len(more)
+        for each in more:
+            request.flags |= each.request(request.operation).flags
+    return [*(each.keys for each in more), *results]
+
+
+def value_size(values: Any, key_axes: int) -> int:
+    """The bytes of one value, which has all the axes that the keys lack."""
+    if values.dtype.hasobject:
+        raise TypeError(f"values of the dtype {values.dtype} refer to objects, and clsort moves only plain data")
+    return int(values.dtype.itemsize * math.prod(values.shape[key_axes:]))
+
+
+def turn_values(place: Place, rows: Rows, values: Any) -> Any:
+    """Exchanges the axes that were exchanged in the keys."""
+    return place.swap(values, rows.axis, rows.keys.ndim - 1)
+
+
+def sort_pairs(place: Place, columns: Sequence[Rows], given: Any, outs: Sequence[Any] | None) -> list[Any]:
+    """The sorted columns, and then the values. With `outs`, the caller's own arrays are sorted."""
+    first, *more = columns
+    request = first.request(SORT)
+    arrays, turned = dict(first.extent), None
+    if given is not None:
+        values = place.take(given) if outs is None else place.writable(given)
+        if values.shape[: first.keys.ndim] != first.as_given(first.keys.shape):
+            raise ValueError(
+                f"the values have the shape {values.shape}, and the keys {first.as_given(first.keys.shape)}"
+            )
+        turned = turn_values(place, first, values)
+        request.value_size = value_size(turned, first.keys.ndim)
+    for out in outs or ():
+        place.writable(out)
+
+    if outs is None and not first.extent:
+        request.flags |= APART
+        results = [place.empty(each.keys.shape, each.keys.dtype) for each in columns]
+        moved = None if turned is None else place.empty(turned.shape, turned.dtype)
+        if request.value_size > 0:
+            arrays.update(values=place.contiguous(turned, unit=request.value_size), out_values=moved)
+        also = add_columns(place, request, more, results[1:])
+        place.run(request, also, keys=first.keys, out_keys=results[0], **arrays)
+    else:
+        for each in columns:
+            each.keys = place.contiguous(each.keys, copy=outs is None and not each.copied)
+        results = [each.keys for each in columns]
+        moved = None if turned is None else place.contiguous(turned, copy=outs is None, unit=request.value_size)
+        if request.value_size > 0:
+            arrays["values"] = moved
+        place.run(request, add_columns(place, request, more), keys=first.keys, **arrays)
+        if outs is not None and moved is not turned:
+            place.copy(moved, turned)
+
+    places = zip(columns, results, outs or [None] * len(columns), strict=True)
+    delivered = [place.deliver(rows, result, out, keys=True) for rows, result, out in places]
+    return [*delivered, None if moved is None else turn_values(place, first, moved)]
+
+
 def find_order(place: Place, columns: Sequence[Rows], order: Any) -> None:
     """Each column orders what those before it leave tied."""
     first, *more = columns
-    request = first.request(ARGSORT, LOCAL_INDICES)
+    request = first.request(ARGSORT, 0 if first.extent else LOCAL_INDICES)
     request.value_size = order.dtype.itemsize
-    if more:
-        further = [Keys(place.address(each.keys), each.key_type, each.descending) for each in more]
-        request.more_keys, request.more_key_count = (Keys * len(more))(*further), len(more)
-        for each in more:
-            request.flags |= each.request(ARGSORT).flags
-    place.run(request, [each.keys for each in more], keys=first.keys, values=order)
+    if first.extent:
+        # Keys outside the segments keep their places.
+        place.number(order)
+    place.run(request, add_columns(place, request, more), keys=first.keys, values=order, **first.extent)
 
 
 def gather(place: Place, order: Any, values: Any) -> Any:
-    gathered = place.empty(order.shape, values.dtype)
+    """values[order]. The order is contiguous."""
+    gathered = place.empty(order.shape + values.shape[1:], values.dtype)
     request = Request(REQUEST_SIZE, GATHER, key_type_of(order.dtype), 0, order.size)
-    request.value_size, request.source_count = values.dtype.itemsize, values.size
-    place.run(request, keys=order, values=values, out_values=gathered)
+    request.value_size, request.source_count = value_size(values, 1), values.shape[0]
+    if request.value_size > MOST_VALUE_BYTES >= values.dtype.itemsize and order.size > 0:
+        # Long rows go a few columns at a time.
+        width, step = math.prod(values.shape[1:]), MOST_VALUE_BYTES // values.dtype.itemsize
+        table, target = place.reshape(values, (len(values), width)), place.reshape(gathered, (order.size, width))
+        for begin in range(0, width, step):
+            part = gather(place, place.reshape(order, (order.size,)), table[:, begin : begin + step])
+            place.copy(part, target[:, begin : begin + step])
+    elif request.value_size > 0:
+        place.run(request, keys=order, values=place.contiguous(values, unit=request.value_size), out_values=gathered)
     return gathered
 
 
@@ -60,21 +147,23 @@ def argsort(place: Place, columns: Sequence[Rows], out: Any) -> Any:
 
 
 def top_k(place: Place, rows: Rows, k: int) -> tuple[Any, Any]:
-    *others, length = rows.keys.shape
-    if not 0 <= operator.index(k) <= length:
+    length = rows.keys.shape[-1]
+    if operator.index(k) < 0 or (k > length and not rows.extent):
         raise ValueError(f"k is {k}, and the axis has {length} keys")
-    keys, indices = place.empty((*others, k), rows.keys.dtype), place.empty((*others, k), np.intp)
+    shape = rows.shape_of_results(k)
+    keys = place.filled(shape, rows.keys.dtype, 0) if rows.extent else place.empty(shape, rows.keys.dtype)
+    indices = place.filled(shape, np.intp, 0xFF) if rows.extent else place.empty(shape, np.intp)
     if k > 0:
-        request = rows.request(TOP, LOCAL_INDICES)
+        request = rows.request(TOP, 0 if rows.extent else LOCAL_INDICES)
         request.top, request.value_size = k, indices.dtype.itemsize
-        place.run(request, keys=rows.keys, top_keys=keys, values=indices)
+        place.run(request, keys=rows.keys, top_keys=keys, values=indices, **rows.extent)
     return place.deliver(rows, keys, keys=True), place.deliver(rows, indices)
 
 
-def at_ranks(place: Place, rows: Rows, ranks: Sequence[int]) -> Any:
+def at_ranks(place: Place, rows: Rows, ranks: Any) -> Any:
     """The keys that would sort to these places of each row, along the last axis."""
-    found = place.empty((*rows.keys.shape[:-1], len(ranks)), rows.keys.dtype)
-    request = rows.request(RANKS, numpy_order=False)
-    request.top = len(ranks)
-    place.run(request, keys=rows.keys, ranks=place.upload(np.array(ranks, np.uint64)), out_keys=found)
+    found = place.empty(rows.shape_of_results(ranks.size), rows.keys.dtype)
+    request = rows.request(RANKS, numpy_order=rows.descending)
+    request.top = ranks.size
+    place.run(request, keys=rows.keys, ranks=ranks, out_keys=found, **rows.extent)
     return place.deliver(rows, found, keys=True)

@@ -1,62 +1,15 @@
 """Medians and quantiles. The library selects the keys on either side of each."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._interpolation import Ratio, interpolate
-from ._orders import at_ranks
-from ._rows import Place, axis_index
-
-METHODS = ("linear", "lower", "higher", "nearest", "midpoint")
-FLOAT64 = np.dtype(np.float64)
-
-
-@dataclass(slots=True)
-class Quantiles:
-    """The arguments q and method."""
-
-    given: Any
-    values: list[Any]
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any] | None  # Takes part in the result's dtype, as in NumPy. One of Python's numbers has none.
-    method: Any
-    picks: bool  # Each result is one of the keys.
-
-
-MEDIAN = Quantiles(0.5, [0.5], (), None, "linear", False)
-
-
-@dataclass(slots=True)
-class Selection:
-    """For each row, the keys at some ranks. The last is the greatest key, and so shows whether the row has a NaN."""
-
-    found: Any
-    columns: list[tuple[int, int]]  # Of the keys below and above each quantile: the same, or neighbours.
-    fractions: list[Ratio]  # How far each quantile lies from the one key to the other.
-    shape: tuple[int, ...]  # Of the whole result.
-
-
-def read_quantiles(q: Any, method: str) -> Quantiles:
-    if method not in METHODS:
-        raise ValueError(f"the method {method!r} is none of {', '.join(METHODS)}")
-    if type(q) is float:
-        quantiles = Quantiles(q, [q], (), None, method, False)
-    else:
-        array = np.asarray(q)
-        if array.dtype.kind not in "biufO":
-            raise TypeError(f"quantiles are real numbers, and not of the dtype {array.dtype}")
-        values = [each.item() if isinstance(each, np.generic) else each for each in array.ravel().tolist()]
-        dtype = array.dtype if array.dtype.kind == "f" and array.itemsize < 8 else FLOAT64
-        weak = array.ndim == 0 and not isinstance(q, np.generic | np.ndarray)
-        quantiles = Quantiles(q, values, array.shape, None if weak else dtype, method, array.dtype.kind in "biu")
-    if not all(each == each and 0 <= each <= 1 for each in quantiles.values):
-        raise ValueError("quantiles must be from 0 to 1")
-    quantiles.picks = quantiles.picks if method == "linear" else method != "midpoint"
-    return quantiles
+from ._interpolation import Selection
+from ._orders import at_ranks, gather, sort
+from ._positions import FLOAT64, Quantiles, locate
+from ._rows import Place, Rows, axis_index
 
 
 def result_dtype(keys: np.dtype[Any], quantiles: Quantiles, out: Any) -> np.dtype[Any]:
@@ -79,22 +32,38 @@ def reduced_axes(axis: int | tuple[int, ...] | None, dimensions: int) -> list[in
     return axes
 
 
-def locate(last: int, q: Any, method: str) -> tuple[int, Ratio]:
-    """The rank at or below a quantile, and the fraction of the way to the next rank."""
-    if method != "linear" and type(q) is float:
-        # These methods jump at whole ranks. Rounded, as in NumPy, 0.1 * 10 is such a rank.
-        q, last = q * last, 1
-    numerator, whole = q.as_integer_ratio()
-    rank, part = divmod(numerator * last, whole)
-    if method == "linear":
-        return rank, (part, whole)
-    if method == "midpoint":
-        return rank, (part > 0, 2)
-    rises = part > 0 if method == "higher" else method == "nearest" and 2 * part + rank % 2 > whole
-    return rank + rises, (0, 1)
+def select(count: int, quantiles: Quantiles) -> Selection:
+    """For rows whose first `count` sorted keys count."""
+    places = [locate(count, q, quantiles.scale, quantiles.method) for q in quantiles.values]
+    pairs = [(rank, rank + (fraction[0] > 0)) for rank, fraction in places]
+    ranks = sorted({count - 1}.union(*pairs))
+    column = dict(zip(ranks, range(len(ranks)), strict=True))
+    columns = [(column[below], column[above]) for below, above in pairs]
+    return Selection(np.array(ranks, np.int64), columns, [fraction for _, fraction in places], quantiles.picks)
 
 
-def select(place: Place, array: Any, axes: list[int], quantiles: Quantiles, keep: bool) -> Selection:
+def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Quantiles, dtype: np.dtype[Any]) -> Any:
+    """Rows that have different numbers of NaNs need different ranks, so they are sorted, and taken by that number."""
+    height, length = rows.keys.shape
+    ordered = place.reshape(sort(place, rows, None, stable=False), (height * length,))
+    # Each part's results follow those of the last.
+    parts = place.empty((len(quantiles.values) * height,), dtype)
+    origins = np.empty((len(quantiles.values), height), np.int64)
+    by_count, begin = np.argsort(counts, kind="stable"), 0
+    for part in np.split(by_count, np.flatnonzero(np.diff(counts[by_count])) + 1):
+        selection = select(int(counts[part[0]]), quantiles)
+        found = gather(place, place.upload(part[:, None] * length + selection.ranks), ordered)
+        end = begin + len(origins) * len(part)
+        place.copy(place.reshape(place.interpolate(found, selection, dtype), (end - begin,)), parts[begin:end])
+        origins[:, part] = np.arange(begin, end).reshape(-1, len(part))
+        begin = end
+    return gather(place, place.upload(origins), parts)
+
+
+def find_quantiles(
+    place: Place, array: Any, axes: list[int], quantiles: Quantiles, keep: bool, out: Any, skip_nans: bool
+) -> tuple[Any, int]:
+    """The result, and how many rows were left with no key."""
     if len(axes) == array.ndim:
         length, turned, sizes = array.size, array, (1,) * array.ndim if keep else ()
     else:
@@ -102,34 +71,27 @@ def select(place: Place, array: Any, axes: list[int], quantiles: Quantiles, keep
         length = math.prod(array.shape[each] for each in axes)
         turned = array.transpose(kept + axes)
         sizes = tuple(1 if each in axes else size for each, size in enumerate(array.shape) if keep or each in kept)
-    rows = place.rows(turned.reshape(array.size // length, length), -1, False)
+    shape = quantiles.shape + sizes
+    # NumPy also puts one result in an array of one.
+    shape = out.shape if out is not None and out.shape == (1,) and not shape else shape
+    if out is not None and out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, and the result {shape}")
+    table = place.reshape(turned, (array.size // length, length))
+    rows = place.rows(table, -1, False)
     rows.dtype = rows.keys.dtype  # Results are in native byte order.
+    dtype = result_dtype(rows.dtype, quantiles, out)
 
-    places = [locate(length - 1, q, quantiles.method) for q in quantiles.values]
-    pairs = [(rank, rank + (fraction[0] > 0)) for rank, fraction in places]
-    ranks = sorted({length - 1}.union(*pairs))
-    column = dict(zip(ranks, range(len(ranks)), strict=True))
-    return Selection(
-        at_ranks(place, rows, ranks),
-        [(column[below], column[above]) for below, above in pairs],
-        [fraction for _, fraction in places],
-        quantiles.shape + sizes,
-    )
-
-
-def quantiles_on_host(selection: Selection, quantiles: Quantiles, out: Any) -> Any:
-    found: NDArray[Any] = selection.found
-    if found.dtype.kind not in "biu":
-        greatest = found[:, -1:]
-        found = np.where(greatest != greatest, greatest, found)
-    if quantiles.picks:
-        results = found.T[[below for below, _ in selection.columns]]
+    counts, empty = None, 0
+    if skip_nans and rows.dtype.kind not in "biu":
+        counts = place.count_numbers(table)
+        # A row of NaNs keeps one, which becomes its result.
+        counts, empty = np.maximum(counts, 1), int(np.count_nonzero(counts == 0))
+    if counts is None or (counts == counts[0]).all():
+        selection = select(length if counts is None else int(counts[0]), quantiles)
+        result = place.interpolate(at_ranks(place, rows, place.upload(selection.ranks)), selection, dtype)
     else:
-        dtype = result_dtype(found.dtype, quantiles, out)
-        results = interpolate(found, selection.columns, selection.fractions, dtype)
-    if out is None:
-        return results.reshape(selection.shape)[()]
-    if out.shape != selection.shape:
-        raise ValueError(f"out has the shape {out.shape}, and the result {selection.shape}")
-    np.copyto(out, results.reshape(selection.shape))
-    return out
+        result = of_uneven_rows(place, rows, counts, quantiles, dtype)
+    result = place.reshape(result, shape)
+    if out is not None:
+        place.copy(result, out)
+    return result, empty

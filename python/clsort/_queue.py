@@ -1,6 +1,8 @@
 """pyopencl arrays. Only a caller who has some imports this."""
 
+import math
 import warnings
+import weakref
 from collections.abc import Sequence
 from ctypes import byref, c_void_p
 from functools import lru_cache
@@ -12,20 +14,30 @@ import pyopencl as cl
 import pyopencl.array
 from numpy.typing import NDArray
 
+from . import _on_queue
 from ._devices import Handle
+from ._interpolation import Selection
 from ._library import Array, Request, check, library
-from ._rows import Rows, axis_index, check_out, key_type_of
+from ._rows import ALWAYS_RUN, Rows, axis_index, check_out, key_type_of
+
+# Each keeps its queue, kernels and scratch, for as long as the caller keeps the queue.
+handles: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
 
 
 @lru_cache(maxsize=4)
+def latest_handle(address: int) -> Handle:
+    """For callers who make a new Python object for one queue each time."""
+    return handles.get(address) or handles.setdefault(address, Handle.create(address))
+
+
 def handle_for(queue: Any) -> Handle:
-    """Each keeps its queue, kernels and scratch, so only the latest few are kept."""
-    return Handle.create(queue.int_ptr)
+    queue.clsort_handle = handle = latest_handle(queue.int_ptr)
+    return handle
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def program_for(context: Any, file: str, options: str) -> Any:
-    source = Path(__file__).with_name(file).read_text()
+    source = (Path(__file__).parent / "kernels" / file).read_text()
     # NVIDIA's compiler has a remark on every kernel.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", cl.CompilerWarning)
@@ -34,73 +46,151 @@ def program_for(context: Any, file: str, options: str) -> Any:
 
 def view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None = None) -> Any:
     """Another shape for the same memory and events."""
+    where = {"data": array.base_data, "offset": array.offset, "strides": strides}
     return pyopencl.array.Array(
-        array.queue, shape, array.dtype, data=array.base_data, offset=array.offset, strides=strides, events=array.events
+        array.queue, shape, array.dtype, allocator=array.allocator, events=array.events, **where
     )
 
 
-def swapped(array: Any, axis: int) -> Any:
-    order = list(range(array.ndim))
-    order[axis], order[-1] = order[-1], order[axis]
-    return view(array, tuple(array.shape[i] for i in order), tuple(array.strides[i] for i in order))
-
-
-def require_c_order(array: Any, what: str) -> None:
-    if array.size > 0 and not array.flags.c_contiguous:
-        raise ValueError(f"{what} on a device must be contiguous along the axis, as the last in C order is")
+def reach(array: Any) -> tuple[int, int]:
+    """Its first byte, and the end of its last."""
+    spans = [(size - 1) * stride for size, stride in zip(array.shape, array.strides, strict=True)]
+    first = array.offset + sum(span for span in spans if span < 0)
+    return first, first + sum(map(abs, spans)) + array.dtype.itemsize
 
 
 def overlap(a: Any, b: Any) -> bool:
-    return bool(a.base_data == b.base_data and a.offset < b.offset + b.nbytes and b.offset < a.offset + a.nbytes)
+    return bool(a.base_data == b.base_data and reach(a)[0] < reach(b)[1] and reach(b)[0] < reach(a)[1])
+
+
+def is_same(a: Any, b: Any) -> bool:
+    return bool((a.base_data, a.offset, a.strides) == (b.base_data, b.offset, b.strides))
 
 
 class Queue:
-    def __init__(self, queue: Any, handle: Handle | None) -> None:
+    def __init__(self, queue: Any, handle: Handle | None, allocator: Any) -> None:
         if queue is None:
             raise ValueError("the array has no queue: give it one with with_queue(), or use a Sorter of a queue")
         self.queue = queue
         self.handle = handle or handle_for(queue)
+        # A pool hands memory out again at once, which only a queue that keeps its order makes safe.
+        unordered = queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+        self.allocator = None if unordered else allocator
 
     def take(self, given: Any) -> Any:
         if not isinstance(given, pyopencl.array.Array):
             raise TypeError(f"a call's arrays are all pyopencl's or none is, and one is a {type(given).__name__}")
         if given.size > 0 and not isinstance(given.base_data, cl.MemoryObjectHolder):
             raise TypeError(f"clsort takes arrays in buffers, and not in a {type(given.base_data).__name__}")
-        if given.offset % given.dtype.itemsize != 0:
-            raise ValueError(f"an array starts at byte {given.offset}, which is within an element")
         return given
+
+    writable = take
 
     def rows(self, array: Any, axis: int | None, descending: bool) -> Rows:
         key_type = key_type_of(array.dtype)
         if not array.dtype.isnative or array.dtype.kind in "Mm":
             raise TypeError(f"clsort cannot sort the dtype {array.dtype} in a device's memory")
-        if axis is None:
-            require_c_order(array, "keys")
-            array = view(array, (array.size,))
-        axis = axis_index(-1 if axis is None else axis, array.ndim)
-        keys = swapped(array, axis)
-        require_c_order(keys, "keys")
-        if keys.dtype.kind == "b" and keys.size > 0:
+        turned = array if axis is None else self.swap(array, axis_index(axis, array.ndim), -1)
+        keys = self.contiguous(turned)
+        if keys.dtype.kind == "b":
             stored, keys = keys, self.empty(keys.shape, bool)
-            self.launch(self.kernel("Summaries.cl", "as_truths"), keys.size, stored, keys)
-        return Rows(keys, key_type, bool(descending), axis, array.dtype)
+            self.launch("as_truths", keys.size, stored, keys)
+        copied, keys = keys is not turned, view(keys, (keys.size,)) if axis is None else keys
+        return Rows(keys, key_type, bool(descending), (axis or 0) % keys.ndim, array.dtype, copied)
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
-        return pyopencl.array.empty(self.queue, shape, dtype)
+        return pyopencl.array.empty(self.queue, shape, dtype, allocator=self.allocator)
+
+    def filled(self, shape: tuple[int, ...], dtype: Any, byte: int) -> Any:
+        array = self.empty(shape, dtype)
+        one = self.upload(np.full(array.dtype.itemsize, byte, np.uint8).view(dtype))
+        self.copy(view(one, shape, (0,) * len(shape)), array)
+        return array
 
     def upload(self, array: NDArray[Any]) -> Any:
         """Unlike a write, this does not wait for the queue."""
-        buffer = cl.Buffer(self.queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+        if array.size == 0:
+            return self.empty(array.shape, array.dtype)
+        buffer = cl.Buffer(self.queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array.ravel().view(np.uint8))
         return pyopencl.array.Array(self.queue, array.shape, array.dtype, data=buffer)
 
-    def address(self, array: Any) -> Array:
-        return Array(array.base_data.int_ptr if array.size > 0 else None, None, array.offset // array.dtype.itemsize)
+    def fetch(self, array: Any) -> NDArray[Any]:
+        # A job that was skipped for its live count has failed, and the library says why.
+        try:
+            return np.asarray(array.get(self.queue))
+        except cl.Error:
+            check(library.clsort_finish(self.handle))
+            raise
+
+    def first(self, array: Any, size: int) -> Any:
+        return self.contiguous(view(array, (size,)), copy=2 * size <= array.size)
+
+    def swap(self, array: Any, a: int, b: int) -> Any:
+        order = list(range(array.ndim))
+        order[a], order[b] = order[b], order[a]
+        return view(array, tuple(array.shape[i] for i in order), tuple(array.strides[i] for i in order))
+
+    def reshape(self, array: Any, shape: tuple[int, ...]) -> Any:
+        return view(self.contiguous(array), shape)
+
+    def contiguous(self, array: Any, *, copy: bool = False, unit: int = 0) -> Any:
+        if array.flags.c_contiguous and array.offset % (unit or array.dtype.itemsize) == 0 and not copy:
+            return array
+        result = self.empty(array.shape, array.dtype)
+        self.copy(array, result)
+        return result
+
+    def convert(self, array: Any, dtype: np.dtype[Any]) -> Any:
+        if array.dtype == dtype:
+            return array
+        if any(each.char not in "?bBhHiIlLqQfd" or not each.isnative for each in (array.dtype, dtype)):
+            raise TypeError(f"clsort cannot convert {array.dtype} to {dtype} in a device's memory")
+        source, result = self.rows(array, None, False).keys, self.empty(array.shape, dtype)
+        self.launch("convert", result.size, source, result, options=_on_queue.conversion(array.dtype, dtype))
+        return result
+
+    def copy(self, source: Any, target: Any) -> None:
+        if source.dtype != target.dtype:
+            raise TypeError(f"out has the dtype {target.dtype}, and the result {source.dtype}")
+        if target.size == 0 or is_same(source, target):
+            return
+        size = source.dtype.itemsize
+        unit = math.gcd(8, size, source.offset, target.offset, *source.strides, *target.strides)
+        axes = [
+            (size // unit, unit, unit),
+            *zip(*(each[::-1] for each in (source.shape, source.strides, target.strides)), strict=True),
+        ]
+        layout = [(length, a // unit, b // unit) for length, a, b in axes if length > 1]
+        table = self.upload(np.array([len(layout), *np.ravel(layout)], np.int64))
+        self.launch("copy", source.nbytes // unit, table, source, target, unit=unit)
+
+    def number(self, indices: Any) -> None:
+        self.launch("number", indices.size, indices, unit=indices.dtype.itemsize)
+
+    def join_rows(self, indices: Any, length: int) -> Any:
+        joined, lengths = (
+            self.empty(indices.shape, np.int64),
+            self.upload(np.array([indices.shape[-1], length], np.int64)),
+        )
+        self.launch("join_rows", joined.size, lengths, self.convert(indices, joined.dtype), joined)
+        return joined
+
+    def count_numbers(self, table: Any) -> NDArray[Any]:
+        return _on_queue.count_numbers(self, self.contiguous(table))
+
+    def interpolate(self, found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
+        return _on_queue.interpolate(self, found, selection, dtype)
+
+    def address(self, array: Any, unit: int = 0) -> Array:
+        """The unit is the size of an element, if that is not the dtype's."""
+        buffer = array.base_data.int_ptr if array.size > 0 else None
+        return Array(buffer, None, array.offset // (unit or array.dtype.itemsize))
 
     def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
-        if request.count == 0:
+        if request.count == 0 and request.operation not in ALWAYS_RUN:
             return
         for field, array in arrays.items():
-            setattr(request, field, self.address(array))
+            setattr(request, field, self.address(array, request.value_size if field.endswith("values") else 0))
         used = [*arrays.values(), *also]
         waits = {event.int_ptr for array in used for event in array.events}
         done = c_void_p()
@@ -115,35 +205,49 @@ class Queue:
             array.events[:] = [*(each for each in array.events if isinstance(each, cl.NannyEvent)), event]
 
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> Any:
-        if out is None:
-            return self.empty(rows.keys.shape, np.intp if dtype is None else dtype)
-        check_out(self.take(out), rows.as_given(rows.keys.shape), dtype)
-        turned = swapped(out, rows.axis)
-        require_c_order(turned, "out")
-        if not out.dtype.isnative:
-            raise TypeError(f"clsort cannot write the dtype {out.dtype} in a device's memory")
-        if dtype is not None and (out.base_data, out.offset) == (rows.keys.base_data, rows.keys.offset):
-            # Two views of one memory may each have their own events.
-            if out.events is not rows.keys.events:
-                out.events.extend(rows.keys.events)
-                rows.keys = turned
+        if out is not None:
+            check_out(self.take(out), rows.as_given(rows.keys.shape), dtype)
+            if not out.dtype.isnative:
+                raise TypeError(f"clsort cannot write the dtype {out.dtype} in a device's memory")
+            turned = self.swap(out, rows.axis, -1)
+            if dtype is not None and is_same(turned, rows.keys):
+                # Two views of one memory may each have their own events.
+                if out.events is not rows.keys.events:
+                    out.events.extend(rows.keys.events)
+                    rows.keys = turned
+                return rows.keys
+            read = [*(each.keys for each in reads), *rows.extent.values()]
+            aligned = turned.flags.c_contiguous and turned.offset % turned.dtype.itemsize == 0
+            if aligned and not any(overlap(out, each) for each in read):
+                return turned
+        if dtype is not None and rows.copied:
             return rows.keys
-        if any(overlap(out, each.keys) for each in reads):
-            raise ValueError("out overlaps the keys")
-        return turned
+        return self.empty(rows.keys.shape, (np.intp if out is None else out.dtype) if dtype is None else dtype)
 
     def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
-        return swapped(result, rows.axis) if out is None else out
+        result = self.swap(result, rows.axis, rows.keys.ndim - 1)
+        if out is None:
+            return result
+        self.copy(result, out)
+        return out
 
-    def kernel(self, file: str, name: str, options: str = "") -> Any:
-        return cl.Kernel(program_for(self.queue.context, file, options), name)
+    def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, options: str = "", file: str = "") -> None:
+        """Gives the kernel the size, and each array as a buffer and an offset.
 
-    def launch(self, kernel: Any, size: int, *arrays: Any) -> None:
-        """Gives the kernel each array as a buffer and an offset in elements."""
-        pairs = [(array.base_data, np.uint64(array.offset // array.dtype.itemsize)) for array in arrays]
+        With a `unit`, offsets count words of that many bytes, which the kernel knows as UNIT.
+        """
+        if size == 0:
+            return
+        options = options or f"-DUNIT={_on_queue.UNSIGNED_TYPES[unit or 8]}"
+        kernel = cl.Kernel(program_for(self.queue.context, file or "Arrays.cl", options), name)
+        arguments: list[Any] = [np.int64(size)]
+        for array in arrays:
+            arguments += [array.base_data, np.uint64(array.offset // (unit or array.dtype.itemsize))]
+        kernel.set_args(*arguments)
         waits = [event for array in arrays for event in array.events]
-        arguments = [each for pair in pairs for each in pair]
-        self.note(kernel(self.queue, (size,), None, *arguments, wait_for=waits), arrays)
+        # A driver can make only poor groups of a size with few factors.
+        items = (-(-size // 256) * 256,)
+        self.note(cl.enqueue_nd_range_kernel(self.queue, kernel, items, None, wait_for=waits), arrays)
 
 
 class Reservation(Queue):
@@ -151,3 +255,6 @@ class Reservation(Queue):
 
     def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
         check(library.clsort_reserve(self.handle, byref(request)))
+
+    def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
+        return None

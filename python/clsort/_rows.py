@@ -3,13 +3,14 @@
 import operator
 from collections.abc import Sequence
 from ctypes import sizeof
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._library import NUMPY_ORDER, Array, Request
+from ._interpolation import Selection
+from ._library import GROUPS, NUMPY_ORDER, REDUCE, SCAN, SEARCH, STARTS, Array, Request
 
 # The numbers of clsort.h, by kind and size.
 KEY_TYPES = {
@@ -18,6 +19,8 @@ KEY_TYPES = {
     **{("b", 1): 11, ("M", 8): 4, ("m", 8): 4},
 }
 BFLOAT16 = 12
+# These write a result even if there are no keys.
+ALWAYS_RUN = (GROUPS, SEARCH, STARTS, REDUCE, SCAN)
 REQUEST_SIZE = sizeof(Request)
 AxisError = getattr(np, "exceptions", np).AxisError
 
@@ -46,6 +49,7 @@ class Rows:
     axis: int  # The caller's axis, which has changed places with the last.
     dtype: np.dtype[Any]  # The caller's.
     copied: bool = False
+    extent: dict[str, Any] = field(default_factory=dict)  # The arrays "offsets" and "live_count", if given.
 
     def request(self, operation: int, flags: int = 0, *, numpy_order: bool = True) -> Request:
         request = Request(REQUEST_SIZE, operation, self.key_type, self.descending, self.keys.size)
@@ -54,7 +58,15 @@ class Rows:
         if numpy_order and self.keys.dtype.kind in "fV":
             flags |= NUMPY_ORDER
         request.flags = flags
+        if (offsets := self.extent.get("offsets")) is not None:
+            request.offset_size, request.segment_count = offsets.dtype.itemsize, offsets.size - 1
+        if "live_count" in self.extent:
+            request.live_count_size = self.extent["live_count"].dtype.itemsize
         return request
+
+    def shape_of_results(self, each: int) -> tuple[int, ...]:
+        """For a job that gives each row or segment this many."""
+        return (self.extent["offsets"].size - 1, each) if "offsets" in self.extent else (*self.keys.shape[:-1], each)
 
     def as_given(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         """A shape of results, with its axes as the caller has them."""
@@ -79,11 +91,46 @@ class Place(Protocol):
     def take(self, given: Any) -> Any:
         """The caller's argument as an array of this place."""
 
+    def writable(self, out: Any) -> Any:
+        """The same for an argument whose own memory is written."""
+
     def rows(self, array: Any, axis: int | None, descending: bool) -> Rows: ...
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any: ...
 
+    def filled(self, shape: tuple[int, ...], dtype: Any, byte: int) -> Any: ...
+
     def upload(self, array: NDArray[Any]) -> Any: ...
+
+    def fetch(self, array: Any) -> NDArray[Any]: ...
+
+    def first(self, array: Any, size: int) -> Any:
+        """The first elements, in memory of their own if they are few."""
+
+    def swap(self, array: Any, a: int, b: int) -> Any:
+        """A view with two axes exchanged."""
+
+    def reshape(self, array: Any, shape: tuple[int, ...]) -> Any: ...
+
+    def contiguous(self, array: Any, *, copy: bool = False, unit: int = 0) -> Any:
+        """In C order, at a whole number of elements or units into its buffer: the array itself, if it will do."""
+
+    def convert(self, array: Any, dtype: np.dtype[Any]) -> Any:
+        """The array itself, if it has the dtype."""
+
+    def copy(self, source: Any, target: Any) -> None: ...
+
+    def number(self, indices: Any) -> None:
+        """Fills an array with 0, 1, .."""
+
+    def join_rows(self, indices: Any, length: int) -> Any:
+        """Indices within rows of this length, counted from the first row. One that is out of range stays so."""
+
+    def count_numbers(self, table: Any) -> NDArray[Any]:
+        """For each row, the keys that are no NaN."""
+
+    def interpolate(self, found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
+        """For each quantile, a result for each row of the keys that were found at the selection's ranks."""
 
     def address(self, array: Any) -> Array: ...
 

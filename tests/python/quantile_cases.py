@@ -24,6 +24,20 @@ KNOWN_QUANTILES = [
     (range(70000), "f4", np.float16(0.5), 34999.5),
 ]
 
+METHODS = [
+    *(
+        "linear",
+        "lower",
+        "higher",
+        "nearest",
+        "midpoint",
+        "inverted_cdf",
+        "averaged_inverted_cdf",
+        "closest_observation",
+    ),
+    *("interpolated_inverted_cdf", "hazen", "weibull", "median_unbiased", "normal_unbiased"),
+]
+
 HARD_FRACTIONS = [0.0, 0.5, 0.25, 0.1, 1 - 2**-53, 1e-40, 5e-324, Fraction(1, 3), Fraction(2**400 + 1, 2**401)]
 
 one_q = st.sampled_from([1.0, *HARD_FRACTIONS]) | st.floats(0, 1) | st.fractions(0, 1) | st.decimals(0, 1, places=3)

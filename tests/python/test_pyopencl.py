@@ -1,5 +1,7 @@
 """Arrays that stay on their device."""
 
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -11,6 +13,7 @@ from quantile_cases import HARD_FRACTIONS, KNOWN_QUANTILES, any_q, methods, neig
 
 cl = pytest.importorskip("pyopencl")
 cl_array = pytest.importorskip("pyopencl.array")
+cl_tools = pytest.importorskip("pyopencl.tools")
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 context = cl.Context(cl.get_platforms()[-1].get_devices()[:1])
 queue = cl.CommandQueue(context)
@@ -54,6 +57,8 @@ def test_quantiles_are_those_of_the_host(array, q, method, keepdims):
     assert_equal(fetched(clsort.median(keys, keepdims=keepdims)), clsort.median(array, keepdims=keepdims))
     ours, on_host = (clsort.quantile(each, q, -1, method=method, keepdims=keepdims) for each in (keys, array))
     assert_equal(fetched(ours), on_host)
+    ours, on_host = (clsort.nanquantile(each, q, 0, method=method, keepdims=keepdims) for each in (keys, array))
+    assert_equal(fetched(ours), on_host)
 
 
 @pytest.mark.parametrize(("keys", "dtype", "q", "right"), KNOWN_QUANTILES)
@@ -75,6 +80,56 @@ def test_any_byte_but_zero_is_true():
     assert fetched(clsort.argsort(keys)).tolist() == [1, 4, 0, 2, 3, 5]
     assert fetched(clsort.median(keys)) == 1
     assert fetched(clsort.sort(keys, out=keys)).tolist() == [False] * 2 + [True] * 4
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(
+    "cut", [lambda a: a, lambda a: a.T, lambda a: a[:, 1], lambda a: a[::-1, :, 1::2], lambda a: a[1:, 2, 1, 0]]
+)
+def test_any_strides_and_any_axis(order, cut):
+    whole = np.random.default_rng(1).integers(0, 50, (5, 3, 4, 2)).astype("f8", order)
+    array, keys = cut(whole), cut(on_device := cl_array.to_device(queue, whole))
+    for axis in [None, *range(array.ndim)]:
+        assert_equal(clsort.gather(clsort.sort(keys, axis), [0]).get(), np.sort(array, axis)[:1])
+        assert_equal(fetched(clsort.median(keys, axis)), np.median(array, axis))
+    for axis in range(array.ndim):
+        moved = clsort.gather(keys, clsort.argsort(keys, axis), axis)
+        assert_equal(clsort.gather(moved, np.arange(len(array))).get(), np.sort(array, axis))
+    clsort.sort(keys, 0, out=keys)
+    array.sort(0)
+    assert_equal(on_device.get(), whole)
+
+
+def test_out_may_overlap_the_keys():
+    memory = cl_array.to_device(queue, np.arange(10, 0, -1))
+    assert clsort.sort(memory[:-1], out=memory[1:]).get().tolist() == list(range(2, 11))
+
+
+def test_results_come_from_the_allocator_of_the_input():
+    pool = cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
+    keys = cl_array.to_device(queue, np.arange(9, 0, -1), allocator=pool)
+    result = clsort.sort(keys)
+    assert (result.allocator, pool.active_blocks, result.get()[0]) == (pool, 2, 1)
+
+
+def test_a_queue_keeps_its_sorter_for_as_long_as_it_lives():
+    queues = [cl.CommandQueue(context) for _ in range(12)]
+    handles = []
+    for each in queues * 2:
+        clsort.sort(cl_array.zeros(each, 3, "i4")).finish()
+        handles.append(weakref.ref(each.clsort_handle))
+    assert all(first() is second() is not None for first, second in zip(handles[:12], handles[12:], strict=True))
+    clsort.release_memory()
+    del queues
+    assert [each() for each in handles[:8]] == [None] * 8
+
+
+def test_finish_tells_of_bad_input_in_device_memory():
+    keys = cl_array.to_device(queue, np.arange(4))
+    clsort.gather(keys, keys + 1)
+    with pytest.raises(ValueError, match="index"):
+        clsort.finish(queue)
+    clsort.finish(queue)
 
 
 def test_fortran_order_along_the_first_axis():
@@ -102,10 +157,6 @@ def test_refusals():
     keys = cl_array.zeros(queue, (4, 4), "i4")
     foreign = cl_array.zeros(cl.CommandQueue(cl.Context(context.devices)), (4, 4), "i4")
     for call, error, words in [
-        (lambda: clsort.sort(keys, 0), ValueError, "contiguous"),
-        (lambda: clsort.median(keys, 0), ValueError, "contiguous"),
-        (lambda: clsort.sort(keys[:, ::2]), ValueError, "contiguous"),
-        (lambda: clsort.sort(keys[:2], out=keys[1:3]), ValueError, "overlaps"),
         (lambda: clsort.sort(keys, out=np.zeros((4, 4), "i4")), TypeError, "ndarray"),
         (lambda: clsort.sort(np.zeros((4, 4), "i4"), out=keys), TypeError, "on a device"),
         (lambda: clsort.sort(keys.with_queue(None)), ValueError, "no queue"),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import clsort
 from keys import NUMBERS, arrays, assert_equal, axes, sorters
-from quantile_cases import HARD_FRACTIONS, KNOWN_QUANTILES, any_q, methods, neighbours_of_any_bits
+from quantile_cases import HARD_FRACTIONS, KNOWN_QUANTILES, METHODS, any_q, methods, neighbours_of_any_bits, one_q
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -115,3 +115,26 @@ def test_bfloat16():
     keys = np.array([1, 1 + 2**-7, -3e38, 3e38], pytest.importorskip("ml_dtypes").bfloat16)
     assert (clsort.median(keys), clsort.median(keys[2:]), clsort.median(keys).dtype) == (1, 0, keys.dtype)
     assert clsort.quantile(keys[:2], 0.5 + 2**-40) == keys[1]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_means_what_it_does_in_numpy(method):
+    q = np.arange(101)
+    for count in (1, 2, 5, 10, 11, 100):
+        keys = np.random.default_rng(count).permutation(count) ** 2.0
+        # Before NumPy 2, this method broke its ties the other way.
+        if method != "closest_observation" or np.lib.NumpyVersion(np.__version__) >= "2.1.0":
+            theirs = np.percentile(keys, q, method=method)
+            np.testing.assert_allclose(clsort.percentile(keys, q, method=method), theirs, atol=1e-9)
+            np.testing.assert_allclose(clsort.quantile(keys, q / 100, method=method), theirs, atol=1e-9)
+
+
+@given(arrays(["f4", "f8", "i2", "m8[D]"]), one_q, st.sampled_from(METHODS), st.data())
+def test_nans_are_left_out(array, q, method, data):
+    assume(array.size > 0)
+    axis = data.draw(st.integers(0, array.ndim - 1))
+    rows = np.moveaxis(array, axis, -1).reshape(-1, array.shape[axis])
+    numbers = [row[row == row] if (row == row).any() else row for row in rows]
+    ours = clsort.nanquantile(array, q, axis, method=method)
+    np.testing.assert_array_equal(np.ravel(ours), [clsort.quantile(row, q, method=method) for row in numbers])
+    np.testing.assert_array_equal(np.ravel(clsort.nanmedian(array, axis)), [clsort.median(row) for row in numbers])

@@ -142,8 +142,11 @@ ulong between(Number below, Number above, global const uint* weights) {
 #endif
 
 // `shape` holds the rows and columns of `found`, and then two columns for each quantile.
-kernel void interpolate(global const KEY* found, ulong found_at, global const ulong* shape, ulong shape_at,
+kernel void interpolate(ulong size, global const KEY* found, ulong found_at, global const ulong* shape, ulong shape_at,
                         global const uint* weights, ulong weights_at, global RESULT* results, ulong results_at) {
+    if (get_global_id(0) >= size) {
+        return;
+    }
     shape += shape_at;
     const ulong which = get_global_id(0) / shape[0];
     global const KEY* row = found + found_at + get_global_id(0) % shape[0] * shape[1];

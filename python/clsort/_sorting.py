@@ -1,0 +1,296 @@
+"""The public functions that sort or select."""
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _orders
+from ._arguments import (
+    DeviceArray,
+    Directions,
+    OnDevice,
+    Placing,
+    columns_of,
+    indices_in,
+    is_on_device,
+    like,
+    several,
+    within,
+)
+from ._rows import axis_index
+
+
+def is_stable(kind: str | None, order: None, stable: bool | None) -> bool:
+    if order is not None:
+        raise ValueError("an order is for arrays with fields, which clsort does not sort: use lexsort")
+    # NumPy reads only the first letter.
+    letter = "q" if kind is None else kind[:1].lower() if isinstance(kind, str) else ""
+    if letter not in ("q", "h", "m", "s"):
+        raise ValueError(f"the kind {kind!r} is none of NumPy's")
+    return bool(stable) or letter in "ms"
+
+
+def check_partition(shape: tuple[int, ...], kth: Any, axis: int | None, kind: str) -> None:
+    if kind != "introselect":
+        raise (ValueError if isinstance(kind, str) else TypeError)(f"the kind {kind!r} is not NumPy's 'introselect'")
+    places = np.asarray(kth)
+    if places.dtype.kind not in "iu":
+        raise (ValueError if places.dtype.kind == "b" else TypeError)(f"kth has the dtype {places.dtype}, not integers")
+    if places.ndim > 1:
+        raise ValueError(f"kth has {places.ndim} dimensions, and may have one")
+    size = int(np.prod(shape))
+    length = size if axis is None else shape[axis_index(axis, len(shape))]
+    for place in places.ravel().tolist() if size > 0 else ():
+        if not -length <= place < length:
+            raise ValueError(f"kth is {place}, and the axis has {length} keys")
+
+
+class Sorting(Placing):
+    """`offsets` part one row into segments, each sorted on its own. Only the first `live_count` keys take part."""
+
+    @overload
+    def sort(
+        self,
+        a: OnDevice,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> OnDevice: ...
+    @overload
+    def sort(
+        self,
+        a: ArrayLike,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> NDArray[Any]: ...
+    def sort(
+        self,
+        a: Any,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> Any:
+        """As `numpy.sort`. With `out=a` it sorts in place."""
+        place = self._place_of(a, out, offsets, live_count)
+        rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
+        result = _orders.sort(place, rows, out, is_stable(kind, order, stable))
+        return like(a, result) if out is None else out
+
+    @overload
+    def argsort(
+        self,
+        a: OnDevice,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> OnDevice: ...
+    @overload
+    def argsort(
+        self,
+        a: ArrayLike,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> NDArray[np.intp]: ...
+    def argsort(
+        self,
+        a: Any,
+        axis: int | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> Any:
+        """As `numpy.argsort`, and always stable. `out` may have integers of 32 bits."""
+        is_stable(kind, order, stable)
+        place = self._place_of(a, out, offsets, live_count)
+        array = place.take(a)
+        rows = place.rows(array if array.ndim else array.reshape(1), axis, descending)
+        return _orders.argsort(place, [within(place, rows, offsets, live_count)], out)
+
+    def lexsort(
+        self,
+        keys: Any,
+        axis: int = -1,
+        *,
+        descending: Directions = False,
+        out: Any = None,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> Any:
+        """As `numpy.lexsort`: the last array of keys comes first. Each may have its own direction."""
+        if len(keys) == 0:
+            raise TypeError("lexsort needs at least one array of keys")
+        place = self._place_of(keys[0], out, offsets, live_count)
+        single = np.ndim(keys[0]) == 0 and axis in (0, -1)
+        columns = columns_of(place, keys, None if single else axis, descending)[::-1]
+        within(place, columns[0], offsets, live_count)
+        order = _orders.argsort(place, columns, out)
+        return order[0] if single else order
+
+    def sort_pairs(
+        self,
+        keys: Any,
+        values: Any,
+        axis: int = -1,
+        *,
+        descending: Directions = False,
+        in_place: bool = False,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> tuple[Any, Any]:
+        """The sorted keys, and the values in their order. It is stable.
+
+        `keys` may be a tuple of up to 8 arrays, of which the first comes first. The values have any plain dtype, and
+        may have further axes. With None for values, only the keys are sorted.
+        """
+        given = several(keys)
+        place = self._place_of(*given, values, offsets, live_count)
+        columns = columns_of(place, given, axis, descending)
+        within(place, columns[0], offsets, live_count)
+        *results, moved = _orders.sort_pairs(place, columns, values, given if in_place else None)
+        if in_place:
+            return keys, values
+        results = [like(each, result) for each, result in zip(given, results, strict=True)]
+        return tuple(results) if isinstance(keys, tuple) else results[0], like(values, moved)
+
+    def partition(self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Any:
+        """As `numpy.partition`. The result is wholly sorted."""
+        check_partition(np.shape(a), kth, axis, kind)
+        return self.sort(a, axis, order=order)
+
+    def argpartition(
+        self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    ) -> Any:
+        """As `numpy.argpartition`. The result is the whole stable order."""
+        check_partition(np.shape(a) or (1,), kth, axis, kind)
+        return self.argsort(a, axis, order=order)
+
+    @overload
+    def top_k(
+        self,
+        a: OnDevice,
+        k: int,
+        axis: int | None = -1,
+        *,
+        descending: bool = True,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> tuple[OnDevice, OnDevice]: ...
+    @overload
+    def top_k(
+        self,
+        a: ArrayLike,
+        k: int,
+        axis: int | None = -1,
+        *,
+        descending: bool = True,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> tuple[NDArray[Any], NDArray[np.intp]]: ...
+    def top_k(
+        self,
+        a: Any,
+        k: int,
+        axis: int | None = -1,
+        *,
+        descending: bool = True,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> tuple[Any, Any]:
+        """The first k of the stable sort, and their indices: by default the greatest. NaNs come last.
+
+        Each segment has a row of results. Where one has fewer than k keys, the remaining indices are -1.
+        """
+        place = self._place_of(a, offsets, live_count)
+        rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
+        keys, indices = _orders.top_k(place, rows, k)
+        return like(a, keys), indices
+
+    def at_ranks(
+        self,
+        a: Any,
+        ranks: Any,
+        axis: int | None = -1,
+        *,
+        descending: bool = False,
+        offsets: Any = None,
+        live_count: Any = None,
+    ) -> Any:
+        """The keys that would sort to these places, from 0, without a sort. Each segment has a row of results."""
+        place = self._place_of(a, ranks, offsets, live_count)
+        rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
+        wanted = place.convert(indices_in(place, ranks, "ranks"), np.dtype(np.int64))
+        if wanted.ndim != 1:
+            raise ValueError(f"the ranks have {wanted.ndim} dimensions, and must have one")
+        for rank in () if is_on_device(ranks) else np.asarray(ranks).tolist():
+            if not 0 <= rank < rows.keys.shape[-1]:
+                raise ValueError(f"the rank {rank} is out of range among {rows.keys.shape[-1]} keys")
+        return like(a, _orders.at_ranks(place, rows, wanted))
+
+    def reserve(
+        self,
+        a: DeviceArray,
+        job: str = "sort",
+        axis: int | None = -1,
+        *,
+        k: int = 1,
+        stable: bool | None = None,
+        descending: bool | None = None,
+        out: Any = None,
+    ) -> None:
+        """Compiles and allocates what `sort`, `argsort` or `top_k` will need for these arguments, and for fewer keys.
+
+        It writes none of the arrays.
+        """
+        if not is_on_device(a):
+            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
+        if job not in ("sort", "argsort", "top_k"):
+            raise ValueError(f"the job {job!r} is none of 'sort', 'argsort' and 'top_k'")
+        from ._queue import Reservation
+
+        queue: Any = self._place_of(a, out)
+        place = Reservation(queue.queue, queue.handle, queue.allocator)
+        rows = place.rows(place.take(a), axis, job == "top_k" if descending is None else descending)
+        if job == "sort":
+            _orders.sort(place, rows, out, bool(stable))
+        elif job == "argsort":
+            _orders.argsort(place, [rows], out)
+        else:
+            _orders.top_k(place, rows, k)

@@ -1,0 +1,141 @@
+"""The public functions that summarise keys, with NumPy's names and arguments."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import DeviceArray, Placing, like
+from ._positions import MEDIAN, Quantiles, read_quantiles
+from ._quantiles import find_quantiles, reduced_axes
+from ._rows import axis_index, key_type_of
+from ._unique import unique
+
+Axes = int | tuple[int, ...] | None
+AnyArray = ArrayLike | DeviceArray
+
+
+class Summaries(Placing):
+    """The input is never overwritten, whatever `overwrite_input` allows."""
+
+    def unique(
+        self,
+        ar: AnyArray,
+        return_index: bool = False,
+        return_inverse: bool = False,
+        return_counts: bool = False,
+        axis: int | None = None,
+        *,
+        equal_nan: bool = True,
+        sorted: bool = True,
+    ) -> Any:
+        """As `numpy.unique`. The keys are always sorted."""
+        place: Any = self._place_of(ar)
+        array = place.take(ar)
+        key_type_of(array.dtype)
+        wanted = (return_index, return_inverse, return_counts)
+        if place is self._host:
+            results = unique(place, array, None if axis is None else axis_index(axis, array.ndim), wanted, equal_nan)
+        elif axis is not None or not equal_nan:
+            raise ValueError("in a device's memory, unique takes neither an axis nor equal_nan=False")
+        else:
+            from . import _on_queue
+
+            results = _on_queue.unique(place, array, wanted)
+        results[0] = like(ar, results[0])
+        return tuple(results) if any(wanted) else results[0]
+
+    def median(
+        self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
+    ) -> Any:
+        """As `numpy.median`."""
+        return self._quantiles(a, MEDIAN, axis, out, keepdims, "")
+
+    def nanmedian(
+        self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
+    ) -> Any:
+        """As `numpy.nanmedian`."""
+        return self._quantiles(a, MEDIAN, axis, out, keepdims, "nan")
+
+    def quantile(
+        self,
+        a: AnyArray,
+        q: ArrayLike,
+        axis: Axes = None,
+        out: Any = None,
+        overwrite_input: bool = False,
+        method: str = "linear",
+        keepdims: bool = False,
+        *,
+        weights: None = None,
+    ) -> Any:
+        """As `numpy.quantile`, without weights."""
+        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, "")
+
+    def nanquantile(
+        self,
+        a: AnyArray,
+        q: ArrayLike,
+        axis: Axes = None,
+        out: Any = None,
+        overwrite_input: bool = False,
+        method: str = "linear",
+        keepdims: bool = False,
+        *,
+        weights: None = None,
+    ) -> Any:
+        """As `numpy.nanquantile`, without weights."""
+        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, "nan")
+
+    def percentile(
+        self,
+        a: AnyArray,
+        q: ArrayLike,
+        axis: Axes = None,
+        out: Any = None,
+        overwrite_input: bool = False,
+        method: str = "linear",
+        keepdims: bool = False,
+        *,
+        weights: None = None,
+    ) -> Any:
+        """As `numpy.percentile`, without weights."""
+        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, "")
+
+    def nanpercentile(
+        self,
+        a: AnyArray,
+        q: ArrayLike,
+        axis: Axes = None,
+        out: Any = None,
+        overwrite_input: bool = False,
+        method: str = "linear",
+        keepdims: bool = False,
+        *,
+        weights: None = None,
+    ) -> Any:
+        """As `numpy.nanpercentile`, without weights."""
+        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, "nan")
+
+    def _quantiles(self, a: Any, wanted: Quantiles, axis: Axes, out: Any, keepdims: bool, prefix: str) -> Any:
+        """The prefix is that of NumPy's function: "nan" leaves NaNs out."""
+        place = self._place_of(a, out)
+        array = place.take(a)
+        key_type_of(array.dtype)
+        axes = reduced_axes(axis, array.ndim)
+        if array.size == 0 or not wanted.values:
+            if place is not self._host:
+                raise ValueError("there are no keys, or no quantiles to find")
+            if wanted is MEDIAN:
+                return getattr(np, f"{prefix}median")(array, axis, out, keepdims=keepdims)
+            function = getattr(np, prefix + ("quantile" if wanted.scale == 1 else "percentile"))
+            return function(array, wanted.given, axis, out, method=wanted.method, keepdims=keepdims)
+        target = None if out is None else place.writable(out)
+        result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, prefix == "nan")
+        for _ in range(without_numbers):
+            warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=3)
+        if wanted is MEDIAN and out is None and isinstance(a, np.ndarray) and type(a).mean is not np.ndarray.mean:
+            # NumPy's median ends in a mean, which a subclass may define for itself.
+            return like(a, result[..., None]).mean(axis=-1)
+        return like(a, result[()] if place is self._host else result) if out is None else out
