@@ -6,7 +6,7 @@ set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(TARGETS clsort EXPORT clsort)
 install(DIRECTORY src/include/clsort TYPE INCLUDE)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 # The manual links to these.
 install(FILES kernels/BitonicSort.cl kernels/OddEvenSort.cl kernels/RadixSort.cl DESTINATION "${CMAKE_INSTALL_DOCDIR}/kernels")
 install(DIRECTORY src/sample DESTINATION "${CMAKE_INSTALL_DOCDIR}/src")

@@ -22,5 +22,6 @@ ln -sf "$(g++ -print-file-name=include/omp.h)" build/openmp
         list build/apart src
     fi
 } | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet --extra-arg="-idirafter$PWD/build/openmp"
+"${1:-clang-tidy}" --quiet examples/*.cpp -- -std=c++20 -Isrc/include
 "${1:-clang-tidy}" --quiet src/support/os/windows/*.cpp -- -std=c++20 -Isrc/support -DNOMINMAX -DWIN32_LEAN_AND_MEAN \
     --target=x86_64-w64-mingw32 --sysroot=/usr

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Uses clsort from outside the checkout, in each way that docs/library.md offers. The consumers are that page's
-# examples, which must print what their "Prints:" comments say, and its CMake snippets.
+# examples and those of examples/, which must print what their "Prints:" comments say, and its CMake snippets.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -75,7 +75,7 @@ echo "install: cmake --install, then moved"
 quietly cmake --install "$build" --prefix "$work/first"
 mv first installed
 use_tree "$work/installed"
-consume_with_pkg_config "$work/installed" examples/[2-9].cpp
+consume_with_pkg_config "$work/installed" examples/[2-9].cpp installed/share/doc/clsort/examples/*.cpp
 echo "install: the links of the manual"
 while IFS=: read -r page link; do
     test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
