@@ -3,17 +3,17 @@
 #include "block/Share.h"
 #include "core/Bounds.h"
 
-// One work-group.
-ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span)) {
+// One work-group finds the span. If the offsets are many, an earlier launch with a null span has `checked` them.
+ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span), uint checked) {
     OPEN_KERNEL()
     local uint bad;
     const Bounds bounds = BOUNDS;
     if (ITEM_ID == 0) {
-        bad = 0;
+        bad = checked && error_flag[SKIPPED_JOB] == extent.job_number;
     }
     SYNC();
     bool mine = false;
-    FOR_MY_SHARE(segment, bounds.offsets ? bounds.segments : 0) {
+    FOR_MY_SHARE(segment, bounds.offsets && !checked ? bounds.segments : 0) {
         mine |= is_bad(bounds, segment_begin(bounds, segment), segment_begin(bounds, segment + 1));
     }
     if (mine) {
@@ -21,7 +21,7 @@ ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span)) {
         report_skip(bounds, BAD_OFFSETS);
     }
     SYNC();
-    if (ITEM_ID == 0) {
+    if (ITEM_ID == 0 && REGION(span)) {
         const Span span = {bad ? 0 : segment_begin(bounds, 0), bad ? 0 : segment_begin(bounds, bounds.segments)};
         *(global Span*)REGION(span) = span;
     }

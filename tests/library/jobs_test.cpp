@@ -74,6 +74,11 @@ TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {0, 3000, 2000, 5000});
         expect_unchanged(request, input, "offsets in device memory fall");
+        // So many are checked by a launch of their own.
+        Bits many(40000, 5000);
+        many[0] = many[39000] = 0;
+        set_offsets(request, input, many);
+        expect_unchanged(request, input, "offsets in device memory fall");
     }
 }
 

@@ -43,8 +43,13 @@ Scratch::Region SpanFinder::take(Scratch& scratch, const Request& request) {
 }
 
 SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const DeviceArray& region, const Arena& arena) {
+    const BoundsArgument bounds = bounds_argument(request_, data, arena);
+    const bool many = request_.has_offsets() && request_.segment_count() > 1 << 14;
+    if (many) {
+        chain.launch(find_span_, sharing_.over(request_.segment_count()), bounds, DeviceArray{}, cl_uint{0});
+    }
     if (span_is_on_device(request_)) {
-        chain.launch(find_span_, {1, sharing_.group}, bounds_argument(request_, data, arena), region);
+        chain.launch(find_span_, {1, sharing_.group}, bounds, region, cl_uint{many ? 1U : 0U});
     }
     return {region, request_.count};
 }

@@ -33,7 +33,9 @@ struct BoundsPlan {
         const Request& request = problem.request;
         const std::uint64_t worth_reading = request.results * tuning.keys_for_each;
         const bool may_index = !sharing.alone && request.job == CLSORT_SEARCH && request.results >= tuning.index_from;
-        reads_keys = request.count <= worth_reading && (may_index || (!sharing.alone && request.job == CLSORT_STARTS));
+        // One group may have to write all the starts, and must not run so long that a display's watchdog ends it.
+        const bool may_walk = !sharing.alone && request.job == CLSORT_STARTS && request.results <= (1 << 26) + 1;
+        reads_keys = request.count <= worth_reading && (may_index || may_walk);
         // The room serves fewer keys too. Each of up to 16 levels is rounded up to eight keys.
         const std::uint64_t indexed = may_index ? std::min(request.count, worth_reading) / 7 + 128 : 0;
         index = scratch.take(indexed * request.type.bytes, Need::Kind::table);
