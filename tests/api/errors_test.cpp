@@ -158,7 +158,7 @@ TEST_F(Errors, TheCInterfaceChecksEachField) {
     EXPECT_EQ(cause([](auto& request) { request.size = 0; }), "the request's size is 0");
     EXPECT_EQ(cause([](auto& request) { request.key_type = 0; }),
               "the key_type 0 is none of CLSORT_I32 to CLSORT_BF16");
-    EXPECT_EQ(cause([](auto& request) { request.operation = 9; }), "the operation 9 is none that clsort.h names");
+    EXPECT_EQ(cause([](auto& request) { request.operation = 99; }), "the operation 99 is none that clsort.h names");
     EXPECT_EQ(cause([](auto& request) { request.operation = CLSORT_ARGSORT; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.values = request.keys; }), "the value_size is 0");
     EXPECT_EQ(cause([](auto& request) { request.segment_count = 2; }), "the offset_size is 0");

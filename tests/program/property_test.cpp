@@ -14,10 +14,12 @@ namespace {
 
 using Selftest = Program;
 
-/// Of 1000 seeds, runs those that are wanted. A CPU driver takes seconds to build each kind of sort.
+constexpr std::uint64_t seeds = 1400;
+
+/// Of these seeds, runs those that are wanted. A CPU driver takes seconds to build each kind of sort.
 void sort_at_random(Rig& rig, const std::function<bool(const Probe&)>& wanted) {
     const std::uint64_t first = parse_unsigned(os::environment("CLSORT_TEST_SEED")).value_or(1);
-    Section path = random_section(first, 1000);
+    Section path = random_section(first, seeds);
     std::erase_if(path.probes, [&](const Probe& probe) { return !wanted(probe); });
     const Verdict verdict = walk(path, rig.sorter());
     EXPECT_EQ(verdict.failures, 0) << verdict.first_failure << "\nTo replay: clsort selftest --random 1 --seed "
@@ -38,7 +40,8 @@ bool is_of_another_kind(const Probe& probe, bool on_cpu) {
     const bool whole = request.is_keys_alone() && !request.is_segmented() && request.is_plain();
     return !is_of_ints(probe) &&
            (!on_cpu || whole || (probe.method.algorithm == Algorithm::radix && request.is_plain()) ||
-            (request.type == f64 && request.value_bytes == 8) || (request.more_count() > 0 && request.type.bytes == 4));
+            (request.type == i64 && request.job == CLSORT_SCAN) || (request.type == f64 && request.value_bytes == 8) ||
+            (request.more_count() > 0 && request.type.bytes == 4));
 }
 
 TEST(Property, RandomSortsOfIntsEqualTheStableSort) {
@@ -54,7 +57,7 @@ TEST(Property, RandomSortsOfManyKindsEqualTheStableSort) {
 
 TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
     std::set<std::string> seen;
-    for (const Probe& probe : random_section(1, 1000).probes) {
+    for (const Probe& probe : random_section(1, seeds).probes) {
         if (!is_of_ints(probe) && !is_of_another_kind(probe, true)) {
             continue;
         }
