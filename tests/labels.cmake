@@ -16,7 +16,7 @@ endif()
 
 # On a CPU these take most of the time, chiefly to build the GPU's kernels in many shapes.
 label_tests(slow
-  "^(Radix|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
+  "^(Radix|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." "/Waves\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
   RandomText RandomSortsOfManyKinds RandomTables "(Exercises|Answers)\\.(Each|NoFault)" AWrongKernel BrokenKernel
   MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
 
@@ -30,4 +30,4 @@ label_tests(repetitive
   "Trust\\.(Every|TheTrial|TheOther|ThePro|TheSelf|Corr)" "^(Tuned|Radix|Meetings)\\." DefaultTuning "/(radix|gpu)$"
   "(Half|Zeros|Every).*/host_" "Contract.Every(Distri|Key)" "Zeros.*fused" "Pieces\\.(Every|MoreThan|TopK)" RandomText
   RandomTables ManyKinds BrokenKernel AWrongKernel Cache "^Answers" "Top\\.EveryDistri"
-  EveryClassAtOnce LargeSizes AWritePast)
+  EveryClassAtOnce LargeSizes AWritePast "/Waves\\.")

@@ -4,7 +4,8 @@
 // Every work-item must call these, and a barrier must separate a call from other uses of its
 // `spare` memory, which is SPARE_WORDS long.
 //
-// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits), ALONE (see Share.h).
+// Build options: GROUP (below 32, or a multiple of 32), ON_CPU, WIDE (counts need 64 bits), ALONE (see Share.h), and
+// in kernels that rank by waves, WAVE_WIDTH (that of the built kernel, or 32 if it is more).
 #include "block/Vendor.h"
 
 #if GROUP < 1 || GROUP > 1024 || (GROUP > 32 && GROUP % 32 != 0)
@@ -40,8 +41,14 @@
 
 #define SPARE_WORDS (4 * GROUP + 4)
 
-// A wave is 32 neighbouring work-items. Portable code uses that to shape accesses, never to synchronise.
-#define LANES (GROUP < 32 ? GROUP : 32)
+// A wave is neighbouring work-items that the device runs in step. Portable code uses that to shape accesses, never to
+// synchronise. A wider wave counts as several.
+#ifndef WAVE_WIDTH
+#define WAVE_WIDTH 32
+#elif !IS_POWER_OF_TWO(WAVE_WIDTH) || WAVE_WIDTH > 32 || (USE_PTX && WAVE_WIDTH < 32)
+#error "WAVE_WIDTH must be a power of two up to 32, and 32 with PTX"
+#endif
+#define LANES (GROUP < WAVE_WIDTH ? GROUP : WAVE_WIDTH)
 #define WAVES (GROUP / LANES)
 #define LANE (ITEM_ID % LANES)
 #define WAVE (ITEM_ID / LANES)
@@ -63,15 +70,16 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 // Runs the statements for each i below `held`. On a GPU this is unrolled, so that arrays stay in
 // registers, and a full work-item skips the tests. On a CPU that would only slow the compiler.
 // OpenCL C has no variadic macros, so the statements may have commas only inside parentheses.
+#define FOR_HELD(i, held, most, statements) FOR_SOME_OR_ALL(i, held, most, (held) == (most), statements)
 #if ON_CPU
 // Vectorised by PoCL 6, these loops can lose values.
-#define FOR_HELD(i, held, most, statements)                                             \
+#define FOR_SOME_OR_ALL(i, held, most, all, statements)                                 \
     ROLLED _Pragma("clang loop vectorize(disable)") for (uint i = 0; i < (held); ++i) { \
         statements;                                                                     \
     }
 #else
-#define FOR_HELD(i, held, most, statements)                                   \
-    if ((held) == (most)) {                                                   \
+#define FOR_SOME_OR_ALL(i, held, most, all, statements)                       \
+    if (all) {                                                                \
         UNROLL for (uint i = 0; i < (most); ++i) {                            \
             statements;                                                       \
         }                                                                     \

@@ -57,6 +57,7 @@ INLINE void clear_bins(uint size, local TileSpace* space) {
 // fill the registers. Returns the size of the largest bin if that is crowded, or else 0.
 INLINE uint count_bins(const Item* item, uint held, uint size, TileLine line, local TileSpace* space) {
     ON_GPU_RETURN_VALUE_IF(size == 0, 0)
+    FRESH_IDS(space->zero)
     FOR_HELD(i, held, RUN, atomic_inc((local uint*)space->counters + bin_in_tile(line, item[i])))
     SYNC();
     local uint4* mine = space->counters + ITEM_ID * COUNTER_VECTORS;
@@ -116,6 +117,7 @@ INLINE bool mend(local Item* left, local Item* right) {
 // Returns whether the tile ended in order. It is padded to whole runs.
 INLINE bool settle(uint size, local TileSpace* space) {
     ON_GPU_RETURN_VALUE_IF(size == 0, true)
+    FRESH_IDS(space->zero)
     const uint first = ITEM_ID * RUN;
     local Item* mine = space->shared.tile + SLOT(first);
     local Item* next = space->shared.tile + SLOT(first + RUN);

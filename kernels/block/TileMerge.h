@@ -11,7 +11,8 @@
 #define SLOT(position) ((position) + (position) / (sizeof(Item) == 4 ? 32U : 16U))
 
 // SLOT(position + offset), in a form that folds to a constant distance when `offset` is whole rows of a wave.
-#define SLOT_AFTER(position, offset) (LANES == 32 ? SLOT(position) + SLOT(offset) : SLOT((position) + (offset)))
+#define SLOT_AFTER(position, offset) \
+    (GROUP >= 32 && LANES >= 8 ? SLOT(position) + SLOT(offset) : SLOT((position) + (offset)))
 
 #if ITEM_IS_LONG
 #define ORDER_ITEMS(a, b) order_longs(item + (a), item + (b));

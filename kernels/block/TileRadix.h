@@ -55,16 +55,18 @@ INLINE uint digit_of(TileDigit digit, Item item) {
 
 #define DIGIT_OF(i) digit_of(digit, item[i] - base)
 
-// Gives each item its place among its wave's items of the same digit, two places to a word.
-INLINE void count_digits(const Item* item, uint held, TileDigit digit, Item base, local uint* row, bool together,
-                         uint* ranks) {
+// Gives each item its place among its team's items of the same digit, two places to a word.
+INLINE void count_digits(const Item* item, uint held, bool full, TileDigit digit, Item base, local uint* row,
+                         bool together, uint* ranks) {
     const uint side = MY_HALF;
-    FOR_HELD(i, held, RUN, const uint old = count_entry(row, DIGIT_OF(i), 1U << side, together);
-             ranks[i / 2] = i % 2 == 0 ? old >> side : WITH_LOW_HALF(old << (16 - side), LOW_HALF(ranks[i / 2])))
+    FOR_HELD_IN_TURN(
+        i, held, RUN, full, const uint old = count_entry(row, DIGIT_OF(i), 1U << side, together);
+        ranks[i / 2] = i % 2 == 0 ? old >> side : WITH_LOW_HALF(old << (16 - side), LOW_HALF(ranks[i / 2])))
 }
 
 // Writes the items to the tile in the order of their digits. The counters are clear.
 INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* space) {
+    FRESH_IDS(space->zero)
     TileDigit digit = space->digit;
     Item base = TILE_BASE(space);
     local Counters* counters = (local Counters*)space->counters;
@@ -72,9 +74,9 @@ INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* 
     const uint side = MY_HALF;
     uint ranks[RUN / 2] = {0};
     if (wave_counts_together(held, RUN, size, DIGIT_OF(0))) {
-        count_digits(item, RUN, digit, base, row, true, ranks);
+        count_digits(item, RUN, true, digit, base, row, true, ranks);
     } else {
-        count_digits(item, held, digit, base, row, false, ranks);
+        count_digits(item, held, WAVE_IS_FULL(held, RUN, size), digit, base, row, false, ranks);
     }
     UNROLL for (uint i = 0; i < RUN / 2; ++i) {
         KEEP_WORD(ranks[i]);
@@ -111,6 +113,7 @@ INLINE bool radix_sort_tile(Item* item, uint held, uint rows, uint size, uint en
     const bool whole = popcount(bits) <= MOST_BITS;
     bits = whole ? bits : highest_bits(bits, enough);
     ROLLED while (true) {
+        FRESH_IDS(space->zero)
         const TileDigit digit = take_digit(&bits);
         FOR_MY_PAIRS(pair, digit) {
             clear_bucket((local Counters*)space->counters, PAIRS, pair);

@@ -8,13 +8,14 @@ INLINE void open_tile(uint size, local TileSpace* space) {
     clear_bins(size, space);
     if (ITEM_ID == 0) {
         space->varying[0] = space->varying[1] = 0;
-        space->crowd = space->strays = space->disordered = space->recheck = 0;
+        space->crowd = space->strays = space->disordered = space->recheck = space->zero = 0;
     }
 }
 
 // Whether items that lie a few runs apart are out of order.
 INLINE bool has_strays(uint size, local TileSpace* space) {
     ON_GPU_RETURN_VALUE_IF(size == 0, false)
+    FRESH_IDS(space->zero)
     SYNC();
     const uint here = ITEM_ID * RUN;
     if (here + RUN < size && item_less(space->shared.tile[SLOT(here + RUN)], space->shared.tile[SLOT(here)])) {
@@ -26,6 +27,7 @@ INLINE bool has_strays(uint size, local TileSpace* space) {
 
 INLINE bool is_in_order(uint size, local TileSpace* space) {
     ON_GPU_RETURN_VALUE_IF(size == 0, true)
+    FRESH_IDS(space->zero)
     local const Item* tile = space->shared.tile;
     const uint first = ITEM_ID * RUN;
     bool disordered = false;
@@ -44,7 +46,9 @@ INLINE bool is_in_order(uint size, local TileSpace* space) {
 
 // Each work-item brings `held` items of [low, high], `size` in all, and a wave `rows` rows of them at most. They end in
 // order in space->shared.tile, at SLOT(0), SLOT(1), ..
-INLINE void sort_tile(Item* item, uint held, uint rows, uint size, Item low, Item high, local TileSpace* space) {
+INLINE void sort_tile(Item* item, uint held, uint rows, uint size, Item low, Item high, global uint* tally,
+                      local TileSpace* space) {
+    FRESH_IDS(space->zero)
     // Equal keys may share a bin if they are all that an item holds. With positions, one pass is quicker.
     const bool narrow = TIE_BITS > 0 && (high - low) >> TIE_BITS < DIGITS;
     const TileLine line = fit_tile_line(low, high, size);
@@ -73,5 +77,6 @@ INLINE void sort_tile(Item* item, uint held, uint rows, uint size, Item low, Ite
     SYNC();
     const bool checked = is_in_order(complete && by_passes ? size : 0, space);
     const bool settled = settle(complete ? 0 : size, space);
+    tally_tile(size > 0 ? tally : 0, !(checked && settled));
     merge_sort_tile(space->shared.tile, checked && settled ? 0 : size);
 }

@@ -38,5 +38,6 @@ typedef struct {
     uint crowd;       // the most items in one bin
     uint strays;      // whether an item was seen far from its place
     uint disordered;
+    uint zero;     // for FRESH_IDS
     uint recheck;  // for the sort's caller
 } TileSpace;

@@ -1,7 +1,8 @@
 // All of the GPU kernels' vendor code: NVIDIA's PTX, and beside it the plain OpenCL C that stands in
 // everywhere else. None of it changes a result.
 //
-// Build options: USE_PTX, CAPPED (the build limits registers), GROUP, LOOPS.
+// Build options: USE_PTX, CAPPED (the build limits registers), GROUP, LOOPS, REQUIRE_WIDTH (Intel's compiler must
+// build waves of WAVE_WIDTH).
 #include "core/Keys.h"
 
 #if !defined(USE_PTX) || !defined(CAPPED) || (USE_PTX && (GROUP < 32 || WIDE))
@@ -11,6 +12,8 @@
 // NVIDIA ignores a cap on registers if the kernel states its group size.
 #if CAPPED
 #define GROUP_KERNEL kernel
+#elif REQUIRE_WIDTH
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), intel_reqd_sub_group_size(WAVE_WIDTH)))
 #else
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #endif
@@ -141,8 +144,17 @@ INLINE void order_longs(ulong* a, ulong* b) {
 
 #endif
 
-// In a kernel that loops over tasks, nothing derived from the work-item's number may move out of the loop.
-#if LOOPS
+// A compiler moves what is derived from the work-item's number out of loops, and then keeps dozens of addresses in
+// registers. With PTX, KEEP_WORD stops that in a kernel that loops over tasks. Elsewhere, a block may start with
+// FRESH_IDS, which makes the number depend on a zero in local memory. The compiler must read that after each barrier.
+#if USE_PTX || ON_CPU
+#define FRESH_IDS(local_zero)
+#else
+#define FRESH_IDS(local_zero) const uint id_shift = (local_zero);
+#endif
+enum { id_shift = 0 };
+
+#if USE_PTX && LOOPS
 INLINE uint fresh_item_id(void) {
     uint id = get_local_id(0);
     KEEP_WORD(id);
@@ -150,5 +162,5 @@ INLINE uint fresh_item_id(void) {
 }
 #define ITEM_ID fresh_item_id()
 #else
-#define ITEM_ID ((uint)get_local_id(0))
+#define ITEM_ID ((uint)get_local_id(0) + id_shift)
 #endif

@@ -21,6 +21,7 @@ add_layer(sorts USES clsort_ops)
 add_layer(jobs USES clsort_sorts clsort_host)
 add_layer(trial USES clsort_jobs)
 add_layer(engine USES clsort_trial)
+target_compile_definitions(clsort_engine PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
 # The shared library and the program are made of the same objects.
 add_layer(api OBJECT USES clsort_engine)

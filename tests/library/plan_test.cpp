@@ -78,11 +78,23 @@ TEST(Plan, NvidiaBeforeHopperGetsTunedShapesIn48KiB) {
     }
 }
 
-TEST(Plan, AmdKeepsRoomForASecondGroup) {
+TEST(Plan, AmdAndIntelKeepRoomForASecondGroupOfWholeWaves) {
     DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 64);
-    facts.vendor = "Advanced Micro Devices, Inc.";
-    for (const Request& request : requests(1 << 26)) {
-        EXPECT_LE(plan_radix(pose_problem(facts, request)).local_bytes, 32 << 10);
+    for (const char* vendor : {"Advanced Micro Devices, Inc.", "Intel(R) Corporation"}) {
+        facts.vendor = vendor;
+        for (const Request& request : requests(1 << 26)) {
+            const RadixPlan plan = plan_radix(pose_problem(facts, request));
+            EXPECT_LE(plan.local_bytes, 32 << 10);
+            EXPECT_EQ((plan.split_group | plan.finish_group) % 64, 0);
+        }
+    }
+}
+
+TEST(Plan, LocalMemoryThatIsMainMemoryStaysWithinACache) {
+    DeviceFacts facts = device(DeviceKind::integrated_gpu, 512, 32);
+    facts.local_is_global = true;
+    for (const Request& request : requests(1 << 24)) {
+        EXPECT_LE(plan_radix(pose_problem(facts, request)).local_bytes, 19 << 10);
     }
 }
 
@@ -98,17 +110,24 @@ TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
     const Request keys{u32, 1 << 20};
     const Request pairs{u32, 1 << 20, false, CLSORT_SORT, 4};
     EXPECT_EQ(names(Algorithm::automatic, hopper, keys),
-              "radix; radix (compact); radix (portable); radix (small); radix-cpu (portable); bitonic-fused; ");
+              "radix; radix (compact); radix (portable); radix (small); bitonic-fused; ");
+    // A CPU's kernels would keep a GPU busy for too long with more keys than these.
+    EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::discrete_gpu, 256, 32), pairs.shortened(9000)),
+              "radix; radix (small); radix-cpu (portable); ");
     EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::cpu, 4096, 512), pairs),
               "radix-cpu; radix-cpu (portable); radix (small); ");
     EXPECT_EQ(names(Algorithm::radix, device(DeviceKind::discrete_gpu, 256, 32), keys), "radix; radix (small); ");
+    DeviceFacts tuned = device(DeviceKind::discrete_gpu, 256, 32);
+    tuned.tuned_rows[0] = "finish_group=64";
+    EXPECT_EQ(names(Algorithm::radix, tuned, keys), "radix; radix (untuned); radix (small); ");
     EXPECT_EQ(names(Algorithm::bitonic, hopper, keys), "bitonic; ");
 }
 
 TEST(Plan, ScratchIsOneCopyAndFivePercent) {
-    constexpr std::uint64_t floor = 16 << 20;
-    for (const DeviceFacts& facts : {device(DeviceKind::discrete_gpu, 1024, 48, 9),
-                                     device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
+    constexpr std::uint64_t floor = 20 << 20;
+    for (const DeviceFacts& facts :
+         {device(DeviceKind::discrete_gpu, 1024, 48, 9), device(DeviceKind::discrete_gpu, 1024, 48),
+          device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 51 / 50) {
             for (const Request& request : requests(count)) {
                 EXPECT_LE(scratch_of(facts, request).total(),

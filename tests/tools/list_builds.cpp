@@ -56,22 +56,36 @@ std::vector<Request> requests_to_build() {
     return all;
 }
 
-void print_builds(const std::string& kind) {
+DeviceFacts facts_of(const std::string& kind) {
     DeviceFacts facts;
     facts.kind = kind == "cpu" ? DeviceKind::cpu : DeviceKind::discrete_gpu;
-    facts.nvidia_major = kind == "cpu" || kind == "gpu" ? 0 : std::stoi(kind);
     facts.compute_units = 100;
     facts.max_group = 1024;
     facts.local_bytes = 48 << 10;
     facts.global_bytes = facts.max_buffer_bytes = 64ULL << 30;
+    if (kind == "amd" || kind == "intel") {
+        facts.vendor = kind == "amd" ? "Advanced Micro Devices, Inc." : "Intel(R) Corporation";
+        facts.max_group = kind == "amd" ? 256 : 512;
+        facts.least_required_width = kind == "amd" ? 0 : 8;
+        facts.local_bytes = 64 << 10;
+        facts.max_buffer_bytes = 4ULL << 30;
+    } else if (kind != "cpu" && kind != "gpu") {
+        facts.nvidia_major = std::stoi(kind);
+    }
+    return facts;
+}
+
+void print_builds(const std::string& kind, const std::string& settings) {
+    const DeviceFacts facts = facts_of(kind);
     std::set<std::string> builds;
     const auto note = [&](const KernelSpec& spec) {
-        builds.insert(fmt::format("{} {}", spec.file, spec.options));
+        builds.insert(fmt::format("{} {}", spec.file, spec.all_options()));
         return cl::Kernel{};
     };
     for (const Request& request : requests_to_build()) {
         for (const char* portable : {"portable,quick=2", "portable,meetings=2,top_once_room=512"}) {
-            const Problem problem = pose_problem(facts, request, {}, facts.nvidia_major > 0 ? "" : portable);
+            const Problem problem =
+                pose_problem(facts, request, {}, kind == "cpu" || kind == "gpu" ? portable : settings);
             make_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
         }
     }
@@ -84,8 +98,11 @@ void print_builds(const std::string& kind) {
 }  // namespace clsort
 
 int main(int count, char** arguments) try {
-    clsort::print_builds(count > 1 ? arguments[1] : "");
+    clsort::print_builds(count > 1 ? arguments[1] : "", count > 2 ? arguments[2] : "");
 } catch (const std::exception& error) {
-    fmt::print(stderr, "{}. Give cpu, gpu, or the major number of an NVIDIA compute capability.\n", error.what());
+    fmt::print(
+        stderr,
+        "{}. Give cpu, gpu, amd, intel or the major number of an NVIDIA compute capability, and perhaps settings.\n",
+        error.what());
     return 2;
 }

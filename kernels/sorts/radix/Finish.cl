@@ -44,7 +44,7 @@ INLINE void prefetch_entries(Arrays in, global const Task* later, ulong begin, u
 }
 
 GROUP_KERNEL void finish(REGION_PARAMETER(tables), ulong list, Task whole, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(home),
-                         ARRAYS_PARAMETER(scratch), ulong flip) {
+                         ARRAYS_PARAMETER(scratch), ulong flip, global uint* tally) {
     local FinishSpace space;
     global uchar* tables = REGION(tables);
     const uint tasks = tables ? LENGTHS(tables)->tasks : whole.pieces;
@@ -65,7 +65,7 @@ GROUP_KERNEL void finish(REGION_PARAMETER(tables), ulong list, Task whole, ARRAY
         if (single_valued) {
             copy_entries(in, ARRAYS(home), begin, size, true, decode((Key)task.least, flip));
         }
-        sort_piece(in, task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, single_valued ? 0 : size, flip,
+        sort_piece(in, task.pieces == 1 ? ARRAYS(home) : ARRAYS(scratch), begin, single_valued ? 0 : size, flip, tally,
                    &space);
         index += get_num_groups(0);
         ON_GPU_RETURN_IF(index >= tasks)

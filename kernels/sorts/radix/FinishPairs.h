@@ -1,7 +1,7 @@
 // Sorts a piece of keys and values, stably, as tickets: a key's distance from a base, above its position.
 //
 // Long keys that lie far apart do not fit a ticket, so a few of their lowest bits, their tails, are left out. In the
-// rare piece where those bits matter, a second sort orders each run of tickets that tie.
+// rare piece where those bits matter, a merge sort orders each run of tickets that tie.
 #include "block/TileSort.h"
 
 typedef union {
@@ -28,6 +28,7 @@ INLINE Item ticket_for(Ticketing how, Key key, uint position) {
 
 // Reads the tails, and returns whether they are in order wherever the sorted tickets tie.
 INLINE bool tails_agree(Ticketing how, uint size, local TileSpace* space) {
+    FRESH_IDS(space->zero)
     const uint first = FIRST_HELD(RUN);
     const uint held = count_held(first, LANES, size, RUN);
     uint low[RUN] = {0};
@@ -45,12 +46,13 @@ INLINE bool tails_agree(Ticketing how, uint size, local TileSpace* space) {
     if (!agree) {
         atomic_or(&space->recheck, 1U);
     }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    SYNC_GLOBAL();
     return space->recheck == 0;
 }
 
 // Replaces each sorted ticket's key by where its run of ties starts, and its tail.
-INLINE void ticket_the_ties(Item* ticket, uint size, local TileSpace* space) {
+INLINE void ticket_the_ties(uint size, local TileSpace* space) {
+    FRESH_IDS(space->zero)
     const uint first = FIRST_HELD(RUN);
     const uint held = count_held(first, LANES, size, RUN);
     uint start[RUN] = {0};
@@ -60,14 +62,10 @@ INLINE void ticket_the_ties(Item* ticket, uint size, local TileSpace* space) {
                                 ? probe
                                 : start[i])
     }
-    UNROLL for (uint i = 0; i < RUN; ++i) {
-        const uint origin = i < held ? POSITION_OF(TICKET_AT(space, first + i * LANES)) : 0;
-        ticket[i] = (Item)(start[i] << TIE_BITS | (i < held ? TAILS(space)[origin] : 0)) << TIE_BITS | origin;
-    }
     SYNC();
-    if (size > 0) {
-        open_tile(size, space);
-    }
+    FOR_HELD(
+        i, held, RUN, const uint origin = POSITION_OF(TICKET_AT(space, first + i * LANES));
+        TICKET_AT(space, first + i * LANES) = (Item)(start[i] << TIE_BITS | TAILS(space)[origin]) << TIE_BITS | origin)
     SYNC();
 }
 
@@ -80,7 +78,8 @@ INLINE void restore_tickets(Ticketing how, uint size, local TileSpace* space) {
 }
 
 // Leaves the piece's tickets in order in the tile, and its tails in TAILS.
-INLINE Ticketing sort_tickets(global const Stored* keys, uint size, Key flip, local TileSpace* space) {
+INLINE Ticketing sort_tickets(global const Stored* keys, uint size, Key flip, global uint* tally,
+                              local TileSpace* space) {
     const uint held = count_held(FIRST_HELD(RUN), LANES, size, RUN);
     Key key[RUN] = {0};
     global const Stored* mine = keys + FIRST_HELD(RUN);
@@ -97,28 +96,26 @@ INLINE Ticketing sort_tickets(global const Stored* keys, uint size, Key flip, lo
     const uint first = FIRST_HELD(RUN);
     FOR_HELD(i, held > 0 ? RUN : 0, RUN, ticket[i] = ticket_for(how, key[i], first + i * LANES))
 
-    Item most = ticket_for(how, high, POSITION_OF(UINT_MAX));
+    sort_tile(ticket, held, RUN, size, 0, ticket_for(how, high, POSITION_OF(UINT_MAX)), tally, space);
 #if RANK_BITS == 64
-    ROLLED for (bool again = true, second = false; again; again = second) {
-        sort_tile(ticket, held, RUN, size, 0, most, space);
-        ON_GPU_RETURN_VALUE_IF(how.tail_bits == 0, how)
-        restore_tickets(how, second ? size : 0, space);
-        second = !tails_agree(how, how.tail_bits > 0 ? size : 0, space) & !second;
-        ON_GPU_RETURN_VALUE_IF(!second, how)
-        ticket_the_ties(ticket, second ? size : 0, space);
-        most = (Item)size << 2 * TIE_BITS;
-    }
-#else
-    sort_tile(ticket, held, RUN, size, 0, most, space);
+    ON_GPU_RETURN_VALUE_IF(how.tail_bits == 0, how)
+    const uint tied = tails_agree(how, how.tail_bits > 0 ? size : 0, space) ? 0 : size;
+    ON_GPU_RETURN_VALUE_IF(tied == 0, how)
+    ticket_the_ties(tied, space);
+    merge_sort_tile(space->shared.tile, tied);
+    restore_tickets(how, tied, space);
+    SYNC_GLOBAL();
 #endif
     return how;
 }
 
-INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, local FinishSpace* all) {
+INLINE void sort_piece(Arrays in, Arrays out, ulong begin, uint size, Key flip, global uint* tally,
+                       local FinishSpace* all) {
     ON_GPU_RETURN_IF(size == 0)
     local TileSpace* space = &all->tickets;
-    const Ticketing how = sort_tickets(in.keys + begin, size, flip, space);
+    const Ticketing how = sort_tickets(in.keys + begin, size, flip, tally, space);
 
+    FRESH_IDS(space->zero)
     const uint first = FIRST_HELD(RUN);
     const uint held = count_held(first, LANES, size, RUN);
     global Stored* keys_out = out.keys + begin + first;

@@ -34,7 +34,7 @@ INLINE void pass_through(Level level, global const Partition* partition, ulong b
 }
 
 GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER(out),
-                        ARRAYS_PARAMETER(home), ulong flip) {
+                        ARRAYS_PARAMETER(home), ulong flip, global uint* tally) {
     local SplitSpace space;
     global uchar* tables = REGION(tables);
     const Chunk chunk = find_chunk(tables, level, CHUNK_OF_TILE(level));
@@ -66,4 +66,7 @@ GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     out.keys = moves_keys ? out.keys + partition->begin : 0;
     out.values += VALUE_BITS ? partition->begin : 0;
     split_tile(tables, level, chunk.partition, in, begin, size, out, flip, &space);
+#if VALUE_BITS
+    tally_tile(size > 0 ? tally : 0, space.disordered != 0);
+#endif
 }

@@ -36,12 +36,12 @@ typedef struct {
     uint disordered;
 } SplitSpace;
 
-// Turns each held key's bucket into a ticket: the bucket, and the key's place among its wave's keys of that bucket.
-INLINE void count_in_wave(uint* ticket, uint held, bool together, local SplitSpace* space) {
+// Turns each held key's bucket into a ticket: the bucket, and the key's place among its team's keys of that bucket.
+INLINE void count_in_wave(uint* ticket, uint held, bool full, bool together, local SplitSpace* space) {
     local uint* counters = MY_ROW(space->shared.counting.counters, MAX_FAN);
     const uint side = MY_HALF;
-    FOR_HELD(i, held, ITEMS, const uint old = count_entry(counters, ticket[i], 1U << side, together);
-             ticket[i] = JOIN_HALVES(ticket[i], HALF_AT(old, side)))
+    FOR_HELD_IN_TURN(i, held, ITEMS, full, const uint old = count_entry(counters, ticket[i], 1U << side, together);
+                     ticket[i] = JOIN_HALVES(ticket[i], HALF_AT(old, side)))
 }
 
 // Turns the counters into positions in the grouped tile, and sets the shifts.
@@ -61,7 +61,7 @@ INLINE void lay_out_runs(global uchar* tables, Level level, uint partition, uint
     SYNC();
 }
 
-// Takes each held key's bucket and rank in its wave. Gives the tickets at positions ITEM_ID,
+// Takes each held key's bucket and rank in its team. Gives the tickets at positions ITEM_ID,
 // ITEM_ID + GROUP, .. of the stably grouped tile.
 INLINE void order_tickets(uint* ticket, uint held, uint size, local SplitSpace* space) {
     local Item* tickets = space->shared.tickets;
@@ -151,9 +151,9 @@ INLINE void split_tile(global uchar* tables, Level level, uint partition, Arrays
     FOR_HELD(i, out.keys ? held : 0, ITEMS, space->keys[FIRST_HELD(ITEMS) + i * LANES] = key[i])
 #endif
     if (wave_counts_together(held, ITEMS, size, ticket[0])) {
-        count_in_wave(ticket, ITEMS, true, space);
+        count_in_wave(ticket, ITEMS, true, true, space);
     } else {
-        count_in_wave(ticket, held, false, space);
+        count_in_wave(ticket, held, WAVE_IS_FULL(held, ITEMS, size), false, space);
     }
     SYNC();
     lay_out_runs(tables, level, partition, digit.fan, space);

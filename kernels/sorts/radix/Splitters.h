@@ -43,7 +43,7 @@ INLINE void sort_sample(SplitterTree splitter_tree, Key* key, uint held, local T
     open_tile(held * GROUP, space);
     SYNC();
     sort_tile(key, held, held, held * GROUP, splitter_tree.line.low, splitter_tree.line.low + splitter_tree.line.range,
-              space);
+              0, space);
 #define QUANTILE(bucket) space->shared.tile[SLOT((bucket)*splitter_tree.samples / splitter_tree.fan)]
     for (uint bucket = ITEM_ID + 1; held > 0 && bucket < splitter_tree.fan; bucket += GROUP) {
         set_splitter(splitter_tree, bucket, QUANTILE(bucket), bucket > 1 && QUANTILE(bucket) == QUANTILE(bucket - 1));

@@ -3,6 +3,7 @@
 
 #include "api/sorter.hpp"
 #include "engine/engine.hpp"
+#include "engine/tuned_rows.hpp"
 #include "jobs/job.hpp"
 #include "jobs/plain_order.hpp"
 #include "ops/meetings.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/tuned_rows.hpp"
 #include "jobs/job.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/events/checked_event.hpp"
@@ -15,7 +16,7 @@ Engine::Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir)
 
 Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir)
     : queue_{queue},
-      facts_{std::move(facts)},
+      facts_{with_tuned_rows(std::move(facts))},
       programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), facts_, std::move(kernel_dir)},
       memory_{queue, facts_} {
     if (!facts_.obstacle.empty()) {
@@ -65,7 +66,7 @@ void Engine::hold(const Scratch& scratch, const Method& method) {
         const auto touch = [buffers = fit(scratch, method).second](Chain& chain) {
             for (const cl::Buffer& buffer : buffers) {
                 if (buffer() != nullptr) {
-                    chain.clear({buffer}, 1);
+                    chain.clear(buffer, 1);
                 }
             }
         };
@@ -122,8 +123,10 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
     return sort;
 }
 
-void Engine::watch(Watcher watcher, const std::function<void()>& work) {
-    watcher_ = std::move(watcher);
+Engine::Tally Engine::watch(const std::function<void(const Step&)>& on_launch, const std::function<void()>& work) {
+    std::array<cl_uint, device::TALLY_WORDS> words{};
+    const cl::Buffer tally{programs_.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof words, words.data()};
+    watcher_ = {on_launch, tally};
     try {
         work();
     } catch (...) {
@@ -131,6 +134,9 @@ void Engine::watch(Watcher watcher, const std::function<void()>& work) {
         throw;
     }
     watcher_ = {};
+    queue_.finish();
+    queue_.enqueueReadBuffer(tally, CL_TRUE, 0, sizeof words, words.data());
+    return {words[device::TILES_SORTED], words[device::TILES_REPAIRED]};
 }
 
 Mishaps Engine::finish() {
@@ -138,7 +144,7 @@ Mishaps Engine::finish() {
     cl_uint error_flag = 0;
     const auto collect = [&](Chain& chain) {
         chain.read({error_flag_}, error_flag);
-        chain.clear({error_flag_}, sizeof error_flag);
+        chain.clear(error_flag_, sizeof error_flag);
     };
     try {
         std::unique_lock lock{timeline_.launching()};

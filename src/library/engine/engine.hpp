@@ -68,8 +68,14 @@ public:
     /// Of all sorts so far.
     [[nodiscard]] std::uint64_t launches() const { return launches_; }
 
-    /// Calls `watcher` after each launch that `work` has this engine enqueue.
-    void watch(Watcher watcher, const std::function<void()>& work);
+    /// The tiles that the radix sort put in order in local memory, and those whose first order was wrong.
+    struct Tally {
+        std::uint64_t tiles = 0;
+        std::uint64_t repaired = 0;
+    };
+
+    /// Calls `on_launch` after each launch that `work` has this engine enqueue, and waits for them.
+    Tally watch(const std::function<void(const Step&)>& on_launch, const std::function<void()>& work);
 
     /// If set before the first sort, it hears of each that is prepared on a fallback_reason.
     std::function<void(const PreparedSort&)> on_fallback;

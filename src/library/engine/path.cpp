@@ -2,10 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sorts/fused/plan.hpp"
 
 namespace clsort {
 namespace {
+
+/// A CPU's kernels give long stretches to one work-item. On a GPU that drives a display, a launch of a few seconds ends
+/// in a reset of the device.
+bool suits_lone_items(const Request& request) {
+    constexpr std::uint64_t most = 1 << 14;
+    return std::max({request.count, request.segment_count(), request.results * request.segment_count()}) <= most;
+}
 
 void add_rows(std::vector<Path>& paths, Algorithm algorithm, const Problem& problem) {
     paths.push_back({algorithm});
@@ -15,10 +24,13 @@ void add_rows(std::vector<Path>& paths, Algorithm algorithm, const Problem& prob
     if (algorithm != Algorithm::radix) {
         return;
     }
-    if (problem.tuning.ptx != 0) {
-        if (problem.local_bytes() > compact_local_kib * 1024ULL) {
-            paths.push_back({algorithm, "compact"});
-        }
+    if (problem.tuning.tuned && problem.facts.tuned_rows != DeviceFacts{}.tuned_rows) {
+        paths.push_back({algorithm, "untuned"});
+    }
+    if (problem.tuning.ptx != 0 && problem.local_bytes() > compact_local_kib * 1024ULL) {
+        paths.push_back({algorithm, "compact"});
+    }
+    if (problem.tuning.family != Family::portable) {
         paths.push_back({algorithm, "portable"});
     }
     if (problem.group_limit() > small_group) {
@@ -65,7 +77,7 @@ std::vector<Path> paths_for(Algorithm wanted, const Problem& problem) {
         if (first != Algorithm::radix) {
             add_rows(paths, Algorithm::radix, problem);
         }
-        if (!problem.facts.ends_long_loops) {
+        if (!problem.facts.ends_long_loops && (!problem.facts.is_gpu() || suits_lone_items(problem.request))) {
             paths.push_back({Algorithm::radix_cpu, "portable"});
         }
     }

@@ -152,7 +152,7 @@ PreparedSort PathChooser::take(const Path& path, Problem problem, const Method& 
 void PathChooser::build_programs(const Problem& problem, const Method& method) {
     std::vector<ProgramName> missing;
     const auto note = [&](const KernelSpec& spec) {
-        if (const ProgramName name{spec.file, spec.options};
+        if (const ProgramName name{spec.file, spec.all_options()};
             !stage_.programs.has(name) && std::ranges::find(missing, name) == missing.end()) {
             missing.push_back(name);
         }

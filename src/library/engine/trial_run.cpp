@@ -19,9 +19,9 @@ cl::Buffer zeros(cl::CommandQueue& queue, std::uint64_t bytes) {
     if (bytes == 0) {
         return {};
     }
-    cl::Buffer buffer{queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, ceil_div(bytes, 16) * 16};
-    queue.enqueueFillBuffer(buffer, cl_uint4{}, 0, ceil_div(bytes, 16) * 16);
-    return buffer;
+    std::vector<std::byte> contents(ceil_div(bytes, 16) * 16);
+    return {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents.size(),
+            contents.data()};
 }
 
 HostData trial_input(const Request& request, std::string_view keys, bool mostly_alive) {

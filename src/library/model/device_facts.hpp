@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -21,8 +22,11 @@ struct DeviceFacts {
     unsigned compute_units = 1;
     unsigned clock_mhz = 0;
     unsigned max_group = 1;
-    unsigned vector_width = 1;  ///< 32-bit lanes in a register.
-    unsigned nvidia_major = 0;  ///< The compute capability's major number; 0 on other drivers.
+    unsigned vector_width = 1;          ///< 32-bit lanes in a register.
+    unsigned nvidia_major = 0;          ///< The compute capability's major number; 0 on other drivers.
+    unsigned wave_width = 0;            ///< What the driver expects of its kernels, if it says.
+    unsigned least_required_width = 0;  ///< The narrowest wave that a kernel may require, on Intel's GPUs.
+    bool local_is_global = false;       ///< A GPU's local memory is cached main memory.
     std::uint64_t local_bytes = 0;
     std::uint64_t global_bytes = 0;
     std::uint64_t max_buffer_bytes = 0;
@@ -32,10 +36,11 @@ struct DeviceFacts {
     bool emulated = false;           ///< Software that stands in for a GPU or an accelerator, or the simulator.
     bool ends_long_loops = false;    ///< llvmpipe leaves any loop after 65535 rounds.
     bool compiles_natively = false;  ///< PoCL lets a kernel use the processor's own instructions.
+    /// The settings that `clsort tune` found, for each row of sorts/radix/tuning.cpp. Mostly empty.
+    std::array<std::string, 4> tuned_rows{};
 
-    [[nodiscard]] bool is_gpu_of(const char* maker) const {
-        return kind <= DeviceKind::integrated_gpu && vendor.starts_with(maker);
-    }
+    [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }
+    [[nodiscard]] bool is_gpu_of(const char* maker) const { return is_gpu() && vendor.starts_with(maker); }
 };
 
 }  // namespace clsort

@@ -1,5 +1,7 @@
 #include "ops/driver.hpp"
 
+#include <bit>
+
 namespace clsort {
 
 unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts) {
@@ -8,9 +10,31 @@ unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const D
                                   : static_cast<unsigned>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
 }
 
+namespace {
+
+/// Builds a kernel again if its waves are narrower than it was built for. A CPU has no waves to ask about.
+cl::Kernel build_for_waves(Programs& programs, const Problem& problem, KernelSpec spec) {
+    const bool asks = problem.facts.is_gpu() && !problem.facts.simulated && problem.tuning.wave_width == 0 &&
+                      problem.tuning.ptx == 0 && !problem.requires_width();
+    while (true) {
+        cl::Kernel built = programs.kernel(spec.file, spec.all_options(), spec.name);
+        if (!asks || spec.wave_width == 0) {
+            return built;
+        }
+        const auto width = static_cast<unsigned>(
+            built.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(programs.device()));
+        if (width == 0 || width >= spec.wave_width) {
+            return built;
+        }
+        spec.wave_width = std::bit_floor(width);
+    }
+}
+
+}  // namespace
+
 BuildContext building_with(Programs& programs, const Problem& problem) {
     const auto load = [&programs, problem](const KernelSpec& spec) {
-        cl::Kernel built = programs.kernel(spec.file, spec.options, spec.name);
+        cl::Kernel built = build_for_waves(programs, problem, spec);
         if (const unsigned limit = group_limit(built, programs.device(), problem.facts); limit < spec.group) {
             throw GroupTooLarge{limit};
         }

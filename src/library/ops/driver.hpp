@@ -28,6 +28,11 @@ struct KernelSpec {
     const char* name;
     unsigned group;
     std::uint64_t local_bytes = 0;  ///< What it may take, if that is more than the problem's own limit.
+    unsigned wave_width = 0;        ///< For a kernel that ranks by waves, the width to build it for.
+
+    [[nodiscard]] std::string all_options() const {
+        return wave_width > 0 ? options + " -DWAVE_WIDTH=" + std::to_string(wave_width) : options;
+    }
 };
 
 /// What a driver is made from.
@@ -38,6 +43,13 @@ struct BuildContext {
     [[nodiscard]] cl::Kernel kernel(std::string_view file, const std::string& options, const char* name,
                                     unsigned group) const {
         return load({file, options, name, group});
+    }
+
+    /// The same for a kernel that is slower if it takes its waves for wider than they are: see kernels/block/Ranks.h.
+    [[nodiscard]] cl::Kernel ranking_kernel(std::string_view file, const std::string& options, const char* name,
+                                            unsigned group) const {
+        const bool required = problem.requires_width() && group >= problem.wave_width();
+        return load({file, required ? options + " -DREQUIRE_WIDTH=1" : options, name, group, 0, problem.wave_width()});
     }
 
     /// For an operation that this one calls.

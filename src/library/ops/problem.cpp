@@ -43,6 +43,13 @@ std::string Problem::shared_options(unsigned group) const {
                             : group_options(group) + " -DALONE=0";
 }
 
+unsigned Problem::wave_width() const {
+    // The narrower one of Intel's waves is, the more registers each lane has.
+    const unsigned own = requires_width() ? facts.least_required_width : facts.wave_width;
+    const unsigned width = tuning.wave_width > 0 ? tuning.wave_width : own;
+    return width == 0 || tuning.ptx != 0 ? 32 : std::bit_floor(std::min(width, 32U));
+}
+
 std::string Problem::vector_options() const {
     return fmt::format("{} -DWIDTH={} -DUSE_BUILTINS={}", key_options(), vector_width(), tuning.builtins);
 }

@@ -45,6 +45,14 @@ struct Problem {
         return tuning.local_kib > 0 ? tuning.local_kib * 1024ULL : facts.local_bytes;
     }
 
+    /// Whether kernels that rank by waves tell the compiler their width.
+    [[nodiscard]] bool requires_width() const {
+        return tuning.family == Family::intel && facts.least_required_width > 0;
+    }
+
+    /// The width that those are first built for. Unless it is required or tuned, the built kernel may prove narrower.
+    [[nodiscard]] unsigned wave_width() const;
+
     /// The size of a key in registers and local memory.
     [[nodiscard]] unsigned rank_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
 

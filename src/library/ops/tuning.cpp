@@ -10,20 +10,28 @@ namespace {
 
 Tuning tuning_of(Family family) {
     Tuning tuning{family};
-    if (family != Family::portable) {
+    if (family == Family::compact || family == Family::hopper) {
         tuning.ptx = 1;
         tuning.local_kib = family == Family::compact ? compact_local_kib : 99;
     }
     return tuning;
 }
 
-Tuning own_tuning(const DeviceFacts& facts) {
-    const Family nvidia = facts.nvidia_major == 9 ? Family::hopper : Family::compact;
-    Tuning tuning = tuning_of(facts.nvidia_major >= 8 ? nvidia : Family::portable);
-    // AMD lets one group take all of a compute unit's local memory, which leaves no other to run while it waits.
-    if (facts.is_gpu_of("Advanced Micro Devices") || facts.is_gpu_of("AMD")) {
-        tuning.local_kib = static_cast<unsigned>(std::min<std::uint64_t>(facts.local_bytes >> 10, 32));
+Family family_of(const DeviceFacts& facts) {
+    if (facts.nvidia_major >= 8) {
+        return facts.nvidia_major == 9 ? Family::hopper : Family::compact;
     }
+    if (facts.is_gpu_of("Advanced Micro Devices") || facts.is_gpu_of("AMD")) {
+        return Family::amd;
+    }
+    if (facts.is_gpu_of("Intel")) {
+        return Family::intel;
+    }
+    return facts.local_is_global ? Family::cached : Family::portable;
+}
+
+Tuning own_tuning(const DeviceFacts& facts) {
+    Tuning tuning = tuning_of(family_of(facts));
     tuning.builtins = facts.kind == DeviceKind::cpu ? 1 : 0;
     return tuning;
 }
@@ -32,7 +40,8 @@ std::pair<std::string, unsigned> read_change(const std::string& text) {
     const auto parts = split(text, "=");
     const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
     if (!value || *value > std::numeric_limits<unsigned>::max()) {
-        throw Failure{Fault::usage, "a tuning is compact, portable, small or settings such as max_fan=256, not {}",
+        throw Failure{Fault::usage,
+                      "a tuning is untuned, compact, portable, small or settings such as max_fan=256, not {}",
                       quote(text)};
     }
     return {lower(parts.front()), static_cast<unsigned>(*value)};
@@ -42,10 +51,13 @@ std::pair<std::string, unsigned> read_change(const std::string& text) {
 
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
     Tuning tuning = own_tuning(facts);
+    tuning.tuned = true;
     for (const std::string& text : split(settings, ",")) {
         if (text == "portable" || text == "small" || text == "compact") {
             tuning = tuning_of(text == "compact" ? Family::compact : Family::portable);
             tuning.most_group = text == "small" ? small_group : tuning.most_group;
+        } else if (text == "untuned") {
+            tuning = own_tuning(facts);
         } else if (!text.empty()) {
             tuning.changes.push_back(read_change(text));
         }

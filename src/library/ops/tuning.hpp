@@ -22,16 +22,21 @@ enum class Family {
     portable,
     compact,  ///< NVIDIA's, from compute capability 8 on, which brought the warp instructions.
     hopper,   ///< At compute capability 9, kernels may declare more local memory than the driver reports.
+    amd,
+    intel,
+    cached,  ///< GPUs whose local memory is main memory, such as Mali.
 };
 
 /// What all operations share.
 struct Tuning {
     Family family = Family::portable;
     unsigned most_group = ~0U;
-    unsigned ptx = 0;        ///< Use NVIDIA's warp instructions, prefetches and register caps.
-    unsigned builtins = 0;   ///< Use Clang's prefetch and attributes on a CPU.
-    unsigned local_kib = 0;  ///< Local memory to use, if not what the driver reports.
-    unsigned width = 0;      ///< Vector lanes on a CPU, if not the device's own.
+    unsigned ptx = 0;         ///< Use NVIDIA's warp instructions, prefetches and register caps.
+    unsigned builtins = 0;    ///< Use Clang's prefetch and attributes on a CPU.
+    unsigned local_kib = 0;   ///< Local memory to use, if not what the driver reports.
+    unsigned width = 0;       ///< Vector lanes on a CPU, if not the device's own.
+    unsigned wave_width = 0;  ///< The lanes that kernels rank by, if not those of the built kernel.
+    bool tuned = false;       ///< Use the shapes that `clsort tune` has found.
     std::vector<std::pair<std::string, unsigned>> changes{};
 
     template <class Visit>
@@ -40,6 +45,7 @@ struct Tuning {
         visit("builtins", builtins, 0, 1);
         visit("local_kib", local_kib, 0, 1024);
         visit("width", width, 0, 16);
+        visit("wave_width", wave_width, 0, 32);
     }
 
     /// An operation's own numbers, after the changes.
@@ -70,8 +76,9 @@ std::vector<Setting> settings_of() {
     return all;
 }
 
-/// The device's tuning, after settings such as "split_group=512,split_items=12". Three words start afresh: "compact"
-/// has NVIDIA's features in little local memory, "portable" no vendor feature, and "small" nor any large work-group.
+/// The device's tuning, after settings such as "split_group=512,split_items=12". Four words start afresh: "untuned"
+/// has the shapes that clsort comes with, "compact" NVIDIA's features in little local memory, "portable" no vendor's
+/// features or shapes, and "small" nor any large work-group.
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings = {});
 
 }  // namespace clsort

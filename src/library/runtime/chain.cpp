@@ -1,5 +1,7 @@
 #include "runtime/chain.hpp"
 
+#include <algorithm>
+
 namespace clsort {
 
 Chain::Chain(cl::CommandQueue queue, std::vector<cl::Event> after, std::vector<cl::Event>* events, Watcher watcher)
@@ -34,18 +36,20 @@ cl::Event Chain::append(bool wants_event, Command command) {
 }
 
 void Chain::enqueue(const cl::Kernel& kernel, const Range& range) {
-    const cl::Event done = append(static_cast<bool>(watcher_), [&](auto* after, cl::Event* event) {
+    const cl::Event done = append(static_cast<bool>(watcher_.on_launch), [&](auto* after, cl::Event* event) {
         queue_.enqueueNDRangeKernel(kernel, cl::NullRange, range.whole, range.group, after, event);
     });
     ++launches_;
-    if (watcher_) {
-        watcher_({kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), done});
+    if (watcher_.on_launch) {
+        watcher_.on_launch({kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), done});
     }
 }
 
-void Chain::clear(const DeviceArray& array, std::size_t bytes) {
+// clEnqueueFillBuffer is reported not to work on Apple's GPUs, so the library never calls it.
+void Chain::clear(const cl::Buffer& buffer, std::size_t bytes) {
+    static constexpr cl_uint zero = 0;
     append(false, [&](auto* after, auto* event) {
-        queue_.enqueueFillBuffer(array.buffer, cl_uchar{0}, array.offset, bytes, after, event);
+        queue_.enqueueWriteBuffer(buffer, CL_FALSE, 0, std::min(bytes, sizeof zero), &zero, after, event);
     });
 }
 

@@ -44,13 +44,17 @@ struct Step {
     cl::Event event;
 };
 
-using Watcher = std::function<void(const Step&)>;
+/// Looks on at a job.
+struct Watcher {
+    std::function<void(const Step&)> on_launch{};
+    cl::Buffer tally{};  ///< If not null, kernels count in its TALLY_WORDS.
+};
 
 /// Enqueues launches so that each runs after the one before, whether or not the queue is in order.
 class Chain {
 public:
     /// The first command waits for `after`. If there are `events`, each command's is added to them, as an out-of-order
-    /// queue needs. `watcher`, unless it is empty, hears of each launch.
+    /// queue needs.
     explicit Chain(cl::CommandQueue queue, std::vector<cl::Event> after = {}, std::vector<cl::Event>* events = nullptr,
                    Watcher watcher = {});
 
@@ -66,8 +70,8 @@ public:
         enqueue(kernel, range);
     }
 
-    /// Sets the first bytes of an array of bytes to zero.
-    void clear(const DeviceArray& array, std::size_t bytes);
+    /// Sets the first bytes of a buffer to zero, four at most.
+    void clear(const cl::Buffer& buffer, std::size_t bytes);
 
     /// Copies the first of an array of words to `word`, which must last until that has run.
     void read(const DeviceArray& words, cl_uint& word);
@@ -78,6 +82,7 @@ public:
     /// Returns when everything in the queue has run.
     void wait() { queue_.finish(); }
 
+    [[nodiscard]] cl_mem tally() const { return watcher_.tally(); }
     [[nodiscard]] std::uint64_t launches() const { return launches_; }
 
 private:

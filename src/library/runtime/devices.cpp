@@ -110,6 +110,21 @@ std::string flag_text(const char* flag, const std::optional<std::string>& value)
 
 }  // namespace
 
+void read_gpu_facts(const cl::Device& device, const std::string& extensions, DeviceFacts& facts) {
+    // OpenCL 3.0's CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, and CL_DEVICE_SUB_GROUP_SIZES_INTEL.
+    constexpr cl_device_info usual_width = 0x1067;
+    constexpr cl_device_info intel_widths = 0x4108;
+    facts.local_is_global = device.getInfo<CL_DEVICE_LOCAL_MEM_TYPE>() == CL_GLOBAL && !facts.emulated;
+    if (std::size_t width = 0; clGetDeviceInfo(device(), usual_width, sizeof width, &width, nullptr) == CL_SUCCESS) {
+        facts.wave_width = static_cast<unsigned>(width);
+    }
+    if (extensions.find("cl_intel_required_subgroup_size") != std::string::npos) {
+        std::vector<std::size_t> widths;
+        device.getInfo(intel_widths, &widths);
+        facts.least_required_width = widths.empty() ? 0 : static_cast<unsigned>(std::ranges::min(widths));
+    }
+}
+
 void recognise_software(DeviceFacts& facts) {
     facts.simulated = facts.platform == "Oclgrind";
     facts.ends_long_loops = facts.name.starts_with("llvmpipe");
@@ -144,6 +159,9 @@ DeviceFacts read_facts(const cl::Device& device) {
     facts.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
     if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &facts.nvidia_major);
+    }
+    if (facts.is_gpu()) {
+        read_gpu_facts(device, extensions, facts);
     }
     return facts;
 }

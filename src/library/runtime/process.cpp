@@ -114,7 +114,8 @@ void check_alive_after_fork(const cl::CommandQueue& queue) {
     cl::CommandQueue own{context, queue.getInfo<CL_QUEUE_DEVICE>()};
     const cl::Buffer word{context, CL_MEM_READ_WRITE, sizeof(cl_uint)};
     cl::Event filled;
-    own.enqueueFillBuffer(word, cl_uint{0}, 0, sizeof(cl_uint), nullptr, &filled);
+    static constexpr cl_uint zero = 0;
+    own.enqueueWriteBuffer(word, CL_FALSE, 0, sizeof zero, &zero, nullptr, &filled);
     own.flush();
     if (!comes_true(3s, [&] { return filled.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE; })) {
         // Releasing the queue could wait for it.

@@ -137,7 +137,7 @@ Command bench_command(const PeerFinder& peers) {
         {0, "device-memory", "SIZE", "Also run with this cap on the device memory that clsort allocates."},
         {0, "host-to-host", "", "Start and end in host memory, and time the transfers too."},
         {0, "row-calls", "", "The same, with one call for each row, as a program with many small arrays makes them."},
-        {0, "profile", "", "Also time each kernel, in one more run."},
+        {0, "profile", "", "Also time each kernel, and count the tiles that needed repair, in one more run."},
         {0, "tune", "SETTINGS",
          "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
     });

@@ -26,6 +26,9 @@ void print_table_rows(const Case& each) {
         for (const auto& [kernel, ms] : result.notes.profile) {
             kernels += fmt::format(" {} {:.3f}", kernel, ms);
         }
+        if (const auto [tiles, repaired] = result.notes.tally; tiles > 0) {
+            kernels += fmt::format("; {} of {} tiles repaired", repaired, tiles);
+        }
         if (!kernels.empty()) {
             fmt::print("   {}\n", kernels);
         }

@@ -41,6 +41,10 @@ Json to_json(const Measurement& measurement, std::uint64_t count) {
     for (const auto& [kernel, ms] : notes.profile) {
         json["profile"].push_back({{"kernel", kernel}, {"ms", ms}});
     }
+    if (notes.tally.tiles > 0) {
+        json["tiles"] = notes.tally.tiles;
+        json["repaired_tiles"] = notes.tally.repaired;
+    }
     return json;
 }
 

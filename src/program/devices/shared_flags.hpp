@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/inspect.hpp"
+#include "base/text.hpp"
 #include "cli/flags.hpp"
 #include "devices/calls.hpp"
 
@@ -29,6 +30,21 @@ Method read_one_method(const Arguments& arguments, const std::string& fallback);
 /// A count such as 1024, 2^10 or 1K, from `least` to `most`.
 std::optional<std::uint64_t> read_count(const Arguments& arguments, const std::string& name, std::uint64_t least,
                                         std::uint64_t most);
+
+/// The entries of `table` that a flag lists. "all" stands for the first `all` of them.
+template <class Table>
+auto read_named(const Arguments& arguments, const std::string& flag, const Table& table, const std::string& fallback,
+                std::size_t all) {
+    std::vector<typename Table::value_type> chosen;
+    for (const std::string& name : arguments.list(flag, fallback)) {
+        if (lower(name) == "all") {
+            chosen.insert(chosen.end(), table.begin(), table.begin() + all);
+        } else {
+            chosen.push_back(find_named(table, name, flag));
+        }
+    }
+    return chosen;
+}
 
 /// --device-memory, as a Method has it.
 std::uint64_t read_memory_limit(const Arguments& arguments);

@@ -25,10 +25,13 @@ std::string digest(std::string_view bytes) {
 
 }  // namespace
 
-ProgramCache ProgramCache::for_device(const DeviceFacts& facts) {
-    const bool needless = facts.compiles_natively || facts.nvidia_major > 0 || facts.simulated;
-    const fs::path base = needless || !os::environment("CLSORT_NO_CACHE").empty() ? "" : os::user_cache_folder();
+ProgramCache ProgramCache::of_user() {
+    const fs::path base = os::environment("CLSORT_NO_CACHE").empty() ? os::user_cache_folder() : "";
     return ProgramCache{base.is_absolute() ? base / "clsort" : ""};
+}
+
+ProgramCache ProgramCache::for_device(const DeviceFacts& facts) {
+    return facts.compiles_natively || facts.nvidia_major > 0 || facts.simulated ? ProgramCache{} : of_user();
 }
 
 fs::path ProgramCache::path_for(const std::string& key) const {

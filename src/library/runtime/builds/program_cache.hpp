@@ -19,7 +19,10 @@ public:
     explicit ProgramCache(std::filesystem::path folder = {}, std::uint64_t most_bytes = 256 << 20)
         : folder_{std::move(folder)}, most_bytes_{most_bytes} {}
 
-    /// The user's cache, unless this device's driver has its own or CLSORT_NO_CACHE is set.
+    /// The user's cache, unless CLSORT_NO_CACHE is set.
+    static ProgramCache of_user();
+
+    /// The same, unless this device's driver has its own.
     static ProgramCache for_device(const DeviceFacts& facts);
 
     [[nodiscard]] bool is_on() const { return !folder_.empty(); }

@@ -7,17 +7,17 @@ namespace clsort {
 RadixDriver::RadixDriver(const BuildContext& context, RadixPlan plan)
     : request_{context.problem.request},
       plan_{std::move(plan)},
-      finish_{context.kernel("sorts/radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
+      finish_{context.ranking_kernel("sorts/radix/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
     if (plan_.merge_groups > 0) {
         merge_ = context.kernel("sorts/radix/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
     }
     if (plan_.levels.empty()) {
         return;
     }
-    sample_ = context.kernel("sorts/radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
+    sample_ = context.ranking_kernel("sorts/radix/Sample.cl", plan_.sample_options, "sample", plan_.finish_group);
     count_ = context.kernel("sorts/radix/Count.cl", plan_.count_options, "count", plan_.split_group);
     place_ = context.kernel("sorts/radix/Place.cl", plan_.count_options, "place", plan_.split_group);
-    split_ = context.kernel("sorts/radix/Split.cl", plan_.split_options, "split", plan_.split_group);
+    split_ = context.ranking_kernel("sorts/radix/Split.cl", plan_.split_options, "split", plan_.split_group);
     if (plan_.survey.groups > 0) {
         survey_ = context.kernel("sorts/radix/Survey.cl", plan_.count_options, "survey", plan_.split_group);
         resplit_ = context.kernel("sorts/radix/Survey.cl", plan_.count_options, "resplit", plan_.split_group);
@@ -32,6 +32,7 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
     // An operation that calls this one may give the input as the place for the result.
     const bool in_place =
         roles.input.keys.buffer() == roles.output.keys.buffer() && roles.input.keys.offset == roles.output.keys.offset;
+    cl_mem tally = chain.tally();
     const DeviceData* in = &roles.input;
     for (const LevelPlan& each : plan_.levels) {
         auto [level, partitions, chunks] = each;
@@ -46,13 +47,13 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
             const Grid few{plan_.survey.groups, plan_.split_group};
             chain.launch(survey_, few, tables, level, *in, flip, ~seed, cl_ulong{plan_.survey.portion},
                          cl_ulong{plan_.survey.even});
-            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip, tally);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
             chain.launch(resplit_, few, tables, level, *in, *out, roles.output.keys, flip);
         } else {
             chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip);
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip, tally);
         }
         // Each possible key has had a bucket of its own.
         if (level.direct != 0 && request_.type.bytes == 1 && level.step_fan > 0xFF) {
@@ -61,7 +62,7 @@ void RadixDriver::run(Chain& chain, const DeviceData& data, const Regions& regio
         in = out;
     }
     chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, plan_.tasks, plan_.whole, *in,
-                 roles.output, copy, flip);
+                 roles.output, copy, flip, tally);
     if (plan_.merge_groups > 0) {
         chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, plan_.tasks, plan_.merges, plan_.whole,
                      plan_.merge_blocks, copy, roles.output, flip);

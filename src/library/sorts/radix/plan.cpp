@@ -15,9 +15,10 @@ namespace {
 /// The binary searches that a work-item of the merge runs side by side.
 constexpr unsigned searches = 4;
 
-/// The largest group size that the kernels take, up to `limit`: a multiple of 32, or a power of two.
-unsigned usable_group(unsigned limit) {
-    return limit >= 32 ? limit / 32 * 32 : std::bit_floor(std::max(limit, 1U));
+/// The largest group size that the kernels take, up to `limit`: a multiple of 32 and of a wave, or a power of two.
+unsigned usable_group(const Problem& problem, unsigned limit) {
+    const unsigned unit = problem.tuning.family == Family::amd ? 64 : 32;
+    return limit >= unit ? limit / unit * unit : std::bit_floor(std::max(limit, 1U));
 }
 
 /// At least FinishSpace in kernels/sorts/radix/FinishKeys.h or FinishPairs.h. The TileSpace of Sample.cl is no larger.
@@ -44,14 +45,15 @@ void choose_shapes(const Problem& problem, bool small, RadixPlan& plan) {
     const RadixTuning& tuning = plan.tuning;
     const std::uint64_t count = problem.shaping_count();
     const bool lone = !plan.listed && count > 16ULL * tuning.finish_group && count <= 16ULL * tuning.lone_group;
-    plan.finish_group = usable_group(std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
+    plan.finish_group =
+        usable_group(problem, std::min(lone ? tuning.lone_group : tuning.finish_group, problem.group_limit()));
     if (small) {
         plan.finish_group = std::min<unsigned>(plan.finish_group, small_finish_tile / 16);
     }
     while (plan.finish_group > 1 && finish_local_bytes(problem, plan) > problem.local_bytes()) {
-        plan.finish_group = usable_group(plan.finish_group - 1);
+        plan.finish_group = usable_group(problem, plan.finish_group - 1);
     }
-    plan.split_group = usable_group(std::min(tuning.split_group, problem.group_limit()));
+    plan.split_group = usable_group(problem, std::min(tuning.split_group, problem.group_limit()));
     const unsigned items = tuning.large_items > 0 && count >= large_count ? tuning.large_items : tuning.split_items;
     plan.split_items = std::min(items, problem.request.is_keys_alone() ? 32U : 16U);
     while (true) {
@@ -60,7 +62,12 @@ void choose_shapes(const Problem& problem, bool small, RadixPlan& plan) {
         if (plan.split_group == 1 || split_local_bytes(problem, plan) <= problem.local_bytes()) {
             break;
         }
-        plan.split_group = usable_group(plan.split_group - 1);
+        // Without a cap on registers to keep to, a long tile is worth more than a stash.
+        if (tuning.split_stash != 0 && tuning.split_registers == 0) {
+            plan.tuning.split_stash = 0;
+        } else {
+            plan.split_group = usable_group(problem, plan.split_group - 1);
+        }
     }
     plan.local_bytes = std::max(finish_local_bytes(problem, plan), split_local_bytes(problem, plan));
 }
@@ -111,7 +118,9 @@ std::uint64_t choose_levels(const Problem& problem, const Listed& input, RadixPl
     const unsigned affordable =
         plan.split_tile() * (problem.request.type.bytes + problem.request.value_bytes) / 128 / 16 * 16;
     const unsigned max_fan = std::min({plan.max_fan, tuning.level_fan, plan.wide ? std::max(affordable, 16U) : ~0U});
-    const unsigned step_fan = plan.ordered ? std::min(max_fan, affordable) : max_fan;
+    // A stepped digit saves a whole finish, so in a long tile it may go somewhat beyond that.
+    const unsigned stretched = plan.wide || problem.request.type.bytes < 4 ? 0 : std::bit_floor(plan.split_tile() / 10);
+    const unsigned step_fan = plan.ordered ? std::min(max_fan, std::max(affordable, stretched)) : max_fan;
     // Later levels keep some fan-out in hand for the partitions that came out large.
     const unsigned depth =
         buckets <= max_fan ? 1 : static_cast<unsigned>(std::ceil(std::log(buckets) / std::log(0.8 * max_fan)));
@@ -244,7 +253,7 @@ RadixPlan plan_radix(const Problem& problem, std::optional<Listed> listed) {
     plan.ordered = plan.wide || request.has_values();
     plan.finish_loops = tuning.finish_loops != 0 && problem.facts.kind != DeviceKind::cpu;
     choose_shapes(problem, listed && listed->small, plan);
-    plan.merge_group = usable_group(std::min(256U, problem.group_limit()));
+    plan.merge_group = usable_group(problem, std::min(256U, problem.group_limit()));
 
     constexpr std::uint64_t most_pieces = 64;
     const std::uint64_t piece = std::min(tuning.piece_keys, plan.finish_tile());

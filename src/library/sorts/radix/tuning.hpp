@@ -59,6 +59,9 @@ struct RadixTuning {
     }
 };
 
+/// Which of a family's four rows serves a request.
+std::size_t radix_row(const Request& request);
+
 RadixTuning radix_tuning(const Problem& problem);
 
 }  // namespace clsort

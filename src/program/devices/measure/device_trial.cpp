@@ -26,7 +26,7 @@ public:
         if (workload_.profile) {
             restore();
             std::vector<Step> steps;
-            engine_.watch([&](const Step& step) { steps.push_back(step); }, [this] { run(); });
+            notes.tally = engine_.watch([&](const Step& step) { steps.push_back(step); }, [this] { run(); });
             for (const auto& [kernel, event] : steps) {
                 const cl_ulong ns = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                     event.getProfilingInfo<CL_PROFILING_COMMAND_START>();

@@ -36,6 +36,7 @@ struct TrialNotes {
     double upload_ms = 0;
     double download_ms = 0;
     std::vector<KernelTime> profile;
+    Engine::Tally tally;                  ///< Of the run that is profiled.
     std::uint64_t displaced = 0;          ///< Pairs that an unstable sort left out of order among equal keys.
     std::optional<std::string> trespass;  ///< Makes the result wrong, whatever its keys.
 };
