@@ -27,7 +27,7 @@ file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
 add_library(clsort_test_cases OBJECT ${cases} support/program.cpp support/rig.cpp)
 target_compile_definitions(clsort_test_cases PRIVATE CLSORT_SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 target_link_libraries(clsort_test_cases PUBLIC
-  clsort_shim clsort_test_files clsort_bench clsort_classroom clsort_selftest GTest::gtest_main ${CMAKE_DL_LIBS})
+  clsort_shim clsort_test_files clsort_bench clsort_classroom clsort_selftest clsort_tune GTest::gtest_main ${CMAKE_DL_LIBS})
 add_executable(clsort_tests)
 target_link_libraries(clsort_tests PRIVATE clsort_test_cases)
 

@@ -27,6 +27,7 @@ add_dependencies(clsort_devices clsort_api)
 target_include_directories(clsort_devices SYSTEM PUBLIC "${CLSORT_JSON_INCLUDE}")
 
 add_layer(bench USES clsort_devices)
+add_layer(tune USES clsort_devices)
 add_layer(selftest USES clsort_devices)
 add_layer(classroom USES clsort_devices)
 file(RELATIVE_PATH plugin_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/clsort")
@@ -34,12 +35,13 @@ target_compile_definitions(clsort_classroom PRIVATE CLSORT_PLUGIN_FOLDER="${plug
 embed_files(clsort_classroom embedded_page "${CMAKE_CURRENT_SOURCE_DIR}/classroom/traces/page" *.html *.css *.js)
 embed_files(clsort_classroom embedded_starters "${CMAKE_CURRENT_SOURCE_DIR}/classroom/exercises/starters" *.cl *.h)
 
-foreach(layer cli files_command bench selftest classroom)
+foreach(layer cli files_command bench tune selftest classroom)
   target_compile_options(clsort_${layer} PRIVATE ${lightly_optimised})
 endforeach()
 
 add_executable(clsort_program main.cpp)
-target_link_libraries(clsort_program PRIVATE clsort_files_command clsort_bench clsort_selftest clsort_classroom)
+target_link_libraries(clsort_program PRIVATE clsort_files_command clsort_bench clsort_tune clsort_selftest
+  clsort_classroom)
 if(MINGW)
   target_link_options(clsort_program PRIVATE -static)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)

@@ -3,8 +3,8 @@
 
 int main(int argc, char** argv) {
     using namespace clsort;
-    std::vector commands{try_command(),   sort_command(),    devices_command(), selftest_command(), bench_command(),
-                         trace_command(), network_command(), prove_command(),   kernels_command()};
+    std::vector commands{try_command(),  sort_command(),  devices_command(), selftest_command(), bench_command(),
+                         tune_command(), trace_command(), network_command(), prove_command(),    kernels_command()};
     for (const std::vector<Command>& group : {lab_commands(), exercise_commands()}) {
         commands.insert(commands.end(), group.begin(), group.end());
     }

@@ -32,6 +32,7 @@ Command try_command();
 Command sort_command();
 Command devices_command();
 Command selftest_command();
+Command tune_command();
 Command trace_command();
 Command network_command();
 Command prove_command();
