@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from ._host import Host
+from ._host import Host, take
 from ._rows import Place, Rows
 
 
@@ -55,7 +55,7 @@ def several(keys: Any) -> tuple[Any, ...]:
 
 
 def columns_of(place: Place, keys: Sequence[Any], axis: int | None, descending: Directions) -> list[Rows]:
-    arrays = [place.take(keys[index]) for index in range(len(keys))]
+    arrays = [place.take(each) for each in keys]
     directions = [descending] * len(arrays) if isinstance(descending, int | np.bool_) else descending
     if len(directions) != len(arrays):
         raise ValueError(f"there are {len(arrays)} arrays of keys, and {len(directions)} directions")
@@ -67,7 +67,7 @@ def columns_of(place: Place, keys: Sequence[Any], axis: int | None, descending: 
 def indices_in(place: Place, given: Any, what: str) -> Any:
     """Integers of 4 or 8 bytes, in C order. Those in host memory serve on a device too."""
     if not is_on_device(given):
-        given = np.asarray(given)
+        given = take(given)
         if given.size == 0 or (given.dtype.kind in "iu" and (given.itemsize < 4 or not given.dtype.isnative)):
             given = given.astype(np.int64)
     if given.dtype.kind not in "iu" or given.dtype.itemsize < 4 or not given.dtype.isnative:

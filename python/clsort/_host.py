@@ -28,21 +28,24 @@ def address_of(array: NDArray[Any]) -> int:
     return array.ctypes.data
 
 
+def take(given: Any) -> NDArray[Any]:
+    if type(given) is np.ndarray:
+        return given
+    # NumPy's own protocols come first, but PyTorch has none for bfloat16.
+    if hasattr(given, "__dlpack__") and (
+        not hasattr(given, "__array__") or str(getattr(given, "dtype", "")).endswith(".bfloat16")
+    ):
+        return from_dlpack(given)
+    array = np.asarray(memoryview(given) if isinstance(given, bytes) else given)
+    check_conversion(given, array)
+    return array
+
+
 class Host:
     def __init__(self, handle: Handle) -> None:
         self.handle = handle
 
-    def take(self, given: Any) -> NDArray[Any]:
-        if type(given) is np.ndarray:
-            return given
-        # NumPy's own protocols come first, but PyTorch has none for bfloat16.
-        if hasattr(given, "__dlpack__") and (
-            not hasattr(given, "__array__") or str(getattr(given, "dtype", "")).endswith(".bfloat16")
-        ):
-            return from_dlpack(given)
-        array = np.asarray(memoryview(given) if isinstance(given, bytes) else given)
-        check_conversion(given, array)
-        return array
+    take = staticmethod(take)
 
     def writable(self, out: Any) -> NDArray[Any]:
         if isinstance(out, np.ndarray):

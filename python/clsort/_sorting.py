@@ -18,6 +18,7 @@ from ._arguments import (
     several,
     within,
 )
+from ._host import take
 from ._rows import axis_index
 
 
@@ -158,7 +159,8 @@ class Sorting(Placing):
         if len(keys) == 0:
             raise TypeError("lexsort needs at least one array of keys")
         place = self._place_of(keys[0], out, offsets, live_count)
-        single = np.ndim(keys[0]) == 0 and axis in (0, -1)
+        keys = [place.take(keys[index]) for index in range(len(keys))]
+        single = keys[0].ndim == 0 and axis in (0, -1)
         columns = columns_of(place, keys, None if single else axis, descending)[::-1]
         within(place, columns[0], offsets, live_count)
         order = _orders.argsort(place, columns, out)
@@ -192,14 +194,14 @@ class Sorting(Placing):
 
     def partition(self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Any:
         """As `numpy.partition`. The result is wholly sorted."""
-        check_partition(np.shape(a), kth, axis, kind)
+        check_partition(self._place_of(a).take(a).shape, kth, axis, kind)
         return self.sort(a, axis, order=order)
 
     def argpartition(
         self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
     ) -> Any:
         """As `numpy.argpartition`. The result is the whole stable order."""
-        check_partition(np.shape(a) or (1,), kth, axis, kind)
+        check_partition(self._place_of(a).take(a).shape or (1,), kth, axis, kind)
         return self.argsort(a, axis, order=order)
 
     @overload
@@ -259,7 +261,7 @@ class Sorting(Placing):
         wanted = place.convert(indices_in(place, ranks, "ranks"), np.dtype(np.int64))
         if wanted.ndim != 1:
             raise ValueError(f"the ranks have {wanted.ndim} dimensions, and must have one")
-        for rank in () if is_on_device(ranks) else np.asarray(ranks).tolist():
+        for rank in () if is_on_device(ranks) else take(ranks).tolist():
             if not 0 <= rank < rows.keys.shape[-1]:
                 raise ValueError(f"the rank {rank} is out of range among {rows.keys.shape[-1]} keys")
         return like(a, _orders.at_ranks(place, rows, wanted))

@@ -29,6 +29,8 @@ def test_a_tensor_is_read_and_written_where_it_lies():
     assert clsort.argsort(tensor).tolist() == [[1, 0], [0, 1]]
     assert clsort.sort(tensor, 0, out=tensor) is tensor
     assert array.tolist() == [[2, 0, 1], [3, 0, 5]]
+    assert clsort.lexsort([Tensor(array[0])]).tolist() == clsort.argpartition(Tensor(array[0]), 1).tolist() == [1, 2, 0]
+    assert clsort.gather(array[1], Tensor(np.array([2]))).tolist() == [5]
     assert clsort.sort(Tensor(array[:0])).shape == (0, 3)
 
 
