@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "jobs/groups/marker.hpp"
+#include "jobs/pyramid.hpp"
 #include "jobs/reduce/reduce.hpp"
-#include "jobs/sums.hpp"
 #include "ops/meetings.hpp"
 
 namespace clsort {

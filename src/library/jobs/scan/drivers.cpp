@@ -1,8 +1,8 @@
 // Runs kernels/jobs/scan.
 #include <fmt/format.h>
 
+#include "jobs/pyramid.hpp"
 #include "jobs/scan/scan.hpp"
-#include "jobs/sums.hpp"
 #include "ops/meetings.hpp"
 
 namespace clsort {

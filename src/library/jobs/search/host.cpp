@@ -24,6 +24,17 @@ void search_together(std::uint64_t left, std::span<const std::uint64_t> queries,
     }
 }
 
+/// A sample stays in the cache where all the keys would not. It is empty if there are too few queries to repay it.
+template <class Stored>
+std::vector<Stored> sample_of(const Request& request, const std::byte* keys) {
+    const bool pays = request.count >= light_grain && request.results * sample_step >= request.count;
+    std::vector<Stored> sample(pays ? request.count / sample_step - 1 : 0);
+    for (std::uint64_t i = 0; i < sample.size(); ++i) {
+        sample[i] = static_cast<Stored>(load_element(keys, sizeof(Stored), (i + 1) * sample_step - 1));
+    }
+    return sample;
+}
+
 /// rank_of(key) orders the keys.
 template <class Stored, class RankOf>
 void search_blocks(const Request& request, const HostPointers& data, RankOf rank_of) {
@@ -33,19 +44,14 @@ void search_blocks(const Request& request, const HostPointers& data, RankOf rank
             return inclusive ? rank <= query : rank < query;
         };
     };
-    // A sample stays in the cache where all the keys would not.
-    const bool samples = request.count >= light_grain && request.results * sample_step >= request.count;
-    std::vector<Stored> sample(samples ? request.count / sample_step - 1 : 0);
-    for (std::uint64_t i = 0; i < sample.size(); ++i) {
-        sample[i] = static_cast<Stored>(load_element(data.keys, sizeof(Stored), (i + 1) * sample_step - 1));
-    }
+    const std::vector<Stored> sample = sample_of<Stored>(request, data.keys);
     const auto search = [&](std::span<const std::uint64_t> queries, std::span<std::uint64_t> places) {
         // Queries that lie close together share their first steps.
         const auto [least, most] = std::ranges::minmax(queries);
         std::array<std::uint64_t, 2> edges{};
         search_together(request.count, std::array{least, most}, edges.data(), among(data.keys));
         std::uint64_t left = edges[1] - std::min(edges[0], edges[1]);
-        const bool by_sample = samples && left > request.count / 8;
+        const bool by_sample = !sample.empty() && left > request.count / 8;
         std::ranges::fill(places, by_sample ? 0 : edges[0]);
         if (by_sample) {
             search_together(sample.size(), queries, places.data(), among(std::as_bytes(std::span{sample}).data()));
