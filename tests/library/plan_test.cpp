@@ -124,7 +124,7 @@ TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
 }
 
 TEST(Plan, ScratchIsOneCopyAndFivePercent) {
-    constexpr std::uint64_t floor = 20 << 20;
+    constexpr std::uint64_t floor = 24 << 20;
     for (const DeviceFacts& facts :
          {device(DeviceKind::discrete_gpu, 1024, 48, 9), device(DeviceKind::discrete_gpu, 1024, 48),
           device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
