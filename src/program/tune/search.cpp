@@ -24,18 +24,12 @@ Choices numbered(const char* name, std::initializer_list<unsigned> values) {
 
 /// The likeliest come first, for a slow compiler leaves time for only a few.
 Choices split_shapes() {
-    constexpr std::array<std::array<unsigned, 3>, 12> shapes{{{256, 16, 0},
-                                                              {384, 16, 0},
-                                                              {512, 12, 0},
-                                                              {512, 16, 0},
-                                                              {256, 16, 1},
-                                                              {512, 8, 0},
-                                                              {384, 12, 1},
-                                                              {512, 16, 1},
-                                                              {256, 24, 0},
-                                                              {256, 8, 0},
-                                                              {1024, 8, 0},
-                                                              {128, 16, 0}}};
+    // A group, the keys of a work-item, and whether pairs are stashed.
+    // clang-format off
+    constexpr std::array<std::array<unsigned, 3>, 13> shapes{{
+        {384, 16, 0}, {256, 16, 0}, {320, 16, 1}, {320, 16, 0}, {512, 12, 0}, {512, 16, 0}, {256, 16, 1},
+        {512, 8, 0}, {512, 16, 1}, {256, 24, 0}, {256, 8, 0}, {1024, 8, 0}, {128, 16, 0}}};
+    // clang-format on
     Choices choices;
     for (const auto& [group, items, stash] : shapes) {
         choices.push_back(fmt::format("split_group={},split_items={},split_stash={}", group, items, stash));

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] Tryer tryer() {
         return {[this](const std::string& settings) { return plan_of(settings); },
                 [this](const std::vector<std::string>& batch) { prepare(batch); },
-                [this](const std::string& settings) { return time(settings); }, cores_for(12, 1)};
+                [this](const std::string& settings) { return time(settings); }, cores_for(3, 1)};
     }
 
     [[nodiscard]] std::uint64_t count() const { return request_.count; }
@@ -129,7 +129,8 @@ int run_tune_command(const Arguments& arguments) {
     const std::string start = arguments.get("from").value_or("untuned");
     check_settings(start);
     const auto rows = read_named(arguments, "only", rows_to_tune, "all", rows_to_tune.size());
-    const std::chrono::milliseconds each{1000 * read_count(arguments, "seconds", 1, 86400).value_or(60) / rows.size()};
+    const auto deadline = std::chrono::steady_clock::now() +
+                          std::chrono::seconds{read_count(arguments, "seconds", 1, 86400).value_or(60)};
     const OwnedSorter sorter = open_sorter(arguments);
     DeviceFacts facts = sorter->engine().facts();
     if (arguments.has("forget")) {
@@ -150,10 +151,12 @@ int run_tune_command(const Arguments& arguments) {
     fmt::print("Device: {}\nDriver: {}; {}; clsort {}\n\n{:<9}{:>10}{:>7}{:>11}{:>10}  settings\n",
                describe_device(sorter.get()), facts.driver, facts.version, clsort_version(), "row", "keys", "tried",
                "ms before", "ms after");
-    auto deadline = std::chrono::steady_clock::now();
+    auto rows_left = std::ssize(rows);
     for (const TunedRow& row : rows) {
+        const auto now = std::chrono::steady_clock::now();
+        const auto end = now + (deadline - now) / rows_left--;
         RowTimer timer{*sorter, row, start};
-        const std::optional<Found> found = search_shapes(timer.tryer(), deadline += each);
+        const std::optional<Found> found = search_shapes(timer.tryer(), end);
         show_status("");
         if (!found || !timer.all_right) {
             throw Failure{Fault::failure, "a sort failed on {}, so nothing was kept. `clsort selftest` tells more",
