@@ -209,6 +209,15 @@ void add_meetings(SectionList& list, const DeviceFacts& facts) {
     list.start("several launches", {Algorithm::automatic, {}, "meetings=0"});
     list.add_distributions({i32, medium});
     list.add_distributions(pair_requests.front());
+    for (const Request& request : with_each_job({})) {
+        list.add_counts(request, {5000, 3 * medium});
+    }
+    for (const char* fate : {"", "patience=0"}) {
+        list.start(fmt::format("scans in one pass{}{}", *fate != 0 ? ", " : "", fate),
+                   {Algorithm::automatic, {}, fate});
+        list.add_counts({.type = u32, .job = CLSORT_SCAN}, {30 * medium});
+        list.add_counts({.type = i64, .job = CLSORT_SCAN, .apart = true, .inclusive = true}, {30 * medium});
+    }
 }
 
 void add_segments_and_queues(SectionList& list) {

@@ -19,6 +19,11 @@ bool is_left_to_host(const Probe& probe) {
            std::string_view{clsort_last_path()} == "host";
 }
 
+bool adds_doubles(const Request& request) {
+    return request.job == CLSORT_SCAN ? request.type == f64
+                                      : request.value_type == CLSORT_F64 && request.reduction == CLSORT_SUM;
+}
+
 }  // namespace
 
 Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<void(const Probe&)>& announce) {
@@ -28,6 +33,10 @@ Verdict walk(const Section& path, clsort_sorter& sorter, const std::function<voi
     }
     Verdict verdict;
     for (const Probe& probe : path.probes) {
+        if (adds_doubles(probe.request) && !sorter.engine().facts().has_double) {
+            ++verdict.skipped;
+            continue;
+        }
         if (announce) {
             announce(probe);
         }
