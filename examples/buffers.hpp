@@ -26,6 +26,10 @@ struct Array {
     clsort::View<T> view;
 };
 
+inline cl_float4 float4_of(unsigned x, unsigned y, unsigned z, unsigned w) {
+    return {{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)}};
+}
+
 /// Calls example(sorter), and gives the program's exit status.
 template <class Example>
 int run(Example example) try {

@@ -13,7 +13,7 @@ void sort_into_cells(clsort::Sorter& sorter) {
     constexpr unsigned count = 100000;
     std::vector<cl_float4> cloud(count);
     for (unsigned i = 0; i < count; ++i) {
-        cloud[i] = {{float(i % 50) + 0.5F, float(i % 7), float(i % 3), float(i)}};
+        cloud[i] = float4_of(i % 50, i % 7, i % 3, i);
     }
     const Array<cl_float4> positions{cloud};
     const Array<cl_float4> moved{count};

@@ -32,7 +32,7 @@ void draw_frames(clsort::Sorter& sorter) {
     constexpr unsigned most_entries = 4 * count;
     std::vector<cl_float4> scene(count);
     for (unsigned i = 0; i < count; ++i) {
-        scene[i] = {{float(i % 100 * 16 + 16), float(i % 50 * 16 + 8), float(i * 7919 % count), 4}};
+        scene[i] = float4_of(i % 100 * 16 + 16, i % 50 * 16 + 8, i * 7919 % count, 4);
     }
     const Array<cl_float4> splats{scene};
     const Array<cl_uint> counts{count};
@@ -55,8 +55,8 @@ void draw_frames(clsort::Sorter& sorter) {
         cl::Program{source, true}, "list_tiles"};
     for (unsigned frame = 1; frame <= 10; ++frame) {
         const auto list = [&](const cl::Buffer& at) {
-            list_tiles(cl::EnqueueArgs{count}, splats.buffer, 1000 * float(frame) - 0.5F, at, counts.buffer,
-                       tiles.buffer, depths.buffer, owners.buffer);
+            list_tiles(cl::EnqueueArgs{count}, splats.buffer, 1000 * static_cast<float>(frame) - 0.5F, at,
+                       counts.buffer, tiles.buffer, depths.buffer, owners.buffer);
         };
         list(cl::Buffer{});
         sorter.enqueue(scan);

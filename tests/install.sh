@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Uses clsort from outside the checkout, in each way that docs/library.md offers. The consumers are that page's
-# examples and those of examples/, which must print what their "Prints:" comments say, and its CMake snippets.
+# Uses clsort from outside the checkout, in each way that docs/library.md offers. The consumers are that page's CMake
+# snippets, and its examples and those of examples/, which must print what their "Prints:" comments say.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
