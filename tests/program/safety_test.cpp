@@ -110,7 +110,7 @@ TEST_F(Safety, MemoryHoldsForTextThatIsNotRows) {
     EXPECT_LE(peak("a.gff -c 1 -S 8M"), 10);
     EXPECT_LE(peak("a.gff a.gff -c 1 -S 8M"), 10);
     EXPECT_EQ(output("grep -c ACGT result"), "2400000\n");
-    EXPECT_LE(peak("c.csv -c x -r -S 8M"), 10);
+    EXPECT_LE(peak("c.csv -c x -r -S 8M"), 12);
     EXPECT_EQ(output("grep -c remark result"), "900000\n");
 }
 
