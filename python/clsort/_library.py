@@ -115,7 +115,7 @@ def last_path() -> str:
 
 
 def last_path_reason() -> str:
-    """Why it ran so. Empty if there was nothing to choose."""
+    """A line for each faster path that failed."""
     return text(library.clsort_last_path_reason())
 
 

@@ -73,7 +73,7 @@ TEST(LifeCycle, AfterItTheChildSortsOnTheHostOrSaysWhyNot) {
         const auto child = [&] {
             const bool refuses = refused([&] { sorts_on(*sorter); }, CLSORT_DEVICE_FAILURE, "fork");
             clsort::Sorter unnamed;
-            const bool sorts = sorts_on(unnamed) && clsort::last_path().reason == "drivers do not survive a fork";
+            const bool sorts = sorts_on(unnamed) && clsort::last_path().name == "host";
             sorter.reset();
             return refuses && sorts;
         };

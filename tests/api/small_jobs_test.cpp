@@ -35,12 +35,17 @@ TEST(NoDriver, SmallJobsMakeNoCallOfOpenCL) {
 
 TEST(NoDriver, NorDoLargeOnesOrASorterThatNamesNoDevice) {
     shim::arm({0, true});
-    EXPECT_EQ(path_of(1 << 20, [](auto& keys) { clsort::sort(keys); }), "host");
-    EXPECT_EQ(clsort::last_path().reason, "the work so far would not repay preparing a GPU");
+    for (int round = 0; round < 20; ++round) {
+        EXPECT_EQ(path_of(1 << 20, [](auto& keys) { clsort::sort(keys); }), "host");
+        EXPECT_EQ(clsort::last_path().reason, "");
+    }
     for (const char* algorithm : {"auto", "host"}) {
         clsort::Sorter sorter;
         sorter.use_algorithm(algorithm);
         EXPECT_EQ(path_of(1 << 20, [&](auto& keys) { sorter.sort(keys); }), "host");
+        sorter.limit_device_memory(1 << 30);
+        EXPECT_EQ(path_of(1 << 20, [&](auto& keys) { sorter.sort(keys); }), "host");
+        sorter.finish();
         sorter.release_memory();
     }
     EXPECT_EQ(shim::disarm(), "");

@@ -58,7 +58,7 @@ void fail_each_call(Rig& rig, const Probe& probe, bool lasting = false) {
     const auto recover = [&] {
         sort();
         // So that the next try allocates again.
-        rig.sorter().device->open().host.trim(0);
+        rig.sorter().device.open().host.trim(0);
     };
     fail_each_call(sort, recover, lasting);
 }

@@ -157,6 +157,22 @@ def test_host_arrays_need_no_driver(tmp_path):
     assert "no OpenCL driver is installed" in done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the process's mappings")
+def test_no_amount_of_work_loads_a_driver():
+    script = """
+import clsort, numpy
+def libraries():
+    return {line.split()[-1] for line in open("/proc/self/maps") if ".so" in line}
+keys = numpy.random.default_rng(1).random(10**6)
+before = libraries()
+for _ in range(300):
+    clsort.argsort(keys)
+clsort.Sorter(device_memory=2**30).sort(keys)
+print(libraries() - before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
 def test_spawned_workers_sort():
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert np.array_equal(pool.apply(clsort.sort, [LARGE]), np.sort(LARGE))
@@ -169,7 +185,7 @@ def test_forked_workers_sort_on_the_host_and_say_why_not_on_a_device():
     clsort.sort(LARGE)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert np.array_equal(pool.apply(clsort.sort, [LARGE]), np.sort(LARGE))
-        assert "fork" in pool.apply(clsort.last_path_reason)
+        assert pool.apply(clsort.last_path) == "host"
         with pytest.raises(clsort.Error, match="spawn") as raised:
             pool.apply(clsort.Sorter, [0])
     assert raised.value.status == 8

@@ -217,8 +217,8 @@ typedef struct clsort_request {
 /* Calls visit(device, context) for every device of every platform. The device and its texts last for that call. */
 CLSORT_API clsort_status clsort_list_devices(void (*visit)(const clsort_device*, void*), void* context);
 
-/* A sorter on this queue, in order or not, which it retains. With a null queue, it opens the machine's best device
- * when a call needs that, and sorts host memory on the host's cores until a GPU would be faster. */
+/* A sorter on this queue, in order or not, which it retains. With a null queue, it sorts host memory on the host's
+ * cores, and opens the machine's best device only for a call that needs one, or for an algorithm that you name. */
 CLSORT_API clsort_status clsort_create(struct _cl_command_queue* queue, clsort_sorter** sorter);
 
 CLSORT_API clsort_status clsort_create_with(const clsort_setup* setup, clsort_sorter** sorter);
@@ -264,8 +264,7 @@ CLSORT_API void clsort_release_event(struct _cl_event* event);
 CLSORT_API const char* clsort_last_error(void);
 
 /* The path that this thread's latest sort took, such as "radix" or "radix (portable)", and why: a line for each faster
- * path that failed on this device, and one if the sorter chose between the host and a GPU. The texts last until the
- * thread's next sort. */
+ * path that failed on this device. The texts last until the thread's next sort. */
 CLSORT_API const char* clsort_last_path(void);
 CLSORT_API const char* clsort_last_path_reason(void);
 

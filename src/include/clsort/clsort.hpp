@@ -73,7 +73,7 @@ struct Device {
 /// Owns kernels and scratch memory for one queue. Any number of threads may call it.
 class Sorter {
 public:
-    /// For host memory. It uses the host's cores, and the best GPU once that pays.
+    /// For host memory. It uses the host's cores, and opens the best device only if a call asks for one.
     Sorter() { create(nullptr); }
 
     /// On the caller's queue, in order or not.
@@ -171,7 +171,7 @@ private:
     std::unique_ptr<clsort_sorter, void (*)(clsort_sorter*)> sorter_{nullptr, clsort_destroy};
 };
 
-/// Sorts host memory, on the host's cores or on a GPU.
+/// Sorts host memory, on the host's cores.
 inline void sort(const Job& job, const Options& options = {}) {
     const clsort_request request = job.request(options);
     detail::check(clsort_sort_host(nullptr, &request));
@@ -185,7 +185,7 @@ inline void check_results(bool wanted = true) {
 /// How a sort ran.
 struct PathTaken {
     std::string name;    ///< Such as "radix" or "radix (portable)".
-    std::string reason;  ///< Why the host or a GPU was chosen, and a line for each faster path that failed.
+    std::string reason;  ///< A line for each faster path that failed.
 };
 
 /// That of this thread's latest sort.

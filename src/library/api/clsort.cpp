@@ -139,7 +139,7 @@ std::unique_ptr<clsort_sorter> create(const clsort_setup& setup) {
     auto sorter = std::make_unique<clsort_sorter>(
         [=, profiling = setup.profiling != 0] { return open_device(choice, profiling, kernel_dir); });
     if (choice.platform || choice.type || choice.device || setup.kernel_folder != nullptr) {
-        sorter->device->open();
+        sorter->device.open();
         sorter->named = true;
     }
     return sorter;
@@ -252,9 +252,9 @@ void clsort_destroy(clsort_sorter* sorter) {
 
 clsort_status clsort_set_option(clsort_sorter* sorter, uint32_t option, uint64_t value) {
     return guarded([&] {
-        const clsort_sorter& self = or_shared(sorter);
+        clsort_sorter& self = or_shared(sorter);
         change_options(sorter, [&](auto& settings) { set_number(settings, option, value); });
-        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0 && self.device->if_open() != nullptr) {
+        if (option == CLSORT_OPTION_DEVICE_MEMORY && value > 0 && self.device.if_open() != nullptr) {
             self.engine().trim(value);
         }
     });
@@ -266,10 +266,10 @@ clsort_status clsort_set_text_option(clsort_sorter* sorter, uint32_t option, con
 
 clsort_status clsort_release_memory(clsort_sorter* sorter) {
     return guarded([&] {
-        const clsort_sorter& self = or_shared(sorter);
+        clsort_sorter& self = or_shared(sorter);
         KeptScratch::release();
-        if (self.device->if_open() != nullptr) {
-            OpenDevice& device = self.device->open();
+        if (self.device.if_open() != nullptr) {
+            OpenDevice& device = self.device.open();
             const std::lock_guard lock{device.host_mutex};
             device.host.trim(0);
         }
@@ -300,6 +300,9 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
 
 clsort_status clsort_finish(clsort_sorter* sorter) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
+        if (self.device.if_open() == nullptr) {
+            return;
+        }
         const Mishaps mishaps = self.engine().finish();
         const std::string faults = describe_faults(mishaps.faults);
         if (mishaps.failed) {

@@ -1,4 +1,3 @@
-// Which jobs in host memory are over before a device would have begun.
 #pragma once
 
 #include <clsort/clsort.h>
@@ -10,11 +9,6 @@
 #include "model/request.hpp"
 
 namespace clsort {
-
-/// Whether no GPU could be worth the copies.
-constexpr bool is_small(const Request& request) {
-    return request.count <= (request.is_keys_alone() && request.floats == FloatOrder::total ? 1U << 17 : 1U << 16);
-}
 
 /// Does the commonest small job, a plain sort. For a few keys, reading the request in full would take longer.
 /// Returns false for any other request, right or wrong.

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "engine/trial_run.hpp"
 #include "jobs/job.hpp"
-#include "runtime/process.hpp"
 
 namespace clsort {
 namespace {
@@ -16,12 +15,6 @@ namespace {
 std::string in_brief(const std::string& message) {
     const std::vector<std::string> lines = split(message, "\n");
     return lines.size() > 1 && !lines[1].empty() ? fmt::format("{}: {:.200}", lines[0], lines[1]) : lines[0];
-}
-
-void require_leave_to_build(const Method& method) {
-    if (method.building == Building::never || (method.building == Building::until_exit && is_exiting())) {
-        throw NotBuilt{};
-    }
 }
 
 }  // namespace
@@ -127,7 +120,7 @@ PreparedSort PathChooser::take(const Path& path, Problem problem, const Method& 
     while (true) {
         const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
         const auto kernels = std::make_shared<std::vector<cl_kernel>>();
-        build_programs(problem, method);
+        build_programs(problem);
         BuildContext context = building_with(stage_.programs, problem);
         context.load = [kernels, load = context.load](const KernelSpec& spec) {
             cl::Kernel kernel = load(spec);
@@ -149,7 +142,7 @@ PreparedSort PathChooser::take(const Path& path, Problem problem, const Method& 
     }
 }
 
-void PathChooser::build_programs(const Problem& problem, const Method& method) {
+void PathChooser::build_programs(const Problem& problem) {
     std::vector<ProgramName> missing;
     const auto note = [&](const KernelSpec& spec) {
         if (const ProgramName name{spec.file, spec.all_options()};
@@ -161,12 +154,9 @@ void PathChooser::build_programs(const Problem& problem, const Method& method) {
     make_driver({problem, note});
     // CPU drivers compile one program at a time, whatever the threads.
     const bool side_by_side = stage_.facts.kind != DeviceKind::cpu && !stage_.facts.emulated &&
-                              !stage_.facts.compiles_natively && method.building == Building::as_needed;
+                              !stage_.facts.compiles_natively;
     parallel_claims(side_by_side ? cores_for(missing.size(), 1) : 1, missing.size(),
-                    [&](unsigned, std::uint64_t index) {
-                        require_leave_to_build(method);
-                        stage_.programs.program(missing[index]);
-                    });
+                    [&](unsigned, std::uint64_t index) { stage_.programs.program(missing[index]); });
 }
 
 void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method) {
@@ -178,7 +168,6 @@ void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel
     if (const std::lock_guard lock{mutex_}; std::ranges::all_of(kernels, trusted)) {
         return;
     }
-    require_leave_to_build(method);
     TrialCases cases;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = most_trial_count; cases.empty() || (bytes > method.memory_limit && most >= 128);
@@ -192,7 +181,6 @@ void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel
     stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
     cl::CommandQueue queue{stage_.programs.context(), stage_.programs.device()};
     for (const TrialCase& trial : cases) {
-        require_leave_to_build(method);
         run_trial(stage_.programs, trial, queue, stage_.launching);
     }
     const std::lock_guard lock{mutex_};

@@ -63,7 +63,7 @@ private:
     void close(const std::string& path, const Request& request, const std::string& why);
 
     PreparedSort take(const Path& path, Problem problem, const Method& method);
-    void build_programs(const Problem& problem, const Method& method);
+    void build_programs(const Problem& problem);
     void earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method);
 
     Stage stage_;

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 #include <thread>
 #include <utility>
 
@@ -85,14 +84,6 @@ Visit::Visit() {
 
 Visit::~Visit() {
     --visits;
-}
-
-bool is_exiting() {
-    return exiting;
-}
-
-void hold_exit_from_any_thread() {
-    std::atexit(hold_exit);  // NOLINT(cert-err33-c): without room for it, the main thread still waits.
 }
 
 bool driver_lost_to_fork() {

@@ -15,13 +15,6 @@ public:
     ~Visit();
 };
 
-/// Whether a process that exits is waiting for the visits to end.
-bool is_exiting();
-
-/// Has the process wait for visits even if it is not the main thread that exits, or that loaded the library. The wait
-/// comes before the destructors of all that drivers have made so far.
-void hold_exit_from_any_thread();
-
 /// Whether this process is the child of a fork that came after the library had used a driver. The driver's threads are
 /// gone then, so any call of it could hang.
 bool driver_lost_to_fork();

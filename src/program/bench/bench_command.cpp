@@ -68,8 +68,8 @@ int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
     }
     const auto sorter = open_sorter(arguments, methods);
     if (sorter) {
-        // From host to host, the library chooses as it does for any caller who names nothing.
-        sorter->named = names_device(arguments) || arguments.has("kernel-dir");
+        // Host memory stays on the host, as it does for any caller who names nothing.
+        sorter->named = names_device(arguments) || arguments.has("kernel-dir") || arguments.has("device-memory");
     }
     const std::vector<Contender> contenders = gather(arguments, methods, sorter.get(), peers);
 

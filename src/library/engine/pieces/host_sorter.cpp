@@ -56,8 +56,7 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
         const Room available = room(method);
         const auto scratch = available.scratch(request);
         const bool fits = scratch && operand_bytes(request) + *scratch <= available.bytes;
-        if (!fits && (method.building == Building::never || !suits_pieces(request))) {
-            // Pieces go to the device twice. The host is quicker, unless the caller insists on a sort there.
+        if (!fits && !suits_pieces(request)) {
             job_of(request).on_host(request, data);
             return nullptr;
         }
