@@ -7,11 +7,12 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(MSVC)
   # It warns of GCC's pragmas and attributes, which are only hints.
-  set(flags /W3 /wd4068 /wd5030 /utf-8 /permissive- /Zc:preprocessor /bigobj)
+  set(flags /W3 /wd4068 /wd5030 /utf-8 /permissive- /Zc:preprocessor /bigobj /fp:precise)
   set(strict /WX)
 else()
-  # Generated keys must be the same on every machine, so no multiplication may fuse with an addition.
-  set(flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off)
+  # Sums and generated keys must be the same on every machine, whatever flags a parent project has. So no addition
+  # may move, or fuse with a multiplication.
+  set(flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fno-fast-math -ffp-contract=off)
   set(strict -Werror)
 endif()
 if(CLSORT_WERROR)

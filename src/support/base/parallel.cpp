@@ -17,12 +17,12 @@ unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
                          : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
 }
 
-void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task) {
+void parallel_tasks(unsigned count, FunctionRef<void(unsigned)> task) {
     parallel_claims(count, count,
                     [&](unsigned /*worker*/, std::uint64_t index) { task(static_cast<unsigned>(index)); });
 }
 
-void parallel_claims(unsigned workers, std::uint64_t count, const std::function<void(unsigned, std::uint64_t)>& task) {
+void parallel_claims(unsigned workers, std::uint64_t count, FunctionRef<void(unsigned, std::uint64_t)> task) {
     if (workers <= 1 || count <= 1) {
         for (std::uint64_t index = 0; index < count; ++index) {
             task(0, index);
@@ -47,20 +47,18 @@ void parallel_claims(unsigned workers, std::uint64_t count, const std::function<
             }
         }
     };
-    run_with_helpers(static_cast<unsigned>(std::min<std::uint64_t>(workers, count)) - 1, std::ref(work));
+    run_with_helpers(static_cast<unsigned>(std::min<std::uint64_t>(workers, count)) - 1, work);
     if (failure) {
         std::rethrow_exception(failure);
     }
 }
 
-void parallel_ranges(std::uint64_t size, std::uint64_t grain,
-                     const std::function<void(std::uint64_t, std::uint64_t)>& body) {
+void parallel_ranges(std::uint64_t size, std::uint64_t grain, FunctionRef<void(std::uint64_t, std::uint64_t)> body) {
     const unsigned parts = cores_for(size, grain);
     parallel_tasks(parts, [&](unsigned part) { body(size * part / parts, size * (part + 1) / parts); });
 }
 
-void parallel_chunks(std::uint64_t size, std::uint64_t grain,
-                     const std::function<void(std::uint64_t, std::uint64_t)>& body) {
+void parallel_chunks(std::uint64_t size, std::uint64_t grain, FunctionRef<void(std::uint64_t, std::uint64_t)> body) {
     parallel_claims(cores_for(size, grain), ceil_div(size, grain), [&](unsigned /*worker*/, std::uint64_t chunk) {
         body(chunk * grain, std::min((chunk + 1) * grain, size));
     });

@@ -1,7 +1,9 @@
+// Shares work among threads. These fail only if the work does: without memory or threads, the caller does it all.
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
+#include "base/function_ref.hpp"
 
 namespace clsort {
 
@@ -12,18 +14,16 @@ inline constexpr std::uint64_t light_grain = 1 << 16;
 unsigned cores_for(std::uint64_t size, std::uint64_t grain);
 
 /// Runs task(0) .. task(count - 1), on up to as many threads. Rethrows the first task's error, if any.
-void parallel_tasks(unsigned count, const std::function<void(unsigned)>& task);
+void parallel_tasks(unsigned count, FunctionRef<void(unsigned)> task);
 
 /// Runs task(worker, index) for each index below `count`, which the workers take in rising order. After an error no
 /// further call starts.
-void parallel_claims(unsigned workers, std::uint64_t count, const std::function<void(unsigned, std::uint64_t)>& task);
+void parallel_claims(unsigned workers, std::uint64_t count, FunctionRef<void(unsigned, std::uint64_t)> task);
 
 /// Covers [0, size) with calls of body(begin, end), one a core, for about `grain` elements at least.
-void parallel_ranges(std::uint64_t size, std::uint64_t grain,
-                     const std::function<void(std::uint64_t, std::uint64_t)>& body);
+void parallel_ranges(std::uint64_t size, std::uint64_t grain, FunctionRef<void(std::uint64_t, std::uint64_t)> body);
 
 /// Covers [0, size) with calls of body(begin, end) for each `grain` elements, as parallel_claims() runs them.
-void parallel_chunks(std::uint64_t size, std::uint64_t grain,
-                     const std::function<void(std::uint64_t, std::uint64_t)>& body);
+void parallel_chunks(std::uint64_t size, std::uint64_t grain, FunctionRef<void(std::uint64_t, std::uint64_t)> body);
 
 }  // namespace clsort

@@ -1,16 +1,16 @@
 #include "base/workers.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <system_error>
+#include <new>
 #include <thread>
-#include <vector>
 
+#include "os/float_mode.hpp"
 #include "os/system.hpp"
+#include "os/thread.hpp"
 
 namespace clsort {
 namespace {
@@ -35,10 +35,10 @@ bool poll_briefly(Test holds) {
 
 class Workers {
 public:
-    void run(unsigned helpers, const std::function<void()>& work) {
+    void run(unsigned helpers, FunctionRef<void()> work) {
         Call call{work, helpers};
         std::unique_lock lock{mutex_};
-        calls_.push_back(&call);
+        *link_to(nullptr) = &call;
         openings_ += helpers;
         lock.unlock();
         opened_.notify_all();
@@ -46,7 +46,7 @@ public:
         work();
 
         lock.lock();
-        std::erase(calls_, &call);
+        *link_to(&call) = call.next;
         openings_ -= call.openings;
         lock.unlock();
         if (const auto ended = [&] { return call.running == 0; }; !poll_briefly(ended)) {
@@ -57,10 +57,28 @@ public:
 
 private:
     struct Call {
-        const std::function<void()>& work;
+        FunctionRef<void()> work;
         unsigned openings;
         std::atomic<unsigned> running = 0;
+        Call* next = nullptr;
     };
+
+    Call** link_to(const Call* call) {
+        Call** link = &first_call_;
+        while (*link != call) {
+            link = &(*link)->next;
+        }
+        return link;
+    }
+
+    /// The oldest that wants a helper. There is one.
+    Call& open_call() {
+        Call* call = first_call_;
+        while (call->openings == 0) {
+            call = call->next;
+        }
+        return *call;
+    }
 
     /// Starts up to two threads, if the idle ones are too few. New threads do the same, so many start quickly.
     void recruit() {
@@ -70,7 +88,7 @@ private:
             }
             ++idle_;
             try {
-                std::thread{[this] { serve(); }}.detach();
+                os::start_thread([this] { serve(); });
             } catch (const std::exception&) {
                 --idle_;
             }
@@ -78,6 +96,7 @@ private:
     }
 
     void serve() {
+        const os::StandardFloats floats;
         recruit();
         const auto needed = [&] { return openings_ > 0; };
         while (true) {
@@ -91,7 +110,7 @@ private:
                 --idle_;
                 return;
             }
-            Call& call = **std::ranges::find_if(calls_, [](const Call* each) { return each->openings > 0; });
+            Call& call = open_call();
             --call.openings;
             --openings_;
             --idle_;
@@ -108,7 +127,7 @@ private:
 
     std::mutex mutex_;
     std::condition_variable opened_, ended_;
-    std::vector<Call*> calls_;
+    Call* first_call_ = nullptr;          ///< A list through the callers' stacks, so that joining it needs no memory.
     std::atomic<unsigned> openings_ = 0;  ///< The helpers that all calls still want.
     std::atomic<unsigned> idle_ = 0;
 };
@@ -123,16 +142,15 @@ std::atomic<Workers*> process_workers = nullptr;
 
 }  // namespace
 
-void run_with_helpers(unsigned helpers, const std::function<void()>& work) {
+void run_with_helpers(unsigned helpers, FunctionRef<void()> work) noexcept {
     Workers* workers = process_workers;
     if (workers == nullptr) {
-        os::keep_library_loaded();
-        auto fresh = std::make_unique<Workers>();
+        std::unique_ptr<Workers> fresh{new (std::nothrow) Workers};
         if (process_workers.compare_exchange_strong(workers, fresh.get())) {
             workers = fresh.release();
         }
     }
-    workers->run(helpers, work);
+    workers != nullptr ? workers->run(helpers, work) : work();
 }
 
 }  // namespace clsort

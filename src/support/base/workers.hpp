@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include "base/function_ref.hpp"
 
 namespace clsort {
 
@@ -8,6 +8,6 @@ namespace clsort {
 /// out: a helper that starts late, or cannot be started, is left out. Returns when every call has.
 ///
 /// Helpers are kept for a second between calls. The child of a fork starts its own.
-void run_with_helpers(unsigned helpers, const std::function<void()>& work);
+void run_with_helpers(unsigned helpers, FunctionRef<void()> work) noexcept;
 
 }  // namespace clsort

@@ -15,6 +15,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <thread>
 
 #include "os/control_groups.hpp"
@@ -67,7 +68,11 @@ unsigned usable_cores() {
         // Not a static's initialiser, whose lock could be held across a fork.
         static std::atomic<std::uint64_t> quota = 0;
         if (quota == 0) {
-            quota = group_core_limit().value_or(CPU_SETSIZE);
+            try {
+                quota = group_core_limit().value_or(CPU_SETSIZE);
+            } catch (const std::bad_alloc&) {
+                return 1;
+            }
         }
         return static_cast<unsigned>(std::min<std::uint64_t>(CPU_COUNT(&allowed), quota));
     }
