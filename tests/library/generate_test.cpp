@@ -34,7 +34,9 @@ TEST(Generate, KeysNeverChange) {
         }
         return digest;
     };
-    EXPECT_EQ(digest_of(std::span{distributions}.first(first_real_distribution)), 7129514757897494599U);
+    EXPECT_EQ(digest_of(std::span{distributions}.first(first_hard_distribution)), 7129514757897494599U);
+    EXPECT_EQ(digest_of(std::span{distributions}.first(first_real_distribution).subspan(first_hard_distribution)),
+              15636987609214368449U);
     EXPECT_EQ(digest_of(std::span{distributions}.subspan(first_real_distribution)), 8770355429143934038U);
     EXPECT_NE(keys(i32, "uniform", 1), keys(i32, "uniform", 2));
 }

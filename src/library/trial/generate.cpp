@@ -127,6 +127,51 @@ std::uint64_t clustered(const KeyDraw& draw) {
     return key << quarter | stream.word() >> (64 - quarter);
 }
 
+/// One key fills the array, but for a single other one that lies `step` ranks from it.
+template <int step>
+std::uint64_t rare(const KeyDraw& draw) {
+    const KeyOrder order{draw.type, false};
+    const bool is_rare = draw.index == Stream{~draw.seed, 0}.word() % draw.count;
+    return order.key(order.rank(whole_number(draw.type, 1)) + (is_rare ? step : 0));
+}
+
+/// A number of up to `bits` bits, with each number of digits equally likely.
+std::uint64_t of_any_length(Stream& stream, unsigned bits) {
+    return (stream.word() | i64.sign()) >> (63 - stream.word() % bits);
+}
+
+/// However far a sort narrows the range, most keys that are left lie at its low end.
+std::uint64_t every_scale(const KeyDraw& draw) {
+    Stream stream{draw};
+    return of_any_length(stream, draw.type.bits() - 1);
+}
+
+/// One key in a thousand lies at any distance from the common one, on either side.
+std::uint64_t needles(const KeyDraw& draw) {
+    Stream stream{draw};
+    const std::uint64_t common = draw.type.sign() + (Stream{~draw.seed, 0}.word() >> (66 - draw.type.bits()));
+    const std::uint64_t distance = stream.word() % 1000 == 0 ? of_any_length(stream, draw.type.bits() - 2) : 0;
+    return KeyOrder{draw.type, false}.key(stream.word() % 2 == 0 ? common + distance : common - distance);
+}
+
+/// Clusters within clusters at every depth: each four bits take one of two values, far apart.
+std::uint64_t nested(const KeyDraw& draw) {
+    Stream stream{draw};
+    std::uint64_t key = 0;
+    for (unsigned at = 0; at < draw.type.bits(); at += 4) {
+        key = key << 4 | (stream.word() % 8 == 0 ? 13 : 2);
+    }
+    return key;
+}
+
+/// Stretches of 5000 keys, each all equal, rising or falling, which overlap in their values.
+std::uint64_t runs(const KeyDraw& draw) {
+    constexpr std::uint64_t length = 5000;
+    Stream run{~draw.seed, draw.index / length};
+    const std::uint64_t step = (run.word() % 3 - 1) * (run.word() >> 16);
+    return key_at(draw.type, (run.word() >> 1) + (i64.sign() >> 1) + draw.index % length * step);
+}
+
 /// Every bit pattern, so floats include NaNs, infinities and subnormals.
 std::uint64_t any_bits(const KeyDraw& draw) {
     return Stream{draw}.word();
@@ -134,7 +179,7 @@ std::uint64_t any_bits(const KeyDraw& draw) {
 
 }  // namespace
 
-const std::array<Distribution, 23> distributions{{
+const std::array<Distribution, 29> distributions{{
     {"uniform", uniform},
     {"normal", normal},
     {"zipf", zipf},
@@ -150,6 +195,12 @@ const std::array<Distribution, 23> distributions{{
     {"timestamps", timestamps},
     {"clustered", clustered},
     {"any-bits", any_bits},
+    {"rare-low", rare<-1>},
+    {"rare-high", rare<1>},
+    {"needles", needles},
+    {"nested", nested},
+    {"every-scale", every_scale},
+    {"runs", runs},
     {"splats", real_keys::splats, u64},
     {"depths", real_keys::depths, f32},
     {"morton30", real_keys::morton30, u32},

@@ -24,10 +24,12 @@ struct Distribution {
     KeyType usual_type = i32;  ///< For when none is named.
 };
 
-/// The nine standard distributions come first, then those built to upset a radix sort, then the real kinds.
-extern const std::array<Distribution, 23> distributions;
+/// The nine standard distributions come first, then those built to upset a radix sort, the hard ones that defeat a
+/// sample, and the real kinds.
+extern const std::array<Distribution, 29> distributions;
 inline constexpr std::size_t standard_distributions = 9;
-inline constexpr std::size_t first_real_distribution = 15;
+inline constexpr std::size_t first_hard_distribution = 15;
+inline constexpr std::size_t first_real_distribution = 21;
 
 /// The same seed gives the same keys on every machine. Value i is i, so a result shows where each key
 /// came from; an 8-byte value repeats that in its high half. Results start as all ones. A gather's keys

@@ -71,6 +71,9 @@ std::vector<Distribution> read_distributions(const Arguments& arguments) {
             chosen.insert(chosen.end(), distributions.begin(), distributions.begin() + standard_distributions);
         } else if (lower(name) == "real") {
             chosen.insert(chosen.end(), distributions.begin() + first_real_distribution, distributions.end());
+        } else if (name == "hard") {
+            chosen.insert(chosen.end(), distributions.begin() + first_hard_distribution,
+                          distributions.begin() + first_real_distribution);
         } else {
             chosen.push_back(find_named(distributions, name, "distribution"));
         }

@@ -12,7 +12,7 @@ namespace clsort {
 struct Probe {
     Request request;  ///< With offsets, it says only how wide they are.
     Method method{};  ///< A local size that the device lacks is lowered.
-    const Distribution* distribution = &distributions[first_real_distribution - 1];
+    const Distribution* distribution = &distributions[first_hard_distribution - 1];
     std::uint64_t seed = 1;
     std::uint64_t longest_segment = 0;  ///< With offsets: the lengths vary from 0 to this.
     Placement placement{};
