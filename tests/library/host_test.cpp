@@ -37,11 +37,17 @@ void expect_all_sorted(const WordSorts& sorts) {
     }
 }
 
-TEST(HostSort, EachInstructionSetThatRunsHere) {
-    ASSERT_EQ(word_sorts().back()->name, "scalar");
-    for (const WordSorts* sorts : word_sorts()) {
-        expect_all_sorted(*sorts);
-    }
+// CTest runs the host's tests once more for each narrower instruction set.
+TEST(HostSort, TheVariableNarrowsTheVectors) {
+    const std::string wanted = os::environment("CLSORT_VECTORS");
+    EXPECT_LE(best_sorts().vector_bytes, wanted == "scalar" ? 0 : (wanted == "avx2" ? 32 : 64));
+#ifdef CLSORT_X86_VECTORS
+    EXPECT_GE(best_sorts().vector_bytes, wanted != "scalar" && __builtin_cpu_supports("avx2") ? 32 : 0);
+#endif
+}
+
+TEST(HostSort, WordsOfEveryCountAndKind) {
+    expect_all_sorted(best_sorts());
 }
 
 TEST(HostSort, PivotsThatHalveTheValuesSortToo) {
@@ -52,14 +58,12 @@ TEST(HostSort, PivotsThatHalveTheValuesSortToo) {
 }
 
 TEST(HostSort, TheLeastAndGreatestWordsInLongRuns) {
-    for (const WordSorts* sorts : word_sorts()) {
-        std::vector<std::uint32_t> words(5000);
-        std::ranges::generate(words, [next = 0U]() mutable { return next++ * 7 % 4 - 2; });
-        sorts->sort(words.data(), words.size());
-        EXPECT_TRUE(std::ranges::is_sorted(words));
-        EXPECT_EQ(std::ranges::count(words, ~0U), 1250);
-        EXPECT_EQ(std::ranges::count(words, 0U), 1250);
-    }
+    std::vector<std::uint32_t> words(5000);
+    std::ranges::generate(words, [next = 0U]() mutable { return next++ * 7 % 4 - 2; });
+    best_sorts().sort(words.data(), words.size());
+    EXPECT_TRUE(std::ranges::is_sorted(words));
+    EXPECT_EQ(std::ranges::count(words, ~0U), 1250);
+    EXPECT_EQ(std::ranges::count(words, 0U), 1250);
 }
 
 // Positions leave a ticket too few bits for such keys.

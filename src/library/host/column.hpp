@@ -45,9 +45,9 @@ struct KeyColumn {
     [[nodiscard]] bool has_ties() const {
         return type.is_float() && (floats == FloatOrder::numpy || floats == FloatOrder::numpy_lossy);
     }
-    [[nodiscard]] KeyColumn from(std::uint64_t begin) const {
-        return {keys + begin * type.bytes, type, descending, floats};
-    }
+    /// Other keys of the same kind.
+    [[nodiscard]] KeyColumn at(const std::byte* others) const { return {others, type, descending, floats}; }
+    [[nodiscard]] KeyColumn from(std::uint64_t begin) const { return at(keys + begin * type.bytes); }
     [[nodiscard]] std::uint64_t key(std::uint64_t index) const { return load_element(keys, type.bytes, index); }
     [[nodiscard]] std::uint64_t rank(std::uint64_t index) const { return order().rank(key(index)); }
 

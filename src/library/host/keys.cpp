@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "host/shared_quicksort.hpp"
-#include "host/stable/stable_sort.hpp"
 #include "host/stripes.hpp"
+#include "host/word_sort.hpp"
 
 namespace clsort {
 namespace {
@@ -71,7 +71,7 @@ bool read_all_ranks(const KeyColumn& column, std::uint64_t count, Word* ranks, u
         });
     }
     const auto all_follow = [&](auto less) {
-        std::atomic<bool> holds = std::is_sorted(ranks, ranks + 64, less);
+        std::atomic<bool> holds = std::is_sorted(ranks, ranks + std::min<std::uint64_t>(count, 64), less);
         if (holds) {
             stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
                 if (holds && !std::is_sorted(ranks + begin, ranks + std::min(end + 1, count), less)) {
@@ -87,9 +87,7 @@ bool read_all_ranks(const KeyColumn& column, std::uint64_t count, Word* ranks, u
     if (!all_follow(std::greater{})) {
         return false;
     }
-    Stripes{count / 2, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-        std::swap_ranges(ranks + begin, ranks + end, std::reverse_iterator{ranks + count - begin});
-    });
+    reverse_elements(reinterpret_cast<std::byte*>(ranks), sizeof(Word), count, threads);
     return true;
 }
 
@@ -99,7 +97,7 @@ void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, u
     const WordLoops<Word>& loops = best_sorts_for(count).of<Word>();
     if (threads == 1) {
         column.read_ranks(0, count, to);
-        loops.sort(to, count, {});
+        sort_words_here(to, count);
     } else if (!read_all_ranks(column, count, to, threads)) {
         shared_quicksort(to, count, coding, threads);
         return;
@@ -110,29 +108,33 @@ void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, u
         });
 }
 
-/// A quicksort gains from wide vectors, and the sample sort needs none.
+/// All keys but the last are moved to the aligned words within `to`, and sorted there. The last then goes among them.
 template <class Word>
-bool suits_sample_sort(std::uint64_t count) {
-    return count >= 1 << 16 && word_sorts().front()->vector_bytes < 8 * sizeof(Word);
+void sort_at_odd_address(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
+    const std::uint64_t others = count - 1;
+    const std::uint64_t last = column.rank(others);
+    std::byte* const words = to + (sizeof(Word) - reinterpret_cast<std::uintptr_t>(to) % sizeof(Word));
+    std::memmove(words, column.keys, others * sizeof(Word));
+    const KeyColumn moved = column.at(words);
+    sort_by_quicksort(moved, others, reinterpret_cast<Word*>(words), threads);
+    const std::uint64_t place = first_where(0, others, [&](std::uint64_t at) { return moved.rank(at) > last; });
+    std::memmove(to, words, place * sizeof(Word));
+    std::memmove(to + (place + 1) * sizeof(Word), words + place * sizeof(Word), (others - place) * sizeof(Word));
+    store_element(to, sizeof(Word), place, column.order().key(last));
 }
 
 template <class Word>
 void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
-    if (const bool fits = are_words(column.type, to); fits && !suits_sample_sort<Word>(count)) {
+    if (are_words(column.type, to)) {
         sort_by_quicksort(column, count, reinterpret_cast<Word*>(to), threads);
-    } else if (count < 1 << 16) {
+    } else if (column.type.bytes == sizeof(Word)) {
+        sort_at_odd_address<Word>(column, count, to, threads);
+    } else {
+        // Narrow keys that are too few to be counted.
         HostArray room{count, sizeof(Word)};
         column.read_ranks(0, count, room.as<Word>());
-        best_sorts_for(count).sort(room.as<Word>(), count);
+        sort_by_quicksort({room.data(), u32}, count, room.as<Word>(), threads);
         column.write_keys(room.as<Word>(), count, to);
-    } else {
-        const auto read = [&](std::uint64_t begin, std::size_t size, Word* ranks) {
-            column.read_ranks(begin, size, ranks);
-        };
-        const auto write = [&](std::uint64_t place, std::size_t size, Word* ranks, NoTag* /*tags*/) {
-            column.write_keys(ranks, size, to + place * column.type.bytes);
-        };
-        sort_entries<Word, NoTag>({read, {}, write}, count, threads);
     }
 }
 
@@ -146,6 +148,18 @@ void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsi
     } else if (count > 0) {
         with_word(column.type, [&](auto word) { sort_as_words<decltype(word)>(column, count, to, threads); });
     }
+}
+
+void reverse_elements(std::byte* elements, unsigned bytes, std::uint64_t count, unsigned threads) {
+    Stripes{count / 2, threads}.each([=](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+        with_unsigned(bytes, [=](auto element) {
+            for (std::uint64_t i = begin; i < end; ++i) {
+                const std::uint64_t early = load_element(elements, sizeof element, i);
+                store_element(elements, sizeof element, i, load_element(elements, sizeof element, count - 1 - i));
+                store_element(elements, sizeof element, count - 1 - i, early);
+            }
+        });
+    });
 }
 
 bool sort_word_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept {

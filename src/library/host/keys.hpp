@@ -9,11 +9,14 @@
 namespace clsort {
 
 /// `to` is the column's own memory, or lies apart from it, and needs no alignment. In NumPy's order, zeros and NaNs
-/// come out in their standard form.
+/// come out in their standard form. If it throws, it has written nothing.
 void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads);
 
 /// The same in place, on this thread and in the default order, with the least delay. It returns false and does nothing
 /// if the keys are not aligned words.
 bool sort_word_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept;
+
+/// For elements of 1, 2, 4 or 8 bytes, at any address.
+void reverse_elements(std::byte* elements, unsigned bytes, std::uint64_t count, unsigned threads);
 
 }  // namespace clsort

@@ -61,7 +61,7 @@ Field field_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
                 mine = word_loops<Word>().extremes(ranks, size, mine);
             });
             const std::lock_guard lock{mutex};
-            all = {std::min(all.least, mine.least), std::max(all.most, mine.most)};
+            all.add(mine);
         });
         return Field{column, all.least, static_cast<unsigned>(std::bit_width(all.most - all.least))};
     });

@@ -3,10 +3,13 @@
 #include "host/shared_quicksort.hpp"
 
 #include <algorithm>
+#include <new>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "host/stripes.hpp"
+#include "host/word_sort.hpp"
 
 namespace clsort {
 namespace {
@@ -17,22 +20,20 @@ public:
     SharedQuicksort(Word* words, Coding<Word> coding, unsigned threads)
         : words_{words}, coding_{coding}, threads_{threads} {}
 
-    void sort(std::uint64_t count) {
-        // With many short ranges the threads end at about the same time, whatever each costs.
-        const std::uint64_t short_enough = count / (std::uint64_t{threads_} * (count >> 20 > 0 ? 6 : 2)) * 9 / 8;
-        std::vector<Range> long_ones{{0, count}};
-        std::vector<Range> short_ones;
-        for (int round = 0; !long_ones.empty(); ++round) {
-            for (const Range& range : partition_all(std::exchange(long_ones, {}))) {
-                const bool done = range.size() <= short_enough || range.is_single_valued() || round == most_rounds;
-                (done ? short_ones : long_ones).push_back(range);
-            }
+    void sort(std::uint64_t count) noexcept {
+        Range whole{0, count};
+        std::vector<Range> parts;
+        try {
+            parts = cut(whole);
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+            // The words are all there, and one thread needs no memory to sort them.
         }
+        const std::span<Range> short_ones = parts.empty() ? std::span{&whole, 1} : parts;
         std::ranges::sort(short_ones, std::greater{}, &Range::size);
         parallel_claims(threads_, short_ones.size(), [&](unsigned /*worker*/, std::uint64_t which) {
             const Range& range = short_ones[which];
             if (!range.is_single_valued()) {
-                loops_.sort(words_ + range.begin, range.size(), {});
+                sort_words_here(words_ + range.begin, range.size());
             }
             if (coding_.changes_keys()) {
                 loops_.decode(words_ + range.begin, range.size(), coding_);
@@ -61,6 +62,22 @@ private:
     struct Swap {
         std::uint64_t left, right, size;
     };
+
+    /// Partitions until the ranges are short, and returns those.
+    std::vector<Range> cut(const Range& whole) {
+        // With many short ranges the threads end at about the same time, whatever each costs.
+        const std::uint64_t count = whole.size();
+        const std::uint64_t short_enough = count / (std::uint64_t{threads_} * (count >> 20 > 0 ? 6 : 2)) * 9 / 8;
+        std::vector<Range> long_ones{whole};
+        std::vector<Range> short_ones;
+        for (int round = 0; !long_ones.empty(); ++round) {
+            for (const Range& range : partition_all(std::exchange(long_ones, {}))) {
+                const bool done = range.size() <= short_enough || range.is_single_valued() || round == most_rounds;
+                (done ? short_ones : long_ones).push_back(range);
+            }
+        }
+        return short_ones;
+    }
 
     /// The sample's median, or the next value if that would leave nothing below it. The caller has more than one value.
     [[nodiscard]] Word choose_pivot(const Range& range) const {

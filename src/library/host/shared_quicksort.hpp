@@ -6,7 +6,8 @@
 
 namespace clsort {
 
-/// Sorts ranks in place on several threads, and turns them into keys by the coding. It needs no scratch.
+/// Sorts ranks in place on several threads, and turns them into keys by the coding. It needs no scratch, and cannot
+/// fail.
 template <class Word>
 void shared_quicksort(Word* ranks, std::uint64_t count, Coding<Word> coding, unsigned threads);
 

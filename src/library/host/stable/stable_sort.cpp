@@ -1,264 +1,304 @@
+// All buckets are found first, in scratch, and only then sorted and written. That second part allocates nothing, so a
+// lack of memory leaves the caller's arrays as they were.
 #include "host/stable/stable_sort.hpp"
 
-#include <atomic>
+#include <algorithm>
+#include <deque>
 #include <memory>
-#include <mutex>
 #include <utility>
+#include <vector>
 
-#include "host/column.hpp"
 #include "host/kept_scratch.hpp"
 #include "host/stable/buckets.hpp"
-#include "host/stripes.hpp"
-#include "os/intrinsics.hpp"
+#include "host/stable/carve.hpp"
+#include "host/stable/chunks.hpp"
 
 namespace clsort {
 namespace {
 
+/// A bucket of this many entries and its spare room fit the second-level cache.
+template <class Item>
+constexpr std::uint64_t bucket_goal = (128 << 10) / sizeof(Item);
+
 template <class Word, class Tag>
 class SampleSort {
 public:
-    using Streams = EntryStreams<Word, Tag>;
+    using Item = Entry<Word, Tag>;
 
-    SampleSort(const Streams& streams, unsigned threads) : streams_{streams}, threads_{threads}, workers_(threads) {}
+    SampleSort(const EntryStreams<Word, Tag>& streams, std::uint64_t count, unsigned threads)
+        : streams_{streams},
+          count_{count},
+          threads_{threads},
+          scratch_{count * sizeof(Item)},
+          chunks_{scratch_.as<Item>(), count, threads} {
+        const std::uint64_t cached = std::clamp<std::uint64_t>(count / (most_buckets / 4), 4 * goal, most_entries);
+        most_size_ = std::clamp(count / threads / 2, 2 * goal, cached);
+        const std::uint64_t buckets = std::min(std::max(count / goal, std::uint64_t{8} * threads), most_buckets);
+        usual_size_ = std::clamp<std::uint64_t>(count / buckets, 1, most_size_);
+    }
 
-    void sort(std::uint64_t count) {
-        if (is_in_order(streams_, count)) {
-            pass_on(streams_, count, 0);
-            return;
+    SortEffort sort() {
+        cut_input();
+        while (!large_.empty()) {
+            const auto [bucket, levels] = large_.back();
+            large_.pop_back();
+            cut_again(bucket, levels);
         }
-        if (threads_ == 1 && count <= largest_bucket) {
-            HostArray scratch{count, sizeof(Item)};
-            Item* const entries = scratch.as<Item>();
-            for_blocks(streams_, 0, count, true, [&](std::uint64_t at, Word* ranks, Tag* tags, std::size_t size) {
-                for (std::size_t i = 0; i < size; ++i) {
-                    entries[at + i] = entry_of(ranks, tags, i);
-                }
-            });
-            finish(0, entries, count, 0);
-        } else {
-            KeptScratch scratch{count * sizeof(Item)};
-            distribute(streams_, count, std::nullopt, scratch.as<Item>(), nullptr, 0);
-        }
+        finish();
+        return effort_;
     }
 
 private:
-    using Item = Entry<Word, Tag>;
-    static constexpr bool has_tags = !std::is_same_v<Tag, NoTag>;
-
-    /// A bucket and its spare room should fit the second-level cache. Far larger ones are distributed again.
-    static constexpr std::uint64_t bucket_goal = (128 << 10) / sizeof(Item);
-    static constexpr std::uint64_t largest_bucket = 8 * bucket_goal;
+    static constexpr std::uint64_t goal = bucket_goal<Item>;
     static constexpr std::uint64_t most_buckets = 1024;
 
-    struct Worker {
-        EntrySorter<Word, Tag> sorter;
-        HostArray spare;
+    /// What one thread writes: a bucket to sort, or one that is all one value, in some of the chunks.
+    struct Task {
+        Bucket bucket;
+        std::uint64_t first_chunk, last_chunk;
+        bool needs_sorting;
     };
 
-    static Item entry_of(const Word* ranks, [[maybe_unused]] const Tag* tags, std::size_t i) {
-        if constexpr (has_tags) {
-            return {ranks[i], tags[i]};
+    /// Gives each thread room of its own.
+    void make_rooms(std::uint64_t bytes) {
+        for (HostArray& room : rooms_) {
+            room.make_room(bytes, 1);
+        }
+    }
+
+    [[nodiscard]] std::size_t buckets_for(std::uint64_t size) const {
+        return std::clamp<std::uint64_t>(size / usual_size_, 1, most_buckets);
+    }
+
+    void cut_input() {
+        std::vector<Edge>& edges = edges_.emplace_back(2 * chunks_.count());
+        for (std::uint64_t chunk = 0; chunk < chunks_.count(); ++chunk) {
+            edges[chunks_.count() + chunk] =
+                static_cast<Edge>(std::min<std::uint64_t>(count_ - chunk * chunks_.each(), chunks_.each()));
+        }
+        const std::size_t wanted = buckets_for(count_);
+        const std::vector<Word> sample = sorted_sample<Word>(count_, 16 * wanted, [&](std::uint64_t at) {
+            Word rank = 0;
+            streams_.read_ranks(at, 1, &rank);
+            return rank;
+        });
+        const Bucket all{edges.data(), edges.data() + chunks_.count(), 0, count_};
+        const auto read = [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* ranks, Tag* tags) {
+            streams_.read_ranks(chunk * chunks_.each() + at, size, ranks);
+            streams_.read_tags(chunk * chunks_.each() + at, size, tags);
+        };
+        // A search takes about half as long as another level.
+        if (const CellPlan<Word> cells{sample, wanted};
+            cells.left_crowded(sample, sample.size() * most_size_ / count_) <= sample.size() / 3) {
+            carve(all, 1, cells, read);
         } else {
-            return {ranks[i]};
+            carve(all, 1, SplitterPlan<Word>{sample, wanted, {sample.front(), sample.back()}}, read);
         }
     }
 
-    /// Calls visit(first, ranks, tags, size) for each block of [begin, end).
-    template <class Visit>
-    static void for_blocks(const Streams& from, std::uint64_t begin, std::uint64_t end, bool with_tags, Visit visit) {
-        alignas(64) Block<Word> ranks;
-        alignas(64) Block<Tag> tags;
-        for (; begin < end; begin += block_keys) {
-            const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys);
-            from.read_ranks(begin, size, ranks.data());
-            if (has_tags && with_tags) {
-                from.read_tags(begin, size, tags.data());
+    /// With its exact range, a bucket is sure to be narrowed.
+    void cut_again(const Bucket& bucket, unsigned levels) {
+        const Extremes<Word> range = extremes_of(bucket);
+        if (range.least == range.most) {
+            share_out(bucket);
+            return;
+        }
+        // The sample asks for rising places.
+        std::uint64_t reached = 0;
+        std::uint64_t before = 0;
+        const std::size_t wanted = buckets_for(bucket.size);
+        const std::vector<Word> sample = sorted_sample<Word>(bucket.size, 16 * wanted, [&](std::uint64_t at) {
+            while (at - before >= chunks_.run(bucket, reached).size()) {
+                before += chunks_.run(bucket, reached++).size();
             }
-            visit(begin, ranks.data(), tags.data(), size);
-        }
-    }
-
-    static Streams streams_of(const Item* entries) {
-        const auto read_ranks = [entries](std::uint64_t begin, std::size_t count, Word* ranks) {
-            std::transform(entries + begin, entries + begin + count, ranks, [](Item entry) { return entry.rank; });
-        };
-        const auto read_tags = [=](std::uint64_t begin, std::size_t count, Tag* tags) {
-            if constexpr (has_tags) {
-                std::transform(entries + begin, entries + begin + count, tags, [](Item entry) { return entry.tag; });
-            }
-        };
-        return {read_ranks, read_tags, {}};
-    }
-
-    [[nodiscard]] bool is_in_order(const Streams& from, std::uint64_t count) const {
-        const auto block_rises = [&](std::uint64_t begin, std::uint64_t end) {
-            Block<Word> ranks;
-            const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys + 1);
-            from.read_ranks(begin, size, ranks.data());
-            return std::is_sorted(ranks.begin(), ranks.begin() + size);
-        };
-        std::atomic<bool> rises = block_rises(0, std::min<std::uint64_t>(count, 64));
-        if (rises) {
-            Stripes{count, threads_}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-                for (; begin < end && rises; begin += block_keys) {
-                    if (!block_rises(begin, count)) {
-                        rises = false;
-                    }
-                }
-            });
-        }
-        return rises;
-    }
-
-    void write(const Streams& from, std::uint64_t begin, std::uint64_t end, std::uint64_t place) const {
-        for_blocks(from, begin, end, true, [&](std::uint64_t at, Word* ranks, Tag* tags, std::size_t size) {
-            streams_.write(place + at, size, ranks, tags);
+            return Word{chunks_.run(bucket, reached)[at - before].rank};
         });
+        carve(bucket, levels + 1, SplitterPlan<Word>{sample, wanted, range},
+              [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* ranks, Tag* tags) {
+                  unpack<Word, Tag>(chunks_.run(bucket, chunk).subspan(at, size), ranks, tags);
+              });
     }
 
-    /// Writes entries that are in order, on all the threads.
-    void pass_on(const Streams& from, std::uint64_t count, std::uint64_t place) const {
-        Stripes{count, threads_}.each(
-            [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) { write(from, begin, end, place); });
-    }
-
-    void finish(unsigned which, Item* entries, std::uint64_t count, std::uint64_t place) {
-        std::unique_ptr<Worker>& worker = workers_[which];
-        if (!worker) {
-            // NOLINTNEXTLINE(modernize-make-unique): that would zero its counters.
-            worker.reset(new Worker);
-        }
-        worker->spare.make_room(count, sizeof(Item));
-        const Item* const sorted = worker->sorter.sort(entries, worker->spare.template as<Item>(), count);
-        alignas(64) Block<Word> ranks;
-        alignas(64) Block<Tag> tags;
-        for (std::uint64_t begin = 0; begin < count; begin += block_keys) {
-            const std::size_t size = std::min<std::uint64_t>(count - begin, block_keys);
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < size; ++i) {
-                ranks[i] = sorted[begin + i].rank;
-                if constexpr (has_tags) {
-                    tags[i] = sorted[begin + i].tag;
-                }
-            }
-            streams_.write(place + begin, size, ranks.data(), tags.data());
-        }
-    }
-
-    [[nodiscard]] Extremes<Word> extremes_of(const Streams& from, std::uint64_t count) const {
-        std::mutex mutex;
-        Extremes<Word> all;
-        Stripes{count, threads_}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+    [[nodiscard]] Extremes<Word> extremes_of(const Bucket& bucket) const {
+        const Stripes stripes{chunks_.count(), threads_};
+        std::vector<Extremes<Word>> found(stripes.count());
+        stripes.each([&](std::uint64_t stripe, std::uint64_t first, std::uint64_t last) {
             Extremes<Word> mine;
-            for_blocks(from, begin, end, false,
-                       [&](std::uint64_t /*at*/, Word* ranks, Tag* /*tags*/, std::size_t size) {
-                           mine = loops_.extremes(ranks, size, mine);
-                       });
-            const std::lock_guard lock{mutex};
-            all = {std::min(all.least, mine.least), std::max(all.most, mine.most)};
+            chunks_.for_runs(bucket, first, last,
+                             [&](std::span<const Item> run) { mine.add(extremes_in(run.data(), run.size())); });
+            found[stripe] = mine;
         });
+        Extremes<Word> all;
+        std::ranges::for_each(found, [&](Extremes<Word> each) { all.add(each); });
         return all;
     }
 
-    /// Moves the entries to their buckets in `to`, and returns where each bucket starts, and the last ends.
-    std::vector<std::uint64_t> scatter(const Streams& from, std::uint64_t count, const BucketPlan<Word>& plan,
-                                       Item* to) const {
-        const Stripes stripes{count, threads_};
+    /// Makes a bucket of one value into a few tasks.
+    void share_out(const Bucket& bucket) {
+        Task task{{bucket.begins, bucket.ends, bucket.place, 0}, 0, 0, false};
+        while (task.last_chunk < chunks_.count()) {
+            task.bucket.size += chunks_.run(bucket, task.last_chunk++).size();
+            if (task.bucket.size >= usual_size_ || task.last_chunk == chunks_.count()) {
+                tasks_.push_back(task);
+                task.bucket.place += std::exchange(task.bucket.size, 0);
+                task.first_chunk = task.last_chunk;
+            }
+        }
+    }
+
+    /// Groups a bucket's run in each chunk by the plan. read(chunk, at, size, ranks, tags) gives a block of one.
+    template <class Plan, class Read>
+    void carve(const Bucket& whole, unsigned level, const Plan& plan, Read read) {
         const std::size_t buckets = plan.count();
-        const std::size_t row = buckets + 16;
-        std::vector<std::uint64_t> cursors(stripes.count() * row);
-        const auto for_buckets = [&](bool with_tags, auto visit) {
-            stripes.each([&](std::uint64_t stripe, std::uint64_t begin, std::uint64_t end) {
-                std::uint64_t* const mine = cursors.data() + stripe * row;
-                alignas(64) Block<std::uint32_t> found;
-                for_blocks(from, begin, end, with_tags,
-                           [&](std::uint64_t /*at*/, Word* ranks, Tag* tags, std::size_t size) {
-                               loops_.find_buckets(ranks, size, plan.map(), found.data());
-#pragma GCC unroll 4
-                               for (std::size_t i = 0; i < size; ++i) {
-                                   visit(mine[found[i]], ranks, tags, i);
-                               }
-                           });
-            });
-        };
-        for_buckets(false, [](std::uint64_t& size, const Word*, const Tag*, std::size_t) { ++size; });
-        std::vector<std::uint64_t> starts(buckets + 1);
-        for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-            std::uint64_t next = starts[bucket];
-            for (std::size_t stripe = 0; stripe < stripes.count(); ++stripe) {
-                next += std::exchange(cursors[stripe * row + bucket], next);
+        std::vector<std::uint64_t> sizes(threads_ * buckets);
+        // For each chunk, where each bucket ends.
+        HostArray rows{chunks_.count() * buckets, sizeof(Edge)};
+        make_rooms(Carver<Word, Tag>::bytes_for(chunks_.each(), buckets));
+        parallel_claims(threads_, chunks_.count(), [&](unsigned worker, std::uint64_t chunk) {
+            const auto read_block = [&](std::size_t at, std::size_t size, Word* ranks, Tag* tags, BucketNumber* found) {
+                read(chunk, at, size, ranks, tags);
+                plan.find(ranks, size, found);
+            };
+            const Carver<Word, Tag> carver{rooms_[worker].data(), chunks_.each(), buckets};
+            const std::span<const std::uint32_t> ends = carver.carve(chunks_.run(whole, chunk), read_block);
+            std::uint64_t* const totals = sizes.data() + worker * buckets;
+            Edge* const row = rows.as<Edge>() + chunk * buckets;
+            for (std::size_t bucket = 0, first = whole.begins[chunk], begin = 0; bucket < buckets; ++bucket) {
+                totals[bucket] += ends[bucket] - std::exchange(begin, ends[bucket]);
+                row[bucket] = static_cast<Edge>(first + ends[bucket]);
             }
-            starts[bucket + 1] = next;
-        }
-        for_buckets(true, [to](std::uint64_t& cursor, const Word* ranks, const Tag* tags, std::size_t i) {
-            Item* const target = to + cursor++;
-            *target = entry_of(ranks, tags, i);
-            os::prefetch(target, 64);
         });
-        return starts;
+        for (std::size_t i = buckets; i < sizes.size(); ++i) {
+            sizes[i % buckets] += sizes[i];
+        }
+        effort_ = {std::max(effort_.levels, level), effort_.moves + whole.size};
+        list_buckets(whole, level, {sizes.data(), buckets}, rows.as<Edge>());
     }
 
-    /// Sorts by way of `to`, and writes the result from `place` on. `other` is further room of that size, or null. With
-    /// its exact `range`, an input that is not all one value is sure to be cut.
-    // NOLINTNEXTLINE(misc-no-recursion)
-    void distribute(const Streams& from, std::uint64_t count, std::optional<Extremes<Word>> range, Item* to,
-                    Item* other, std::uint64_t place) {
-        const std::size_t wanted = std::min(std::max<std::uint64_t>(count / bucket_goal, 8 * threads_), most_buckets);
-        const std::vector<Word> sample = sorted_sample<Word>(count, 16 * wanted, [&](std::uint64_t at) {
-            Word rank = 0;
-            from.read_ranks(at, 1, &rank);
-            return rank;
-        });
-        const BucketPlan<Word> plan{sample, range.value_or(Extremes<Word>{sample.front(), sample.back()}), wanted};
-        const std::vector<std::uint64_t> starts = scatter(from, count, plan, to);
-        const auto size_of = [&](std::size_t bucket) { return starts[bucket + 1] - starts[bucket]; };
-        // Sharing a bucket costs another pass, which pays only if the bucket is much of all the work.
-        const std::uint64_t limit =
-            std::clamp<std::uint64_t>(count / threads_ / 2, 2 * bucket_goal, std::max(largest_bucket, count >> 7));
-        parallel_claims(threads_, plan.count(), [&](unsigned worker, std::uint64_t bucket) {
-            if (size_of(bucket) <= std::min(limit, most_for_one_thread)) {
-                finish(worker, to + starts[bucket], size_of(bucket), place + starts[bucket]);
-            }
-        });
-        HostArray room;
-        for (std::size_t bucket = 0; bucket < plan.count(); ++bucket) {
-            const std::uint64_t size = size_of(bucket);
-            if (size <= std::min(limit, most_for_one_thread)) {
+    /// Joins neighbours that are small, which moves nothing. Each is then a task, or is to be cut again.
+    void list_buckets(const Bucket& whole, unsigned level, std::span<const std::uint64_t> sizes, const Edge* rows) {
+        std::vector<std::size_t> lasts;
+        std::vector<std::uint64_t> joined;
+        for (std::size_t bucket = 0; bucket < sizes.size(); ++bucket) {
+            if (sizes[bucket] == 0) {
                 continue;
             }
-            Item* const entries = to + starts[bucket];
-            const Extremes<Word> exact = extremes_of(streams_of(entries), size);
-            if (exact.least == exact.most) {
-                pass_on(streams_of(entries), size, place + starts[bucket]);
-                continue;
+            if (joined.empty() || joined.back() + sizes[bucket] > usual_size_) {
+                joined.emplace_back();
+                lasts.emplace_back();
             }
-            room.make_room(other == nullptr ? size : 0, sizeof(Item));
-            distribute(streams_of(entries), size, exact, other != nullptr ? other : room.as<Item>(), entries,
-                       place + starts[bucket]);
+            joined.back() += sizes[bucket];
+            lasts.back() = bucket;
+        }
+        const std::uint64_t chunks = chunks_.count();
+        Edge* const ends = edges_.emplace_back(joined.size() * chunks).data();
+        parallel_claims(threads_, ceil_div(chunks, 32), [&](unsigned /*worker*/, std::uint64_t band) {
+            for (std::size_t bucket = 0; bucket < lasts.size(); ++bucket) {
+                for (std::uint64_t chunk = 32 * band; chunk < std::min(32 * band + 32, chunks); ++chunk) {
+                    ends[bucket * chunks + chunk] = rows[chunk * sizes.size() + lasts[bucket]];
+                }
+            }
+        });
+        Bucket next{nullptr, whole.begins, whole.place, 0};
+        for (std::size_t bucket = 0; bucket < joined.size(); ++bucket) {
+            next = {next.ends, ends + bucket * chunks, next.place + next.size, joined[bucket]};
+            if (next.size > most_size_) {
+                large_.emplace_back(next, level);
+            } else {
+                tasks_.push_back({next, 0, chunks, true});
+            }
         }
     }
 
-    /// Its counters have 32 bits.
-    static constexpr std::uint64_t most_for_one_thread = 1U << 31;
+    void finish() {
+        std::uint64_t longest = 0;
+        for (const Task& task : tasks_) {
+            longest = std::max(longest, task.needs_sorting ? task.bucket.size : 0);
+        }
+        make_rooms(SortingRoom<Item>::bytes_for(longest));
+        // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would zero their counters.
+        const std::unique_ptr<EntrySorter<Item>[]> sorters { new EntrySorter<Item>[ threads_ ] };
+        parallel_claims(threads_, tasks_.size(), [&](unsigned worker, std::uint64_t index) {
+            const Task& task = tasks_[index];
+            task.needs_sorting ? sort_bucket(task.bucket, rooms_[worker].data(), sorters[worker]) : pass_on(task);
+        });
+    }
 
-    const WordLoops<Word>& loops_ = word_loops<Word>();
-    const Streams& streams_;
+    void pass_on(const Task& task) const {
+        std::uint64_t place = task.bucket.place;
+        chunks_.for_runs(task.bucket, task.first_chunk, task.last_chunk, [&](std::span<const Item> run) {
+            streams_.write_entries(run, std::exchange(place, place + run.size()));
+        });
+    }
+
+    void sort_bucket(const Bucket& bucket, std::byte* memory, EntrySorter<Item>& sorter) const {
+        const SortingRoom<Item> room{memory, bucket.size};
+        Item* next = room.entries;
+        Extremes<Word> range;
+        chunks_.for_runs(bucket, 0, chunks_.count(), [&](std::span<const Item> run) {
+            // In locals, which the stores cannot alias.
+            Extremes<Word> seen = range;
+            Item* __restrict to = std::exchange(next, next + run.size());
+            for (const Item entry : run) {
+                *to++ = entry;
+                seen.add({entry.rank, entry.rank});
+            }
+            range = seen;
+        });
+        streams_.write_entries({sorter.sort(room.entries, room.spare, bucket.size, range), bucket.size}, bucket.place);
+    }
+
+    const EntryStreams<Word, Tag>& streams_;
+    std::uint64_t count_;
     unsigned threads_;
-    std::vector<std::unique_ptr<Worker>> workers_;
+    std::uint64_t usual_size_ = 0;
+    /// A larger bucket is cut again, since it would leave the cache or keep the other threads waiting.
+    std::uint64_t most_size_ = 0;
+    KeptScratch scratch_;
+    Chunks<Item> chunks_;
+    std::deque<std::vector<Edge>> edges_;             ///< What the buckets point into.
+    std::vector<std::pair<Bucket, unsigned>> large_;  ///< Those to cut again, each with its levels so far.
+    std::vector<Task> tasks_;
+    std::vector<HostArray> rooms_{threads_};
+    SortEffort effort_;
 };
+
+template <class Word, class Tag>
+void sort_as_one_bucket(const EntryStreams<Word, Tag>& streams, std::uint64_t count) {
+    using Item = Entry<Word, Tag>;
+    KeptScratch scratch{SortingRoom<Item>::bytes_for(count)};
+    const SortingRoom<Item> room{scratch.as<std::byte>(), count};
+    // NOLINTNEXTLINE(modernize-make-unique): that would zero its counters.
+    const std::unique_ptr<EntrySorter<Item>> sorter{new EntrySorter<Item>};
+    Extremes<Word> range;
+    streams.read_blocks(0, count, [&](std::uint64_t at, std::size_t size, const Word* ranks, const Tag* tags) {
+        range = word_loops<Word>().extremes(ranks, size, range);
+        for (std::size_t i = 0; i < size; ++i) {
+            room.entries[at + i] = {ranks[i], tags[i]};
+        }
+    });
+    streams.write_entries({sorter->sort(room.entries, room.spare, count, range), count}, 0);
+}
 
 }  // namespace
 
 template <class Word, class Tag>
-void sort_entries(const EntryStreams<Word, Tag>& streams, std::uint64_t count, unsigned threads) {
-    SampleSort<Word, Tag>{streams, threads}.sort(count);
+SortEffort sort_entries(const EntryStreams<Word, Tag>& streams, std::uint64_t count, unsigned threads) {
+    if (streams.are_in_order(count, threads)) {
+        Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            streams.read_blocks(begin, end, streams.write);
+        });
+    } else if (threads == 1 && count <= 8 * bucket_goal<Entry<Word, Tag>>) {
+        sort_as_one_bucket(streams, count);
+    } else {
+        return SampleSort<Word, Tag>{streams, count, threads}.sort();
+    }
+    return {};
 }
 
-template void sort_entries(const EntryStreams<std::uint32_t, NoTag>&, std::uint64_t, unsigned);
-template void sort_entries(const EntryStreams<std::uint32_t, std::uint32_t>&, std::uint64_t, unsigned);
-template void sort_entries(const EntryStreams<std::uint32_t, std::uint64_t>&, std::uint64_t, unsigned);
-template void sort_entries(const EntryStreams<std::uint64_t, NoTag>&, std::uint64_t, unsigned);
-template void sort_entries(const EntryStreams<std::uint64_t, std::uint32_t>&, std::uint64_t, unsigned);
-template void sort_entries(const EntryStreams<std::uint64_t, std::uint64_t>&, std::uint64_t, unsigned);
+template SortEffort sort_entries(const EntryStreams<std::uint32_t, std::uint32_t>&, std::uint64_t, unsigned);
+template SortEffort sort_entries(const EntryStreams<std::uint32_t, std::uint64_t>&, std::uint64_t, unsigned);
+template SortEffort sort_entries(const EntryStreams<std::uint64_t, std::uint32_t>&, std::uint64_t, unsigned);
+template SortEffort sort_entries(const EntryStreams<std::uint64_t, std::uint64_t>&, std::uint64_t, unsigned);
 
 }  // namespace clsort

@@ -46,7 +46,7 @@ struct Avx2 : VectorLanes<Word, 32> {
 
 }  // namespace
 
-constinit const WordSorts avx2_sorts{"AVX2", 32, Loops<Avx2<std::uint32_t>>::table(),
+constinit const WordSorts avx2_sorts{"avx2", 32, Loops<Avx2<std::uint32_t>>::table(),
                                      Loops<Avx2<std::uint64_t>>::table()};
 
 }  // namespace clsort

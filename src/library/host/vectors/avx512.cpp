@@ -60,7 +60,7 @@ struct Avx512 : VectorLanes<Word, 64> {
 
 }  // namespace
 
-constinit const WordSorts avx512_sorts{"AVX-512", 64, Loops<Avx512<std::uint32_t>>::table(),
+constinit const WordSorts avx512_sorts{"avx512", 64, Loops<Avx512<std::uint32_t>>::table(),
                                        Loops<Avx512<std::uint64_t>>::table()};
 
 }  // namespace clsort

@@ -105,14 +105,14 @@ struct Loops {
     }
 
     static void find_buckets(const Word* __restrict words, std::size_t count, BucketMap<Word> map,
-                             std::uint32_t* __restrict buckets) {
+                             BucketNumber* __restrict buckets) {
         const std::uint32_t* __restrict const cells = map.cells;
         const Word in_cell = (Word{1} << map.cell_shift) - 1;
         for (std::size_t i = 0; i < count; ++i) {
             const Word capped = words[i] < map.range.most ? words[i] : map.range.most;
             const Word offset = (capped > map.range.least ? capped : map.range.least) - map.range.least;
             const std::uint32_t cell = cells[static_cast<std::int32_t>(offset >> map.cell_shift)];
-            buckets[i] = (cell >> 8) + static_cast<std::uint32_t>((offset & in_cell) >> Word{cell & 0xFF});
+            buckets[i] = static_cast<BucketNumber>((cell >> 8) + ((offset & in_cell) >> Word{cell & 0xFF}));
         }
     }
 

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #if defined(__x86_64__) && (defined(__clang__) || __GNUC__ >= 12)
@@ -39,6 +38,11 @@ template <class Word>
 struct Extremes {
     Word least = ~Word{0};
     Word most = 0;
+
+    void add(Extremes other) {
+        least = other.least < least ? other.least : least;
+        most = other.most > most ? other.most : most;
+    }
 };
 
 /// How many words lie below the two ends of a window, and how many up to them.
@@ -48,6 +52,8 @@ struct WindowTally {
     std::uint64_t below_high = 0;
     std::uint64_t up_to_high = 0;
 };
+
+using BucketNumber = std::uint16_t;
 
 /// Gives each word a bucket, in rising order. The range is cut into equal cells. A cell's entry holds its first bucket
 /// above 8 bits that say how far to shift a word's offset within the cell. Words outside count as the nearer end.
@@ -75,7 +81,7 @@ struct WordLoops {
     std::size_t (*find_up_to)(const Word* words, std::size_t count, Word limit, std::uint16_t* places);
     /// Adds to the tally, and copies the words strictly inside the window. Returns their number.
     std::size_t (*sift)(const Word* words, std::size_t count, Extremes<Word> window, WindowTally& tally, Word* inside);
-    void (*find_buckets)(const Word* words, std::size_t count, BucketMap<Word> map, std::uint32_t* buckets);
+    void (*find_buckets)(const Word* words, std::size_t count, BucketMap<Word> map, BucketNumber* buckets);
 };
 
 /// The loops for one instruction set.
@@ -104,17 +110,17 @@ extern const WordSorts scalar_sorts;
 extern const WordSorts avx2_sorts;
 extern const WordSorts avx512_sorts;
 
-/// Those that this processor can run, the fastest first.
-std::span<const WordSorts* const> word_sorts();
+/// The fastest that this processor can run, and that is no wider than the one named in the variable CLSORT_VECTORS.
+const WordSorts& best_sorts();
 
 template <class Word>
 const WordLoops<Word>& word_loops() {
-    return word_sorts().front()->of<Word>();
+    return best_sorts().of<Word>();
 }
 
 /// Below a whole vector, masked loads and stores cost more than they save.
 inline const WordSorts& best_sorts_for(std::size_t count) {
-    return count <= 16 ? scalar_sorts : *word_sorts().front();
+    return count <= 16 ? scalar_sorts : best_sorts();
 }
 
 }  // namespace clsort
