@@ -1,17 +1,19 @@
+// In NumPy's order both zeros are one rank, and all NaNs another, so a sort of ranks loses their bits. These keep them,
+// in their input order. Neither costs more than one read unless some key is not in its standard form.
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "host/column.hpp"
 
 namespace clsort {
 
-/// In NumPy's order both zeros are one rank, and all NaNs another, so a sort of ranks loses their bits. This saves them
-/// in their input order, and writes them back over the sorted keys.
+/// As sort_keys(), but it keeps every bit, and needs no more memory for that.
+void sort_keys_stably(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads);
+
+/// Saves the zeros and NaNs before a sort of pairs, and writes them back over the sorted keys.
 class SavedTies {
 public:
-    /// It saves nothing unless the column has ties, and some key is not in its standard form.
     SavedTies(const KeyColumn& column, std::uint64_t count, unsigned threads);
 
     void put_back(std::byte* sorted) const;
@@ -19,7 +21,7 @@ public:
 private:
     KeyColumn column_;
     std::uint64_t count_;
-    std::vector<std::uint64_t> zeros_, nans_;
+    HostArray zeros_, nans_;
 };
 
 }  // namespace clsort

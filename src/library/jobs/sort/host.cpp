@@ -2,7 +2,6 @@
 #include <optional>
 
 #include "host/gather.hpp"
-#include "host/keys.hpp"
 #include "host/pairs.hpp"
 #include "host/ties.hpp"
 #include "jobs/sort/job.hpp"
@@ -32,12 +31,12 @@ public:
         std::byte* const sorted = request_.moves_keys()
                                       ? (request_.apart ? data_.out_keys : data_.keys) + begin * column.type.bytes
                                       : nullptr;
-        const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
         if (request_.is_keys_alone()) {
-            sort_keys(column, count, sorted, threads);
-        } else {
-            sort_with_values(begin, count, sorted, threads);
+            sort_keys_stably(column, count, sorted, threads);
+            return;
         }
+        const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
+        sort_with_values(begin, count, sorted, threads);
         ties.put_back(sorted);
     }
 
