@@ -86,7 +86,8 @@ struct Sifted {
     }
 };
 
-/// Windows that almost surely hold the places. Those that overlap are joined.
+/// Windows that almost surely hold the places. Those that overlap are joined. Those that only touch are not, since the
+/// key that they share may be common, and would then lie inside.
 template <class Word>
 std::vector<Sifted<Word>> choose_windows(const KeyColumn& column, std::uint64_t count,
                                          std::vector<std::uint64_t> places) {
@@ -95,7 +96,8 @@ std::vector<Sifted<Word>> choose_windows(const KeyColumn& column, std::uint64_t 
     std::vector<Sifted<Word>> windows;
     for (const std::uint64_t place : places) {
         const Extremes<Word> window = SampleRange{place, count, sample.size()}.window(sample);
-        if (windows.empty() || window.least > windows.back().window.most) {
+        if (windows.empty() ||
+            (window.least >= windows.back().window.most && window.most > windows.back().window.most)) {
             windows.push_back({window});
         }
         windows.back().window.most = std::max(windows.back().window.most, window.most);
