@@ -80,12 +80,26 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
         aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.unit() == 0);
     };
     for_operands(test, operands_of(request), data);
-    Backup& backup = backups_.front();
     if (engine_.memory().works_in_place() && aligned) {
-        backup.take(request, data, data);
-        backup.guard([&] { sort_in_place(engine_, request, method, data); });
+        // Kernels count keys and then place them, so they get copies of the inputs, which no other thread can change.
+        HostPointers lent = data;
+        const auto copy_in = [](const Use& use, std::byte*& array, HostArray& copy) {
+            if (use.read && array != nullptr) {
+                copy.make_room(use.size, use.element_bytes);
+                copy_bytes(copy.data(), array, use.bytes());
+                array = copy.data();
+            }
+        };
+        const auto copy_out = [](const Use& use, std::byte* array, const std::byte* copy) {
+            copy_bytes(array, copy, use.written && copy != array ? use.bytes() : 0);
+        };
+        const Operands<Use> uses = operands_of(request);
+        for_operands(copy_in, uses, lent, inputs_);
+        sort_in_place(engine_, request, method, lent);
+        for_operands(copy_out, uses, data, lent);
         return;
     }
+    Backup& backup = backups_.front();
     const DeviceData staging = stage(request, method, scratch, 1).front();
     const Piece piece = piece_of(request, data, data);
     const auto sort = [&] {
@@ -124,8 +138,11 @@ void HostTransfer::carry_pieces(const Request& largest, const Method& method, st
 }
 
 void HostTransfer::trim(std::uint64_t most_bytes) {
-    if (backups_.front().bytes() + backups_.back().bytes() > most_bytes) {
+    std::uint64_t bytes = backups_.front().bytes() + backups_.back().bytes();
+    for_operands([&](const HostArray& copy) { bytes += copy.bytes(); }, inputs_);
+    if (bytes > most_bytes) {
         backups_ = {};
+        inputs_ = {};
     }
 }
 

@@ -47,6 +47,7 @@ private:
     Engine& engine_;
     std::vector<std::unique_ptr<Memory>> lanes_;  ///< Each has a queue of its own.
     std::array<Backup, lanes> backups_;
+    HostData inputs_;  ///< For a device that works in host memory.
 };
 
 }  // namespace clsort
