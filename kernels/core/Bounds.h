@@ -3,26 +3,47 @@
 #include "core/Keys.h"
 #include "core/Records.h"
 
+// Where a job's faults are noted.
+typedef struct {
+    global uint* error_flag;
+    uint job_number;
+} Faults;
+
+INLINE Faults faults_of(global uint* error_flag, uint job_number) {
+    const Faults faults = {error_flag, job_number};
+    return faults;
+}
+
+INLINE void report(Faults faults, uint fault) {
+    atomic_xchg(faults.error_flag + fault, faults.job_number);
+}
+
+// Whether an earlier launch reported it.
+INLINE bool was_reported(Faults faults, uint fault) {
+    return faults.error_flag[fault] == faults.job_number;
+}
+
 typedef struct {
     global const uchar* offsets;  // null for rows and for one range
     ulong unit, segments, count;
-    global uint* error_flag;
-    uint job_number;
+    Faults faults;
+    uint signed_offsets;
 } Bounds;
 
 // `live` is null if all of the capacity counts.
 #define BOUNDS_PARAMETER Extent extent, global const uchar *offsets, global const uchar *live, global uint *error_flag
 #define BOUNDS make_bounds(extent, offsets, live, error_flag)
+#define FAULTS faults_of(error_flag, extent.job_number)
 
 // An unsigned integer of 4 or 8 bytes.
 INLINE ulong integer_at(global const uchar* array, ulong bytes, ulong index) {
     return bytes == 4 ? ((global const uint*)array)[index] : ((global const ulong*)array)[index];
 }
 
-// `fault` is BAD_COUNT or BAD_OFFSETS.
-INLINE void report_skip(Bounds bounds, uint fault) {
-    atomic_or(bounds.error_flag, fault);
-    atomic_xchg(bounds.error_flag + SKIPPED_JOB, bounds.job_number);
+// The same for one that may be signed. A negative one comes out above any count.
+INLINE ulong count_at(global const uchar* array, ulong bytes, uint is_signed, ulong index) {
+    const ulong number = integer_at(array, bytes, index);
+    return is_signed && bytes == 4 ? (ulong)(long)(int)number : number;
 }
 
 // A count that is above the capacity, or is not whole rows, is reported, and leaves no keys and no segments.
@@ -32,16 +53,16 @@ INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
                      unit,
                      extent.segments,
                      extent.capacity,
-                     error_flag,
-                     extent.job_number};
+                     {error_flag, extent.job_number},
+                     extent.signed_offsets};
     if (live) {
         const bool rows = !offsets && unit > 0;
-        bounds.count = integer_at(live, extent.live_bytes, extent.live_at);
+        bounds.count = count_at(live, extent.live_bytes, extent.signed_live, extent.live_at);
         bounds.segments = rows ? bounds.count / unit : extent.segments;
         if (bounds.count > extent.capacity || (rows && bounds.segments * unit != bounds.count)) {
             bounds.count = bounds.segments = 0;
             if (get_global_id(0) == 0) {
-                report_skip(bounds, BAD_COUNT);
+                report(bounds.faults, BAD_COUNT);
             }
         }
     }
@@ -50,7 +71,7 @@ INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
 
 INLINE ulong segment_begin(Bounds bounds, ulong segment) {
     if (bounds.offsets) {
-        return integer_at(bounds.offsets, bounds.unit, segment);
+        return count_at(bounds.offsets, bounds.unit, bounds.signed_offsets, segment);
     }
     return segment * (bounds.unit > 0 ? bounds.unit : bounds.count);
 }
@@ -80,7 +101,7 @@ INLINE Span span_of_segment(Bounds bounds, ulong segment) {
         span.end = segment_begin(bounds, segment + 1);
     }
     if (is_bad(bounds, span.begin, span.end)) {
-        report_skip(bounds, BAD_OFFSETS);
+        report(bounds.faults, BAD_OFFSETS);
         span.begin = span.end = 0;
     }
     return span;

@@ -1,11 +1,11 @@
 // What the host and all the kernels read. This file is C++ as well as OpenCL C.
 
-// The bits of the error flag, which kernels set when they find their input bad.
-enum { BAD_OFFSETS = 1, BAD_COUNT = 2, BAD_RANK = 4, BAD_INDEX = 8, TOO_MANY_GROUPS = 16 };
+// The error flag starts with a word for each fault that kernels can find in their input. It holds the number of the
+// latest job that had it. A job with one of the first two is skipped.
+enum { BAD_OFFSETS = 0, BAD_COUNT = 1, BAD_RANK = 2, BAD_INDEX = 3, TOO_MANY_GROUPS = 4, FAULT_WORDS = 5 };
 
-// After the word of those bits, the error flag has the number of the latest job that was skipped. Then come the words
-// of block/Meetings.h, which are zero between launches.
-enum { SKIPPED_JOB = 1, FIRST_MEETING = 32, MOST_MEETINGS = 63, ERROR_FLAG_WORDS = 96 };
+// Then come the words of block/Meetings.h, which are zero between launches.
+enum { FIRST_MEETING = 32, MOST_MEETINGS = 63, ERROR_FLAG_WORDS = 96 };
 
 // The words that kernels count in for a profile.
 enum { TILES_SORTED = 0, TILES_REPAIRED = 1, TALLY_WORDS = 2 };
@@ -16,4 +16,5 @@ typedef struct {
     ulong segments, capacity;  // the most that there are of each, and of keys
     ulong offsets_at, live_at;
     uint live_bytes, job_number;
+    uint signed_offsets, signed_live;
 } Extent;

@@ -9,7 +9,7 @@ ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span), uint checked
     local uint bad;
     const Bounds bounds = BOUNDS;
     if (ITEM_ID == 0) {
-        bad = checked && error_flag[SKIPPED_JOB] == extent.job_number;
+        bad = checked && was_reported(bounds.faults, BAD_OFFSETS);
     }
     SYNC();
     bool mine = false;
@@ -18,7 +18,7 @@ ANY_KERNEL void find_span(BOUNDS_PARAMETER, REGION_PARAMETER(span), uint checked
     }
     if (mine) {
         atomic_or(&bad, 1U);
-        report_skip(bounds, BAD_OFFSETS);
+        report(bounds.faults, BAD_OFFSETS);
     }
     SYNC();
     if (ITEM_ID == 0 && REGION(span)) {

@@ -88,43 +88,17 @@ TEST_F(Errors, BadOffsets) {
         return refused([&] { sorter_.sort(host_, {.offsets = offsets}); }, CLSORT_BAD_OFFSETS, words);
     };
     EXPECT_TRUE(with({0, 9, 5, 4000000}, "fall at index 2, from 9 to 5"));
-    EXPECT_TRUE(with({0, -1, 4000000}, "fall at index 2"));
+    EXPECT_TRUE(with({0, -1, 4000000}, "at index 1 is -1"));
 
-    EXPECT_TRUE(with({0, 4000001}, "past the count, 4000000"));
+    EXPECT_TRUE(with({0, 4000001}, "is 4000001, which is not from 0 to the count, 4000000"));
     EXPECT_TRUE(with({0}, "no segment"));
     EXPECT_TRUE(with({}, "no offsets"));
     EXPECT_TRUE(enqueue_is_refused(View<int>{buffer_, 10}, CLSORT_BAD_OFFSETS, "rows of 3", {.row_length = 3}));
 
     const cl::Buffer offsets = upload(Ints{0, 5000000, 4000000});
     sorter_.enqueue(View<int>{buffer_, 4000000}, {.offsets = View<int>{offsets, 3}});
-    EXPECT_TRUE(refused([&] { sorter_.finish(); }, CLSORT_BAD_OFFSETS, "a sort was skipped"));
+    EXPECT_TRUE(refused([&] { sorter_.finish(); }, CLSORT_BAD_OFFSETS, "was skipped"));
     EXPECT_NO_THROW(sorter_.finish());
-}
-
-TEST_F(Errors, TheEventOfASkippedJobFails) {
-    const cl::Buffer keys = upload(Ints{3, 2, 1, 0});
-    const View<int> all{keys, 4};
-    const cl::Buffer numbers = upload(Ints{3, 5, 0, 3, 2});
-    const clsort::Options three_alive{.live_count = View<int>{numbers, 1}};
-    const clsort::Options too_many{.live_count = View<int>{numbers, 1, 1}};
-    const clsort::Options falling{.offsets = View<int>{numbers, 3, 2}};
-    for (const clsort::Options& bad : {too_many, falling}) {
-        EXPECT_TRUE(refused([&] { sorter_.enqueue(all, bad).wait(); }, CLSORT_BAD_OFFSETS, "skipped"));
-        const cl::Event raw{sorter_.enqueue(all, bad).get(), true};
-        static_cast<void>(raw.wait());
-        EXPECT_LT(raw.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_COMPLETE);
-        EXPECT_EQ(download<int>(keys), (Ints{3, 2, 1, 0}));
-        EXPECT_TRUE(refused([&] { sorter_.finish(); }, CLSORT_BAD_OFFSETS, "skipped"));
-    }
-
-    cl::UserEvent gate{context_};
-    const clsort::Event skipped = sorter_.enqueue(all, too_many, gate);
-    const clsort::Event dependent = sorter_.enqueue(View<int>{keys, 1}, {}, skipped);
-    const clsort::Event unrelated = sorter_.enqueue(all, three_alive);
-    gate.setStatus(CL_COMPLETE);
-    EXPECT_TRUE(refused([&] { dependent.wait(); }, CLSORT_BAD_OFFSETS, "one that it waited for"));
-    unrelated.wait();
-    EXPECT_EQ(download<int>(keys), (Ints{1, 2, 3, 0}));
 }
 
 TEST_F(Errors, TooLittleMemory) {

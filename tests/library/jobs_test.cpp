@@ -26,11 +26,14 @@ protected:
     /// The message of the fault that the device found, if any.
     std::string fault() { return clsort_finish(&rig_.sorter()) == CLSORT_BAD_OFFSETS ? clsort_last_error() : ""; }
 
-    void expect_unchanged(const Request& request, const HostData& input, const std::string& words) {
+    /// The input must be as it was, and each result zero.
+    void expect_undone(const Request& request, const HostData& input, const std::string& words) {
         const HostData result = rig_.sort(request, method(), input);
-        for_operands(
-            [](const HostArray& a, const HostArray& b) { EXPECT_TRUE(std::ranges::equal(a.span(), b.span())); }, input,
-            result);
+        const auto check = [](const Use& use, const HostArray& before, const HostArray& after) {
+            const std::vector<std::byte> zeros(before.bytes());
+            EXPECT_TRUE(std::ranges::equal(after.span(), use.is_result() ? zeros : before.span())) << use.name;
+        };
+        for_operands(check, operands_of(request), input, result);
         EXPECT_TRUE(contains(fault(), words));
     }
 
@@ -63,7 +66,31 @@ TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
         request.live_bytes = 4;
         HostData input = generate(request, distribution("uniform"), 1);
         input.live_count.set(0, request.is_segmented() ? 31 : 90001);
-        expect_unchanged(request, input, "live count is above the capacity, or is not whole rows");
+        expect_undone(request, input, "live count is not from 0 to that, or not whole rows");
+    }
+}
+
+TEST_P(Jobs, EveryJobThatIsSkippedLeavesZeros) {
+    std::vector<Request> requests{
+        {.count = 1, .job = CLSORT_ARGSORT, .value_bytes = 8, .apart = true},
+        {.type = u8, .value_bytes = 3, .apart = true, .more = {{{CLSORT_F32}, {CLSORT_I16}}}}};
+    for (const Job* job : jobs()) {
+        requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 2));
+    }
+    for (Request request : requests) {
+        SCOPED_TRACE(job_of(request).name);
+        request.count = 3001;
+        request.live_bytes = 8;
+        HostData input = generate(request, distribution("uniform"), 1);
+        input.live_count.set(0, 3002);
+        expect_undone(request, input, "live count");
+        if (job_of(request).takes_segments) {
+            request.live_bytes = 0;
+            request.segments = {0, 3, 4};
+            input = generate(request, distribution("uniform"), 1);
+            set_offsets(request, input, {0, 2000, 1000, 3001});
+            expect_undone(request, input, "offsets fall");
+        }
     }
 }
 
@@ -73,12 +100,12 @@ TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
           Request{.type = i32, .count = 5000, .job = CLSORT_ARGSORT, .value_bytes = 4, .local_indices = true}}) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {0, 3000, 2000, 5000});
-        expect_unchanged(request, input, "offsets in device memory fall");
+        expect_undone(request, input, "offsets fall");
         // So many are checked by a launch of their own.
         Bits many(40000, 5000);
         many[0] = many[39000] = 0;
         set_offsets(request, input, many);
-        expect_unchanged(request, input, "offsets in device memory fall");
+        expect_undone(request, input, "offsets fall");
     }
 }
 
@@ -140,11 +167,11 @@ TEST_P(Jobs, ARankOutOfRangeIsReported) {
         Request request{i32, count, false, CLSORT_RANKS, 0, {}, 1};
         HostData input = generate(request, distribution("uniform"), 1);
         input.queries.set(0, count);
-        expect_unchanged(request, input, "a rank or a quantile is out of range");
+        expect_undone(request, input, "a rank or a quantile is out of range");
         request.quantiles = true;
         for (const double quantile : {-0.1, 1.0001, std::nan("")}) {
             input.queries.set(0, std::bit_cast<std::uint64_t>(quantile));
-            expect_unchanged(request, input, "a rank or a quantile is out of range");
+            expect_undone(request, input, "a rank or a quantile is out of range");
         }
     }
 }
@@ -163,11 +190,11 @@ TEST_P(Jobs, GroupsThatLackRoomAreCountedAndReported) {
     EXPECT_TRUE(contains(fault(), "more groups than"));
 }
 
-TEST_P(Jobs, AGatherSkipsABadIndexAndReportsIt) {
+TEST_P(Jobs, AGatherGivesZeroForABadIndexAndReportsIt) {
     const Request request{.type = i32, .count = 4, .job = CLSORT_GATHER, .value_bytes = 4, .sources = 3};
     EXPECT_EQ(elements_of(rig_.sort(request, method(), input_of(request, {2, 3, 0xFFFFFFFF, 0})).out_values),
-              (Bits{2, unwritten, unwritten, 0}));
-    EXPECT_TRUE(contains(fault(), "index of a gather"));
+              (Bits{2, 0, 0, 0}));
+    EXPECT_TRUE(contains(fault(), "an index is out of range"));
 }
 
 TEST_P(Jobs, NumPysOrderKeepsTheBitsAndTheOrderOfZerosAndNaNs) {

@@ -128,7 +128,7 @@ TEST_P(Segmented, BadOffsetsOnTheDeviceChangeNothingAndAreReported) {
             set_offsets(request, input, offsets, request.descending ? 8 : 4);
             const HostData result = rig_.sort(request, method(), input);
             EXPECT_EQ(elements_of(result.keys), elements_of(input.keys));
-            EXPECT_EQ(elements_of(result.values), elements_of(input.values));
+            EXPECT_EQ(elements_of(result.values), request.is_argsort() ? Bits(count) : elements_of(input.values));
             EXPECT_EQ(clsort_finish(&rig_.sorter()), CLSORT_BAD_OFFSETS);
         }
         EXPECT_TRUE(sorts_lengths(request, {50, 30000}));

@@ -104,6 +104,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
               .count = 600,
               .job = CLSORT_SORT,
               .value_bytes = 12,
+              .apart = true,
               .live_bytes = 4,
               .floats = FloatOrder::numpy},
              method);

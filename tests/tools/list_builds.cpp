@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/path.hpp"
+#include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "ops/driver.hpp"
 #include "sorts/radix/tuning.hpp"
@@ -44,7 +45,7 @@ std::vector<Request> requests_to_build() {
         }
     }
     all.insert(all.end(),
-               {{.type = f32, .count = 500, .live_bytes = 4, .floats = FloatOrder::numpy},
+               {{.type = f32, .count = 500, .apart = true, .live_bytes = 4, .floats = FloatOrder::numpy},
                 {.type = f32, .count = 500, .job = CLSORT_SORT, .value_bytes = 12, .floats = FloatOrder::numpy},
                 {.type = u32,
                  .count = 500,
@@ -86,7 +87,7 @@ void print_builds(const std::string& kind, const std::string& settings) {
         for (const char* portable : {"portable,quick=2", "portable,meetings=2,top_once_room=512"}) {
             const Problem problem =
                 pose_problem(facts, request, {}, kind == "cpu" || kind == "gpu" ? portable : settings);
-            make_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+            make_job_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
         }
     }
     for (const std::string& build : builds) {

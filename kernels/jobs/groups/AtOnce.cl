@@ -34,12 +34,12 @@ INLINE void write_runs(global const Stored* keys, uint begin, uint runs, Listing
 
 // The starts after the last run's become the count. This work-item is one of `workers`.
 INLINE void end_listing(Listing out, uint runs, uint count, uint worker, uint workers, global Value* number,
-                        global uint* error_flag) {
+                        Faults faults) {
     for (ulong run = runs + worker; run <= out.room; run += workers) {
         out.arrays.values[run] = count;
     }
     if (worker == 0) {
-        report_runs(out, runs, number, error_flag);
+        report_runs(out, runs, number, faults);
     }
 }
 
@@ -67,7 +67,7 @@ GROUP_KERNEL void runs_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARA
     SYNC();
     write_runs(KEYS(in), get_group_id(0) * TILE, meetings.together ? mine : 0, out, space.spare[0], &space);
     if (meetings.together) {
-        end_listing(out, runs, count, get_global_id(0), get_global_size(0), number + number_at, error_flag);
+        end_listing(out, runs, count, get_global_id(0), get_global_size(0), number + number_at, FAULTS);
     }
 
     const bool alone = leave(meetings, departed, &space.meeting);
@@ -79,6 +79,6 @@ GROUP_KERNEL void runs_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARA
         runs += found;
     }
     if (alone) {
-        end_listing(out, runs, count, ITEM_ID, GROUP, number + number_at, error_flag);
+        end_listing(out, runs, count, ITEM_ID, GROUP, number + number_at, FAULTS);
     }
 }

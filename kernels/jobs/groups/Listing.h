@@ -25,9 +25,9 @@ INLINE void list_run(Listing out, ulong run, ulong start, Stored key) {
     }
 }
 
-INLINE void report_runs(Listing out, uint runs, global Value* number, global uint* error_flag) {
+INLINE void report_runs(Listing out, uint runs, global Value* number, Faults faults) {
     *number = runs;
     if (runs > out.room) {
-        atomic_or(error_flag, TOO_MANY_GROUPS);
+        report(faults, TOO_MANY_GROUPS);
     }
 }

@@ -46,15 +46,15 @@ INLINE void set_search(global Search* search, Key low, Key high, uint rank, uint
 // One work-group starts one search. With null `ranks`, the one rank is `only_rank`.
 ANY_KERNEL void start_search(BOUNDS_PARAMETER, KEYS_PARAMETER(in), global const ulong* ranks, ulong ranks_at,
                              ulong only_rank, uint each, uint quantiles, REGION_PARAMETER(searches),
-                             REGION_PARAMETER(shortlists), ulong flip, uint seed) {
+                             REGION_PARAMETER(shortlists), KEYS_PARAMETER(out), ulong flip, uint seed) {
     OPEN_KERNEL()
     local WindowSpace space;
     const uint index = get_group_id(0);
     const Bounds bounds = BOUNDS;
     const Span segment = span_of_segment(bounds, index / each);
     const ulong size = segment.end - segment.begin;
-    const ulong rank =
-        wanted_rank(bounds, index / each, size, ranks ? ranks[ranks_at + index % each] : only_rank, quantiles);
+    const ulong rank = wanted_rank(bounds, index / each, size, ranks ? ranks[ranks_at + index % each] : only_rank,
+                                   quantiles, KEYS(out) + index);
     const uint samples = rank != NO_RANK && size > SAMPLE_KEYS ? SAMPLE_KEYS : 0;
     Window window = {KEY_MAX, 0, 0, samples};
     _Pragma("unroll 4") for (uint i = ITEM_ID; i < samples; i += GROUP) {

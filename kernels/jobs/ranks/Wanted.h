@@ -16,13 +16,14 @@ INLINE ulong rank_at_quantile(ulong bits, ulong last) {
     return shift >= 128 ? 0 : shift >= 64 ? high >> (shift - 64) : high << (64 - shift) | low >> shift;
 }
 
-// One of the wanted ranks in a segment of `size` keys, or NO_RANK. One that is out of range is reported, but an empty
-// segment just has no quantiles.
-INLINE ulong wanted_rank(Bounds bounds, ulong segment, ulong size, ulong wanted, bool quantile) {
+// One of the wanted ranks in a segment of `size` keys, or NO_RANK. One that is out of range is reported, and its
+// `result` becomes zero. An empty segment just has no quantiles.
+INLINE ulong wanted_rank(Bounds bounds, ulong segment, ulong size, ulong wanted, bool quantile, global Stored* result) {
     wanted = quantile && wanted == 1UL << 63 ? 0 : wanted;
     if (quantile ? wanted > 0x3FF0000000000000UL : wanted >= size) {
         if (segment < bounds.segments) {
-            atomic_or(bounds.error_flag, BAD_RANK);
+            report(bounds.faults, BAD_RANK);
+            *result = 0;
         }
         return NO_RANK;
     }

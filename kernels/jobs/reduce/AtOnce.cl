@@ -89,7 +89,7 @@ GROUP_KERNEL void reduce_at_once(BOUNDS_PARAMETER, global const Label* labels, u
     uint runs = close_tile(labels, EDGES, meetings.together ? get_num_groups(0) : 0, get_group_id(0),
                            meetings.together ? mine : 0, out, &space, shared);
     if (meetings.together && get_global_id(0) == 0) {
-        report_runs(runs, room, number + number_at, error_flag);
+        report_runs(runs, room, number + number_at, FAULTS);
     }
 
     const bool alone = leave(meetings, departed, &meeting);
@@ -100,6 +100,6 @@ GROUP_KERNEL void reduce_at_once(BOUNDS_PARAMETER, global const Label* labels, u
         runs = close_tile(labels, EDGES, tiles, tile, found, out, &space, shared);
     }
     if (alone && ITEM_ID == 0) {
-        report_runs(runs, room, number + number_at, error_flag);
+        report_runs(runs, room, number + number_at, FAULTS);
     }
 }

@@ -81,6 +81,6 @@ ANY_KERNEL void join_tiles(BOUNDS_PARAMETER, uint stripes, REGION_PARAMETER(uppe
         }
     }
     if (get_global_id(0) == 0) {
-        report_runs(tiles > 0 ? edges[tiles - 1].runs : 0, room, number + number_at, error_flag);
+        report_runs(tiles > 0 ? edges[tiles - 1].runs : 0, room, number + number_at, FAULTS);
     }
 }

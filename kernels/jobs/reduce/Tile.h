@@ -74,9 +74,9 @@ INLINE void list_runs(global const Label* labels, uint found, uint first_run, Li
     }
 }
 
-INLINE void report_runs(Key runs, ulong room, global Value* number, global uint* error_flag) {
+INLINE void report_runs(Key runs, ulong room, global Value* number, Faults faults) {
     *number = (Value)runs;
     if (runs > room) {
-        atomic_or(error_flag, TOO_MANY_GROUPS);
+        report(faults, TOO_MANY_GROUPS);
     }
 }

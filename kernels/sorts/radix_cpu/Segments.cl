@@ -31,7 +31,7 @@ WORKER_KERNEL void start(REGION_PARAMETER(tables), BOUNDS_PARAMETER, REGION_PARA
     PROGRESS(tables)->next_stretch = 0;
     PROGRESS(tables)->bad = bad;
     if (bad) {
-        report_skip(bounds, BAD_OFFSETS);
+        report(bounds.faults, BAD_OFFSETS);
     }
 }
 

@@ -26,7 +26,7 @@ GROUP_KERNEL void classify(REGION_PARAMETER(lists), Classes classes, BOUNDS_PARA
         const ulong end = segment_begin(bounds, segment + 1);
         if (is_bad(bounds, begin, end)) {
             atomic_or(&CENSUS(lists)->bad, 1U);
-            report_skip(bounds, BAD_OFFSETS);
+            report(bounds.faults, BAD_OFFSETS);
         }
         length = end - begin;
     }

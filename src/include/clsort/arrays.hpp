@@ -139,7 +139,8 @@ constexpr bool is_index = std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) 
 struct Offsets {
     Offsets() = default;
     template <class Range, class Array = detail::ArrayOf<const Range>>
-    Offsets(const Range& range) : element_size{sizeof(typename Array::Element)} {
+    Offsets(const Range& range)
+        : element_size{sizeof(typename Array::Element)}, is_signed{std::is_signed_v<typename Array::Element>} {
         static_assert(detail::is_index<typename Array::Element>, "an offset is an integer of 4 or 8 bytes");
         const Array array = detail::array_of(range);
         where = array.where;
@@ -149,6 +150,7 @@ struct Offsets {
     clsort_array where{};
     std::uint64_t size = 0;
     std::uint32_t element_size = 0;
+    bool is_signed = false;
 };
 
 /// One integer of 4 or 8 bytes that is read when a job runs: a View, or a pointer to host memory.
@@ -161,10 +163,12 @@ struct LiveCount {
 
     clsort_array where{};
     std::uint32_t element_size = 0;
+    bool is_signed = false;
 
 private:
     template <class T>
-    explicit LiveCount(detail::Array<T> array) : where{array.where}, element_size{sizeof(T)} {
+    explicit LiveCount(detail::Array<T> array)
+        : where{array.where}, element_size{sizeof(T)}, is_signed{std::is_signed_v<T>} {
         static_assert(detail::is_index<std::remove_const_t<T>>, "a count is an integer of 4 or 8 bytes");
     }
 };

@@ -98,7 +98,10 @@ enum {
     /* `ranks` holds doubles from 0 to 1. Among n keys, q stands for the rank floor(q * (n - 1)). */
     CLSORT_QUANTILES = 8,
     /* A search also counts the keys that equal the query. A scan also adds the key itself. */
-    CLSORT_INCLUSIVE = 16
+    CLSORT_INCLUSIVE = 16,
+    /* The offsets, or the live count, are of a signed type, so a negative one is an error however large the count. */
+    CLSORT_SIGNED_OFFSETS = 32,
+    CLSORT_SIGNED_LIVE_COUNT = 64
 };
 
 /* Options. For each, a null sorter stands for the one that the process shares. */
@@ -242,21 +245,23 @@ CLSORT_API clsort_status clsort_release_memory(clsort_sorter* sorter);
 CLSORT_API clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request);
 
 /* Sorts device buffers after the events of the wait list, and returns without waiting. If `done` is not null, it
- * receives an event for the end of the sort, which the caller must release. That event fails if the job is skipped
- * for its offsets or its live count. */
+ * receives an event for the end of the sort, which the caller must release. That event completes even if the job goes
+ * wrong: if it finds offsets, a count, a rank or an index in device memory bad, or a user event of its list fails.
+ * clsort_wait_event() and clsort_finish() report that. If neither has, the sorter's next job is refused, once. */
 CLSORT_API clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* request, uint32_t wait_count,
                                         struct _cl_event* const* wait_list, struct _cl_event** done);
 
-/* Waits for the queue. Gives CLSORT_BAD_OFFSETS if, since the last call, a job found offsets, a count, a rank or
- * an index in device memory bad, and CLSORT_DEVICE_FAILURE if an event that it waited for failed. Such a job leaves its
- * input as it was. */
+/* Waits for the queue. Gives CLSORT_BAD_OFFSETS if, since the last call, a job found its input bad, and
+ * CLSORT_DEVICE_FAILURE if an event that it waited for failed. Such a job leaves its input as it was, and zeros in the
+ * results that it could not find. */
 CLSORT_API clsort_status clsort_finish(clsort_sorter* sorter);
 
 /* Sorts host memory, which may be larger than the device's, and returns when the result is there. A null sorter
  * stands for one that the process shares, which is as one made with a null queue. */
 CLSORT_API clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request);
 
-/* clWaitForEvents() and clReleaseEvent() on one event, for callers without the OpenCL headers. */
+/* clWaitForEvents() and clReleaseEvent() on one event. The first also gives what clsort_finish() would for the job of
+ * that event, or for one of the same sorter that it waited for. */
 CLSORT_API clsort_status clsort_wait_event(struct _cl_event* event);
 CLSORT_API void clsort_release_event(struct _cl_event* event);
 

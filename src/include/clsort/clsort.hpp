@@ -29,6 +29,7 @@ public:
     /// For a wait list, or for another wrapper to retain. Null in a default Event.
     [[nodiscard]] _cl_event* get() const noexcept { return event_.get(); }
 
+    /// Throws if the job went wrong, or one that it waited for.
     void wait() const {
         if (event_) {
             detail::check(clsort_wait_event(get()));

@@ -70,7 +70,9 @@ public:
         whole.descending = options.descending ? 1U : 0U;
         whole.row_length = options.row_length;
         whole.flags |= (options.local_indices ? std::uint32_t{CLSORT_LOCAL_INDICES} : 0U) |
-                       (options.numpy_order ? std::uint32_t{CLSORT_NUMPY_ORDER} : 0U);
+                       (options.numpy_order ? std::uint32_t{CLSORT_NUMPY_ORDER} : 0U) |
+                       (options.offsets.is_signed ? std::uint32_t{CLSORT_SIGNED_OFFSETS} : 0U) |
+                       (options.live_count.is_signed ? std::uint32_t{CLSORT_SIGNED_LIVE_COUNT} : 0U);
         whole.live_count = options.live_count.where;
         whole.live_count_size = options.live_count.element_size;
         whole.more_keys = whole.more_key_count > 0 ? more_keys_.data() : nullptr;

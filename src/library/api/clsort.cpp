@@ -12,9 +12,10 @@
 #include "engine/reserve.hpp"
 #include "host/kept_scratch.hpp"
 #include "jobs/job.hpp"
+#include "os/float_mode.hpp"
 #include "os/path.hpp"
 #include "runtime/devices.hpp"
-#include "runtime/events/checked_event.hpp"
+#include "runtime/events/ledger.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {
@@ -59,6 +60,7 @@ clsort_status status_of(Fault fault) {
 template <class Work>
 clsort_status guarded(Work work) noexcept {
     const Visit visit;
+    const os::StandardFloats floats;
     try {
         try {
             work();
@@ -80,20 +82,6 @@ clsort_status guarded(Work work) noexcept {
     } catch (const std::exception& error) {
         return fail(CLSORT_DEVICE_FAILURE, error.what());
     }
-}
-
-std::string describe_faults(std::uint32_t faults) {
-    std::string text;
-    for (const auto& [bit, words] :
-         {std::pair{device::BAD_OFFSETS,
-                    "a sort was skipped, because its offsets in device memory fall, or pass the count"},
-          {device::BAD_COUNT, "a job was skipped, because its live count is above the capacity, or is not whole rows"},
-          {device::BAD_RANK, "a rank or a quantile is out of range"},
-          {device::BAD_INDEX, "an index of a gather is out of range"},
-          {device::TOO_MANY_GROUPS, "there are more groups than there is room for"}}) {
-        text += (faults & bit) != 0 ? fmt::format("{}{}", text.empty() ? "" : "; and ", words) : "";
-    }
-    return text;
 }
 
 void require_present(const void* pointer, const char* what) {
@@ -278,6 +266,7 @@ clsort_status clsort_release_memory(clsort_sorter* sorter) {
 
 clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* request) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
+        self.engine().report_untold();
         reserve(self.engine(), read_call(request).request, self.controls.settings().method);
     });
 }
@@ -285,6 +274,7 @@ clsort_status clsort_reserve(clsort_sorter* sorter, const clsort_request* reques
 clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* request, uint32_t wait_count,
                              const cl_event* wait_list, cl_event* done) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
+        self.engine().report_untold();
         const Call call = read_call(request);
         const cl::Context& context = self.engine().programs().context();
         cl::Event event;
@@ -300,17 +290,8 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
 
 clsort_status clsort_finish(clsort_sorter* sorter) {
     return with_sorter(sorter, [&](clsort_sorter& self) {
-        if (self.device.if_open() == nullptr) {
-            return;
-        }
-        const Mishaps mishaps = self.engine().finish();
-        const std::string faults = describe_faults(mishaps.faults);
-        if (mishaps.failed) {
-            throw Rejection{CLSORT_DEVICE_FAILURE, "a sort failed, or an event of its wait list did{}{}",
-                            faults.empty() ? "" : "; and ", faults};
-        }
-        if (!faults.empty()) {
-            throw Rejection{CLSORT_BAD_OFFSETS, "{}", faults};
+        if (self.device.if_open() != nullptr) {
+            self.engine().finish();
         }
     });
 }
@@ -322,9 +303,11 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
         return CLSORT_OK;
     }
     return guarded([&] {
+        if (sorter != nullptr && sorter->device.if_open() != nullptr && !driver_lost_to_fork()) {
+            sorter->engine().report_untold();
+        }
         const Call call = read_call(request);
-        const HostPointers data = host_arrays(call);
-        const Request known = check_host_input(call.request, data);
+        const auto [known, data, offsets] = check_host_input(call.request, host_arrays(call));
         PathTaken path;
         try {
             do_host_job(or_shared(sorter), known, data, path);
@@ -352,20 +335,16 @@ clsort_status clsort_wait_event(cl_event event) {
         claim_driver();
         require_present(event, "the event");
         const cl::Event awaited{event, true};
-        CheckedEvent::hasten(awaited);
         const cl_int waited = clWaitForEvents(1, &event);
         // Some drivers' waits succeed whatever came of the event.
         const cl_int status = awaited.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-        if (status == skipped_status) {
-            throw Rejection{CLSORT_BAD_OFFSETS,
-                            "the job was skipped, or one that it waited for, because of its offsets or its live count"};
-        }
         if (status < CL_COMPLETE) {
             throw Rejection{CLSORT_DEVICE_FAILURE, "the event failed, with status {}", status};
         }
         if (waited != CL_SUCCESS) {
             throw cl::Error{waited, "clWaitForEvents"};
         }
+        Ledger::report_for_event(awaited);
     });
 }
 
@@ -373,6 +352,7 @@ void clsort_release_event(cl_event event) {
     const Visit visit;
     if (event != nullptr && !driver_lost_to_fork()) {
         clReleaseEvent(event);
+        Ledger::tidy();
     }
 }
 

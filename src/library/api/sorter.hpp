@@ -50,17 +50,16 @@ struct clsort_sorter {
     /// On a queue. The other arguments are the engine's.
     template <class... Args>
     explicit clsort_sorter(const cl::CommandQueue& queue, Args&&... engine_arguments)
-        : device{std::make_unique<clsort::OpenDevice>(queue, std::forward<Args>(engine_arguments)...)},
-          named{true} {}
+        : device{std::make_unique<clsort::OpenDevice>(queue, std::forward<Args>(engine_arguments)...)}, named{true} {}
 
     /// On a device that is opened when a job needs it.
     explicit clsort_sorter(clsort::DeviceSlot::Opener opener, std::uint64_t keeps = clsort::uncapped)
         : device{std::move(opener)}, keeps_bytes{keeps} {}
 
     /// Opens the device if need be.
-    [[nodiscard]] clsort::Engine& engine() { return device.open().engine; }
+    [[nodiscard]] clsort::Engine& engine() const { return device.open().engine; }
 
-    clsort::DeviceSlot device;
+    mutable clsort::DeviceSlot device;
     clsort::Controls controls;
     /// Whether the caller chose its device or has its queue, and so expects every job to run there.
     std::atomic<bool> named = false;

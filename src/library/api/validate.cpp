@@ -37,7 +37,9 @@ Segments read_segments(const clsort_request& given) {
     if (given.segment_count == 0 && given.count > 0) {
         throw Rejection{CLSORT_BAD_OFFSETS, "there are {} keys, and no segment to hold them", given.count};
     }
-    return given.segment_count > 0 ? Segments{0, given.segment_count, given.offset_size} : Segments{};
+    return given.segment_count > 0
+               ? Segments{0, given.segment_count, given.offset_size, (given.flags & CLSORT_SIGNED_OFFSETS) != 0}
+               : Segments{};
 }
 
 std::uint8_t read_key_type(std::uint32_t number, std::uint32_t descending) {
@@ -61,12 +63,13 @@ void read_more_keys(const clsort_request& given, Call& call) {
 
 /// An option that changes nothing is dropped, so that the job takes the plain kernels.
 void read_options(const clsort_request& given, const Job& job, Request& request) {
-    require_argument((given.flags & ~job.flags) == 0, "the operation {} does not take the flags {:#x}", job.number,
-                     given.flags & ~job.flags);
+    const std::uint32_t stray = given.flags & ~(job.flags | CLSORT_SIGNED_OFFSETS | CLSORT_SIGNED_LIVE_COUNT);
+    require_argument(stray == 0, "the operation {} does not take the flags {:#x}", job.number, stray);
     require_argument(given.live_count_size == 4 || given.live_count_size == 8 ||
                          (given.live_count_size == 0 && !is_given(given.live_count)),
                      "the live_count_size is {}, and a count has 4 or 8 bytes", given.live_count_size);
     request.live_bytes = given.live_count_size;
+    request.live_signed = (given.flags & CLSORT_SIGNED_LIVE_COUNT) != 0;
     const bool has_floats = request.type.is_float() || request.more_count() > 0;
     request.floats = (given.flags & CLSORT_NUMPY_ORDER) != 0 && has_floats ? FloatOrder::numpy : FloatOrder::total;
     request.local_indices = (given.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented();
@@ -148,18 +151,22 @@ void use_common_parents(const Operands<Use>& uses, DeviceData& data) {
     for_operands(move, uses, roots, data);
 }
 
+/// As the caller wrote it.
+std::string format_count_read(std::uint64_t number, bool is_signed) {
+    return is_signed ? fmt::to_string(static_cast<std::int64_t>(number)) : fmt::to_string(number);
+}
+
 void check_offsets(const Request& request, const std::byte* offsets) {
-    const auto at = [&](std::uint64_t index) { return segment_begin(request, offsets, index); };
-    const std::uint64_t segments = request.segment_count();
-    if (at(segments) > request.count) {
-        throw Rejection{CLSORT_BAD_OFFSETS, "the offsets run to {}, which is past the count, {}", at(segments),
-                        request.count};
-    }
-    for (std::uint64_t index = 1; index <= segments; ++index) {
-        if (at(index) < at(index - 1)) {
-            throw Rejection{CLSORT_BAD_OFFSETS, "the offsets fall at index {}, from {} to {}", index, at(index - 1),
-                            at(index)};
+    for (std::uint64_t index = 0, before = 0; index <= request.segment_count(); ++index) {
+        const std::uint64_t offset = segment_begin(request, offsets, index);
+        if (offset > request.count) {
+            throw Rejection{CLSORT_BAD_OFFSETS, "the offset at index {} is {}, which is not from 0 to the count, {}",
+                            index, format_count_read(offset, request.segments.signed_offsets), request.count};
         }
+        if (offset < before) {
+            throw Rejection{CLSORT_BAD_OFFSETS, "the offsets fall at index {}, from {} to {}", index, before, offset};
+        }
+        before = offset;
     }
 }
 
@@ -256,21 +263,25 @@ HostPointers host_arrays(const Call& call) {
     return data;
 }
 
-Request check_host_input(const Request& request, const HostPointers& data) {
-    const std::uint64_t live =
-        request.live_bytes > 0 ? load_element(data.live_count, request.live_bytes, 0) : request.count;
-    const Request known = with_known_count(request, data.live_count);
-    if (live > request.count || known.count != live) {
-        throw Rejection{CLSORT_BAD_OFFSETS, "the live count {} is above the capacity, {}, or is not whole rows", live,
-                        request.count};
+HostInput check_host_input(const Request& request, const HostPointers& data) {
+    const std::uint64_t live = request.live_bytes > 0
+                                   ? load_count(data.live_count, request.live_bytes, request.live_signed, 0)
+                                   : request.count;
+    HostInput input{with_known_count(request, data.live_count), data};
+    if (live > request.count || input.request.count != live) {
+        throw Rejection{CLSORT_BAD_OFFSETS, "the live count {} is not from 0 to the capacity, {}, or is not whole rows",
+                        format_count_read(live, request.live_signed), request.count};
     }
-    if (known.has_offsets()) {
-        check_offsets(known, data.offsets);
+    if (request.has_offsets()) {
+        input.offsets = {request.segment_count() + 1, request.segments.offset_bytes};
+        copy_bytes(input.offsets.data(), data.offsets, input.offsets.bytes());
+        input.data.offsets = input.offsets.data();
+        check_offsets(input.request, input.data.offsets);
     }
-    if (const auto check = job_of(known).check_input) {
-        check(known, data);
+    if (const auto check = job_of(request).check_input) {
+        check(input.request, input.data);
     }
-    return known;
+    return input;
 }
 
 std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context) {

@@ -23,8 +23,15 @@ Call read_call(const clsort_request* public_request);
 DeviceData device_arrays(const Call& call, const cl::Context& context);
 HostPointers host_arrays(const Call& call);
 
-/// Checks the offsets, count, ranks and indices that lie in host memory, and gives the request with its count known.
-Request check_host_input(const Request& request, const HostPointers& data);
+/// A job in host memory whose input was found right.
+struct HostInput {
+    Request request;  ///< With its count known.
+    HostPointers data;
+    HostArray offsets{};  ///< The copy that `data` points to, which no other thread can make wrong.
+};
+
+/// Checks the offsets, count, ranks and indices.
+HostInput check_host_input(const Request& request, const HostPointers& data);
 
 std::vector<cl::Event> read_wait_list(std::uint32_t count, const cl_event* events, const cl::Context& context);
 

@@ -1,12 +1,13 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "engine/tuned_rows.hpp"
+#include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "runtime/devices.hpp"
-#include "runtime/events/checked_event.hpp"
 #include "sorts/classic/host_networks.hpp"
 
 namespace clsort {
@@ -26,10 +27,16 @@ Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem
     if (!programs_.kernel_dir().empty() && !facts_.simulated) {
         memory_.fence_with(fences_);
     }
+    reset_flags();
+}
+
+void Engine::reset_flags() {
     std::array<cl_uint, device::ERROR_FLAG_WORDS> none{};
     for (cl::Buffer* flag : {&error_flag_, &ignored_flag_}) {
-        *flag = {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none, none.data()};
+        *flag = {queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof none,
+                 none.data()};
     }
+    job_number_ = 0;
 }
 
 std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
@@ -66,7 +73,7 @@ void Engine::hold(const Scratch& scratch, const Method& method) {
         const auto touch = [buffers = fit(scratch, method).second](Chain& chain) {
             for (const cl::Buffer& buffer : buffers) {
                 if (buffer() != nullptr) {
-                    chain.clear(buffer, 1);
+                    chain.clear({buffer}, 1);
                 }
             }
         };
@@ -90,35 +97,54 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
     std::shared_ptr<const PreparedSort> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
     auto [sizes, buffers] = fit(sort->scratch, method);
-    job_number_ = std::max(job_number_ + 1, 1U);
+    if (job_number_ == std::numeric_limits<cl_uint>::max()) {
+        reset_flags();
+    }
     const Arena arena{std::move(buffers),
                       {Packing::of(facts_), std::move(sizes)},
                       faults == Faults::reported ? error_flag_ : ignored_flag_,
-                      job_number_};
-    std::vector<CheckedEvent::Shared> unsettled = CheckedEvent::bypass(after);
-    const bool may_be_skipped = faults == Faults::reported && (request.has_offsets() || request.live_bytes > 0);
-    const auto checked = done != nullptr && (may_be_skipped || !unsettled.empty())
-                             ? std::make_shared<CheckedEvent>(job_number_, std::move(unsettled))
-                             : nullptr;
-    const auto work = [sort, data, arena, checked](Chain& chain) {
+                      ++job_number_};
+    const bool gated = Timeline::is_gated(after);
+    const bool noted = faults == Faults::reported && may_be_faulty(request);
+    std::vector<std::shared_ptr<Outcome>> awaited = ledger_->find_under_way(after);
+    if (!gated && !noted && awaited.empty()) {
+        const auto work = [&](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
+        launches_ += timeline_.add(work, std::move(after), watcher_, done);
+        return sort;
+    }
+
+    const auto outcome = std::make_shared<Outcome>();
+    outcome->number = job_number_;
+    outcome->name = job_of(request).name;
+    outcome->count = request.count;
+    outcome->note = noted ? notes_->take() : nullptr;
+    outcome->awaited = std::move(awaited);
+    const auto work = [sort, data, arena, note = outcome->note](Chain& chain) {
         sort->driver->enqueue(chain, data, arena);
-        if (checked) {
-            checked->read_outcome(chain, arena.error_flag());
+        if (note) {
+            chain.read(arena.error_flag(), *note);
         }
     };
     try {
-        launches_ += timeline_.add(work, std::move(after), watcher_, done);
-        if (checked) {
-            // Waiting for a user event flushes no queue.
-            queue_.flush();
-            *done = checked->publish(*done);
+        if (gated) {
+            const auto instead = [request, data, outcome](Chain& chain) {
+                outcome->not_run = true;
+                blank_results(chain, request, data);
+            };
+            outcome->end = timeline_.add_gated(work, instead, std::move(after));
+        } else {
+            launches_ += timeline_.add(work, std::move(after), watcher_, &outcome->end);
         }
+        ledger_->add(outcome);
     } catch (...) {
-        if (checked) {
-            // Its read may still be under way.
+        if (noted && !gated) {
+            // The read into its note may still be under way.
             clFinish(queue_());
         }
         throw;
+    }
+    if (done != nullptr) {
+        *done = outcome->end;
     }
     return sort;
 }
@@ -139,25 +165,11 @@ Engine::Tally Engine::watch(const std::function<void(const Step&)>& on_launch, c
     return {words[device::TILES_SORTED], words[device::TILES_REPAIRED]};
 }
 
-Mishaps Engine::finish() {
+void Engine::finish() {
     queue_.finish();
-    cl_uint error_flag = 0;
-    const auto collect = [&](Chain& chain) {
-        chain.read({error_flag_}, error_flag);
-        chain.clear(error_flag_, sizeof error_flag);
-    };
-    try {
-        std::unique_lock lock{timeline_.launching()};
-        const bool failed = timeline_.take_failure();
-        timeline_.add(collect, {}, {}, nullptr);
-        lock.unlock();
-        queue_.finish();
-        CheckedEvent::settle_ended();
-        return {failed, error_flag};
-    } catch (...) {
-        // The read may still be under way.
-        clFinish(queue_());
-        throw;
+    ledger_->report_all();
+    if (const std::lock_guard lock{timeline_.launching()}; timeline_.take_failure()) {
+        throw DeviceFailure{Fault::failure, "a sort failed, or an event of its wait list did"};
     }
 }
 

@@ -5,16 +5,11 @@
 #include <memory>
 
 #include "engine/path_chooser.hpp"
+#include "runtime/events/ledger.hpp"
 #include "runtime/events/timeline.hpp"
 #include "runtime/pool.hpp"
 
 namespace clsort {
-
-/// What went wrong with sorts that were enqueued, and is known only once they have run.
-struct Mishaps {
-    bool failed = false;
-    std::uint32_t faults = 0;  ///< The bits of kernels/core/Records.h.
-};
 
 /// Sorts on one queue's device, and keeps its programs and scratch between sorts. Its sorts run one after another,
 /// whether or not the queue is in order. Threads may share it, apart from memory(), fences() and watch(): it holds no
@@ -47,8 +42,14 @@ public:
                                                 std::vector<cl::Event> after = {}, cl::Event* done = nullptr,
                                                 Faults faults = Faults::reported);
 
-    /// Waits for the queue, and tells of the sorts since the last call.
-    Mishaps finish();
+    /// Waits for the queue, and throws what went wrong with the sorts since the last call.
+    void finish();
+
+    /// Throws what is known to have gone wrong with an enqueued sort, if nothing has told the caller.
+    void report_untold() { ledger_->report_untold(); }
+
+    /// Allocates what a sort that may be faulty needs for its report.
+    void hold_notes() { notes_->take(); }
 
     /// Frees the device memory that is kept between sorts, if it is more than this.
     void trim(std::uint64_t most_bytes);
@@ -84,7 +85,12 @@ private:
     /// The sizes of the buffers that hold this scratch, and the buffers.
     std::pair<std::vector<std::uint64_t>, std::vector<cl::Buffer>> fit(const Scratch& scratch, const Method& method);
 
+    /// Starts the count of jobs, with flags in which none has a fault.
+    void reset_flags();
+
+    Ledger::Holder ledger_;  ///< It goes last, when the rest has let go of its events.
     cl::CommandQueue queue_;
+    std::shared_ptr<FaultNotes> notes_ = std::make_shared<FaultNotes>(queue_);
     DeviceFacts facts_;
     Programs programs_;
     Fences fences_{queue_};

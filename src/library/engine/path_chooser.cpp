@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/trial_run.hpp"
+#include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 
 namespace clsort {
@@ -128,7 +129,7 @@ PreparedSort PathChooser::take(const Path& path, Problem problem, const Method& 
             return kernel;
         };
         try {
-            std::unique_ptr<Driver> driver = make_driver(context);
+            std::unique_ptr<Driver> driver = make_job_driver(context);
             if (is_guarded(method)) {
                 earn_trust(problem, *kernels, method);
             }
@@ -151,10 +152,10 @@ void PathChooser::build_programs(const Problem& problem) {
         }
         return cl::Kernel{};
     };
-    make_driver({problem, note});
+    make_job_driver({problem, note});
     // CPU drivers compile one program at a time, whatever the threads.
-    const bool side_by_side = stage_.facts.kind != DeviceKind::cpu && !stage_.facts.emulated &&
-                              !stage_.facts.compiles_natively;
+    const bool side_by_side =
+        stage_.facts.kind != DeviceKind::cpu && !stage_.facts.emulated && !stage_.facts.compiles_natively;
     parallel_claims(side_by_side ? cores_for(missing.size(), 1) : 1, missing.size(),
                     [&](unsigned, std::uint64_t index) { stage_.programs.program(missing[index]); });
 }

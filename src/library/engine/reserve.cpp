@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "jobs/job.hpp"
 
 namespace clsort {
 
@@ -24,6 +25,9 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
         throw TooLittleMemory{
             Fault::failure, "too little device memory: sorts of up to {} keys need {} of scratch, and the cap is {}",
             format_count(request.count), format_bytes(most.total(packing)), format_bytes(method.memory_limit)};
+    }
+    if (may_be_faulty(request)) {
+        engine.hold_notes();
     }
     engine.hold(most, method);
 }

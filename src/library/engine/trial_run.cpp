@@ -1,6 +1,7 @@
 #include "engine/trial_run.hpp"
 
 #include "base/text.hpp"
+#include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "trial/audit.hpp"
 #include "trial/generate.hpp"
@@ -55,7 +56,7 @@ std::uint64_t trial_bytes(const Problem& trial) {
 
 void run_trial(Programs& programs, const TrialCase& trial, cl::CommandQueue& queue, std::mutex& launching) {
     const Request& request = trial.problem.request;
-    const std::unique_ptr<Driver> driver = make_driver(building_with(programs, trial.problem));
+    const std::unique_ptr<Driver> driver = make_job_driver(building_with(programs, trial.problem));
     const Packing packing = trial_packing(trial.problem.facts);
     const std::vector<std::uint64_t> sizes = scratch_for(trial.problem).buffers(packing);
     std::vector<cl::Buffer> buffers(sizes.size());

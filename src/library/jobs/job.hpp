@@ -35,6 +35,9 @@ struct Job {
     void (*check_input)(const Request& request, const HostPointers& data) = nullptr;
     void (*check_outcome)(const Request& request, const HostPointers& data) = nullptr;
 
+    /// Whether a kernel may find a fault in it, beyond its offsets and its live count. Null for never.
+    bool (*may_be_faulty)(const Request& request) = nullptr;
+
     /// Does it on the host's cores. The count is known, and the input right.
     void (*on_host)(const Request& request, const HostPointers& data);
 
@@ -75,6 +78,11 @@ inline const Job& job_of(const Request& request) {
 
 inline bool gives_sorted_order(const Request& request) {
     return job_of(request).gives_sorted_order != nullptr && job_of(request).gives_sorted_order(request);
+}
+
+inline bool may_be_faulty(const Request& request) {
+    return request.reads_its_extent() ||
+           (job_of(request).may_be_faulty != nullptr && job_of(request).may_be_faulty(request));
 }
 
 inline void fit_input(const Request& request, HostData& data) {

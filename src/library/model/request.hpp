@@ -16,6 +16,7 @@ struct Segments {
     std::uint64_t row_length = 0;
     std::uint64_t ragged = 0;   ///< How many ranges the offsets describe. There is one offset more.
     unsigned offset_bytes = 0;  ///< 4 or 8 with offsets, 0 without.
+    bool signed_offsets = false;
 
     bool operator==(const Segments&) const = default;
 };
@@ -75,6 +76,9 @@ struct Use {
 
     [[nodiscard]] std::uint64_t bytes() const { return size * element_bytes; }
 
+    /// Whether it holds results apart from the input.
+    [[nodiscard]] bool is_result() const { return written && !read && size > 0; }
+
     /// The bytes to which it must be aligned, and in which kernels take its offset.
     [[nodiscard]] unsigned unit() const { return is_machine_word(element_bytes) ? element_bytes : 1; }
 };
@@ -102,6 +106,7 @@ struct Request {
     std::uint8_t value_type = 0;  ///< In a reduction, its number in clsort.h.
     std::uint8_t reduction = CLSORT_SUM;
     std::uint8_t total_bytes = 0;  ///< In a reduction, the size of the number of groups.
+    bool live_signed = false;
 
     bool operator==(const Request&) const = default;
 
@@ -135,6 +140,8 @@ struct Request {
     [[nodiscard]] bool suits_networks() const { return is_keys_alone() && !is_segmented() && is_plain(); }
 
     [[nodiscard]] bool has_offsets() const { return segments.offset_bytes > 0; }
+    /// Whether numbers in its arrays say which keys it covers. On a device, it is skipped if those are bad.
+    [[nodiscard]] bool reads_its_extent() const { return has_offsets() || live_bytes > 0; }
     [[nodiscard]] bool is_segmented() const {
         return has_offsets() || (segments.row_length > 0 && segments.row_length < count);
     }
@@ -160,7 +167,8 @@ struct Request {
                 .value_bytes = other_bytes,
                 .segments = segments,
                 .live_bytes = live_bytes,
-                .floats = floats};
+                .floats = floats,
+                .live_signed = live_signed};
     }
 
     [[nodiscard]] Request as_keys_alone() const { return as(CLSORT_SORT, 0); }
@@ -186,10 +194,16 @@ inline HostPointers pointers_to(HostData& data) {
     return pointers;
 }
 
+/// An offset or a live count. A negative one comes out above any count.
+inline std::uint64_t load_count(const std::byte* array, unsigned bytes, bool is_signed, std::uint64_t index) {
+    const std::uint64_t number = load_element(array, bytes, index);
+    return is_signed && bytes == 4 ? static_cast<std::int64_t>(static_cast<std::int32_t>(number)) : number;
+}
+
 /// Where a segment starts. That after the last starts where that one ends.
 inline std::uint64_t segment_begin(const Request& request, const std::byte* offsets, std::uint64_t segment) {
     if (request.has_offsets()) {
-        return load_element(offsets, request.segments.offset_bytes, segment);
+        return load_count(offsets, request.segments.offset_bytes, request.segments.signed_offsets, segment);
     }
     return segment * (request.is_segmented() ? request.segments.row_length : request.count);
 }

@@ -74,7 +74,9 @@ BoundsArgument bounds_argument(const Request& request, const DeviceData& data, c
                                 data.offsets.offset,
                                 data.live_count.offset,
                                 request.live_bytes,
-                                arena.job_number()};
+                                arena.job_number(),
+                                request.segments.signed_offsets ? 1U : 0U,
+                                request.live_signed ? 1U : 0U};
     return {extent, request.has_offsets() ? data.offsets.buffer() : nullptr,
             request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()()};
 }

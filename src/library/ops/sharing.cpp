@@ -4,13 +4,6 @@
 #include <bit>
 
 namespace clsort {
-namespace {
-
-bool span_is_on_device(const Request& request) {
-    return request.has_offsets() || request.live_bytes > 0;
-}
-
-}  // namespace
 
 // No such kernel needs more than 96 bytes of local memory for each work-item, unless its plan says so.
 Sharing::Sharing(const Problem& problem, unsigned wanted_group)
@@ -33,13 +26,13 @@ Grid Sharing::stripes(std::uint64_t keys) const {
 
 SpanFinder::SpanFinder(const BuildContext& context)
     : request_{context.problem.request}, sharing_{context.problem.with({u32}), 1024} {
-    if (span_is_on_device(request_)) {
+    if (request_.reads_its_extent()) {
         find_span_ = sharing_.kernel(context, "core/Span.cl", "find_span");
     }
 }
 
 Scratch::Region SpanFinder::take(Scratch& scratch, const Request& request) {
-    return scratch.take(span_is_on_device(request) ? 2 * sizeof(cl_ulong) : 0, Need::Kind::table);
+    return scratch.take(request.reads_its_extent() ? 2 * sizeof(cl_ulong) : 0, Need::Kind::table);
 }
 
 SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const DeviceArray& region, const Arena& arena) {
@@ -48,7 +41,7 @@ SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const Device
     if (many) {
         chain.launch(find_span_, sharing_.over(request_.segment_count()), bounds, DeviceArray{}, cl_uint{0});
     }
-    if (span_is_on_device(request_)) {
+    if (request_.reads_its_extent()) {
         chain.launch(find_span_, {1, sharing_.group}, bounds, region, cl_uint{many ? 1U : 0U});
     }
     return {region, request_.count};

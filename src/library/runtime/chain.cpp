@@ -46,16 +46,20 @@ void Chain::enqueue(const cl::Kernel& kernel, const Range& range) {
 }
 
 // clEnqueueFillBuffer is reported not to work on Apple's GPUs, so the library never calls it.
-void Chain::clear(const cl::Buffer& buffer, std::size_t bytes) {
-    static constexpr cl_uint zero = 0;
-    append(false, [&](auto* after, auto* event) {
-        queue_.enqueueWriteBuffer(buffer, CL_FALSE, 0, std::min(bytes, sizeof zero), &zero, after, event);
-    });
+void Chain::clear(const DeviceArray& array, std::uint64_t bytes) {
+    std::vector<std::byte> zeros(std::min<std::uint64_t>(bytes, 4 << 20));
+    const cl::Buffer source{queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data()};
+    for (std::uint64_t at = 0; at < bytes; at += zeros.size()) {
+        append(false, [&](auto* after, auto* event) {
+            queue_.enqueueCopyBuffer(source, array.buffer, 0, array.offset + at,
+                                     std::min<std::uint64_t>(bytes - at, zeros.size()), after, event);
+        });
+    }
 }
 
-void Chain::read(const DeviceArray& words, cl_uint& word) {
+void Chain::read(const cl::Buffer& buffer, std::span<cl_uint> words) {
     append(false, [&](auto* after, cl::Event* event) {
-        queue_.enqueueReadBuffer(words.buffer, CL_FALSE, words.offset * sizeof word, sizeof word, &word, after, event);
+        queue_.enqueueReadBuffer(buffer, CL_FALSE, 0, words.size_bytes(), words.data(), after, event);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -70,11 +71,11 @@ public:
         enqueue(kernel, range);
     }
 
-    /// Sets the first bytes of a buffer to zero, four at most.
-    void clear(const cl::Buffer& buffer, std::size_t bytes);
+    /// Sets these bytes to zero. The array's offset is in bytes too.
+    void clear(const DeviceArray& array, std::uint64_t bytes);
 
-    /// Copies the first of an array of words to `word`, which must last until that has run.
-    void read(const DeviceArray& words, cl_uint& word);
+    /// Copies the first words of a buffer to memory that must last until that has run.
+    void read(const cl::Buffer& buffer, std::span<cl_uint> words);
 
     /// An event that completes with everything enqueued so far, even if that is nothing.
     cl::Event completion();

@@ -30,10 +30,11 @@ public:
         call_.row_length = request.segments.row_length;
         call_.segment_count = request.segments.ragged;
         call_.*job_of(request).results = request.results;
-        call_.flags = (request.apart ? CLSORT_APART : 0) |
-                      (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
-                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0) |
-                      (request.inclusive ? CLSORT_INCLUSIVE : 0);
+        call_.flags =
+            (request.apart ? CLSORT_APART : 0) | (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
+            (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0) |
+            (request.inclusive ? CLSORT_INCLUSIVE : 0) | (request.segments.signed_offsets ? CLSORT_SIGNED_OFFSETS : 0) |
+            (request.live_signed ? CLSORT_SIGNED_LIVE_COUNT : 0);
         call_.value_type = request.value_type;
         call_.reduction = request.reduction;
         call_.group_count_size = request.total_bytes;

@@ -5,6 +5,7 @@
 
 #include "api/inspect.hpp"
 #include "base/text.hpp"
+#include "devices/calls.hpp"
 #include "devices/check.hpp"
 
 namespace clsort {
@@ -77,6 +78,23 @@ void draw_work(Dice& dice, Probe& probe) {
     }
 }
 
+/// Kernels must report the input that the host would refuse, and no other.
+std::optional<std::string> find_misreport(clsort_sorter& sorter, const Request& request, HostData& result) {
+    std::string refusal;
+    try {
+        for (const auto check : {job_of(request).check_input, job_of(request).check_outcome}) {
+            if (check != nullptr) {
+                check(with_known_count(request, result.live_count.data()), pointers_to(result));
+            }
+        }
+    } catch (const Failure& error) {
+        refusal = error.what();
+    }
+    const clsort_status status = clsort_finish(&sorter);
+    check_status(status == CLSORT_BAD_OFFSETS && !refusal.empty() ? CLSORT_OK : status);
+    return status == CLSORT_OK && !refusal.empty() ? std::optional{"it did not report that " + refusal} : std::nullopt;
+}
+
 }  // namespace
 
 std::string Probe::describe() const {
@@ -134,7 +152,10 @@ std::optional<std::string> Probe::find_fault(clsort_sorter& sorter) const {
     if (method.local_size) {
         fitted.local_size = std::min(*method.local_size, sorter.engine().facts().max_group);
     }
-    const GuardedResult result = sort_guarded(sorter, fitted, whole, input, placement);
+    GuardedResult result = sort_guarded(sorter, fitted, whole, input, placement);
+    if (auto fault = placement.on_host ? std::nullopt : find_misreport(sorter, whole, result.data)) {
+        return fault;
+    }
     return result.trespass ? result.trespass : Checker{whole, input, probe_exact_limit}.find_fault(result.data);
 }
 

@@ -59,16 +59,17 @@ void check_indices(const Request& request, const HostPointers& data) {
 
 void gather_on_host(const Request& request, const HostPointers& data) {
     parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
-        with_word(request.type, [&, order = data.keys](auto index) {
+        // Another thread may have changed an index since it was checked.
+        with_word(request.type, [&, order = data.keys, last = request.sources - 1](auto index) {
             gather_elements(data.values, data.out_values, request.value_bytes, begin, end,
-                            [order](std::uint64_t i) { return load_element(order, sizeof index, i); });
+                            [=](std::uint64_t i) { return std::min(load_element(order, sizeof index, i), last); });
         });
     });
 }
 
 void gather_plainly(const Request& request, const HostData& input, HostData& result) {
     for (std::uint64_t i = 0; i < request.count; ++i) {
-        copy_element(input.values, input.keys[i], result.out_values, i);
+        copy_element(input.values, std::min(input.keys[i], request.sources - 1), result.out_values, i);
     }
 }
 
@@ -144,7 +145,7 @@ void Gatherer::gather(Chain& chain, const SpanArgument& span, const DeviceArray&
     from.offset *= unit();
     to.offset *= unit();
     chain.launch(gather_, sharing_.over(std::get<cl_ulong>(span) * ceil_div(value_bytes_, 16)), span, order, from,
-                 sources, to, arena.error_flag());
+                 sources, to, arena.error_flag(), arena.job_number());
 }
 
 extern const Job gather_job{
@@ -153,6 +154,7 @@ extern const Job gather_job{
     .read = read_gather,
     .operands = gather_operands,
     .check_input = check_indices,
+    .may_be_faulty = [](const Request& /*request*/) { return true; },
     .on_host = gather_on_host,
     .operations = gather_operations,
     .is_empty = [](const Request& request) { return request.count == 0; },

@@ -163,6 +163,7 @@ extern const Job groups_job{
     .read = read_groups,
     .operands = groups_operands,
     .check_outcome = check_runs_fitted,
+    .may_be_faulty = may_lack_room,
     .on_host = groups_on_host,
     .operations = groups_operations,
     .is_empty = [](const Request& /*request*/) { return false; },

@@ -12,6 +12,10 @@ void read_runs(const clsort_request& given, Request& request);
 /// The keys, the first of each run, and the number of runs, which has `total_bytes`.
 Operands<Use> runs_operands(const Request& request, unsigned total_bytes);
 
+inline bool may_lack_room(const Request& request) {
+    return request.results < request.count;
+}
+
 void check_runs_fitted(const Request& request, const HostPointers& data);
 
 /// For a reference. Writes the first keys of the runs and their number. Returns where each starts, and then the count.

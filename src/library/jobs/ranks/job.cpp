@@ -59,6 +59,10 @@ void check_ranks(const Request& request, const HostPointers& data) {
 }
 
 void ranks_on_host(const Request& request, const HostPointers& data) {
+    if (!request.quantiles) {
+        // A trial's segments may be too short for a rank, whose result is then zero on a device.
+        std::fill_n(data.out_keys, request.segment_count() * request.results * request.type.bytes, std::byte{});
+    }
     const KeyColumn column = columns_of(request, data).front();
     const auto select = [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
         std::vector<std::uint64_t> places(request.results);
@@ -67,7 +71,6 @@ void ranks_on_host(const Request& request, const HostPointers& data) {
         }
         const std::vector<std::uint64_t> keys = keys_at(column.from(begin), count, places, threads);
         for (std::uint64_t i = 0; i < request.results; ++i) {
-            // A trial's segments may be too short for a rank, whose result a device then leaves unwritten.
             if (rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count)) {
                 store_element(data.out_keys, request.type.bytes, segment * request.results + i, keys[i]);
             }
@@ -88,6 +91,8 @@ void ranks_plainly(const Request& request, const HostData& input, HostData& resu
                 const std::uint64_t key = input.keys[order[rank].index];
                 const bool tied = request.type.is_float() && request.floats != FloatOrder::total;
                 result.out_keys.set(segment * request.results + i, tied ? request.type.standard_form(key) : key);
+            } else if (!request.quantiles) {
+                result.out_keys.set(segment * request.results + i, 0);
             }
         }
     });
@@ -123,6 +128,7 @@ extern const Job ranks_job{
     .read = read_ranks,
     .operands = ranks_operands,
     .check_input = check_ranks,
+    .may_be_faulty = [](const Request& /*request*/) { return true; },
     .on_host = ranks_on_host,
     .operations = ranks_operations,
     .is_empty = [](const Request& request) { return request.results == 0; },

@@ -54,7 +54,7 @@ void SearchDriver::search(Chain& chain, const DeviceData& data, cl_ulong only_ra
     const Grid grid{plan_.searches, sharing_.group};
     const Grid stripes{sharing_.stripes(request_.count).groups * each, sharing_.group};
     chain.launch(start_, grid, bounds, data.keys, data.queries, only_rank, each, cl_uint{request_.quantiles ? 1U : 0U},
-                 lists, flip, static_cast<cl_uint>(seeds_()));
+                 lists, data.out_keys, flip, static_cast<cl_uint>(seeds_()));
     for (unsigned pass = 0; pass < plan_.passes; ++pass) {
         chain.launch(pass_, stripes, bounds, data.keys, each, lists, flip);
         chain.launch(follow_, grid, bounds, each, lists, data.out_keys, flip);

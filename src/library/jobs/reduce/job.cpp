@@ -113,6 +113,7 @@ extern const Job reduce_job{
     .read = read_reduce,
     .operands = reduce_operands,
     .check_outcome = check_runs_fitted,
+    .may_be_faulty = may_lack_room,
     .on_host = reduce_on_host,
     .operations = reduce_operations,
     .is_empty = [](const Request& /*request*/) { return false; },

@@ -25,7 +25,7 @@ void read_top(const clsort_request& given, Request& request) {
 Operands<Use> top_operands(const Request& request) {
     Operands<Use> uses = input_operands(request);
     const std::uint64_t size = request.segment_count() * request.results;
-    const bool sparse = request.has_offsets() || request.live_bytes > 0 || request.results > request.mean_length();
+    const bool sparse = request.reads_its_extent() || request.results > request.mean_length();
     uses.values = {"indices", size, request.value_bytes, false, true, sparse};
     uses.out_keys = {"top keys", size, request.type.bytes, false, true, sparse, true};
     return uses;
@@ -48,7 +48,7 @@ public:
         keys_.make_room(listed.size(), column.type.bytes);
         gather_elements(column.keys, keys_.data(), column.type.bytes, 0, listed.size(),
                         [&](auto i) { return listed[i]; });
-        sort_positions({keys_.data(), column.type, column.descending, column.floats}, listed.size());
+        sort_positions(column.at(keys_.data()), listed.size());
         write(column, segment, begin, top, [&](std::uint64_t place) { return listed[order_[place]]; });
     }
 

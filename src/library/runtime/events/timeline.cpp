@@ -1,9 +1,10 @@
 #include "runtime/events/timeline.hpp"
 
 #include <algorithm>
-#include <thread>
+#include <utility>
 
 #include "base/error.hpp"
+#include "os/thread.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {
@@ -13,11 +14,30 @@ cl_int status_of(const cl::Event& event) {
     return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
 }
 
-/// Waits for each in turn, and stops at one that fails.
+/// Waits for each, and throws nothing. Some drivers' waits succeed whatever came of the event.
 bool all_complete(const std::vector<cl::Event>& events) {
-    return std::ranges::all_of(events, [](const cl::Event& event) {
-        return clWaitForEvents(1, &event()) == CL_SUCCESS && status_of(event) == CL_COMPLETE;
-    });
+    bool all = true;
+    for (const cl::Event& event : events) {
+        cl_int status = CL_QUEUED;
+        clWaitForEvents(1, &event());
+        clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+        all = all && status == CL_COMPLETE;
+    }
+    return all;
+}
+
+/// Enqueues the work, and waits for it.
+bool runs_well(const Timeline::Work& work, const cl::CommandQueue& queue, std::mutex& launching) {
+    try {
+        std::unique_lock lock{launching};
+        Chain chain{queue};
+        work(chain);
+        lock.unlock();
+        return all_complete({chain.completion()});
+    } catch (const std::exception&) {
+        clFinish(queue());
+        return false;
+    }
 }
 
 }  // namespace
@@ -30,9 +50,7 @@ Timeline::Timeline(cl::CommandQueue queue)
 std::vector<cl::Event> Timeline::earlier_work() {
     const auto ended = [&](const std::vector<cl::Event>& events) {
         const cl_int status = events.empty() ? CL_COMPLETE : status_of(events.back());
-        if (status < CL_COMPLETE) {
-            shared_->failed = true;
-        }
+        failed_ = failed_ || status < CL_COMPLETE;
         return status <= CL_COMPLETE;
     };
     while (!under_way_.empty() && ended(under_way_.front())) {
@@ -46,10 +64,10 @@ std::vector<cl::Event> Timeline::earlier_work() {
 
 bool Timeline::take_failure() {
     earlier_work();
-    return shared_->failed.exchange(false);
+    return std::exchange(failed_, false);
 }
 
-std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, const Watcher& watcher, cl::Event* done) {
+bool Timeline::is_gated(const std::vector<cl::Event>& after) {
     bool gated = false;
     for (std::size_t index = 0; index < after.size(); ++index) {
         const cl_int status = status_of(after[index]);
@@ -58,10 +76,10 @@ std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, cons
         }
         gated = gated || (status > CL_COMPLETE && after[index].getInfo<CL_EVENT_COMMAND_TYPE>() == CL_COMMAND_USER);
     }
-    if (gated) {
-        add_behind_user_event(work, std::move(after), done);
-        return 0;
-    }
+    return gated;
+}
+
+std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, const Watcher& watcher, cl::Event* done) {
     for (const cl::Event& earlier : earlier_work()) {
         after.push_back(earlier);
     }
@@ -78,56 +96,38 @@ std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, cons
 // When a user event fails, PoCL fails all that is queued behind it, and Intel's runtime skips one kernel and runs the
 // rest. So the driver is not told of the event. A thread waits for it and then sorts on another queue, while the
 // caller's queue is held by an event that never fails.
-void Timeline::add_behind_user_event(const Work& work, std::vector<cl::Event> after, cl::Event* done) {
+cl::Event Timeline::add_gated(const Work& work, const Work& instead, std::vector<cl::Event> after) {
     const cl::Context context = queue_.getInfo<CL_QUEUE_CONTEXT>();
     if (side_queue_() == nullptr) {
         side_queue_ = cl::CommandQueue{context, queue_.getInfo<CL_QUEUE_DEVICE>()};
     }
-    const std::vector<cl::Event> earlier = earlier_work();
+    std::vector<cl::Event> place = earlier_work();
     if (in_order_) {
-        queue_.enqueueMarkerWithWaitList(nullptr, &after.emplace_back());
+        queue_.enqueueMarkerWithWaitList(nullptr, &place.emplace_back());
     }
-    cl::UserEvent outcome{context};
-    cl::UserEvent release{context};
-    const auto run = [=, side = side_queue_, shared = shared_] {
-        bool sorted = false;
-        try {
-            if (all_complete(after)) {
-                all_complete(earlier);
-                const Visit visit;
-                std::unique_lock lock{shared->launching};
-                Chain chain{side};
-                work(chain);
-                lock.unlock();
-                sorted = all_complete({chain.completion()});
-            }
-        } catch (const std::exception&) {
-            clFinish(side());
+    cl::UserEvent ended{context};
+    const auto run = [=, side = side_queue_, launching = launching_, in_order = in_order_] {
+        // Even `instead` waits for its place, since earlier commands may still use the arrays.
+        const bool placed = all_complete(place) || !in_order;
+        const bool ready = all_complete(after) && placed;
+        if (const Visit visit; !ready || !runs_well(work, side, *launching)) {
+            runs_well(instead, side, *launching);
         }
-        if (!sorted) {
-            shared->failed = true;
-        }
-        clSetUserEventStatus(outcome(), sorted ? CL_COMPLETE : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-        if (!earlier.empty()) {
-            clWaitForEvents(1, &earlier.front()());
-        }
-        clSetUserEventStatus(release(), CL_COMPLETE);
+        clSetUserEventStatus(ended(), CL_COMPLETE);
     };
     try {
-        const std::vector<cl::Event> held{release};
+        const std::vector<cl::Event> held{ended};
         cl::Event marker;
         queue_.enqueueMarkerWithWaitList(&held, &marker);
         under_way_.push_back({marker});
         queue_.flush();
-        std::thread{run}.detach();
+        os::start_thread(run);
     } catch (...) {
-        all_complete(earlier);
-        clSetUserEventStatus(release(), CL_COMPLETE);
+        all_complete(in_order_ ? std::vector<cl::Event>{} : place);
+        clSetUserEventStatus(ended(), CL_COMPLETE);
         throw;
     }
-    if (done != nullptr) {
-        *done = outcome;
-    }
+    return ended;
 }
 
 }  // namespace clsort
