@@ -24,7 +24,7 @@ set_target_properties(clsort_mounts PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJE
 
 # As a library, the tests need not wait for the layers to compile.
 file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
-add_library(clsort_test_cases OBJECT ${cases} support/program.cpp support/rig.cpp)
+add_library(clsort_test_cases OBJECT ${cases} shim/resources.cpp support/program.cpp support/rig.cpp)
 target_compile_definitions(clsort_test_cases PRIVATE CLSORT_SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 target_link_libraries(clsort_test_cases PUBLIC
   clsort_shim clsort_test_files clsort_bench clsort_classroom clsort_selftest clsort_tune GTest::gtest_main ${CMAKE_DL_LIBS})
@@ -54,6 +54,14 @@ include(GoogleTest)
 foreach(program clsort_tests clsort_library_tests)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   gtest_discover_tests(${program} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endforeach()
+
+# The tests above run the host's loops in the widest vectors that the machine has.
+foreach(vectors avx2 scalar)
+  add_test(NAME HostTests.${vectors} COMMAND clsort_tests --gtest_brief=1 "--gtest_filter=Host*:*/host")
+  add_test(NAME HostCalls.${vectors} COMMAND clsort_library_tests --gtest_brief=1 "--gtest_filter=NoDriver*:*Host*")
+  set_tests_properties(HostTests.${vectors} HostCalls.${vectors} PROPERTIES
+    ENVIRONMENT CLSORT_VECTORS=${vectors} FAIL_REGULAR_EXPRESSION " 0 tests" LABELS "slow;repetitive")
 endforeach()
 
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake")

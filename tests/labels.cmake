@@ -18,7 +18,7 @@ endif()
 label_tests(slow
   "^(Radix|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." "/Waves\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
   RandomText RandomSortsOfManyKinds RandomTables "(Exercises|Answers)\\.(Each|NoFault)" AWrongKernel BrokenKernel
-  MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd)
+  MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd EachAllocation MemoryIsWhat)
 
 # AddressSanitizer cannot start under their `ulimit -v`, or adds to the memory or the crashes that they watch.
 label_tests(unsanitizable HugeClaims Hardships MemoryHolds LastWords)
