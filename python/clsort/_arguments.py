@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._host import Host, take
 from ._rows import Place, Rows
@@ -64,15 +65,39 @@ def columns_of(place: Place, keys: Sequence[Any], axis: int | None, descending: 
     return [place.rows(array, axis, bool(down)) for array, down in zip(arrays, directions, strict=True)]
 
 
-def indices_in(place: Place, given: Any, what: str) -> Any:
-    """Integers of 4 or 8 bytes, in C order. Those in host memory serve on a device too."""
+def integers(given: Any, what: str) -> Any:
+    """Of 4 or 8 bytes, wherever they lie."""
     if not is_on_device(given):
         given = take(given)
         if given.size == 0 or (given.dtype.kind in "iu" and (given.itemsize < 4 or not given.dtype.isnative)):
             given = given.astype(np.int64)
     if given.dtype.kind not in "iu" or given.dtype.itemsize < 4 or not given.dtype.isnative:
         raise TypeError(f"the dtype of {what} is {given.dtype}, and must be of integers of 32 or 64 bits")
-    return place.contiguous(place.take(given) if is_on_device(given) else place.upload(given))
+    return given
+
+
+def placed(place: Place, numbers: Any) -> Any:
+    """In C order. Those in host memory serve on a device too."""
+    return place.contiguous(place.take(numbers) if is_on_device(numbers) else place.upload(numbers))
+
+
+def is_uploaded(place: Place, numbers: Any) -> bool:
+    """The library would find such numbers bad only after the call, so they are tested here."""
+    return not isinstance(place, Host) and not is_on_device(numbers)
+
+
+def check_range(numbers: NDArray[Any], name: str, size: int, among: str, *, through: bool = False) -> None:
+    """Each must be from 0 up to the size, or `through` it."""
+    for number in (int(numbers.min()), int(numbers.max())) if numbers.size > 0 else ():
+        if not 0 <= number < size + through:
+            raise ValueError(f"the {name} {number} is out of range among {size} {among}")
+
+
+def indices_in(place: Place, indices: Any, size: int) -> Any:
+    """Integers that choose among this many values."""
+    if is_uploaded(place, indices):
+        check_range(indices, "index", size, "values")
+    return placed(place, indices)
 
 
 def within(place: Place, rows: Rows, offsets: Any, live_count: Any) -> Rows:
@@ -81,15 +106,26 @@ def within(place: Place, rows: Rows, offsets: Any, live_count: Any) -> Rows:
         return rows
     if rows.keys.ndim != 1:
         raise ValueError(f"offsets and a live_count are for keys of one dimension, not {rows.keys.ndim}")
-    rows.extent = {}
-    if offsets is not None:
-        rows.extent["offsets"] = offsets = indices_in(place, offsets, "offsets")
-        if offsets.ndim != 1 or offsets.size == 0:
-            raise ValueError(f"the offsets have the shape {offsets.shape}, and n segments need n + 1 in a row")
+    count = rows.keys.size
     if live_count is not None:
-        rows.extent["live_count"] = live_count = indices_in(place, live_count, "live_count")
+        live_count = integers(live_count, "live_count")
         if live_count.size != 1:
             raise ValueError(f"the live_count is one integer, not {live_count.size}")
+        if is_uploaded(place, live_count):
+            check_range(live_count, "live count", count, "keys", through=True)
+            rows.shortest = count = live_count.item()
+        rows.extent["live_count"] = placed(place, live_count)
+    if offsets is not None:
+        offsets = integers(offsets, "offsets")
+        if offsets.ndim != 1 or offsets.size == 0:
+            raise ValueError(f"the offsets have the shape {offsets.shape}, and n segments need n + 1 in a row")
+        if is_uploaded(place, offsets):
+            check_range(offsets, "offset", count, "keys", through=True)
+            lengths = np.diff(offsets.astype(np.int64))
+            rows.shortest = int(lengths.min(initial=count))
+            if rows.shortest < 0:
+                raise ValueError(f"the offsets fall at index {np.argmax(lengths < 0) + 1}")
+        rows.extent["offsets"] = placed(place, offsets)
     return rows
 
 

@@ -74,10 +74,10 @@ def from_dlpack(given: Any) -> NDArray[Any]:
         "shape": tuple(tensor.shape[: tensor.ndim]),
         "strides": tuple(size * each for each in tensor.strides[: tensor.ndim]) if tensor.strides else None,
         "typestr": np.dtype(f"{KINDS[tensor.code]}{size}").str,
-        # An empty tensor may have no address, and NumPy wants one.
+        # An empty tensor may have no address, and NumPy wants one. Only a versioned one can give leave to write.
         "data": (
             (tensor.data or address) + tensor.byte_offset,
-            bool(versioned and versioned.flags & READ_ONLY_OR_COPY),
+            versioned is None or bool(versioned.flags & READ_ONLY_OR_COPY),
         ),
     }
     # The view keeps the capsule, which frees the tensor when it goes.

@@ -1,8 +1,10 @@
 """NumPy arrays, and whatever NumPy can see as one."""
 
 import math
+import operator
 from collections.abc import Sequence
 from ctypes import addressof, byref, c_char
+from itertools import combinations, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from ._devices import Handle
 from ._dlpack import from_dlpack
 from ._interpolation import Selection, interpolate
 from ._library import Array, Request, check, library
-from ._rows import ALWAYS_RUN, Rows, axis_index, check_out, key_type_of
+from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
 
 def is_shifted(rows: Rows) -> bool:
@@ -54,6 +56,8 @@ class Host:
             array = from_dlpack(out) if hasattr(out, "__dlpack__") else np.asarray(memoryview(out))
         if not array.flags.writeable:
             raise ValueError("an array that must be written is read-only")
+        if not array.flags.c_contiguous:
+            check_apart_from_itself(array)
         return array
 
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
@@ -106,6 +110,13 @@ class Host:
     def copy(self, source: NDArray[Any], target: NDArray[Any]) -> None:
         np.copyto(target, source)
 
+    def copy_all(self, copies: Sequence[tuple[NDArray[Any], NDArray[Any]]]) -> None:
+        sources, targets = zip(*copies, strict=True)
+        if any(np.shares_memory(*pair) for pair in combinations(targets, 2)):
+            raise ValueError("two arrays that are sorted in place overlap")
+        # This loop runs in C, where Python handles no signal.
+        list(map(operator.setitem, targets, repeat(...), sources))
+
     def number(self, indices: NDArray[Any]) -> None:
         indices[...] = np.arange(indices.size, dtype=indices.dtype)
 
@@ -126,7 +137,7 @@ class Host:
         return Array(None, address_of(array))
 
     def run(self, request: Request, also: Sequence[Any] = (), **arrays: NDArray[Any]) -> None:
-        if request.count > 0 or request.operation in ALWAYS_RUN:
+        if has_work(request):
             for field, array in arrays.items():
                 getattr(request, field).host = address_of(array)
             check(library.clsort_sort_host(self.handle, byref(request)))
@@ -137,7 +148,8 @@ class Host:
             out = self.writable(out)
             check_out(out, rows.as_given(keys.shape), dtype)
             turned: NDArray[Any] = out.swapaxes(rows.axis, -1)
-            if turned.flags.c_contiguous and turned.dtype.isnative:
+            # If the keys are a copy, `out` may be their original, which must change in one step.
+            if turned.flags.c_contiguous and turned.dtype.isnative and not (rows.copied and dtype is not None):
                 if dtype is not None and turned.ctypes.data == keys.ctypes.data:
                     return keys
                 read = [*(each.keys for each in reads), *rows.extent.values()]

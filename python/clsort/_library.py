@@ -5,7 +5,7 @@ from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, c_char_p, c_uint16, c_ui
 from pathlib import Path
 
 SORT, ARGSORT, TOP, RANKS, GROUPS, GATHER, SEARCH, STARTS, REDUCE, SCAN = range(10)
-APART, NUMPY_ORDER, LOCAL_INDICES, INCLUSIVE = 1, 2, 4, 16
+APART, NUMPY_ORDER, LOCAL_INDICES, INCLUSIVE, SIGNED_OFFSETS, SIGNED_LIVE_COUNT = 1, 2, 4, 16, 32, 64
 REDUCTIONS = ("sum", "min", "max", "count")
 OPTION_DEVICE_MEMORY, OPTION_CHECK_RESULTS, OPTION_ALGORITHM = 1, 2, 4
 # The statuses that Python has exceptions for: a bad argument, an overlap, bad offsets, and a lack of memory.

@@ -23,17 +23,21 @@ from ._library import (
 from ._rows import REQUEST_SIZE, Place, Rows, key_type_of
 
 
+def run_into(place: Place, rows: Rows, request: Request, result: Any, **arrays: Any) -> None:
+    """Runs a job that replaces the keys, or writes as many results to another array."""
+    if result is not rows.keys:
+        if rows.extent:
+            # Keys outside the segments keep their places.
+            place.copy(rows.keys, result)
+        request.flags |= APART
+        arrays["out_keys"] = result
+    place.run(request, keys=rows.keys, **arrays, **rows.extent)
+
+
 def sort(place: Place, rows: Rows, out: Any, stable: bool) -> Any:
     result = place.target(rows, rows.keys.dtype, out, [rows])
     # Rising, the library's own order differs only in how it breaks NumPy's ties, and is quicker.
-    numpy_order = stable or rows.descending
-    if result is rows.keys or rows.extent:
-        if result is not rows.keys:
-            # Keys outside the segments keep their places.
-            place.copy(rows.keys, result)
-        place.run(rows.request(SORT, numpy_order=numpy_order), keys=result, **rows.extent)
-    else:
-        place.run(rows.request(SORT, APART, numpy_order=numpy_order), keys=rows.keys, out_keys=result)
+    run_into(place, rows, rows.request(SORT, numpy_order=stable or rows.descending), result)
     return place.deliver(rows, result, out, keys=True)
 
 
@@ -61,44 +65,55 @@ def turn_values(place: Place, rows: Rows, values: Any) -> Any:
     return place.swap(values, rows.axis, rows.keys.ndim - 1)
 
 
-def sort_pairs(place: Place, columns: Sequence[Rows], given: Any, outs: Sequence[Any] | None) -> list[Any]:
-    """The sorted columns, and then the values. With `outs`, the caller's own arrays are sorted."""
-    first, *more = columns
+def pairs_request(place: Place, first: Rows, values: Any) -> tuple[Request, Any]:
+    """Also gives the values with the keys' axes. There may be none."""
     request = first.request(SORT)
-    arrays, turned = dict(first.extent), None
-    if given is not None:
-        values = place.take(given) if outs is None else place.writable(given)
-        if values.shape[: first.keys.ndim] != first.as_given(first.keys.shape):
-            raise ValueError(
-                f"the values have the shape {values.shape}, and the keys {first.as_given(first.keys.shape)}"
-            )
-        turned = turn_values(place, first, values)
-        request.value_size = value_size(turned, first.keys.ndim)
-    for out in outs or ():
-        place.writable(out)
+    if values is None:
+        return request, None
+    if values.shape[: first.keys.ndim] != first.as_given(first.keys.shape):
+        raise ValueError(f"the values have the shape {values.shape}, and the keys {first.as_given(first.keys.shape)}")
+    turned = turn_values(place, first, values)
+    request.value_size = value_size(turned, first.keys.ndim)
+    return request, turned
 
-    if outs is None and not first.extent:
-        request.flags |= APART
-        results = [place.empty(each.keys.shape, each.keys.dtype) for each in columns]
-        moved = None if turned is None else place.empty(turned.shape, turned.dtype)
-        if request.value_size > 0:
-            arrays.update(values=place.contiguous(turned, unit=request.value_size), out_values=moved)
-        also = add_columns(place, request, more, results[1:])
-        place.run(request, also, keys=first.keys, out_keys=results[0], **arrays)
-    else:
-        for each in columns:
-            each.keys = place.contiguous(each.keys, copy=outs is None and not each.copied)
-        results = [each.keys for each in columns]
-        moved = None if turned is None else place.contiguous(turned, copy=outs is None, unit=request.value_size)
-        if request.value_size > 0:
-            arrays["values"] = moved
-        place.run(request, add_columns(place, request, more), keys=first.keys, **arrays)
-        if outs is not None and moved is not turned:
-            place.copy(moved, turned)
 
-    places = zip(columns, results, outs or [None] * len(columns), strict=True)
-    delivered = [place.deliver(rows, result, out, keys=True) for rows, result, out in places]
+def sort_pairs(place: Place, columns: Sequence[Rows], values: Any) -> list[Any]:
+    """The sorted columns, and then the values."""
+    first, *more = columns
+    request, turned = pairs_request(place, first, values)
+    request.flags |= APART
+
+    def room_for(array: Any) -> Any:
+        # Entries outside the segments keep their places.
+        return place.contiguous(array, copy=True) if first.extent else place.empty(array.shape, array.dtype)
+
+    results = [room_for(each.keys) for each in columns]
+    moved, arrays = None if turned is None else room_for(turned), dict(first.extent)
+    if request.value_size > 0:
+        arrays.update(values=place.contiguous(turned, unit=request.value_size), out_values=moved)
+    place.run(request, add_columns(place, request, more, results[1:]), keys=first.keys, out_keys=results[0], **arrays)
+    delivered = [place.deliver(rows, result, keys=True) for rows, result in zip(columns, results, strict=True)]
     return [*delivered, None if moved is None else turn_values(place, first, moved)]
+
+
+def sort_pairs_in_place(place: Place, columns: Sequence[Rows], keys: Sequence[Any], values: Any) -> None:
+    """The columns were made of `keys`. All the arrays change in one step, so that no key is parted from its value."""
+    first, *more = columns
+    request, turned = pairs_request(place, first, values)
+    arrays = dict(first.extent)
+    if request.value_size > 0:
+        arrays["values"] = place.contiguous(turned, unit=request.value_size)
+    # The library works on the caller's own memory only if it can on all of it.
+    by_copies = any(each.copied for each in columns) or arrays.get("values", turned) is not turned
+    if by_copies:
+        for each in columns:
+            each.keys = place.contiguous(each.keys, copy=not each.copied)
+        if request.value_size > 0 and arrays["values"] is turned:
+            arrays["values"] = place.contiguous(turned, copy=True)
+    place.run(request, add_columns(place, request, more), keys=first.keys, **arrays)
+    if by_copies:
+        copies = [(place.deliver(each, each.keys, keys=True), own) for each, own in zip(columns, keys, strict=True)]
+        place.copy_all([*copies, (arrays["values"], turned)] if request.value_size > 0 else copies)
 
 
 def find_order(place: Place, columns: Sequence[Rows], order: Any) -> None:

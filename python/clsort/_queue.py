@@ -18,7 +18,7 @@ from . import _on_queue
 from ._devices import Handle
 from ._interpolation import Selection
 from ._library import Array, Request, check, library
-from ._rows import ALWAYS_RUN, Rows, axis_index, check_out, key_type_of
+from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
 # Each keeps its queue, kernels and scratch, for as long as the caller keeps the queue.
 handles: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
@@ -84,7 +84,11 @@ class Queue:
             raise TypeError(f"clsort takes arrays in buffers, and not in a {type(given.base_data).__name__}")
         return given
 
-    writable = take
+    def writable(self, out: Any) -> Any:
+        if self.take(out).size > 0 and out.base_data.flags & cl.mem_flags.READ_ONLY:
+            raise ValueError("an array that must be written is in a read-only buffer")
+        check_apart_from_itself(out)
+        return out
 
     def rows(self, array: Any, axis: int | None, descending: bool) -> Rows:
         key_type = key_type_of(array.dtype)
@@ -115,12 +119,10 @@ class Queue:
         return pyopencl.array.Array(self.queue, array.shape, array.dtype, data=buffer)
 
     def fetch(self, array: Any) -> NDArray[Any]:
-        # A job that was skipped for its live count has failed, and the library says why.
-        try:
-            return np.asarray(array.get(self.queue))
-        except cl.Error:
-            check(library.clsort_finish(self.handle))
-            raise
+        # This raises if the job that wrote the array went wrong.
+        for event in array.events:
+            check(library.clsort_wait_event(c_void_p(event.int_ptr)))
+        return np.asarray(array.get(self.queue))
 
     def first(self, array: Any, size: int) -> Any:
         return self.contiguous(view(array, (size,)), copy=2 * size <= array.size)
@@ -164,6 +166,16 @@ class Queue:
         table = self.upload(np.array([len(layout), *np.ravel(layout)], np.int64))
         self.launch("copy", source.nbytes // unit, table, source, target, unit=unit)
 
+    def copy_all(self, copies: Sequence[tuple[Any, Any]]) -> None:
+        try:
+            for source, target in copies:
+                self.copy(source, target)
+        except BaseException:
+            # Some may be enqueued, and no copy is the worse for being made twice.
+            for source, target in copies:
+                self.copy(source, target)
+            raise
+
     def number(self, indices: Any) -> None:
         self.launch("number", indices.size, indices, unit=indices.dtype.itemsize)
 
@@ -187,7 +199,7 @@ class Queue:
         return Array(buffer, None, array.offset // (unit or array.dtype.itemsize))
 
     def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
-        if request.count == 0 and request.operation not in ALWAYS_RUN:
+        if not has_work(request):
             return
         for field, array in arrays.items():
             setattr(request, field, self.address(array, request.value_size if field.endswith("values") else 0))
@@ -205,8 +217,11 @@ class Queue:
             array.events[:] = [*(each for each in array.events if isinstance(each, cl.NannyEvent)), event]
 
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> Any:
+        # A job that is skipped for its extent leaves zeros in a result that lies apart. `out` may be the input in
+        # another layout, and must then not get those.
+        may_be_skipped = dtype is not None and bool(rows.extent)
         if out is not None:
-            check_out(self.take(out), rows.as_given(rows.keys.shape), dtype)
+            check_out(self.writable(out), rows.as_given(rows.keys.shape), dtype)
             if not out.dtype.isnative:
                 raise TypeError(f"clsort cannot write the dtype {out.dtype} in a device's memory")
             turned = self.swap(out, rows.axis, -1)
@@ -218,9 +233,12 @@ class Queue:
                 return rows.keys
             read = [*(each.keys for each in reads), *rows.extent.values()]
             aligned = turned.flags.c_contiguous and turned.offset % turned.dtype.itemsize == 0
-            if aligned and not any(overlap(out, each) for each in read):
+            if aligned and not any(overlap(out, each) for each in read) and not (may_be_skipped and rows.copied):
                 return turned
-        if dtype is not None and rows.copied:
+            if may_be_skipped:
+                rows.keys = self.contiguous(rows.keys, copy=not rows.copied)
+                return rows.keys
+        if dtype is not None and rows.copied and not may_be_skipped:
             return rows.keys
         return self.empty(rows.keys.shape, (np.intp if out is None else out.dtype) if dtype is None else dtype)
 

@@ -10,7 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._interpolation import Selection
-from ._library import GROUPS, NUMPY_ORDER, REDUCE, SCAN, SEARCH, STARTS, Array, Request
+from ._library import (
+    GROUPS,
+    NUMPY_ORDER,
+    REDUCE,
+    SCAN,
+    SEARCH,
+    SIGNED_LIVE_COUNT,
+    SIGNED_OFFSETS,
+    STARTS,
+    Array,
+    Request,
+)
 
 # The numbers of clsort.h, by kind and size.
 KEY_TYPES = {
@@ -50,6 +61,7 @@ class Rows:
     dtype: np.dtype[Any]  # The caller's.
     copied: bool = False
     extent: dict[str, Any] = field(default_factory=dict)  # The arrays "offsets" and "live_count", if given.
+    shortest: int | None = None  # The most keys that the shortest segment can have, by an extent that is uploaded.
 
     def request(self, operation: int, flags: int = 0, *, numpy_order: bool = True) -> Request:
         request = Request(REQUEST_SIZE, operation, self.key_type, self.descending, self.keys.size)
@@ -57,11 +69,13 @@ class Rows:
             request.row_length = self.keys.shape[-1]
         if numpy_order and self.keys.dtype.kind in "fV":
             flags |= NUMPY_ORDER
-        request.flags = flags
         if (offsets := self.extent.get("offsets")) is not None:
             request.offset_size, request.segment_count = offsets.dtype.itemsize, offsets.size - 1
-        if "live_count" in self.extent:
-            request.live_count_size = self.extent["live_count"].dtype.itemsize
+            flags |= SIGNED_OFFSETS if offsets.dtype.kind == "i" else 0
+        if (live_count := self.extent.get("live_count")) is not None:
+            request.live_count_size = live_count.dtype.itemsize
+            flags |= SIGNED_LIVE_COUNT if live_count.dtype.kind == "i" else 0
+        request.flags = flags
         return request
 
     def shape_of_results(self, each: int) -> tuple[int, ...]:
@@ -73,6 +87,16 @@ class Rows:
         sizes = list(shape)
         sizes[self.axis], sizes[-1] = sizes[-1], sizes[self.axis]
         return tuple(sizes)
+
+
+def has_work(request: Request) -> bool:
+    """Even without keys, some jobs write a result, and offsets or a live count may be wrong."""
+    return bool(request.count or request.operation in ALWAYS_RUN or request.offset_size or request.live_count_size)
+
+
+def check_apart_from_itself(array: Any) -> None:
+    if any(stride == 0 and size > 1 for size, stride in zip(array.shape, array.strides, strict=True)):
+        raise ValueError("an array that must be written is broadcast, so that its elements share memory")
 
 
 def check_out(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any] | None) -> None:
@@ -119,6 +143,9 @@ class Place(Protocol):
         """The array itself, if it has the dtype."""
 
     def copy(self, source: Any, target: Any) -> None: ...
+
+    def copy_all(self, copies: Sequence[tuple[Any, Any]]) -> None:
+        """Each is a source and a target. Ctrl-C leaves all of them copied, or none."""
 
     def number(self, indices: Any) -> None:
         """Fills an array with 0, 1, .."""

@@ -11,14 +11,15 @@ from ._arguments import (
     Directions,
     OnDevice,
     Placing,
+    check_range,
     columns_of,
-    indices_in,
+    integers,
     is_on_device,
     like,
+    placed,
     several,
     within,
 )
-from ._host import take
 from ._rows import axis_index
 
 
@@ -184,11 +185,14 @@ class Sorting(Placing):
         """
         given = several(keys)
         place = self._place_of(*given, values, offsets, live_count)
-        columns = columns_of(place, given, axis, descending)
+        take_array = place.writable if in_place else place.take
+        arrays, payload = [take_array(each) for each in given], None if values is None else take_array(values)
+        columns = columns_of(place, arrays, axis, descending)
         within(place, columns[0], offsets, live_count)
-        *results, moved = _orders.sort_pairs(place, columns, values, given if in_place else None)
         if in_place:
+            _orders.sort_pairs_in_place(place, columns, arrays, payload)
             return keys, values
+        *results, moved = _orders.sort_pairs(place, columns, payload)
         results = [like(each, result) for each, result in zip(given, results, strict=True)]
         return tuple(results) if isinstance(keys, tuple) else results[0], like(values, moved)
 
@@ -258,12 +262,12 @@ class Sorting(Placing):
         """The keys that would sort to these places, from 0, without a sort. Each segment has a row of results."""
         place = self._place_of(a, ranks, offsets, live_count)
         rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
-        wanted = place.convert(indices_in(place, ranks, "ranks"), np.dtype(np.int64))
+        wanted = integers(ranks, "ranks")
         if wanted.ndim != 1:
             raise ValueError(f"the ranks have {wanted.ndim} dimensions, and must have one")
-        for rank in () if is_on_device(ranks) else take(ranks).tolist():
-            if not 0 <= rank < rows.keys.shape[-1]:
-                raise ValueError(f"the rank {rank} is out of range among {rows.keys.shape[-1]} keys")
+        if not is_on_device(wanted):
+            check_range(wanted, "rank", rows.keys.shape[-1] if rows.shortest is None else rows.shortest, "keys")
+        wanted = place.convert(placed(place, wanted), np.dtype(np.int64))
         return like(a, _orders.at_ranks(place, rows, wanted))
 
     def reserve(

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _orders
-from ._arguments import Placing, columns_of, indices_in, is_on_device, like, several, within
-from ._library import APART, GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, SEARCH, STARTS, Request
+from ._arguments import Placing, columns_of, indices_in, integers, is_on_device, like, several, within
+from ._library import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, SEARCH, STARTS, Request
 from ._rows import Place, Rows, axis_index, check_out, key_type_of
 
 
@@ -87,13 +87,14 @@ class Steps(Placing):
     def gather(self, a: Any, indices: Any, axis: int | None = None) -> Any:
         """`a[indices]`, or with an axis `numpy.take_along_axis`. No index is negative."""
         place = self._place_of(a, indices)
-        values, order = place.take(a), indices_in(place, indices, "indices")
+        values, order = place.take(a), integers(indices, "indices")
         last = axis_index(-1, values.ndim)
         if axis is None:
-            return like(a, _orders.gather(place, order, values))
+            return like(a, _orders.gather(place, indices_in(place, order, values.shape[0]), values))
         axis = axis_index(axis, values.ndim)
         if order.ndim != values.ndim or any(order.shape[i] != n for i, n in enumerate(values.shape) if i != axis):
             raise ValueError(f"the indices have the shape {order.shape}, and the array {values.shape}")
+        order = indices_in(place, order, values.shape[axis])
         values, order = (place.contiguous(place.swap(each, axis, last)) for each in (values, order))
         joined = place.join_rows(order, values.shape[-1])
         return like(a, place.swap(_orders.gather(place, joined, place.reshape(values, (values.size,))), axis, last))
@@ -114,11 +115,11 @@ class Steps(Placing):
         place = self._place_of(a, v, sorter, live_count)
         keys = place.take(a)
         if sorter is not None:
-            order = indices_in(place, sorter, "the sorter")
+            order = integers(sorter, "the sorter")
             if order.shape != keys.shape:
                 error = ValueError if order.ndim == 1 else TypeError
                 raise error(f"the sorter has the shape {order.shape}, and the keys {keys.shape}")
-            keys = _orders.gather(place, order, keys)
+            keys = _orders.gather(place, indices_in(place, order, len(keys)), keys)
         queries = place.take(v) if is_on_device(v) else self._host.take(v)
         dtype = search_dtype(keys.dtype, queries)
         queries = place.convert(queries, dtype) if is_on_device(v) else place.upload(queries.astype(dtype, copy=False))
@@ -209,14 +210,11 @@ class Steps(Placing):
         converted = place.convert(place.convert(numbers, dtype), working)
         [rows] = one_row(place, (converted,), False, live_count)
         rows = replace(rows, copied=rows.copied or converted is not numbers)
-        sums, total = place.target(rows, working, out if working == dtype else None, [rows]), place.empty((1,), working)
-        request = rows.request(SCAN, INCLUSIVE if inclusive else 0, numpy_order=False)
-        if sums is rows.keys or rows.extent:
-            if sums is not rows.keys:
-                place.copy(rows.keys, sums)
-            place.run(request, keys=sums, total=total, **rows.extent)
-        else:
-            request.flags |= APART
-            place.run(request, keys=rows.keys, out_keys=sums, total=total)
+        # Sums that reach `out` by a conversion are made in the converted numbers, which are ours.
+        sums = rows.keys if working != dtype and out is not None else place.target(rows, working, out, [rows])
+        total = place.empty((1,), working)
+        _orders.run_into(
+            place, rows, rows.request(SCAN, INCLUSIVE if inclusive else 0, numpy_order=False), sums, total=total
+        )
         result = place.deliver(rows, place.convert(sums, dtype), out)
         return like(a, result) if out is None else out, place.convert(total, dtype)
