@@ -1,12 +1,10 @@
 """pyopencl arrays. Only a caller who has some imports this."""
 
 import math
-import warnings
 import weakref
 from collections.abc import Sequence
 from ctypes import byref, c_void_p
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,8 @@ import pyopencl as cl
 import pyopencl.array
 from numpy.typing import NDArray
 
-from . import _on_queue
+from . import _kernels, _on_queue
+from ._builds import Build, Conversion, Words
 from ._devices import Handle
 from ._interpolation import Selection
 from ._library import Array, Request, check, library
@@ -33,15 +32,6 @@ def latest_handle(address: int) -> Handle:
 def handle_for(queue: Any) -> Handle:
     queue.clsort_handle = handle = latest_handle(queue.int_ptr)
     return handle
-
-
-@lru_cache(maxsize=32)
-def program_for(context: Any, file: str, options: str) -> Any:
-    source = (Path(__file__).parent / "kernels" / file).read_text()
-    # NVIDIA's compiler has a remark on every kernel.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", cl.CompilerWarning)
-        return cl.Program(context, source).build(options)
 
 
 def view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None = None) -> Any:
@@ -148,7 +138,7 @@ class Queue:
         if any(each.char not in "?bBhHiIlLqQfd" or not each.isnative for each in (array.dtype, dtype)):
             raise TypeError(f"clsort cannot convert {array.dtype} to {dtype} in a device's memory")
         source, result = self.rows(array, None, False).keys, self.empty(array.shape, dtype)
-        self.launch("convert", result.size, source, result, options=_on_queue.conversion(array.dtype, dtype))
+        self.launch("convert", result.size, source, result, build=Conversion(array.dtype, dtype))
         return result
 
     def copy(self, source: Any, target: Any) -> None:
@@ -249,23 +239,10 @@ class Queue:
         self.copy(result, out)
         return out
 
-    def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, options: str = "", file: str = "") -> None:
-        """Gives the kernel the size, and each array as a buffer and an offset.
-
-        With a `unit`, offsets count words of that many bytes, which the kernel knows as UNIT.
-        """
-        if size == 0:
-            return
-        options = options or f"-DUNIT={_on_queue.UNSIGNED_TYPES[unit or 8]}"
-        kernel = cl.Kernel(program_for(self.queue.context, file or "Arrays.cl", options), name)
-        arguments: list[Any] = [np.int64(size)]
-        for array in arrays:
-            arguments += [array.base_data, np.uint64(array.offset // (unit or array.dtype.itemsize))]
-        kernel.set_args(*arguments)
-        waits = [event for array in arrays for event in array.events]
-        # A driver can make only poor groups of a size with few factors.
-        items = (-(-size // 256) * 256,)
-        self.note(cl.enqueue_nd_range_kernel(self.queue, kernel, items, None, wait_for=waits), arrays)
+    def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, build: Build | None = None) -> None:
+        """With a `unit`, offsets count words of that many bytes, which the kernel knows as UNIT."""
+        if size > 0:
+            self.note(_kernels.launch(self.queue, build or Words(unit or 8), name, size, arrays, unit), arrays)
 
 
 class Reservation(Queue):
