@@ -27,7 +27,7 @@ for driver in pocl7 intel rusticl; do
 done
 
 # The self-test builds only the vector code that suits this processor.
-"$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests" --gtest_filter='CpuQuicksort.EverySize*'
+"$(dirname "$0")/tools/gtest.sh" 'CpuQuicksort.EverySize*' "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests"
 
 # llvmpipe takes over ten minutes for the whole self-test, PoCL 7.1 five, and Intel's runtime three.
 if [[ $all ]]; then

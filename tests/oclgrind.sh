@@ -4,18 +4,19 @@
 set -euo pipefail
 
 build=$1
+folder=$(dirname "$0")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 checks="--data-races --uninitialized --check-api"
 
 # Takes Oclgrind's flags and a command. Fails, and shows why, if the command fails or Oclgrind reports anything.
+# With `tests` set to a pattern, the command is a GoogleTest program.
 simulate() {
     local log
     log=$(mktemp -p "$work")
     # shellcheck disable=SC2086
-    if ! oclgrind $checks --log "$log" "$@" >"$log.out" 2>&1 ||
-        grep -q '^\[  PASSED  \] 0 ' "$log.out" || [[ -s $log ]]; then
+    if ! ${tests:+"$folder/tools/gtest.sh" "$tests"} oclgrind $checks --log "$log" "$@" >"$log.out" 2>&1 || [[ -s $log ]]; then
         echo "oclgrind $*"
         head -n 40 "$log"
         tail -n 40 "$log.out"
@@ -25,10 +26,10 @@ simulate() {
 
 small=(--max-wgsize 256 --local-mem-size 16384)
 run_test=("$build/clsort_tests" --gtest_also_run_disabled_tests)
-simulate "${small[@]}" "${run_test[@]}" --gtest_filter='Simulated.*EveryKernel' &
+tests='Simulated.*EveryKernel' simulate "${small[@]}" "${run_test[@]}" &
 every_kernel=$!
-simulate "${small[@]}" "${run_test[@]}" --gtest_filter='Simulated.*Groups*'
-simulate "${run_test[@]}" --gtest_filter='Simulated.*Groups*'
+tests='Simulated.*Groups*' simulate "${small[@]}" "${run_test[@]}"
+tests='Simulated.*Groups*' simulate "${run_test[@]}"
 simulate "$build/clsort" -a radix -s 300 --repeat 1
 simulate "$build/clsort" prove -s 3
 # Oclgrind's check for uninitialised values crashes on this kernel.

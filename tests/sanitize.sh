@@ -30,7 +30,6 @@ if ! c++ -fsanitize=thread -x c++ - -o build/tsan/probe <<<'int main() {}' || ! 
     echo "ThreadSanitizer does not run on this machine." >&2
     exit 1
 fi
-"${fixed[@]}" bash -c "$(declare -f build); build build/tsan thread clsort_library_tests"
+"${fixed[@]}" bash -ec "$(declare -f build); build build/tsan thread clsort_library_tests"
 export TSAN_OPTIONS=halt_on_error=1:suppressions=$PWD/tests/tools/thread_races.txt
-"${fixed[@]}" build/tsan/clsort_library_tests --gtest_brief=1 \
-    --gtest_filter='*Thread*:*TheCapOnDeviceMemory*:*WaitsForTheList*'
+tests/tools/gtest.sh '*Thread*:*TheCapOnDeviceMemory*:*WaitsForTheList*' "${fixed[@]}" build/tsan/clsort_library_tests

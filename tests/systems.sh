@@ -100,8 +100,8 @@ arm() {
     try_callers "aarch64-linux-gnu-g++ libclsort.so -Wl,-rpath,$PWD,-rpath-link,$libraries" qemu-aarch64
     "$root/tests/any_system.sh" qemu-aarch64 "$PWD/clsort"
     # These start no other program, and build few kernels.
-    qemu-aarch64 clsort_tests --gtest_brief=1 \
-        --gtest_filter='Audit.*:Check.*:Csv.*:Dates.*:Encoding.*:Generate.*:HostSort.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*'
+    "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Encoding.*:Generate.*:HostSort.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
+        qemu-aarch64 clsort_tests
     qemu-aarch64 clsort selftest --only 'stable pairs'
 }
 
