@@ -42,6 +42,10 @@ simulate "$build/clsort" lab integrate
 checks=${checks/--uninitialized/} simulate "$build/clsort" lab ladder -s 500 --odd-even-size 8 --repeat 1
 simulate --global-mem-size 16384 "$build/clsort" lab coalesce --width 21 --height 10 --local-size 16 --repeat 1
 
+# The Python package's own kernels, with Debian's pyopencl. Oclgrind lacks some instructions of their optimised code.
+PYTHONPATH=$build/package PYOPENCL_NO_CACHE=1 simulate --build-options -cl-opt-disable \
+    /usr/bin/python3 -B "$folder/python/kernel_builds.py" --try
+
 # The checks must be able to fail. Takes a kernel file, a sed script that breaks it, and what Oclgrind must then say.
 notices() {
     "$build/clsort" kernels --force "$work/kernels" >/dev/null

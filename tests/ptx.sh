@@ -3,7 +3,7 @@
 # which refuses an instruction or an amount of local memory that a generation lacks. Takes the build folder.
 set -euo pipefail
 
-builds=$(realpath "$1")/clsort_list_builds
+build=$(realpath "$1")
 cd "$(dirname "$0")/../kernels"
 if ! command -v ptxas >/dev/null; then
     echo "There is no ptxas, so NVIDIA's kernels cannot be compiled. conda-forge's cuda-nvcc-tools has it." >&2
@@ -15,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 # Takes a compute capability's major number, and the targets that must take its kernels.
 assemble() {
     local file options target ptx
-    "$builds" "$1" >"$work/builds"
+    ../tests/tools/list_builds.sh "$build" "$1" >"$work/builds"
     while read -r file options; do
         ptx=$work/$(cksum <<<"$file $options" | tr ' ' _).ptx
         # shellcheck disable=SC2086

@@ -2,8 +2,9 @@
 # Checks that the portable kernels are OpenCL C 1.2, with none of the extensions that Clang-based drivers let pass, and
 # that they refuse options and records that do not suit them. Takes the build folder.
 set -euo pipefail
+shopt -s inherit_errexit
 
-builds=$(realpath "$1")/clsort_list_builds
+build=$(realpath "$1")
 cd "$(dirname "$0")/../kernels"
 
 # Takes options, and reads the source.
@@ -12,7 +13,9 @@ compile() {
 }
 
 list() {
-    { "$builds" gpu && "$builds" cpu; } | sed 's/ -w / /' | sort -u
+    for kind in gpu cpu; do
+        ../tests/tools/list_builds.sh "$build" $kind
+    done | sed 's/ -w / /' | sort -u
     echo "sorts/classic/ClassicKeys.cl -DKEY_BITS=32 -DMANTISSA_BITS=23 -DNUMPY_ORDER=0 -DVALUE_BITS=0"
     printf '%s -DFUNCTION=circle -DTILE=64 -DSPACING=16\n' ./*.cl classroom/*.cl
     printf '%s -DTILE=8 -DGROUP=64 -include ../src/program/classroom/exercises/starters/Prelude.h\n' ../src/program/classroom/exercises/starters/*.cl \
@@ -24,8 +27,8 @@ while read -ra words; do
     awk -f ../tests/tools/expand.awk "${words[0]}" | compile "${words[@]:1}" || { echo "in ${words[*]}" && exit 1; }
 done <<<"$all"
 
-for file in */*.cl */*/*.cl; do
-    grep -q "^$file " <<<"$all" || { echo "No request of list_builds.cpp builds $file." && exit 1; }
+for file in */*.cl */*/*.cl ../python/clsort/kernels/*.cl; do
+    grep -q "^$file " <<<"$all" || { echo "list_builds.sh lists no build of $file." && exit 1; }
 done
 
 # Takes a kernel file, a sed script for its source and its options, and what the compiler must then say.

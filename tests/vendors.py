@@ -104,12 +104,12 @@ def compile_for_intel(target, source, options, ocloc):
 
 def faults_of(target, kernel, options):
     group, width = (number(" ".join(options), f"-D{name}=") for name in ("GROUP", "WAVE_WIDTH"))
-    groups = min(kernel.waves // -(-group // kernel.wave), target.local_bytes // max(kernel.local_bytes, 1))
     checks = {
         f"has waves of {kernel.wave}, and ranks by {width}": width > kernel.wave,
         f"takes {kernel.local_bytes} bytes of local memory": kernel.local_bytes > 64 << 10,
     }
     if kernel.name in MAIN_PATH:
+        groups = min(kernel.waves // -(-group // kernel.wave), target.local_bytes // max(kernel.local_bytes, 1))
         checks[f"spills {kernel.spilled_bytes} bytes"] = kernel.spilled_bytes > 0
         checks[f"fits {groups} group in a compute unit"] = groups < LEAST_GROUPS
         checks[f"has groups of {group}, which are not whole waves"] = group % kernel.wave != 0
@@ -139,8 +139,9 @@ def check(targets, settings, pattern, arguments):
     work = [
         (target, build, arguments)
         for target in targets
-        for build in run([arguments.build / "clsort_list_builds", target.vendor, settings]).splitlines()
-        if re.search(pattern, build)
+        for build in run([ROOT / "tests/tools/list_builds.sh", arguments.build, target.vendor, settings]).splitlines()
+        # Neither of Intel's targets has doubles, which only a conversion from or to them needs.
+        if re.search(pattern, build) and not (target.vendor == "intel" and "=double" in build)
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return len(work), [fault for faults in pool.map(lambda each: check_build(*each), work) for fault in faults]
