@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs NumPy's own tests of the functions that clsort shares with it, with clsort's put in their place."""
 
+import contextlib
+import io
 import re
 import sys
 from collections import Counter
@@ -12,67 +14,103 @@ import clsort
 
 NAMES = ["sort", "argsort", "lexsort", "partition", "argpartition", "searchsorted", "unique"]
 NAMES += [prefix + name for prefix in ("", "nan") for name in ("median", "quantile", "percentile")]
+# Each choice must have tests that call clsort, and tests that pass.
 CHOICES = {
-    "lib.tests.test_function_base": "TestMedian or TestQuantile or TestPercentile",
-    "lib.tests.test_nanfunctions": "Median or Quantile or Percentile",
-    "lib.tests.test_arraysetops": "TestUnique",
-    "_core.tests.test_multiarray": "TestLexsort or (TestMethods and (sort or partition))",
+    "lib.tests.test_function_base": ["TestMedian", "TestQuantile", "TestPercentile"],
+    "lib.tests.test_nanfunctions": ["Median", "Quantile", "Percentile"],
+    "lib.tests.test_arraysetops": ["TestUnique"],
+    "_core.tests.test_multiarray": ["TestLexsort", "TestMethods and sort", "TestMethods and partition"],
 }
-# What clsort refuses on purpose, by its own message.
+# What clsort refuses on purpose, in any test. Each must match a whole error, and at least one.
+OTHER_DTYPES = r"object|float128|complex\d+|StringDType\(.*\)|[<|][US]\d+|\[\(.*\)\]"
 REFUSALS = {
-    "weights": "clsort takes no weights",
-    "other types": "clsort cannot sort the dtype|mask of a masked array|arrays with fields|isinstance.*Fraction",
-    "wording": "Regex pattern did not match|does not match",
+    "weights": "TypeError: clsort takes no weights",
+    "other types": rf"TypeError: clsort cannot sort the dtype ({OTHER_DTYPES}): it takes bool, integers, .*",
+}
+WORDING = r"AssertionError: Regex pattern did not match\..*"
+# Each of these tests must fail so, unless this NumPy lacks it.
+DIFFERENCES = {
+    "TestPercentile::test_nan_q": WORDING + "'percentiles must be from 0 to 100'",
+    "TestUnique::test_unique_axis_float_raises_typeerror": WORDING + "'float' object cannot be interpreted as an .*",
+    "TestUnique::test_unique_masked": "TypeError: clsort would ignore the mask of a masked array: .*",
+    "TestQuantile::test_quantile_gh_29003_Fraction": r"AssertionError: .* isinstance\(np.float64\(2.0\), Fraction\)",
+    # NumPy's functions call a subclass's own methods.
+    "TestMethods::test_descending_kwarg_forwarding[sort]": "AttributeError: .* has no attribute 'kwargs'",
+    "TestMethods::test_descending_kwarg_forwarding[argsort]": "AttributeError: .* has no attribute 'kwargs'",
+    # It wants the keys between the kth ones in the order that the array's own method leaves.
+    "TestMethods::test_partition_iterative": r"AssertionError: .* ACTUAL: array\(\[\[ 0,  1,  2,  3,  4,  5,  6, .*",
 }
 
 
-def in_tests(ours, theirs):
+def in_tests(ours, theirs, calls):
     """Only the tests' own calls go to clsort, for both libraries call these functions themselves."""
 
     def call(*arguments, **keywords):
-        caller = sys._getframe(1).f_globals["__name__"]
-        return (ours if re.search(r"\.tests\.|\.testing\.|^unittest", caller) else theirs)(*arguments, **keywords)
+        if not re.search(r"(^|\.)test_|\.testing\.|^unittest", sys._getframe(1).f_globals["__name__"]):
+            return theirs(*arguments, **keywords)
+        calls[theirs.__name__] += 1
+        return ours(*arguments, **keywords)
 
     call.__wrapped__ = theirs
     call.__name__ = theirs.__name__
     return call
 
 
+def first_error(error):
+    """A test that awaits a warning answers a refusal with an error of its own."""
+    if isinstance(error, pytest.fail.Exception) and error.__context__:
+        error = error.__context__
+    return f"{type(error).__name__}: {error}"
+
+
 class Tally:
     def __init__(self):
         self.outcomes = Counter()
+        self.calls = Counter()
+        self.faults = []
 
-    def pytest_runtest_logreport(self, report):
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call):
+        report = yield
+        name = report.nodeid.partition("::")[2]
         if report.failed:
-            said = "\n".join(line for line in report.longreprtext.splitlines() if line.startswith("E "))
-            reason = next((name for name, words in REFUSALS.items() if re.search(words, said)), "unexpected")
-            self.outcomes[reason] += 1
-            if reason == "unexpected":
-                print(f"{report.nodeid}\n{report.longreprtext}", file=sys.__stderr__)
+            error = first_error(call.excinfo.value) if call.excinfo else ""
+            excuses = {"known differences": DIFFERENCES[name]} if name in DIFFERENCES else REFUSALS
+            reason = next((each for each, words in excuses.items() if re.fullmatch(words, error, re.DOTALL)), None)
+            self.outcomes[reason or "failed"] += 1
+            if reason is None:
+                self.faults.append(f"{name} failed:\n{report.longreprtext}")
         elif report.when == "call" and report.passed:
             self.outcomes["passed"] += 1
+            if name in DIFFERENCES:
+                self.faults.append(f"{name} passes, so it needs no excuse.")
+        return report
+
+    def run(self, module, choice):
+        passed, calls = self.outcomes["passed"], self.calls.total()
+        flags = ["-c", "/dev/null", "-qq", "--tb=short", "-p", "no:cacheprovider", "-W", "ignore::UserWarning"]
+        with contextlib.redirect_stdout(io.StringIO()) as said, contextlib.redirect_stderr(said):
+            status = pytest.main([*flags, "--pyargs", f"numpy.{module}", "-k", choice], [self])
+        if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or self.outcomes["passed"] == passed:
+            self.faults.append(
+                f"{choice} of {module} did not run, or had no passes ({status!r}):\n{said.getvalue()[-2000:]}"
+            )
+        elif self.calls.total() == calls:
+            self.faults.append(f"{choice} of {module} never called clsort.")
 
 
 def main():
-    for name in NAMES:
-        setattr(np, name, in_tests(getattr(clsort, name), getattr(np, name)))
-    np.lib._arraysetops_impl.unique = np.unique
     tally = Tally()
-    quiet = [
-        "-c",
-        "/dev/null",
-        "-qq",
-        "--tb=short",
-        "--no-summary",
-        "-p",
-        "no:cacheprovider",
-        "-W",
-        "ignore::UserWarning",
-    ]
-    for module, choice in CHOICES.items():
-        pytest.main([*quiet, "--pyargs", f"numpy.{module}", "-k", choice], [tally])
+    for name in NAMES:
+        setattr(np, name, in_tests(getattr(clsort, name), getattr(np, name), tally.calls))
+    np.lib._arraysetops_impl.unique = np.unique
+    for module, choices in CHOICES.items():
+        for choice in choices:
+            tally.run(module, choice)
+    tally.faults += [f"No test called clsort.{name}." for name in NAMES if not tally.calls[name]]
+    tally.faults += [f"No test needs the excuse of {each}." for each in REFUSALS if not tally.outcomes[each]]
     print(f"NumPy {np.__version__}'s tests: {dict(tally.outcomes)}")
-    sys.exit(tally.outcomes["unexpected"] > 0 or tally.outcomes["passed"] == 0)
+    sys.exit("\n".join(tally.faults) or None)
 
 
 if __name__ == "__main__":
