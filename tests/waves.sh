@@ -20,12 +20,19 @@ repairs() {
 
 for lanes in 4 8 ${2:+16}; do
     # The second row takes the waves for wider than they are.
-    read -r own mistaken <<<"$(LP_NATIVE_VECTOR_WIDTH=$((32 * lanes)) repairs --tune wave_width=32)"
+    percentages=$(LP_NATIVE_VECTOR_WIDTH=$((32 * lanes)) repairs --tune wave_width=32)
+    read -r own mistaken <<<"$percentages"
     echo "Waves of $lanes: $own% of tiles are repaired, and $mistaken% if they are taken for 32."
     test "$own" -eq 0 -a "$mistaken" -gt 50
 done
 
 on_llvmpipe tune -t gpu --only pairs32 --seconds 30 | tee "$work/report"
-grep -q '^pairs32 ' "$work/report"
-settings=$(awk '/^pairs32 .*=/ { print $NF }' "$work/report")
-grep -lZ '^tuned rows' "$work"/clsort/* | xargs -0 grep -qaF -- "$settings"
+# The cache must hold just what the report says. After its key and a zero byte, an entry has a line for each of the
+# four rows, which is empty for the usual shapes.
+reported=$(grep -oP '^pairs32 .*  \K(\(the usual\)|\w+=\S+)$' "$work/report")
+entry=$(grep -l '^tuned rows' "$work"/clsort/*)
+kept=$(tail -zn 1 "$entry" | tr '\n' ';')
+if [[ $kept != ";;${reported#(the usual)};" ]]; then
+    echo "clsort tune reported $reported for the third row, and kept '$kept'."
+    exit 1
+fi
