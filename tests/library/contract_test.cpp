@@ -1,11 +1,12 @@
 // The ordering contract, on every algorithm, with inputs that are known to break other sorters.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 #include <random>
+#include <span>
 
 #include "classroom/networks/proof.hpp"
-#include "devices/check.hpp"
 #include "jobs/job.hpp"
 #include "os/system.hpp"
 #include "selftest/probe.hpp"
@@ -19,6 +20,33 @@ constexpr std::uint64_t int_max = 0x7FFFFFFF;
 
 std::uint64_t bits(float number) {
     return std::bit_cast<std::uint32_t>(number);
+}
+
+using ByteCounts = std::array<std::uint64_t, 256>;
+
+/// Drawing billions of keys would take longer than sorting them. The block's length is odd, so an index that wraps at a
+/// power of two reads other keys.
+ByteCounts fill_with_repeated_block(std::span<std::byte> keys) {
+    const HostArray block = generate({u8, 1000003}, distribution("any-bits"), 1).keys;
+    for (std::uint64_t at = 0; at < keys.size(); at += block.size()) {
+        std::copy_n(block.data(), std::min<std::uint64_t>(block.size(), keys.size() - at), &keys[at]);
+    }
+    ByteCounts counts{};
+    for (std::uint64_t i = 0; i < block.size(); ++i) {
+        counts[block[i]] += keys.size() / block.size() + (i < keys.size() % block.size() ? 1 : 0);
+    }
+    return counts;
+}
+
+/// Whether the keys are a run of each byte in turn, of these lengths.
+testing::AssertionResult has_runs(std::span<const std::byte> keys, const ByteCounts& counts) {
+    for (std::uint64_t key = 0, at = 0; key < counts.size(); at += counts[key++]) {
+        const std::vector run(counts[key], static_cast<std::byte>(key));
+        if (!std::equal(run.begin(), run.end(), &keys[at])) {
+            return testing::AssertionFailure() << "the " << run.size() << " keys from " << at << " are not all " << key;
+        }
+    }
+    return testing::AssertionSuccess();
 }
 
 class Contract : public testing::TestWithParam<AlgorithmInfo> {
@@ -212,10 +240,10 @@ TEST_P(StableContract, CountsBeyond32Bits) {
     }
     for (const std::uint64_t count : {(1ULL << 31) + 42, (1ULL << 32) - 1, (1ULL << 32) + 42}) {
         const Request request{u8, count};
-        HostData data = generate(request, distribution("uniform"), 1);
-        const Checker checker{request, data};
+        HostData data = allocate_operands(request);
+        const ByteCounts counts = fill_with_repeated_block(data.keys.span());
         call_sort_host(rig_.sorter(), {GetParam().id}, request, pointers_to(data));
-        EXPECT_EQ(checker.find_fault(data), std::nullopt) << count;
+        EXPECT_TRUE(has_runs(data.keys.span(), counts)) << count;
     }
 }
 
