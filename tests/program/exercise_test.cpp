@@ -19,9 +19,14 @@ protected:
         write(file, text.replace(text.find(from), from.size(), to));
     }
 
+    [[nodiscard]] Outcome grade(const std::string& words, const std::string& limit = no_time_limit) const {
+        return shell(fmt::format("clsort exercise grade {} {}", words, limit));
+    }
+
     /// The results for files of which at least one must fail.
-    [[nodiscard]] nlohmann::json mark(const std::string& words, int status = 1) const {
-        const Outcome outcome = shell("clsort exercise grade --json " + words);
+    [[nodiscard]] nlohmann::json mark(const std::string& words, int status = 1,
+                                      const std::string& limit = no_time_limit) const {
+        const Outcome outcome = grade("--json " + words, limit);
         EXPECT_EQ(outcome.status, status) << words << "\n" << outcome.err;
         return nlohmann::json::parse(outcome.out)["results"];
     }
@@ -57,7 +62,7 @@ TEST_F(Exercises, AFailureShowsASmallestInput) {
     EXPECT_GT(failed["input"]["keys"][3], failed["input"]["keys"][4]);
     EXPECT_EQ(failed["input"]["keys"][0], 0);
     EXPECT_EQ(failed["found"], failed["input"]);
-    EXPECT_TRUE(contains(shell("clsort exercise grade odd-even").out, "fails has count = 5, odd = 1"));
+    EXPECT_TRUE(contains(grade("odd-even").out, "fails has count = 5, odd = 1"));
 }
 
 TEST_F(Exercises, NoFaultOfOneFileStopsTheMarking) {
@@ -68,17 +73,19 @@ TEST_F(Exercises, NoFaultOfOneFileStopsTheMarking) {
     write("changed.cl", "kernel void comparator(global int* keys, global int* more) {}");
     write("wild.cl", head + "{ keys[1L << 58] = 0; }");
     solve("comparator", "windows.cl", "", "\xEF\xBB\xBF// Señor\r\n");
-    const auto results = mark(
-        "comparator beyond.cl endless.cl broken.cl changed.cl wild.cl absent.cl windows.cl -t cpu --time-limit 2", 2);
+    // The limit is for launches, which a file that does not build never reaches.
+    auto results = mark("comparator endless.cl broken.cl -t cpu", 1, "--time-limit 2");
+    const auto others = mark("comparator beyond.cl changed.cl wild.cl absent.cl windows.cl -t cpu", 2);
+    results.insert(results.end(), others.begin(), others.end());
     std::vector<std::string> verdicts;
     for (const auto& result : results) {
         verdicts.push_back(result["verdict"]);
     }
     EXPECT_EQ(verdicts,
-              (std::vector<std::string>{"out-of-range", "timeout", "build", "build", "crash", "unreadable", "passed"}));
-    EXPECT_EQ(results[0]["message"], "It wrote keys[2], and the array has 2 ints.");
-    EXPECT_TRUE(results[1].contains("failed"));
-    EXPECT_TRUE(contains(results[2]["message"], "broken.cl:2"));
+              (std::vector<std::string>{"timeout", "build", "out-of-range", "build", "crash", "unreadable", "passed"}));
+    EXPECT_TRUE(results[0].contains("failed"));
+    EXPECT_TRUE(contains(results[1]["message"], "broken.cl:2"));
+    EXPECT_EQ(results[2]["message"], "It wrote keys[2], and the array has 2 ints.");
 }
 
 TEST_F(Exercises, WhatIsRightOnlyByLuckFails) {
@@ -103,9 +110,11 @@ TEST_F(Exercises, OclgrindFindsARaceThatACpuHides) {
           "kernel void histogram(global const int* keys, global int* counts, uint count) {\n"
           "    if (get_global_id(0) == 0) for (uint i = 0; i < count; ++i) ++counts[keys[i] & 3];\n"
           "    if (get_global_id(0) == 1) ((volatile global int*)counts)[keys[0] & 3] += 0;\n}\n");
-    EXPECT_TRUE(contains(output("clsort exercise grade histogram -t cpu --no-oclgrind"), "UNCHECKED"));
-    const Outcome without =
-        shell("program=$(command -v clsort) && PATH=/absent $program exercise grade histogram -t cpu");
+    const Outcome declined = grade("histogram -t cpu --no-oclgrind");
+    EXPECT_EQ(declined.status, 0);
+    EXPECT_TRUE(contains(declined.out, "UNCHECKED"));
+    const Outcome without = shell(fmt::format(
+        "program=$(command -v clsort) && PATH=/absent $program exercise grade histogram -t cpu {}", no_time_limit));
     EXPECT_EQ(without.status, 1);
     EXPECT_TRUE(contains(without.out, "UNCHECKED"));
     const auto result = mark("histogram -t cpu")[0];
@@ -134,7 +143,7 @@ protected:
             write(file, source.replace(source.find(placeholder), placeholder.size(), answers[i].body));
             files += " " + file;
         }
-        const auto results = nlohmann::json::parse(shell("clsort exercise grade --json all" + files).out)["results"];
+        const auto results = nlohmann::json::parse(grade("--json all" + files).out)["results"];
         ASSERT_EQ(results.size(), answers.size());
         for (std::size_t i = 0; i < answers.size(); ++i) {
             EXPECT_EQ(results[i]["verdict"], answers[i].verdict) << results[i];
@@ -202,7 +211,7 @@ TEST_F(Answers, EachHonestVariantPasses) {
 TEST_F(Exercises, EachFaultIsDiagnosedInTheStudentsFile) {
     const auto says = [&](const char* name, const char* from, const char* to) {
         solve(name, "mine.cl", from, to);
-        const Outcome outcome = shell(fmt::format("clsort exercise grade {} mine.cl -t cpu --time-limit 3", name));
+        const Outcome outcome = grade(fmt::format("{} mine.cl -t cpu", name));
         EXPECT_EQ(outcome.status, 1);
         return outcome.out;
     };
@@ -223,9 +232,9 @@ TEST_F(Exercises, EachFaultIsDiagnosedInTheStudentsFile) {
 
 TEST_F(Exercises, AKernelPrintsForOneInput) {
     solve("warm-up", "warm-up.cl", "reversed[count - 1 - id]", R"(printf("key %d\n", keys[id]); reversed[id])");
-    const std::string failing = shell("clsort exercise grade warm-up").err;
+    const std::string failing = grade("warm-up").err;
     EXPECT_EQ(std::ranges::count(failing, '\n'), 2) << failing;
-    EXPECT_EQ(shell("clsort exercise grade warm-up --keys 7").err, "key 7\n");
+    EXPECT_EQ(grade("warm-up --keys 7").err, "key 7\n");
     EXPECT_TRUE(fails("clsort exercise grade comparator warm-up.cl --keys 1,2,3", 2, "not run on 3 keys"));
 }
 
@@ -240,7 +249,7 @@ TEST_F(Exercises, ALecturersOwnGoesInAGradebook) {
     write("=1+1.cl", head + "if (i < count) out[i] = keys[i] + keys[i]; }");
     write("serial.cl", head + "for (uint k = 0; i == 0 && k < count; ++k) out[k] = 2 * keys[k]; }");
     EXPECT_TRUE(contains(output("clsort exercise start twice"), "twice.cl"));
-    const std::string book = shell("clsort exercise grade twice =1+1.cl serial.cl twice.cl --csv").out;
+    const std::string book = grade("twice =1+1.cl serial.cl twice.cl --csv").out;
     EXPECT_TRUE(contains(book, "\n\"'=1+1.cl\",\"twice\",passed,7,7,\n\"serial.cl\",\"twice\",over-budget,0,7,"));
     EXPECT_TRUE(contains(book, "\"twice.cl\",\"twice\",wrong,0,7,"));
     write("twice/exercise.json", R"({"pionts": 7})");

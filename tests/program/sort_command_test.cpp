@@ -152,9 +152,10 @@ TEST_F(SortCommand, HugeClaimsAreRefusedWithoutAllocating) {
 }
 
 TEST_F(SortCommand, ProgressShowsOnATerminalOnly) {
-    const std::string slow = "(seq 9000; sleep 1.5) | clsort sort -o n.txt";
-    EXPECT_TRUE(contains(output("script -qec '" + slow + "' /dev/null"), "Reading"));
-    EXPECT_EQ(shell(slow).err, "");
+    // The input stays open until the progress shows, however late that is.
+    write("slow.sh", "seq 9000; until grep -q Reading screen; do sleep 0.1; done");
+    EXPECT_TRUE(contains(output("script -qfec 'timeout 300 sh slow.sh | clsort sort -o n.txt' screen"), "Reading"));
+    EXPECT_EQ(output("(seq 9000; sleep 1.5) | clsort sort -o n.txt 2>&1"), "");
 }
 
 TEST_F(SortCommand, BadFilesAndFlagsAreNamed) {

@@ -14,6 +14,9 @@ struct Outcome {
     std::string err;
 };
 
+/// For a command that must not meet its time limit, however busy the machine is.
+constexpr const char* no_time_limit = "--time-limit 86400";
+
 /// Runs the built program as a user would, in an empty folder of its own.
 class Program : public testing::Test {
 protected:
