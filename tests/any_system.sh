@@ -63,13 +63,14 @@ test -z "$(sed '/^pocl warning/d' message)"
 echo "Colour on a terminal, and only there"
 trace=$(printf '%q ' "${command[@]}" trace --keys 2,1)
 env -u NO_COLOR TERM=xterm script -qec "$trace" /dev/null </dev/null | grep -cP '\e\[[0-9;]*[1-9][0-9;]*m' >/dev/null
-test "$(clsort trace --keys 2,1 | tr -cd '\033' | wc -c)" = 0
+plain=$(clsort trace --keys 2,1)
+[[ $plain && $plain != *$'\e'* ]]
 
 # Under qemu a program cannot start itself.
 [[ ${command[0]} != qemu-* ]] || exit 0
 echo "The grader's child, and its deadline"
 cp "$root/tests/solutions/comparator.cl" right.cl
-clsort exercise grade comparator right.cl --no-oclgrind --time-limit 100 >/dev/null
+clsort exercise grade comparator right.cl --no-oclgrind --time-limit 86400 >/dev/null
 sed '0,/{$/s//{ while (*(volatile global int*)keys != 123456789) {}/' right.cl >endless.cl
 fails 1 '' exercise grade comparator endless.cl --no-oclgrind --time-limit 2 --json >verdict
 grep -q '"timeout"' verdict

@@ -24,7 +24,8 @@ clang-format --style="file:$root/.clang-format" --dry-run --Werror examples/*.c 
 
 run_example() {
     local program=$1 source=$2
-    diff <(sed -n 's|.*// Prints: ||p' "$source") <("$program" || echo "exit status $?")
+    grep -oP '// Prints: \K.*' "$source" >expected || { echo "$source does not say what it prints." && return 1; }
+    diff expected <("$program" || echo "exit status $?")
 }
 
 # Builds the first C and C++ examples with a CMake snippet. The other arguments go to CMake.
@@ -77,13 +78,14 @@ mv first installed
 use_tree "$work/installed"
 consume_with_pkg_config "$work/installed" examples/[2-9].cpp installed/share/doc/clsort/examples/*.cpp
 echo "install: the links of the manual"
+grep -roP --include='*.md' '\]\(\K(?!https?:)[^)# ]+(?=[)#])' installed/share/doc >links
 while IFS=: read -r page link; do
     test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
-done < <(grep -roP --include='*.md' '\]\(\K(?!https?:)[^)# ]+(?=[)#])' installed/share/doc)
+done <links
 
 library=$(find installed -name libclsort.so.1)
-diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort) \
-    <(nm -D --defined-only --format=just-symbols "$library" | sort)
+grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort |
+    diff - <(nm -D --defined-only --format=just-symbols "$library" | sort)
 
 echo "install: the tarball and the .deb"
 quietly cpack --config "$build/CPackConfig.cmake" -B packages

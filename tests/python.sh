@@ -35,12 +35,14 @@ rm -rf source objects
 
 # The examples say what they print.
 awk '/^```python$/ { on = 1; next } /^```$/ { on = 0 } on' "$root/README.md" "$root/docs/python.md" >examples.py
+grep -oP '# Prints: \K.*' examples.py >expected
 for copy in here cloned unpacked; do
     echo "python: $copy"
     export PYTHONPATH=$work/$copy
     test -f $copy/clsort/py.typed
     "$python" -c 'import clsort; print(open("/proc/self/maps").read())' | grep -o '/.*libclsort.*' | sort -u |
         diff - <(echo "$work/$copy/clsort/libclsort.so")
-    "$python" examples.py | diff - <(sed -n 's/.*# Prints: //p' examples.py)
+    "$python" examples.py | diff - expected
 done
-"$python" -m pytest -q "$root/tests/python"
+"$python" -m pytest -q -rs --junit-xml report.xml "$root/tests/python"
+grep -q ' skipped="0" ' report.xml || { echo "This Python has all that the tests need, so none may be skipped." && exit 1; }
