@@ -61,7 +61,8 @@ bool pass_carries(long* sum, int digits, long sign) {
         sum[i] = (uint)carry;
         carry >>= 32;
     }
-    return carry < 0;
+    // The top digit holds only the sign. Intel's CPU runtime miscompiles a test of the last carry.
+    return sum[digits - 1] != 0;
 }
 
 // One step of long division: appends a bit to the remainder, and takes the divisor off if it fits.
