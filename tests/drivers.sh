@@ -29,6 +29,12 @@ done
 # The self-test builds only the vector code that suits this processor.
 "$(dirname "$0")/tools/gtest.sh" 'CpuQuicksort.EverySize*' "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests"
 
+# The Python package's own kernels, with Debian's pyopencl.
+for driver in pocl7 intel rusticl; do
+    PYTHONPATH=$(dirname "$clsort")/package PYOPENCL_NO_CACHE=1 "$(dirname "$0")/on_driver.sh" $driver "$drivers/$driver" \
+        /usr/bin/python3 -B "$(dirname "$0")/python/kernel_builds.py" --try
+done
+
 # llvmpipe takes over ten minutes for the whole self-test, PoCL 7.1 five, and Intel's runtime three.
 if [[ $all ]]; then
     on_driver pocl7 -p portable

@@ -42,14 +42,15 @@ def left_out():
 
 
 def try_all():
-    """Returns how many kernels have passed."""
+    """Returns how many kernels have passed. A device without doubles cannot convert them."""
     import pyopencl as cl
 
     from clsort._kernels import trusted_kernel
 
-    device = cl.get_platforms()[-1].get_devices()[0]
+    device = [each for platform in cl.get_platforms() for each in platform.get_devices()][-1]
     context = cl.Context([device])
-    return len([trusted_kernel(context, device, build, name) for build, name in KERNELS])
+    possible = [each for each in KERNELS if device.double_fp_config or "=double" not in each[0].options()]
+    return len([trusted_kernel(context, device, build, name) for build, name in possible])
 
 
 if __name__ == "__main__":
