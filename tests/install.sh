@@ -104,7 +104,10 @@ git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
 git -C source add .
 git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
 consume_with_cmake examples/2.cmake -DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON \
-    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON -DCMAKE_CXX_FLAGS=-ffast-math
+fetched=$(dirname "$(find "$work" -path '*/_deps/*' -name libclsort.so)")
+c++ -ffast-math -I"$root/src/include" "$root/tests/callers/fast_math.cpp" -L"$fetched" -lclsort -o fast_math
+LD_LIBRARY_PATH=$fetched ./fast_math
 
 echo "install: all that is missing is named at once"
 if cmake -S "$root" -B bare -DCMAKE_FIND_ROOT_PATH="$work/bare" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY >log 2>&1; then
