@@ -29,6 +29,12 @@ done
 # The self-test builds only the vector code that suits this processor.
 "$(dirname "$0")/tools/gtest.sh" 'CpuQuicksort.EverySize*' "$(dirname "$0")/on_driver.sh" pocl7 "$drivers/pocl7" "${clsort}_tests"
 
+# Each driver treats a failed command in its own way.
+for driver in pocl7 intel rusticl; do
+    "$(dirname "$0")/tools/gtest.sh" 'LateFaults.*:Events.AFailed*' "$(dirname "$0")/on_driver.sh" $driver "$drivers/$driver" \
+        "${clsort}_library_tests"
+done
+
 # The Python package's own kernels, with Debian's pyopencl.
 for driver in pocl7 intel rusticl; do
     PYTHONPATH=$(dirname "$clsort")/package PYOPENCL_NO_CACHE=1 "$(dirname "$0")/on_driver.sh" $driver "$drivers/$driver" \
