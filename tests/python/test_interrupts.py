@@ -57,7 +57,7 @@ NUMBERS = np.random.default_rng(1).integers(2, 99, (6, 6))
 ANYWHERE = {
     "rows": lambda t: pairs(t[0], t[1]),
     "columns": lambda t: pairs(t[:, 0], t[:, 1]),
-    "two arrays of keys": lambda t: pairs((t[0], t[1]), t[2:, :].T, offsets=[0, 4, 6]),
+    "two arrays of keys": lambda t: pairs((t[0], t[1]), t[2:, :].T, offsets=[0, 5, 6]),
     "the first axis": lambda t: pairs(t[:3], t[3:], axis=0),
     "reversed into itself": lambda t: clsort.sort(t[0][::-1], out=t[0]),
     "a column": lambda t: clsort.sort(t[:, 0], out=t[:, 0], live_count=5),
