@@ -85,6 +85,11 @@ def write_long_numbers(path: Path, rows: int) -> None:
     path.write_text("".join(f"12345678901234567{key:07}\n" for key in keys))
 
 
+def write_flags(path: Path, rows: int) -> None:
+    """One row differs from all the others, and no sample will draw it."""
+    path.write_text("1\n" * (rows // 2) + "0\n" + "1\n" * (rows // 2))
+
+
 def write_array(path: Path, rows: int) -> None:
     np.save(path, np.random.default_rng(1).integers(-(2**31), 2**31, rows, dtype=np.int32))
 
@@ -98,6 +103,7 @@ CASES = [
     Case("capped-word", ".csv", 5_000_000, write_orders, [Key(2, text=True)], capped=True),
     Case("links", ".txt", 1_000_000, write_links, [Key(1, text=True)]),
     Case("long-numbers", ".txt", 1_000_000, write_long_numbers, [Key(1)]),
+    Case("rare", ".txt", 10_000_000, write_flags, [Key(1)]),
     Case("npy", ".npy", 2**26, write_array),
 ]
 

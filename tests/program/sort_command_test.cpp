@@ -1,4 +1,5 @@
 #include "support/program.hpp"
+#include "trial/generate.hpp"
 
 namespace clsort::test {
 namespace {
@@ -39,6 +40,21 @@ TEST_F(SortCommand, AFileNeedsNoDriverUnlessADeviceIsNamed) {
     EXPECT_TRUE(fails(without + "t.csv -c n -t all", 3, "OpenCL"));
     EXPECT_TRUE(fails(without + "t.csv -c n -a radix", 3, "OpenCL"));
     EXPECT_EQ(output("seq 2200000 | " + without + "-r | sed -n 1p"), "2200000\n");
+}
+
+TEST_F(SortCommand, KeysThatDefeatASampleKeepTheirRows) {
+    for (std::size_t which = first_hard_distribution; which < first_real_distribution; ++which) {
+        const HostArray keys = generate({i64, 150000}, distributions[which], 1).keys;
+        std::string rows;
+        for (std::uint64_t i = 0; i < keys.size(); ++i) {
+            rows += fmt::format("{}\t{}\tx{:016x}\n", i, static_cast<std::int64_t>(keys[i]), keys[i]);
+        }
+        write("t.tsv", rows);
+        EXPECT_EQ(output("export LC_ALL=C; sort -s -k2,2n t.tsv >numbers && clsort sort t.tsv -c 2 | cmp - numbers && "
+                         "sort -s -k3,3 t.tsv >text && clsort sort t.tsv -c 3:text | cmp - text && wc -l <text"),
+                  "150000\n")
+            << distributions[which].name;
+    }
 }
 
 TEST_F(SortCommand, AgreesWithTheSystemSort) {
