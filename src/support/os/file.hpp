@@ -81,7 +81,12 @@ public:
     Mapping(const File& file, std::uint64_t size);
 
     [[nodiscard]] std::string_view view() const { return {memory_.get(), memory_.get_deleter().size}; }
-    void release() const;
+
+    /// Spares the bytes that are `kept`, of which a read then brings in no others. Otherwise it may bring in 2 MiB.
+    void release(std::string_view kept = {}) const;
+
+    /// Releases these bytes if they are some Mapping's. Any others keep their contents.
+    static void release_if_mapped(std::string_view bytes);
 
 private:
     struct Unmap {

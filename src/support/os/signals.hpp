@@ -31,5 +31,6 @@ void set_last_words(const std::string& words);
 /// For os::Mapping: a read of these bytes that fails ends the process with a message and the status 1.
 void watch_mapping(std::string_view bytes);
 void forget_mapping(const char* start);
+bool is_in_mapping(const void* byte);
 
 }  // namespace clsort::os

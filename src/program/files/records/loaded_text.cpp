@@ -27,7 +27,7 @@ void refuse_other_formats(std::string_view head) {
 TextView Text::view(std::uint64_t memory_in_all, std::uint64_t for_rows) const {
     TextView text{bytes, origins, std::min(memory_in_all - std::min(memory.size(), memory_in_all / 2), for_rows)};
     if (!mapping.view().empty()) {
-        text.release = [this] { mapping.release(); };
+        text.mapping = &mapping;
     }
     return text;
 }

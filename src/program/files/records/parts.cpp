@@ -50,7 +50,7 @@ void Parts::read_list() {
     rows_ = held_.size();
     spans_.push_back({layout.head.size(), body().size(), 0});
     add_samples();
-    if (rows_ * row_cost_ + (text_.release ? body().size() : 0) > text_.budget) {
+    if (rows_ * row_cost_ + (text_.mapping != nullptr ? body().size() : 0) > text_.budget) {
         throw Failure{
             Fault::usage,
             "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own", rows_};
@@ -62,7 +62,8 @@ std::size_t Parts::limit_from(std::size_t begin) const {
     const std::string_view text = body();
     // Text that is folded or numbered for its order is copied, and may grow.
     const auto is_copied = [](const ColumnChoice& column) { return column.text && column.text->rewrites(); };
-    const std::uint64_t byte_cost = (text_.release ? 1 : 0) + (std::ranges::any_of(layout.columns, is_copied) ? 2 : 0);
+    const std::uint64_t byte_cost =
+        (text_.mapping != nullptr ? 1 : 0) + (std::ranges::any_of(layout.columns, is_copied) ? 2 : 0);
     if ((text.size() - begin) * (byte_cost + row_cost_ / (layout.dialect.blank_rows ? 1 : 2) + 1) <= text_.budget) {
         return text.size();
     }
@@ -76,12 +77,19 @@ std::size_t Parts::limit_from(std::size_t begin) const {
     return std::max(limit, begin + 1);
 }
 
-void Parts::load(std::size_t which) {
+/// Drops the part that is held, and any other pages of a file than these.
+void Parts::hold_only(std::size_t begin, std::uint64_t size) {
     held_ = {};
-    if (text_.release) {
-        text_.release();
+    if (text_.mapping != nullptr) {
+        text_.mapping->release(layout.text.substr(begin, size));
     }
+}
+
+void Parts::load(std::size_t which) {
+    // The last row goes on past the limit.
+    constexpr std::size_t overhang = 1 << 17;
     const Span& span = spans_[which];
+    hold_only(span.begin, span.limit - span.begin + overhang);
     held_ = {&layout,
              index_records(body(), std::min(span.begin, body().size()), std::min(span.limit, body().size()),
                            layout.dialect, progress_),
@@ -114,6 +122,7 @@ RecordSigns Parts::find_spans() {
     rows_ = comments_ = 0;
     std::size_t begin = layout.head.size();
     do {
+        hold_only(begin, text_.budget);
         spans_.push_back({begin, limit_from(begin), rows_});
         load(spans_.size() - 1);
         // A GFF file may end in sequences.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "files/records/table.hpp"
+#include "os/file.hpp"
 
 namespace clsort {
 
@@ -13,9 +14,8 @@ struct TextView {
     std::string_view bytes;
     std::vector<Origin> origins{};
     std::uint64_t budget = ~std::uint64_t{0};  ///< Of memory, for the rows that are sorted at once.
-    /// Set if the text lies in a file, so that what is read of it counts too. It gives that memory back.
-    std::function<void()> release{};
-    bool spelt_keys = false;  ///< Each key of a row may come with its spelling.
+    const os::Mapping* mapping = nullptr;  ///< Set if the text lies in a file, so that what is read of it counts too.
+    bool spelt_keys = false;               ///< Each key of a row may come with its spelling.
 };
 
 /// A key's cell in one row of a text, copied, and cut short if it is long.
@@ -64,6 +64,7 @@ private:
     }
     [[nodiscard]] std::size_t limit_from(std::size_t begin) const;
     [[nodiscard]] std::size_t position_of(std::string_view line) const { return line.data() - layout.text.data(); }
+    void hold_only(std::size_t begin, std::uint64_t size);
     void load(std::size_t which);
     void read_list();
     RecordSigns find_spans();

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "base/text.hpp"
 
 namespace clsort {
@@ -91,7 +89,8 @@ void TableWriter::write_head() {
     parts_.for_comments([&](std::string_view comment) {
         lines.append(comment).append(line_end_size(comment) > 0 ? "" : layout_.newline);
         if (lines.size() > chunk_bytes) {
-            write(std::exchange(lines, {}));
+            write(lines);
+            lines.clear();
         }
     });
     write(lines);

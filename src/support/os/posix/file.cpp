@@ -42,6 +42,14 @@ void await_retry(int descriptor, short events) {
     }
 }
 
+/// It applies to each page that has any of the bytes.
+void advise(std::string_view bytes, int advice) {
+    const std::size_t into_page = reinterpret_cast<std::uintptr_t>(bytes.data()) % sysconf(_SC_PAGESIZE);
+    if (!bytes.empty()) {
+        madvise(const_cast<char*>(bytes.data()) - into_page, into_page + bytes.size(), advice);
+    }
+}
+
 }  // namespace
 
 std::optional<FileState> state_of(const std::string& path) {
@@ -124,8 +132,21 @@ Mapping::Mapping(const File& file, std::uint64_t size) {
     watch_mapping(view());
 }
 
-void Mapping::release() const {
-    madvise(memory_.get(), view().size(), MADV_DONTNEED);
+void Mapping::release(std::string_view kept) const {
+    const std::size_t begin = kept.empty() ? 0 : kept.data() - view().data();
+    advise(view().substr(0, begin), MADV_DONTNEED);
+    advise(view().substr(begin + kept.size()), MADV_DONTNEED);
+#ifdef MADV_DONTDUMP
+    // Linux maps cached pages in large groups, but not across the edge between two settings, such as this idle one.
+    advise(view(), MADV_DODUMP);
+    advise(kept, MADV_DONTDUMP);
+#endif
+}
+
+void Mapping::release_if_mapped(std::string_view bytes) {
+    if (is_in_mapping(bytes.data())) {
+        advise(bytes, MADV_DONTNEED);
+    }
 }
 
 void Mapping::Unmap::operator()(char* memory) const {

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -25,11 +26,9 @@ void say(std::string_view words) {
 }
 
 void explain_crash(int signal, siginfo_t* cause, void* /*context*/) {
-    for (const Watched& each : watched_mappings) {
-        if (signal == SIGBUS && each.begin.load() <= cause->si_addr && cause->si_addr < each.end.load()) {
-            say("clsort: a file shrank, or could not be read, while it was sorted\n");
-            _exit(1);
-        }
+    if (signal == SIGBUS && is_in_mapping(cause->si_addr)) {
+        say("clsort: a file shrank, or could not be read, while it was sorted\n");
+        _exit(1);
     }
     if (const std::string* words = last_words.exchange(nullptr)) {
         say(*words);
@@ -72,6 +71,11 @@ void watch_mapping(std::string_view bytes) {
         }
     }
     handle(SIGBUS);
+}
+
+bool is_in_mapping(const void* byte) {
+    return std::ranges::any_of(
+        watched_mappings, [&](const Watched& each) { return each.begin.load() <= byte && byte < each.end.load(); });
 }
 
 void forget_mapping(const char* start) {

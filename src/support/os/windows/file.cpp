@@ -117,9 +117,13 @@ Mapping::Mapping(const File& file, std::uint64_t size) {
     require(memory_ != nullptr);
 }
 
+void Mapping::release(std::string_view /*kept*/) const {
+    release_if_mapped(view());
+}
+
 // Unlocking pages that are not locked takes them out of the working set.
-void Mapping::release() const {
-    VirtualUnlock(memory_.get(), view().size());
+void Mapping::release_if_mapped(std::string_view bytes) {
+    VirtualUnlock(const_cast<char*>(bytes.data()), bytes.size());
 }
 
 void Mapping::Unmap::operator()(char* memory) const {
