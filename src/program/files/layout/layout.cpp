@@ -4,12 +4,13 @@
 
 #include "base/text.hpp"
 #include "files/layout/survey.hpp"
+#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {
 
 std::size_t after_lines(std::string_view text, std::size_t at, std::uint64_t lines) {
-    for (; lines > 0 && at < text.size(); --lines) {
+    for (Trail trail{text, at}; lines > 0 && at < text.size(); --lines, trail.reach(at)) {
         at = next_line(text, at);
     }
     return at;
@@ -157,8 +158,7 @@ void Survey::refuse_header_or_row(const SampledRecord& record) const {
 std::string Layout::line(std::size_t position) const {
     const auto after = std::ranges::upper_bound(origins, position, {}, &Origin::begin);
     const std::size_t begin = after == origins.begin() ? 0 : after[-1].begin;
-    const std::uint64_t lines = dialect.only_line_feeds ? 1 + count_bytes(text.substr(begin, position - begin), '\n')
-                                                        : line_at(text.substr(begin), position - begin);
+    const std::uint64_t lines = line_at(text.substr(begin), position - begin, dialect.only_line_feeds);
     return after == origins.begin() ? fmt::format("line {}", lines)
                                     : fmt::format("line {} of {}", after[-1].line + lines - 1, after[-1].file);
 }

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
+#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {
@@ -33,8 +34,9 @@ std::size_t take_comments(std::string_view text, std::size_t begin, Sample& samp
     Dialect& dialect = sample.dialect;
     std::deque<std::size_t> starts;
     std::size_t at = begin;
-    for (; at < text.size() && is_comment_above(text, at, dialect);
+    for (Trail trail{text, at}; at < text.size() && is_comment_above(text, at, dialect);
          at = skip_blank_lines(text, next_line(text, at), dialect.delimiter)) {
+        trail.reach(at);
         starts.push_back(at);
         if (starts.size() > most_comments) {
             starts.pop_front();
@@ -140,9 +142,11 @@ Sample::Sample(std::string_view text, std::size_t from, Dialect cut_by) : dialec
     std::map<std::size_t, std::size_t> widths;
     from = take_comments(text, skip_blank_lines(text, from, dialect.delimiter), *this);
     std::size_t rows = 0;
+    Trail trail{text, from};
     for (std::size_t at = from, end = 0;
          at < text.size() && rows < most_records && (rows < 3 || at - from < enough_bytes);
          at = skip_blank_lines(text, end, dialect.delimiter)) {
+        trail.reach(at);
         const bool comment = dialect.is_comment(text.substr(at));
         has_hashes = has_hashes || text[at] == '#';
         end = comment ? npos : record_end(text, at, dialect);

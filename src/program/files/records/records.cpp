@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {
@@ -22,9 +23,14 @@ std::size_t past_line_end(std::string_view text, std::size_t at) {
 /// The quote that closes the one at `open`, or npos.
 std::size_t closing_quote(std::string_view text, std::size_t open) {
     const char quote = text[open];
-    for (std::size_t at = open + 1; (at = find_any(text, at, quote)) < text.size(); at += 2) {
-        if (at + 1 == text.size() || text[at + 1] != quote) {
-            return at;
+    Trail trail{text, open};
+    for (std::size_t at = open + 1; at < text.size(); trail.reach(at)) {
+        const std::string_view near = text.substr(0, at + Trail::step);
+        if ((at = find_any(near, at, quote)) < near.size()) {
+            if (at + 1 == text.size() || text[at + 1] != quote) {
+                return at;
+            }
+            at += 2;
         }
     }
     return npos;
@@ -141,9 +147,12 @@ std::size_t skip_blank_lines(std::string_view text, std::size_t at, char delimit
     return text.size();
 }
 
-std::uint64_t line_at(std::string_view text, std::size_t position) {
+std::uint64_t line_at(std::string_view text, std::size_t position, bool only_line_feeds) {
     std::uint64_t line = 1;
-    for (std::size_t at = 0; (at = find_any(text, at, '\n', '\r')) < position; at = past_line_end(text, at)) {
+    Trail trail{text, 0};
+    for (std::size_t at = 0; (at = find_any(text, at, '\n', only_line_feeds ? '\n' : '\r')) < position;
+         at = past_line_end(text, at)) {
+        trail.reach(at);
         ++line;
     }
     return line;

@@ -42,7 +42,7 @@ constexpr bool starts_character(char c) {
 }
 
 /// The number, from 1, of the line that holds this position.
-std::uint64_t line_at(std::string_view text, std::size_t position);
+std::uint64_t line_at(std::string_view text, std::size_t position, bool only_line_feeds = false);
 
 /// The text of a quoted cell, with each doubled quote made one.
 std::string undouble(std::string_view cell, char quote);
