@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t most_records = 200;
 constexpr std::size_t enough_bytes = 1 << 20;
+constexpr std::size_t enough_cells = 1 << 15;
 constexpr std::size_t most_cells = 1 << 20;
 constexpr std::size_t most_comments = 50;
 
@@ -143,8 +144,9 @@ Sample::Sample(std::string_view text, std::size_t from, Dialect cut_by) : dialec
     from = take_comments(text, skip_blank_lines(text, from, dialect.delimiter), *this);
     std::size_t rows = 0;
     Trail trail{text, from};
-    for (std::size_t at = from, end = 0;
-         at < text.size() && rows < most_records && (rows < 3 || at - from < enough_bytes);
+    for (std::size_t at = from, end = 0, all_cells = 0;
+         at < text.size() && rows < most_records &&
+         (rows < 3 || (at - from < enough_bytes && all_cells < enough_cells));
          at = skip_blank_lines(text, end, dialect.delimiter)) {
         trail.reach(at);
         const bool comment = dialect.is_comment(text.substr(at));
@@ -160,6 +162,7 @@ Sample::Sample(std::string_view text, std::size_t from, Dialect cut_by) : dialec
         }
         ++rows;
         const std::size_t cells = records.emplace_back(cut_record(text, at, end, dialect)).cells.size();
+        all_cells += cells;
         const std::size_t votes = ++widths[cells];
         // Titles and notes are narrow, so any width above one beats one.
         if (std::pair{cells > 1, votes} >= std::pair{width > 1, agreeing}) {
