@@ -71,7 +71,7 @@ void Output::commit(const std::vector<os::FileState>& inputs) {
 }
 
 void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
-                  const std::function<void(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, std::string&)>& make,
                   const std::function<void(std::string_view)>& write) {
     std::mutex mutex;
     std::condition_variable turn_changed;
@@ -89,10 +89,14 @@ void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
         std::string& text = workers[worker].text;
         std::unique_lock lock{mutex, std::defer_lock};
         try {
-            make(begin, end, text);
+            std::uint64_t made = make(begin, end, text);
             lock.lock();
             turn_changed.wait(lock, [&] { return turn == begin || failed; });
             write(failed ? std::string_view{} : text);
+            while (made < end && !failed) {
+                made = make(made, end, text);
+                write(text);
+            }
         } catch (...) {
             if (!lock) {
                 lock.lock();

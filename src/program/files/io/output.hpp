@@ -51,8 +51,9 @@ private:
 };
 
 /// Gives `write` what make(begin, end, text) puts in `text` for each `grain` of [0, size), in order, from all cores.
+/// `make` returns how far it got, so it may stop when the text is long.
 void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
-                  const std::function<void(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, std::string&)>& make,
                   const std::function<void(std::string_view)>& write);
 
 }  // namespace clsort

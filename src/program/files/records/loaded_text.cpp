@@ -87,7 +87,7 @@ Text load_text(Input& input, const std::string& encoding, const Allowance& allow
     if (needs_converting(encoding)) {
         decoder.emplace(encoding);
     }
-    std::string block(1 << 18, '\0');
+    std::string block(1 << 16, '\0');
     for (bool more = true; more; progress.done = spool.size()) {
         const std::string_view bytes{block.data(), input.read(block.data(), block.size())};
         more = bytes.size() == block.size();

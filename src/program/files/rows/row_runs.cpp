@@ -127,9 +127,8 @@ private:
 
 void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& order, const TableWriter& writer,
                   Progress& progress) {
-    const auto make = [&](std::uint64_t begin, std::uint64_t end, std::string& bytes) {
-        bytes.clear();
-        for (std::uint64_t place = begin; place < end; ++place) {
+    const auto make = [&](std::uint64_t place, std::uint64_t end, std::string& bytes) {
+        for (bytes.clear(); place < end && bytes.size() < most_chunk_bytes; ++place) {
             prefetch_rows(table, order, place);
             keys.prefetch(order[std::min(place + 16, end - 1)]);
             const std::size_t start = bytes.append(sizeof(Sizes), '\0').size();
@@ -143,6 +142,7 @@ void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& orde
                               static_cast<std::uint32_t>(bytes.size() - middle)};
             std::memcpy(bytes.data() + start - sizeof sizes, sizes.data(), sizeof sizes);
         }
+        return place;
     };
     progress.begin("Writing a sorted run", order.size());
     write_chunks(order.size(), rows_each_chunk(table) / 4 + 1, progress, make,

@@ -9,9 +9,9 @@ namespace {
 
 constexpr std::uint64_t chunk_bytes = 1 << 19;
 
-/// The usual case, without a call for each row.
-void copy_rows(const Table& table, const HostArray& rows, std::uint64_t begin, std::uint64_t end,
-               std::string_view separator, std::string& text) {
+/// The usual case, without a call for each row. Returns how far it got.
+std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t place, std::uint64_t end,
+                        std::string_view separator, std::string& text) {
     const Layout& layout = *table.layout;
     const char* const readable = layout.text.data() + layout.text.size();
     constexpr std::size_t wide = 64;
@@ -28,7 +28,7 @@ void copy_rows(const Table& table, const HostArray& rows, std::uint64_t begin, s
         }
         size += bytes.size();
     };
-    for (std::uint64_t place = begin; place < end; ++place) {
+    for (; place < end && size < most_chunk_bytes; ++place) {
         prefetch_rows(table, rows, place);
         const std::string_view row = table.row(rows[place]);
         append(row, true);
@@ -39,6 +39,7 @@ void copy_rows(const Table& table, const HostArray& rows, std::uint64_t begin, s
         }
     }
     text.resize(size);
+    return place;
 }
 
 }  // namespace
@@ -56,7 +57,11 @@ TableWriter::TableWriter(const Text& text, Parts& parts, bool numbers, Output& o
 }
 
 void TableWriter::write(std::string_view lines) {
-    output_.write(encoder_ ? encoder_->encode(lines, false) : lines);
+    // Converting takes several times the memory of what is converted.
+    for (std::size_t size = 0; !lines.empty(); lines.remove_prefix(size)) {
+        size = encoder_ ? next_line(lines, std::min(chunk_bytes / 16, lines.size())) : lines.size();
+        output_.write(encoder_ ? encoder_->encode(lines.substr(0, size), false) : lines);
+    }
 }
 
 void TableWriter::write_long(const Text& text, std::string_view bytes) {
@@ -118,9 +123,9 @@ void TableWriter::write_rows(const Table& table, const HostArray& rows, Progress
             for (std::uint64_t place = begin; place < end; ++place) {
                 append_row(table, rows[place], lines);
             }
-            return;
+            return end;
         }
-        copy_rows(table, rows, begin, end, separator, lines);
+        return copy_rows(table, rows, begin, end, separator, lines);
     };
     progress.begin("Writing", rows.size());
     write_chunks(rows.size(), rows_each_chunk(table), progress, make, [&](std::string_view lines) { write(lines); });

@@ -36,6 +36,9 @@ private:
     std::optional<Encoder> encoder_;
 };
 
+/// A thread makes no more of a chunk than this and a row at once, since the long rows may all lie together.
+inline constexpr std::size_t most_chunk_bytes = 5 << 17;
+
 /// How many of a table's rows make a chunk that is worth writing.
 std::uint64_t rows_each_chunk(const Table& table);
 
