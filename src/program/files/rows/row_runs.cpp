@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <span>
 #include <utility>
 
 #include "base/text.hpp"
@@ -11,11 +13,14 @@ namespace clsort {
 namespace {
 
 using Sizes = std::array<std::uint32_t, 2>;
+using Run = RowRuns::Run;
+
+constexpr std::size_t merged_block = 1 << 18;
 
 class RunReader {
 public:
-    RunReader(const TemporaryFile& file, std::uint64_t begin, std::uint64_t end, std::size_t buffer_bytes)
-        : file_{&file}, next_{begin}, end_{end}, buffer_(buffer_bytes + 8, '\0') {}
+    RunReader(const TemporaryFile& file, const Run& run, std::size_t spare_bytes)
+        : file_{&file}, next_{run.begin}, end_{run.end}, buffer_(run.least_buffer + spare_bytes + 8, '\0') {}
 
     /// Moves on to the next row, if there is one.
     bool advance() {
@@ -42,6 +47,9 @@ public:
         return key.size() > 8 ? word : word & ~(~std::uint64_t{0} >> 8 * (key.size() - 1));
     }
 
+    /// The row as a run stores it.
+    [[nodiscard]] std::string_view stored() const { return {buffer_.data() + at_, size_}; }
+
     std::string_view key;
     std::string_view row;
 
@@ -53,7 +61,6 @@ private:
         std::memmove(buffer_.data(), buffer_.data() + at_, held_ - at_);
         held_ -= std::exchange(at_, 0);
         // Eight more bytes can always be loaded.
-        buffer_.resize(std::max(buffer_.size(), bytes + 8));
         const std::uint64_t more = std::min<std::uint64_t>(buffer_.size() - 8 - held_, end_ - next_);
         file_->read(next_, buffer_.data() + held_, more);
         next_ += more;
@@ -123,10 +130,33 @@ private:
     Entry winner_;
 };
 
+/// The first runs, as many as this memory can merge at once, and no fewer than two.
+std::span<const Run> first_group(std::span<const Run> runs, std::uint64_t memory) {
+    std::size_t size = 0;
+    for (std::uint64_t needed = 0; size < runs.size(); ++size) {
+        needed += runs[size].least_buffer + sizeof(RunReader);
+        if (needed > memory && size >= 2) {
+            break;
+        }
+    }
+    return runs.first(size);
+}
+
+/// The buffers take up to `memory` more than they must.
+Tournament start_merge(const TemporaryFile& file, std::span<const Run> runs, std::uint64_t memory) {
+    std::vector<RunReader> readers;
+    readers.reserve(runs.size());
+    for (const Run& run : runs) {
+        readers.emplace_back(file, run, std::min<std::uint64_t>(memory / runs.size(), merged_block / 2));
+    }
+    return Tournament{std::move(readers)};
+}
+
 }  // namespace
 
 void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& order, const TableWriter& writer,
                   Progress& progress) {
+    std::atomic<std::uint64_t> longest = 4096;
     const auto make = [&](std::uint64_t place, std::uint64_t end, std::string& bytes) {
         for (bytes.clear(); place < end && bytes.size() < most_chunk_bytes; ++place) {
             prefetch_rows(table, order, place);
@@ -141,31 +171,53 @@ void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& orde
             const Sizes sizes{static_cast<std::uint32_t>(middle - start),
                               static_cast<std::uint32_t>(bytes.size() - middle)};
             std::memcpy(bytes.data() + start - sizeof sizes, sizes.data(), sizeof sizes);
+            const std::uint64_t size = sizeof sizes + bytes.size() - start;
+            for (std::uint64_t known = longest; size > known && !longest.compare_exchange_weak(known, size);) {
+            }
         }
         return place;
     };
     progress.begin("Writing a sorted run", order.size());
     write_chunks(order.size(), rows_each_chunk(table) / 4 + 1, progress, make,
                  [&](std::string_view bytes) { file_.append(bytes); });
-    starts_.push_back(file_.size());
+    runs_.push_back({runs_.empty() ? 0 : runs_.back().end, file_.size(), longest});
     rows_ += order.size();
 }
 
-std::uint64_t RowRuns::merge(const SortOptions& wanted, TableWriter& writer, Progress& progress) const {
-    constexpr std::size_t block = 1 << 18;
-    const std::size_t runs = starts_.size() - 1;
-    std::vector<RunReader> readers;
-    readers.reserve(runs);
-    for (std::size_t run = 0; run < runs; ++run) {
-        readers.emplace_back(file_, starts_[run], starts_[run + 1],
-                             std::min<std::uint64_t>(memory_ / 2 / runs, block / 2));
+/// Makes one run of each group of neighbours.
+void RowRuns::join_runs(Progress& progress) {
+    TemporaryFile file{allowed_.folder};
+    std::vector<Run> joined;
+    progress.begin("Merging", file_.size());
+    std::string bytes;
+    for (std::span<const Run> rest = runs_, group; !rest.empty(); rest = rest.subspan(group.size())) {
+        group = first_group(rest, allowed_.memory / 4);
+        for (Tournament rows = start_merge(file_, group, allowed_.memory / 4); rows.first() != nullptr;
+             rows.advance()) {
+            if (bytes.append(rows.first()->stored()).size() >= merged_block) {
+                file.append(bytes);
+                bytes.clear();
+                progress.done = file.size();
+            }
+        }
+        joined.push_back(
+            {group.front().begin, group.back().end, std::ranges::max(group, {}, &Run::least_buffer).least_buffer});
+    }
+    file.append(bytes);
+    file_ = std::move(file);
+    runs_ = std::move(joined);
+}
+
+std::uint64_t RowRuns::merge(const SortOptions& wanted, TableWriter& writer, Progress& progress) {
+    while (first_group(runs_, allowed_.memory / 4).size() < runs_.size()) {
+        join_runs(progress);
     }
     progress.begin("Merging", std::min(rows_, wanted.top));
     std::string lines;
     std::string last_key;
     std::size_t last_row = 0;
     std::uint64_t written = 0;
-    for (Tournament rows{std::move(readers)}; rows.first() != nullptr; rows.advance()) {
+    for (Tournament rows = start_merge(file_, runs_, allowed_.memory / 4); rows.first() != nullptr; rows.advance()) {
         if (wanted.unique && rows.first()->key == last_key) {
             if (wanted.last) {
                 lines.erase(last_row).append(rows.first()->row);
@@ -175,7 +227,7 @@ std::uint64_t RowRuns::merge(const SortOptions& wanted, TableWriter& writer, Pro
         if (written == wanted.top) {
             break;
         }
-        if (lines.size() >= block) {
+        if (lines.size() >= merged_block) {
             writer.write(lines);
             lines.clear();
             progress.done = written;

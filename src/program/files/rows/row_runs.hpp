@@ -9,18 +9,26 @@ namespace clsort {
 /// A run holds for each row two 32-bit sizes, the bytes that order it, and the bytes to write for it.
 class RowRuns {
 public:
-    explicit RowRuns(const Allowance& allowed) : memory_{allowed.memory}, file_{allowed.folder} {}
+    explicit RowRuns(const Allowance& allowed) : allowed_{allowed}, file_{allowed.folder} {}
 
     void add(const Table& table, const RowKeys& keys, const HostArray& order, const TableWriter& writer,
              Progress& progress);
 
     /// Among equal keys, rows of earlier runs go first. Returns how many rows it wrote.
-    std::uint64_t merge(const SortOptions& wanted, TableWriter& writer, Progress& progress) const;
+    std::uint64_t merge(const SortOptions& wanted, TableWriter& writer, Progress& progress);
+
+    struct Run {
+        std::uint64_t begin;
+        std::uint64_t end;
+        std::uint64_t least_buffer;  ///< It holds the longest row with its key, and is worth a read.
+    };
 
 private:
-    std::uint64_t memory_;
+    void join_runs(Progress& progress);
+
+    const Allowance& allowed_;
     TemporaryFile file_;
-    std::vector<std::uint64_t> starts_{0};
+    std::vector<Run> runs_;
     std::uint64_t rows_ = 0;
 };
 
