@@ -34,6 +34,7 @@ std::optional<Disagreement> find_disagreement(Parts& parts, const Column& one, c
         const Keys& b = other.look(table, made[1]);
         // Most such columns have few values, and this keeps their repeats out of the sort.
         std::vector<std::size_t> recent(std::min(least_room, table.size()), ~std::size_t{0});
+        distinct.reserve(distinct.size() + table.size());
         for (std::uint64_t row = 0; row < table.size(); ++row) {
             if (a.is_missing(row) || b.is_missing(row)) {
                 continue;

@@ -252,6 +252,8 @@ SortJob read_sort_job(const Arguments& arguments) {
     }
     job.allowed.on_device = names_device(arguments) ||
                             (!info(algorithm).on_host && (algorithm != Algorithm::automatic || job.device_memory > 0));
+    // --verify sorts a copy by its indices, and a network's order is found from a copy too.
+    job.allowed.sorter_bytes = (job.verify ? 48 : 0) + (info(algorithm).stable ? 0 : 32);
     if (const auto top = arguments.get("top")) {
         job.wanted.top = parse_size(*top, "--top");
     }

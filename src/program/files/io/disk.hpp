@@ -16,6 +16,7 @@ struct Allowance {
     std::uint64_t memory = ~std::uint64_t{0};
     std::filesystem::path folder{};  ///< For temporary files.
     bool on_device = false;
+    std::uint64_t sorter_bytes = 0;  ///< What each key costs beyond a plain sort.
 
     /// The memory to plan sorts with. A device that shares the host's memory takes two more copies of the keys than
     /// the plans count: its own, and one that is kept against a failure.

@@ -1,6 +1,7 @@
 #include "files/records/parts.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
@@ -15,6 +16,13 @@ namespace {
 // key and where its text lies.
 constexpr std::uint64_t bytes_each_row = 52;
 constexpr std::uint64_t bytes_each_cell = 24;
+constexpr std::uint64_t most_sampled_rows = 2048;
+
+/// How many times its size the copy of a cell may take that is folded or numbered for its order.
+std::uint64_t growth_of(const ColumnChoice& column) {
+    const TextOrder order = column.text.value_or(TextOrder{});
+    return order.rewrites() ? (order.natural ? 3 : 2) * (order.alphabetic ? 2 : 1) : 0;
+}
 
 }  // namespace
 
@@ -23,11 +31,7 @@ Parts::Parts(TextView text, const TableOptions& options, Progress& progress)
     for (const bool long_quotes : {true, false}) {
         layout = find_layout(text_.bytes, options, long_quotes);
         layout.origins = text_.origins;
-        const std::size_t keys = layout.columns.size();
-        row_cost_ = bytes_each_row + keys * bytes_each_cell *
-                                         (1 + (keys > Table::most_keys_cut_apart ? 1 : 0) + (text_.spelt_keys ? 1 : 0));
-        samples.assign(keys, {});
-        sample_step_ = 1;
+        count_costs();
         if (!layout.list_separators.empty()) {
             read_list();
             return;
@@ -44,13 +48,37 @@ Parts::Parts(TextView text, const TableOptions& options, Progress& progress)
     }
 }
 
+void Parts::count_costs() {
+    const std::size_t keys = layout.columns.size();
+    row_cost_ = bytes_each_row + text_.sorter_bytes +
+                keys * bytes_each_cell * (1 + (keys > Table::most_keys_cut_apart ? 1 : 0) + (text_.spelt_keys ? 1 : 0));
+    // Different columns share a row's bytes, but one column may be named in several ways.
+    std::map<std::size_t, std::uint64_t> growth;
+    byte_cost_ = 0;
+    for (const ColumnChoice& column : layout.columns) {
+        byte_cost_ = std::max(byte_cost_, growth[column.index] += growth_of(column));
+    }
+    byte_cost_ += text_.mapping != nullptr ? 1 : 0;
+}
+
+bool Parts::make_room_for_ties() {
+    // A version takes four bytes for a digit and its point, and a short address or number is padded.
+    byte_cost_ += 2;
+    row_cost_ += 24;
+    if (!layout.list_separators.empty() || (count() == 1 && limit_from(layout.head.size()) == body().size())) {
+        return false;
+    }
+    find_spans();
+    return true;
+}
+
 void Parts::read_list() {
     held_ = {&layout, index_items(body(), layout.head.size(), layout.list_separators)};
     held_.index.signs.has_gaps = held_.index.signs.has_quotes = true;
     rows_ = held_.size();
     spans_.push_back({layout.head.size(), body().size(), 0});
     add_samples();
-    if (rows_ * row_cost_ + (text_.mapping != nullptr ? body().size() : 0) > text_.budget) {
+    if (rows_ * row_cost_ + body().size() * byte_cost_ > text_.budget) {
         throw Failure{
             Fault::usage,
             "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own", rows_};
@@ -60,18 +88,22 @@ void Parts::read_list() {
 // Lines stand in for rows, which are no more.
 std::size_t Parts::limit_from(std::size_t begin) const {
     const std::string_view text = body();
-    // Text that is folded or numbered for its order is copied, and may grow.
-    const auto is_copied = [](const ColumnChoice& column) { return column.text && column.text->rewrites(); };
-    const std::uint64_t byte_cost =
-        (text_.mapping != nullptr ? 1 : 0) + (std::ranges::any_of(layout.columns, is_copied) ? 2 : 0);
-    if ((text.size() - begin) * (byte_cost + row_cost_ / (layout.dialect.blank_rows ? 1 : 2) + 1) <= text_.budget) {
+    const std::uint64_t further_samples =
+        (layout.columns.size() - 1) * most_sampled_rows * (sizeof(SampledCell) + SampledCell::most_bytes);
+    const std::uint64_t budget = text_.budget - std::min(further_samples, text_.budget / 4 * 3);
+    const std::uint64_t most_each_byte = byte_cost_ + 1 + row_cost_ / (layout.dialect.blank_rows ? 1 : 2);
+    if ((text.size() - begin) * most_each_byte <= budget) {
         return text.size();
     }
-    const std::size_t block = std::clamp<std::uint64_t>(text_.budget / row_cost_ / 16, 1, 1 << 20);
+    const std::size_t block = std::clamp<std::uint64_t>(budget / row_cost_ / 16, 1, 1 << 20);
     std::size_t limit = begin;
-    for (std::uint64_t cost = 0; limit < text.size() && cost + block * (byte_cost + row_cost_ / 2) <= text_.budget;) {
+    for (std::uint64_t cost = 0; limit < text.size() && cost + block * most_each_byte <= budget;) {
         const std::string_view more = text.substr(limit, block);
-        cost += more.size() * byte_cost + count_bytes(more, layout.newline.back()) * row_cost_;
+        const std::size_t feeds = count_bytes(more, '\n');
+        const std::size_t returns = more.find('\r') != npos ? count_bytes(more, '\r') : 0;
+        const std::size_t lines = layout.newline == "\r\n" ? std::max(feeds, returns) : feeds + returns;
+        // A cell with a doubled quote is copied.
+        cost += more.size() * (byte_cost_ + (more.find(layout.dialect.quote) != npos ? 1 : 0)) + lines * row_cost_;
         limit += more.size();
     }
     return std::max(limit, begin + 1);
@@ -99,11 +131,14 @@ void Parts::load(std::size_t which) {
 }
 
 void Parts::add_samples() {
-    constexpr std::uint64_t most_rows = 2048;
     // Tables often repeat after 2, 3, 4 or 12 rows.
     constexpr std::uint64_t thinning = 7;
+    if (held_.first_row == 0) {
+        samples.assign(layout.columns.size(), {});
+        sample_step_ = 1;
+    }
     const std::uint64_t end = held_.first_row + held_.size();
-    while (end > most_rows * sample_step_) {
+    while (end > most_sampled_rows * sample_step_) {
         sample_step_ *= thinning;
     }
     for (std::size_t key = 0; key < samples.size(); ++key) {

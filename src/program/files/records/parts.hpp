@@ -15,6 +15,7 @@ struct TextView {
     std::vector<Origin> origins{};
     std::uint64_t budget = ~std::uint64_t{0};  ///< Of memory, for the rows that are sorted at once.
     const os::Mapping* mapping = nullptr;  ///< Set if the text lies in a file, so that what is read of it counts too.
+    std::uint64_t sorter_bytes = 0;        ///< What each row costs beyond a plain sort.
     bool spelt_keys = false;               ///< Each key of a row may come with its spelling.
 };
 
@@ -45,6 +46,9 @@ public:
     /// The part that has this row of the text.
     const Table& holding(std::uint64_t row);
 
+    /// Cuts the parts smaller if they have no room for the bytes that break a column's ties. Returns whether it did.
+    bool make_room_for_ties();
+
     /// Calls `visit` for each comment among the rows. It may load every part.
     void for_comments(const std::function<void(std::string_view)>& visit);
 
@@ -66,6 +70,7 @@ private:
     [[nodiscard]] std::size_t position_of(std::string_view line) const { return line.data() - layout.text.data(); }
     void hold_only(std::size_t begin, std::uint64_t size);
     void load(std::size_t which);
+    void count_costs();
     void read_list();
     RecordSigns find_spans();
     void keep_last(const TableOptions& options);
@@ -74,7 +79,9 @@ private:
 
     TextView text_;
     Progress& progress_;
+    // The memory that sorting takes for each row, and for each byte of it.
     std::uint64_t row_cost_ = 0;
+    std::uint64_t byte_cost_ = 0;
     std::uint64_t sample_step_ = 1;
     std::vector<Span> spans_;
     std::uint64_t rows_ = 0;

@@ -13,6 +13,7 @@ namespace {
 
 TextView view_for(const Text& text, const SortOptions& wanted, const Allowance& allowed) {
     TextView view = text.view(allowed.memory, allowed.for_sorts());
+    view.sorter_bytes = allowed.sorter_bytes;
     view.spelt_keys = wanted.unique;
     return view;
 }
@@ -27,6 +28,10 @@ TextSort::TextSort(const Text& text, const TableOptions& options, const SortOpti
       wanted_{wanted},
       allowed_{allowed},
       progress_{progress} {
+    const auto breaks_ties = [](const Column& column) { return column.break_tie != nullptr; };
+    if (std::ranges::any_of(columns, breaks_ties) && parts.make_room_for_ties()) {
+        std::ranges::for_each(columns, [](Column& column) { column.only_part.reset(); });
+    }
     // 7 and 007 may be two codes. Their spellings come after all keys, so that they order only rows that tie.
     for (std::size_t key = 0; wanted.unique && key < parts.layout.columns.size(); ++key) {
         if (columns[key].spelling_counts) {
