@@ -75,8 +75,11 @@ public:
           sorter_{sorter},
           type_{stream.layout.type},
           index_bytes_{wanted.argsort ? 8U : 0U},
-          // The runs' buffers, a batch, and the sort's own copies.
-          batch_keys_{std::max<std::uint64_t>(allowed.for_sorts() / 4 / (type_.bytes + index_bytes_), 1)} {}
+          // The runs' buffers, a batch, and the sort's own copies, in which a pair's key has at least 4 bytes.
+          batch_keys_{std::max<std::uint64_t>(
+              allowed.for_sorts() /
+                  (4 * (wanted.argsort ? std::max(type_.bytes, 4U) + 8 : type_.bytes) + allowed.sorter_bytes),
+              1)} {}
 
     void make_runs() {
         for (KeyReader reader{stream_, wanted_.descending}; !reader.ended();) {

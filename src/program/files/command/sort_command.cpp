@@ -210,7 +210,12 @@ private:
     /// The memory that sorting these keys at once takes.
     [[nodiscard]] std::uint64_t memory_for(const ArrayLayout& layout) const {
         const unsigned copies = 2 + (job_.wanted.argsort ? 1 : 0) + (layout.shape.size() > 1 ? 1 : 0);
-        return layout.count() * (copies * layout.type.bytes + (job_.wanted.argsort ? 16 : 0));
+        // To find the first keys, each stripe of the array may list as many.
+        const bool selects = job_.wanted.top < layout.count() && std::ranges::max(layout.shape) == layout.count();
+        const std::uint64_t listed = selects ? std::min(layout.count(), 64 * job_.wanted.top) : 0;
+        return layout.count() *
+                   (copies * layout.type.bytes + (job_.wanted.argsort ? 16 : 0) + job_.allowed.sorter_bytes) +
+               40 * listed;
     }
 
     void sort_at_once(const ArrayLayout& layout, std::uint64_t header, std::size_t axis) {
@@ -243,13 +248,16 @@ private:
                 return;
             }
             const bool fits = memory_for(whole) <= job_.allowed.for_sorts();
-            if (whole.shape.size() > 1 && job_.sorts()) {
-                if (job_.wanted.unique) {
+            if (whole.shape.size() > 1) {
+                if (job_.wanted.unique && job_.sorts()) {
                     throw Failure{Fault::usage, "--unique is for an array of one dimension, and this has {}",
                                   whole.shape.size()};
                 }
-                check_host_memory(memory_for(whole), fmt::format("{} keys in several dimensions", whole.count()),
-                                  arguments_.has("memory") ? job_.allowed.for_sorts() : os::host_memory());
+                // A check compares each step along the axis with the one before.
+                check_host_memory(
+                    job_.check ? 2 * lines_along(whole, axis).inner * layout.type.bytes : memory_for(whole),
+                    fmt::format("{} keys in several dimensions", whole.count()),
+                    arguments_.has("memory") ? job_.allowed.for_sorts() : os::host_memory());
             }
             open_device(whole.count() * layout.type.bytes, fits || whole.shape.size() > 1);
             const bool sized = header > 0 || (input_->size() && size % layout.type.bytes == 0);
