@@ -13,8 +13,9 @@ std::string environment(const char* name);
 /// It must come before a second thread runs.
 void set_environment(const char* name, const std::string& value);
 
-/// The number of cores that this process may use, by its affinity and its quota. It does not fail.
+/// The number of cores that this process may use, by its affinity, its quota and limit_cores(). It does not fail.
 unsigned usable_cores();
+void limit_cores(unsigned most);
 
 /// The machine's physical memory, or its control group's limit if that is less, in bytes.
 std::uint64_t host_memory();
@@ -35,6 +36,9 @@ void free_pages(char* memory, std::uint64_t bytes);
 
 /// From now on large blocks go back to the system when they are freed, which is slower and keeps the peak low.
 void return_freed_memory();
+
+/// From now on the process gets no large pages, of which one byte that is used takes all.
+void forgo_large_pages();
 
 /// False where the system cannot tell.
 bool is_main_thread();

@@ -30,9 +30,7 @@ public:
         if (job_.paths.front() == "-" && os::is_terminal(stdin)) {
             line_.erase();
         }
-        if (arguments_.has("memory")) {
-            os::return_freed_memory();
-        }
+        job_.allowed.restrain_process(arguments_.has("memory"));
         progress_.begin("Reading");
         format_ = start_input(job_.paths.front());
         if (input_->size() == 0) {
@@ -88,9 +86,14 @@ private:
                 input_->expand();
             }
             output_.follow(*input_);
-            return guess_format(job_, path, input_->head(head_bytes));
+            const std::string_view head = input_->head(head_bytes);
+            plan_memory();
+            return guess_format(job_, path, head);
         });
     }
+
+    /// The input's codec is gone before the output's starts.
+    void plan_memory() { job_.allowed.set_aside(std::max(input_->codec_memory(), output_.codec_memory())); }
 
     /// Opens it while the file is read, unless that is too large for memory and for the disk.
     void open_device(std::uint64_t data_bytes, bool fits_memory) {
@@ -139,8 +142,7 @@ private:
                 const std::string own = input_encoding();
                 const std::string& encoding =
                     is_code_page(own) && is_code_page(joiner.encoding()) ? joiner.encoding() : own;
-                joiner.add(load_text(*input_, encoding, {job_.allowed.memory / 3, job_.allowed.folder}, progress_),
-                           name_of_input(path));
+                joiner.add(load_text(*input_, encoding, job_.allowed.share(3), progress_), name_of_input(path));
             });
         }
         return joiner.finish(options);
@@ -160,6 +162,7 @@ private:
         const Text text =
             several ? join_files(options)
                     : reading(path, [&] { return load_text(*input_, encoding, job_.allowed, progress_, most_copied); });
+        plan_memory();
         reading(several ? "" : path, [&] {
             TextSort keyed{text, options, job_.wanted, job_.allowed, progress_};
             if (job_.explain) {

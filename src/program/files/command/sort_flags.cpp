@@ -93,8 +93,8 @@ Allowance read_allowance(const Arguments& arguments) {
     const auto folder = arguments.get("temp-dir");
     Allowance allowed{os::host_memory() / 4 * 3, folder ? os::path_of(*folder) : os::temporary_folder()};
     if (const auto text = arguments.get("memory")) {
-        allowed.memory = parse_size(*text, "--memory");
-        if (allowed.memory < 1 << 20) {
+        allowed.cap = parse_size(*text, "--memory");
+        if (allowed.cap < 1 << 20) {
             throw Failure{Fault::usage, "--memory takes 1M or more, not {}", quote(*text)};
         }
     }

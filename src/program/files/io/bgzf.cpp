@@ -64,6 +64,8 @@ public:
         return ended_ && unsent_.empty();
     }
 
+    [[nodiscard]] std::uint64_t memory() const override { return 4 * batch_text; }
+
 private:
     static constexpr std::size_t batch_text = 16 * bgzf_block_text;
 

@@ -57,6 +57,8 @@ public:
         return ended_ && !lacks_end_marker();
     }
 
+    [[nodiscard]] std::uint64_t memory() const override { return 1 << 18; }
+
 private:
     void watch_header() {
         extra_ = {};
@@ -110,6 +112,10 @@ public:
         out = out.subspan(to.pos);
         ended_ = left == 0 && (expander_ || last);
         return ended_;
+    }
+
+    [[nodiscard]] std::uint64_t memory() const override {
+        return expander_ ? ZSTD_sizeof_DCtx(expander_.get()) : 4 << 20;
     }
 
 private:

@@ -24,6 +24,9 @@ public:
     /// Takes what it can from the front of `in`, and fills what it can of the front of `out`. `last` says that no more
     /// input follows. Returns whether what it has put out so far is a whole stream. Throws if the input is damaged.
     virtual bool run(std::string_view& in, std::span<char>& out, bool last) = 0;
+
+    /// The memory that it may take. An expander knows that once it has put something out.
+    [[nodiscard]] virtual std::uint64_t memory() const = 0;
 };
 
 std::unique_ptr<Codec> make_compressor(Compression compression);

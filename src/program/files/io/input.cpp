@@ -66,6 +66,7 @@ std::uint64_t Input::read_next(char* to, std::uint64_t size) {
             if (!whole) {
                 throw Failure{Fault::usage, "its {} data is cut short", name_of(compression_)};
             }
+            expander_.reset();
             break;
         }
     }
@@ -88,7 +89,7 @@ void Input::expand() {
 void Input::check_expansion(std::uint64_t expanded) const {
     constexpr std::uint64_t harmless = 256 << 20;
     constexpr std::uint64_t most_ratio = 250;
-    if (expander_ && expanded > harmless && expanded / most_ratio > stored_) {
+    if (compression_ != Compression::none && expanded > harmless && expanded / most_ratio > stored_) {
         throw Failure{Fault::usage,
                       "it expands more than {} times, to over {}; if that is meant, pipe it through {} -dc", most_ratio,
                       format_bytes(harmless), compression_ == Compression::zstd ? "zstd" : "gzip"};

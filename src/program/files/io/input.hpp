@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
 
     [[nodiscard]] Compression compression() const { return compression_; }
+    [[nodiscard]] std::uint64_t codec_memory() const { return expander_ ? expander_->memory() : 0; }
 
     /// Refuses data that has grown to this size from so little that it is likely made to exhaust memory or the disk.
     void check_expansion(std::uint64_t expanded) const;
@@ -44,7 +45,7 @@ public:
     /// Only if it is_plain_file(). Its bytes are the last size() of the mapping.
     os::Mapping map();
 
-    [[nodiscard]] bool is_plain_file() const { return start_ && !expander_; }
+    [[nodiscard]] bool is_plain_file() const { return start_ && compression_ == Compression::none; }
 
     /// Throws if a regular file has changed since it was opened.
     void check_unchanged() const;
@@ -68,7 +69,7 @@ private:
 
     Compression named_;
     Compression compression_ = Compression::none;
-    std::unique_ptr<Codec> expander_;
+    std::unique_ptr<Codec> expander_;  ///< Until the end.
     std::string packed_;
     std::string_view unread_;  ///< Of `packed_`.
 };

@@ -32,6 +32,8 @@ public:
     /// `inputs` are the states of files when they were opened. If this replaces one that has changed since, it stops.
     void commit(const std::vector<os::FileState>& inputs = {});
 
+    [[nodiscard]] std::uint64_t codec_memory() const { return compressor_ ? compressor_->memory() : 0; }
+
     [[nodiscard]] bool is_terminal() const { return destination_.is_terminal(); }
 
     /// Whether nothing that is written can be seen before commit().

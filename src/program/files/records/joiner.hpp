@@ -14,7 +14,7 @@ public:
           memory_{allowed.memory / 3},
           progress_{progress},
           spool_{allowed},
-          tails_{{allowed.memory / 8, allowed.folder}} {}
+          tails_{allowed.share(8)} {}
 
     /// Reads the file on its own. Throws if its header, its delimiter or its encoding is not the first one's.
     void add(const Text& file, const std::string& name);

@@ -10,6 +10,9 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -25,6 +28,8 @@ namespace {
 
 constexpr std::uint64_t page = 4096;
 constexpr std::uint64_t large_page = 2 << 20;
+
+std::atomic<unsigned> most_cores = ~0U;
 
 /// Scattering to hundreds of buckets, or fetching rows in sorted order, misses the TLB far less on large pages.
 void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::uint64_t bytes) {
@@ -74,10 +79,15 @@ unsigned usable_cores() {
                 return 1;
             }
         }
-        return static_cast<unsigned>(std::min<std::uint64_t>(CPU_COUNT(&allowed), quota));
+        return static_cast<unsigned>(
+            std::min<std::uint64_t>(std::min<unsigned>(CPU_COUNT(&allowed), most_cores), quota));
     }
 #endif
-    return std::max(std::thread::hardware_concurrency(), 1U);
+    return std::clamp(std::thread::hardware_concurrency(), 1U, most_cores.load());
+}
+
+void limit_cores(unsigned most) {
+    most_cores = most;
 }
 
 std::uint64_t host_memory() {
@@ -135,7 +145,15 @@ void free_pages(char* memory, std::uint64_t bytes) {
 
 void return_freed_memory() {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe)
+    mallopt(M_MMAP_THRESHOLD, 1 << 18);  // NOLINT(concurrency-mt-unsafe)
+    // What one thread has freed can then serve another.
+    mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
+void forgo_large_pages() {
+#ifdef __linux__
+    prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
 #endif
 }
 

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -10,6 +11,11 @@
 #include "os/windows/calls.hpp"
 
 namespace clsort::os {
+namespace {
+
+std::atomic<unsigned> most_cores = ~0U;
+
+}  // namespace
 
 std::string environment(const char* name) {
     return fetch_text([&](wchar_t* to, DWORD room) { return GetEnvironmentVariableW(widen(name).c_str(), to, room); });
@@ -20,7 +26,11 @@ void set_environment(const char* name, const std::string& value) {
 }
 
 unsigned usable_cores() {
-    return std::max(std::thread::hardware_concurrency(), 1U);
+    return std::clamp(std::thread::hardware_concurrency(), 1U, most_cores.load());
+}
+
+void limit_cores(unsigned most) {
+    most_cores = most;
 }
 
 std::uint64_t host_memory() {
@@ -62,6 +72,8 @@ void free_pages(char* memory, std::uint64_t /*bytes*/) {
 
 // The heap always returns large blocks.
 void return_freed_memory() {}
+
+void forgo_large_pages() {}
 
 bool is_main_thread() {
     return false;
