@@ -126,7 +126,10 @@ void Parts::load(std::size_t which) {
              index_records(body(), std::min(span.begin, body().size()), std::min(span.limit, body().size()),
                            layout.dialect, progress_),
              span.first_row};
-    held_.cut_key_cells();
+    // The record of an open quote is all the rest of the text, and is never sorted.
+    if (!held_.index.signs.open_quote) {
+        held_.cut_key_cells();
+    }
     held_part_ = which;
 }
 
@@ -173,7 +176,9 @@ RecordSigns Parts::find_spans() {
         comments_ += signs.comments.size();
         signs.comments = {};
         rows_ += held_.size();
-        add_samples();
+        if (!signs.open_quote) {
+            add_samples();
+        }
         begin = held_.index.starts[held_.size()];
     } while (begin < body().size());
     return signs;
