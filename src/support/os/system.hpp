@@ -37,6 +37,9 @@ void free_pages(char* memory, std::uint64_t bytes);
 /// From now on large blocks go back to the system when they are freed, which is slower and keeps the peak low.
 void return_freed_memory();
 
+/// Gives back the pages of the small blocks that have been freed so far.
+void trim_heap();
+
 /// From now on the process gets no large pages, of which one byte that is used takes all.
 void forgo_large_pages();
 

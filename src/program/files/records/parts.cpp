@@ -8,6 +8,7 @@
 #include "files/records/list.hpp"
 #include "files/records/quoting.hpp"
 #include "files/records/totals.hpp"
+#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -112,6 +113,8 @@ std::size_t Parts::limit_from(std::size_t begin) const {
 /// Drops the part that is held, and any other pages of a file than these.
 void Parts::hold_only(std::size_t begin, std::uint64_t size) {
     held_ = {};
+    held_part_ = npos;
+    os::trim_heap();
     if (text_.mapping != nullptr) {
         text_.mapping->release(layout.text.substr(begin, size));
     }

@@ -46,6 +46,9 @@ public:
     /// The part that has this row of the text.
     const Table& holding(std::uint64_t row);
 
+    /// Gives back the memory of the part that is held.
+    void drop() { hold_only(0, 0); }
+
     /// Cuts the parts smaller if they have no room for the bytes that break a column's ties. Returns whether it did.
     bool make_room_for_ties();
 

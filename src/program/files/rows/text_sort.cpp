@@ -80,7 +80,7 @@ std::uint64_t TextSort::write_sorted(KeySorter& sorter, Output& output, const st
     std::uint64_t written = order.size();
     if (runs) {
         order = {};
-        text_.mapping.release();
+        parts.drop();
         written = runs->merge(wanted_, writer, progress_);
     } else {
         writer.write_rows(parts.part(0), order, progress_);

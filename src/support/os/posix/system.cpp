@@ -145,9 +145,15 @@ void free_pages(char* memory, std::uint64_t bytes) {
 
 void return_freed_memory() {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 18);  // NOLINT(concurrency-mt-unsafe)
+    mallopt(M_MMAP_THRESHOLD, 1 << 16);  // NOLINT(concurrency-mt-unsafe)
     // What one thread has freed can then serve another.
     mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+    malloc_trim(0);
 #endif
 }
 

@@ -73,6 +73,8 @@ void free_pages(char* memory, std::uint64_t /*bytes*/) {
 // The heap always returns large blocks.
 void return_freed_memory() {}
 
+void trim_heap() {}
+
 void forgo_large_pages() {}
 
 bool is_main_thread() {
