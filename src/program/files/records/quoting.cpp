@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "files/layout/sample.hpp"
+#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {
@@ -42,7 +43,9 @@ bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, La
     bool any_true = options.quote.has_value();
     std::optional<std::size_t> stray;
     std::optional<std::size_t> doubtful;
+    Trail trail{layout.text, 0};
     for (const std::size_t at : options.quote ? std::vector<std::size_t>{} : signs.long_records) {
+        trail.reach(at);
         const std::string_view record = layout.text.substr(at, record_end(layout.text, at, layout.dialect) - at);
         if (!lines_are_rows(record, layout)) {
             any_true = true;

@@ -113,7 +113,9 @@ struct Stretch {
 
 void RecordSigns::add(const RecordSigns& later) {
     comments.insert(comments.end(), later.comments.begin(), later.comments.end());
-    long_records.insert(long_records.end(), later.long_records.begin(), later.long_records.end());
+    if (long_records.size() < 1 << 16) {
+        long_records.insert(long_records.end(), later.long_records.begin(), later.long_records.end());
+    }
     open_quote = open_quote ? open_quote : later.open_quote;
     has_gaps = has_gaps || later.has_gaps;
     has_quotes = has_quotes || later.has_quotes;
@@ -137,9 +139,11 @@ std::size_t next_line(std::string_view text, std::size_t at) {
 }
 
 std::size_t skip_blank_lines(std::string_view text, std::size_t at, char delimiter) {
+    Trail trail{text, at};
     for (std::size_t scan = at; scan < text.size(); ++scan) {
         if (text[scan] == '\n' || text[scan] == '\r') {
             at = scan + 1;
+            trail.reach(at);
         } else if (!is_padding(text[scan], delimiter)) {
             return at;
         }

@@ -96,7 +96,7 @@ private:
 /// What finding records shows besides where they start. Positions are in the text.
 struct RecordSigns {
     std::vector<std::string_view> comments;
-    std::vector<std::size_t> long_records;  ///< Those of several lines: the first hundred of each chunk.
+    std::vector<std::size_t> long_records;  ///< Those of several lines: up to a hundred of each chunk.
     std::optional<std::size_t> open_quote;  ///< A record whose quote is never closed. It is the last that was found.
     bool has_gaps = false;                  ///< Blank lines or comments lie between records.
     bool has_quotes = false;
