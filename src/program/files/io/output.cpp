@@ -71,12 +71,13 @@ void Output::commit(const std::vector<os::FileState>& inputs) {
 }
 
 void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
-                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, bool, std::string&)>& make,
                   const std::function<void(std::string_view)>& write) {
     std::mutex mutex;
     std::condition_variable turn_changed;
     std::uint64_t turn = 0;
     bool failed = false;
+    std::string due;
     // Not thread_local: mingw-w64 frees a thread's storage before it runs the destructors.
     struct alignas(128) Worker {
         std::string text;
@@ -89,13 +90,13 @@ void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
         std::string& text = workers[worker].text;
         std::unique_lock lock{mutex, std::defer_lock};
         try {
-            std::uint64_t made = make(begin, end, text);
+            std::uint64_t made = make(begin, end, false, text);
             lock.lock();
             turn_changed.wait(lock, [&] { return turn == begin || failed; });
             write(failed ? std::string_view{} : text);
             while (made < end && !failed) {
-                made = make(made, end, text);
-                write(text);
+                made = make(made, end, true, due);
+                write(due);
             }
         } catch (...) {
             if (!lock) {

@@ -52,10 +52,11 @@ private:
     std::optional<os::FileState> replaced_;  ///< The target, when this was made.
 };
 
-/// Gives `write` what make(begin, end, text) puts in `text` for each `grain` of [0, size), in order, from all cores.
-/// `make` returns how far it got, so it may stop when the text is long.
+/// Gives `write` what make(begin, end, is_due, text) puts in `text` for each `grain` of [0, size), in order, from all
+/// cores. `make` returns how far it got. It may leave what is long until that is due, which is so for one core at a
+/// time.
 void write_chunks(std::uint64_t size, std::uint64_t grain, Progress& progress,
-                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, std::string&)>& make,
+                  const std::function<std::uint64_t(std::uint64_t, std::uint64_t, bool, std::string&)>& make,
                   const std::function<void(std::string_view)>& write);
 
 }  // namespace clsort

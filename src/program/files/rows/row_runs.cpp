@@ -157,8 +157,8 @@ Tournament start_merge(const TemporaryFile& file, std::span<const Run> runs, std
 void RowRuns::add(const Table& table, const RowKeys& keys, const HostArray& order, const TableWriter& writer,
                   Progress& progress) {
     std::atomic<std::uint64_t> longest = 4096;
-    const auto make = [&](std::uint64_t place, std::uint64_t end, std::string& bytes) {
-        for (bytes.clear(); place < end && bytes.size() < most_chunk_bytes; ++place) {
+    const auto make = [&](std::uint64_t place, std::uint64_t end, bool is_due, std::string& bytes) {
+        for (bytes.clear(); place < end && !overfills(bytes.size(), table.row(order[place]), is_due); ++place) {
             prefetch_rows(table, order, place);
             keys.prefetch(order[std::min(place + 16, end - 1)]);
             const std::size_t start = bytes.append(sizeof(Sizes), '\0').size();

@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t chunk_bytes = 1 << 19;
 
 /// The usual case, without a call for each row. Returns how far it got.
-std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t place, std::uint64_t end,
+std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t place, std::uint64_t end, bool is_due,
                         std::string_view separator, std::string& text) {
     const Layout& layout = *table.layout;
     const char* const readable = layout.text.data() + layout.text.size();
@@ -28,9 +28,12 @@ std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t
         }
         size += bytes.size();
     };
-    for (; place < end && size < most_chunk_bytes; ++place) {
+    for (; place < end; ++place) {
         prefetch_rows(table, rows, place);
         const std::string_view row = table.row(rows[place]);
+        if (overfills(size, row, is_due)) {
+            break;
+        }
         append(row, true);
         if (!layout.list_separators.empty()) {
             append(place + 1 < rows.size() ? separator : "", false);
@@ -117,7 +120,7 @@ void TableWriter::write_rows(const Table& table, const HostArray& rows, Progress
         const std::uint64_t after_first = table.index.starts[0] + table.row(0).size();
         separator = layout_.text.substr(after_first, table.index.starts[1] - after_first);
     }
-    const auto make = [&](std::uint64_t begin, std::uint64_t end, std::string& lines) {
+    const auto make = [&](std::uint64_t begin, std::uint64_t end, bool is_due, std::string& lines) {
         if (numbers_) {
             lines.clear();
             for (std::uint64_t place = begin; place < end; ++place) {
@@ -125,7 +128,7 @@ void TableWriter::write_rows(const Table& table, const HostArray& rows, Progress
             }
             return end;
         }
-        return copy_rows(table, rows, begin, end, separator, lines);
+        return copy_rows(table, rows, begin, end, is_due, separator, lines);
     };
     progress.begin("Writing", rows.size());
     write_chunks(rows.size(), rows_each_chunk(table), progress, make, [&](std::string_view lines) { write(lines); });

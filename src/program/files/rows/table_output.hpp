@@ -36,8 +36,10 @@ private:
     std::optional<Encoder> encoder_;
 };
 
-/// A thread makes no more of a chunk than this and a row at once, since the long rows may all lie together.
-inline constexpr std::size_t most_chunk_bytes = 5 << 17;
+/// Whether a row must wait for a later piece of its chunk, since the long rows may all lie together.
+inline bool overfills(std::size_t piece_bytes, std::string_view row, bool is_due) {
+    return piece_bytes + row.size() > 5 << 17 && (piece_bytes > 0 || !is_due);
+}
 
 /// How many of a table's rows make a chunk that is worth writing.
 std::uint64_t rows_each_chunk(const Table& table);
