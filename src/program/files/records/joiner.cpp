@@ -83,8 +83,17 @@ void Joiner::keep_titles(const Layout& layout, bool first) {
         const std::string line{whole.substr(0, whole.size() - line_end_size(whole))};
         const bool in_header = options_.delimited && whole.data() >= layout.header.data() &&
                                whole.data() < layout.header.data() + layout.header.size();
-        if (!in_header && !trim(line).empty() && titles_.insert(line).second && !first) {
+        if (in_header || trim(line).empty() || !titles_.insert(line).second) {
+            continue;
+        }
+        if (!first) {
             joined_.further_titles += line + (newline_.empty() ? "\n" : newline_);
+        }
+        constexpr std::size_t bytes_each_title = 96;
+        title_bytes_ += 2 * line.size() + bytes_each_title;
+        if (title_bytes_ > memory_) {
+            throw Failure{Fault::usage,
+                          "the lines above its rows are too many to compare with the other files' within --memory"};
         }
     }
 }

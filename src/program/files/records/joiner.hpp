@@ -43,6 +43,7 @@ private:
     std::size_t width_ = 1;
     bool line_is_open_ = false;  ///< The rows so far end without one.
     std::unordered_set<std::string> titles_;
+    std::uint64_t title_bytes_ = 0;
     std::vector<std::string> names_;
 };
 
