@@ -61,6 +61,14 @@ TEST_F(Safety, TheInputIsReplacedOnlyByItself) {
     EXPECT_EQ(output("gzip <t.csv >packed && clsort sort packed -o packed && gzip -d <packed"), "x\n1\n2\n");
 }
 
+TEST_F(Safety, AResultThatIsWrittenIntoItsInputIsWhole) {
+    // With this cap the text is too large to copy, and small enough to sort at once.
+    EXPECT_EQ(
+        output("seq -f %0999g 5000 >n; tac n >reversed; clsort sort n --bytes -r -S 12M 1<>n && cmp n reversed && "
+               "clsort sort n --bytes -S 12M >>n && wc -l <n"),
+        "10000\n");
+}
+
 TEST_F(Safety, EncodingsWithAStateSurviveManyBlocks) {
     std::string text;
     std::string sorted;

@@ -24,6 +24,7 @@ public:
     void replace();
 
     [[nodiscard]] bool is_terminal() const { return file_.is_terminal(); }
+    [[nodiscard]] FileState state() const { return file_.state(); }
 
     /// The file that replace() replaces or makes, with links followed. Empty if what is written is seen at once.
     [[nodiscard]] const std::string& target() const { return target_; }

@@ -159,9 +159,10 @@ private:
         });
         // Whoever reads a result as it comes may overwrite the input with it.
         const std::uint64_t most_copied = output_.is_hidden() ? 16 << 20 : job_.allowed.memory;
-        const Text text =
-            several ? join_files(options)
-                    : reading(path, [&] { return load_text(*input_, encoding, job_.allowed, progress_, most_copied); });
+        const bool may_map = !output_.writes_into(input_->state());
+        const Text text = several ? join_files(options) : reading(path, [&] {
+            return load_text(*input_, encoding, job_.allowed, progress_, most_copied, may_map);
+        });
         plan_memory();
         reading(several ? "" : path, [&] {
             TextSort keyed{text, options, job_.wanted, job_.allowed, progress_};
@@ -180,7 +181,7 @@ private:
                                              counted(keyed.parts.rows(), "row", "rows")));
             }
         });
-        if (!several && input_->is_plain_file() && !text.mapping.view().empty()) {
+        if (!several && may_map && input_->is_plain_file() && !text.mapping.view().empty()) {
             writing_ = false;
             reading(path, [&] { input_->check_unchanged(); });
         }

@@ -26,6 +26,11 @@ public:
         return replaced_ && file.is_of_same_file(*replaced_);
     }
 
+    /// Whether each write changes this file at once, as after `1<>file` or `>>file`.
+    [[nodiscard]] bool writes_into(const os::FileState& file) const {
+        return file.regular && file.is_of_same_file(destination_.state());
+    }
+
     /// If the reader of a pipe has gone, this ends the process without a word, as it does other filters.
     void write(std::string_view bytes);
 

@@ -41,9 +41,9 @@ private:
 /// The encoding of an input, unless the user has `named` one. Refuses what is not text.
 std::string encoding_of(Input& input, const std::string& named);
 
-/// A plain file that is longer than `most_copied` is mapped, which is
+/// A plain file that is longer than `most_copied` is mapped if it `may_map`, which is
 /// quicker, but then it must not change until the text has been used.
 Text load_text(Input& input, const std::string& encoding, const Allowance& allowed, Progress& progress,
-               std::uint64_t most_copied = ~std::uint64_t{0});
+               std::uint64_t most_copied = ~std::uint64_t{0}, bool may_map = true);
 
 }  // namespace clsort
