@@ -17,10 +17,12 @@ set_target_properties(clsort_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT
 # The shim defines every function that the tests call, so the linker would drop OpenCL itself.
 target_link_options(clsort_shim INTERFACE "LINKER:--no-as-needed")
 
-# Preloaded, it has the file system refuse what some mounts do.
-add_library(clsort_mounts MODULE shim/mounts.cpp)
-target_link_libraries(clsort_mounts PRIVATE clsort_flags ${CMAKE_DL_LIBS})
-set_target_properties(clsort_mounts PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Preloaded, these have the file system refuse what some mounts do, and the machine show many cores.
+foreach(shim mounts cores)
+  add_library(clsort_${shim} MODULE shim/${shim}.cpp)
+  target_link_libraries(clsort_${shim} PRIVATE clsort_flags ${CMAKE_DL_LIBS})
+  set_target_properties(clsort_${shim} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endforeach()
 
 # As a library, the tests need not wait for the layers to compile.
 file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
@@ -48,7 +50,7 @@ foreach(target clsort_test_cases clsort_library_tests)
 endforeach()
 
 # The command-line tests run the program that lies beside them.
-add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_mounts clsort_python)
+add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_mounts clsort_cores clsort_python)
 
 include(GoogleTest)
 foreach(program clsort_tests clsort_library_tests)
