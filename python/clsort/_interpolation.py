@@ -37,7 +37,7 @@ def nearest_integer(numerator: int, denominator: int) -> int:
 def nearest_float(numerator: int, denominator: int, dtype: np.dtype[Any]) -> float:
     """A float that the dtype holds exactly, or one that overflows it."""
     near = numerator / denominator
-    if dtype.itemsize == 8:
+    if dtype.itemsize == 8 or abs(near) >= 2.0**128:
         return near
     bits, least = NARROW_FLOATS[dtype.char]
     unit = max(math.frexp(near)[1] - bits, least)

@@ -104,6 +104,8 @@ def test_out_gets_a_value_that_is_rounded_once():
     out = np.zeros(1, "f4")
     assert clsort.quantile([1, 1 + 2**-23], [Fraction(1, 2) + Fraction(1, 2**90)], out=out) is out
     assert out[0] == 1 + 2**-23
+    with np.errstate(over="ignore"):
+        assert clsort.median([np.finfo("f8").max] * 2, out=out)[0] == np.inf
 
 
 def test_no_keys_give_what_numpy_gives():
