@@ -67,15 +67,15 @@ TEST_F(Library, TheCheckOfResultsFindsADriverThatTurnsBad) {
 
 TEST(Host, TheSharedSorterChecksResultsToo) {
     clsort::check_results();
-    // A cap on its memory sends its jobs to the device.
-    ASSERT_EQ(clsort_set_option(nullptr, CLSORT_OPTION_DEVICE_MEMORY, 1 << 30), CLSORT_OK);
+    // An algorithm sends its jobs to the device.
+    ASSERT_EQ(clsort_set_text_option(nullptr, CLSORT_OPTION_ALGORITHM, "radix-cpu"), CLSORT_OK);
     const std::vector<int> keys = random_keys<int>(140000);
     clsort::sort(std::vector{keys});
     shim::lie("drop:finish:0");
     EXPECT_TRUE(refused([&] { clsort::sort(std::vector{keys}); }, CLSORT_WRONG_RESULT, "out of order"));
     shim::lie("");
     clsort::check_results(false);
-    clsort_set_option(nullptr, CLSORT_OPTION_DEVICE_MEMORY, 0);
+    clsort_set_text_option(nullptr, CLSORT_OPTION_ALGORITHM, "auto");
 }
 
 }  // namespace

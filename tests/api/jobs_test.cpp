@@ -71,7 +71,7 @@ TEST_F(Wrapper, RanksGroupsAndALiveCountInHostMemory) {
                         "there are 4 groups, and room for only the first 3"));
     const long too_many = 7;
     EXPECT_TRUE(refused([&] { clsort::sort(keys, {.live_count = &too_many}); }, CLSORT_BAD_OFFSETS,
-                        "the live count 7 is above"));
+                        "the live count 7 is not from 0 to the capacity, 6"));
 }
 
 TEST_F(Wrapper, TheStartsOfGroupsServeAsOffsets) {
