@@ -80,6 +80,18 @@ def test_ragged_segments(way, data, descending):
     assert_values(way.get(way.sorter.top_k(keys, 2, **how)[1]), best)
 
 
+@pytest.mark.parametrize("extent", [{"offsets": [0, 0]}, {"offsets": [0]}, {"live_count": 0}])
+@pytest.mark.parametrize("count", [0, 3])
+def test_jobs_with_nothing_to_do_still_end(way, extent, count):
+    keys, sorter = way.put(np.arange(count, 0.0, -1)), way.sorter
+    assert (way.get(sorter.top_k(keys, 2, **extent)[1]) == -1).all()
+    assert way.get(sorter.at_ranks(keys, [], **extent)).size == 0
+    assert way.get(sorter.sort_pairs(keys, keys, **extent)[1]).tolist() == way.get(keys).tolist()
+    assert way.get(sorter.argsort(keys, **extent)).tolist() == list(range(count))
+    assert way.get(sorter.searchsorted(keys, [], live_count=0)).size == 0
+    assert way.get(sorter.groups(keys, live_count=0)[2]) == way.get(sorter.scan(keys, live_count=0)[1]) == 0
+
+
 @few
 @given(st.data(), st.booleans())
 def test_ranks_and_gathers(way, data, descending):

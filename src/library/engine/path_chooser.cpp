@@ -171,8 +171,8 @@ void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel
     }
     TrialCases cases;
     std::uint64_t bytes = uncapped;
-    for (std::uint64_t most = most_trial_count; cases.empty() || (bytes > method.memory_limit && most >= 128);
-         most /= 2) {
+    for (std::uint64_t most = most_trial_count;
+         most == most_trial_count || (bytes > method.memory_limit && most >= 128); most /= 2) {
         cases = trial_cases_for(problem, most);
         bytes = 0;
         for (const TrialCase& trial : cases) {
