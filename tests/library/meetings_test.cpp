@@ -122,11 +122,13 @@ TEST_F(Meetings, ScansAndReductions) {
 }
 
 TEST_F(Meetings, ALongScanEndsWhetherOrNotEarlierGroupsHaveRun) {
-    for (const std::string fate : {"patience=100000", "patience=0"}) {
-        for (const KeyType& type : {u32, i64}) {
+    // Small windows make several levels of posts.
+    for (const std::string fate : {"patience=100000,scan_fan=4", "patience=0,scan_fan=4", "patience=100000"}) {
+        for (const KeyType& type : {u32, f32, f64}) {
             for (const bool apart : {false, true}) {
-                const Probe probe{{.type = type, .count = 9 * many(), .job = CLSORT_SCAN, .apart = apart},
-                                  method(fate + ",scan_rows=2", 8)};
+                const Probe probe{
+                    {.type = type, .count = 29 * many() + 3, .job = CLSORT_SCAN, .apart = apart, .inclusive = !apart},
+                    method(fate + ",scan_rows=8", 8)};
                 EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << probe.describe();
             }
         }

@@ -137,7 +137,8 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     sort({i32, 900, false, CLSORT_TOP, 4, {}, 3},
          radix("meetings=2,patience=3,most_groups=2,top_once_from=2,top_once_room=512"));
     for (const std::string patience : {"patience=3", "patience=0"}) {
-        sort({u32, 700, false, CLSORT_SCAN}, radix(patience + ",meetings=2,most_groups=1,scan_rows=2"));
+        sort({f32, 2100, false, CLSORT_SCAN},
+             radix(patience + ",meetings=2,most_groups=1,scan_rows=8,scan_group=8,scan_fan=2"));
     }
     sort({i32, 1100, false, CLSORT_SEARCH, 4, {}, 300}, radix("index_from=0,index_top=8"));
     sort({i32, 1100, false, CLSORT_STARTS, 4, {}, 300}, radix(""));

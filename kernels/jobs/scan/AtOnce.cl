@@ -3,8 +3,8 @@
 #include "block/Meetings.h"
 #include "jobs/scan/Tile.h"
 
-// The sum of the tiles before this one. Each aligned block of tiles gets its sum at its last tile.
-INLINE Number sum_before(global const Number* tile_sums, uint tile, local Number* blocks) {
+// Each aligned block of tiles gets its sum at its last tile.
+INLINE void list_blocks(global const Number* tile_sums, ulong tile, local Number* blocks, local Number* list) {
     blocks[ITEM_ID] = ITEM_ID < tile ? tile_sums[ITEM_ID] : NOTHING;
     SYNC();
     UNROLL for (uint size = 2; size < GROUP; size *= 2) {
@@ -13,21 +13,21 @@ INLINE Number sum_before(global const Number* tile_sums, uint tile, local Number
         }
         SYNC();
     }
-    Number sum = 0;
-    UNROLL for (uint size = GROUP / 2; size > 0; size /= 2) {
-        sum += (tile & size) != 0 ? blocks[tile / size * size - 1] : NOTHING;
+    FOR_MY_BLOCKS(level, tile) {
+        list[BLOCK_AT(tile, level)] = blocks[(tile >> level << level) - 1];
     }
-    return sum;
+    SYNC();
 }
 
 // There are no more groups than one has work-items.
-GROUP_KERNEL void scan_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(tile_sums), SUMS_PARAMETER,
+GROUP_KERNEL void scan_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(tile_sums), RESULTS_PARAMETER,
                                MEETINGS_PARAMETER) {
     local Pyramid pyramid;
     local Number blocks[GROUP];
+    local BlockList list;
     local MeetingSpace meeting;
     const ulong count = BOUNDS.count;
-    const Sums out = SUMS;
+    const Results out = RESULTS;
     global Number* tile_sums = (global Number*)REGION(tile_sums);
     Meetings meetings = MEETINGS;
     const ulong mine = get_group_id(0) * TILE;
@@ -39,8 +39,8 @@ GROUP_KERNEL void scan_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARA
     arrive(meetings, true);
     await_others(&meetings, true, &meeting);
     const uint departed = announce_departure(meetings, true);
-    const Number before = sum_before(tile_sums, meetings.together ? get_group_id(0) : 0, blocks);
-    write_sums(before, mine, meetings.together ? count : 0, count, out, &pyramid);
+    list_blocks(tile_sums, meetings.together ? get_group_id(0) : 0, blocks, list);
+    write_sums(list, mine, meetings.together ? count : 0, count, out, &pyramid);
 
     const bool alone = leave(meetings, departed, &meeting);
     ON_GPU_RETURN_IF(!alone)
@@ -48,7 +48,8 @@ GROUP_KERNEL void scan_at_once(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARA
     ROLLED for (ulong begin = 0; WHILE_BUSY(begin < end, begin == 0); begin += TILE) {
         load_tile(KEYS(in), begin, end, 0, &pyramid);
         raise_from(TILE / 8, &pyramid);
-        write_sums(sum_before(tile_sums, (uint)(begin / TILE), blocks), begin, end, count, out, &pyramid);
+        list_blocks(tile_sums, begin / TILE, blocks, list);
+        write_sums(list, begin, end, count, out, &pyramid);
         SYNC();
     }
 }

@@ -1,213 +1,232 @@
-// A scan of integers that reads each key once. A work-group posts the sum of its tile, adds up what the groups before
-// it have posted, and then posts the sum through its tile, at which later groups can stop looking.
+// A scan that reads each key once. A work-group posts the sum of its tile, and reads what earlier groups have posted.
 //
-// OpenCL does not promise that an earlier group runs. So after `patience` polls, a work-item sums that tile itself.
+// The posts form levels. The group that ends a window of FAN posts adds them up, and posts that on the next level. So
+// a group reads less than a window on each level, no group waits for a chain of others, and the order of adding does
+// not depend on who was first.
 //
-// Build options: ROWS (the vectors of 16 bytes that a work-item holds).
-#include "block/Share.h"
-#include "core/Bounds.h"
-
+// OpenCL does not promise that an earlier group runs. So after `patience` polls, a work-item finds that sum itself.
+//
+// Build options: TILE (here in vectors of 16 bytes, whose sums are the pyramid's leaves), FAN_BITS.
 #if KEY_BITS == 32
-typedef uint4 Vector;
-#define LAST(vector) (vector).w
-#elif KEY_BITS == 64
-typedef ulong2 Vector;
-#define LAST(vector) (vector).y
+#define WIDTH 4
+#define LAST(vector) (vector).s3
 #else
-#error "KEY_BITS must be 32 or 64"
+#define WIDTH 2
+#define LAST(vector) (vector).s1
 #endif
-#define VECTOR_KEYS (128 / KEY_BITS)
-#define TILE (GROUP * ROWS * VECTOR_KEYS)
+#include "jobs/scan/Sums.h"
 
-// A post is a word for each 16 bits of a sum. The high half of each word says which sum it belongs to.
+#define ROWS (TILE / GROUP)
+#define TILE_KEYS (TILE * WIDTH)
+#define FAN (1U << FAN_BITS)
+#define DIGIT(tile, level) (((tile) >> (level)*FAN_BITS) % FAN)
+
+// A post is a word for each 16 bits of a sum. The high half of each word says that it has been written.
 #define POST_WORDS (KEY_BITS / 16)
-enum { NO_SUM = 0, OWN_SUM = 1, SUM_THROUGH = 2 };
+#define POST(posts, level, index) ((posts) + UPPER_AT((level)*FAN_BITS, index) * POST_WORDS)
 
 typedef struct {
-    Key sums[GROUP * ROWS + GROUP];  // of each vector, with gaps that spread the accesses over the banks
-    uint spare[SPARE_WORDS];
-    uint nearest;  // how far back the nearest sum through a tile is
+    Pyramid pyramid;
+    Number windows[CEIL_DIV(32, FAN_BITS) * FAN];
+    BlockList list;
 } ScanSpace;
-#define SUM_OF(space, vector) (space)->sums[(vector) + (vector) / ROWS]
+
+// What a work-item needs to learn any earlier sum.
+typedef struct {
+    global uint* posts;
+    global const volatile Number* keys;
+    uint patience;
+    bool in_place;
+} Past;
 
 GROUP_KERNEL void clear_posts(REGION_PARAMETER(posts), ulong tiles) {
-    FOR_MY_SHARE(i, tiles * POST_WORDS) {
-        ((global uint*)REGION(posts))[i] = NO_SUM;
+    FOR_MY_SHARE(i, 2 * tiles * POST_WORDS) {
+        ((global uint*)REGION(posts))[i] = 0;
     }
 }
 
-INLINE void post_sum(global uint* post, uint kind, Key sum) {
+INLINE void post_sum(global uint* post, Number sum) {
     UNROLL for (uint i = 0; i < POST_WORDS; ++i) {
-        post_word(post + i, JOIN_HALVES(kind, LOW_HALF((uint)(sum >> 16 * i))));
+        post_word(post + i, JOIN_HALVES(1, LOW_HALF((uint)(PASTE(as_, KEY)(sum) >> 16 * i))));
     }
 }
 
-// Returns the kind of sum, which is none while the words disagree.
-INLINE uint read_post(global uint* post, Key* sum) {
-    uint words[POST_WORDS];
+// Sets `sum` only if the post is whole.
+INLINE bool read_post(global uint* post, Number* sum) {
+    Key bits = 0;
+    uint whole = 1;
     UNROLL for (uint i = 0; i < POST_WORDS; ++i) {
-        words[i] = poll_word(post + i);
+        const uint word = poll_word(post + i);
+        bits |= (Key)LOW_HALF(word) << 16 * i;
+        whole &= HIGH_HALF(word);
     }
-    uint kind = HIGH_HALF(words[0]);
-    *sum = 0;
-    UNROLL for (uint i = 0; i < POST_WORDS; ++i) {
-        *sum |= (Key)LOW_HALF(words[i]) << 16 * i;
-        kind = HIGH_HALF(words[i]) == kind ? kind : NO_SUM;
-    }
-    return kind;
+    *sum = whole != 0 ? PASTE(as_, NUMBER)(bits) : *sum;
+    return whole != 0;
 }
 
-INLINE uint sum_of_earlier_tile(global uint* post, global const volatile Stored* keys, uint patience, Key* sum) {
-    uint kind = NO_SUM;
-    ROLLED for (uint polls = 0; kind == NO_SUM && polls < patience; ++polls) {
-        kind = read_post(post, sum);
+// One for each bit of an index.
+#define TERM_LEVELS 32
+
+// Takes terms in turn, and returns the sum of the greatest aligned block that ends with this one.
+INLINE Number add_term(Number sum, uint index, Number* latest) {
+    ROLLED for (; index % 2 != 0; index /= 2) {
+        sum += *latest++;
     }
-    if (kind != NO_SUM) {
-        return kind;
-    }
-    Key own = 0;
-    ROLLED for (uint i = 0; i < TILE; ++i) {
-        own += keys[i];
-    }
-    // In place, those keys may have been results already. But a group writes none before its last post is whole.
-    order_memory();
-    kind = read_post(post, sum);
-    *sum = kind != NO_SUM ? *sum : own;
-    return max(kind, (uint)OWN_SUM);
+    *latest = sum;
+    return sum;
 }
 
-// As group_sum(), for keys. A long key goes in parts whose sums fit a word.
-INLINE Key group_sum_keys(Key x, Key* before, local uint* spare) {
-    Key sum = 0;
-    *before = 0;
-    UNROLL for (uint shift = 0; shift < KEY_BITS; shift += KEY_BITS == 32 ? 32 : 22) {
-        uint part_before;
-        sum += (Key)group_sum((uint)(x >> shift) & (KEY_BITS == 32 ? ~0U : 0x3FFFFF), &part_before, spare) << shift;
-        *before += (Key)part_before << shift;
+INLINE Number sum_of_tile(Past past, uint tile) {
+    Number sum = NOTHING;
+    Number latest[TERM_LEVELS];
+    ROLLED for (uint i = 0; i < TILE_KEYS; ++i) {
+        sum = add_term(past.keys[(ulong)tile * TILE_KEYS + i], i, latest);
+    }
+    // Those keys may have been results already. But a group writes none before its post is whole.
+    if (past.in_place) {
+        order_memory();
+        read_post(POST(past.posts, 0, tile), &sum);
     }
     return sum;
 }
 
-// The sum of all the keys before a tile. Each round looks at as many earlier tiles as the group has work-items.
-INLINE Key look_back(global uint* posts, global const Stored* keys, uint tile, uint patience, local ScanSpace* space) {
-    Key all = 0;
-    ROLLED for (bool done = false; !done; tile -= GROUP) {
-        Key sum = 0;
-        const ulong earlier = tile - 1 - ITEM_ID;
-        const uint kind = ITEM_ID < tile
-                              ? sum_of_earlier_tile(posts + earlier * POST_WORDS, keys + earlier * TILE, patience, &sum)
-                              : SUM_THROUGH;
-#if USE_PTX
-        const uint nearest = wave_least_word(kind == SUM_THROUGH ? ITEM_ID : GROUP);
-        if (LANE == 0) {
-            atomic_min(&space->nearest, nearest);
-        }
-#else
-        atomic_min(&space->nearest, kind == SUM_THROUGH ? ITEM_ID : GROUP);
-#endif
-        SYNC();
-        done = space->nearest < GROUP;
-        Key before;
-        all += group_sum_keys(ITEM_ID <= space->nearest ? sum : 0, &before, space->spare);
+INLINE Number earlier_sum(Past past, uint level, uint index) {
+    Number sum = NOTHING;
+    bool posted = false;
+    ROLLED for (uint polls = 0; !posted && polls < past.patience; ++polls) {
+        posted = read_post(POST(past.posts, level, index), &sum);
     }
-    return all;
+    Number latest[TERM_LEVELS];
+    ROLLED for (uint i = 0; !posted && i < 1U << level * FAN_BITS; ++i) {
+        const uint tile = (index << level * FAN_BITS) + i;
+        if (level == 0 || !read_post(POST(past.posts, 0, tile), &sum)) {
+            sum = sum_of_tile(past, tile);
+        }
+        sum = add_term(sum, i, latest);
+    }
+    return sum;
 }
 
-INLINE Vector running_sums_of(Vector x) {
-    x.y += x.x;
-#if KEY_BITS == 32
-    x.z += x.y;
-    x.w += x.z;
-#endif
-    return x;
+// Of a power of two of terms, which is below FAN.
+INLINE Number sum_of_block(local const Number* terms, uint size) {
+    Number sums[FAN / 2];
+    UNROLL for (uint i = 0; i < FAN / 2; ++i) {
+        sums[i] = i < size ? terms[i] : NOTHING;
+    }
+    UNROLL for (uint step = 1; step < FAN / 2; step *= 2) {
+        UNROLL for (uint i = 0; i < FAN / 2; i += 2 * step) {
+            sums[i] += sums[i + step];
+        }
+    }
+    return sums[0];
+}
+
+// Lists the blocks before a tile. A window that the tile ends gets a round to itself, so that its sum is posted at
+// once. One more round serves all the other levels.
+INLINE void look_back(Past past, uint tile, local ScanSpace* space) {
+    const uint levels = CEIL_DIV(32 - clz(tile), FAN_BITS);
+    ROLLED for (uint first = 0; WHILE_BUSY(first < levels, first == 0);) {
+        const bool ends = DIGIT(tile, first) == FAN - 1;
+        const uint last = ends ? first + 1 : max(levels, 1U);
+        ROLLED for (uint i = first * FAN + ITEM_ID; i < last * FAN; i += GROUP) {
+            if (i % FAN < DIGIT(tile, i / FAN)) {
+                space->windows[i] = earlier_sum(past, i / FAN, (tile >> i / FAN * FAN_BITS) / FAN * FAN + i % FAN);
+            }
+        }
+        SYNC();
+        FOR_MY_BLOCKS(bit, (ulong)tile) {
+            const uint level = bit / FAN_BITS, size = 1U << bit % FAN_BITS;
+            if (first <= level && level < last) {
+                local const Number* block = space->windows + level * FAN + (DIGIT(tile, level) & -2 * size);
+                space->list[BLOCK_AT(tile, bit)] = sum_of_block(block, size);
+            }
+        }
+        SYNC();
+        if (ends && ITEM_ID == 0) {
+            const uint window = tile >> last * FAN_BITS;
+            post_sum(POST(past.posts, last, window),
+                     add_listed(space->pyramid.nodes[1], space->list, popcount(window), popcount(tile)));
+        }
+        first = last;
+    }
 }
 
 typedef union {
-    Vector whole;
-    Key lanes[VECTOR_KEYS];
+    Sums whole;
+    PASTE(KEY, WIDTH) bits;
+    Key lanes[WIDTH];
 } VectorLanes;
 
 // `whole` says that the tile is full, and aligned for vectors.
-INLINE Vector load_vector(global const Stored* keys, uint vector, uint size, bool whole) {
+INLINE Sums load_vector(global const Stored* keys, uint vector, uint size, bool whole) {
     if (whole) {
-        return ((global const Vector*)keys)[vector];
+        return ((global const Sums*)keys)[vector];
     }
     VectorLanes x;
-    UNROLL for (uint i = 0, at = vector * VECTOR_KEYS; i < VECTOR_KEYS; ++i, ++at) {
-        x.lanes[i] = at < size ? keys[at] : 0;
+    UNROLL for (uint i = 0, at = vector * WIDTH; i < WIDTH; ++i, ++at) {
+        x.lanes[i] = at < size ? keys[at] : NOTHING_BITS;
     }
     return x.whole;
 }
 
-INLINE void store_vector(Vector sums, global Stored* keys, uint vector, uint size, bool whole) {
-    const VectorLanes x = {sums};
+INLINE void store_vector(Sums sums, global Stored* keys, uint vector, uint size, bool whole) {
+    VectorLanes x = {sums};
+    x.bits = ONE_NAN(x.bits);
     if (whole) {
-        ((global Vector*)keys)[vector] = sums;
+        ((global Sums*)keys)[vector] = x.whole;
     }
-    UNROLL for (uint i = 0, at = vector * VECTOR_KEYS; i < VECTOR_KEYS; ++i, ++at) {
+    UNROLL for (uint i = 0, at = vector * WIDTH; i < WIDTH; ++i, ++at) {
         if (!whole && at < size) {
             keys[at] = x.lanes[i];
         }
     }
 }
 
-GROUP_KERNEL void scan_in_one_pass(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(posts), KEYS_PARAMETER(out),
-                                   KEYS_PARAMETER(total), uint inclusive, uint patience) {
+#define FOR_MY_VECTORS(row, vector) UNROLL for (uint row = 0, vector = ITEM_ID; row < ROWS; ++row, vector += GROUP)
+
+GROUP_KERNEL void scan_in_one_pass(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(posts), RESULTS_PARAMETER,
+                                   uint patience) {
     local ScanSpace space;
+    const Results out = RESULTS;
     const ulong count = BOUNDS.count;
-    const uint tile = get_group_id(0);
-    const ulong begin = min((ulong)tile * TILE, count);
-    const uint size = (uint)min(count - begin, (ulong)TILE);
-    ON_GPU_RETURN_IF(size == 0 && tile > 0)
-    global uint* posts = (global uint*)REGION(posts);
-    const bool whole = size == TILE && ((size_t)KEYS(in) | (size_t)KEYS(out)) % sizeof(Vector) == 0;
-    Vector held[ROWS];
+    const ulong begin = min((ulong)get_group_id(0) * TILE_KEYS, count);
+    const uint size = (uint)min(count - begin, (ulong)TILE_KEYS);
+    const bool busy = size > 0 || get_group_id(0) == 0;
+    ON_GPU_RETURN_IF(!busy)
+    const uint tile = busy ? get_group_id(0) : 0;
+    const Past past = {(global uint*)REGION(posts), (global const Number*)KEYS(in), patience, KEYS(in) == out.sums};
+    const bool whole = size == TILE_KEYS && ((size_t)KEYS(in) | (size_t)out.sums) % sizeof(Sums) == 0;
+    Sums held[ROWS];
     if (whole) {
-        UNROLL for (uint row = 0; row < ROWS; ++row) {
-            held[row] = load_vector(KEYS(in) + begin, row * GROUP + ITEM_ID, size, true);
+        FOR_MY_VECTORS(row, vector) {
+            held[row] = load_vector(KEYS(in) + begin, vector, size, true);
         }
     } else {
-        UNROLL for (uint row = 0; row < ROWS; ++row) {
-            held[row] = load_vector(KEYS(in) + begin, row * GROUP + ITEM_ID, size, false);
+        FOR_MY_VECTORS(row, vector) {
+            held[row] = load_vector(KEYS(in) + begin, vector, size, false);
         }
     }
-    UNROLL for (uint row = 0; row < ROWS; ++row) {
-        SUM_OF(&space, row * GROUP + ITEM_ID) = LAST(running_sums_of(held[row]));
+    FOR_MY_VECTORS(row, vector) {
+        space.pyramid.nodes[TILE + vector] = LAST(running_sums(held[row], true));
     }
-    if (ITEM_ID == 0) {
-        space.nearest = GROUP;
+    raise_from(TILE, &space.pyramid);
+    if (ITEM_ID == 0 && busy) {
+        post_sum(POST(past.posts, 0, tile), space.pyramid.nodes[1]);
     }
-    SYNC();
-
-    // Now each work-item has the sums of neighbouring vectors.
-    Key mine = 0;
-    UNROLL for (uint i = 0; i < ROWS; ++i) {
-        mine += SUM_OF(&space, ITEM_ID * ROWS + i);
+    FOR_MY_VECTORS(row, vector) {
+        held[row] = add_blocks_before(running_sums(held[row], out.inclusive), vector, 1, &space.pyramid);
     }
-    Key before;
-    const Key own = group_sum_keys(mine, &before, space.spare);
-    if (ITEM_ID == 0) {
-        post_sum(posts + (ulong)tile * POST_WORDS, OWN_SUM, own);
-    }
-    const Key earlier = look_back(posts, KEYS(in), size > 0 ? tile : 0, patience, &space);
-    if (ITEM_ID == 0) {
-        post_sum(posts + (ulong)tile * POST_WORDS, SUM_THROUGH, earlier + own);
-        if (KEYS(in) == KEYS(out)) {
-            order_memory();
-        }
-        if (total_keys && begin + size == count && (size > 0 || tile == 0)) {
-            *KEYS(total) = earlier + own;
-        }
-    }
-    before += earlier;
-    UNROLL for (uint i = 0; i < ROWS; ++i) {
-        const Key sum = SUM_OF(&space, ITEM_ID * ROWS + i);
-        SUM_OF(&space, ITEM_ID * ROWS + i) = before;
-        before += sum;
+    if (ITEM_ID == 0 && past.in_place) {
+        order_memory();
     }
     SYNC_GLOBAL();
-    UNROLL for (uint row = 0; row < ROWS; ++row) {
-        const Vector sums = running_sums_of(held[row]) + SUM_OF(&space, row * GROUP + ITEM_ID);
-        store_vector(inclusive ? sums : sums - held[row], KEYS(out) + begin, row * GROUP + ITEM_ID, size, whole);
+    look_back(past, tile, &space);
+    const Earlier earlier = open_earlier(space.list, tile);
+    add_earlier(held, ROWS, earlier);
+    FOR_MY_VECTORS(row, vector) {
+        store_vector(held[row], out.sums + begin, vector, size, whole);
+    }
+    if (ITEM_ID == 0 && busy) {
+        write_ends(out, begin, begin + size == count, count, earlier, &space.pyramid);
     }
 }

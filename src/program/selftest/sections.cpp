@@ -216,6 +216,7 @@ void add_meetings(SectionList& list, const DeviceFacts& facts) {
         list.start(fmt::format("scans in one pass{}{}", *fate != 0 ? ", " : "", fate),
                    {Algorithm::automatic, {}, fate});
         list.add_counts({.type = u32, .job = CLSORT_SCAN}, {30 * medium});
+        list.add_counts({.type = f32, .job = CLSORT_SCAN, .apart = true}, {30 * medium});
         list.add_counts({.type = i64, .job = CLSORT_SCAN, .apart = true, .inclusive = true}, {30 * medium});
     }
 }

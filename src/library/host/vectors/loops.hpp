@@ -1,6 +1,7 @@
 // The loops of host/words.hpp. Most are plain, and the compiler vectorises them for the file that includes this.
 #pragma once
 
+#include "host/vectors/float_scan.hpp"
 #include "host/vectors/quicksort.hpp"
 
 namespace clsort {
@@ -118,7 +119,9 @@ struct Loops {
 
     template <class Sort = Quicksort<Lanes>>
     static constexpr WordLoops<Word> table() noexcept {
-        return {Sort::sort, Sort::partition, encode, decode, extremes, find_up_to, sift, find_buckets};
+        // Every 64-bit processor has vectors of 16 bytes.
+        using Scan = FloatScan<FloatOf<Word>, std::max<std::size_t>(sizeof(Vector), 16)>;
+        return {Sort::sort, Sort::partition, encode, decode, extremes, find_up_to, sift, find_buckets, Scan::scan};
     }
 };
 

@@ -1,9 +1,11 @@
 // Sorts and other loops over 32 and 64-bit words, for one thread, in the widest vectors that the processor has.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #if defined(__x86_64__) && (defined(__clang__) || __GNUC__ >= 12)
 #define CLSORT_X86_VECTORS
@@ -64,6 +66,32 @@ struct BucketMap {
     const std::uint32_t* cells;
 };
 
+/// The sums of the aligned blocks that make up the numbers so far, from the largest on.
+template <class Number>
+struct BlockSums {
+    std::array<Number, 64> sums{};
+    unsigned size = 0;
+
+    /// Takes equal blocks in turn. Each two halves become one block.
+    void add(Number block, std::uint64_t index) {
+        for (; index % 2 != 0; index /= 2) {
+            block += sums[--size];
+        }
+        sums[size++] = block;
+    }
+
+    [[nodiscard]] Number total() const {
+        Number sum = size > 0 ? sums[size - 1] : 0;
+        for (unsigned block = size; block > 1; --block) {
+            sum += sums[block - 2];
+        }
+        return sum;
+    }
+};
+
+template <class Word>
+using FloatOf = std::conditional_t<sizeof(Word) == 4, float, double>;
+
 /// The room that an output needs after its last word, for a whole vector to be stored.
 inline constexpr std::size_t vector_slack = 16;
 
@@ -82,6 +110,10 @@ struct WordLoops {
     /// Adds to the tally, and copies the words strictly inside the window. Returns their number.
     std::size_t (*sift)(const Word* words, std::size_t count, Extremes<Word> window, WindowTally& tally, Word* inside);
     void (*find_buckets)(const Word* words, std::size_t count, BucketMap<Word> map, BucketNumber* buckets);
+    /// Writes running sums, and adds the keys to `blocks`, each of which is at least `count` long. `keys` may be
+    /// `sums`.
+    void (*scan_floats)(const std::byte* keys, std::byte* sums, std::size_t count, bool inclusive,
+                        BlockSums<FloatOf<Word>>& blocks);
 };
 
 /// The loops for one instruction set.

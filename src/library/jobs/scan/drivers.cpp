@@ -1,6 +1,8 @@
 // Runs kernels/jobs/scan.
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "jobs/pyramid.hpp"
 #include "jobs/scan/scan.hpp"
 #include "ops/meetings.hpp"
@@ -11,11 +13,13 @@ namespace {
 struct OnePassTuning {
     unsigned scan_group = 128;
     unsigned scan_rows = 16;  ///< The vectors of 16 bytes for each work-item.
+    unsigned scan_fan = 16;   ///< The sums in a window.
 
     template <class Visit>
     void for_settings(Visit visit) {
         visit("scan_group", scan_group, 1, 1024);
-        visit("scan_rows", scan_rows, 1, 32);
+        visit("scan_rows", scan_rows, 8, 32);
+        visit("scan_fan", scan_fan, 2, 64);
     }
 };
 
@@ -80,13 +84,13 @@ struct OnePassPlan {
     explicit OnePassPlan(const Problem& problem)
         : tuning{problem.tuning.changed<OnePassTuning>()},
           sharing{problem, tuning.scan_group},
-          tiles{std::max<std::uint64_t>(ceil_div(problem.request.count * problem.request.type.bytes,
-                                                 std::uint64_t{16} * tuning.scan_rows * sharing.group),
-                                        1)},
-          posts{scratch.take(tiles * 2 * problem.request.type.bytes, Need::Kind::table)} {}
+          vectors{std::max(std::bit_floor(tuning.scan_rows) * sharing.group, 64U)},
+          tiles{std::max<std::uint64_t>(ceil_div(problem.request.count, vectors * 16 / problem.request.type.bytes), 1)},
+          posts{scratch.take(tiles * 4 * problem.request.type.bytes, Need::Kind::table)} {}
 
     OnePassTuning tuning;
     Sharing sharing;
+    unsigned vectors;  ///< In a tile.
     std::uint64_t tiles;
     Scratch scratch;
     Scratch::Region posts;
@@ -98,9 +102,10 @@ public:
         : request_{context.problem.request},
           plan_{context.problem},
           patience_{std::get<0>(meetings_argument(context.problem))} {
-        const std::string rows = fmt::format(" -DROWS={}", plan_.tuning.scan_rows);
-        clear_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "clear_posts", rows);
-        scan_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "scan_in_one_pass", rows);
+        const std::string shape =
+            fmt::format(" -DTILE={} -DADDS=1 -DFAN_BITS={}", plan_.vectors, std::bit_width(plan_.tuning.scan_fan) - 1);
+        clear_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "clear_posts", shape);
+        scan_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "scan_in_one_pass", shape);
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
@@ -117,9 +122,9 @@ private:
     cl::Kernel clear_, scan_;
 };
 
-/// Floats would be added in the order in which the groups happen to run.
+/// Without doubles, the plan of the other operation gives the refusal.
 bool suits_one_pass(const Problem& problem) {
-    return meeting_groups(problem) > 0 && !problem.request.type.is_float();
+    return meeting_groups(problem) > 0 && (problem.request.type != f64 || problem.facts.has_double);
 }
 
 TrialCases scan_trial_cases(const Problem& problem, std::uint64_t most) {
@@ -129,6 +134,8 @@ TrialCases scan_trial_cases(const Problem& problem, std::uint64_t most) {
         cases.push_back(trial_case(problem, request, "doomed=0", {"any-bits"}));
     } else if (suits_one_pass(problem)) {
         cases.push_back(trial_case(problem, request, "patience=0", {"any-bits"}));
+        // This many keys fill a window of tiles.
+        cases.push_back(trial_case(problem, scale_down(problem.request, 5 * most), "", {"any-bits"}));
     } else {
         // Then a stripe has several tiles.
         cases.front().problem.facts.compute_units = std::min(problem.facts.compute_units, 5U);

@@ -30,15 +30,19 @@ Operands<Use> scan_operands(const Request& request) {
 
 void scan_plainly(const Request& request, const HostData& input, HostData& result) {
     const KeyType type = request.type;
-    // The sum before each multiple of eight: that before its last aligned block, and then that block.
-    std::vector<std::uint64_t> before{0};
+    // The sums of the aligned blocks that make up the keys so far, from the largest on.
+    std::vector<std::uint64_t> blocks;
     std::uint64_t sum = 0;
     for (std::uint64_t i = 0; i < request.count; ++i) {
-        if (i % 8 == 0 && i > 0) {
-            const std::uint64_t block = i & (i - 1);
-            sum = before.emplace_back(add_plainly(type, before[block / 8], sum_plainly(type, input.keys, block, i)));
+        const std::uint64_t earlier = std::exchange(sum, sum_plainly(type, input.keys, i, i + 1));
+        for (int joins = std::countr_one(i); joins > 0; --joins) {
+            sum = add_plainly(type, blocks.back(), sum);
+            blocks.pop_back();
         }
-        const std::uint64_t earlier = std::exchange(sum, add_plainly(type, sum, input.keys[i]));
+        blocks.push_back(sum);
+        for (std::size_t block = blocks.size() - 1; block > 0; --block) {
+            sum = add_plainly(type, blocks[block - 1], sum);
+        }
         (request.apart ? result.out_keys : result.keys).set(i, request.inclusive ? sum : earlier);
     }
     result.total.set(0, sum);
