@@ -84,6 +84,17 @@ TEST_P(Steps, AScansTotalIsTheLiveCountOfASort) {
     EXPECT_EQ(keys, (Ints{7, 8, 9, 0}));
 }
 
+TEST_P(Steps, TheTypeOfFurtherKeysMayBeNamed) {
+    Ints rows{1, 0, 1};
+    const Ints fixed{5, 9, 4};
+    Ints order(3);
+    run(clsort::indices(rows, order).then_by<Ints>(fixed));
+    EXPECT_EQ(order, (Ints{1, 2, 0}));
+    Ints columns = fixed;
+    run(clsort::Job{rows}.then_by<Ints>(columns));
+    EXPECT_EQ(columns, (Ints{9, 4, 5}));
+}
+
 TEST_P(Steps, SeveralKeysMoveWithPairsAndPartGroups) {
     Ints rows{1, 0, 1, 1};
     std::vector<double> columns{2.5, 9, 7, 2.5};

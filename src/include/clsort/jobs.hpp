@@ -37,18 +37,18 @@ public:
     /// Further keys, which order what the earlier ones leave tied, or part their runs. A sort in place sorts them too.
     template <class Keys>
     [[nodiscard]] Job then_by(Keys&& keys, bool descending = false) const {
-        const auto array = detail::array_of(keys);
-        expect_size(array.size, request_.count, "further keys");
-        if (request_.more_key_count == more_keys_.size()) {
-            throw Error{CLSORT_BAD_ARGUMENT, "a job has at most 8 arrays of keys"};
-        }
-        if (!array.writable && request_.operation == CLSORT_SORT && (request_.flags & CLSORT_APART) == 0) {
-            throw Error{CLSORT_BAD_ARGUMENT, "further keys that are sorted in place cannot be const"};
-        }
-        Job longer = *this;
-        longer.more_keys_[longer.request_.more_key_count++] = {
-            array.where, detail::key_type<typename decltype(array)::Element>(), descending ? 1U : 0U, {}};
-        return longer;
+        return followed_by(detail::array_of(keys), descending);
+    }
+
+    /// These two serve a caller who names `Keys`.
+    template <class Keys>
+    [[nodiscard]] Job then_by(Keys& keys, bool descending = false) const {
+        return followed_by(detail::array_of(keys), descending);
+    }
+
+    template <class Keys>
+    [[nodiscard]] Job then_by(const Keys& keys, bool descending = false) const {
+        return followed_by(detail::array_of(keys), descending);
     }
 
     /// The same for a job that writes sorted or distinct keys to another array. `results` gets these keys' own.
@@ -109,6 +109,21 @@ private:
         request_.key_type = detail::key_type<std::remove_const_t<Key>>();
         request_.count = keys.size;
         request_.keys = keys.where;
+    }
+
+    template <class Key>
+    [[nodiscard]] Job followed_by(detail::Array<Key> array, bool descending) const {
+        expect_size(array.size, request_.count, "further keys");
+        if (request_.more_key_count == more_keys_.size()) {
+            throw Error{CLSORT_BAD_ARGUMENT, "a job has at most 8 arrays of keys"};
+        }
+        if (!array.writable && request_.operation == CLSORT_SORT && (request_.flags & CLSORT_APART) == 0) {
+            throw Error{CLSORT_BAD_ARGUMENT, "further keys that are sorted in place cannot be const"};
+        }
+        Job longer = *this;
+        longer.more_keys_[longer.request_.more_key_count++] = {
+            array.where, detail::key_type<std::remove_const_t<Key>>(), descending ? 1U : 0U, {}};
+        return longer;
     }
 
     static void expect_size(std::uint64_t size, std::uint64_t expected, const char* what) {
