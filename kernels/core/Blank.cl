@@ -9,10 +9,10 @@ INLINE void blank_bytes(global uchar* bytes, ulong size) {
 }
 
 // Most jobs have no more arrays of results than this.
-ANY_KERNEL void blank(global uint* error_flag, uint job_number, REGION_PARAMETER(first), ulong first_size,
-                      REGION_PARAMETER(second), ulong second_size, REGION_PARAMETER(third), ulong third_size) {
+ANY_KERNEL void blank(FAULTS_PARAMETER, REGION_PARAMETER(first), ulong first_size, REGION_PARAMETER(second),
+                      ulong second_size, REGION_PARAMETER(third), ulong third_size) {
     OPEN_KERNEL()
-    const Faults faults = faults_of(error_flag, job_number);
+    const Faults faults = GIVEN_FAULTS;
     if (was_reported(faults, BAD_OFFSETS) || was_reported(faults, BAD_COUNT)) {
         blank_bytes(REGION(first), first_size);
         blank_bytes(REGION(second), second_size);

@@ -3,19 +3,25 @@
 #include "core/Keys.h"
 #include "core/Records.h"
 
-// Where a job's faults are noted.
+// Where a job's faults are noted: in the flag, and in a note in host memory if the device can write that.
 typedef struct {
-    global uint* error_flag;
+    global uint *error_flag, *notes;
+    ulong note_at;
     uint job_number;
 } Faults;
 
-INLINE Faults faults_of(global uint* error_flag, uint job_number) {
-    const Faults faults = {error_flag, job_number};
+#define FAULTS_PARAMETER global uint *error_flag, global uint *notes, ulong note_at, uint job_number
+#define GIVEN_FAULTS faults_of(error_flag, notes, note_at, job_number)
+
+INLINE Faults faults_of(FAULTS_PARAMETER) {
+    const Faults faults = {error_flag, notes, note_at, job_number};
     return faults;
 }
 
 INLINE void report(Faults faults, uint fault) {
-    atomic_xchg(faults.error_flag + fault, faults.job_number);
+    if (atomic_xchg(faults.error_flag + fault, faults.job_number) != faults.job_number && faults.notes) {
+        faults.notes[faults.note_at + fault] = faults.job_number;
+    }
 }
 
 // Whether an earlier launch reported it.
@@ -31,9 +37,10 @@ typedef struct {
 } Bounds;
 
 // `live` is null if all of the capacity counts.
-#define BOUNDS_PARAMETER Extent extent, global const uchar *offsets, global const uchar *live, global uint *error_flag
-#define BOUNDS make_bounds(extent, offsets, live, error_flag)
-#define FAULTS faults_of(error_flag, extent.job_number)
+#define BOUNDS_PARAMETER \
+    Extent extent, global const uchar *offsets, global const uchar *live, global uint *error_flag, global uint *notes
+#define BOUNDS make_bounds(extent, offsets, live, error_flag, notes)
+#define FAULTS faults_of(error_flag, notes, extent.note_at, extent.job_number)
 
 // An unsigned integer of 4 or 8 bytes.
 INLINE ulong integer_at(global const uchar* array, ulong bytes, ulong index) {
@@ -53,7 +60,7 @@ INLINE Bounds make_bounds(BOUNDS_PARAMETER) {
                      unit,
                      extent.segments,
                      extent.capacity,
-                     {error_flag, extent.job_number},
+                     FAULTS,
                      extent.signed_offsets};
     if (live) {
         const bool rows = !offsets && unit > 0;

@@ -14,7 +14,7 @@ enum { TILES_SORTED = 0, TILES_REPAIRED = 1, TALLY_WORDS = 2 };
 typedef struct {
     ulong unit;                // the bytes of an offset, or the length of a row, or 0 for one range
     ulong segments, capacity;  // the most that there are of each, and of keys
-    ulong offsets_at, live_at;
+    ulong offsets_at, live_at, note_at;
     uint live_bytes, job_number;
     uint signed_offsets, signed_live;
 } Extent;

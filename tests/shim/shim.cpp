@@ -180,6 +180,12 @@ INTERPOSE(clGetPlatformInfo, 5) INTERPOSE(clGetProgramBuildInfo, 6) INTERPOSE(cl
 INTERPOSE(clSetEventCallback, 4) INTERPOSE(clCreateProgramWithBinary, 7)
 INTERPOSE(clSetKernelArg, 4) INTERPOSE(clSetMemObjectDestructorCallback, 3) INTERPOSE(clWaitForEvents, 2)
 
+// It cannot fail: null only says that there is no such function.
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
+    FIND_REAL(clGetExtensionFunctionAddressForPlatform);
+    return real(platform, name);
+}
+
 // clsort gives one string, with its length.
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
                                      cl_int* status) {

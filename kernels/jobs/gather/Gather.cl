@@ -25,10 +25,10 @@
 
 // With a null order it copies. It uses the widest words that the size and both arrays' addresses allow.
 ANY_KERNEL void gather(SPAN_PARAMETER, KEYS_PARAMETER(order), REGION_PARAMETER(in), ulong sources,
-                       REGION_PARAMETER(out), global uint* error_flag, uint job_number) {
+                       REGION_PARAMETER(out), FAULTS_PARAMETER) {
     OPEN_KERNEL()
     const Span span = SPAN;
-    const Faults faults = faults_of(error_flag, job_number);
+    const Faults faults = GIVEN_FAULTS;
     const size_t misfit = (size_t)REGION(in) | (size_t)REGION(out) | SIZE;
     if (misfit % 16 == 0) {
         GATHER_WORDS(uint4, KEYS(order), REGION(in), sources, REGION(out), span, faults)

@@ -100,12 +100,14 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
     if (job_number_ == std::numeric_limits<cl_uint>::max()) {
         reset_flags();
     }
+    const bool noted = faults == Faults::reported && may_be_faulty(request);
+    const std::shared_ptr<FaultNote> note = noted ? notes_->take() : nullptr;
     const Arena arena{std::move(buffers),
                       {Packing::of(facts_), std::move(sizes)},
                       faults == Faults::reported ? error_flag_ : ignored_flag_,
-                      ++job_number_};
+                      ++job_number_,
+                      noted ? note->for_kernels : DeviceArray{}};
     const bool gated = Timeline::is_gated(after);
-    const bool noted = faults == Faults::reported && may_be_faulty(request);
     std::vector<std::shared_ptr<Outcome>> awaited = ledger_->find_under_way(after);
     if (!gated && !noted && awaited.empty()) {
         const auto work = [&](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
@@ -117,12 +119,12 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
     outcome->number = job_number_;
     outcome->name = job_of(request).name;
     outcome->count = request.count;
-    outcome->note = noted ? notes_->take() : nullptr;
+    outcome->note = note;
     outcome->awaited = std::move(awaited);
-    const auto work = [sort, data, arena, note = outcome->note](Chain& chain) {
+    const auto work = [sort, data, arena, note](Chain& chain) {
         sort->driver->enqueue(chain, data, arena);
-        if (note) {
-            chain.read(arena.error_flag(), *note);
+        if (note && note->for_kernels.buffer() == nullptr) {
+            chain.read(arena.error_flag(), note->words);
         }
     };
     try {
@@ -138,7 +140,7 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
         ledger_->add(outcome);
     } catch (...) {
         if (noted && !gated) {
-            // The read into its note may still be under way.
+            // Its note may still be written.
             clFinish(queue_());
         }
         throw;

@@ -90,8 +90,8 @@ private:
 
     Ledger::Holder ledger_;  ///< It goes last, when the rest has let go of its events.
     cl::CommandQueue queue_;
-    std::shared_ptr<FaultNotes> notes_ = std::make_shared<FaultNotes>(queue_);
     DeviceFacts facts_;
+    std::shared_ptr<FaultNotes> notes_ = std::make_shared<FaultNotes>(queue_, facts_);
     Programs programs_;
     Fences fences_{queue_};
     Memory memory_;

@@ -39,8 +39,8 @@ public:
         for (std::size_t i = 0; i < results.size(); i += 3) {
             const cl_ulong most =
                 std::max({std::get<1>(results[i]), std::get<1>(results[i + 1]), std::get<1>(results[i + 2])});
-            chain.launch(blank_, sharing_.stripes(most / 16), arena.error_flag(), arena.job_number(), results[i],
-                         results[i + 1], results[i + 2]);
+            chain.launch(blank_, sharing_.stripes(most / 16), arena.faults_argument(), results[i], results[i + 1],
+                         results[i + 2]);
         }
     }
 

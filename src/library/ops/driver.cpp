@@ -73,12 +73,13 @@ BoundsArgument bounds_argument(const Request& request, const DeviceData& data, c
                                 request.count,
                                 data.offsets.offset,
                                 data.live_count.offset,
+                                arena.note().offset,
                                 request.live_bytes,
                                 arena.job_number(),
                                 request.segments.signed_offsets ? 1U : 0U,
                                 request.live_signed ? 1U : 0U};
     return {extent, request.has_offsets() ? data.offsets.buffer() : nullptr,
-            request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()()};
+            request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()(), arena.note().buffer()};
 }
 
 std::mt19937 sampling_seeds() {

@@ -87,7 +87,7 @@ struct Roles {
 };
 
 /// What kernels take as BOUNDS_PARAMETER. It does not retain the buffers.
-using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem>;
+using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem, cl_mem>;
 BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena);
 
 /// Seeds for sampling. They decide speed only, and differ from run to run so that no input is always slow.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -27,11 +28,13 @@ private:
 /// The scratch that is still free. Operations get it by value, so what one takes is free again when it returns.
 class Arena {
 public:
-    Arena(std::vector<cl::Buffer> buffers, Packer packer, cl::Buffer error_flag, cl_uint job_number)
+    Arena(std::vector<cl::Buffer> buffers, Packer packer, cl::Buffer error_flag, cl_uint job_number,
+          DeviceArray note = {})
         : buffers_{std::move(buffers)},
           packer_{std::move(packer)},
           error_flag_{std::move(error_flag)},
-          job_number_{job_number} {}
+          job_number_{job_number},
+          note_{std::move(note)} {}
 
     /// What is left serves the operations that are nested in `scratch`.
     Regions take(const Scratch& scratch) {
@@ -47,12 +50,17 @@ public:
     [[nodiscard]] const cl::Buffer& error_flag() const { return error_flag_; }
     /// Differs from that of each earlier job with this flag, and is not 0.
     [[nodiscard]] cl_uint job_number() const { return job_number_; }
+    /// Where kernels note a fault for the host too. It may be null.
+    [[nodiscard]] const DeviceArray& note() const { return note_; }
+    /// What kernels take as FAULTS_PARAMETER.
+    [[nodiscard]] auto faults_argument() const { return std::tuple{error_flag_(), note_, job_number_}; }
 
 private:
     std::vector<cl::Buffer> buffers_;
     Packer packer_;
     cl::Buffer error_flag_;
     cl_uint job_number_;
+    DeviceArray note_;
 };
 
 }  // namespace clsort

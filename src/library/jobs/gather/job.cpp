@@ -145,7 +145,7 @@ void Gatherer::gather(Chain& chain, const SpanArgument& span, const DeviceArray&
     from.offset *= unit();
     to.offset *= unit();
     chain.launch(gather_, sharing_.over(std::get<cl_ulong>(span) * ceil_div(value_bytes_, 16)), span, order, from,
-                 sources, to, arena.error_flag(), arena.job_number());
+                 sources, to, arena.faults_argument());
 }
 
 extern const Job gather_job{

@@ -46,7 +46,7 @@ std::shared_ptr<Mishap> own_mishap(const Outcome& job) {
           {device::BAD_RANK, "found that a rank or a quantile is out of range"},
           {device::BAD_INDEX, "found that an index is out of range"},
           {device::TOO_MANY_GROUPS, "found more groups than there is room for"}}) {
-        if (job.note && (*job.note)[word] == job.number) {
+        if (job.note && job.note->words[word] == job.number) {
             return described(CLSORT_BAD_OFFSETS, what);
         }
     }
