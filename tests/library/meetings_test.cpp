@@ -31,7 +31,10 @@ protected:
     void expect_one_launch(const Probe& probe) {
         const std::uint64_t before = rig_.engine().launches();
         EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << probe.describe();
-        EXPECT_EQ(rig_.engine().launches() - before, 1) << probe.describe();
+        // One more launch blanks results that lie apart, in case the live count was bad.
+        const Request& request = probe.request;
+        const bool blanks = request.live_bytes > 0 && (request.apart || request.job != CLSORT_SORT);
+        EXPECT_EQ(rig_.engine().launches() - before, blanks ? 2 : 1) << probe.describe();
     }
 
     /// Sorts pairs again and again, and returns how many results were wrong.
