@@ -169,10 +169,10 @@ Engine::Tally Engine::watch(const std::function<void(const Step&)>& on_launch, c
 
 void Engine::finish() {
     queue_.finish();
-    ledger_->report_all();
-    if (const std::lock_guard lock{timeline_.launching()}; timeline_.take_failure()) {
-        throw DeviceFailure{Fault::failure, "a sort failed, or an event of its wait list did"};
-    }
+    std::unique_lock lock{timeline_.launching()};
+    const bool failed = timeline_.take_failure();
+    lock.unlock();
+    ledger_->report_all(failed);
 }
 
 void Engine::trim(std::uint64_t most_bytes) {

@@ -117,7 +117,7 @@ void Ledger::report(const cl::Event& event) {
         return;
     }
     const Outcome& job = **found;
-    // One that was told is enough to fail the next finish, so a caller who only waits does not fill the list.
+    // Of those that a wait has reported, the next finish needs only one. More would fill the list without bound.
     if (!job.mishap->told && std::ranges::any_of(unfinished_, &Mishap::told)) {
         std::erase(unfinished_, job.mishap);
     }
@@ -152,10 +152,14 @@ void Ledger::report_untold() {
     tell(untold, "this call did nothing, because an earlier one went wrong: ");
 }
 
-void Ledger::report_all() {
+void Ledger::report_all(bool command_failed) {
     const std::lock_guard lock{mutex_};
     settle();
     forget_dropped_events();
+    if (command_failed) {
+        unfinished_.push_back(
+            std::make_shared<Mishap>(Mishap{CLSORT_DEVICE_FAILURE, "a sort failed, or an event of its wait list did"}));
+    }
     tell(std::exchange(unfinished_, {}), "");
 }
 

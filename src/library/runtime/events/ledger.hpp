@@ -69,8 +69,8 @@ public:
     /// Throws what is known to have gone wrong, if the caller has not been told. It does not wait.
     void report_untold();
 
-    /// Throws what has gone wrong since the last call, unless report_untold() has.
-    void report_all();
+    /// Throws what has gone wrong since the last call, unless report_untold() has, and with it the driver's failure.
+    void report_all(bool command_failed);
 
 private:
     // These need the lock.
