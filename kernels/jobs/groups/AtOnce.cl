@@ -39,7 +39,7 @@ INLINE void end_listing(Listing out, uint runs, uint count, uint worker, uint wo
         out.arrays.values[run] = count;
     }
     if (worker == 0) {
-        report_runs(out, runs, number, faults);
+        report_runs(runs, out.room, number, faults);
     }
 }
 

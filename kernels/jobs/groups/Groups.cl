@@ -94,6 +94,6 @@ ANY_KERNEL void list_runs(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER
         out.arrays.values[runs + i] = (Value)all.end;
     }
     if (get_global_id(0) == 0 && out_values) {
-        report_runs(out, runs, number + number_at, FAULTS);
+        report_runs(runs, out.room, number + number_at, FAULTS);
     }
 }

@@ -1,6 +1,7 @@
 // How runs of equal keys are found, and written to the caller's arrays.
 #include "block/Share.h"
 #include "core/Bounds.h"
+#include "jobs/groups/Counted.h"
 
 // A bit for each of the eight keys from `at` on that starts a run. There is at least one key.
 INLINE uint run_starts(global const Stored* keys, ulong at, ulong count) {
@@ -22,12 +23,5 @@ INLINE void list_run(Listing out, ulong run, ulong start, Stored key) {
     }
     if (out.arrays.keys && run < out.room) {
         out.arrays.keys[run] = key;
-    }
-}
-
-INLINE void report_runs(Listing out, uint runs, global Value* number, Faults faults) {
-    *number = runs;
-    if (runs > out.room) {
-        report(faults, TOO_MANY_GROUPS);
     }
 }

@@ -2,6 +2,7 @@
 //
 // Build options: LABEL (an unsigned type of the size of the caller's keys).
 #include "block/Pyramid.h"
+#include "jobs/groups/Counted.h"
 
 typedef LABEL Label;
 
@@ -71,12 +72,5 @@ INLINE void list_runs(global const Label* labels, uint found, uint first_run, Li
         if (out.distinct) {
             out.distinct[first_run + i] = label;
         }
-    }
-}
-
-INLINE void report_runs(Key runs, ulong room, global Value* number, Faults faults) {
-    *number = (Value)runs;
-    if (runs > room) {
-        report(faults, TOO_MANY_GROUPS);
     }
 }

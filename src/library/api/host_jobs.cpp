@@ -69,7 +69,7 @@ void do_on_device(clsort_sorter& sorter, const Settings& settings, const Request
     }
 }
 
-/// A cap on a device's memory does not: it only limits what the others ask for.
+/// Whether an algorithm, a local size or a tuning was named. A cap on memory alone does not count.
 bool asks_for_kernels(const Method& method) {
     return method != Method{.memory_limit = method.memory_limit};
 }

@@ -94,7 +94,7 @@ void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags posit
         sort_with_tags<std::uint64_t>(count, positions, threads, pack, drop_ranks);
         return;
     }
-    // The sort reads each word twice, so they are fetched in their scattered order only once.
+    // The words are fetched from their scattered places first, because the sort overwrites the positions.
     const Stripes stripes{count, threads};
     HostArray ordered{count, sizeof(std::uint64_t)};
     auto* const words = ordered.as<std::uint64_t>();

@@ -33,20 +33,16 @@ bool comes_true(std::chrono::seconds patience, Test test) {
     return true;
 }
 
-void hold_exit() {
-    if (std::exchange(is_exiting_thread, true)) {
-        return;
-    }
-    exiting = true;
-    comes_true(20s, [] { return visits == 0; });
-}
-
 /// The exiting thread's own objects are destroyed before any static one, whenever a driver made that.
 struct ExitWatch {
     ExitWatch() = default;
     ExitWatch(const ExitWatch&) = delete;
     ExitWatch& operator=(const ExitWatch&) = delete;
-    ~ExitWatch() { hold_exit(); }
+    ~ExitWatch() {
+        is_exiting_thread = true;
+        exiting = true;
+        comes_true(20s, [] { return visits == 0; });
+    }
 };
 
 void enter_child() {

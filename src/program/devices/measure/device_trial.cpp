@@ -40,7 +40,7 @@ private:
     clsort_sorter& sorter_;
 };
 
-/// The library may choose a device or not, and may go in pieces, so the warm-up shows the path and builds its kernels.
+/// The library may go in pieces, so the warm-up shows the path and builds its kernels.
 std::unique_ptr<Trial> start_from_host(clsort_sorter& sorter, const Workload& workload) {
     const Request& request = workload.request;
     if (workload.row_calls && (request.has_values() || request.has_offsets() || !request.is_plain())) {

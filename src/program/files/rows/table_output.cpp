@@ -7,8 +7,6 @@
 namespace clsort {
 namespace {
 
-constexpr std::uint64_t chunk_bytes = 1 << 19;
-
 /// The usual case, without a call for each row. Returns how far it got.
 std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t place, std::uint64_t end, bool is_due,
                         std::string_view separator, std::string& text) {

@@ -36,9 +36,12 @@ private:
     std::optional<Encoder> encoder_;
 };
 
+/// About this much of a result is made and written at a time.
+inline constexpr std::uint64_t chunk_bytes = 1 << 19;
+
 /// Whether a row must wait for a later piece of its chunk, since the long rows may all lie together.
 inline bool overfills(std::size_t piece_bytes, std::string_view row, bool is_due) {
-    return piece_bytes + row.size() > 5 << 17 && (piece_bytes > 0 || !is_due);
+    return piece_bytes + row.size() > chunk_bytes / 4 * 5 && (piece_bytes > 0 || !is_due);
 }
 
 /// How many of a table's rows make a chunk that is worth writing.

@@ -137,7 +137,8 @@ void Mapping::release(std::string_view kept) const {
     advise(view().substr(0, begin), MADV_DONTNEED);
     advise(view().substr(begin + kept.size()), MADV_DONTNEED);
 #ifdef MADV_DONTDUMP
-    // Linux maps cached pages in large groups, but not across the edge between two settings, such as this idle one.
+    // Linux maps cached pages in large groups, but not across the edge of a mapping. This setting only makes such
+    // edges.
     advise(view(), MADV_DODUMP);
     advise(kept, MADV_DONTDUMP);
 #endif
