@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/key_type.hpp"
+#include "files/io/allowance.hpp"
 #include "files/io/bytes.hpp"
 #include "files/io/disk.hpp"
 

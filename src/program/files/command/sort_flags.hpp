@@ -6,7 +6,7 @@
 
 #include "base/algorithm.hpp"
 #include "cli/flags.hpp"
-#include "files/io/disk.hpp"
+#include "files/io/allowance.hpp"
 #include "files/key_sorter.hpp"
 #include "files/layout/table_options.hpp"
 

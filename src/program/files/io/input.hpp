@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/progress.hpp"
+#include "files/io/allowance.hpp"
 #include "files/io/bytes.hpp"
 #include "files/io/compression.hpp"
 #include "files/io/disk.hpp"
