@@ -1,4 +1,6 @@
 // Text keys, and rows in runs on disk.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -83,6 +85,45 @@ TEST(TextKeys, RandomTablesEqualAPlainStableSort) {
         EXPECT_TRUE(at_once.order == expected) << seed;
         EXPECT_GT(in_runs.runs, 3);
         EXPECT_TRUE(in_runs.order == expected && in_runs.text == at_once.text) << seed;
+    }
+}
+
+/// Counts the keys that it sorts.
+struct CountingSorter final : KeySorter {
+    void sort(const KeyRange& range, Words values) override {
+        keys += range.count;
+        plain.sort(range, values);
+    }
+    void find_order(const KeyRange& range, HostArray& order) override {
+        keys += range.count;
+        plain.find_order(range, order);
+    }
+
+    PlainSorter plain;
+    std::uint64_t keys = 0;
+};
+
+TEST(TextKeys, RowsThatLeaveALongPrefixOneByOneTakeFewRounds) {
+    constexpr std::size_t prefix = 1000;
+    std::mt19937 random{1};
+    std::vector<std::string> lines(10 * prefix, std::string(prefix, 'm'));
+    for (std::size_t row = 0; row < lines.size(); ++row) {
+        lines[row] += random_words(random, 1).front();
+        if (row % 5 == 0) {
+            lines[row][row / 10] = row % 10 == 0 ? 'a' : 'z';
+        } else if (row % 25 == 1) {
+            lines[row].resize(row / 10 + 1);
+        }
+    }
+    const auto joined = [&] { return fmt::format("{}\n", fmt::join(lines, "\n")); };
+    const std::string text = joined();
+    std::ranges::sort(lines);
+    for (const bool descending : {false, true}) {
+        CountingSorter sorter;
+        EXPECT_TRUE(sort_text_with(sorter, text, {}, {descending}).text == joined());
+        // Seven bytes a round would take over a hundred, for each of two sorts.
+        EXPECT_LT(sorter.keys, 30 * lines.size());
+        std::ranges::reverse(lines);
     }
 }
 

@@ -89,8 +89,13 @@ void check_npy(std::string bytes) {
 }  // namespace
 
 SortedText sort_text(std::string_view text, const TableOptions& options, SortOptions wanted, std::uint64_t memory) {
-    Progress progress;
     PlainSorter sorter;
+    return sort_text_with(sorter, text, options, wanted, memory);
+}
+
+SortedText sort_text_with(KeySorter& sorter, std::string_view text, const TableOptions& options, SortOptions wanted,
+                          std::uint64_t memory) {
+    Progress progress;
     const Text source{{}, {}, text};
     const Allowance allowed{memory, std::filesystem::temp_directory_path()};
     TextSort keyed{source, options, wanted, allowed, progress};

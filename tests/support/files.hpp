@@ -20,6 +20,8 @@ struct SortedText {
 
 SortedText sort_text(std::string_view text, const TableOptions& options = {}, SortOptions wanted = {},
                      std::uint64_t memory = ~std::uint64_t{0});
+SortedText sort_text_with(KeySorter& sorter, std::string_view text, const TableOptions& options, SortOptions wanted,
+                          std::uint64_t memory = ~std::uint64_t{0});
 
 /// Reads any bytes as each format, with options that the first byte chooses. They must be sorted, in order and with
 /// nothing lost, or refused as bad input; anything else throws std::logic_error. Returns whether they were sorted as a

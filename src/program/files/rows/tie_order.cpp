@@ -1,6 +1,7 @@
 // A radix sort of texts, from their first bytes on. Each round skips what the rows of a group have in common, and sorts
 // all the groups at once by keys that hold a group's number and a row's next bytes. A small group is not worth that,
-// and is finished by comparing.
+// and is finished by comparing. A group that loses only a few rows in each round gets keys that say how far each row
+// agrees with one of them, which takes most rows past all that they share at once.
 #include "files/rows/tie_order.hpp"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "os/intrinsics.hpp"
 
@@ -18,6 +20,9 @@ namespace {
 constexpr std::uint64_t small_group = 32;
 constexpr std::uint64_t few_rows = 2048;
 constexpr std::uint64_t share_rows = 1 << 14;
+constexpr unsigned most_stalls = 2;
+/// The most bytes by which a row is compared with a pivot. It is also the key of a row that agrees so far.
+constexpr std::uint64_t pivot_reach = 1 << 22;
 
 /// Rows at [begin, end) that agree in their first `depth` bytes.
 struct Group {
@@ -25,8 +30,27 @@ struct Group {
     std::uint64_t end;
     std::uint64_t depth;
     std::uint64_t reach = 32;  ///< How much further to look for common bytes. It grows while they go on.
+    unsigned stalls = 0;       ///< The latest rounds after each of which it had nearly all its rows.
     std::uint64_t first_key = 0;
+
+    [[nodiscard]] bool has_pivot() const { return stalls >= most_stalls; }
 };
+
+/// Rises with the text. Texts with one key agree in as many bytes as that shows, and lie on one side of the pivot.
+std::uint64_t key_by_pivot(std::string_view text, std::string_view pivot) {
+    text = text.substr(0, pivot_reach);
+    pivot = pivot.substr(0, pivot_reach);
+    std::uint64_t common = 0;
+    // Whole blocks are compared in vectors.
+    for (constexpr std::uint64_t block = 64;
+         common + block <= text.size() && text.substr(common, block) == pivot.substr(common, block);) {
+        common += block;
+    }
+    text.remove_prefix(common);
+    pivot.remove_prefix(common);
+    common += std::ranges::mismatch(text, pivot).in1 - text.begin();
+    return text == pivot ? pivot_reach : text < pivot ? common : 2 * pivot_reach - common;
+}
 
 /// Some rows of a group, for one thread.
 struct Share {
@@ -166,7 +190,7 @@ private:
                 group.depth += common[which];
                 differing.push_back(group);
             } else if (rest(rows_[group.begin], group.depth).size() >= group.reach) {
-                found_.push_back({group.begin, group.end, group.depth + group.reach, 4 * group.reach});
+                found_.push_back({group.begin, group.end, group.depth + group.reach, 4 * group.reach, group.stalls});
             }
         }
         groups_ = std::move(differing);
@@ -183,17 +207,21 @@ private:
         }
         const auto bytes = static_cast<unsigned>(60 - std::bit_width(groups_.size() - 1)) / 8;
         const unsigned bits = 8 * bytes + 4;
-        const std::uint64_t flip = ties_.descending ? (std::uint64_t{1} << bits) - 1 : 0;
+        const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
+        const std::uint64_t flip = ties_.descending ? mask : 0;
         KeyedRows data{{size, 8}, {size, sizeof(Row)}};
         auto* keys = data.keys.as<std::uint64_t>();
         Row* places = data.values.as<Row>();
         for_shares([&](const Share& share) {
             const Group& group = groups_[share.group];
+            const std::string_view pivot =
+                rest(rows_[group.begin + mix_bits(group.depth) % (group.end - group.begin)], group.depth);
             for (std::uint64_t place = share.begin, at = group.first_key + place - group.begin; place < share.end;
                  ++place, ++at) {
                 prefetch(place, share.end, group.depth);
-                keys[at] =
-                    std::uint64_t{share.group} << bits | (text_key(rest(rows_[place], group.depth), bytes) ^ flip);
+                const std::string_view text = rest(rows_[place], group.depth);
+                keys[at] = std::uint64_t{share.group} << bits |
+                           ((group.has_pivot() ? key_by_pivot(text, pivot) : text_key(text, bytes)) ^ flip);
                 places[at] = static_cast<Row>(place);
             }
         });
@@ -210,9 +238,16 @@ private:
         parallel_chunks(size, light_grain, [&](std::uint64_t from, std::uint64_t to) {
             for_runs(keys, size, from, to, [&](std::uint64_t begin, std::uint64_t end) {
                 const Group& group = groups_[keys[begin] >> bits];
-                if (goes_on(keys[begin] ^ flip, bytes)) {
-                    take({group.begin + begin - group.first_key, group.begin + end - group.first_key,
-                          group.depth + bytes});
+                Group part{group.begin + begin - group.first_key, group.begin + end - group.first_key, group.depth};
+                const std::uint64_t key = (keys[begin] ^ flip) & mask;
+                if (group.has_pivot()) {
+                    part.depth += std::min<std::uint64_t>(
+                        {key, 2 * pivot_reach - key, rest(rows_[part.begin], group.depth).size()});
+                    take(part);
+                } else if (goes_on(key, bytes)) {
+                    part.depth += bytes;
+                    part.stalls = 8 * (end - begin) > 7 * (group.end - group.begin) ? group.stalls + 1 : 0;
+                    take(part);
                 }
             });
         });
