@@ -48,7 +48,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.quantile([1], 0.5, weights=[1]), TypeError, "weights"),
         (lambda: clsort.sort([1], order="x"), ValueError, "fields"),
         (lambda: clsort.partition([1, 2], 2), ValueError, "kth is 2"),
-        (lambda: clsort.sort([1, 2], offsets=[0, 3]), ValueError, "past the count"),
+        (lambda: clsort.sort([1, 2], offsets=[0, 3]), ValueError, "not from 0 to the count"),
         (lambda: clsort.sort([1, 2], offsets=[0.0, 2.0]), TypeError, "float64"),
         (lambda: clsort.sort([[1, 2]], live_count=1), ValueError, "one dimension"),
         (lambda: clsort.sort([1, 2], live_count=-1), ValueError, "live count"),
@@ -67,7 +67,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.median([[1]], (0, -2)), ValueError, "repeated"),
         (lambda: clsort.Sorter("no such name"), clsort.Error, "no OpenCL device matches"),
         (lambda: clsort.Sorter(algorithm="bogo"), ValueError, "bogo"),
-        (lambda: clsort.Sorter(device_memory=9).sort(LARGE), MemoryError, "may use 9 bytes"),
+        (lambda: clsort.Sorter(type="all", device_memory=9).sort(LARGE), MemoryError, "may use 9 bytes"),
         (lambda: pickle.dumps(clsort.Sorter()), TypeError, "another process"),
     ],
 )
@@ -171,6 +171,27 @@ clsort.Sorter(device_memory=2**30).sort(keys)
 print(libraries() - before)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the process's size")
+def test_a_limit_on_the_address_space_never_ends_the_process():
+    """In some of these a thread starts, and then has no room for its first exception."""
+    script = """
+import os, resource, clsort, numpy
+keys = numpy.random.default_rng(1).integers(0, 2**62, (4, 2**18))
+values = keys.copy()
+for spare in range(8 * 1024 - 16, 8 * 1024 + 80, 4):
+    if os.fork() == 0:
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (size + 1024 * spare, -1))
+        try:
+            clsort.sort_pairs(keys, values, in_place=True)
+        except MemoryError:
+            pass
+        os._exit(keys.data != values.data)
+    assert os.wait()[1] == 0, spare
+"""
+    subprocess.check_call([sys.executable, "-W", "ignore", "-c", script])
 
 
 def test_spawned_workers_sort():

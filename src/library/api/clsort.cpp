@@ -14,6 +14,7 @@
 #include "jobs/job.hpp"
 #include "os/float_mode.hpp"
 #include "os/path.hpp"
+#include "os/thread.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/events/ledger.hpp"
 #include "runtime/process.hpp"
@@ -61,6 +62,7 @@ template <class Work>
 clsort_status guarded(Work work) noexcept {
     const Visit visit;
     const os::StandardFloats floats;
+    os::prepare_to_throw();
     try {
         try {
             work();

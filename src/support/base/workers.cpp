@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -96,6 +97,14 @@ private:
     }
 
     void serve() {
+        // Even the `new` that does not throw may do so inside.
+        void* const volatile room = std::malloc(1);  // NOLINT(*-no-malloc)
+        if (room == nullptr) {
+            --idle_;
+            return;
+        }
+        std::free(room);  // NOLINT(*-no-malloc)
+        os::prepare_to_throw();
         const os::StandardFloats floats;
         recruit();
         const auto needed = [&] { return openings_ > 0; };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 
 namespace clsort::os {
@@ -7,5 +8,11 @@ namespace clsort::os {
 /// Runs `work` on a thread that nobody joins, or throws. The thread takes no signal that is sent to the process, and
 /// the library stays loaded for it.
 void start_thread(std::function<void()> work);
+
+/// A thread's first exception needs a little memory, and the C library ends the process if there is none. This takes it
+/// beforehand.
+inline void prepare_to_throw() {
+    [[maybe_unused]] const volatile int allocates = std::uncaught_exceptions();
+}
 
 }  // namespace clsort::os
