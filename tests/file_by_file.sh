@@ -16,10 +16,10 @@ mkdir -p build/openmp
 ln -sf "$(g++ -print-file-name=include/omp.h)" build/openmp
 {
     if (($# > 1)); then
-        list build/apart 'src|tests|bench'
+        list build/apart 'src|python|tests|bench'
     else
         list build '(build/)?(tests|bench)/'
-        list build/apart src
+        list build/apart 'src|python'
     fi
 } | xargs -d '\n' -n 2 -P "$(nproc)" "${1:-clang-tidy}" --quiet --extra-arg="-idirafter$PWD/build/openmp"
 "${1:-clang-tidy}" --quiet examples/*.cpp -- -std=c++20 -Isrc/include

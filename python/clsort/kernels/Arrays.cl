@@ -1,11 +1,8 @@
-// What NumPy does for host arrays around a job of the library, for pyopencl's. Each array is a buffer and an offset.
+// What NumPy does for host arrays around a job of the library, for pyopencl's.
 //
 // Build options: UNIT (an unsigned type: of what is copied, of an index, or of a float's bits). For mark_numbers, also
 // INFINITY_BITS; for convert, the types SOURCE and TARGET, and TO_TRUTH.
-
-#define ARRAY(type, name) global type *name##_buffer, ulong name##_offset
-#define AT(name, index) name##_buffer[name##_offset + (index)]
-#define FOR_MY(index) for (long index = get_global_id(0); index < size; index = size)
+#include "Launch.h"
 
 // `layout` holds the number of axes, and then from the last axis on, its length and its stride in each array.
 kernel void copy(long size, ARRAY(const long, layout), ARRAY(const UNIT, source), ARRAY(UNIT, target)) {
@@ -55,6 +52,14 @@ kernel void invert(long size, ARRAY(const long, order), ARRAY(const long, starts
 kernel void count_runs(long size, ARRAY(const long, starts), ARRAY(long, counts)) {
     FOR_MY(run) {
         AT(counts, run) = AT(starts, run + 1) - AT(starts, run);
+    }
+}
+
+kernel void fill_where(long size, ARRAY(const uchar, marks), ARRAY(const long, value), ARRAY(long, target)) {
+    FOR_MY(index) {
+        if (AT(marks, index) != 0) {
+            AT(target, index) = AT(value, 0);
+        }
     }
 }
 

@@ -1,164 +1,125 @@
-// The number that lies a fraction of the way between two keys: its exact value, rounded once. It takes only integers,
-// so a device needs no doubles and may round as it likes. _interpolation.py does the same on the host.
+// The number that lies a fraction of the way between two keys: its exact value, rounded once.
 //
-// Build options: KEY and RESULT (unsigned types of their sizes), KEY_MANTISSA and RESULT_MANTISSA (bits; 0 for
-// integers), KEY_SIGNED, PICKS (each result is a key), DIGITS (of a fraction's terms, 32 bits each).
+// Build options: DIGITS (the most that a fraction's terms have, of 32 bits each).
+#include "Numbers.h"
 
-#define BITS(Type) (8 * (int)sizeof(Type))
-#define SIGN(Type) (1UL << (BITS(Type) - 1))
-#define INFINITE(Type, mantissa) (SIGN(Type) - (1UL << (mantissa)))
-// The exponent of the least subnormal.
-#define LEAST_EXPONENT(Type, mantissa) (2 - (1 << (BITS(Type) - 2 - (mantissa))) - (mantissa))
-
-// Enough for a key's magnitude times a weight, at the greatest distance between two exponents.
-#define MOST_DIGITS (DIGITS + 5 + (KEY_MANTISSA ? (1 << (BITS(KEY) - 1 - KEY_MANTISSA)) / 32 : 0))
-
-// magnitude * 2^exponent
+// What _interpolation.py sends. For each quantile follow the columns of its two keys, and three numbers of `digits`
+// digits: the weight of each key, and their sum, whose top bit is set.
 typedef struct {
-    ulong magnitude;
-    int exponent;
-    bool negative, infinite;
-} Number;
+    Long keys, results;  // formats
+    Long rows, columns, digits;
+} Interpolation;
 
-bool is_nan(ulong key) {
-    return KEY_MANTISSA && (key & (SIGN(KEY) - 1)) > INFINITE(KEY, KEY_MANTISSA);
+// Adds factor * weight * sign. The carries stay in the digits.
+void add_multiple(Long* sum, uint factor, global const uint* weight, int digits, Long sign) {
+    for (int i = 0; i < digits; ++i) {
+        const ulong product = (ulong)weight[i] * factor;
+        sum[i] += sign * (Long)(uint)product;
+        sum[i + 1] += sign * (Long)(product >> 32);
+    }
 }
 
-Number number_of(ulong key) {
-    Number number = {key, 0, KEY_SIGNED && key >= SIGN(KEY), false};
-#if KEY_MANTISSA
-    const ulong unsigned_key = key & (SIGN(KEY) - 1);
-    const int scale = max((int)(unsigned_key >> KEY_MANTISSA) - 1, 0);
-    number.magnitude = unsigned_key - ((ulong)scale << KEY_MANTISSA);
-    number.exponent = LEAST_EXPONENT(KEY, KEY_MANTISSA) + scale;
-    number.infinite = unsigned_key == INFINITE(KEY, KEY_MANTISSA);
-#else
-    number.magnitude = number.negative ? (KEY)(0 - key) : key;
-#endif
-    return number;
-}
-
-// Adds number * weight to a sum whose unit is 2^exponent. The carries stay in the digits.
-void add_product(long* sum, int exponent, Number number, global const uint* weight) {
+// The sum's unit is 2^exponent.
+void add_product(Long* sum, int exponent, Number number, global const uint* weight, int digits) {
     const int shift = number.exponent - exponent;
     const ulong low = number.magnitude << shift % 32;
     const uint parts[3] = {(uint)low, (uint)(low >> 32), (uint)(number.magnitude >> 32 >> (32 - shift % 32))};
-    const long sign = number.negative ? -1 : 1;
-    for (int i = 0; i < DIGITS; ++i) {
-        for (int j = 0; j < 3; ++j) {
-            const ulong product = (ulong)weight[i] * parts[j];
-            sum[shift / 32 + i + j] += sign * (long)(uint)product;
-            sum[shift / 32 + i + j + 1] += sign * (long)(product >> 32);
-        }
+    for (int i = 0; i < 3; ++i) {
+        add_multiple(sum + shift / 32 + i, parts[i], weight, digits, number.negative ? -1 : 1);
     }
 }
 
 // Multiplies by `sign`, and brings each digit below 2^32. Returns whether the sum is then negative.
-bool pass_carries(long* sum, int digits, long sign) {
-    long carry = 0;
-    for (int i = 0; i < digits; ++i) {
+bool pass_carries(Long* sum, int length, Long sign) {
+    Long carry = 0;
+    for (int i = 0; i < length; ++i) {
         carry += sign * sum[i];
         sum[i] = (uint)carry;
         carry >>= 32;
     }
     // The top digit holds only the sign. Intel's CPU runtime miscompiles a test of the last carry.
-    return sum[digits - 1] != 0;
+    return sum[length - 1] != 0;
 }
 
-// One step of long division: appends a bit to the remainder, and takes the divisor off if it fits.
-bool divide_step(uint* remainder, uint bit, global const uint* divisor) {
-    uint less[DIGITS];
-    long borrow = 0;
-    for (int i = 0; i < DIGITS; ++i) {
-        const uint digit = remainder[i];
-        remainder[i] = digit << 1 | bit;
-        bit = digit >> 31;
-        borrow += (long)remainder[i] - divisor[i];
-        less[i] = (uint)borrow;
-        borrow >>= 32;
+// Long division in place, of a sum whose top digit is 0. The lowest `digits` become the remainder, and the others the
+// quotient. Each guess is at most two too high.
+void divide(Long* sum, int length, global const uint* divisor, int digits) {
+    for (int at = length - 1 - digits; at >= 0; --at) {
+        Long* part = sum + at;
+        ulong guess = min(((ulong)part[digits] << 32 | (ulong)part[digits - 1]) / divisor[digits - 1], (ONE << 32) - 1);
+        add_multiple(part, (uint)guess, divisor, digits, -1);
+        for (int tries = 0; pass_carries(part, digits + 1, 1) && tries < 2; ++tries, --guess) {
+            add_multiple(part, 1, divisor, digits, 1);
+        }
+        part[digits] = (Long)guess;
     }
-    const bool fits = borrow + bit >= 0;
-    for (int i = 0; fits && i < DIGITS; ++i) {
-        remainder[i] = less[i];
-    }
-    return fits;
 }
 
-// The first 62 bits of sum / divisor, the last of which is set if anything follows. Their unit is 2^place.
-ulong leading_quotient(const long* sum, int digits, global const uint* divisor, int* place) {
-    uint remainder[DIGITS] = {0};
-    ulong quotient = 0;
-    int bit = 32 * digits - (int)clz((uint)sum[digits - 1]);
-    while (quotient >> 61 == 0) {
-        --bit;
-        quotient = quotient << 1 | divide_step(remainder, bit >= 0 ? sum[bit / 32] >> bit % 32 & 1 : 0, divisor);
+// The 64 bits of a sum from this one on.
+ulong bits_from(const Long* sum, int length, int bit) {
+    ulong digits[3];
+    for (int i = 0; i < 3; ++i) {
+        digits[i] = bit / 32 + i < length ? (ulong)sum[bit / 32 + i] : 0;
     }
-    for (int i = 0; i < DIGITS; ++i) {
-        quotient |= remainder[i] != 0;
-    }
-    for (int i = 0; 32 * i < bit; ++i) {
-        quotient |= (sum[i] & ((1L << min(bit - 32 * i, 32)) - 1)) != 0;
-    }
-    *place = bit;
-    return quotient;
+    return (digits[0] | digits[1] << 32) >> bit % 32 | digits[2] << 32 << (32 - bit % 32);
 }
 
-#if !PICKS
-// The bits of the float nearest to quotient * 2^exponent. Ties go to the even one.
-ulong nearest_float(ulong quotient, int exponent) {
-    const int least = LEAST_EXPONENT(RESULT, RESULT_MANTISSA);
-    const int unit = max(exponent + 61 - RESULT_MANTISSA, least);
-    const int dropped = min(unit - exponent, 63);
-    const ulong units = (quotient + (1UL << (dropped - 1)) - 1 + (quotient >> dropped & 1)) >> dropped;
-    return min(((ulong)(unit - least) << RESULT_MANTISSA) + units, INFINITE(RESULT, RESULT_MANTISSA));
+// The key for sum * 2^exponent, whose top digit is not 0. Floats and times are the nearest, and ties go to the even
+// one. Other integers are cut short, as in NumPy.
+ulong round_sum(const Long* sum, int length, int exponent, Format format) {
+    const int unit = unit_below(exponent + 32 * length - (int)clz((uint)sum[length - 1]), format);
+    const int halfway = unit - exponent - 1;
+    ulong units = bits_from(sum, length, halfway + 1);
+    bool past_tie = units % 2 != 0;
+    for (int i = 0; i < length && 32 * i < halfway; ++i) {
+        past_tie |= (sum[i] & ((ONE << min(halfway - 32 * i, 32)) - 1)) != 0;
+    }
+    units += (format.mantissa > 0 || format.is_time) && past_tie && bits_from(sum, length, halfway) % 2 != 0;
+    return magnitude_key(units, unit, format);
 }
 
-// `weights` holds that of each key, and then their sum.
-ulong between(Number below, Number above, global const uint* weights) {
-    const ulong infinity = INFINITE(RESULT, RESULT_MANTISSA);
+ulong between(Number below, Number above, global const uint* weights, int digits, Format format) {
     if (below.infinite || above.infinite) {
         const bool opposed = below.infinite && above.infinite && below.negative != above.negative;
-        return opposed ? SIGN(RESULT) - 1 : infinity | (below.infinite && below.negative ? SIGN(RESULT) : 0);
+        return opposed ? missing_key(format) : with_sign(infinity_of(format), below.infinite && below.negative, format);
     }
-    const int exponent = min(below.exponent, above.exponent);
-    int digits = (max(below.exponent, above.exponent) - exponent) / 32 + DIGITS + 4;
-    long sum[MOST_DIGITS];
-    for (int i = 0; i < digits; ++i) {
+    // A zero would only lengthen the sum.
+    below.exponent = below.magnitude == 0 ? above.exponent : below.exponent;
+    above.exponent = above.magnitude == 0 ? below.exponent : above.exponent;
+    // The spare digits at the end give every quotient 64 bits. Two doubles are at most 64 digits apart.
+    const int exponent = min(below.exponent, above.exponent) - 32 * (digits + 2);
+    int length = (max(below.exponent, above.exponent) - exponent) / 32 + digits + 4;
+    Long sum[2 * DIGITS + 70];
+    for (int i = 0; i < length; ++i) {
         sum[i] = 0;
     }
-    add_product(sum, exponent, below, weights);
-    add_product(sum, exponent, above, weights + DIGITS);
-    const bool negative = pass_carries(sum, digits, 1);
-    pass_carries(sum, digits, negative ? -1 : 1);
-    while (digits > 0 && sum[digits - 1] == 0) {
-        --digits;
+    add_product(sum, exponent, below, weights, digits);
+    add_product(sum, exponent, above, weights + digits, digits);
+    const bool negative = pass_carries(sum, length, 1);
+    pass_carries(sum, length, negative ? -1 : 1);
+    divide(sum, length, weights + 2 * digits, digits);
+    while (length > 0 && sum[length - 1] == 0) {
+        --length;
     }
-    if (digits == 0) {
-        return below.negative && above.negative ? SIGN(RESULT) : 0;
-    }
-    int place;
-    const ulong quotient = leading_quotient(sum, digits, weights + 2 * DIGITS, &place);
-    return nearest_float(quotient, exponent + place) | (negative ? SIGN(RESULT) : 0);
+    return length == 0 ? with_sign(0, below.negative && above.negative, format)
+                       : with_sign(round_sum(sum, length, exponent - 32 * digits, format), negative, format);
 }
-#endif
 
-// `shape` holds the rows and columns of `found`, and then two columns for each quantile.
-kernel void interpolate(ulong size, global const KEY* found, ulong found_at, global const ulong* shape, ulong shape_at,
-                        global const uint* weights, ulong weights_at, global RESULT* results, ulong results_at) {
-    if (get_global_id(0) >= size) {
-        return;
+// The last key of each row of `found` is the greatest, and so shows whether the row has a NaN.
+kernel void interpolate(Long size, ARRAY(const Long, table), ARRAY(const uchar, found), ARRAY(uchar, results)) {
+    const Interpolation plan = *(global const Interpolation*)START(table);
+    global const uint* quantiles = (global const uint*)(START(table) + sizeof plan / sizeof(Long));
+    const Format from = format_of(plan.keys), to = format_of(plan.results);
+    FOR_MY(index) {
+        global const uint* own = quantiles + index / plan.rows * (2 + 3 * plan.digits);
+        const Long row = index % plan.rows * plan.columns;
+        ulong result = load_key(START(found), row + own[0], from);
+        if (is_missing(load_key(START(found), row + plan.columns - 1, from), from)) {
+            result = missing_key(to);
+        } else if (own[0] != own[1] || plan.keys != plan.results) {
+            const Number above = number_of(load_key(START(found), row + own[1], from), from);
+            result = between(number_of(result, from), above, own + 2, (int)plan.digits, to);
+        }
+        store_key(result, START(results), index, to);
     }
-    shape += shape_at;
-    const ulong which = get_global_id(0) / shape[0];
-    global const KEY* row = found + found_at + get_global_id(0) % shape[0] * shape[1];
-    const KEY below = row[shape[2 + 2 * which]];
-    const KEY greatest = row[shape[1] - 1];
-#if PICKS
-    results[results_at + get_global_id(0)] = is_nan(greatest) ? greatest : below;
-#else
-    const KEY above = row[shape[3 + 2 * which]];
-    results[results_at + get_global_id(0)] =
-        is_nan(greatest) ? SIGN(RESULT) - 1
-                         : between(number_of(below), number_of(above), weights + weights_at + 3 * DIGITS * which);
-#endif
 }
