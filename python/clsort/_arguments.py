@@ -7,7 +7,8 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._host import Host, take
+from ._conversion import take
+from ._host import Host
 from ._rows import Place, Rows
 
 
@@ -100,6 +101,22 @@ def indices_in(place: Place, indices: Any, size: int) -> Any:
     return placed(place, indices)
 
 
+def one_count(given: Any) -> Any:
+    live_count = integers(given, "live_count")
+    if live_count.size != 1:
+        raise ValueError(f"the live_count is one integer, not {live_count.size}")
+    return live_count
+
+
+def live_keys(given: Any, count: int) -> Any:
+    """A number, unless it lies on a device."""
+    live_count = one_count(given)
+    if is_on_device(live_count):
+        return live_count
+    check_range(live_count, "live count", count, "keys", through=True)
+    return live_count.item()
+
+
 def within(place: Place, rows: Rows, offsets: Any, live_count: Any) -> Rows:
     """Confines a job to ragged segments, or to the first keys."""
     if offsets is None and live_count is None:
@@ -108,12 +125,9 @@ def within(place: Place, rows: Rows, offsets: Any, live_count: Any) -> Rows:
         raise ValueError(f"offsets and a live_count are for keys of one dimension, not {rows.keys.ndim}")
     count = rows.keys.size
     if live_count is not None:
-        live_count = integers(live_count, "live_count")
-        if live_count.size != 1:
-            raise ValueError(f"the live_count is one integer, not {live_count.size}")
+        live_count = one_count(live_count)
         if is_uploaded(place, live_count):
-            check_range(live_count, "live count", count, "keys", through=True)
-            rows.shortest = count = live_count.item()
+            rows.shortest = count = live_keys(live_count, count)
         rows.extent["live_count"] = placed(place, live_count)
     if offsets is not None:
         offsets = integers(offsets, "offsets")

@@ -1,12 +1,10 @@
 """The ways in which the files in kernels/ are built. Each file describes its options."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
-from ._interpolation import Selection
 
 UNSIGNED_TYPES = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 
@@ -52,33 +50,25 @@ class Marking:
 
 @dataclass(frozen=True)
 class Interpolation:
-    keys: np.dtype[Any]
-    results: np.dtype[Any]
-    picks: bool
-    digits: int  # Of a fraction's terms, 32 bits each.
+    digits: int
     file = "Interpolate.cl"
 
     @staticmethod
-    def of(keys: np.dtype[Any], results: np.dtype[Any], selection: Selection) -> "Interpolation":
-        # Each number of digits is another build, so they come in powers of two.
-        digits = max(1 << (max(whole for _, whole in selection.fractions).bit_length() // 32).bit_length(), 4)
-        return Interpolation(keys, results, selection.picks, digits)
+    @cache
+    def holding(digits: int) -> "Interpolation":
+        """Each number of digits is another build, so they come in powers of two."""
+        return Interpolation(max(1 << (digits - 1).bit_length(), 4))
 
     def options(self) -> str:
-        def type_options(name: str, dtype: np.dtype[Any]) -> str:
-            mantissa = np.finfo(dtype).nmant if dtype.kind == "f" else 0
-            return f"-D{name}={UNSIGNED_TYPES[dtype.itemsize]} -D{name}_MANTISSA={mantissa}"
-
-        return (
-            f"{type_options('KEY', self.keys)} {type_options('RESULT', self.results)} "
-            f"-DKEY_SIGNED={self.keys.kind in 'if':d} -DPICKS={self.picks:d} -DDIGITS={self.digits}"
-        )
-
-    def tables(self, shape: tuple[int, ...], selection: Selection) -> list[NDArray[Any]]:
-        """The kernel's `shape` and `weights`, for keys of this shape."""
-        terms = [term for part, whole in selection.fractions for term in (whole - part, part, whole)]
-        weights = np.frombuffer(b"".join(term.to_bytes(4 * self.digits, "little") for term in terms), np.uint32)
-        return [np.array([*shape, *np.ravel(selection.columns)], np.uint64), weights]
+        return f"-DDIGITS={self.digits}"
 
 
-Build = Words | Conversion | Marking | Interpolation
+@dataclass(frozen=True)
+class Searching:
+    file = "Search.cl"
+
+    def options(self) -> str:
+        return ""
+
+
+Build = Words | Conversion | Marking | Interpolation | Searching

@@ -3,44 +3,20 @@
 import math
 import operator
 from collections.abc import Sequence
-from ctypes import addressof, byref, c_char
+from ctypes import byref
 from itertools import combinations, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._conversion import check_conversion
+from ._builds import Build
+from ._conversion import take
 from ._devices import Handle
 from ._dlpack import from_dlpack
-from ._interpolation import Selection, interpolate
 from ._library import Array, Request, check, library
-from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
-
-
-def is_shifted(rows: Rows) -> bool:
-    """NaT is the least 64-bit integer, and must come last. One less than that is the greatest."""
-    return rows.dtype.kind in "Mm" and not rows.descending
-
-
-def address_of(array: NDArray[Any]) -> int:
-    """Of an array in C order. The first way is the quicker by a microsecond."""
-    if array.size > 0 and array.flags.writeable and array.dtype.kind in "biuf":
-        return addressof(c_char.from_buffer(array))
-    return array.ctypes.data
-
-
-def take(given: Any) -> NDArray[Any]:
-    if type(given) is np.ndarray:
-        return given
-    # NumPy's own protocols come first, but PyTorch has none for bfloat16.
-    if hasattr(given, "__dlpack__") and (
-        not hasattr(given, "__array__") or str(getattr(given, "dtype", "")).endswith(".bfloat16")
-    ):
-        return from_dlpack(given)
-    array = np.asarray(memoryview(given) if isinstance(given, bytes) else given)
-    check_conversion(given, array)
-    return array
+from ._native import address_of, compute
+from ._rows import Rows, are_shifted, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
 
 class Host:
@@ -60,6 +36,9 @@ class Host:
             check_apart_from_itself(array)
         return array
 
+    def check_keys(self, array: NDArray[Any]) -> int:
+        return key_type_of(array.dtype)
+
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
         dtype = array.dtype
         key_type = key_type_of(dtype)
@@ -68,10 +47,10 @@ class Host:
             array = array.ravel()
         axis = axis_index(-1 if axis is None else axis, array.ndim)
         rows = Rows(array.swapaxes(axis, -1), key_type, bool(descending), axis, dtype, copied)
-        if not (rows.keys.flags.c_contiguous and dtype.isnative) or is_shifted(rows):
+        if not (rows.keys.flags.c_contiguous and dtype.isnative) or are_shifted(rows.dtype, rows.descending):
             rows.keys = rows.keys.astype(dtype.newbyteorder("="), order="C")
             rows.copied = True
-            if is_shifted(rows):
+            if are_shifted(rows.dtype, rows.descending):
                 rows.keys.view(np.int64)[...] -= 1
         if dtype.kind == "b" and rows.keys.view(np.uint8).max(initial=0) > 1:
             # Any byte but 0 is true.
@@ -130,8 +109,11 @@ class Host:
         numbers = table == table
         return np.array([np.count_nonzero(numbers)] if len(table) == 1 else numbers.sum(1))
 
-    def interpolate(self, found: NDArray[Any], selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:
-        return interpolate(found, selection, dtype)
+    def fill_where(self, marks: NDArray[Any], value: NDArray[Any], target: NDArray[Any]) -> None:
+        target[marks] = value.item()
+
+    def compute(self, build: Build, name: str, size: int, table: bytes, *arrays: NDArray[Any]) -> None:
+        compute(name, size, table, *arrays)
 
     def address(self, array: NDArray[Any]) -> Array:
         return Array(None, address_of(array))
@@ -160,7 +142,7 @@ class Host:
         return np.empty(keys.shape, np.intp if dtype is None else dtype)
 
     def deliver(self, rows: Rows, result: NDArray[Any], out: Any = None, *, keys: bool = False) -> Any:
-        if keys and is_shifted(rows):
+        if keys and are_shifted(rows.dtype, rows.descending):
             result.view(np.int64)[...] += 1
         result = result.swapaxes(rows.axis, rows.keys.ndim - 1)
         if out is None:

@@ -1,5 +1,6 @@
 """Builds, tries and launches the package's own kernels."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,13 +10,13 @@ from typing import Any
 
 import numpy as np
 import pyopencl as cl
-from numpy.typing import NDArray
 
 from ._builds import Build
 from ._library import Error
-from ._trials import TRIALS, Trial
+from ._trials import TRIALS, UNWRITTEN, Trial
 
 FOLDER = Path(__file__).parent / "kernels"
+GUARD_BYTES = 8
 DEVICE_FAILURE = 8  # The status in clsort.h.
 
 
@@ -25,13 +26,18 @@ class Program:
     trusted: set[str] = field(default_factory=set)  # The kernels that have passed their trials.
 
 
+def source_of(file: str) -> str:
+    """With the files that it includes."""
+    text = (FOLDER / file).read_text()
+    return re.sub(r'^#include "(.+)"$', lambda found: source_of(found[1]), text, flags=re.MULTILINE)
+
+
 @lru_cache(maxsize=32)
 def program_for(context: Any, device: Any, build: Build) -> Program:
-    source = (FOLDER / build.file).read_text()
     # NVIDIA's compiler has a remark on every kernel.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", cl.CompilerWarning)
-        return Program(cl.Program(context, source).build(build.options(), [device]))
+        return Program(cl.Program(context, source_of(build.file)).build(build.options(), [device]))
 
 
 def enqueue(queue: Any, kernel: Any, size: int, places: Sequence[tuple[Any, int]], waits: Sequence[Any] = ()) -> Any:
@@ -43,20 +49,16 @@ def enqueue(queue: Any, kernel: Any, size: int, places: Sequence[tuple[Any, int]
 
 
 def passes(queue: Any, kernel: Any, trial: Trial) -> bool:
-    """Each array follows a guard, and the result has another after it."""
-
-    def guards(dtype: np.dtype[Any], count: int = 1) -> NDArray[Any]:
-        return np.full(count * dtype.itemsize, 0x5A, np.uint8).view(dtype)
-
-    # As bytes, so that a truth must be 0 or 1.
-    result = trial.result.ravel().view(np.uint8) if trial.result.dtype == bool else trial.result.ravel()
-    found = guards(result.dtype, result.size + 2)
-    expected = np.concatenate([found[:1], result, found[:1]])
-    arrays = [*(np.concatenate([guards(each.dtype), each.ravel()]) for each in trial.inputs), found]
+    """Each array follows a guard, and each result has another after it. All are compared as bytes."""
+    guard = np.full(GUARD_BYTES, UNWRITTEN, np.uint8)
+    expected = [np.concatenate([guard, each.ravel().view(np.uint8), guard]) for each in trial.results]
+    found = [np.full_like(each, UNWRITTEN) for each in expected]
+    arrays = [*(np.concatenate([guard, each.ravel().view(np.uint8)]) for each in trial.inputs), *found]
     buffers = [cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=each) for each in arrays]
-    enqueue(queue, kernel, result.size, [(buffer, 1) for buffer in buffers])
-    cl.enqueue_copy(queue, found, buffers[-1])
-    return np.array_equal(found, expected, equal_nan=True)
+    enqueue(queue, kernel, trial.results[0].size, [(buffer, GUARD_BYTES) for buffer in buffers])
+    for result, buffer in zip(found, buffers[len(trial.inputs) :], strict=True):
+        cl.enqueue_copy(queue, result, buffer)
+    return all(map(np.array_equal, found, expected))
 
 
 def trusted_kernel(context: Any, device: Any, build: Build, name: str) -> Any:
@@ -72,7 +74,8 @@ def trusted_kernel(context: Any, device: Any, build: Build, name: str) -> Any:
         program = program_for(context, device, build)
         kernel = cl.Kernel(program.built, name)
         if name not in program.trusted:
-            if not passes(cl.CommandQueue(context, device), kernel, TRIALS[type(build)][name](build)):
+            queue = cl.CommandQueue(context, device)
+            if not all(passes(queue, kernel, trial) for trial in TRIALS[type(build)][name](build)):
                 raise failure(f"built with {build.options()}, it gave a wrong result in its trial")
             program.trusted.add(name)
     except cl.Error as error:
@@ -80,8 +83,8 @@ def trusted_kernel(context: Any, device: Any, build: Build, name: str) -> Any:
     return kernel
 
 
-def launch(queue: Any, build: Build, name: str, size: int, arrays: Sequence[Any], unit: int) -> Any:
-    """Returns the launch's event. Offsets count words of `unit` bytes, or elements if that is 0."""
+def launch(queue: Any, build: Build, name: str, size: int, arrays: Sequence[Any]) -> Any:
+    """Returns the launch's event."""
     kernel = trusted_kernel(queue.context, queue.device, build, name)
-    places = [(array.base_data, array.offset // (unit or array.dtype.itemsize)) for array in arrays]
+    places = [(array.base_data, array.offset) for array in arrays]
     return enqueue(queue, kernel, size, places, [event for array in arrays for event in array.events])

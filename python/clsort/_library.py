@@ -69,12 +69,16 @@ class DeviceRecord(Structure):
 DeviceVisitor = CFUNCTYPE(None, POINTER(DeviceRecord), c_void_p)
 
 
+def load_beside(stem: str) -> CDLL:
+    name = f"{stem}." + {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+    # An editable install has its libraries in another of the package's folders than this file.
+    paths = [Path(folder, name) for folder in sys.modules[__package__].__path__]
+    return CDLL(str(next(filter(Path.exists, paths), paths[0])))
+
+
 def load() -> CDLL:
-    name = "libclsort." + {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
     try:
-        # An editable install has the library in another of the package's folders than this file.
-        paths = [Path(folder, name) for folder in sys.modules[__package__].__path__]
-        loaded = CDLL(str(next(filter(Path.exists, paths), paths[0])))
+        loaded = load_beside("libclsort")
     except OSError as error:
         raise ImportError(f"clsort needs an OpenCL loader, such as Debian's ocl-icd-libopencl1: {error}") from error
     loaded.clsort_list_devices.argtypes = (DeviceVisitor, c_void_p)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._builds import Interpolation, Marking
-from ._interpolation import Selection
+from ._builds import Marking
 from ._library import APART, ARGSORT, GROUPS, INCLUSIVE, SCAN
 from ._orders import gather, sort
 
@@ -54,13 +53,3 @@ def count_numbers(place: "Queue", table: Any) -> NDArray[Any]:
     place.run(place.rows(marks, 0, False).request(SCAN, INCLUSIVE), keys=marks)
     ends = place.upload(np.arange(1, height + 1, dtype=np.int64) * length - 1)
     return np.diff(place.fetch(gather(place, ends, marks)), prepend=0)
-
-
-def interpolate(place: "Queue", found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
-    if found.dtype.kind not in "biuf":
-        raise TypeError(f"clsort finds no quantiles of the dtype {found.dtype} in a device's memory")
-    results = place.empty((len(selection.columns), found.shape[0]), dtype)
-    build = Interpolation.of(found.dtype, dtype, selection)
-    tables = map(place.upload, build.tables(found.shape, selection))
-    place.launch("interpolate", results.size, found, *tables, results, build=build)
-    return results

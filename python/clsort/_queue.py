@@ -15,10 +15,13 @@ from numpy.typing import NDArray
 from . import _kernels, _on_queue
 from ._builds import Build, Conversion, Words
 from ._devices import Handle
-from ._interpolation import Selection
 from ._library import Array, Request, check, library
 from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
+# An allocator of such buffers serves inputs, and cannot hold what kernels write and read, or the host fetches.
+RESTRICTED = (
+    cl.mem_flags.READ_ONLY | cl.mem_flags.WRITE_ONLY | cl.mem_flags.HOST_NO_ACCESS | cl.mem_flags.HOST_WRITE_ONLY
+)
 # Each keeps its queue, kernels and scratch, for as long as the caller keeps the queue.
 handles: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
 
@@ -80,10 +83,13 @@ class Queue:
         check_apart_from_itself(out)
         return out
 
-    def rows(self, array: Any, axis: int | None, descending: bool) -> Rows:
-        key_type = key_type_of(array.dtype)
+    def check_keys(self, array: Any) -> int:
         if not array.dtype.isnative or array.dtype.kind in "Mm":
             raise TypeError(f"clsort cannot sort the dtype {array.dtype} in a device's memory")
+        return key_type_of(array.dtype)
+
+    def rows(self, array: Any, axis: int | None, descending: bool) -> Rows:
+        key_type = self.check_keys(array)
         turned = array if axis is None else self.swap(array, axis_index(axis, array.ndim), -1)
         keys = self.contiguous(turned)
         if keys.dtype.kind == "b":
@@ -93,7 +99,11 @@ class Queue:
         return Rows(keys, key_type, bool(descending), (axis or 0) % keys.ndim, array.dtype, copied)
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
-        return pyopencl.array.empty(self.queue, shape, dtype, allocator=self.allocator)
+        array = pyopencl.array.empty(self.queue, shape, dtype, allocator=self.allocator)
+        if self.allocator is not None and array.size > 0 and array.base_data.flags & RESTRICTED:
+            self.allocator = None
+            return self.empty(shape, dtype)
+        return array
 
     def filled(self, shape: tuple[int, ...], dtype: Any, byte: int) -> Any:
         array = self.empty(shape, dtype)
@@ -180,8 +190,11 @@ class Queue:
     def count_numbers(self, table: Any) -> NDArray[Any]:
         return _on_queue.count_numbers(self, self.contiguous(table))
 
-    def interpolate(self, found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
-        return _on_queue.interpolate(self, found, selection, dtype)
+    def fill_where(self, marks: Any, value: Any, target: Any) -> None:
+        self.launch("fill_where", target.size, marks, value, target)
+
+    def compute(self, build: Build, name: str, size: int, table: bytes, *arrays: Any) -> None:
+        self.launch(name, size, self.upload(np.frombuffer(table, np.uint8)), *arrays, build=build)
 
     def address(self, array: Any, unit: int = 0) -> Array:
         """The unit is the size of an element, if that is not the dtype's."""
@@ -240,9 +253,9 @@ class Queue:
         return out
 
     def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, build: Build | None = None) -> None:
-        """With a `unit`, offsets count words of that many bytes, which the kernel knows as UNIT."""
+        """The kernel knows a word of `unit` bytes as UNIT."""
         if size > 0:
-            self.note(_kernels.launch(self.queue, build or Words(unit or 8), name, size, arrays, unit), arrays)
+            self.note(_kernels.launch(self.queue, build or Words(unit or 8), name, size, arrays), arrays)
 
 
 class Reservation(Queue):

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ._interpolation import Selection
+from ._builds import Build
 from ._library import (
     GROUPS,
     NUMPY_ORDER,
@@ -89,6 +89,17 @@ class Rows:
         return tuple(sizes)
 
 
+def are_shifted(dtype: np.dtype[Any], descending: bool) -> bool:
+    """NaT is the least 64-bit integer, and must come last. One less than that is the greatest."""
+    return dtype.kind in "Mm" and not descending
+
+
+def lie_ready(keys: Any, descending: bool) -> bool:
+    """Whether the library takes them as they are. Truths may have bytes above 1."""
+    dtype = keys.dtype
+    return bool(keys.flags.c_contiguous and dtype.isnative and dtype.kind != "b" and not are_shifted(dtype, descending))
+
+
 def has_work(request: Request) -> bool:
     """Even without keys, some jobs write a result, and offsets or a live count may be wrong."""
     return bool(request.count or request.operation in ALWAYS_RUN or request.offset_size or request.live_count_size)
@@ -117,6 +128,9 @@ class Place(Protocol):
 
     def writable(self, out: Any) -> Any:
         """The same for an argument whose own memory is written."""
+
+    def check_keys(self, array: Any) -> int:
+        """Refuses a dtype that cannot be sorted here. Returns its number in clsort.h."""
 
     def rows(self, array: Any, axis: int | None, descending: bool) -> Rows: ...
 
@@ -156,8 +170,11 @@ class Place(Protocol):
     def count_numbers(self, table: Any) -> NDArray[Any]:
         """For each row, the keys that are no NaN."""
 
-    def interpolate(self, found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
-        """For each quantile, a result for each row of the keys that were found at the selection's ranks."""
+    def fill_where(self, marks: Any, value: Any, target: Any) -> None:
+        """The value is an array of one. It and the target have 64 bits."""
+
+    def compute(self, build: Build, name: str, size: int, table: bytes, *arrays: Any) -> None:
+        """Runs one of the kernels that the host has too."""
 
     def address(self, array: Any) -> Array: ...
 

@@ -5,28 +5,24 @@ As a script, it prints them as tests/tools/list_builds.cpp prints the library's.
 
 import re
 import sys
-from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
-from clsort._builds import UNSIGNED_TYPES, Conversion, Interpolation, Marking, Words
+from clsort._builds import UNSIGNED_TYPES, Conversion, Interpolation, Marking, Searching, Words
 from clsort._trials import TRIALS
 
 FOLDER = Path(__file__).resolve().parents[2] / "python/clsort/kernels"
 INTEGERS = [np.dtype(each) for each in ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8")]
-FLOATS = HALF, SINGLE, DOUBLE = [np.dtype(each) for each in ("f2", "f4", "f8")]
-CONVERTIBLE = [*INTEGERS, SINGLE, DOUBLE]
+FLOATS = [np.dtype(each) for each in ("f2", "f4", "f8")]
+CONVERTIBLE = [*INTEGERS, *FLOATS[1:]]
 
 BUILDS = [
     *map(Words, UNSIGNED_TYPES),
     *map(Marking, FLOATS),
     *map(Conversion, CONVERTIBLE, CONVERTIBLE[2:] + CONVERTIBLE[:2]),
-    *(Interpolation(keys, results, False, 4) for keys, results in zip(INTEGERS, cycle(FLOATS))),
-    *(Interpolation(each, each, False, 4) for each in FLOATS),
-    *(Interpolation(each, each, True, 4) for each in (INTEGERS[1], INTEGERS[-1], HALF, DOUBLE)),
-    Interpolation(HALF, DOUBLE, False, 8),
-    Interpolation(DOUBLE, HALF, False, 64),
+    *map(Interpolation, (4, 128)),
+    Searching(),
 ]
 KERNELS = [(build, name) for build in BUILDS for name in TRIALS[type(build)]]
 

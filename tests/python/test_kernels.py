@@ -43,14 +43,17 @@ def test_every_kernel_passes_its_trial_in_every_build():
 
 FAULTS = {
     "copy": ("rest /= AT(layout, at);", ""),
-    "number": ("index < size; index = size", "index <= size; index = size + 1"),
+    "number": ("get_global_id(0); index < size; index = size", "get_global_id(0); index <= size; index = size + 1"),
     "join_rows": ("own : -1", "own : 0"),
     "invert": ("AT(starts, middle) <= place", "AT(starts, middle) < place"),
     "count_runs": ("= AT(starts, run + 1)", "= (int)AT(starts, run + 1)"),
     "as_truths": ("AT(bytes, index) != 0", "AT(bytes, index)"),
-    "convert": ("name##_offset + (index)", "index"),
+    "convert": (" + name##_offset / sizeof *name##_buffer", ""),
     "mark_numbers": ("<= INFINITY_BITS", "< INFINITY_BITS"),
-    "interpolate": ("borrow >>= 32;", "borrow = 0;"),
+    "fill_where": ("AT(marks, index) != 0", "true"),
+    "interpolate": ("carry >>= 32;", "carry = 0;"),
+    "fit": ("outside && away", "outside"),
+    "bisect": ("AT(bad, 0) = at;", ""),
 }
 
 
@@ -84,5 +87,5 @@ def test_a_trial_runs_once_and_does_not_wait_for_the_callers_queue(queue, monkey
     assert held.command_execution_status > cl.command_execution_status.COMPLETE
     gate.set_status(cl.command_execution_status.COMPLETE)
     assert [each.get() for each in medians] == [3] * 3
-    assert len(queues) == 1
+    assert len(set(queues)) == 1
     assert queue not in queues
