@@ -6,21 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._interpolation import Selection
+from ._interpolation import Selection, interpolate
 from ._orders import at_ranks, gather, sort
-from ._positions import FLOAT64, Quantiles, locate
+from ._positions import FLOAT64, MEDIAN, Quantiles, locate
 from ._rows import Place, Rows, axis_index
 
 
 def result_dtype(keys: np.dtype[Any], quantiles: Quantiles, out: Any) -> np.dtype[Any]:
     """NumPy's, unless `out` has floats of its own, to which a result is then rounded at once."""
-    if quantiles.picks or keys.kind in "Mm":
+    if keys.kind in "Mm":
         return keys
-    if out is not None and out.dtype.kind == "f" and out.dtype.itemsize <= 8:
-        return np.dtype(f"f{out.dtype.itemsize}")
+    if out is not None and out.dtype.name in ("float16", "float32", "float64", "bfloat16"):
+        return out.dtype.newbyteorder("=")  # type: ignore[no-any-return]
+    if quantiles.picks or (out is not None and out.dtype.kind in "iu" and keys.kind in "biu" and quantiles is MEDIAN):
+        return keys
+    floats = np.dtype("f4") if keys.kind == "V" and quantiles is not MEDIAN else keys
     if quantiles.dtype is None:
-        return FLOAT64 if keys.kind in "biu" else keys
-    return np.promote_types("f4" if keys.kind == "V" else keys, quantiles.dtype)
+        return FLOAT64 if keys.kind in "biu" else floats
+    return np.promote_types(floats, quantiles.dtype)
 
 
 def reduced_axes(axis: int | tuple[int, ...] | None, dimensions: int) -> list[int]:
@@ -39,7 +42,7 @@ def select(count: int, quantiles: Quantiles) -> Selection:
     ranks = sorted({count - 1}.union(*pairs))
     column = dict(zip(ranks, range(len(ranks)), strict=True))
     columns = [(column[below], column[above]) for below, above in pairs]
-    return Selection(np.array(ranks, np.int64), columns, [fraction for _, fraction in places], quantiles.picks)
+    return Selection(np.array(ranks, np.int64), columns, [fraction for _, fraction in places])
 
 
 def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Quantiles, dtype: np.dtype[Any]) -> Any:
@@ -54,10 +57,37 @@ def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Qu
         selection = select(int(counts[part[0]]), quantiles)
         found = gather(place, place.upload(part[:, None] * length + selection.ranks), ordered)
         end = begin + len(origins) * len(part)
-        place.copy(place.reshape(place.interpolate(found, selection, dtype), (end - begin,)), parts[begin:end])
+        place.copy(place.reshape(interpolate(place, found, selection, dtype), (end - begin,)), parts[begin:end])
         origins[:, part] = np.arange(begin, end).reshape(-1, len(part))
         begin = end
     return gather(place, place.upload(origins), parts)
+
+
+def of_rows(place: Place, table: Any, quantiles: Quantiles, dtype: np.dtype[Any], skip_nans: bool) -> tuple[Any, int]:
+    """For each quantile, a result for each row. Also tells how many rows were left with no key."""
+    rows = place.rows(table, -1, False)
+    rows.dtype = rows.keys.dtype  # Results are in native byte order.
+    counts, empty = None, 0
+    if skip_nans and rows.dtype.kind not in "biu":
+        counts = place.count_numbers(table)
+        # A row of NaNs keeps one, which becomes its result.
+        counts, empty = np.maximum(counts, 1), int(np.count_nonzero(counts == 0))
+    if counts is not None and (counts != counts[0]).any():
+        return of_uneven_rows(place, rows, counts, quantiles, dtype), empty
+    selection = select(table.shape[1] if counts is None else int(counts[0]), quantiles)
+    return interpolate(place, at_ranks(place, rows, place.upload(selection.ranks)), selection, dtype), empty
+
+
+def of_no_keys(
+    place: Place, shape: tuple[int, ...], quantiles: Quantiles, dtype: np.dtype[Any], skip_nans: bool
+) -> Any:
+    if math.prod(shape) == 0:
+        return place.empty(shape, dtype)
+    if not (skip_nans or quantiles is MEDIAN):
+        raise IndexError("there are no keys, so they have no quantiles")
+    # NumPy warns as its callers expect.
+    nan = (np.nanmedian if skip_nans else np.median)([])
+    return place.upload(np.full(shape, "NaT" if dtype.kind in "Mm" else nan, FLOAT64 if dtype.kind in "biu" else dtype))
 
 
 def find_quantiles(
@@ -76,22 +106,18 @@ def find_quantiles(
     shape = out.shape if out is not None and out.shape == (1,) and not shape else shape
     if out is not None and out.shape != shape:
         raise ValueError(f"out has the shape {out.shape}, and the result {shape}")
-    table = place.reshape(turned, (array.size // length, length))
-    rows = place.rows(table, -1, False)
-    rows.dtype = rows.keys.dtype  # Results are in native byte order.
-    dtype = result_dtype(rows.dtype, quantiles, out)
-
-    counts, empty = None, 0
-    if skip_nans and rows.dtype.kind not in "biu":
-        counts = place.count_numbers(table)
-        # A row of NaNs keeps one, which becomes its result.
-        counts, empty = np.maximum(counts, 1), int(np.count_nonzero(counts == 0))
-    if counts is None or (counts == counts[0]).all():
-        selection = select(length if counts is None else int(counts[0]), quantiles)
-        result = place.interpolate(at_ranks(place, rows, place.upload(selection.ranks)), selection, dtype)
+    dtype = result_dtype(array.dtype.newbyteorder("="), quantiles, out)
+    if array.size == 0 or not quantiles.values:
+        result, empty = of_no_keys(place, shape, quantiles, dtype, skip_nans), 0
     else:
-        result = of_uneven_rows(place, rows, counts, quantiles, dtype)
+        result, empty = of_rows(
+            place, place.reshape(turned, (array.size // length, length)), quantiles, dtype, skip_nans
+        )
     result = place.reshape(result, shape)
     if out is not None:
-        place.copy(result, out)
+        # As in NumPy, only a median is cut short to fit integers.
+        cut_short = quantiles is MEDIAN and array.dtype.kind not in "Mm" and out.dtype.kind in "iu"
+        if not (cut_short or np.can_cast(result.dtype, out.dtype, "same_kind")):
+            raise TypeError(f"out has the dtype {out.dtype}, and the result {result.dtype}")
+        place.copy(place.convert(result, out.dtype), out)
     return result, empty

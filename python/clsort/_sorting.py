@@ -20,6 +20,7 @@ from ._arguments import (
     several,
     within,
 )
+from ._conversion import as_array, take
 from ._rows import axis_index
 
 
@@ -36,7 +37,7 @@ def is_stable(kind: str | None, order: None, stable: bool | None) -> bool:
 def check_partition(shape: tuple[int, ...], kth: Any, axis: int | None, kind: str) -> None:
     if kind != "introselect":
         raise (ValueError if isinstance(kind, str) else TypeError)(f"the kind {kind!r} is not NumPy's 'introselect'")
-    places = np.asarray(kth)
+    places = as_array(kth)
     if places.dtype.kind not in "iu":
         raise (ValueError if places.dtype.kind == "b" else TypeError)(f"kth has the dtype {places.dtype}, not integers")
     if places.ndim > 1:
@@ -157,6 +158,7 @@ class Sorting(Placing):
         live_count: Any = None,
     ) -> Any:
         """As `numpy.lexsort`: the last array of keys comes first. Each may have its own direction."""
+        keys = keys if hasattr(keys, "__getitem__") else take(keys)
         if len(keys) == 0:
             raise TypeError("lexsort needs at least one array of keys")
         place = self._place_of(keys[0], out, offsets, live_count)

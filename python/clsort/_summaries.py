@@ -50,13 +50,13 @@ class Summaries(Placing):
         self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
     ) -> Any:
         """As `numpy.median`."""
-        return self._quantiles(a, MEDIAN, axis, out, keepdims, "")
+        return self._quantiles(a, MEDIAN, axis, out, keepdims, False)
 
     def nanmedian(
         self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
     ) -> Any:
         """As `numpy.nanmedian`."""
-        return self._quantiles(a, MEDIAN, axis, out, keepdims, "nan")
+        return self._quantiles(a, MEDIAN, axis, out, keepdims, True)
 
     def quantile(
         self,
@@ -71,7 +71,7 @@ class Summaries(Placing):
         weights: None = None,
     ) -> Any:
         """As `numpy.quantile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, "")
+        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, False)
 
     def nanquantile(
         self,
@@ -86,7 +86,7 @@ class Summaries(Placing):
         weights: None = None,
     ) -> Any:
         """As `numpy.nanquantile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, "nan")
+        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, True)
 
     def percentile(
         self,
@@ -101,7 +101,7 @@ class Summaries(Placing):
         weights: None = None,
     ) -> Any:
         """As `numpy.percentile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, "")
+        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, False)
 
     def nanpercentile(
         self,
@@ -116,23 +116,15 @@ class Summaries(Placing):
         weights: None = None,
     ) -> Any:
         """As `numpy.nanpercentile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, "nan")
+        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, True)
 
-    def _quantiles(self, a: Any, wanted: Quantiles, axis: Axes, out: Any, keepdims: bool, prefix: str) -> Any:
-        """The prefix is that of NumPy's function: "nan" leaves NaNs out."""
+    def _quantiles(self, a: Any, wanted: Quantiles, axis: Axes, out: Any, keepdims: bool, skip_nans: bool) -> Any:
         place = self._place_of(a, out)
         array = place.take(a)
-        key_type_of(array.dtype)
+        place.check_keys(array)
         axes = reduced_axes(axis, array.ndim)
-        if array.size == 0 or not wanted.values:
-            if place is not self._host:
-                raise ValueError("there are no keys, or no quantiles to find")
-            if wanted is MEDIAN:
-                return getattr(np, f"{prefix}median")(array, axis, out, keepdims=keepdims)
-            function = getattr(np, prefix + ("quantile" if wanted.scale == 1 else "percentile"))
-            return function(array, wanted.given, axis, out, method=wanted.method, keepdims=keepdims)
         target = None if out is None else place.writable(out)
-        result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, prefix == "nan")
+        result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, skip_nans)
         for _ in range(without_numbers):
             warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=3)
         if wanted is MEDIAN and out is None and isinstance(a, np.ndarray) and type(a).mean is not np.ndarray.mean:

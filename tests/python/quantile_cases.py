@@ -22,6 +22,20 @@ KNOWN_QUANTILES = [
     (TENS, "i8", np.array([0.5, Fraction(3, 4), np.float32(1)], object), [30, 40, 50]),
     ([-1, 2], "f8", Fraction(1, 3), 0),
     (range(70000), "f4", np.float16(0.5), 34999.5),
+    ([*range(10), 1e30], "f8", 0.9, 9),
+    ([*range(10), 1e30], "f8", np.linspace(0, 0.9, 10), list(range(10))),
+    (
+        [*range(10), 1e30],
+        "f8",
+        [np.float32(0.9), np.longdouble(9) / 10, np.float16(0.9), np.array(0.9, "f4")],
+        [9, 9, 9, 9],
+    ),
+    (range(-3, 8), "f8", 0.3, 0),
+    ([-3, 7], "f8", 0.3, 0),
+    ([-1, 2], "f8", 1 / 3, 0),
+    ([-123456789, 876543211], "i8", 0.123456789, 0),
+    ([0, 1], "f8", 1 - 2**-53, 1 - 2**-53),
+    (TENS, "i8", np.full((1, 2, 1), 0.25), [[[20], [20]]]),
 ]
 
 METHODS = [
@@ -40,9 +54,16 @@ METHODS = [
 
 HARD_FRACTIONS = [0.0, 0.5, 0.25, 0.1, 1 - 2**-53, 1e-40, 5e-324, Fraction(1, 3), Fraction(2**400 + 1, 2**401)]
 
-one_q = st.sampled_from([1.0, *HARD_FRACTIONS]) | st.floats(0, 1) | st.fractions(0, 1) | st.decimals(0, 1, places=3)
-any_q = one_q | st.integers(0, 1) | st.lists(one_q, min_size=1, max_size=4) | st.floats(0, 1).map(np.float32)
-methods = st.sampled_from(["linear", "linear", "lower", "higher", "nearest", "midpoint"])
+# Each is a q, and the share that it was made from.
+short = st.fractions(0, 1, max_denominator=300)
+rounded = st.tuples(st.sampled_from([float, np.float64, np.float32]), short).map(lambda a: (a[0](float(a[1])), a[1]))
+typed = (st.sampled_from(HARD_FRACTIONS[:7]) | st.decimals(0, 1, places=9).map(float)).map(
+    lambda q: (q, Fraction(repr(q)))
+)
+exact = st.sampled_from(HARD_FRACTIONS[7:]) | st.fractions(0, 1) | st.decimals(0, 1, places=3) | st.integers(0, 1)
+one_q = rounded | typed | exact.map(lambda q: (q, Fraction(q)))
+any_q = one_q | st.lists(one_q, min_size=1, max_size=4).map(lambda pairs: tuple(map(list, zip(*pairs, strict=True))))
+methods = st.sampled_from(METHODS)
 
 
 def neighbours_of_any_bits(dtype):

@@ -63,6 +63,9 @@ def test_a_tensor_is_read_and_written_where_it_lies():
     assert array.tolist() == [[2, 0, 1], [3, 0, 5]]
     assert clsort.lexsort([Tensor(array[0])]).tolist() == clsort.argpartition(Tensor(array[0]), 1).tolist() == [1, 2, 0]
     assert clsort.gather(array[1], Tensor(np.array([2]))).tolist() == [5]
+    assert clsort.lexsort(Tensor(array)).tolist() == [1, 0, 2]
+    assert clsort.quantile([0, 4], Tensor(np.array([0.25]))).tolist() == [1]
+    assert clsort.partition([2, 1], Tensor(np.array([0]))).tolist() == [1, 2]
     assert clsort.sort(Tensor(array[:0])).shape == (0, 3)
 
 

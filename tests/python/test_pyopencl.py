@@ -53,7 +53,7 @@ def test_results(array, descending):
 @given(arrays(["f8", "f4", "f2", "i1", "i8", "u8"], layouts=LAYOUTS[:1]), any_q, methods, st.booleans())
 def test_quantiles_are_those_of_the_host(array, q, method, keepdims):
     assume(array.size > 0)
-    keys, _ = amid_others(array)
+    (keys, _), (q, _) = amid_others(array), q
     assert_equal(fetched(clsort.median(keys, keepdims=keepdims)), clsort.median(array, keepdims=keepdims))
     ours, on_host = (clsort.quantile(each, q, -1, method=method, keepdims=keepdims) for each in (keys, array))
     assert_equal(fetched(ours), on_host)
@@ -71,6 +71,31 @@ def test_quantiles_between_any_bits(dtype):
     array = neighbours_of_any_bits(dtype)
     for q in HARD_FRACTIONS:
         assert_equal(fetched(clsort.quantile(cl_array.to_device(queue, array), q, 1)), clsort.quantile(array, q, 1))
+
+
+def test_quantiles_of_bfloat16():
+    keys = cl_array.to_device(queue, np.array([258, np.nan, 256], pytest.importorskip("ml_dtypes").bfloat16))
+    assert_equal(fetched(clsort.nanquantile(keys, 0.5)), np.float32(257))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f2", "i4"])
+def test_out_may_have_another_dtype(dtype):
+    keys, out = cl_array.to_device(queue, np.array([[1, 4], [-8, -1]])), cl_array.empty(queue, 2, dtype)
+    assert clsort.quantile(keys, 1, 1, out=out).get().tolist() == [4, -1]
+    assert clsort.median(keys, 1, out=out).get().tolist() == np.array([2.5, -4.5]).astype(dtype).tolist()
+
+
+def test_quantiles_over_no_rows_or_of_no_keys():
+    keys = cl_array.empty(queue, (0, 5), "f4")
+    assert (clsort.median(keys, 1).shape, clsort.quantile(keys, [0.1, 0.2], 1).shape) == ((0,), (2, 0))
+    assert_equal(fetched(clsort.median(keys, 0)), np.full(5, np.nan, "f4"))
+
+
+def test_results_do_not_come_from_an_allocator_of_inputs():
+    allocator = cl_tools.ImmediateAllocator(queue, cl.mem_flags.READ_ONLY)
+    keys = cl_array.to_device(queue, np.array([5, 3, 4]), allocator=allocator)
+    assert fetched(clsort.argsort(keys)).tolist() == [1, 2, 0]
+    assert fetched(clsort.median(keys[::2])) == 4.5
 
 
 def test_any_byte_but_zero_is_true():
@@ -164,6 +189,7 @@ def test_refusals():
         (lambda: clsort.Sorter(queue=queue).sort(foreign), ValueError, "not this Sorter's"),
         (lambda: clsort.unique(keys, axis=0), ValueError, "axis"),
         (lambda: clsort.sort(cl_array.empty(queue, 3, ">i4")), TypeError, ">i4"),
+        (lambda: clsort.sort(keys.data), TypeError, "Buffer.*pyopencl.array.Array"),
     ]:
         with pytest.raises(error, match=words):
             call()
