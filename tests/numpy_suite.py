@@ -25,7 +25,7 @@ CHOICES = {
 OTHER_DTYPES = r"object|float128|complex\d+|StringDType\(.*\)|[<|][US]\d+|\[\(.*\)\]"
 REFUSALS = {
     "weights": "TypeError: clsort takes no weights",
-    "other types": rf"TypeError: clsort cannot sort the dtype ({OTHER_DTYPES}): it takes bool, integers, .*",
+    "other types": rf"TypeError: clsort cannot sort the dtype ({OTHER_DTYPES}): (it takes|NumPy finds only objects) .*",
 }
 WORDING = r"AssertionError: Regex pattern did not match\..*"
 # Each of these tests must fail so, unless this NumPy lacks it.

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _orders
-from ._arguments import Placing, columns_of, indices_in, integers, is_on_device, like, several, within
-from ._library import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, SEARCH, STARTS, Request
+from ._arguments import Placing, columns_of, indices_in, integers, like, several, within
+from ._library import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, STARTS, Request
+from ._queries import Search
 from ._rows import Place, Rows, axis_index, check_out, key_type_of
+from ._searching import searchsorted
 
 
 def one_row(place: Place, keys: tuple[Any, ...], descending: bool, live_count: Any) -> list[Rows]:
@@ -38,17 +40,6 @@ def number_dtype(values: np.dtype[Any], adds: bool, wanted: Any) -> tuple[np.dty
     if wanted is None and adds and result.kind in "biu":
         result = np.dtype("u8" if result.kind == "u" else "i8")
     return result if result.itemsize >= 4 else np.dtype("i4" if result.kind in "biu" else "f4"), result
-
-
-def search_dtype(keys: np.dtype[Any], queries: Any) -> np.dtype[Any]:
-    """NumPy compares in a common dtype. If the keys' own gives the same answers, the keys need no copy."""
-    key_type_of(keys)
-    key_type_of(queries.dtype)
-    own, common = keys.newbyteorder("="), np.promote_types(keys, queries.dtype)
-    if common == own or is_on_device(queries) or own.kind in "MmV" or (own.itemsize, common.kind) == (8, "f"):
-        return common
-    with np.errstate(all="ignore"):
-        return own if (queries.astype(own) == queries).all() else common
 
 
 def room_for(rows: Rows, size: int | None) -> int:
@@ -109,26 +100,14 @@ class Steps(Placing):
         descending: bool = False,
         live_count: Any = None,
     ) -> Any:
-        """As `numpy.searchsorted`."""
+        """As `numpy.searchsorted`, but keys and queries are compared exactly, whatever their types."""
         if side not in ("left", "right"):
             raise ValueError(f"the side {side!r} is neither 'left' nor 'right'")
         place = self._place_of(a, v, sorter, live_count)
         keys = place.take(a)
-        if sorter is not None:
-            order = integers(sorter, "the sorter")
-            if order.shape != keys.shape:
-                error = ValueError if order.ndim == 1 else TypeError
-                raise error(f"the sorter has the shape {order.shape}, and the keys {keys.shape}")
-            keys = _orders.gather(place, indices_in(place, order, len(keys)), keys)
-        queries = place.take(v) if is_on_device(v) else self._host.take(v)
-        dtype = search_dtype(keys.dtype, queries)
-        queries = place.convert(queries, dtype) if is_on_device(v) else place.upload(queries.astype(dtype, copy=False))
-        [rows] = one_row(place, (place.convert(keys, dtype),), descending, live_count)
-        places = place.empty(queries.shape, np.intp)
-        request = rows.request(SEARCH, INCLUSIVE if side == "right" else 0)
-        request.query_count, request.value_size = places.size, places.dtype.itemsize
-        flat = place.rows(queries, None, descending).keys
-        place.run(request, keys=rows.keys, queries=flat, values=places, **rows.extent)
+        place.check_keys(keys)
+        search = Search(keys.dtype.newbyteorder("="), bool(descending), side == "right")
+        places = searchsorted(place, self._host, keys, v, sorter, live_count, search)
         return places[()] if place is self._host else places
 
     def dense_starts(self, keys: Any, size: int, *, dtype: DTypeLike = np.intp, live_count: Any = None) -> Any:
@@ -202,6 +181,8 @@ class Steps(Placing):
         """The sum of the numbers before each, or through each, and an array of the sum of all."""
         place = self._place_of(a, out, live_count)
         numbers, target = place.take(a), None if out is None else place.writable(out)
+        if dtype is None and target is not None and numbers.dtype.kind in "fV" and target.dtype.kind in "biu":
+            raise TypeError(f"out has the dtype {target.dtype}, which cannot hold sums of {numbers.dtype}")
         working, dtype = number_dtype(
             numbers.dtype, True, dtype if dtype is not None or target is None else target.dtype
         )

@@ -53,7 +53,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.sort([[1, 2]], live_count=1), ValueError, "one dimension"),
         (lambda: clsort.sort([1, 2], live_count=-1), ValueError, "live count"),
         (lambda: clsort.sort_pairs([1, 2], [1]), ValueError, "shape"),
-        (lambda: clsort.sort_pairs([1], [None]), TypeError, "objects"),
+        (lambda: clsort.sort_pairs([1], np.array([None])), TypeError, "objects"),
         (lambda: clsort.sort_pairs([2, 1], np.zeros(2), in_place=True), TypeError, "list"),
         (lambda: clsort.gather([1, 2], [-1]), ValueError, "index"),
         (lambda: clsort.gather([[1, 2], [3, 4]], [[2], [0]], 1), ValueError, "axis of 2"),
@@ -64,6 +64,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.reduce_by_key([1], [1], "mean"), ValueError, "mean"),
         (lambda: clsort.reduce_by_key([1]), TypeError, "values"),
         (lambda: clsort.scan(np.zeros(1, "M8[s]")), TypeError, "datetime"),
+        (lambda: clsort.scan(np.full(4, 0.5), inclusive=True, out=np.zeros(4, "i8")), TypeError, "int64"),
         (lambda: clsort.median([[1]], (0, -2)), ValueError, "repeated"),
         (lambda: clsort.Sorter("no such name"), clsort.Error, "no OpenCL device matches"),
         (lambda: clsort.Sorter(algorithm="bogo"), ValueError, "bogo"),
@@ -74,22 +75,6 @@ def test_other_dtypes_are_named(dtype):
 def test_bad_input(call, error, words):
     with pytest.raises(error, match=words):
         call()
-
-
-def test_keys_are_never_converted_in_silence():
-    pd = pytest.importorskip("pandas")
-    huge = [2**53 + 1, 2**53, 2**53 + 3]
-    for keys in [
-        pd.Series([*huge, None], dtype="Int64"),
-        pd.Categorical([1, 2, 3], categories=[3, 2, 1], ordered=True),
-        pd.DataFrame({"id": huge, "share": [0.5, 1.5, 2.5]}),
-        [*huge, 0.5],
-        [np.ma.array([2, 1], mask=[1, 0])],
-    ]:
-        with pytest.raises(TypeError, match=r"lose their order|would be rounded|mask"):
-            clsort.argsort(keys)
-    for keys in [pd.Series(huge, dtype="Int64"), pd.Series(huge), pd.Series([2, 1, None], dtype="Float64")]:
-        assert clsort.argsort(keys).tolist() == [1, 0, 2]
 
 
 def test_any_byte_but_zero_is_true():

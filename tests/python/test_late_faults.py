@@ -21,6 +21,7 @@ BAD_CALLS = [
     ("live count", lambda a, put: clsort.groups(a, size=3, live_count=put([11]))[1]),
     ("live count", lambda a, put: clsort.scan(a, live_count=put([-1]))[0]),
     ("live count", lambda a, put: clsort.searchsorted(a, [3], live_count=put([11]))),
+    ("index", lambda a, put: clsort.searchsorted(on_device(range(99)), [3], sorter=put([99] * 99))),
     ("index", lambda a, put: clsort.gather(a, put([-1, 10]))),
     ("index", lambda a, put: clsort.gather(a.reshape(2, 5), put([[5], [-1]]), 1)),
     ("rank", lambda a, put: clsort.at_ranks(a, put([10]))),

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,27 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import clsort
-from keys import DTYPES, LAYOUTS, arrays, assert_equal, on_device, places, stable_order
+from keys import arrays, places, stable_order
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 few = settings(max_examples=settings().max_examples // 3)
-
-
-@pytest.fixture(scope="module", params=["host", "device", "queue"])
-def way(request):
-    """`put` takes an array to where the sorter works, and `get` brings it back. A device has few dtypes to build."""
-    if request.param != "queue":
-        sorter, dtypes = (clsort, DTYPES) if request.param == "host" else (on_device, ["f8", "M8[ms]"])
-        return SimpleNamespace(sorter=sorter, dtypes=dtypes, layouts=LAYOUTS, put=lambda a: a, get=np.asarray)
-    cl, cl_array = pytest.importorskip("pyopencl"), pytest.importorskip("pyopencl.array")
-    queue = cl.CommandQueue(cl.Context(cl.get_platforms()[-1].get_devices()[:1]))
-    return SimpleNamespace(
-        sorter=clsort,
-        dtypes=["f8", "i4"],
-        layouts=LAYOUTS[:1],
-        put=lambda a: cl_array.to_device(queue, a.copy()),
-        get=lambda a: a.get(),
-    )
 
 
 def rows(way, size=None, dtypes=None):
@@ -103,26 +85,6 @@ def test_ranks_and_gathers(way, data, descending):
 
 
 @few
-@given(st.data(), st.sampled_from(["left", "right"]))
-def test_searchsorted(way, data, side):
-    array = data.draw(rows(way))
-    kin = [each for each in way.dtypes if (np.dtype(each).kind in "Mm") == (array.dtype.kind in "Mm")]
-    queries = data.draw(rows(way, dtypes=[array.dtype.str[1:]] if array.dtype.kind in "Mm" else kin))
-    order = stable_order(array, 0)
-    for wanted in (queries, array):
-        expected = np.searchsorted(array[order], wanted, side)
-        assert_equal(way.get(way.sorter.searchsorted(way.put(array[order]), way.put(wanted), side)), expected)
-        assert_equal(way.get(way.sorter.searchsorted(way.put(array), wanted, side, order)), expected)
-
-
-def test_queries_that_the_keys_dtype_cannot_hold():
-    keys = np.array([1, 2, 255], "u1")
-    assert clsort.searchsorted(keys, [-1, 1.5, 257, np.nan]).tolist() == [0, 1, 3, 3]
-    assert clsort.searchsorted(keys, 2) == 1
-    assert clsort.searchsorted(keys[::-1], [[2, 0]], descending=True).tolist() == [[1, 3]]
-
-
-@few
 @given(st.data())
 def test_groups_and_reductions(way, data):
     array = data.draw(rows(way))
@@ -155,6 +117,34 @@ def test_scans(way, data, inclusive):
     ours, total = way.sorter.scan(way.put(array), inclusive=inclusive)
     assert_values(way.get(ours), sums[1:] if inclusive else sums[:-1])
     assert_values(way.get(total), sums[-1:])
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("count", [22, 1000, 300_001])
+def test_a_scan_of_floats_follows_its_numbers(way, dtype, count):
+    random = np.random.default_rng(count)
+    for signs in ([0, 1], [0, 0, 1, 1, -1]):
+        for sizes in (0.1, 10 ** random.uniform(-6, 6, count)):
+            numbers = (random.choice(signs, count) * sizes).astype(dtype)
+            (before, total), (through, same) = (
+                map(way.get, way.sorter.scan(way.put(numbers), inclusive=each)) for each in (False, True)
+            )
+            assert np.concatenate([before[1:], total]).tobytes() == through.tobytes()
+            assert (before[:1].tobytes(), same) == (bytes(numbers.itemsize), total)
+            assert (through >= before)[numbers >= 0].all()
+            assert (through <= before)[numbers <= 0].all()
+            assert through.tobytes() == clsort.scan(numbers, inclusive=True)[0].tobytes()
+            for end in (count // 3, count):
+                terms = numbers[:end].tolist()
+                bound = end.bit_length() * np.finfo(dtype).eps / 2 * math.fsum(map(abs, terms))
+                assert abs(float(through[end - 1]) - math.fsum(terms)) <= bound
+
+
+def test_a_scan_stays_level_at_zeros_and_keeps_their_sign(way):
+    sums = way.get(way.sorter.scan(way.put(np.array([0.1] * 13 + [0.0] * 9)), inclusive=True)[0])
+    assert len(set(sums[12:])) == 1
+    sums = way.get(way.sorter.scan(way.put(np.array([-0.0, -0.0, 2])), inclusive=True)[0])
+    assert np.signbit(sums).tolist() == [True, True, False]
 
 
 def test_counts_stay_where_they_are_made(way):
