@@ -18,10 +18,12 @@ INLINE Faults faults_of(FAULTS_PARAMETER) {
     return faults;
 }
 
+// To use the atomic's result, though this never runs, makes NVIDIA's search for ranks a third slower.
 INLINE void report(Faults faults, uint fault) {
-    if (atomic_xchg(faults.error_flag + fault, faults.job_number) != faults.job_number && faults.notes) {
+    if (faults.notes && faults.error_flag[fault] != faults.job_number) {
         faults.notes[faults.note_at + fault] = faults.job_number;
     }
+    atomic_xchg(faults.error_flag + fault, faults.job_number);
 }
 
 // Whether an earlier launch reported it.
