@@ -38,7 +38,7 @@ def is_close(old, new, within):
 
 def has_rounded_q(call, old, new):
     """A result may move by the rounding of q, or to the next key if the method jumps."""
-    q = np.ravel(call.options.get("q", []))
+    q = np.ravel(call.options.get("q"))
     if q.dtype.kind != "f" or not differs_in_values(old, new):
         return False
     margin = 4 * np.finfo(q.dtype).eps
@@ -86,7 +86,7 @@ LISTED = {
         old == "TypeError"
         and call.container in ("masked", "nullable", "categorical", "list of Series", "frame with floats")
     ),
-    "Integers that would be rounded are refused in every container": lambda call, old, new: (
+    "that would be rounded are refused in every container": lambda call, old, new: (
         new == "TypeError"
         and is_wide(call.keys)
         and call.container not in ("array", "Fortran", "strided", "swapped", "device")
