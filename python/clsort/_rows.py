@@ -106,7 +106,9 @@ def has_work(request: Request) -> bool:
 
 
 def check_apart_from_itself(array: Any) -> None:
-    if any(stride == 0 and size > 1 for size, stride in zip(array.shape, array.strides, strict=True)):
+    if array.size > 0 and any(
+        stride == 0 and size > 1 for size, stride in zip(array.shape, array.strides, strict=True)
+    ):
         raise ValueError("an array that must be written is broadcast, so that its elements share memory")
 
 

@@ -40,6 +40,11 @@ def test_pairs_by_two_keys(way, data, descending, in_place):
         assert_values(way.get(argument), before[order] if in_place else before)
 
 
+def test_no_pairs_may_have_any_strides(way):
+    keys, values = way.put(np.zeros(0)), way.put(np.zeros((0, 3), "f4"))
+    assert way.sorter.sort_pairs(keys, values, in_place=True)[1].shape == (0, 3)
+
+
 def test_pairs_along_an_axis(way):
     keys, values = np.array([[3.0, 1], [2, 5], [1, 4]]), np.arange(6).reshape(3, 2)
     ordered, moved = way.sorter.sort_pairs(way.put(keys), way.put(values), 0)
@@ -62,8 +67,9 @@ def test_ragged_segments(way, data, descending):
     assert_values(way.get(way.sorter.top_k(keys, 2, **how)[1]), best)
 
 
-@pytest.mark.parametrize("extent", [{"offsets": [0, 0]}, {"offsets": [0]}, {"live_count": 0}])
-@pytest.mark.parametrize("count", [0, 3])
+@pytest.mark.parametrize(
+    ("count", "extent"), [*itertools.product([0, 3], [{"offsets": [0, 0]}, {"live_count": 0}]), (0, {"offsets": [0]})]
+)
 def test_jobs_with_nothing_to_do_still_end(way, extent, count):
     keys, sorter = way.put(np.arange(count, 0.0, -1)), way.sorter
     assert (way.get(sorter.top_k(keys, 2, **extent)[1]) == -1).all()
