@@ -41,7 +41,7 @@ for copy in here cloned unpacked; do
     export PYTHONPATH=$work/$copy
     test -f $copy/clsort/py.typed
     "$python" -c 'import clsort; print(open("/proc/self/maps").read())' | grep -o '/.*libclsort.*' | sort -u |
-        diff - <(echo "$work/$copy/clsort/libclsort.so")
+        diff - <(printf '%s\n' "$work/$copy/clsort/libclsort"{,_kernels}.so | sort)
     "$python" examples.py | diff - expected
 done
 "$python" -m pytest -q -rs --junit-xml report.xml "$root/tests/python"

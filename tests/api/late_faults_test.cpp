@@ -92,6 +92,7 @@ TEST_F(LateFaults, EachOfManyQueuedJobsHasItsOwnOutcome) {
     cl::Event held;
     queue_.enqueueMarkerWithWaitList(&waits, &held);
     std::vector<clsort::Event> events;
+    events.reserve(600);
     for (int i = 0; i < 600; ++i) {
         events.push_back(sorter_.enqueue(all_, i % 100 == 7 ? too_many_ : three_alive_));
     }

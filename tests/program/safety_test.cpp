@@ -162,8 +162,7 @@ TEST_F(Safety, MemoryHoldsForEachJobOnATable) {
     write_lines(
         "t.csv", 400'000,
         [](int, auto n) {
-            return fmt::format("w{0:x},{1:03},{2}.5,\"say \"\"{0}\"\" to them all, and then some\"", n % 5000, n % 97,
-                               n);
+            return fmt::format(R"(w{0:x},{1:03},{2}.5,"say ""{0}"" to them all, and then some")", n % 5000, n % 97, n);
         },
         "word,code,price,remark\n");
     expect_caps_hold({"t.csv -c word,code:desc,price -u", "t.csv -c remark --last", "t.csv -c price --top 100000",

@@ -133,7 +133,7 @@ std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, cons
                 outcome->not_run = true;
                 blank_results(chain, request, data);
             };
-            outcome->end = timeline_.add_gated(work, instead, std::move(after));
+            outcome->end = timeline_.add_gated(work, instead, after);
         } else {
             launches_ += timeline_.add(work, std::move(after), watcher_, &outcome->end);
         }

@@ -82,7 +82,7 @@ public:
         // Each is the least rank of a bucket. The first are spaced evenly, and owe nothing to luck.
         std::vector<Word> splitters;
         const Word span = range.most - range.least;
-        const unsigned shift = static_cast<unsigned>(std::bit_width(span >> bits_settled_by_splitters));
+        const auto shift = static_cast<unsigned>(std::bit_width(span >> bits_settled_by_splitters));
         for (Word step = 1; step <= span >> shift; ++step) {
             splitters.push_back(range.least + (step << shift));
         }

@@ -218,9 +218,9 @@ private:
         make_rooms(SortingRoom<Item>::bytes_for(longest));
         // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would zero their counters.
         const std::unique_ptr<EntrySorter<Item>[]> sorters { new EntrySorter<Item>[ threads_ ] };
-        parallel_claims(threads_, tasks_.size(), [&](unsigned worker, std::uint64_t index) {
+        parallel_claims(threads_, tasks_.size(), [&, each = sorters.get()](unsigned worker, std::uint64_t index) {
             const Task& task = tasks_[index];
-            task.needs_sorting ? sort_bucket(task.bucket, rooms_[worker].data(), sorters[worker]) : pass_on(task);
+            task.needs_sorting ? sort_bucket(task.bucket, rooms_[worker].data(), each[worker]) : pass_on(task);
         });
     }
 

@@ -96,7 +96,7 @@ std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, cons
 // When a user event fails, PoCL fails all that is queued behind it, and Intel's runtime skips one kernel and runs the
 // rest. So the driver is not told of the event. A thread waits for it and then sorts on another queue, while the
 // caller's queue is held by an event that never fails.
-cl::Event Timeline::add_gated(const Work& work, const Work& instead, std::vector<cl::Event> after) {
+cl::Event Timeline::add_gated(const Work& work, const Work& instead, const std::vector<cl::Event>& after) {
     const cl::Context context = queue_.getInfo<CL_QUEUE_CONTEXT>();
     if (side_queue_() == nullptr) {
         side_queue_ = cl::CommandQueue{context, queue_.getInfo<CL_QUEUE_DEVICE>()};

@@ -29,7 +29,7 @@ public:
 
     /// The same for a wait list that is gated. If one of its events fails, or the work does, `instead` runs. The event
     /// that it returns completes either way, and no other command is harmed.
-    cl::Event add_gated(const Work& work, const Work& instead, std::vector<cl::Event> after);
+    cl::Event add_gated(const Work& work, const Work& instead, const std::vector<cl::Event>& after);
 
     /// Whether the driver has failed a sort since the last call. The caller holds launching().
     bool take_failure();

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "files/records/records.hpp"
 #include "os/console.hpp"
+#include "os/file.hpp"
 #include "os/path.hpp"
 #include "os/system.hpp"
 

@@ -80,7 +80,7 @@ unsigned usable_cores() {
             }
         }
         return static_cast<unsigned>(
-            std::min<std::uint64_t>(std::min<unsigned>(CPU_COUNT(&allowed), most_cores), quota));
+            std::min<std::uint64_t>({static_cast<unsigned>(CPU_COUNT(&allowed)), most_cores, quota}));
     }
 #endif
     return std::clamp(std::thread::hardware_concurrency(), 1U, most_cores.load());
