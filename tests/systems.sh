@@ -39,11 +39,6 @@ windows() {
         cp sources/utf8proc-*/utf8proc.h prefix/include
         $tools-gcc-posix -O1 -DUTF8PROC_STATIC -c sources/utf8proc-*/utf8proc.c
         $tools-ar rc prefix/lib/libutf8proc.a utf8proc.o
-        rm utf8proc.o
-        "$root/.ci/fetch-debian" sources "$release" source uchardet
-        install -D -t prefix/include/uchardet sources/uchardet-*/src/uchardet.h
-        find sources/uchardet-*/src -name '*.cpp' -not -path '*/tools/*' -exec $tools-g++-posix -O1 -w -c {} +
-        $tools-ar rc prefix/lib/libuchardet.a ./*.o
         { echo EXPORTS && grep -oP '^cl\w+' /usr/include/CL/cl.h | sort -u; } >OpenCL.def
         $tools-dlltool -d OpenCL.def -D OpenCL.dll -l prefix/lib/libOpenCL.a
     fi
@@ -68,12 +63,12 @@ windows() {
 # Zig carries macOS's headers. Nothing can be run, so no library is needed.
 macos() {
     [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge zig
-    share_headers /usr/include/{fmt,zstd.h,utf8proc.h,uchardet}
+    share_headers /usr/include/{fmt,zstd.h,utf8proc.h}
     ln -sfn /usr/include/CL prefix/include/OpenCL
     CXX="$PWD/tools/bin/zig c++ -target aarch64-macos.13.0" cmake -S "$root" -B . -DCLSORT_WERROR=ON \
         -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_BUILD_TYPE=None -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
         -D{OpenCL,ZLIB}_INCLUDE_DIR="$PWD/prefix/include" -DCMAKE_PREFIX_PATH="$PWD/prefix" -DIconv_IS_BUILT_IN=ON \
-        -D{OpenCL,ZLIB,CLSORT_ZSTD,CLSORT_UTF8PROC,CLSORT_UCHARDET}_LIBRARY=/dev/null -DCMAKE_INSTALL_NAME_TOOL=false >/dev/null
+        -D{OpenCL,ZLIB,CLSORT_ZSTD,CLSORT_UTF8PROC}_LIBRARY=/dev/null -DCMAKE_INSTALL_NAME_TOOL=false >/dev/null
     cmake --build . --parallel "$(nproc)" --target clsort_{files_command,bench,selftest,classroom} >/dev/null
 }
 
@@ -81,12 +76,12 @@ arm() {
     "$root/dev" install g++-aarch64-linux-gnu qemu-user
     if [[ ! -d system ]]; then
         "$root/.ci/fetch-debian" "$PWD/system" "$release" arm64 pocl-opencl-icd ocl-icd-opencl-dev zlib1g-dev libzstd-dev \
-            libutf8proc-dev libuchardet-dev
+            libutf8proc-dev
         # Links from the root would lead to this system's files.
         find system -type l -lname '/*' -printf '%l\0%p\0' |
             while read -rd '' to && read -rd '' link; do ln -sfn "$PWD/system$to" "$link"; done
     fi
-    share_headers /usr/include/fmt "$PWD"/system/usr/include/{zlib,zconf,zstd,utf8proc}.h /usr/include/uchardet
+    share_headers /usr/include/fmt "$PWD"/system/usr/include/{zlib,zconf,zstd,utf8proc}.h
     local libraries=$PWD/system/usr/lib/aarch64-linux-gnu
     export QEMU_LD_PREFIX=$PWD/system QEMU_SET_ENV=LD_LIBRARY_PATH=$libraries QEMU_CPU=cortex-a72
     build_with_tests -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
@@ -112,7 +107,7 @@ clang() {
 }
 
 newest() {
-    [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge gxx cmake fmt zlib zstd libutf8proc uchardet ocl-icd
+    [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge gxx cmake fmt zlib zstd libutf8proc ocl-icd
     share_headers
     export PATH=$PWD/tools/bin:$PATH OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}
     build_with_tests -DCMAKE_CXX_COMPILER=g++ -DCMAKE_PREFIX_PATH="$PWD/tools;$PWD/prefix"

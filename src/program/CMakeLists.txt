@@ -8,14 +8,14 @@ target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_JSON_INCLUDE}")
 target_compile_definitions(clsort_cli PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
 add_layer(files WITHOUT command USES clsort_base Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
-  "${CLSORT_UTF8PROC_LIBRARY}" "${CLSORT_UCHARDET_LIBRARY}")
+  "${CLSORT_UTF8PROC_LIBRARY}")
 if(CLSORT_UTF8PROC_LIBRARY MATCHES "libutf8proc\\.a$")
   target_compile_definitions(clsort_files PRIVATE UTF8PROC_STATIC)
 endif()
 # The layer is compiled as one file, which would use up GCC's allowance for inlining before the loops over rows.
 target_compile_options(clsort_files PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 target_include_directories(clsort_files SYSTEM PRIVATE
-  "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_UCHARDET_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
+  "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
 
 # It sees the library through the public header alone.
 add_layer(files/command USES clsort_files clsort_cli)

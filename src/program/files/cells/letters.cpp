@@ -16,6 +16,14 @@ bool is_ascii(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
 }
 
+/// Removes the first character, or else one byte that is not UTF-8, for which it returns a negative code.
+utf8proc_int32_t take_character(std::string_view& text) {
+    utf8proc_int32_t code = -1;
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+    text.remove_prefix(text.empty() ? 0 : std::max<std::ptrdiff_t>(size, 1));
+    return code;
+}
+
 /// Returns false, and appends nothing, if the text is not UTF-8.
 bool append_mapped(std::string_view text, unsigned options, utf8proc_custom_func change, std::string& result) {
     utf8proc_uint8_t* mapped = nullptr;
@@ -29,15 +37,34 @@ bool append_mapped(std::string_view text, unsigned options, utf8proc_custom_func
     return size >= 0;
 }
 
+/// The other marks are the vowels of India's and Southeast Asia's scripts, and the sign that there is none.
+bool is_accent(utf8proc_int32_t code) {
+    const int place = utf8proc_get_property(code)->combining_class;
+    return place != 0 && place != 9 && (place < 84 || place > 132 || place == 107 || place == 122);
+}
+
 }  // namespace
 
-void append_upper_case(std::string_view text, std::string& capitals) {
-    const auto to_upper = [](utf8proc_int32_t letter, void* /*data*/) { return utf8proc_toupper(letter); };
-    if (is_ascii(text) || !append_mapped(text, 0, to_upper, capitals)) {
-        for (const char c : text) {
-            capitals += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-        }
+bool is_utf8(std::string_view text) {
+    std::string ignored;
+    return append_mapped(text, 0, nullptr, ignored);
+}
+
+std::string_view first_if_in(std::string_view text, std::string_view category) {
+    std::string_view rest = text;
+    const utf8proc_int32_t code = take_character(rest);
+    const bool is_in = std::string_view{code < 0 ? "So" : utf8proc_category_string(code)}.starts_with(category);
+    return text.substr(0, is_in ? text.size() - rest.size() : 0);
+}
+
+bool append_upper_case(std::string_view text, std::string& capitals) {
+    if (!is_ascii(text)) {
+        return append_mapped(text, 0, [](auto letter, void* /*data*/) { return utf8proc_toupper(letter); }, capitals);
     }
+    for (const char c : text) {
+        capitals += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    }
+    return true;
 }
 
 std::string fold_case(std::string_view text) {
@@ -51,20 +78,23 @@ bool append_base_letters(std::string_view text, std::string& letters) {
         letters += lower(text);
         return true;
     }
-    const std::size_t start = letters.size();
-    if (!append_mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK, nullptr,
-                       letters)) {
-        return false;
-    }
-    // Unicode does not take these letters apart.
-    constexpr std::array<std::array<std::string_view, 2>, 8> joined{
-        {{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ð", "d"}, {"ħ", "h"}, {"ı", "i"}, {"æ", "ae"}, {"œ", "oe"}}};
-    for (const auto& [letter, base] : joined) {
-        for (std::size_t at = start; (at = letters.find(letter, at)) != npos;) {
-            letters.replace(at, letter.size(), base);
+    std::string parts;
+    const bool mapped = append_mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, nullptr, parts);
+    // Letters whose codes do not give their places. One that has a byte above UTF-8's follows all that start as it does.
+    static constexpr auto placed = std::to_array<std::pair<std::string_view, std::string_view>>(
+        {{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ð", "d"}, {"ħ", "h"}, {"ı", "i"}, {"æ", "ae"}, {"œ", "oe"},
+         {"ґ", "г\xFE"}, {"ђ", "д\xFE"}, {"є", "е\xFE"}, {"ѕ", "з\xFE"}, {"і\u0308", "и\xFC"}, {"і", "и\xFB"},
+         {"и\u0306", "и\xFD"}, {"ј", "и\xFE"}, {"љ", "л\xFE"}, {"њ", "н\xFE"}, {"ћ", "т\xFE"}, {"у\u0306", "у\xFE"}, {"џ", "ч\xFE"}});
+    for (std::string_view rest = parts; !rest.empty();) {
+        const auto starts = [&](const auto& letter) { return rest.starts_with(letter.first); };
+        if (const auto* const odd = std::ranges::find_if(placed, starts); odd != placed.end()) {
+            letters += odd->second;
+            rest.remove_prefix(odd->first.size());
+        } else if (const char* start = rest.data(); !is_accent(take_character(rest))) {
+            letters.append(start, rest.data());
         }
     }
-    return true;
+    return mapped;
 }
 
 }  // namespace clsort

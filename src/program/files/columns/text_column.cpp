@@ -1,6 +1,7 @@
 #include "files/columns/text_column.hpp"
 
 #include "base/text.hpp"
+#include "files/cells/letters.hpp"
 
 namespace clsort {
 namespace {
@@ -56,8 +57,7 @@ Column read_with(ColumnScan& scan, MakeReader make_reader) {
                          [&](Keys& keys) { return make_reader(keys, part); });
     });
     if (pass.stop != no_row) {
-        throw Failure{Fault::usage, "{}, which is not UTF-8; --encoding names the text's encoding",
-                      scan.cite(pass.stop)};
+        throw Failure{Fault::usage, "{}, which {}", scan.cite(pass.stop), not_utf8};
     }
     pass.column.is_text = true;
     return std::move(pass.column);

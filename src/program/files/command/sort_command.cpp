@@ -121,7 +121,7 @@ private:
     }
 
     [[nodiscard]] std::string input_encoding() const {
-        return job_.table.bytes_only ? "ASCII" : encoding_of(*input_, job_.encoding);
+        return job_.table.bytes_only ? utf8 : encoding_of(*input_, job_.encoding);
     }
 
     Text join_files(TableOptions& options) {
@@ -135,14 +135,7 @@ private:
                 }
             }
             reading(path, [&] {
-                // The few letters of one file may suggest another code page than those of the file before it.
-                const auto is_code_page = [](const std::string& name) {
-                    return name != "ASCII" && !name.starts_with("UTF");
-                };
-                const std::string own = input_encoding();
-                const std::string& encoding =
-                    is_code_page(own) && is_code_page(joiner.encoding()) ? joiner.encoding() : own;
-                joiner.add(load_text(*input_, encoding, job_.allowed.share(3), progress_), name_of_input(path));
+                joiner.add(load_text(*input_, input_encoding(), job_.allowed.share(3), progress_), name_of_input(path));
             });
         }
         return joiner.finish(options);

@@ -22,7 +22,9 @@ std::string TextOrder::describe() const {
 std::optional<std::string_view> TextRewriter::operator()(std::string_view text) {
     if (order_.nocase) {
         capitals_.clear();
-        append_upper_case(text, capitals_);
+        if (!append_upper_case(text, capitals_)) {
+            return std::nullopt;
+        }
         text = capitals_;
     }
     if (order_.alphabetic) {

@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "files/cells/missing.hpp"
-#include "files/io/encoding.hpp"
 
 namespace clsort {
 namespace {
@@ -63,17 +62,6 @@ void Joiner::check_agreement(const Parts& parts) const {
     }
 }
 
-// Unicode's encodings can hold each other's rows.
-void Joiner::take_encoding(const std::string& encoding) {
-    if (joined_.encoding == "ASCII") {
-        joined_.encoding = encoding;
-    } else if (encoding != "ASCII" && encoding != joined_.encoding &&
-               (!encoding.starts_with("UTF") || !joined_.encoding.starts_with("UTF"))) {
-        throw Failure{Fault::usage, "it is in {}, and the files before it are in {}; --encoding names one for all",
-                      encoding, joined_.encoding};
-    }
-}
-
 // A line that the first file has too is written once.
 void Joiner::keep_titles(const Layout& layout, bool first) {
     const std::string_view head =
@@ -114,7 +102,6 @@ void Joiner::add(const Text& file, const std::string& name) {
     if (options_.bytes_only ? file.bytes.empty() : trim(file.bytes).empty()) {
         return;
     }
-    take_encoding(file.encoding);
     const bool first = !by_position_;
     const std::unique_ptr<Parts> parts =
         first ? std::make_unique<Parts>(file.view(memory_), options_, progress_) : read_later(file);
@@ -125,6 +112,7 @@ void Joiner::add(const Text& file, const std::string& name) {
     if (first) {
         by_position_ = by_position(options_, layout);
         first_name_ = name;
+        joined_.encoding = file.encoding;
         width_ = layout.width;
         names_ = names_in(layout);
     }

@@ -6,7 +6,7 @@
 
 namespace clsort {
 
-/// Makes one text of several files: the first one's head, and the rows of all.
+/// Makes one text of several files: the first one's head and encoding, and the rows of all.
 class Joiner {
 public:
     Joiner(TableOptions options, const Allowance& allowed, Progress& progress)
@@ -16,11 +16,8 @@ public:
           spool_{allowed},
           tails_{allowed.share(8)} {}
 
-    /// Reads the file on its own. Throws if its header, its delimiter or its encoding is not the first one's.
+    /// Reads the file on its own. Throws if its header or its delimiter is not the first one's.
     void add(const Text& file, const std::string& name);
-
-    /// The encoding that the files so far share.
-    [[nodiscard]] const std::string& encoding() const { return joined_.encoding; }
 
     /// The text has no footer, which `options` then say.
     Text finish(TableOptions& options);
@@ -28,7 +25,6 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<Parts> read_later(const Text& file) const;
     void check_agreement(const Parts& parts) const;
-    void take_encoding(const std::string& encoding);
     void keep_titles(const Layout& layout, bool first);
 
     TableOptions options_;

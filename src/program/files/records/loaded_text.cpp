@@ -1,7 +1,6 @@
 #include "files/records/loaded_text.hpp"
 
 #include "base/text.hpp"
-#include "files/io/encoding.hpp"
 
 namespace clsort {
 namespace {
@@ -19,6 +18,11 @@ void refuse_other_formats(std::string_view head) {
         if (head.starts_with(magic)) {
             throw Failure{Fault::usage, "it is {}", advice};
         }
+    }
+    if (head.find('\0') != npos) {
+        const bool wide = head.size() % 2 == 0 && (head.find("\n\0"sv) != npos || head.find("\0\n"sv) != npos);
+        throw Failure{Fault::usage, "it holds zero bytes, so it is not text{}; --bytes sorts lines of any bytes",
+                      wide ? ", unless --encoding UTF-16 or the like reads it" : ""};
     }
 }
 
@@ -55,14 +59,8 @@ Text Spool::finish() {
 std::string encoding_of(Input& input, const std::string& named) {
     const std::string_view head = input.head(1 << 17);
     std::string encoding = name_encoding(head, named);
-    if (named.empty()) {
+    if (named.empty() && encoding == utf8) {
         refuse_other_formats(head);
-    }
-    if (named.empty() && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32") &&
-        head.find('\0') != npos) {
-        throw Failure{Fault::usage,
-                      "it holds zero bytes, so it is not text, or is UTF-16 without its mark; for that use --encoding "
-                      "UTF-16, for binary keys --format raw and -k, and for lines of any bytes --bytes"};
     }
     return encoding;
 }
@@ -72,7 +70,7 @@ Text load_text(Input& input, const std::string& encoding, const Allowance& allow
     Text text;
     text.encoding = encoding;
     if (const std::uint64_t size = input.size().value_or(0);
-        may_map && !needs_converting(encoding) && input.is_plain_file()) {
+        may_map && encoding == utf8 && input.is_plain_file()) {
         if (std::optional<Bytes> bytes = input.read_all(std::min(allowed.memory / 3, most_copied), progress)) {
             text.memory = std::move(*bytes);
             text.bytes = text.memory.view();
@@ -84,15 +82,12 @@ Text load_text(Input& input, const std::string& encoding, const Allowance& allow
     }
     progress.begin("Reading");
     Spool spool{allowed};
-    std::optional<Decoder> decoder;
-    if (needs_converting(encoding)) {
-        decoder.emplace(encoding);
-    }
-    std::string block(1 << 16, '\0');
+    auto decoder = encoding == utf8 ? std::nullopt : std::optional{Converter{encoding, utf8}};
+    std::string block(1 << 15, '\0');
     for (bool more = true; more; progress.done = spool.size()) {
         const std::string_view bytes{block.data(), input.read(block.data(), block.size())};
         more = bytes.size() == block.size();
-        spool.append(decoder ? decoder->decode(bytes, !more) : bytes);
+        spool.append(decoder ? decoder->convert(bytes, !more) : bytes);
         input.check_expansion(progress.done);
     }
     text = spool.finish();

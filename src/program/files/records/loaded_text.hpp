@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "files/io/encoding.hpp"
 #include "files/io/input.hpp"
 #include "files/records/parts.hpp"
 
@@ -13,7 +14,7 @@ struct Text {
     Bytes memory{};
     os::Mapping mapping{};
     std::string_view bytes{};
-    std::string encoding = "ASCII";  ///< That of the file, as name_encoding() gives it.
+    std::string encoding = utf8;  ///< That of the file, as name_encoding() gives it.
     std::vector<Origin> origins{};
     // If several files make it up, what stood above and below their rows, and the text lacks.
     std::string further_titles{};

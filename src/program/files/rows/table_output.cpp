@@ -52,24 +52,22 @@ std::uint64_t rows_each_chunk(const Table& table) {
 
 TableWriter::TableWriter(const Text& text, Parts& parts, bool numbers, Output& output)
     : text_{text}, parts_{parts}, layout_{parts.layout}, numbers_{numbers}, output_{output} {
-    if (!numbers && needs_converting(text.encoding)) {
-        encoder_.emplace(text.encoding);
+    if (!numbers && text.encoding != utf8) {
+        encoder_.emplace(utf8, text.encoding);
     }
 }
 
 void TableWriter::write(std::string_view lines) {
     // Converting takes several times the memory of what is converted.
     for (std::size_t size = 0; !lines.empty(); lines.remove_prefix(size)) {
-        size = encoder_ ? next_line(lines, std::min(chunk_bytes / 16, lines.size())) : lines.size();
-        output_.write(encoder_ ? encoder_->encode(lines.substr(0, size), false) : lines);
+        size = encoder_ ? std::min(chunk_bytes / 32, lines.size()) : lines.size();
+        output_.write(encoder_ ? encoder_->convert(lines.substr(0, size), false) : lines);
     }
 }
 
 void TableWriter::write_long(const Text& text, std::string_view bytes) {
-    while (bytes.size() > chunk_bytes) {
-        const std::size_t size = encoder_ ? next_line(bytes, chunk_bytes) : chunk_bytes;
-        write(bytes.substr(0, size));
-        bytes.remove_prefix(size);
+    for (; bytes.size() > chunk_bytes; bytes.remove_prefix(chunk_bytes)) {
+        write(bytes.substr(0, chunk_bytes));
         text.mapping.release();
     }
     write(bytes);
@@ -145,7 +143,7 @@ void TableWriter::write_tail() {
         write_long(*text_.tails, text_.tails->bytes);
     }
     if (encoder_) {
-        output_.write(encoder_->encode("", true));
+        output_.write(encoder_->convert("", true));
     }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "files/io/encoding.hpp"
 #include "files/io/output.hpp"
 #include "files/records/loaded_text.hpp"
 #include "os/intrinsics.hpp"
@@ -33,7 +32,7 @@ private:
     const Layout& layout_;
     bool numbers_;
     Output& output_;
-    std::optional<Encoder> encoder_;
+    std::optional<Converter> encoder_;
 };
 
 /// About this much of a result is made and written at a time.
