@@ -68,7 +68,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     command->flags = join_flags({command->flags, universal_flags()});
     json_is_owed =
         std::ranges::count(words, "--json") > 0 && std::ranges::count(command->flags, "json", &Flag::name) > 0;
-    Arguments arguments{command->flags, words};
+    Arguments arguments{join_flags({command->flags, command->foreign_flags}), words};
     if (arguments.has("help") && !command->h_with_input.empty() && std::ranges::find(words, "--help") == words.end() &&
         (!arguments.operands().empty() || os::input_arrives())) {
         arguments.add_switch(std::string{command->h_with_input});

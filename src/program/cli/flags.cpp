@@ -100,7 +100,7 @@ Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::stri
         for (const auto& argument : parsed.arguments()) {
             const bool is_switch = find_named(flags, argument.key(), "flag").value.empty();
             if (!is_switch || argument.as<bool>()) {
-                values_[argument.key()].push_back(argument.value());
+                values_.emplace_back(argument.key(), argument.value());
             }
         }
         operands_ = parsed.unmatched();
@@ -116,11 +116,15 @@ Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::stri
 }
 
 std::optional<std::string> Arguments::get(const std::string& name) const {
-    return has(name) ? std::optional{values_.at(name).back()} : std::nullopt;
+    return has(name) ? std::optional{all(name).back()} : std::nullopt;
 }
 
 std::vector<std::string> Arguments::all(const std::string& name) const {
-    return has(name) ? values_.at(name) : std::vector<std::string>{};
+    std::vector<std::string> given;
+    for (const auto& [flag, value] : values_) {
+        given.insert(given.end(), flag == name ? 1 : 0, value);
+    }
+    return given;
 }
 
 std::vector<std::string> Arguments::list(const std::string& name, const std::string& fallback) const {
@@ -134,14 +138,7 @@ std::vector<std::string> Arguments::list(const std::string& name, const std::str
 
 std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uint64_t least, std::uint64_t most) const {
     const auto text = get(name);
-    if (!text) {
-        return std::nullopt;
-    }
-    const auto parsed = parse_unsigned(*text);
-    if (!parsed || *parsed < least || *parsed > most) {
-        throw Failure{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(*text)};
-    }
-    return parsed;
+    return text ? std::optional{parse_number_flag(name, *text, least, most)} : std::nullopt;
 }
 
 void Arguments::expand_wildcards() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,9 +25,9 @@ class Arguments {
 public:
     Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words);
 
-    [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+    [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
 
-    void add_switch(const std::string& name) { values_[name].emplace_back(); }
+    void add_switch(const std::string& name) { values_.emplace_back(name, ""); }
 
     /// The value given last.
     [[nodiscard]] std::optional<std::string> get(const std::string& name) const;
@@ -43,6 +42,9 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least,
                                                       std::uint64_t most) const;
 
+    /// Each flag's name and value.
+    [[nodiscard]] const std::vector<std::pair<std::string, std::string>>& in_order() const { return values_; }
+
     /// All that it was made from.
     [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 
@@ -53,7 +55,7 @@ public:
 
 private:
     std::vector<std::string> words_;
-    std::map<std::string, std::vector<std::string>> values_;
+    std::vector<std::pair<std::string, std::string>> values_;
     std::vector<std::string> operands_;
 };
 

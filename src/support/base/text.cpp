@@ -46,6 +46,14 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
     return error == std::errc{} && end == text.data() + text.size() ? std::optional{number} : std::nullopt;
 }
 
+std::uint64_t parse_number_flag(std::string_view name, std::string_view text, std::uint64_t least, std::uint64_t most) {
+    const auto parsed = parse_unsigned(text);
+    if (!parsed || *parsed < least || *parsed > most) {
+        throw Failure{Fault::usage, "--{} takes a whole number from {} to {}, not {}", name, least, most, quote(text)};
+    }
+    return *parsed;
+}
+
 std::uint64_t parse_size(std::string_view text, std::string_view what) {
     std::string_view digits = trim(text);
     const bool power = digits.starts_with("2^");

@@ -31,6 +31,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 /// Decimal digits and nothing else, if they fit.
 std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 
+/// A flag's whole number from `least` to `most`.
+std::uint64_t parse_number_flag(std::string_view name, std::string_view text, std::uint64_t least, std::uint64_t most);
+
 /// Reads "1048576", "2^20" or "1M". `what` names the flag in the error.
 std::uint64_t parse_size(std::string_view text, std::string_view what);
 

@@ -143,10 +143,13 @@ std::optional<Zone> take_zone(Cursor& from) {
     return zone;
 }
 
-std::optional<std::int64_t> parse_zone(std::string_view text) {
+std::int64_t parse_zone(std::string_view text) {
     Cursor cursor{text};
     const auto zone = take_zone(cursor);
-    return zone && cursor.done() && zone->unsure.empty() ? std::optional{zone->seconds} : std::nullopt;
+    if (!zone || !cursor.done() || !zone->unsure.empty()) {
+        throw Failure{Fault::usage, "--zone takes UTC or an offset from it, such as +02:00, not {}", quote(text)};
+    }
+    return zone->seconds;
 }
 
 }  // namespace clsort

@@ -34,7 +34,7 @@ struct Zone {
 /// Reads Z, +02, -0530, UTC+02:00 or a name such as EST. Leaves the cursor where it was if there is none.
 std::optional<Zone> take_zone(Cursor& from);
 
-/// The seconds ahead of UTC, if the whole text is a zone that is in no doubt.
-std::optional<std::int64_t> parse_zone(std::string_view text);
+/// The seconds ahead of UTC. Throws unless the whole text is a zone that is in no doubt.
+std::int64_t parse_zone(std::string_view text);
 
 }  // namespace clsort

@@ -177,21 +177,14 @@ private:
             first.kind == rival.kind && first.reading.choice.starts_with('-') && rival.reading.choice.starts_with('-');
         const auto choice_of = [&](const Candidate& each) {
             const std::string& own = each.reading.choice;
-            return by_flags ? own : scan_.flag_with(own.starts_with(':') ? own : fmt::format(":{}", each.kind->suffix));
+            return by_flags ? Advice{own.substr(2, own.find(' ') - 2), own.substr(own.find(' ') + 1)}
+                            : scan_.advise(own.starts_with(':') ? own : fmt::format(":{}", each.kind->suffix));
         };
         const auto describe = [&](const Candidate& each) {
             return first.kind == rival.kind ? each.describe() : std::string{each.kind->several};
         };
-        throw Failure{Fault::usage,
-                      "{}, and {}; {} as {} and as {}; {} or {} says which{}",
-                      scan_.cite(rows->first),
-                      scan_.cite(rows->second),
-                      rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
-                      describe(first),
-                      describe(rival),
-                      choice_of(first),
-                      choice_of(rival),
-                      by_flags && first.kind == &date_kind ? ", as does " + scan_.flag_with(":date=FORMAT") : ""};
+        throw Doubt{{choice_of(first), choice_of(rival)}, "{}, and {}; {} as {} and as {}", scan_.cite(rows->first), scan_.cite(rows->second),
+                    rows->proved ? "their order differs" : "such cells are too many to compare within --memory", describe(first), describe(rival)};
     }
 
     Column finish(Candidate& chosen) const {

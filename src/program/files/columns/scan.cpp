@@ -37,29 +37,29 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
     }
     const Layout& layout = parts.layout;
     if (!layout.dialect.gutters.empty()) {
-        throw Failure{
-            Fault::usage,
-            "{} does not keep to the columns of the lines above it; --delimiter gives a character that parts the cells",
-            place(row)};
+        throw Doubt{{}, "{} does not keep to the columns of the lines above it", place(row)};
     }
     const std::string_view record = table.row(row - table.first_row);
     const std::size_t count = Cells{record, layout.dialect}.count();
-    const bool quotes = count < layout.width && record.find(layout.dialect.quote) < record.size() - 1;
-    throw Failure{Fault::usage,
-                  "{} has {}, and the first row has {}; the delimiter is {}, which --delimiter changes{}",
-                  place(row),
-                  counted(count, "cell", "cells"),
-                  layout.width,
-                  describe_delimiter(layout.dialect.delimiter),
-                  quotes ? ", and --quote none reads quotes as plain text" : ""};
+    std::vector<Advice> advice(count < layout.width ? 1 : 0, {"quote", "none", "reads quotes as plain text"});
+    for (const char other : {'\t', ';', ',', '|'}) {
+        const bool may_part = other != layout.dialect.delimiter && record.find(other) != npos && parts.part(0).row(0).find(other) != npos;
+        advice.insert(advice.end(), may_part ? 1 : 0, {"delimiter", name_of_delimiter(other), "takes that one"});
+    }
+    throw Doubt{advice, "{} has {}, and the first row has {}; the delimiter is {}", place(row), counted(count, "cell", "cells"), layout.width, describe_delimiter(layout.dialect.delimiter)};
 }
 
 std::string ColumnScan::cite(std::uint64_t row) const {
     return fmt::format("{} has {}", place(row), quote(cell(row)));
 }
 
-std::string ColumnScan::flag_with(std::string_view suffix) const {
-    return "-c " + quote(choice().name + std::string{suffix});
+Advice ColumnScan::advise(const std::string& suffix, std::string_view effect) const {
+    const std::optional<bool> descending = choice().descending;
+    Advice advice{"column", choice().name + suffix + (descending ? (*descending ? ":desc" : ":asc") : ""), effect};
+    for (const ColumnChoice& column : parts.layout.columns) {
+        advice.columns.push_back(&column == &choice() ? advice.value : column.typed);
+    }
+    return advice;
 }
 
 bool ColumnScan::add_to_sample(std::uint64_t row) {

@@ -107,8 +107,8 @@ public:
     /// "line 3 has '1,5'".
     [[nodiscard]] std::string cite(std::uint64_t row) const;
 
-    /// "-c 'price:num'".
-    [[nodiscard]] std::string flag_with(std::string_view suffix) const;
+    /// To give this column another suffix.
+    [[nodiscard]] Advice advise(const std::string& suffix, std::string_view effect = {}) const;
 
     /// Adds a row's cell to the sample. Returns false if it is there already.
     bool add_to_sample(std::uint64_t row);

@@ -26,7 +26,8 @@ public:
           input_{std::make_unique<Input>(job_.paths.front())},
           output_{job_.sorts() ? arguments.get("output").value_or("-") : "-"} {}
 
-    void run() {
+    /// Returns the exit status.
+    int run() {
         if (job_.paths.front() == "-" && os::is_terminal(stdin)) {
             line_.erase();
         }
@@ -34,7 +35,7 @@ public:
         progress_.begin("Reading");
         format_ = start_input(job_.paths.front());
         if (input_->size() == 0) {
-            refuse_gnu_check(arguments_);
+            refuse_file_as_value(arguments_);
         }
         check_flags_apply(arguments_, format_);
         check_output_name(arguments_.get("output").value_or(""), format_, job_);
@@ -44,13 +45,14 @@ public:
         output_.commit(opened_);
         line_.erase();
         std::ranges::for_each(notes_, tell);
-        if (disorder_) {
+        if (disorder_ && !arguments_.has("check-quietly")) {
             throw Failure{Fault::failure, "{}{}", job_.paths.size() > 1 ? "" : name_of_input(job_.paths.front()) + ": ",
                           *disorder_};
         }
         if (arguments_.has("verify") && job_.sorts()) {
             tell("Verified against a scalar sort on the host.");
         }
+        return disorder_ ? static_cast<int>(Fault::failure) : 0;
     }
 
 private:
@@ -64,6 +66,9 @@ private:
         } catch (const DeviceFailure&) {
             throw;
         } catch (const Failure& error) {
+            if (error.fault() == Fault::no_device) {
+                refuse_file_as_value(arguments_);
+            }
             if (error.fault() == Fault::no_device || writing_ || path.empty()) {
                 throw;
             }
@@ -158,7 +163,8 @@ private:
         });
         plan_memory();
         reading(several ? "" : path, [&] {
-            TextSort keyed{text, options, job_.wanted, job_.allowed, progress_};
+            const auto understood = understand(text, options, job_.wanted, job_.allowed, progress_);
+            TextSort& keyed = *understood;
             if (job_.explain) {
                 show(explain_text(text, keyed, job_.wanted));
                 return;
@@ -295,11 +301,11 @@ Command sort_command() {
             "Sort lines, the rows of a table by its columns, or a .npy array.",
             sort_flags(),
             [](const Arguments& arguments) {
-                FileSort{arguments}.run();
-                return 0;
+                return FileSort{arguments}.run();
             },
             "",
-            "human-numeric-sort"};
+            "human-numeric-sort",
+ gnu_flags()};
 }
 
 }  // namespace clsort

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "base/text.hpp"
-#include "files/records/records.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
@@ -19,28 +18,6 @@ struct Format {
 };
 constexpr std::array<Format, 5> formats{{{"text"}, {"csv"}, {"tsv"}, {"npy"}, {"raw"}}};
 
-struct Mark {
-    std::string_view name;
-    char mark;
-};
-constexpr std::array<Mark, 2> marks{{{"point", '.'}, {"comma", ','}}};
-
-char read_delimiter(const std::string& text) {
-    if (text == "\\t" || lower(text) == "tab") {
-        return '\t';
-    }
-    if (lower(text) == "blanks") {
-        return blanks;
-    }
-    if (text.size() != 1 || text.find_first_of("\"\r\n") != std::string::npos) {
-        throw Failure{
-            Fault::usage,
-            "--delimiter takes one character other than a quote or line end, or the word tab or blanks, not {}",
-            quote(text)};
-    }
-    return text.front();
-}
-
 std::int64_t read_axis(const std::string& text) {
     const bool negative = text.starts_with('-');
     const auto size = parse_unsigned(std::string_view{text}.substr(negative ? 1 : 0));
@@ -49,45 +26,6 @@ std::int64_t read_axis(const std::string& text) {
                       quote(text)};
     }
     return (negative ? -1 : 1) * static_cast<std::int64_t>(*size);
-}
-
-char read_quote(const std::string& text, std::optional<char> delimiter) {
-    if (lower(text) == "none") {
-        return no_quote;
-    }
-    if (text.size() != 1 || text.find_first_of(" \t\r\n") != npos || text.front() == delimiter) {
-        throw Failure{Fault::usage,
-                      "--quote takes the word none, or one character other than a blank or the delimiter, not {}",
-                      quote(text)};
-    }
-    return text.front();
-}
-
-/// -k and -t have other meanings in GNU sort.
-void refuse_gnu_spellings(const Arguments& arguments) {
-    for (const std::string& key : arguments.all("key-type")) {
-        if (!key.empty() && is_digit(key.front())) {
-            const std::string column = key.substr(0, key.find_first_not_of("0123456789"));
-            throw Failure{Fault::usage,
-                          "-k takes a key type here, one of {}; for GNU sort's -k{} write -c {}{}{}{}",
-                          list_names(key_types),
-                          key,
-                          column,
-                          key.find('V') != npos ? ":natural" : "",
-                          key.find('f') != npos ? ":nocase" : "",
-                          key.find('r') != npos ? ":desc" : ""};
-        }
-    }
-    if (const std::string type = arguments.get("type").value_or(""); type.size() == 1 || type == "\\t") {
-        throw Failure{Fault::usage, "-t takes a type of device here; for GNU sort's -t write --delimiter {}",
-                      type == "\t" || type.size() > 1 ? "tab" : quote(type)};
-    }
-}
-
-void refuse_beside_bytes(const Arguments& arguments, const std::string& flag) {
-    if (arguments.has("bytes") && arguments.has(flag)) {
-        throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no --{}", flag};
-    }
 }
 
 Allowance read_allowance(const Arguments& arguments) {
@@ -107,52 +45,22 @@ Allowance read_allowance(const Arguments& arguments) {
 
 TableOptions read_table_options(const Arguments& arguments) {
     TableOptions options;
-    options.columns = arguments.all("column");
-    if (const auto text = arguments.get("delimiter")) {
-        options.delimiter = read_delimiter(*text);
+    for (const char* flag : table_flags) {
+        for (const std::string& value : arguments.all(flag)) {
+            options.set(flag, value);
+        }
     }
     if (const auto text = arguments.get("key-type")) {
         options.values.type = find_named(key_types, *text, "key type");
     }
-    if (const auto text = arguments.get("decimal")) {
-        options.values.decimal_mark =
-            text == "." || text == "," ? text->front() : find_named(marks, *text, "decimal mark").mark;
+    if (const auto text = arguments.get("field-separator")) {
+        options.set("delimiter", *text);
     }
-    if (const auto text = arguments.get("date-order")) {
-        options.values.dates.order = find_named(date_orders, *text, "date order").order;
-    }
-    if (const auto year = arguments.number("first-year", 1000, 9900)) {
-        options.values.dates.first_year = static_cast<int>(*year);
-    }
-    if (const auto month = arguments.number("first-month", 1, 12)) {
-        options.values.dates.first_month = static_cast<int>(*month);
-    }
-    if (const auto text = arguments.get("zone")) {
-        options.values.dates.zone = parse_zone(*text);
-        if (!options.values.dates.zone) {
-            throw Failure{Fault::usage, "--zone takes UTC or an offset from it, such as +02:00, not {}", quote(*text)};
-        }
-    }
-    if (const auto text = arguments.get("quote")) {
-        options.quote = read_quote(*text, options.delimiter);
-    }
-    if (arguments.has("comment")) {
-        std::erase(options.comments.emplace(arguments.all("comment")), "");
-    }
-    for (const std::string& mark : arguments.all("na")) {
-        options.missing.emplace_back(trim(mark));
-    }
-    if (arguments.has("human-numeric-sort")) {
-        options.kind = &size_kind;
-    } else if (arguments.has("numeric-sort") || arguments.has("general-numeric-sort")) {
-        options.kind = &number_kind;
-    }
+    options.usual_suffix = suffix_of_gnu_flags(arguments);
     options.bytes_only = arguments.has("bytes");
     if (options.columns.size() > 1 && std::ranges::any_of(options.columns, means_whole_line)) {
         throw Failure{Fault::usage, "a --column without a name stands for the whole line, so there can be no other"};
     }
-    options.header_lines = arguments.number("header-lines", 0, 1'000'000);
-    options.footer_lines = arguments.number("footer-lines", 0, 1'000'000);
     return options;
 }
 
@@ -175,11 +83,16 @@ std::vector<Flag> sort_flags() {
              {0, "last", "", "The same, but the last row of each key."},
              {0, "bytes", "", "Guess nothing: sort all lines by their bytes, exactly as LC_ALL=C sort -s does."},
              {0, "check", "", "Sort nothing. If a row is out of order, name the first, and exit with 1."},
+             {'C', "check-quietly", "", "The same, but it names no row."},
              {0, "explain", "", "Sort nothing, and print how the file is read."},
              {'n', "numeric-sort", "", "Sort by the number at the start of each line or cell, with words last."},
              {'g', "general-numeric-sort", "", "The same as -n."},
              {0, "human-numeric-sort", "", "The same for sizes such as 900K. If there is an input, so is -h."},
+             {'M', "month-sort", "", "The same for the names of months."},
+             {'V', "version-sort", "", "Sort as text, with runs of digits by their values, as :natural does."},
+             {'f', "ignore-case", "", "Sort as text in any letter case, as :nocase does."},
              {'s', "stable", "", "Changes nothing: ties always keep their order."},
+             {'m', "merge", "", "Changes nothing: several files are sorted together, whether each is in order or not."},
              {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
              {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
              {0, "format", "F", "{}. Default: from the content and the extension.", list_names(formats)},
@@ -192,14 +105,15 @@ std::vector<Flag> sort_flags() {
              {'S', "memory", "SIZE",
               "The most memory to use. Larger data is sorted through the disk. Default: three quarters of it."},
              {'T', "temp-dir", "DIR", "Where that data goes. Default: $TMPDIR, or /tmp."},
-             {0, "encoding", "NAME", "The text's encoding, as iconv names it. Default: from its start."},
+             {0, "encoding", "NAME", "The text's encoding, as iconv names it. Default: UTF-8, or that of a byte-order mark."},
              {0, "quote", "C", "What quotes a cell: a character, or none. Default: the double quote."},
              {0, "comment", "PREFIX",
               "What starts a line that is no row; '' for nothing. It may be repeated. Default: '#', unless the line "
               "has the rows' shape."},
              {0, "na", "TEXT", "A further mark for a missing value. It may be repeated."},
              {0, "delimiter", "C", "What parts the cells: a character, tab, or blanks. Default: from the first rows."},
-             {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(marks)},
+             {0, "field-separator", "C", "The same as --delimiter."},
+             {0, "decimal", "MARK", "The decimal mark: {}. Default: from the numbers.", list_names(decimal_mark_names)},
              {0, "date-order", "ORDER", "How to read 03/04/2020: {}. Default: from the dates.",
               list_names(date_orders)},
              {0, "first-year", "YEAR", "The earliest year that two digits can mean. Default: 1969."},
@@ -210,23 +124,11 @@ std::vector<Flag> sort_flags() {
          }});
 }
 
-void refuse_gnu_check(const Arguments& arguments) {
-    for (const std::string& column : arguments.all("column")) {
-        if (std::error_code ignored;
-            arguments.operands().empty() && std::filesystem::is_regular_file(os::path_of(column), ignored)) {
-            throw Failure{
-                Fault::usage,
-                "-c names a column here, and there is no input; to test whether a file is in order, write --check {}",
-                column};
-        }
-    }
-}
-
 SortJob read_sort_job(const Arguments& arguments) {
-    refuse_gnu_spellings(arguments);
+    refuse_gnu_flags(arguments);
     const Algorithm algorithm = find_named(algorithms, arguments.get("algorithm").value_or("auto"), "algorithm").id;
     if (arguments.operands().empty() && os::is_terminal(stdin)) {
-        refuse_gnu_check(arguments);
+        refuse_file_as_value(arguments);
         throw Failure{Fault::usage, "name a file to sort, or - to type its lines"};
     }
     SortJob job{arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands(),
@@ -237,7 +139,7 @@ SortJob read_sort_job(const Arguments& arguments) {
                 read_axis(arguments.get("axis").value_or("-1")),
                 arguments.get("encoding").value_or(""),
                 read_allowance(arguments),
-                arguments.has("check"),
+                arguments.has("check") || arguments.has("check-quietly"),
                 arguments.has("explain"),
                 arguments.has("verify"),
                 arguments.get("platform").value_or(""),
@@ -266,16 +168,18 @@ SortJob read_sort_job(const Arguments& arguments) {
 
 void check_flags_apply(const Arguments& arguments, std::string_view format) {
     const bool binary = format == "npy" || format == "raw";
-    for (const std::string flag :
-         {"numeric-sort", "general-numeric-sort", "human-numeric-sort", "key-type", "format"}) {
-        refuse_beside_bytes(arguments, flag);
+    if (arguments.has("bytes") && (!suffix_of_gnu_flags(arguments).empty() || arguments.has("key-type") || arguments.has("format"))) {
+        throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no format, type or kind of key"};
     }
     if (binary && arguments.has("last")) {
         throw Failure{Fault::usage, "--last is for text, CSV and TSV, and the format here is {}", format};
     }
-    for (const std::string flag : {"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone",
-                                   "header-lines", "footer-lines", "encoding", "quote", "comment", "na"}) {
-        refuse_beside_bytes(arguments, flag);
+    std::vector<std::string> flags{table_flags.begin(), table_flags.end()};
+    flags.insert(flags.end(), {"encoding", "field-separator"});
+    for (const std::string& flag : flags) {
+        if (arguments.has("bytes") && arguments.has(flag)) {
+            throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no --{}", flag};
+        }
         if (arguments.has(flag) &&
             (binary || (format == "text" && flag == "column" && !means_whole_line(arguments.get(flag).value_or(""))))) {
             throw Failure{Fault::usage, "--{} is for {}CSV and TSV, and the format here is {}", flag,

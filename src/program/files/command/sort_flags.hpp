@@ -34,10 +34,21 @@ struct SortJob {
 std::vector<Flag> sort_flags();
 SortJob read_sort_job(const Arguments& arguments);
 
-/// Refuses -c FILE, which to GNU sort means --check, where there is nothing else to sort.
-void refuse_gnu_check(const Arguments& arguments);
-
 /// Refuses a flag that means nothing for this format.
 void check_flags_apply(const Arguments& arguments, std::string_view format);
+
+// In gnu_flags.cpp.
+
+/// Flags of GNU sort that are only recognised, for refuse_gnu_flags().
+std::vector<Flag> gnu_flags();
+
+/// Refuses those, and -k and -t as GNU sort means them. It says what to write, if something here means the same.
+void refuse_gnu_flags(const Arguments& arguments);
+
+/// Refuses -c FILE and -d FILE, which take no value in GNU sort. It is for when they could not have been ours.
+void refuse_file_as_value(const Arguments& arguments);
+
+/// What -n, -V and the like stand for, as in ":num".
+std::string suffix_of_gnu_flags(const Arguments& arguments);
 
 }  // namespace clsort

@@ -40,10 +40,7 @@ void note_zone(const std::optional<Zone>& zone, CellKey& key) {
 void check_zones(const DateOptions& options, const Findings& found) {
     const auto refuse = [&](unsigned unsure, unsigned other) {
         if (found.has(unsure) && found.has(other)) {
-            throw Failure{Fault::usage,
-                          "the zones' names do not tell their offsets: {}, and {}; write offsets, such as +05:30, or "
-                          "leave the zone out of :date=FORMAT",
-                          found.cite(unsure), found.cite(other)};
+            throw Doubt{{}, "the zones' names do not tell their offsets, as +05:30 would: {}, and {}", found.cite(unsure), found.cite(other)};
         }
     };
     refuse(central_zone, other_zone);
@@ -54,11 +51,7 @@ void check_zones(const DateOptions& options, const Findings& found) {
         }
     }
     if (found.has(zoned) && found.has(zoneless) && !options.zone) {
-        throw Failure{
-            Fault::usage,
-            "some times name a zone and some do not: {}, and {}; --zone gives that of the latter, such as UTC "
-            "or +02:00",
-            found.cite(zoned), found.cite(zoneless)};
+        throw Doubt{{{"zone", "UTC", "or an offset such as +02:00 gives that of the latter"}}, "some times name a zone and some do not: {}, and {}", found.cite(zoned), found.cite(zoneless)};
     }
 }
 
@@ -66,18 +59,10 @@ Fit judge_instants(const DateOptions& options, Findings& found) {
     check_zones(options, found);
     // Any other century changes the order only by making the dates span more, as long as they span under 50 years.
     if (found.has(short_year) && !options.first_year && found.span() > 50 * 365 * microseconds_a_day) {
-        throw Failure{
-            Fault::usage,
-            "{}, whose century is in doubt, because the dates span more than 50 years; --first-year gives the "
-            "earliest that two digits can mean",
-            found.cite(short_year)};
+        throw Doubt{{{"first-year", "1930", "or another year gives the earliest that two digits can mean"}}, "{}, whose century is in doubt, because the dates span more than 50 years", found.cite(short_year)};
     }
     if (found.has(yearless) && !options.first_month && found.span() > 186 * microseconds_a_day) {
-        throw Failure{
-            Fault::usage,
-            "{}, and dates without a year may run over New Year; --first-month gives the earliest month, such as "
-            "1 or 12, or :date=FORMAT says which number is a year",
-            found.cite(yearless)};
+        throw Doubt{{{"first-month", "1", "or another number gives the earliest month"}}, "{}, and dates without a year may run over New Year", found.cite(yearless)};
     }
     return found.has(contested) && !options.order ? Fit::possible : Fit::sure;
 }

@@ -11,8 +11,15 @@
 
 #include "base/key_type.hpp"
 #include "files/cells/dates.hpp"
+#include "files/doubt.hpp"
 
 namespace clsort {
+
+struct DecimalMarkName {
+    std::string_view name;
+    char mark;
+};
+inline constexpr std::array<DecimalMarkName, 2> decimal_mark_names{{{"point", '.'}, {"comma", ','}}};
 
 /// What the user has said about a text's values.
 struct ValueOptions {

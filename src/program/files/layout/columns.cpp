@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "files/cells/letters.hpp"
 #include "files/layout/delimiter.hpp"
 #include "files/layout/header.hpp"
 #include "files/layout/survey.hpp"
@@ -145,23 +146,29 @@ private:
         }
         const auto model = first_below_titles(first_full);
         if (!find_columns(*model) || is_named()) {
-            const bool foreign = std::ranges::any_of(names_[absent_], [](char c) { return (c & 0x80) != 0; });
-            throw Failure{
-                Fault::usage,
-                "there is no column {}; numbers run from 1 to {}, and line {} has {}; --header-lines N says that "
-                "line N is the header, {}",
-                quote(names_[absent_]),
-                model->cells.size(),
-                line_at(survey_.text, model->begin),
-                model->listed(),
-                foreign ? "and --encoding how its letters are stored" : "and --delimiter what parts its cells"};
+            refuse_column(names_[absent_], *model);
         }
         const FirstRecord judged = options_.header_lines ? FirstRecord::row : judge(model);
         const bool has_key = !names_.empty() || model->cells.size() == 1 || layout_.columns.front().names_kind();
         if (judged == FirstRecord::unsure && has_key) {
-            survey_.refuse_header_or_row(*model);
+            survey_.refuse_header_or_row(*model, model->begin);
         }
         return {model, judged == FirstRecord::header};
+    }
+
+    /// Where the name stands may show the header's line, or its delimiter.
+    [[noreturn]] void refuse_column(const std::string& name, const SampledRecord& model) const {
+        const std::string_view top = survey_.text.substr(0, sample_.records.back().end);
+        if (!is_utf8(top) && std::ranges::any_of(name, [](char c) { return (c & 0x80) != 0; })) {
+            throw Failure{Fault::usage, "there is no column {} in a text that {}", quote(name), not_utf8};
+        }
+        std::vector<Advice> advice;
+        if (const std::size_t at = is_word(name) ? lower(top).find(lower(name)) : npos; at != npos) {
+            const char beside = at > 0 && top[at - 1] > '\r' ? top[at - 1] : Cursor{top}.peek(at + name.size());
+            advice = {{"header-lines", std::to_string(line_at(top, at)), "makes the line that has this name the header"}};
+            advice.insert(advice.end(), std::ispunct(beside & 0xFF) != 0 ? 1 : 0, {"delimiter", {beside}, "parts it from its neighbours"});
+        }
+        throw Doubt{advice, "there is no column {}; numbers run from 1 to {}, and line {} has {}", quote(name), model.cells.size(), line_at(top, model.begin), model.listed()};
     }
 
     [[nodiscard]] FirstRecord judge(Sample::Place first) const {

@@ -24,8 +24,8 @@ Convention convention_of(std::string_view first_line, const TableOptions& option
                                                                                     : options.convention;
 }
 
-Layout survey(std::string_view text, const TableOptions& options, std::vector<ColumnChoice> columns, bool long_quotes) {
-    Survey survey{text, options, std::move(columns), long_quotes};
+Layout survey(std::string_view text, const TableOptions& options, std::vector<ColumnChoice> columns) {
+    Survey survey{text, options, std::move(columns)};
     const ColumnChoice& first = survey.layout.columns.front();
     if (!first.name.empty() || first.text || !read_as_list(survey)) {
         options.delimited ? read_as_table(survey) : read_as_lines(survey);
@@ -36,8 +36,7 @@ Layout survey(std::string_view text, const TableOptions& options, std::vector<Co
 /// Reads what was typed after -c. A header that really has a name such as a:desc or a,b wins.
 class ChoiceReader {
 public:
-    ChoiceReader(std::string_view text, const TableOptions& options, bool long_quotes)
-        : text_{text}, options_{options}, long_quotes_{long_quotes} {}
+    ChoiceReader(std::string_view text, const TableOptions& options) : text_{text}, options_{options} {}
 
     std::vector<ColumnChoice> read(const std::string& typed) {
         const ColumnChoice whole = choose(typed);
@@ -75,7 +74,7 @@ private:
     /// 0 if no header has these columns.
     [[nodiscard]] std::size_t header_width(const std::vector<ColumnChoice>& columns) const {
         try {
-            const Layout layout = survey(text_, options_, columns, long_quotes_);
+            const Layout layout = survey(text_, options_, columns);
             return layout.header.empty() ? 0 : layout.width;
         } catch (const Failure&) {
             return 0;
@@ -84,7 +83,6 @@ private:
 
     std::string_view text_;
     const TableOptions& options_;
-    bool long_quotes_;
     std::optional<std::string> top_;
 };
 
@@ -99,7 +97,7 @@ std::string_view last_lines(std::string_view text, std::uint64_t lines) {
     return text.substr(rest.size());
 }
 
-Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<ColumnChoice> columns, bool long_quotes)
+Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<ColumnChoice> columns)
     : options{user}, begin{whole.starts_with(byte_order_mark) ? byte_order_mark.size() : 0} {
     layout.text = whole;
     layout.columns = std::move(columns);
@@ -118,7 +116,7 @@ Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<Col
         layout.chromosomes = 2;
     }
     layout.dialect = {no_delimiter, options.quote.value_or(layout.chromosomes ? no_quote : '"'),
-                      long_quotes && options.delimited, options.comments.value_or(comments),
+                      options.long_quotes && options.delimited, options.comments.value_or(comments),
                       !options.comments && !layout.chromosomes};
     // Excel takes the delimiter from such a line.
     if (lower(first_line.substr(0, 4)) == "sep=" && first_line.size() == 5 + line_end(first_line).size() &&
@@ -139,20 +137,12 @@ void Survey::note_head() {
 }
 
 void Survey::refuse_without_column(const SampledRecord& record) const {
-    throw Failure{Fault::usage,
-                  "choose a column with --column, by name or number, or whole rows with --column :text; line {} has {}",
-                  line_at(text, record.begin), record.listed()};
+    throw Doubt{{{"column", ":text", "sorts whole rows", {":text"}}}, "choose a column with --column, by name or number; line {} has {}", line_at(text, record.begin), record.listed()};
 }
 
-void Survey::refuse_header_or_row(const SampledRecord& record) const {
-    const std::uint64_t line = line_at(text, record.begin);
-    throw Failure{
-        Fault::usage,
-        "line {0} may be a header or a row: it has {1}; {2}--header-lines {0} or --header-lines {3} says which",
-        line,
-        record.listed(),
-        record.cells.size() > 1 ? "a column's name, " : "",
-        line - 1};
+void Survey::refuse_header_or_row(const SampledRecord& record, std::size_t rows) const {
+    const auto keep = [&](std::size_t at) { return Advice{"header-lines", std::to_string(line_at(text, at) - 1)}; };
+    throw Doubt{{keep(record.end), keep(rows)}, "line {} may be a header or a row: it has {}", line_at(text, record.begin), record.listed()};
 }
 
 std::string Layout::line(std::size_t position) const {
@@ -163,7 +153,7 @@ std::string Layout::line(std::size_t position) const {
                                     : fmt::format("line {} of {}", after[-1].line + lines - 1, after[-1].file);
 }
 
-Layout find_layout(std::string_view text, const TableOptions& options, bool long_quotes) {
+Layout find_layout(std::string_view text, const TableOptions& options) {
     if (options.bytes_only) {
         return {.text = text,
                 .head = text.substr(0, 0),
@@ -176,16 +166,19 @@ Layout find_layout(std::string_view text, const TableOptions& options, bool long
                 .origins = {},
                 .notes = {}};
     }
-    ChoiceReader reader{text, options, long_quotes};
+    ChoiceReader reader{text, options};
     std::vector<ColumnChoice> columns;
     for (const std::string& typed : options.columns) {
         std::ranges::move(reader.read(typed), std::back_inserter(columns));
     }
     columns.resize(std::max<std::size_t>(columns.size(), 1));
     for (ColumnChoice& column : columns) {
-        column.kind = column.names_kind() ? column.kind : options.kind;
+        if (!column.names_kind()) {
+            const ColumnChoice usual = read_choices(options.usual_suffix).back();
+            std::tie(column.kind, column.text) = std::tie(usual.kind, usual.text);
+        }
     }
-    return survey(text, options, std::move(columns), long_quotes);
+    return survey(text, options, std::move(columns));
 }
 
 }  // namespace clsort

@@ -46,7 +46,7 @@ struct Layout {
     [[nodiscard]] std::string line(std::size_t position) const;
 };
 
-/// Finds the layout from the first records. `long_quotes` is false once quotes have proved not to run over lines.
-Layout find_layout(std::string_view text, const TableOptions& options, bool long_quotes = true);
+/// Finds the layout from the first records.
+Layout find_layout(std::string_view text, const TableOptions& options);
 
 }  // namespace clsort

@@ -116,15 +116,8 @@ bool prefers_rival(std::string_view text, const Sample& best, const Sample& riva
         for (const std::string& number : wanted.columns) {
             const std::size_t column = parse_unsigned(number).value_or(0) - 1;
             if (bare(a->cell(column)) != bare(b->cell(column))) {
-                const auto flag = [](const Sample& sample) { return describe_delimiter(sample.dialect.delimiter); };
-                throw Failure{Fault::usage,
-                              "column {} of line {} may be {} or {}; --delimiter {} or --delimiter {} says which",
-                              number,
-                              line_at(text, a->begin),
-                              quote(a->cell(column)),
-                              quote(b->cell(column)),
-                              flag(best),
-                              flag(rival)};
+                throw Doubt{{{"delimiter", name_of_delimiter(best.dialect.delimiter)}, {"delimiter", name_of_delimiter(rival.dialect.delimiter)}},
+                            "column {} of line {} may be {} or {}", number, line_at(text, a->begin), quote(a->cell(column)), quote(b->cell(column))};
             }
         }
     }

@@ -8,7 +8,7 @@ namespace clsort {
 
 struct Survey {
     /// Reads what needs no sample: a byte-order mark, a line that names the delimiter, and the user's flags.
-    Survey(std::string_view whole, const TableOptions& user, std::vector<ColumnChoice> columns, bool long_quotes);
+    Survey(std::string_view whole, const TableOptions& user, std::vector<ColumnChoice> columns);
 
     [[nodiscard]] Sample sample_at(std::size_t at, char delimiter) const {
         return {text, at, layout.dialect.cut_at(delimiter)};
@@ -20,7 +20,8 @@ struct Survey {
     void note_head();
 
     [[noreturn]] void refuse_without_column(const SampledRecord& record) const;
-    [[noreturn]] void refuse_header_or_row(const SampledRecord& record) const;
+    /// If it is a row, they start at `rows`.
+    [[noreturn]] void refuse_header_or_row(const SampledRecord& record, std::size_t rows) const;
 
     const TableOptions& options;
     Layout layout;

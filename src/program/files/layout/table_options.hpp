@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "files/kinds/kind.hpp"
 #include "files/kinds/text.hpp"
 
@@ -30,11 +31,26 @@ struct TableOptions {
     std::optional<char> quote{};
     std::optional<std::vector<std::string>> comments{};
     std::vector<std::string> missing{};  ///< Further marks for a missing value.
-    const Kind* kind = nullptr;          ///< Of each column that names none.
+    std::string usual_suffix{};          ///< For each column that names no kind.
     Convention convention = Convention::none;
     std::optional<char> likely_delimiter{};  ///< That of the file's name. It gives way if it yields no such columns.
     bool bytes_only = false;                 ///< Nothing is guessed: each line is a row, and its bytes are its key.
+    std::vector<std::string> advised{};      ///< Those of `columns` that are advice on trial, and not the user's word.
+    // What the rows have shown, if the text is read again. See Dialect.
+    bool long_quotes = true;
+    bool escapes = false;
+
+    /// Takes one of `table_flags`.
+    void set(std::string_view flag, const std::string& value);
 };
+
+inline constexpr auto table_flags = std::to_array<const char*>({"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone", "header-lines", "footer-lines", "quote", "comment", "na"});
+
+/// The effect of the advice that is left when no other would do.
+inline constexpr std::string_view as_text = "sorts it as text";
+
+/// Calls read(options). If that ends in a Doubt, it throws a Failure that offers the flags with which read() succeeds.
+void read_or_advise(const TableOptions& options, FunctionRef<void(const TableOptions&)> read);
 
 /// A column to sort by, as in city:nocase:desc.
 struct ColumnChoice {
@@ -44,6 +60,7 @@ struct ColumnChoice {
     std::string argument{};  ///< Of the kind, as in :date=%d/%m.
     std::optional<TextOrder> text{};
     std::size_t index = 0;  ///< From 0, once it is found.
+    std::string typed{};
 
     [[nodiscard]] bool names_kind() const { return kind != nullptr || text; }
 };

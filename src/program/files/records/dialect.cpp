@@ -44,13 +44,13 @@ bool Dialect::is_comment(std::string_view rest) const {
     return std::ranges::any_of(comments, [&](const std::string& start) { return rest.starts_with(start); });
 }
 
+std::string name_of_delimiter(char delimiter) {
+    return delimiter == no_delimiter ? "none" : (delimiter == blanks ? "blanks" : (delimiter == '\t' ? "tab" : std::string{delimiter}));
+}
+
 std::string describe_delimiter(char delimiter) {
-    switch (delimiter) {
-        case no_delimiter: return "none";
-        case blanks: return "blanks";
-        case '\t': return "tab";
-        default: return quote({&delimiter, 1});
-    }
+    const std::string name = name_of_delimiter(delimiter);
+    return name.size() == 1 ? quote(name) : name;
 }
 
 }  // namespace clsort

@@ -49,6 +49,9 @@ struct Dialect {
     }
 };
 
+/// As --delimiter takes it.
+std::string name_of_delimiter(char delimiter);
+
 /// For a message.
 std::string describe_delimiter(char delimiter);
 

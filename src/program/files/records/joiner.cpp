@@ -30,11 +30,14 @@ TableOptions by_position(TableOptions options, const Layout& layout) {
 
 }  // namespace
 
-std::unique_ptr<Parts> Joiner::read_later(const Text& file) const {
+std::unique_ptr<Parts> Joiner::read(const Text& file, const TableOptions& options) const {
     try {
-        return std::make_unique<Parts>(file.view(memory_), options_, progress_);
+        return std::make_unique<Parts>(file.view(memory_), options, progress_);
     } catch (const Failure&) {
-        // It may have no header of its own, or too few rows to show its delimiter.
+        if (!by_position_ || !options.advised.empty()) {
+            throw;
+        }
+        // A later file may have no header of its own, or too few rows to show its delimiter.
         auto parts = std::make_unique<Parts>(file.view(memory_), *by_position_, progress_);
         if (parts->layout.width != width_) {
             throw;
@@ -49,7 +52,7 @@ void Joiner::check_agreement(const Parts& parts) const {
         return;
     }
     if (layout.dialect.delimiter != by_position_->delimiter) {
-        throw Failure{Fault::usage, "its delimiter is {}, and that of {} is {}; --delimiter names one for all",
+        throw Failure{Fault::usage, "its delimiter is {}, and that of {} is {}",
                       describe_delimiter(layout.dialect.delimiter), first_name_,
                       describe_delimiter(by_position_->delimiter.value_or(no_delimiter))};
     }
@@ -103,8 +106,11 @@ void Joiner::add(const Text& file, const std::string& name) {
         return;
     }
     const bool first = !by_position_;
-    const std::unique_ptr<Parts> parts =
-        first ? std::make_unique<Parts>(file.view(memory_), options_, progress_) : read_later(file);
+    std::unique_ptr<Parts> parts;
+    read_or_advise(options_, [&](const TableOptions& options) {
+        parts.reset();
+        parts = read(file, options);
+    });
     const Layout& layout = parts->layout;
     if (!layout.list_separators.empty()) {
         throw Failure{Fault::usage, "it is one line of numbers, which cannot be joined to other files"};

@@ -23,7 +23,7 @@ public:
     Text finish(TableOptions& options);
 
 private:
-    [[nodiscard]] std::unique_ptr<Parts> read_later(const Text& file) const;
+    [[nodiscard]] std::unique_ptr<Parts> read(const Text& file, const TableOptions& options) const;
     void check_agreement(const Parts& parts) const;
     void keep_titles(const Layout& layout, bool first);
 

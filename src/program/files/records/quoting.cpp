@@ -56,18 +56,14 @@ bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, La
         }
     }
     if (signs.open_quote && (any_true || (!rarely_quoted && delimiter != '\t' && !stray))) {
-        throw Failure{Fault::usage, "{}: a quote is opened and never closed; --quote none reads quotes as plain text",
-                      layout.line(*signs.open_quote)};
+        throw Doubt{{{"quote", "none", "reads quotes as plain text"}}, "{}: a quote is opened and never closed", layout.line(*signs.open_quote)};
     }
     if (!any_true && (stray || signs.open_quote)) {
         return false;
     }
     // TSV is written with quotes about as often as without, and CSV nearly always with them.
     if (stray || (doubtful && !any_true && delimiter == '\t')) {
-        throw Failure{
-            Fault::usage,
-            "{}: a quote may hold the lines that follow, or they may be rows; --quote '{}' or --quote none says which",
-            layout.line(stray.value_or(doubtful.value_or(0))), layout.dialect.quote};
+        throw Doubt{{{"quote", {layout.dialect.quote}}, {"quote", "none"}}, "{}: a quote may hold the lines that follow, or they may be rows", layout.line(stray.value_or(doubtful.value_or(0)))};
     }
     if (doubtful && !any_true) {
         layout.notes.push_back(fmt::format(

@@ -35,4 +35,7 @@ private:
     Progress& progress_;
 };
 
+/// Makes one, or stops with advice that has been tried.
+std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted, const Allowance& allowed, Progress& progress);
+
 }  // namespace clsort
