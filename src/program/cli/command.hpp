@@ -17,7 +17,8 @@ struct Command {
     std::function<int(const Arguments&)> run;
     std::string choices{};            ///< The words that its operand can be, as a Flag has them.
     std::string_view h_with_input{};  ///< The flag that -h stands for if there is an input, and not for --help.
-    std::vector<Flag> foreign_flags{};  ///< Those of another program: parsed, so that `run` can refuse them, but not listed.
+    std::vector<Flag>
+        foreign_flags{};  ///< Those of another program: parsed, so that `run` can refuse them, but not listed.
 };
 
 inline constexpr std::string_view exit_statuses =

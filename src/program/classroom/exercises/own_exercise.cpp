@@ -96,8 +96,7 @@ std::string read_source(const std::string& path) {
         throw Failure{Fault::usage, "it has more than {}, so it is no kernel", format_bytes(most_bytes)};
     }
     const std::string encoding = name_encoding(bytes);
-    return std::string{encoding.starts_with("UTF") && needs_converting(encoding) ? Decoder{encoding}.decode(bytes, true)
-                                                                                 : bytes};
+    return std::string{encoding == utf8 ? bytes : Converter{encoding, utf8}.convert(bytes, true)};
 }
 
 Exercise find_exercise(const std::string& name) {

@@ -59,7 +59,8 @@ std::string_view first_if_in(std::string_view text, std::string_view category) {
 
 bool append_upper_case(std::string_view text, std::string& capitals) {
     if (!is_ascii(text)) {
-        return append_mapped(text, 0, [](auto letter, void* /*data*/) { return utf8proc_toupper(letter); }, capitals);
+        return append_mapped(
+            text, 0, [](auto letter, void* /*data*/) { return utf8proc_toupper(letter); }, capitals);
     }
     for (const char c : text) {
         capitals += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
@@ -80,11 +81,14 @@ bool append_base_letters(std::string_view text, std::string& letters) {
     }
     std::string parts;
     const bool mapped = append_mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, nullptr, parts);
-    // Letters whose codes do not give their places. One that has a byte above UTF-8's follows all that start as it does.
+    // Letters whose codes do not give their places. One that has a byte above UTF-8's follows all that start as it
+    // does.
     static constexpr auto placed = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ð", "d"}, {"ħ", "h"}, {"ı", "i"}, {"æ", "ae"}, {"œ", "oe"},
-         {"ґ", "г\xFE"}, {"ђ", "д\xFE"}, {"є", "е\xFE"}, {"ѕ", "з\xFE"}, {"і\u0308", "и\xFC"}, {"і", "и\xFB"},
-         {"и\u0306", "и\xFD"}, {"ј", "и\xFE"}, {"љ", "л\xFE"}, {"њ", "н\xFE"}, {"ћ", "т\xFE"}, {"у\u0306", "у\xFE"}, {"џ", "ч\xFE"}});
+        {{"ø", "o"},     {"ł", "l"},     {"đ", "d"},           {"ð", "d"},     {"ħ", "h"},
+         {"ı", "i"},     {"æ", "ae"},    {"œ", "oe"},          {"ґ", "г\xFE"}, {"ђ", "д\xFE"},
+         {"є", "е\xFE"}, {"ѕ", "з\xFE"}, {"і\u0308", "и\xFC"}, {"і", "и\xFB"}, {"и\u0306", "и\xFD"},
+         {"ј", "и\xFE"}, {"љ", "л\xFE"}, {"њ", "н\xFE"},       {"ћ", "т\xFE"}, {"у\u0306", "у\xFE"},
+         {"џ", "ч\xFE"}});
     for (std::string_view rest = parts; !rest.empty();) {
         const auto starts = [&](const auto& letter) { return rest.starts_with(letter.first); };
         if (const auto* const odd = std::ranges::find_if(placed, starts); odd != placed.end()) {

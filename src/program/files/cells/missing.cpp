@@ -20,13 +20,13 @@ std::string_view without_spaces(std::string_view cell) {
 
 bool is_missing_mark(std::string_view cell) {
     static constexpr auto marks = std::to_array<std::string_view>(
-        {"",       "na",     "n/a",     "n.a.",    "#n/a",  "null",  "none",   "nat",   "nan", "-nan",
-         "+nan",   "<na>",   "<none>",  "\\n",     ".",     "..",    "...",    "?",     "-",   "--",
-         "\u2013", "\u2014", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"});
+        {"",     "na",     "n/a", "n.a.",   "#n/a",   "null",    "none",    "nat",   "nan",   "-nan",   "+nan",
+         "<na>", "<none>", "\\n", "\u2013", "\u2014", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"});
     const auto matches = [&](std::string_view mark) {
         return std::ranges::equal(cell, mark, {}, [](char c) { return lower(c); });
     };
-    return cell.size() <= 7 && std::ranges::any_of(marks, matches);
+    const bool is_run = cell.find_first_of(".?-*_:/") == 0 && cell.find_first_not_of(cell.front()) == npos;
+    return is_run || (cell.size() <= 7 && std::ranges::any_of(marks, matches));
 }
 
 }  // namespace clsort

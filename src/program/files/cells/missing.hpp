@@ -18,7 +18,7 @@ inline std::string_view unpadded(std::string_view cell) {
 
 bool is_missing_mark(std::string_view cell);
 
-/// Whether an unpadded cell is empty, or says that there is no value, as NA, NaN and #DIV/0! do.
+/// Whether an unpadded cell is empty, or says that there is no value, as NA, ***** and #DIV/0! do.
 inline bool is_missing(std::string_view cell) {
     const bool ends_in_digit = !cell.empty() && cell.back() >= '0' && cell.back() <= '9';
     return ends_in_digit ? cell.starts_with("0000-00-00") : is_missing_mark(cell);

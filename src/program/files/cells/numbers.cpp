@@ -13,6 +13,7 @@
 
 #include "base/text.hpp"
 #include "files/cells/collation.hpp"
+#include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
 
 namespace clsort {
@@ -21,7 +22,6 @@ namespace {
 using Spellings = std::initializer_list<std::string_view>;
 
 constexpr std::array<std::string_view, 2> apostrophes{"'", "\u2019"};
-constexpr std::array<std::string_view, 12> currencies{"$", "€", "£", "¥", "₹", "₩", "₽", "₺", "₪", "₦", "₱", "฿"};
 
 /// Removes the first of the words that the text starts with, and returns it.
 template <class List>
@@ -33,12 +33,6 @@ std::string_view take(std::string_view& text, const List& words) {
         }
     }
     return {};
-}
-
-/// Returns whether the sign is a minus.
-bool take_sign(std::string_view& text) {
-    const std::string_view sign = take(text, Spellings{"-", "+", "\u2212"});
-    return !sign.empty() && sign != "+";
 }
 
 std::string_view take_digits(std::string_view& text) {
@@ -314,17 +308,14 @@ std::optional<Number> parse_number(std::string_view text, const NumberStyle& sty
                                                                                            : parse_any(text, style);
 }
 
-bool starts_like_a_number(std::string_view text) {
-    for (std::size_t size = npos; text.size() != size;) {
-        size = text.size();
-        take(text, Spellings{"+", "-", "\u2212", ".", ",", "[", "(", "<", ">", "~", "=", " "});
-        take(text, currencies);
-    }
-    return !text.empty() && is_digit(text.front());
+bool take_sign(std::string_view& text) {
+    const bool plain = text.empty() || (text.front() & 0x80) == 0;
+    const std::string_view sign = take(text, Spellings{"-", "+", "\u2212", plain ? "" : first_if_in(text, "Pd")});
+    return !sign.empty() && sign != "+";
 }
 
 std::string_view currency_sign(std::string_view text) {
-    return take(text, currencies);
+    return first_if_in(text, "Sc");
 }
 
 std::string_view find_unit(std::string_view text) {

@@ -42,8 +42,8 @@ std::optional<Number> parse_number(std::string_view text, const NumberStyle& sty
 /// What stands beside the number in "$5" or "5 kg". Empty if nothing does.
 std::string_view find_unit(std::string_view text);
 
-/// Whether a digit comes first, after any sign, bracket or currency sign.
-bool starts_like_a_number(std::string_view text);
+/// Removes a plus, a minus or any dash, and returns whether the number is then negative.
+bool take_sign(std::string_view& text);
 
 /// The sign such as $ that the text starts with, if any.
 std::string_view currency_sign(std::string_view text);

@@ -1,9 +1,9 @@
 #include "files/columns/choice.hpp"
 
 #include <limits>
+#include <set>
 
 #include "base/text.hpp"
-#include "files/cells/numbers.hpp"
 #include "files/columns/rival_orders.hpp"
 #include "files/columns/unread.hpp"
 #include "files/kinds/number.hpp"
@@ -23,11 +23,32 @@ struct Candidate {
 
 class ColumnFindings final : public Findings {
 public:
-    ColumnFindings(ColumnScan& scan, DecimalMarks& marks, const Pass& pass) : scan_{scan}, marks_{marks}, pass_{pass} {}
+    ColumnFindings(ColumnScan& scan, const Pass& pass) : scan_{scan}, pass_{pass} {}
 
     [[nodiscard]] bool has(unsigned sign) const override { return pass_.seen.has(sign); }
     [[nodiscard]] std::string cite(unsigned sign) const override { return scan_.cite(pass_.seen.first[sign]); }
-    std::optional<char> likely_mark() override { return marks_.likely_for(scan_.cells); }
+
+    std::optional<char> likely_mark() override {
+        constexpr std::size_t many = 8;
+        std::set<std::string_view> grouped;
+        char mark = '.';
+        bool ends_in_zero = false;
+        bool has_hundreds = false;
+        for (const std::string_view cell : scan_.cells) {
+            if (const std::size_t at = cell.find_first_of(".,"); at != npos && at + 3 < cell.size()) {
+                grouped.insert(cell);
+                mark = cell[at] == '.' ? ',' : '.';
+                ends_in_zero = ends_in_zero || cell[at + 3] == '0';
+            } else {
+                has_hundreds = has_hundreds || std::ranges::count_if(cell, is_digit) == 3;
+            }
+        }
+        // A program that writes 12.500 with its last zeros does not write 950 without any, nor a decimal comma between
+        // commas.
+        const bool between_commas = !grouped.empty() && mark == '.' && scan_.parts.layout.dialect.delimiter == ',';
+        return between_commas || (grouped.size() >= many && ends_in_zero && has_hundreds) ? std::optional{mark}
+                                                                                          : std::nullopt;
+    }
 
     std::int64_t span() override {
         auto least = std::numeric_limits<std::int64_t>::max();
@@ -47,7 +68,6 @@ public:
 
 private:
     ColumnScan& scan_;
-    DecimalMarks& marks_;
     const Pass& pass_;
 };
 
@@ -73,10 +93,12 @@ enum class Extent : std::uint8_t { whole, start };
 
 class Chooser {
 public:
-    Chooser(ColumnScan& scan, DecimalMarks& marks) : scan_{scan}, marks_{marks}, choice_{scan.choice()} {
-        // A kind that is named lets words go last. A cell that is only meant as a value still stops the sort.
+    explicit Chooser(ColumnScan& scan)
+        : scan_{scan}, choice_{scan.choice()}, is_advice_{std::ranges::count(scan.options.advised, choice_.typed) > 0} {
+        // Advice must leave out no cell that could be a value.
         if (choice_.kind != nullptr) {
-            is_spare_ = [](std::string_view cell) { return !starts_like_a_number(cell) && !is_like_a_value(cell); };
+            is_spare_ =
+                is_advice_ ? std::function{[](std::string_view cell) { return !has_digit(cell); }} : is_plain_word;
         }
     }
 
@@ -99,7 +121,8 @@ private:
         // A cell that stops a pass joins the sample, where it rules that reading out, and may show another kind.
         while (!find_candidates(tried, extent)) {
         }
-        if (candidates_.empty()) {
+        const auto start = [&](std::string_view cell) { return start_of(cell, *candidates_.front().kind); };
+        if (candidates_.empty() || (is_advice_ && extent == Extent::start && !starts_are_alike(scan_, start))) {
             return std::nullopt;
         }
         for (auto rival = candidates_.begin() + 1; rival != candidates_.end(); ++rival) {
@@ -109,7 +132,11 @@ private:
     }
 
     std::optional<Column> try_number_prefixes() {
-        is_spare_ = [](std::string_view /*cell*/) { return true; };
+        if (!is_advice_) {
+            is_spare_ = [](std::string_view /*cell*/) { return true; };
+        } else if (!starts_are_alike(scan_, [](std::string_view cell) { return number_prefix(cell); })) {
+            return std::nullopt;
+        }
         Candidate only{&number_kind, number_prefix_reading(), {}};
         only.pass = scan_.pass(only.reading, is_spare_);
         return only.pass.stop == no_row && (scan_.is_whole_line() || has_a_value(only.pass)) ? finish(only)
@@ -155,7 +182,7 @@ private:
                     return false;
                 }
                 last_manner = reading.manner;
-                ColumnFindings found{scan_, marks_, pass};
+                ColumnFindings found{scan_, pass};
                 const Fit fit = pass.stop == no_row && has_a_value(pass) ? reading.judge(found) : Fit::none;
                 if (fit != Fit::none) {
                     candidates_.push_back({kind, std::move(reading), std::move(pass)});
@@ -183,8 +210,13 @@ private:
         const auto describe = [&](const Candidate& each) {
             return first.kind == rival.kind ? each.describe() : std::string{each.kind->several};
         };
-        throw Doubt{{choice_of(first), choice_of(rival)}, "{}, and {}; {} as {} and as {}", scan_.cite(rows->first), scan_.cite(rows->second),
-                    rows->proved ? "their order differs" : "such cells are too many to compare within --memory", describe(first), describe(rival)};
+        throw Doubt{{choice_of(first), choice_of(rival)},
+                    "{}, and {}; {} as {} and as {}",
+                    scan_.cite(rows->first),
+                    scan_.cite(rows->second),
+                    rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
+                    describe(first),
+                    describe(rival)};
     }
 
     Column finish(Candidate& chosen) const {
@@ -206,16 +238,16 @@ private:
     }
 
     ColumnScan& scan_;
-    DecimalMarks& marks_;
     const ColumnChoice& choice_;
+    bool is_advice_;
     std::function<bool(std::string_view)> is_spare_;
     std::vector<Candidate> candidates_;
 };
 
 }  // namespace
 
-std::optional<Column> read_values(ColumnScan& scan, DecimalMarks& marks) {
-    return Chooser{scan, marks}.choose();
+std::optional<Column> read_values(ColumnScan& scan) {
+    return Chooser{scan}.choose();
 }
 
 }  // namespace clsort

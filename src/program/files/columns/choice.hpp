@@ -2,12 +2,11 @@
 // they all give the same order.
 #pragma once
 
-#include "files/columns/decimal_marks.hpp"
 #include "files/columns/scan.hpp"
 
 namespace clsort {
 
 /// Nothing if no reading is a candidate; the scan's sample then has a cell that rules out each. Throws if two differ.
-std::optional<Column> read_values(ColumnScan& scan, DecimalMarks& marks);
+std::optional<Column> read_values(ColumnScan& scan);
 
 }  // namespace clsort

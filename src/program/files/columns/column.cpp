@@ -7,7 +7,7 @@
 namespace clsort {
 namespace {
 
-Column read_column(ColumnScan& scan, DecimalMarks& marks) {
+Column read_column(ColumnScan& scan) {
     const ColumnChoice& choice = scan.choice();
     if (choice.text) {
         return read_texts(scan, *choice.text);
@@ -16,11 +16,15 @@ Column read_column(ColumnScan& scan, DecimalMarks& marks) {
     if (scan.parts.layout.chromosomes == choice.index && choice.kind == nullptr) {
         return read_texts(scan, {.natural = !scan.cells.empty() && is_number(scan.cells.front())});
     }
-    if (std::optional<Column> column = read_values(scan, marks)) {
+    if (std::optional<Column> column = read_values(scan)) {
         return std::move(*column);
     }
+    if (choice.kind != nullptr || scan.options.values.type || !scan.parts.layout.list_separators.empty()) {
+        refuse(scan);
+    }
+    Column column = read_texts(scan, {});
     check_it_is_text(scan);
-    return read_texts(scan, {});
+    return column;
 }
 
 }  // namespace
@@ -30,11 +34,10 @@ Keys Column::take(const Table& part) {
 }
 
 std::vector<Column> read_columns(Parts& parts, const TableOptions& options, Progress& progress) {
-    DecimalMarks marks{parts};
     std::vector<Column> columns;
     for (std::size_t key = 0; key < parts.layout.columns.size(); ++key) {
         ColumnScan scan{parts, key, options, progress};
-        columns.push_back(read_column(scan, marks));
+        columns.push_back(read_column(scan));
     }
     return columns;
 }

@@ -43,10 +43,13 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
     const std::size_t count = Cells{record, layout.dialect}.count();
     std::vector<Advice> advice(count < layout.width ? 1 : 0, {"quote", "none", "reads quotes as plain text"});
     for (const char other : {'\t', ';', ',', '|'}) {
-        const bool may_part = other != layout.dialect.delimiter && record.find(other) != npos && parts.part(0).row(0).find(other) != npos;
+        const bool may_part =
+            other != layout.dialect.delimiter && record.find(other) != npos && parts.part(0).row(0).find(other) != npos;
         advice.insert(advice.end(), may_part ? 1 : 0, {"delimiter", name_of_delimiter(other), "takes that one"});
     }
-    throw Doubt{advice, "{} has {}, and the first row has {}; the delimiter is {}", place(row), counted(count, "cell", "cells"), layout.width, describe_delimiter(layout.dialect.delimiter)};
+    throw Doubt{advice,       "{} has {}, and the first row has {}; the delimiter is {}",
+                place(row),   counted(count, "cell", "cells"),
+                layout.width, describe_delimiter(layout.dialect.delimiter)};
 }
 
 std::string ColumnScan::cite(std::uint64_t row) const {
@@ -65,7 +68,7 @@ Advice ColumnScan::advise(const std::string& suffix, std::string_view effect) co
 bool ColumnScan::add_to_sample(std::uint64_t row) {
     const std::string_view text = cell(row);
     const auto at = std::ranges::lower_bound(rows, row);
-    if (at != rows.end() && *at == row) {
+    if ((at != rows.end() && *at == row) || is_missing(text)) {
         return false;
     }
     cells.insert(cells.begin() + (at - rows.begin()), added_.emplace_back(text));

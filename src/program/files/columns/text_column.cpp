@@ -12,20 +12,26 @@ public:
     TextReader(TextOrder order, const TableOptions& options, Keys& keys, const Table& table)
         : order_{order}, rewrite_{order}, options_{options}, table_{table}, keys_{keys}, writer_{keys.texts} {}
 
-    Read operator()(CellText cell, std::uint64_t row, std::uint64_t& /*signs*/) {
+    Read operator()(CellText cell, std::uint64_t row, std::uint64_t& signs) {
         // A line is compared as it stands.
         if (cell.quoted && !options_.delimited) {
             cell = {without_line_end(table_.row(row), table_.layout->dialect)};
         }
         const std::string_view bare = unpadded(cell.text);
-        return !options_.bytes_only && (bare.empty() || is_named_missing(bare, options_)) ? Read::missing
-                                                                                          : store(cell, row);
+        if (bare.empty() ? options_.delimited : is_named_missing(bare, options_)) {
+            return Read::missing;
+        }
+        const Read outcome = store(cell, row);
+        // Here a sign is a hash, so that the first cells of all signs show what a column of few texts holds.
+        signs |= std::uint64_t{1} << ((keys_.keys.as<std::uint64_t>()[row] + bare.size()) * 0x9E3779B97F4A7C15 >> 58);
+        return outcome;
     }
 
     Read store(CellText cell, std::uint64_t row) {
         std::string_view text = cell.text;
-        if (const char quote = table_.layout->dialect.quote; cell.quoted && text.find(quote) != npos) {
-            text = plain_ = undouble(text, quote);
+        if (const Dialect& dialect = table_.layout->dialect;
+            (cell.quoted && text.find(dialect.quote) != npos) || dialect.escapes) {
+            text = plain_ = undouble(text, cell.quoted ? dialect.quote : no_quote, dialect.escapes);
         }
         if (order_.rewrites()) {
             const auto rewritten = rewrite_(text);
@@ -58,6 +64,12 @@ Column read_with(ColumnScan& scan, MakeReader make_reader) {
     });
     if (pass.stop != no_row) {
         throw Failure{Fault::usage, "{}, which {}", scan.cite(pass.stop), not_utf8};
+    }
+    std::ranges::sort(pass.seen.first);
+    for (const std::uint64_t row : pass.seen.first) {
+        if (row != no_row && scan.parts.rows() > scan.parts.samples[scan.key].size()) {
+            scan.add_to_sample(row);
+        }
     }
     pass.column.is_text = true;
     return std::move(pass.column);

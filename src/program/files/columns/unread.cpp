@@ -1,96 +1,120 @@
 #include "files/columns/unread.hpp"
 
+#include <map>
 #include <set>
 
-#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "files/cells/numbers.hpp"
 
 namespace clsort {
 namespace {
 
-/// The runs of letters in a short cell.
-std::vector<std::string_view> words_in(std::string_view cell) {
-    std::vector<std::string_view> words;
-    for (Cursor cursor{cell.substr(0, 60)}; !cursor.done();) {
-        cursor.take_while([](char c) { return !is_letter(c) && (c & 0x80) == 0; });
-        if (const std::string_view word = cursor.word(); !word.empty()) {
-            words.push_back(word);
-        }
-    }
-    return words;
-}
-
-/// Whether it starts as 31/12, 1.2.2020 and 03-24 do.
-bool starts_like_a_date(std::string_view cell) {
-    Cursor cursor{cell};
-    const Field first = cursor.number();
-    cursor.take({&first.after, 1});
-    const Field second = cursor.number();
-    return first.digits >= 1 && (first.digits <= 2 || first.digits == 4) && second.digits >= 1 && second.digits <= 2 &&
-           std::string_view{"-/. "}.find(first.after) != npos;
-}
-
 /// Whether the cells are identifiers, which happen to be mostly digits: of one length, or as long as telephone numbers.
 bool are_identifiers(std::span<const std::string_view> cells) {
+    const std::string_view first = cells.front();
     const auto is_code = [&](std::string_view cell) {
         const std::string_view unit = find_unit(cell);
-        return cell.size() == cells.front().size() && (unit.empty() || unit != lower(unit) || !is_value(cell)) &&
-               std::ranges::all_of(cell, [](char c) { return is_digit(c) || is_letter(c); });
+        const auto gaps = std::ranges::count_if(cell, [](char c) { return !is_digit(c) && !is_letter(c); });
+        const bool has_unit = !unit.empty() && unit == lower(unit) && is_value(cell);
+        // Where only the digits differ, bytes order their numbers, unless a sign or a word turns that round.
+        const bool aligned =
+            std::ranges::equal(cell, first, [](char a, char b) { return a == b || (is_digit(a) && is_digit(b)); });
+        const std::size_t digit = std::min(cell.find_first_of("0123456789"), cell.size());
+        const bool rises = cell.find(' ', digit) == npos && cell.substr(0, digit).find_first_of("-(\xE2") == npos;
+        return cell.size() == first.size() &&
+               (gaps == 0 ? !has_unit : rises && !holds_date(cell) && (aligned || (gaps >= 3 && !is_value(cell))));
     };
     const auto is_long_number = [](std::string_view cell) {
-        return std::ranges::count_if(cell, is_digit) >= 7 && !starts_like_a_date(cell) &&
-               cell.find_first_not_of("0123456789-+() xX/") == npos && cell.front() != '-';
+        return std::ranges::count_if(cell, is_digit) >= 7 && cell.find_first_not_of("0123456789-+() xX/") == npos &&
+               cell.front() != '-';
     };
-    return std::ranges::all_of(cells, is_code) || std::ranges::all_of(cells, is_long_number);
+    const auto is_dated = [](std::string_view cell) {
+        return holds_date(cell) || (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
+    };
+    return 10 * std::ranges::count_if(cells, is_dated) < 9 * std::ssize(cells) &&
+           (std::ranges::all_of(cells, is_code) || std::ranges::all_of(cells, is_long_number));
 }
 
-bool is_mostly_words(std::span<const std::string_view> cells) {
-    // The first few hundred would do, if tables were not often in order already.
-    const std::size_t step = cells.size() / 300 + 1;
-    std::size_t values = 0;
-    std::size_t words = 0;
+/// For a cell that may be a number with words around it, those words. "Room 12" and "chr2" are names.
+std::string frame_of(std::string_view cell) {
+    const std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
+    const std::string_view rest = cell.substr(lead.size());
+    if (starts_like_a_number(cell)) {
+        std::string pattern = pattern_of(cell);
+        std::erase_if(pattern, [](char c) { return c == '0' || c == '.' || c == ','; });
+        return '0' + pattern;
+    }
+    const bool has_marks =
+        rest.find_first_of(".,") < rest.size() - 1 && lead.size() <= 8 && lead.find_first_of("-_/") == npos;
+    // Prices in several currencies are one frame.
+    return !is_number(rest) ? ""
+                            : (lead.size() <= 4 && lead.ends_with(' ') ? (has_marks ? " " : std::string{lead})
+                                                                       : std::string{has_marks ? lead : ""});
+}
+
+/// Whether the sample is values, perhaps among remarks. Those may be most rows, but they repeat.
+bool seems_values(std::span<const std::string_view> cells) {
+    std::map<std::string_view, std::size_t> counts;
+    for (const std::string_view cell : cells) {
+        ++counts[cell];
+    }
+    struct Count {
+        std::size_t distinct = 0;
+        std::size_t rows = 0;
+    };
+    std::map<std::string, Count> frames;
+    Count all;
+    std::vector<double> numbers;
     std::set<int> months;
-    std::set<std::string_view> vocabulary;
-    for (std::size_t at = 0; at < cells.size(); at += step) {
-        const int month = cells[at].size() <= 9 ? find_english_month(cells[at]) : 0;
-        months.insert(month);
-        if (is_like_a_value(cells[at])) {
-            ++values;
-        } else if (month == 0) {
-            ++words;
-            vocabulary.insert(cells[at]);
+    std::size_t place = 0;
+    for (const auto& [cell, rows] : counts) {
+        if (place++ % (counts.size() / 300 + 1) == 0) {
+            const int month = cell.size() <= 9 ? find_english_month(cell) : 0;
+            months.insert(month);
+            for (Count* count :
+                 {&all, &frames[is_like_a_value(cell) ? "value" : (month > 0 ? "month" : frame_of(cell))]}) {
+                *count = {count->distinct + 1, count->rows + rows};
+            }
+            if (const auto number = has_digit(cell) ? parse_number(cell) : std::nullopt) {
+                numbers.push_back(number->value);
+            }
         }
     }
-    const std::size_t all = ceil_div(cells.size(), step);
-    (months.size() - months.count(0) >= 3 ? values : words) += all - values - words;
-    // Remarks among values repeat, and are few.
-    return words > values || (vocabulary.size() >= 10 && 8 * words >= all);
+    Count values = frames["value"];
+    for (const auto& [frame, count] : frames) {
+        // Cells that differ in nothing but their numbers are sorted for those.
+        const bool is_most = count.distinct > 1 && 2 * (count.distinct + frames["value"].distinct) > all.distinct;
+        if (frame == "month" ? months.size() - months.count(0) >= 3 : is_most && !frame.empty() && frame != "value") {
+            values = {values.distinct + count.distinct, values.rows + count.rows};
+        }
+    }
+    const Count words{all.distinct - values.distinct, all.rows - values.rows};
+    if (words.distinct >= 10 && 8 * words.rows >= all.rows && 8 * words.distinct >= all.distinct) {
+        return false;
+    }
+    return values.rows >= words.rows || values.distinct > words.distinct ||
+           (words.rows >= 2 * words.distinct && !std::ranges::is_sorted(numbers));
 }
 
 /// Lines that start with a number or a date, and cells that start with a date, may be meant to sort by that. Returns
 /// whether they start so, and throws if their order as text is another.
 bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
     std::vector<const SampledCell*> sampled;
-    for (const SampledCell& cell : scan.parts.samples[scan.key]) {
-        sampled.push_back(&cell);
-    }
     const auto start_of = [&](const SampledCell* cell) { return leading_value(unpadded(cell->text), kind); };
-    std::size_t spare = sampled.size() / 10;
-    std::vector<std::string_view> starts;
-    for (const SampledCell*& cell : sampled) {
-        if (const std::string_view start = start_of(cell); !start.empty() && start != unpadded(cell->text)) {
-            sampled[starts.size()] = cell;
-            starts.push_back(start);
-        } else if (spare-- == 0) {
+    std::size_t spare = scan.parts.samples[scan.key].size() / 10;
+    for (const SampledCell& cell : scan.parts.samples[scan.key]) {
+        if (const std::string_view start = start_of(&cell); !start.empty() && start != unpadded(cell.text)) {
+            sampled.push_back(&cell);
+        } else if (!is_missing(unpadded(cell.text)) && spare-- == 0) {
             return false;
         }
     }
-    sampled.resize(starts.size());
     std::ranges::sort(sampled, {}, &SampledCell::text);
+    std::vector<std::string_view> starts(sampled.size());
     std::ranges::transform(sampled, starts.begin(), start_of);
     for (const Reading& reading : kind.readings({starts, scan.options.values})) {
-        if (!std::ranges::all_of(starts, [&](std::string_view start) { return reading.key(start).has_value(); })) {
+        if (starts.empty() ||
+            !std::ranges::all_of(starts, [&](std::string_view start) { return reading.key(start).has_value(); })) {
             continue;
         }
         const auto place = [&](std::string_view start) {
@@ -99,143 +123,62 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
         if (const auto fall = std::ranges::is_sorted_until(starts, {}, place); fall != starts.end()) {
             const auto [first, second] =
                 std::minmax(sampled[fall - starts.begin() - 1]->row, sampled[fall - starts.begin()]->row);
-            throw Failure{Fault::usage,
-                          "{}, and {}; their order differs as text and by the {} at their start; {} or {} says which",
-                          scan.cite(first),
-                          scan.cite(second),
-                          kind.several,
-                          scan.flag_with(":text"),
-                          scan.flag_with(fmt::format(":{}", kind.suffix))};
+            throw Doubt{{scan.advise(fmt::format(":{}", scan.is_whole_line() ? kind.suffix : "num"), "sorts by those"),
+                         scan.advise(":text", as_text)},
+                        "{}, and {}; their order differs as text and by the {} at their start",
+                        scan.cite(first),
+                        scan.cite(second),
+                        kind.several};
         }
         return true;
     }
     return false;
 }
 
-/// The reading that reads most of the sample.
-struct Nearest {
-    const Kind* kind = &number_kind;
-    std::optional<Reading> reading{};
-    std::vector<Reading> others{};
-};
-
-Nearest find_nearest(const ColumnScan& scan) {
-    const ColumnChoice& choice = scan.choice();
-    const Kind* named = scan.options.values.type ? &number_kind : choice.kind;
-    Nearest nearest{named != nullptr ? named : &number_kind};
-    std::pair<std::ptrdiff_t, std::ptrdiff_t> most{-1, 0};
-    for (const Kind* kind : named != nullptr ? std::span{&named, 1} : kinds()) {
-        for (const Reading& reading :
-             kind->readings({scan.cells, scan.options.values, named != nullptr, choice.argument})) {
-            const auto read =
-                std::ranges::count_if(scan.cells, [&](auto cell) { return reading.key(cell).has_value(); });
-            if (const std::pair score{read, std::ranges::count_if(scan.cells, kind->recognises)}; score > most) {
-                most = score;
-                nearest.kind = kind;
-                nearest.reading = reading;
-            }
-            nearest.others.push_back(reading);
-        }
-    }
-    return nearest;
-}
-
-std::string advice_for(const ColumnScan& scan, const Kind& kind, std::uint64_t row) {
-    constexpr std::uint64_t near = 5;
-    const std::string_view cell = scan.cell(row);
-    if (!scan.parts.layout.list_separators.empty()) {
-        return "";
-    }
-    std::string advice;
-    if (!scan.options.delimited && cell.find_first_of(" \t,;|") != npos) {
-        advice += "; for a file with columns use --column";
-    }
-    if (&kind == &date_kind || starts_like_a_date(cell)) {
-        advice += fmt::format("; {} names a spelling of dates", scan.flag_with(":date=FORMAT"));
-    }
-    if (scan.choice().kind == nullptr && !scan.options.values.type) {
-        advice += fmt::format("; {} sorts by {}, {} and {} as text", scan.flag_with(":num"),
-                              is_like_a_value(cell) ? "the number at the start" : "value with the words last",
-                              scan.flag_with(":text"), scan.flag_with(":natural"));
-    }
-    advice += "; --na names a mark for a missing value";
-    if (row < near) {
-        advice += "; --header-lines N keeps N lines first";
-    }
-    return advice + (row + near >= scan.parts.rows() && row > 0 ? "; --footer-lines N keeps N lines last" : "");
-}
-
-[[noreturn]] void refuse(ColumnScan& scan) {
-    const Nearest nearest = find_nearest(scan);
-    const Reading& reading = *nearest.reading;
-    const auto is_read = [&](std::string_view cell) { return reading.key(cell).has_value(); };
-    const bool words_go_last = scan.choice().kind != nullptr && std::ranges::any_of(scan.cells, is_read);
-    const auto is_spare = [&](std::string_view cell) {
-        return words_go_last && !starts_like_a_number(cell) && !is_like_a_value(cell);
-    };
-    const std::uint64_t row = std::min(scan.pass(reading, is_spare).stop, scan.parts.rows() - 1);
-    const std::string_view odd = scan.cell(row);
-    if (scan.options.values.type &&
-        parse_number(odd, {scan.options.values.decimal_mark.value_or('.'), find_unit(odd)})) {
-        throw Failure{Fault::usage, "{}: {} does not fit the key type {}", scan.place(row), quote(odd),
-                      reading.type.name};
-    }
-    // The cell to show beside it is one that no reading of both would take.
-    auto model = std::ranges::find_if(scan.cells, [&](std::string_view cell) {
-        return is_read(cell) && std::ranges::none_of(nearest.others, [&](const Reading& other) {
-                   return other.key(cell) && other.key(odd);
-               });
-    });
-    model = model != scan.cells.end() ? model : std::ranges::find_if(scan.cells, is_read);
-    const bool by_flag =
-        scan.options.values.decimal_mark || scan.options.values.dates.order || !scan.choice().argument.empty();
-    throw Failure{
-        Fault::usage,
-        "{}: {} is not {}{}{}{}",
-        scan.place(row),
-        quote(odd),
-        nearest.kind->one,
-        by_flag ? " " + reading.manner : "",
-        model == scan.cells.end()
-            ? ""
-            : fmt::format(" like that on {}, {}", scan.place(scan.rows[model - scan.cells.begin()]), quote(*model)),
-        advice_for(scan, *nearest.kind, row)};
-}
-
 }  // namespace
 
-bool is_like_a_value(std::string_view cell) {
-    if (!has_digit(cell)) {
-        return is_value(cell);
+bool starts_are_alike(const ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of) {
+    std::set<std::string_view> qualifiers;
+    bool has_long_word = false;
+    for (const std::string_view cell : scan.cells) {
+        const std::string_view start = start_of(cell);
+        const std::string_view rest = unpadded(cell.substr(start.size()));
+        const std::string_view word = rest.substr(0, rest.find(' '));
+        const bool is_note = word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡") == npos;
+        const bool has_time = start.find(':') != npos || word.find(':') != npos;
+        const bool qualifies = date_kind.recognises(start) ? has_time && (scan.options.delimited || word == rest)
+                                                           : !is_note && (word == rest || word.size() <= 3 ||
+                                                                          word.find_first_of("/0123456789") != npos);
+        if (has_digit(cell)) {
+            qualifiers.insert(start.empty() ? cell
+                                            : (qualifies && !cell.substr(start.size()).starts_with('\t') ? word : ""));
+            has_long_word = has_long_word || (word.size() > 4 && !has_digit(word) && word.find('/') == npos);
+        }
     }
-    const std::vector<std::string_view> words = words_in(cell);
-    const auto is_month = [](std::string_view word) { return find_month(word) > 0; };
-    if (!starts_like_a_number(cell)) {
-        const bool dated = !words.empty() && cell.starts_with(words.front()) &&
-                           (find_english_month(words.front()) > 0 || is_weekday(words.front()));
-        return is_value(cell) || (dated && words.size() <= 3 && std::ranges::any_of(words, is_month));
-    }
-    const auto is_short = [](std::string_view word) { return word.size() <= 3; };
-    if (words.size() > 1 && find_unit(cell).find(' ') != npos) {
-        return duration_kind.recognises(cell) || amount_kind.recognises(cell) || range_kind.recognises(cell);
-    }
-    return is_value(cell) || (cell.size() <= 40 && words.size() <= 2 &&
-                              (std::ranges::all_of(words, is_short) || std::ranges::any_of(words, is_month)));
+    // Lines that count things name another in each, and units repeat.
+    const auto is_indented = [](const SampledCell& cell) { return cell.text.starts_with("  "); };
+    return qualifiers.size() <= 1 ||
+           (!scan.options.delimited &&
+            (std::ranges::any_of(scan.parts.samples[scan.key], is_indented) ||
+             (has_long_word && qualifiers.size() >= 4 && 2 * qualifiers.size() > scan.cells.size())));
 }
 
 void check_it_is_text(ColumnScan& scan) {
-    if (scan.choice().kind != nullptr || scan.options.values.type || !scan.parts.layout.list_separators.empty()) {
-        refuse(scan);
-    }
-    if (check_leading_values(scan, date_kind)) {
+    const auto leading_date = [](std::string_view cell) { return leading_value(cell, date_kind); };
+    if (scan.cells.empty() || (check_leading_values(scan, date_kind) && starts_are_alike(scan, leading_date))) {
         return;
     }
-    if (is_mostly_words(scan.cells)) {
+    if (!seems_values(scan.cells)) {
         if (!scan.options.delimited) {
             check_leading_values(scan, number_kind);
             check_leading_values(scan, size_kind);
         }
-    } else if (!are_identifiers(scan.cells)) {
+        return;
+    }
+    const auto if_first = [&](std::string_view cell) {
+        return cell == scan.cells.front() ? std::optional{CellKey{0}} : std::nullopt;
+    };
+    if (!are_identifiers(scan.cells) && scan.pass({"", "", u8, if_first}, {}).stop != no_row) {
         refuse(scan);
     }
 }

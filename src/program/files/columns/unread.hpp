@@ -2,13 +2,18 @@
 #pragma once
 
 #include "files/columns/scan.hpp"
+#include "files/kinds/likeness.hpp"
 
 namespace clsort {
 
-/// Whether a cell is a value, or seems meant as one, as 5'11" and Feb 30 2020 do. "12 Main Street" is words.
-bool is_like_a_value(std::string_view cell);
+/// Whether what follows each sampled cell's first value leaves those values comparable. Units and zones that differ do
+/// not.
+bool starts_are_alike(const ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of);
 
-/// Throws, naming a cell and the suffixes that would settle it, unless the column is text.
+/// Throws unless the column is text. Its sample must show its rare cells too.
 void check_it_is_text(ColumnScan& scan);
+
+/// In refusal.cpp.
+[[noreturn]] void refuse(ColumnScan& scan);
 
 }  // namespace clsort

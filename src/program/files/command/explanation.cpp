@@ -13,7 +13,7 @@ std::string fact(std::string_view name, std::string_view value) {
 }
 
 std::string count_lines(std::string_view text) {
-    text = trim(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+    text = trim(without_mark(text));
     return text.empty() ? "nothing" : counted(line_at(text, text.size()), "line", "lines");
 }
 

@@ -4,10 +4,15 @@
 #include "base/text.hpp"
 #include "files/command/sort_flags.hpp"
 #include "files/records/dialect.hpp"
-#include "os/file.hpp"
+#include "os/path.hpp"
 
 namespace clsort {
 namespace {
+
+bool is_file(const std::string& name) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(os::path_of(name), ignored);
+}
 
 /// For the letters of a key. Empty if they name no kind.
 std::string suffix_of(std::string_view letters) {
@@ -32,7 +37,8 @@ std::string translate_key(const std::string& key, const Arguments& arguments) {
         !parse_unsigned(fields.back()) || (!is_value && (fields.size() != 2 || fields[1] != fields[0]))) {
         throw Failure{Fault::usage,
                       "GNU sort's key {} has no equal here, where --column takes one whole cell as it stands; a key of "
-                      "text without an end, as in 2,2, would run to the end of the line", quote(key)};
+                      "text without an end, as in 2,2, would run to the end of the line",
+                      quote(key)};
     }
     const bool reversed = arguments.has("reverse-sort") || arguments.has("reverse");
     return fmt::format(" -c {}{}{}", fields[0], kind.empty() ? ":text" : kind,
@@ -66,25 +72,34 @@ void refuse_gnu_flags(const Arguments& arguments) {
     const bool parts_cells = type.size() == 1 || type == "\\t";
     if (parts_cells || !columns.empty()) {
         const bool named = !parts_cells && (arguments.has("delimiter") || arguments.has("field-separator"));
-        throw Failure{Fault::usage, "-k takes a key type here, and -t a type of device; for GNU sort's write{}{}",
-                      named ? "" : " --delimiter " + describe_delimiter(!parts_cells ? blanks : (type.size() == 1 ? type[0] : '\t')),
-                      columns};
+        throw Failure{
+            Fault::usage, "-k takes a key type here, and -t a type of device; for GNU sort's write{}{}",
+            named ? ""
+                  : " --delimiter " + describe_delimiter(!parts_cells ? blanks : (type.size() == 1 ? type[0] : '\t')),
+            columns};
     }
 }
 
 void refuse_file_as_value(const Arguments& arguments) {
-    if (const std::string device = arguments.get("device").value_or(""); os::may_read(device) || device.starts_with('-')) {
-        throw Failure{Fault::usage, "-d takes a device here, not {}; clsort has nothing like GNU sort's -d, the dictionary order", quote(device)};
+    if (const std::string device = arguments.get("device").value_or(""); is_file(device) || device.starts_with('-')) {
+        throw Failure{Fault::usage,
+                      "-d takes a device here, not {}; clsort has nothing like GNU sort's -d, the dictionary order",
+                      quote(device)};
     }
-    if (const std::string column = arguments.get("column").value_or(""); arguments.operands().empty() && os::may_read(column)) {
-        throw Failure{Fault::usage, "-c names a column here, and there is no input; to test whether a file is in order, write --check {}", column};
+    if (const std::string column = arguments.get("column").value_or("");
+        arguments.operands().empty() && is_file(column)) {
+        throw Failure{
+            Fault::usage,
+            "-c names a column here, and there is no input; to test whether a file is in order, write --check {}",
+            column};
     }
 }
 
 std::string suffix_of_gnu_flags(const Arguments& arguments) {
     const auto letter = [&](const char* flag, const char* its) { return std::string{arguments.has(flag) ? its : ""}; };
-    return suffix_of(letter("numeric-sort", "n") + letter("general-numeric-sort", "g") + letter("human-numeric-sort", "h") +
-                     letter("month-sort", "M") + letter("version-sort", "V") + letter("ignore-case", "f"));
+    return suffix_of(letter("numeric-sort", "n") + letter("general-numeric-sort", "g") +
+                     letter("human-numeric-sort", "h") + letter("month-sort", "M") + letter("version-sort", "V") +
+                     letter("ignore-case", "f"));
 }
 
 }  // namespace clsort

@@ -300,12 +300,10 @@ Command sort_command() {
             "[FILE|-]...",
             "Sort lines, the rows of a table by its columns, or a .npy array.",
             sort_flags(),
-            [](const Arguments& arguments) {
-                return FileSort{arguments}.run();
-            },
+            [](const Arguments& arguments) { return FileSort{arguments}.run(); },
             "",
             "human-numeric-sort",
- gnu_flags()};
+            gnu_flags()};
 }
 
 }  // namespace clsort

@@ -105,7 +105,8 @@ std::vector<Flag> sort_flags() {
              {'S', "memory", "SIZE",
               "The most memory to use. Larger data is sorted through the disk. Default: three quarters of it."},
              {'T', "temp-dir", "DIR", "Where that data goes. Default: $TMPDIR, or /tmp."},
-             {0, "encoding", "NAME", "The text's encoding, as iconv names it. Default: UTF-8, or that of a byte-order mark."},
+             {0, "encoding", "NAME",
+              "The text's encoding, as iconv names it. Default: UTF-8, or that of a byte-order mark."},
              {0, "quote", "C", "What quotes a cell: a character, or none. Default: the double quote."},
              {0, "comment", "PREFIX",
               "What starts a line that is no row; '' for nothing. It may be repeated. Default: '#', unless the line "
@@ -168,7 +169,8 @@ SortJob read_sort_job(const Arguments& arguments) {
 
 void check_flags_apply(const Arguments& arguments, std::string_view format) {
     const bool binary = format == "npy" || format == "raw";
-    if (arguments.has("bytes") && (!suffix_of_gnu_flags(arguments).empty() || arguments.has("key-type") || arguments.has("format"))) {
+    if (arguments.has("bytes") &&
+        (!suffix_of_gnu_flags(arguments).empty() || arguments.has("key-type") || arguments.has("format"))) {
         throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no format, type or kind of key"};
     }
     if (binary && arguments.has("last")) {

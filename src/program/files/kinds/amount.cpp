@@ -48,17 +48,17 @@ bool read_ending(std::string_view ending, Amount& amount) {
 std::optional<Amount> parse_amount(std::string_view cell, char mark) {
     const bool bracketed = cell.size() > 2 && cell.front() == '(' && cell.back() == ')';
     cell = bracketed ? unpadded(cell.substr(1, cell.size() - 2)) : cell;
-    const bool signed_first = cell.size() > 1 && (cell.front() == '-' || cell.front() == '+');
-    const bool negative = bracketed || (signed_first && cell.front() == '-');
-    cell.remove_prefix(signed_first ? 1 : 0);
-
+    const std::size_t size = cell.size();
+    const bool negative = take_sign(cell) || bracketed;
+    const bool signed_first = cell.size() < size;
     Amount amount;
-    const std::size_t begin = std::min(cell.find_first_of("0123456789-("), cell.size());
+    const std::size_t symbol = currency_sign(cell).size();
+    const std::size_t begin = symbol > 0 ? symbol : std::min(cell.find_first_of("0123456789-("), cell.size());
     amount.currency = unpadded(cell.substr(0, begin));
     if (!amount.currency.empty() && !is_currency(amount.currency)) {
         return std::nullopt;
     }
-    cell.remove_prefix(begin);
+    cell = unpadded(cell.substr(begin));
     // Accountants write a dash for nothing.
     if (cell.starts_with('-') && !has_digit(cell)) {
         return read_ending(unpadded(cell.substr(1)), amount) && !amount.currency.empty() ? std::optional{amount}

@@ -40,7 +40,10 @@ void note_zone(const std::optional<Zone>& zone, CellKey& key) {
 void check_zones(const DateOptions& options, const Findings& found) {
     const auto refuse = [&](unsigned unsure, unsigned other) {
         if (found.has(unsure) && found.has(other)) {
-            throw Doubt{{}, "the zones' names do not tell their offsets, as +05:30 would: {}, and {}", found.cite(unsure), found.cite(other)};
+            throw Doubt{{},
+                        "the zones' names do not tell their offsets, as +05:30 would: {}, and {}",
+                        found.cite(unsure),
+                        found.cite(other)};
         }
     };
     refuse(central_zone, other_zone);
@@ -51,7 +54,10 @@ void check_zones(const DateOptions& options, const Findings& found) {
         }
     }
     if (found.has(zoned) && found.has(zoneless) && !options.zone) {
-        throw Doubt{{{"zone", "UTC", "or an offset such as +02:00 gives that of the latter"}}, "some times name a zone and some do not: {}, and {}", found.cite(zoned), found.cite(zoneless)};
+        throw Doubt{{{"zone", "UTC", "or an offset such as +02:00 gives that of the latter"}},
+                    "some times name a zone and some do not: {}, and {}",
+                    found.cite(zoned),
+                    found.cite(zoneless)};
     }
 }
 
@@ -59,10 +65,14 @@ Fit judge_instants(const DateOptions& options, Findings& found) {
     check_zones(options, found);
     // Any other century changes the order only by making the dates span more, as long as they span under 50 years.
     if (found.has(short_year) && !options.first_year && found.span() > 50 * 365 * microseconds_a_day) {
-        throw Doubt{{{"first-year", "1930", "or another year gives the earliest that two digits can mean"}}, "{}, whose century is in doubt, because the dates span more than 50 years", found.cite(short_year)};
+        throw Doubt{{{"first-year", "1930", "or another year gives the earliest that two digits can mean"}},
+                    "{}, whose century is in doubt, because the dates span more than 50 years",
+                    found.cite(short_year)};
     }
     if (found.has(yearless) && !options.first_month && found.span() > 186 * microseconds_a_day) {
-        throw Doubt{{{"first-month", "1", "or another number gives the earliest month"}}, "{}, and dates without a year may run over New Year", found.cite(yearless)};
+        throw Doubt{{{"first-month", "1", "or another number gives the earliest month"}},
+                    "{}, and dates without a year may run over New Year",
+                    found.cite(yearless)};
     }
     return found.has(contested) && !options.order ? Fit::possible : Fit::sure;
 }

@@ -60,7 +60,7 @@ public:
     /// The greatest key less the least, as i64.
     [[nodiscard]] virtual std::int64_t span() = 0;
 
-    /// The decimal mark that the rest of the file shows, if any.
+    /// The decimal mark that the delimiter proves, or the cells together, where no one cell does.
     [[nodiscard]] virtual std::optional<char> likely_mark() = 0;
 };
 
@@ -111,11 +111,11 @@ std::span<const Kind* const> kinds();
 /// Null if no kind has this suffix.
 const Kind* find_kind(std::string_view suffix);
 
-/// Whether an unpadded cell is of any kind. The name of a month is a word here.
+/// Whether an unpadded cell is of any kind. Without a digit none is.
 bool is_value(std::string_view cell);
 bool is_number(std::string_view cell);
 
-/// Whether it is neither a value nor missing.
+/// Whether it is neither a value nor missing. Infinity may be a word or a value, so it counts as neither.
 bool is_word(std::string_view cell);
 
 /// The first words of a text, as many as make a value of this kind. Empty if none do.

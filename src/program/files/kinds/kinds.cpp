@@ -23,14 +23,11 @@ bool is_number(std::string_view cell) {
 }
 
 bool is_value(std::string_view cell) {
-    if (!has_digit(cell)) {
-        return cell.find_first_of("fF") != npos && is_number(cell) && !is_missing(cell);
-    }
-    return std::ranges::any_of(kinds(), [&](const Kind* kind) { return kind->recognises(cell); });
+    return has_digit(cell) && std::ranges::any_of(kinds(), [&](const Kind* kind) { return kind->recognises(cell); });
 }
 
 bool is_word(std::string_view cell) {
-    return !is_missing(cell) && !is_value(cell);
+    return !is_missing(cell) && !is_value(cell) && (cell.find_first_of("fF") == npos || !is_number(cell));
 }
 
 std::string_view leading_value(std::string_view text, const Kind& kind) {

@@ -85,7 +85,7 @@ private:
     /// A zero needs no unit.
     [[nodiscard]] NumberStyle style_of(std::string_view cell) const {
         const std::string_view own = unit_.empty() ? "" : find_unit(cell);
-        return {mark_, own.empty() || are_alike(own, unit_) ? own : unit_};
+        return {mark_, are_alike(own, unit_) ? own : (cell.find(unit_) != npos ? unit_ : own.substr(0, 0))};
     }
 
     char mark_;
@@ -103,12 +103,27 @@ bool recognises_number(std::string_view cell) {
     return !unit.empty() && (parse_number(cell, {'.', unit}) || parse_number(cell, {',', unit}));
 }
 
+/// What stands before the number in every cell that has one, as KSh or an apostrophe may.
+std::string_view common_lead(std::span<const std::string_view> cells) {
+    std::optional<std::string_view> common;
+    for (const std::string_view cell : cells) {
+        std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
+        // After a letter it is a hyphen.
+        lead.remove_suffix(lead.ends_with('-') && (lead.size() < 2 || !is_letter(lead.end()[-2])) ? 1 : 0);
+        if (has_digit(cell) && *(common = common.value_or(unpadded(lead))) != unpadded(lead)) {
+            return "";
+        }
+    }
+    return common.value_or("");
+}
+
 std::vector<Reading> number_readings(const Clues& clues) {
     const ValueOptions& options = clues.options;
     const auto model = std::ranges::find_if(clues.cells, [](std::string_view cell) {
         return cell.find_first_of("123456789") != npos && recognises_number(cell);
     });
-    const std::string_view unit = model == clues.cells.end() ? "" : find_unit(*model);
+    const std::string_view unit =
+        model != clues.cells.end() ? find_unit(*model) : (clues.named ? common_lead(clues.cells) : "");
     std::vector<Reading> readings;
     for (const char mark : decimal_marks(options)) {
         for (const KeyType type : options.type ? std::vector{*options.type} : std::vector{i32, i64, u64, f64}) {
@@ -125,7 +140,8 @@ std::vector<Reading> number_readings(const Clues& clues) {
     return readings;
 }
 
-/// Digits with any sign before them, and any decimals after a point.
+}  // namespace
+
 std::string_view number_prefix(std::string_view text) {
     Cursor cursor{text};
     static_cast<void>(cursor.take("-") || cursor.take("+"));
@@ -135,8 +151,6 @@ std::string_view number_prefix(std::string_view text) {
     }
     return text.substr(0, text.size() - cursor.rest().size());
 }
-
-}  // namespace
 
 const Kind number_kind{"num", "a number", "numbers", 1, recognises_number, number_readings};
 

@@ -4,7 +4,10 @@
 
 namespace clsort {
 
-/// Reads the plain decimal that a cell starts with, whatever follows it, as GNU's sort -n does.
+/// The plain decimal that a text starts with: digits, with any sign before them, and any more after a point.
+std::string_view number_prefix(std::string_view text);
+
+/// Reads that, whatever follows it, as GNU's sort -n does.
 Reading number_prefix_reading();
 
 }  // namespace clsort

@@ -44,7 +44,8 @@ std::string find_cures(Lead first, FunctionRef<void(const TableOptions&)> read) 
             TableOptions options = lead.options;
             options.advised.push_back(advice.value);
             try {
-                advice.columns.empty() ? options.set(advice.flag, advice.value) : void(options.columns = advice.columns);
+                advice.columns.empty() ? options.set(advice.flag, advice.value)
+                                       : void(options.columns = advice.columns);
                 read(options);
                 chooses = advice.effect.empty();
                 cures.push_back(fmt::format("{}{}{}{}", lead.flags, own, chooses ? "" : " ", advice.effect));

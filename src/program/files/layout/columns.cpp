@@ -35,7 +35,14 @@ public:
             rows += !options_.header_lines && holds_units(rows, end()) ? 1 : 0;
             shift_past_row_names(*model, rows);
         }
+        const std::string_view heading = is_header ? layout_.header : without_mark(last_lines(layout_.head, 1));
+        if (const SampledRecord names = cut_record(heading, 0, heading.size(), layout_.dialect);
+            names.filled() > 1 && next_line(heading, 0) == heading.size() &&
+            std::ranges::any_of(names.cells, is_word)) {
+            layout_.dialect.header = without_line_end(heading, layout_.dialect);
+        }
         if (!options_.header_lines) {
+            check_first_rows(rows);
             keep_head(model, rows);
         }
         limit_cells(*model, rows);
@@ -153,6 +160,7 @@ private:
         if (judged == FirstRecord::unsure && has_key) {
             survey_.refuse_header_or_row(*model, model->begin);
         }
+        in_doubt_ = judged == FirstRecord::header && recurrences(model, end()) > 0;
         return {model, judged == FirstRecord::header};
     }
 
@@ -165,10 +173,17 @@ private:
         std::vector<Advice> advice;
         if (const std::size_t at = is_word(name) ? lower(top).find(lower(name)) : npos; at != npos) {
             const char beside = at > 0 && top[at - 1] > '\r' ? top[at - 1] : Cursor{top}.peek(at + name.size());
-            advice = {{"header-lines", std::to_string(line_at(top, at)), "makes the line that has this name the header"}};
-            advice.insert(advice.end(), std::ispunct(beside & 0xFF) != 0 ? 1 : 0, {"delimiter", {beside}, "parts it from its neighbours"});
+            advice = {
+                {"header-lines", std::to_string(line_at(top, at)), "makes the line that has this name the header"}};
+            advice.insert(advice.end(), std::ispunct(beside & 0xFF) != 0 ? 1 : 0,
+                          {"delimiter", {beside}, "parts it from its neighbours"});
         }
-        throw Doubt{advice, "there is no column {}; numbers run from 1 to {}, and line {} has {}", quote(name), model.cells.size(), line_at(top, model.begin), model.listed()};
+        throw Doubt{advice,
+                    "there is no column {}; numbers run from 1 to {}, and line {} has {}",
+                    quote(name),
+                    model.cells.size(),
+                    line_at(top, model.begin),
+                    model.listed()};
     }
 
     [[nodiscard]] FirstRecord judge(Sample::Place first) const {
@@ -227,6 +242,17 @@ private:
         }
     }
 
+    /// A header may have several lines, of which only one has been found.
+    void check_first_rows(Sample::Place rows) const {
+        constexpr std::ptrdiff_t near = 5;
+        for (auto line = rows + std::clamp<std::ptrdiff_t>(end() - rows - 2, 0, near);
+             line != rows && !layout_.chromosomes;) {
+            if (--line; labels_values(line, end()) && !layout_.dialect.is_comment(survey_.text.substr(line->begin))) {
+                survey_.refuse_header_or_row(*line, rows->begin);
+            }
+        }
+    }
+
     void keep_head(Sample::Place model, Sample::Place rows) {
         const std::size_t top = skip_blank_lines(survey_.text, survey_.fixed_head, sample_.dialect.delimiter);
         const bool titled = top < model->begin;
@@ -234,7 +260,7 @@ private:
             survey_.keep_first(rows == sample_.records.begin() ? model->begin
                                                                : after_rules(survey_.text, rows[-1].end));
         }
-        if (!layout_.chromosomes && (titled || rows > model + 1)) {
+        if (!layout_.chromosomes && (titled || rows > model + 1 || in_doubt_)) {
             survey_.note_head();
         }
     }
@@ -284,6 +310,7 @@ private:
     Sample sample_;
     std::vector<bool> by_name_;  ///< How find_columns() found each.
     std::size_t absent_ = 0;     ///< The one that it last failed on.
+    bool in_doubt_ = false;      ///< A word of the header is also a cell below it.
 };
 
 }  // namespace

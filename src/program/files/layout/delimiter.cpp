@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "files/cells/numbers.hpp"
+#include "files/kinds/likeness.hpp"
 #include "files/layout/rival_cuts.hpp"
 
 namespace clsort {
@@ -201,8 +202,12 @@ Sample sample_best(std::string_view text, std::size_t begin, const Dialect& dial
     if (served && has_values(top)) {
         const std::uint64_t line = line_at(text, body);
         throw Doubt{{{"header-lines", std::to_string(line - 1), "keeps the former first"},
-                     {"footer-lines", std::to_string(line_at(text, text.find_last_not_of(" \t\r\n")) - line + 1), "keeps the latter last"}},
-                    "the cells are parted by {} above line {}, and by {} from there on", describe_delimiter(top.dialect.delimiter), line, describe_delimiter(rest.dialect.delimiter)};
+                     {"footer-lines", std::to_string(line_at(text, text.find_last_not_of(" \t\r\n")) - line + 1),
+                      "keeps the latter last"}},
+                    "the cells are parted by {} above line {}, and by {} from there on",
+                    describe_delimiter(top.dialect.delimiter),
+                    line,
+                    describe_delimiter(rest.dialect.delimiter)};
     }
     return rest;
 }

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "files/cells/missing.hpp"
 #include "files/cells/numbers.hpp"
+#include "files/kinds/likeness.hpp"
 
 namespace clsort {
 namespace {
@@ -79,26 +80,12 @@ FirstRecord judge_numbers(Sample::Place first, Sample::Place end) {
     return first->cells.size() == 2 && std::all_of(first + 1, end, is_whole) ? FirstRecord::row : FirstRecord::unsure;
 }
 
-/// With each run of digits as one 0.
-std::string pattern_of(std::string_view cell) {
-    std::string pattern;
-    for (const char c : cell) {
-        if (!is_digit(c) || !pattern.ends_with('0')) {
-            pattern += is_digit(c) ? '0' : c;
-        }
-    }
-    return pattern;
-}
-
-/// Whether some word of the first record recurs below it, or differs from most there only in its digits.
-bool is_like_a_row(Sample::Place first, Sample::Place end) {
+/// Whether some word of the first record differs from most below it only in its digits.
+bool shares_a_pattern(Sample::Place first, Sample::Place end) {
     for (std::size_t column = 0; column < first->cells.size(); ++column) {
-        const std::string_view cell = first->cells[column];
-        const std::string pattern = has_digit(cell) ? pattern_of(cell) : "";
-        const auto is_same = [&](const SampledRecord& row) { return row.cell(column) == cell; };
+        const std::string pattern = pattern_of(first->cells[column]);
         const auto is_alike = [&](const SampledRecord& row) { return pattern_of(row.cell(column)) == pattern; };
-        if (!is_missing(cell) && (std::any_of(first + 1, end, is_same) ||
-                                  (!pattern.empty() && 2 * std::count_if(first + 1, end, is_alike) >= end - first))) {
+        if (has_digit(pattern) && 2 * std::count_if(first + 1, end, is_alike) >= end - first) {
             return true;
         }
     }
@@ -107,7 +94,7 @@ bool is_like_a_row(Sample::Place first, Sample::Place end) {
 
 /// For a record of words above words, where only the usual names prove a header.
 FirstRecord judge_words(Sample::Place first, Sample::Place end) {
-    if (is_like_a_row(first, end)) {
+    if (recurrences(first, end) > 0 || shares_a_pattern(first, end)) {
         return FirstRecord::row;
     }
     const auto usual = std::ranges::count_if(first->cells, is_usual_name);
@@ -205,7 +192,9 @@ FirstRecord judge_first(Sample::Place first, Sample::Place end, const std::vecto
     const Signs signs = read_signs(first, near, keys, keys_are_values);
     if (std::ranges::none_of(first->cells, is_value)) {
         if (signs.names_values) {
-            return signs.only_excuses || is_like_a_row(first, end) ? FirstRecord::unsure : FirstRecord::header;
+            return signs.only_excuses || recurrences(first, end) > 1 || shares_a_pattern(first, end)
+                       ? FirstRecord::unsure
+                       : FirstRecord::header;
         }
         const bool blank = std::ranges::all_of(first->cells, is_missing);
         return first + 1 == end || blank || (signs.has_values && keys_are_values) ? FirstRecord::row
@@ -219,6 +208,31 @@ FirstRecord judge_first(Sample::Place first, Sample::Place end, const std::vecto
         return signs.names_key || !is_number(first->cell(0)) ? FirstRecord::unsure : FirstRecord::row;
     }
     return FirstRecord::header;
+}
+
+std::size_t recurrences(Sample::Place first, Sample::Place end) {
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < first->cells.size(); ++column) {
+        const std::string_view cell = first->cells[column];
+        const auto has_it = [&](const SampledRecord& row) {
+            return row.cell(column) == cell && (row.cells != first->cells || row.cells.size() == 1);
+        };
+        if (!is_missing(cell) && std::any_of(first + 1, end, has_it)) {
+            count += Tally{first + 1, end, column}.mostly_values() ? 2 : 1;
+        }
+    }
+    return count;
+}
+
+bool labels_values(Sample::Place first, Sample::Place end) {
+    const auto has_label = [&](const std::string_view& cell) {
+        const Tally below = is_word(cell) && !is_excuse(cell) && is_plain_word(cell)
+                                ? Tally{first + 1, end, static_cast<std::size_t>(&cell - first->cells.data())}
+                                : Tally{end, end, 0};
+        return below.values > 1 && below.words == 0;
+    };
+    return first->filled() > 1 && std::ranges::none_of(first->cells, is_value) &&
+           std::ranges::any_of(first->cells, has_label) && recurrences(first, end) == 0;
 }
 
 bool stands_above_values(Sample::Place first, Sample::Place end) {

@@ -18,6 +18,12 @@ bool stands_above_values(Sample::Place first, Sample::Place end);
 /// Whether a record has values of the rows' kinds wherever they have values.
 bool is_like_rows(const SampledRecord& record, Sample::Place rows, Sample::Place end);
 
+/// How many cells of a record recur below it, in rows that are no copies of it. A word above values counts twice.
+std::size_t recurrences(Sample::Place first, Sample::Place end);
+
+/// Whether a record has words of its own above columns of nothing but values, and no value above any.
+bool labels_values(Sample::Place first, Sample::Place end);
+
 /// Whether the record below a header gives the columns' units.
 bool holds_units(Sample::Place first, Sample::Place end);
 

@@ -98,7 +98,7 @@ std::string_view last_lines(std::string_view text, std::uint64_t lines) {
 }
 
 Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<ColumnChoice> columns)
-    : options{user}, begin{whole.starts_with(byte_order_mark) ? byte_order_mark.size() : 0} {
+    : options{user}, begin{whole.size() - without_mark(whole).size()} {
     layout.text = whole;
     layout.columns = std::move(columns);
     const std::string_view first_line = whole.substr(begin, next_line(whole, begin) - begin);
@@ -118,6 +118,7 @@ Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<Col
     layout.dialect = {no_delimiter, options.quote.value_or(layout.chromosomes ? no_quote : '"'),
                       options.long_quotes && options.delimited, options.comments.value_or(comments),
                       !options.comments && !layout.chromosomes};
+    layout.dialect.escapes = options.escapes;
     // Excel takes the delimiter from such a line.
     if (lower(first_line.substr(0, 4)) == "sep=" && first_line.size() == 5 + line_end(first_line).size() &&
         first_line[4] != '"' && begin + first_line.size() <= text.size()) {
@@ -137,12 +138,18 @@ void Survey::note_head() {
 }
 
 void Survey::refuse_without_column(const SampledRecord& record) const {
-    throw Doubt{{{"column", ":text", "sorts whole rows", {":text"}}}, "choose a column with --column, by name or number; line {} has {}", line_at(text, record.begin), record.listed()};
+    throw Doubt{{{"column", ":text", "sorts whole rows", {":text"}}},
+                "choose a column with --column, by name or number; line {} has {}",
+                line_at(text, record.begin),
+                record.listed()};
 }
 
 void Survey::refuse_header_or_row(const SampledRecord& record, std::size_t rows) const {
     const auto keep = [&](std::size_t at) { return Advice{"header-lines", std::to_string(line_at(text, at) - 1)}; };
-    throw Doubt{{keep(record.end), keep(rows)}, "line {} may be a header or a row: it has {}", line_at(text, record.begin), record.listed()};
+    throw Doubt{{keep(record.end), keep(rows)},
+                "line {} may be a header or a row: it has {}",
+                line_at(text, record.begin),
+                record.listed()};
 }
 
 std::string Layout::line(std::size_t position) const {

@@ -10,8 +10,6 @@
 
 namespace clsort {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// The index of a key that is a whole row, with its delimiters and quotes.
 inline constexpr std::size_t whole_row = ~std::size_t{0};
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "files/cells/numbers.hpp"
+#include "files/kinds/likeness.hpp"
 #include "files/layout/header.hpp"
 #include "files/layout/survey.hpp"
 #include "files/records/list.hpp"
@@ -56,8 +56,7 @@ Sample::Place end_of_titles(const Survey& survey, const Sample& lines) {
     }
     const auto below = first_below_words(lines);
     const Tally rest{below, end, 0};
-    const bool above_values =
-        below != end && (rest.words <= 1 || rest.mostly_values()) && (rest.values > 0 || rest.words == 0);
+    const bool above_values = below != end && (rest.words <= 1 || rest.mostly_values()) && rest.values > 0;
     if (below == top || !above_values || survey.layout.columns.front().text) {
         return top;
     }
@@ -95,6 +94,7 @@ void read_as_lines(Survey& survey) {
     Layout& layout = survey.layout;
     const Sample lines = survey.sample_at(survey.fixed_head, no_delimiter).with_shape(survey.text);
     layout.dialect = lines.dialect;
+    layout.dialect.blank_rows = true;
     const auto first = end_of_titles(survey, lines);
     const bool sorts_rows = layout.columns.front().names_kind();
     std::optional<SampledRecord> header;

@@ -184,9 +184,10 @@ Sample Sample::with_shape(std::string_view text) && {
 
 Tally::Tally(Sample::Place first, Sample::Place end, std::size_t column) {
     for (; first != end; ++first) {
-        if (const std::string_view cell = first->cell(column); !is_missing(cell)) {
-            ++(is_value(cell) ? values : words);
-        }
+        const std::string_view cell = first->cell(column);
+        const bool word = is_word(cell);
+        words += word ? 1 : 0;
+        values += !word && has_digit(cell) && !is_missing(cell) ? 1 : 0;
     }
 }
 

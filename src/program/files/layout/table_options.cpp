@@ -25,13 +25,15 @@ bool add_suffix(std::string_view typed, ColumnChoice& choice) {
 }
 
 /// One character that is none of the `barred`, or a word that stands for one.
-char read_character(std::string_view flag, const std::string& value, const std::string& barred, std::string_view words) {
+char read_character(std::string_view flag, const std::string& value, const std::string& barred,
+                    std::string_view words) {
     const std::string word = value == "\\t" ? "tab" : lower(value);
     if (word.size() > 2 && std::ranges::count(split(words, ","), word) > 0) {
         return word == "tab" ? '\t' : (word == "blanks" ? blanks : no_quote);
     }
     if (value.size() != 1 || value.find_first_of(barred + "\r\n") != npos) {
-        throw Failure{Fault::usage, "--{} takes {}, or one character that has no other use, not {}", flag, words, quote(value)};
+        throw Failure{Fault::usage, "--{} takes {}, or one character that has no other use, not {}", flag, words,
+                      quote(value)};
     }
     return value.front();
 }
@@ -39,14 +41,17 @@ char read_character(std::string_view flag, const std::string& value, const std::
 }  // namespace
 
 void TableOptions::set(std::string_view flag, const std::string& value) {
-    const auto number = [&](int least, int most) { return static_cast<int>(parse_number_flag(flag, value, least, most)); };
+    const auto number = [&](int least, int most) {
+        return static_cast<int>(parse_number_flag(flag, value, least, most));
+    };
     if (flag == "delimiter") {
         delimiter = read_character(flag, value, "\"", "tab, blanks");
         delimited = true;
     } else if (flag == "quote") {
         quote = read_character(flag, value, {' ', '\t', delimiter.value_or(' ')}, "none");
     } else if (flag == "decimal") {
-        values.decimal_mark = value == "." || value == "," ? value.front() : find_named(decimal_mark_names, value, "decimal mark").mark;
+        values.decimal_mark =
+            value == "." || value == "," ? value.front() : find_named(decimal_mark_names, value, "decimal mark").mark;
     } else if (flag == "date-order") {
         values.dates.order = find_named(date_orders, value, "date order").order;
     } else if (flag == "first-year") {

@@ -44,7 +44,9 @@ struct TableOptions {
     void set(std::string_view flag, const std::string& value);
 };
 
-inline constexpr auto table_flags = std::to_array<const char*>({"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone", "header-lines", "footer-lines", "quote", "comment", "na"});
+inline constexpr auto table_flags =
+    std::to_array<const char*>({"column", "delimiter", "decimal", "date-order", "first-year", "first-month", "zone",
+                                "header-lines", "footer-lines", "quote", "comment", "na"});
 
 /// The effect of the advice that is left when no other would do.
 inline constexpr std::string_view as_text = "sorts it as text";

@@ -34,6 +34,9 @@ bool starts_like_a_comment(std::string_view line) {
 }  // namespace
 
 bool Dialect::is_comment(std::string_view rest) const {
+    if (const std::string_view line = without_mark(rest); !header.empty() && line.starts_with(header)) {
+        return find_any(line, header.size(), '\n', '\r') == header.size();
+    }
     if (hash_comments && rest.starts_with('#')) {
         // An open quote in a comment must not have the whole text searched.
         const std::string_view near = rest.substr(0, next_line(rest, 0) + (1 << 16));
@@ -45,7 +48,9 @@ bool Dialect::is_comment(std::string_view rest) const {
 }
 
 std::string name_of_delimiter(char delimiter) {
-    return delimiter == no_delimiter ? "none" : (delimiter == blanks ? "blanks" : (delimiter == '\t' ? "tab" : std::string{delimiter}));
+    return delimiter == no_delimiter
+               ? "none"
+               : (delimiter == blanks ? "blanks" : (delimiter == '\t' ? "tab" : std::string{delimiter}));
 }
 
 std::string describe_delimiter(char delimiter) {

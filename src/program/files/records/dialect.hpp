@@ -7,10 +7,16 @@
 
 namespace clsort {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 // Characters that stand for something other than themselves. None can be part of a line.
 inline constexpr char no_delimiter = '\n';  ///< Each line is one cell, which may be in quotes.
 inline constexpr char blanks = '\r';        ///< Any run of spaces and tabs.
 inline constexpr char no_quote = '\n';
+
+inline std::string_view without_mark(std::string_view text) {
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
 
 /// What a table's rows have in common.
 struct RowShape {
@@ -35,6 +41,8 @@ struct Dialect {
     bool blank_rows = false;              ///< A blank line is a row.
     bool only_line_feeds = false;         ///< A carriage return ends no line.
 
+    bool escapes = false;       ///< A backslash makes the next character plain.
+    std::string_view header{};  ///< Without its line end. A copy of it is no row, as a comment is not.
     // Among blanks.
     std::vector<Gutter> gutters{};            ///< If there are any, they alone part the cells.
     std::size_t last_cell = ~std::size_t{0};  ///< The one that takes the rest of the line, from 0.

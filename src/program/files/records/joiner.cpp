@@ -67,8 +67,7 @@ void Joiner::check_agreement(const Parts& parts) const {
 
 // A line that the first file has too is written once.
 void Joiner::keep_titles(const Layout& layout, bool first) {
-    const std::string_view head =
-        layout.head.substr(layout.head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    const std::string_view head = without_mark(layout.head);
     for (std::size_t at = 0; at < head.size(); at = next_line(head, at)) {
         const std::string_view whole = head.substr(at, next_line(head, at) - at);
         const std::string line{whole.substr(0, whole.size() - line_end_size(whole))};
@@ -102,7 +101,7 @@ void copy_lines(const Text& file, std::string_view lines, Spool& to) {
 }  // namespace
 
 void Joiner::add(const Text& file, const std::string& name) {
-    if (options_.bytes_only ? file.bytes.empty() : trim(file.bytes).empty()) {
+    if ((options_.delimited ? trim(file.bytes) : file.bytes).empty()) {
         return;
     }
     const bool first = !by_position_;

@@ -27,10 +27,9 @@ std::uint64_t growth_of(const ColumnChoice& column) {
 
 }  // namespace
 
-Parts::Parts(TextView text, const TableOptions& options, Progress& progress)
-    : text_{std::move(text)}, progress_{progress} {
-    for (const bool long_quotes : {true, false}) {
-        layout = find_layout(text_.bytes, options, long_quotes);
+Parts::Parts(TextView text, TableOptions options, Progress& progress) : text_{std::move(text)}, progress_{progress} {
+    while (true) {
+        layout = find_layout(text_.bytes, options);
         layout.origins = text_.origins;
         count_costs();
         if (!layout.list_separators.empty()) {
@@ -38,15 +37,17 @@ Parts::Parts(TextView text, const TableOptions& options, Progress& progress)
             return;
         }
         const RecordSigns signs = find_spans();
-        if (quotes_hold_lines(signs, options, layout)) {
-            if (!long_quotes) {
-                layout.notes.emplace_back("Quotes that do not close on their line are read as plain text.");
-            }
-            keep_last(options);
-            take_comments();
-            return;
+        if (options.delimited && !options.escapes && has_escapes(signs, layout)) {
+            options.escapes = true;
+        } else if (quotes_hold_lines(signs, options, layout) || !std::exchange(options.long_quotes, false)) {
+            break;
         }
     }
+    if (!options.long_quotes) {
+        layout.notes.emplace_back("Quotes that do not close on their line are read as plain text.");
+    }
+    keep_last(options);
+    take_comments();
 }
 
 void Parts::count_costs() {
@@ -215,10 +216,11 @@ void Parts::take_comments() {
             layout.tail = layout.text.substr(next);
         }
     }
-    if (comments_ > 0 && layout.dialect.hash_comments) {
-        layout.notes.push_back(fmt::format("{} kept apart from the rows, from {} on; --comment sets what starts one.",
-                                           counted(comments_, "comment is", "comments are"),
-                                           layout.line(first_comment_)));
+    if (comments_ > 0 && (layout.dialect.hash_comments || !layout.dialect.header.empty()) && !layout.chromosomes) {
+        layout.notes.push_back(
+            fmt::format("{} kept apart from the rows, from {} on; --comment sets what starts a comment.",
+                        counted(comments_, "comment or copy of the header is", "comments or copies of the header are"),
+                        layout.line(first_comment_)));
     }
 }
 

@@ -32,7 +32,7 @@ struct SampledCell {
 /// All the rows of a text, cut into parts that each fit the budget. Mostly there is one. One is held at a time.
 class Parts {
 public:
-    Parts(TextView text, const TableOptions& options, Progress& progress);
+    Parts(TextView text, TableOptions options, Progress& progress);
     Parts(const Parts&) = delete;
     Parts& operator=(const Parts&) = delete;
     ~Parts() = default;

@@ -36,6 +36,26 @@ bool is_misquoted(std::string_view record, const Dialect& dialect) {
 
 }  // namespace
 
+bool has_escapes(const RecordSigns& signs, const Layout& layout) {
+    Dialect escaping = layout.dialect;
+    escaping.escapes = true;
+    const auto fits = [&](std::size_t at, const Dialect& dialect, std::size_t width) {
+        const std::size_t end = record_end(layout.text.substr(0, at + Trail::step), at, dialect);
+        const std::string_view record = layout.text.substr(at, end == npos ? 0 : end - at);
+        return end != npos && !is_misquoted(record, dialect) &&
+               (dialect.delimiter == blanks || Cells{record, dialect}.count() == width);
+    };
+    if (signs.backslashed.empty() || may_have_escapes(layout.header, escaping)) {
+        return may_have_escapes(layout.header, escaping) &&
+               Cells{layout.header, escaping}.count() == Sample{layout.text, layout.head.size(), escaping}.width;
+    }
+    const std::size_t width =
+        layout.header.empty() ? Sample{layout.text, layout.head.size(), layout.dialect}.width : layout.width;
+    return std::ranges::any_of(signs.backslashed, [&](std::size_t at) {
+        return !fits(at, layout.dialect, width) && fits(at, escaping, width);
+    });
+}
+
 bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, Layout& layout) {
     const char delimiter = layout.dialect.delimiter;
     const bool rarely_quoted =
@@ -56,14 +76,18 @@ bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, La
         }
     }
     if (signs.open_quote && (any_true || (!rarely_quoted && delimiter != '\t' && !stray))) {
-        throw Doubt{{{"quote", "none", "reads quotes as plain text"}}, "{}: a quote is opened and never closed", layout.line(*signs.open_quote)};
+        throw Doubt{{{"quote", "none", "reads quotes as plain text"}},
+                    "{}: a quote is opened and never closed",
+                    layout.line(*signs.open_quote)};
     }
     if (!any_true && (stray || signs.open_quote)) {
         return false;
     }
     // TSV is written with quotes about as often as without, and CSV nearly always with them.
     if (stray || (doubtful && !any_true && delimiter == '\t')) {
-        throw Doubt{{{"quote", {layout.dialect.quote}}, {"quote", "none"}}, "{}: a quote may hold the lines that follow, or they may be rows", layout.line(stray.value_or(doubtful.value_or(0)))};
+        throw Doubt{{{"quote", {layout.dialect.quote}}, {"quote", "none"}},
+                    "{}: a quote may hold the lines that follow, or they may be rows",
+                    layout.line(stray.value_or(doubtful.value_or(0)))};
     }
     if (doubtful && !any_true) {
         layout.notes.push_back(fmt::format(

@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "files/cells/cursor.hpp"
 #include "files/records/trail.hpp"
 
 namespace clsort {
@@ -21,13 +22,13 @@ std::size_t past_line_end(std::string_view text, std::size_t at) {
 }
 
 /// The quote that closes the one at `open`, or npos.
-std::size_t closing_quote(std::string_view text, std::size_t open) {
+std::size_t closing_quote(std::string_view text, std::size_t open, bool escapes) {
     const char quote = text[open];
     Trail trail{text, open};
     for (std::size_t at = open + 1; at < text.size(); trail.reach(at)) {
         const std::string_view near = text.substr(0, at + Trail::step);
-        if ((at = find_any(near, at, quote)) < near.size()) {
-            if (at + 1 == text.size() || text[at + 1] != quote) {
+        if ((at = find_any(near, at, quote, escapes ? '\\' : quote)) < near.size()) {
+            if (text[at] == quote && (at + 1 == text.size() || text[at + 1] != quote)) {
                 return at;
             }
             at += 2;
@@ -65,14 +66,16 @@ struct Stretch {
         starts.clear();
         signs = {};
         const bool any_may_be_comment = !dialect.comments.empty();
+        const char header_start = dialect.header.empty() ? '#' : dialect.header[0];
         std::size_t at = begin = from;
         while (at < limit && dialect.only_line_feeds) {
             starts.push_back(static_cast<std::uint32_t>(at - begin));
             at = line_after(text, at, dialect);
         }
         while (at < limit) {
-            at = text[at] == '#' || any_may_be_comment ? take_unusual(text, at, dialect)
-                                                       : take_record(text, at, dialect);
+            const bool unusual = text[at] == '#' || text[at] == byte_order_mark[0] || any_may_be_comment ||
+                                 (text[at] == header_start && text.substr(at).starts_with(dialect.header));
+            at = unusual ? take_unusual(text, at, dialect) : take_record(text, at, dialect);
             if (at < text.size() && static_cast<unsigned char>(text[at]) <= ' ' && !dialect.blank_rows) {
                 const std::size_t next = skip_blank_lines(text, at, dialect.delimiter);
                 signs.has_gaps = signs.has_gaps || next > at;
@@ -84,17 +87,22 @@ struct Stretch {
 
     std::size_t take_record(std::string_view text, std::size_t at, const Dialect& dialect) {
         starts.push_back(static_cast<std::uint32_t>(at - begin));
-        const std::size_t stop = find_any(text, at, '\n', '\r', dialect.quote);
+        const std::size_t stop = find_any(text, at, '\n', '\r', dialect.quote, '\\');
         return stop == text.size() || text[stop] == '\n' || text[stop] == '\r' ? past_line_end(text, stop)
                                                                                : take_quoted(text, at, dialect);
     }
 
     std::size_t take_quoted(std::string_view text, std::size_t at, const Dialect& dialect) {
-        signs.has_quotes = true;
         const std::size_t next = record_end(text, at, dialect);
+        const std::string_view line = text.substr(at, (next == npos ? next_line(text, at) : next) - at);
+        signs.has_quotes = signs.has_quotes || dialect.escapes || line.find(dialect.quote) != npos;
+        if (signs.backslashed.size() < 100 && line.find('\\') != npos && may_have_escapes(line, dialect)) {
+            signs.backslashed.push_back(at);
+        }
         if (next == npos) {
             signs.open_quote = at;
-        } else if (signs.long_records.size() < 100 && next_line(text, at) < next) {
+        } else if (signs.long_records.size() < 100 &&
+                   find_any(line, 0, '\n', '\r') + line_end_size(line) < line.size()) {
             signs.long_records.push_back(at);
         }
         return next;
@@ -116,6 +124,8 @@ void RecordSigns::add(const RecordSigns& later) {
     if (long_records.size() < 1 << 16) {
         long_records.insert(long_records.end(), later.long_records.begin(), later.long_records.end());
     }
+    backslashed.insert(backslashed.end(), later.backslashed.begin(),
+                       backslashed.size() < 1 << 12 ? later.backslashed.end() : later.backslashed.begin());
     open_quote = open_quote ? open_quote : later.open_quote;
     has_gaps = has_gaps || later.has_gaps;
     has_quotes = has_quotes || later.has_quotes;
@@ -128,7 +138,8 @@ std::size_t record_end(std::string_view text, std::size_t at, const Dialect& dia
         if (at == text.size() || text[at] == '\n' || text[at] == '\r') {
             return past_line_end(text, at);
         }
-        if (opens_cell(text, record, at, dialect.delimiter) && (at = closing_quote(text, at)) == npos) {
+        if (opens_cell(text, record, at, dialect.delimiter) &&
+            (at = closing_quote(text, at, dialect.escapes)) == npos) {
             return npos;
         }
     }
@@ -162,11 +173,19 @@ std::uint64_t line_at(std::string_view text, std::size_t position, bool only_lin
     return line;
 }
 
-std::string undouble(std::string_view cell, char quote) {
+bool may_have_escapes(std::string_view record, const Dialect& dialect) {
+    const auto escapes = [&](char c) { return c != '\n' && c != '\r' && record.find(std::string{'\\', c}) != npos; };
+    return escapes(dialect.quote) || escapes(dialect.delimiter);
+}
+
+std::string undouble(std::string_view cell, char quote, bool escapes) {
     std::string text;
     for (std::size_t at = 0; at < cell.size(); ++at) {
+        at += at + 1 < cell.size() && ((cell[at] == quote && cell[at + 1] == quote) ||
+                                       (escapes && cell[at] == '\\' && !is_letter(cell[at + 1])))
+                  ? 1
+                  : 0;
         text += cell[at];
-        at += cell[at] == quote && at + 1 < cell.size() && cell[at + 1] == quote ? 1 : 0;
     }
     return text;
 }
@@ -181,6 +200,10 @@ Cells::Cells(std::string_view record, const Dialect& dialect)
 std::size_t Cells::cell_end(std::size_t from) const {
     if (delimiter_ == no_delimiter) {
         return text_.size();
+    }
+    while (dialect_.escapes && delimiter_ != blanks &&
+           (from = find_any(text_, from, delimiter_, '\\')) + 1 < text_.size() && text_[from] == '\\') {
+        from += 2;
     }
     return delimiter_ == blanks ? find_any(text_, from, ' ', '\t') : find_any(text_, from, delimiter_);
 }
@@ -216,7 +239,8 @@ std::string_view Cells::next() {
     while (start < text_.size() && is_padding(text_[start], delimiter_)) {
         ++start;
     }
-    const std::size_t close = start < text_.size() && text_[start] == quote_ ? closing_quote(text_, start) : npos;
+    const std::size_t close =
+        start < text_.size() && text_[start] == quote_ ? closing_quote(text_, start, dialect_.escapes) : npos;
     const bool takes_rest = delimiter_ == blanks && passed_++ == dialect_.last_cell;
     const std::size_t end = takes_rest ? text_.size() : cell_end(close == npos ? start : close);
     at_ = end + 1;

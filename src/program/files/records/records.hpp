@@ -44,8 +44,11 @@ constexpr bool starts_character(char c) {
 /// The number, from 1, of the line that holds this position.
 std::uint64_t line_at(std::string_view text, std::size_t position, bool only_line_feeds = false);
 
-/// The text of a quoted cell, with each doubled quote made one.
-std::string undouble(std::string_view cell, char quote);
+/// Whether a backslash stands before a quote or the delimiter.
+bool may_have_escapes(std::string_view record, const Dialect& dialect);
+
+/// The text of a quoted cell, with each doubled quote made one, and without the backslashes of any `escapes`.
+std::string undouble(std::string_view cell, char quote, bool escapes = false);
 
 struct CellText {
     std::string_view text;
@@ -97,6 +100,7 @@ private:
 struct RecordSigns {
     std::vector<std::string_view> comments;
     std::vector<std::size_t> long_records;  ///< Those of several lines: up to a hundred of each chunk.
+    std::vector<std::size_t> backslashed;   ///< As many of those that may_have_escapes().
     std::optional<std::size_t> open_quote;  ///< A record whose quote is never closed. It is the last that was found.
     bool has_gaps = false;                  ///< Blank lines or comments lie between records.
     bool has_quotes = false;

@@ -39,12 +39,13 @@ public:
         // A list of values may end in "Total: 12".
         const Dialect& dialect = parts.layout.dialect;
         cells_ = cells_of(parts, row, dialect.delimiter == no_delimiter ? dialect.cut_at(blanks) : dialect);
-        labelled_ = std::ranges::any_of(cells_, is_label_of_totals);
+        label_ = std::ranges::find_if(cells_, is_label_of_totals) - cells_.begin();
+        labelled_ = label_ < cells_.size();
     }
 
     [[nodiscard]] bool holds_totals() {
         if (parts_.layout.dialect.delimiter == no_delimiter) {
-            return labelled_ && terms_of(cells_.back(), 0) > 0;
+            return labelled_ && (terms_of(cells_.back(), 0) > 0 || refuse_if(may_be_total_));
         }
         constexpr std::size_t enough_columns = 8;
         std::size_t tried = 0;
@@ -62,23 +63,29 @@ public:
             terms += found;
         }
         if (labelled_ || tried == 0) {
-            return false;
+            return refuse_if(may_be_total_);
         }
         if (std::ranges::none_of(cells_, is_word) && std::ranges::any_of(cells_, &std::string_view::empty)) {
             return true;
         }
-        if (terms >= 5) {
+        return refuse_if(terms >= 5);
+    }
+
+private:
+    bool refuse_if(bool in_doubt) {
+        if (in_doubt) {
             const Table& table = parts_.holding(row_);
-            throw Failure{
-                Fault::usage,
-                "{} may be a row, or totals, since its numbers are the sums of those above; --footer-lines 0 or "
-                "--footer-lines {} says which",
-                table.place(row_ - table.first_row), parts_.rows() - row_};
+            const std::string_view rest = parts_.layout.text.substr(table.index.starts[row_ - table.first_row]);
+            throw Doubt{
+                {{"footer-lines", "0"},
+                 {"footer-lines", std::to_string(line_at(rest, rest.find_last_not_of(" \t\r\n")))}},
+                "{} may be a row, or totals, since {}",
+                table.place(row_ - table.first_row),
+                labelled_ ? "its label says so, but its sums do not" : "its numbers are the sums of those above"};
         }
         return false;
     }
 
-private:
     /// How many cells of the column add up to the total, in any reading. 0 if they do not.
     std::uint64_t terms_of(std::string_view total, std::size_t column) {
         const ValueOptions as_doubles{f64};
@@ -102,6 +109,8 @@ private:
         const double wanted = value_of(total);
         double sum = 0;
         double size = 0;
+        double greatest = 0;
+        bool recurs = false;
         std::uint64_t terms = 0;
         // Most last rows are ordinary ones, and a few rows above them show that.
         const double most_size = labelled_ ? HUGE_VAL : 8 * std::abs(wanted);
@@ -111,14 +120,23 @@ private:
             sum += value;
             size += std::abs(value);
             terms += value != 0 ? 1 : 0;
+            greatest = std::max(greatest, value);
+            recurs = recurs || (labelled_ && label_ < cells.size() && cells[label_] == cells_[label_]);
         }
+        // Subtotals count each row twice, and a list may be cut short. A label that other rows have too is a category.
+        may_be_total_ =
+            may_be_total_ ||
+            (labelled_ && terms > 1 && std::isfinite(sum) &&
+             (std::abs(sum - 2 * wanted) <= margin * std::abs(wanted) || (!recurs && wanted > 1.1 * greatest)));
         return size <= most_size && std::abs(sum - wanted) <= margin * std::abs(wanted) ? terms : 0;
     }
 
     Parts& parts_;
     std::uint64_t row_;
     std::vector<std::string_view> cells_;
+    std::size_t label_ = 0;
     bool labelled_ = false;
+    bool may_be_total_ = false;
 };
 
 }  // namespace

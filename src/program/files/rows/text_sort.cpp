@@ -121,7 +121,8 @@ std::optional<std::string> TextSort::find_disorder() {
     return std::nullopt;
 }
 
-std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted, const Allowance& allowed, Progress& progress) {
+std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted,
+                                     const Allowance& allowed, Progress& progress) {
     std::unique_ptr<TextSort> keyed;
     read_or_advise(options, [&](const TableOptions& tried) {
         keyed.reset();

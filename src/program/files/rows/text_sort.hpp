@@ -36,6 +36,7 @@ private:
 };
 
 /// Makes one, or stops with advice that has been tried.
-std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted, const Allowance& allowed, Progress& progress);
+std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted,
+                                     const Allowance& allowed, Progress& progress);
 
 }  // namespace clsort
