@@ -8,6 +8,10 @@ namespace clsort {
 void PlainSorter::sort(const KeyRange& range, Words values) {
     HostArray order{range.count, sizeof(std::uint64_t)};
     find_order(range, order);
+    put_in_order(range, values, order);
+}
+
+void put_in_order(const KeyRange& range, Words values, const HostArray& order) {
     for (const Words array : {Words{range.keys, range.type.bytes}, values}) {
         const std::vector before(array.data, array.data + range.count * array.bytes);
         for (std::uint64_t place = 0; place < range.count && array.bytes > 0; ++place) {

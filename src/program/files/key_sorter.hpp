@@ -22,6 +22,9 @@ struct Words {
     static Words of(HostArray& array) { return {array.data(), array.element_bytes()}; }
 };
 
+/// Gives each place the key and the value whose index the order has there.
+void put_in_order(const KeyRange& range, Words values, const HostArray& order);
+
 /// The stable sorts that files need.
 class KeySorter {
 public:

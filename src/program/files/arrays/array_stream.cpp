@@ -1,4 +1,4 @@
-#include "files/arrays/array_stream.hpp"
+// Arrays that are read a piece at a time.
 
 #include <algorithm>
 #include <utility>

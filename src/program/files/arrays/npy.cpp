@@ -39,25 +39,10 @@ std::string_view header_entry(std::string_view header, std::string_view name) {
 /// Turns NumPy's other spellings of a type, such as 'i' and 'int32', into such as "i4".
 std::string usual_code(std::string_view code) {
     using Spelling = std::pair<std::string_view, std::string_view>;
-    for (const auto& [other, usual] : {Spelling{"?", "b1"},
-                                       {"bool", "b1"},
-                                       {"b", "i1"},
-                                       {"B", "u1"},
-                                       {"h", "i2"},
-                                       {"H", "u2"},
-                                       {"i", "i4"},
-                                       {"I", "u4"},
-                                       {"q", "i8"},
-                                       {"Q", "u8"},
-                                       {"l", "i8"},
-                                       {"L", "u8"},
-                                       {"e", "f2"},
-                                       {"f", "f4"},
-                                       {"d", "f8"},
-                                       {"double", "f8"}}) {
-        if (code == other) {
-            return std::string{usual};
-        }
+    constexpr std::string_view usual = "b1i1u1i2u2i4u4i8u8i8u8f2f4f8";
+    code = code == "bool" ? "?" : (code == "double" ? "d" : code);
+    if (const std::size_t at = std::string_view{"?bBhHiIqQlLefd"}.find(code); code.size() == 1 && at != npos) {
+        return std::string{usual.substr(2 * at, 2)};
     }
     for (const auto& [word, letter] :
          {Spelling{"int", "i"}, {"uint", "u"}, {"float", "f"}, {"datetime", "M"}, {"timedelta", "m"}}) {

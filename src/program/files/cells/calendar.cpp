@@ -21,49 +21,11 @@ constexpr std::array<std::string_view, 12> month_names{
     " november novembre noviembre novembro ",
     " december dezember décembre decembre diciembre dicembre dezembro "};
 
-struct NamedZone {
-    std::string_view name;
-    int minutes;
-    bool american = false;
-};
-
-constexpr auto named_zones = std::to_array<NamedZone>({{"z", 0},
-                                                       {"ut", 0},
-                                                       {"utc", 0},
-                                                       {"gmt", 0},
-                                                       {"wet", 0},
-                                                       {"west", 60},
-                                                       {"bst", 60},
-                                                       {"cet", 60},
-                                                       {"cest", 120},
-                                                       {"mez", 60},
-                                                       {"mesz", 120},
-                                                       {"eet", 120},
-                                                       {"eest", 180},
-                                                       {"msk", 180},
-                                                       {"sast", 120},
-                                                       {"hkt", 480},
-                                                       {"sgt", 480},
-                                                       {"awst", 480},
-                                                       {"jst", 540},
-                                                       {"kst", 540},
-                                                       {"acst", 570},
-                                                       {"acdt", 630},
-                                                       {"aest", 600},
-                                                       {"aedt", 660},
-                                                       {"nzst", 720},
-                                                       {"nzdt", 780},
-                                                       {"est", -300, true},
-                                                       {"edt", -240, true},
-                                                       {"cst", -360, true},
-                                                       {"cdt", -300, true},
-                                                       {"mst", -420, true},
-                                                       {"mdt", -360, true},
-                                                       {"pst", -480, true},
-                                                       {"pdt", -420, true},
-                                                       {"akst", -540, true},
-                                                       {"akdt", -480, true},
-                                                       {"hst", -600, true}});
+/// Each name, and its minutes ahead of UTC. Those behind it are North America's.
+constexpr std::string_view named_zones =
+    " z=0 ut=0 utc=0 gmt=0 wet=0 west=60 bst=60 cet=60 cest=120 mez=60 mesz=120 eet=120 eest=180 msk=180 sast=120 "
+    "hkt=480 sgt=480 awst=480 jst=540 kst=540 acst=570 acdt=630 aest=600 aedt=660 nzst=720 nzdt=780 est=-300 edt=-240 "
+    "cst=-360 cdt=-300 mst=-420 mdt=-360 pst=-480 pdt=-420 akst=-540 akdt=-480 hst=-600 ";
 
 std::optional<Zone> take_zone_name(Cursor& from) {
     Cursor cursor = from;
@@ -72,16 +34,17 @@ std::optional<Zone> take_zone_name(Cursor& from) {
         return std::nullopt;
     }
     const std::string name = lower(word);
-    const auto* const known = std::ranges::find(named_zones, name, &NamedZone::name);
+    const std::size_t known = named_zones.find(' ' + name + '=');
     const bool like_a_zone = word.size() >= 3 && word.back() == 'T' && find_month(word) == 0 && !is_weekday(word) &&
                              std::ranges::all_of(word, [](char c) { return c <= 'Z'; });
-    if (known == named_zones.end() && !like_a_zone) {
+    if (known == npos && !like_a_zone) {
         return std::nullopt;
     }
     from = cursor;
+    Cursor offset{known == npos ? "" : named_zones.substr(known + name.size() + 2)};
+    const bool behind = offset.take("-");
     // CST is also China's.
-    return known == named_zones.end() ? Zone{0, word}
-                                      : Zone{60 * known->minutes, name == "cst" ? word : "", known->american};
+    return Zone{(behind ? -60 : 60) * offset.number().value, known == npos || name == "cst" ? word : "", behind};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "files/cells/date_format.hpp"
+#include "files/cells/dates.hpp"
 
 #include <utility>
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <string>
 
 #include "files/cells/calendar.hpp"
 
@@ -71,5 +72,18 @@ std::int64_t take_fraction(Cursor& cursor, Moment& moment);
 
 /// If AM or PM follows, turns the hour into that of a 24-hour clock. Returns false if it is not from 1 to 12 then.
 bool take_half_of_day(Cursor& from, int& hour, Moment& moment);
+
+/// A spelling of dates in strftime's notation, such as %d/%m/%y %H:%M.
+class DateFormat {
+public:
+    /// Throws for a conversion that it does not know.
+    explicit DateFormat(std::string_view format);
+
+    /// Reads a date at the cursor, and passes it. All of the moment's `days` are the same.
+    [[nodiscard]] std::optional<Moment> take(Cursor& cursor, const DateOptions& options) const;
+
+private:
+    std::string format_;  ///< With %F, %T and the like written out.
+};
 
 }  // namespace clsort

@@ -81,19 +81,18 @@ bool append_base_letters(std::string_view text, std::string& letters) {
     }
     std::string parts;
     const bool mapped = append_mapped(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, nullptr, parts);
-    // Letters whose codes do not give their places. One that has a byte above UTF-8's follows all that start as it
-    // does.
-    static constexpr auto placed = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"ø", "o"},     {"ł", "l"},     {"đ", "d"},           {"ð", "d"},     {"ħ", "h"},
-         {"ı", "i"},     {"æ", "ae"},    {"œ", "oe"},          {"ґ", "г\xFE"}, {"ђ", "д\xFE"},
-         {"є", "е\xFE"}, {"ѕ", "з\xFE"}, {"і\u0308", "и\xFC"}, {"і", "и\xFB"}, {"и\u0306", "и\xFD"},
-         {"ј", "и\xFE"}, {"љ", "л\xFE"}, {"њ", "н\xFE"},       {"ћ", "т\xFE"}, {"у\u0306", "у\xFE"},
-         {"џ", "ч\xFE"}});
+    // Letters whose codes do not give their places. A byte above UTF-8's puts one after all that start as it does.
+    static const std::vector<std::string> placed = split(
+        "ø o ł l đ d ð d ħ h ı i æ ae œ oe ґ г\xFE ђ д\xFE є е\xFE ѕ з\xFE і\u0308 и\xFC і и\xFB и\u0306 и\xFD ј и\xFE "
+        "љ л\xFE њ н\xFE ћ т\xFE у\u0306 у\xFE џ ч\xFE", " ");
     for (std::string_view rest = parts; !rest.empty();) {
-        const auto starts = [&](const auto& letter) { return rest.starts_with(letter.first); };
-        if (const auto* const odd = std::ranges::find_if(placed, starts); odd != placed.end()) {
-            letters += odd->second;
-            rest.remove_prefix(odd->first.size());
+        std::size_t odd = (rest[0] & 0x80) == 0 ? placed.size() : 0;
+        while (odd < placed.size() && !rest.starts_with(placed[odd])) {
+            odd += 2;
+        }
+        if (odd < placed.size()) {
+            letters += placed[odd + 1];
+            rest.remove_prefix(placed[odd].size());
         } else if (const char* start = rest.data(); !is_accent(take_character(rest))) {
             letters.append(start, rest.data());
         }

@@ -162,32 +162,17 @@ bool read_float(std::string_view text, double& value) {
     return took_all(text, end, error);
 }
 
-bool read_hex(std::string_view text, std::uint64_t& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, 16);
-    return took_all(text, end, error);
-}
-
-/// Neither fast_float nor libc++'s from_chars() reads these.
-bool read_hex(std::string_view text, double& value) {
-    const std::string whole = fmt::format("0x{}", text);
-    char* end = nullptr;
-    errno = 0;
-    value = std::strtod(whole.c_str(), &end);
-    return end == whole.c_str() + whole.size() && (errno == 0 || value != 0);
-}
-
-/// Hexadecimal numbers, infinities and NaNs, without a sign.
+/// Hexadecimal integers, infinities and NaNs, without a sign.
 std::optional<Number> read_special(std::string_view text) {
     Number number;
-    const bool hex = !take(text, Spellings{"0x", "0X"}).empty();
-    if (hex && read_hex(text, number.magnitude)) {
-        number.integer = true;
-        number.value = static_cast<double>(number.magnitude);
-        number.rounded = number.value >= 1e15;
-        return number;
+    if (take(text, Spellings{"0x", "0X"}).empty()) {
+        return read_float(text, number.value) && !std::isfinite(number.value) ? std::optional{number} : std::nullopt;
     }
-    const bool read = hex ? read_hex(text, number.value) : read_float(text, number.value);
-    return read && hex == std::isfinite(number.value) ? std::optional{number} : std::nullopt;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.magnitude, 16);
+    number.integer = true;
+    number.value = static_cast<double>(number.magnitude);
+    number.rounded = number.value >= 1e15;
+    return took_all(text, end, error) ? std::optional{number} : std::nullopt;
 }
 
 Number to_number(const Decimal& decimal) {
@@ -270,11 +255,7 @@ Decimal exact_value(std::string_view text, const NumberStyle& style) {
     const bool negative = take_sign_and_unit(text, style.unit).value_or(false);
     auto decimal = read_decimal(text, style.mark);
     const Number special = decimal ? Number{} : read_special(text).value_or(Number{});
-    if (!decimal && std::isfinite(special.value)) {
-        // A double has at most 767 digits.
-        decimal = read_decimal(
-            special.integer ? std::to_string(special.magnitude) : fmt::format("{:.770e}", special.value), '.');
-    }
+    decimal = special.integer ? read_decimal(std::to_string(special.magnitude), '.') : decimal;
     const bool nan = std::isnan(special.value);
     Decimal exact = decimal.value_or(Decimal{false, std::numeric_limits<std::int64_t>::max(), nan ? "2" : "1"});
     exact.negative = negative && !nan;

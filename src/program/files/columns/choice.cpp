@@ -1,12 +1,12 @@
-#include "files/columns/choice.hpp"
+// The rule for a column of values. Its candidates are the readings that read all its cells, and it is sorted only if
+// they all give the same order.
 
 #include <limits>
 #include <set>
 
 #include "base/text.hpp"
-#include "files/columns/rival_orders.hpp"
-#include "files/columns/unread.hpp"
-#include "files/kinds/number.hpp"
+#include "files/columns/steps.hpp"
+#include "files/kinds/numeric.hpp"
 
 namespace clsort {
 namespace {

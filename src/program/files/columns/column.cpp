@@ -1,8 +1,6 @@
 #include <utility>
 
-#include "files/columns/choice.hpp"
-#include "files/columns/text_column.hpp"
-#include "files/columns/unread.hpp"
+#include "files/columns/steps.hpp"
 
 namespace clsort {
 namespace {
@@ -40,11 +38,6 @@ std::vector<Column> read_columns(Parts& parts, const TableOptions& options, Prog
         columns.push_back(read_column(scan));
     }
     return columns;
-}
-
-Column read_spellings(Parts& parts, const Column& column, const TableOptions& options, Progress& progress) {
-    ColumnScan scan{parts, column.key, options, progress};
-    return read_spellings(scan, column.spelling_counts);
 }
 
 }  // namespace clsort

@@ -1,4 +1,4 @@
-#include "files/columns/rival_orders.hpp"
+#include "files/columns/steps.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,7 +1,8 @@
-#include "files/columns/text_column.hpp"
+#include "files/columns/steps.hpp"
 
 #include "base/text.hpp"
 #include "files/cells/letters.hpp"
+#include "files/cells/collation.hpp"
 
 namespace clsort {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 class TextReader {
 public:
     TextReader(TextOrder order, const TableOptions& options, Keys& keys, const Table& table)
-        : order_{order}, rewrite_{order}, options_{options}, table_{table}, keys_{keys}, writer_{keys.texts} {}
+        : order_{order}, options_{options}, table_{table}, keys_{keys}, writer_{keys.texts} {}
 
     Read operator()(CellText cell, std::uint64_t row, std::uint64_t& signs) {
         // A line is compared as it stands.
@@ -33,12 +34,20 @@ public:
             (cell.quoted && text.find(dialect.quote) != npos) || dialect.escapes) {
             text = plain_ = undouble(text, cell.quoted ? dialect.quote : no_quote, dialect.escapes);
         }
-        if (order_.rewrites()) {
-            const auto rewritten = rewrite_(text);
-            if (!rewritten) {
+        if (order_.nocase && !rewrite(text, capitals_, append_upper_case)) {
+            return Read::stop;
+        }
+        if (const std::string_view written = text; order_.alphabetic) {
+            if (!rewrite(text, letters_, append_base_letters)) {
                 return Read::stop;
             }
-            text = *rewritten;
+            // Accents and case decide only between words that have the same letters.
+            text = letters_.append(1, '\0').append(written);
+        }
+        if (order_.natural) {
+            numbered_.clear();
+            append_natural(text, numbered_);
+            text = numbered_;
         }
         text.data() == cell.text.data() ? writer_.refer(row, text) : writer_.copy(row, text);
         keys_.keys.as<std::uint64_t>()[row] = text_key(text, first_key_bytes);
@@ -46,13 +55,19 @@ public:
     }
 
 private:
+    static bool rewrite(std::string_view& text, std::string& room, bool (*append)(std::string_view, std::string&)) {
+        room.clear();
+        const bool done = append(text, room);
+        text = room;
+        return done;
+    }
+
     TextOrder order_;
-    TextRewriter rewrite_;
     const TableOptions& options_;
     const Table& table_;
     Keys& keys_;
     RowBytes::Writer writer_;
-    std::string plain_;
+    std::string plain_, capitals_, letters_, numbered_;
 };
 
 /// make_reader(keys, part) gives the function that reads a chunk's cells.
@@ -81,12 +96,14 @@ Column read_texts(ColumnScan& scan, TextOrder order) {
     Column column = read_with(scan, [order, &options = scan.options](Keys& keys, const Table& part) {
         return TextReader{order, options, keys, part};
     });
-    column.description = order.describe();
+    column.description = fmt::format("text{}{}{}", order.nocase ? ", in any letter case" : "", order.natural ? ", with its numbers by value" : "",
+                       order.alphabetic ? ", by its base letters" : (order.natural ? "" : ", in byte order"));
     return column;
 }
 
-Column read_spellings(ColumnScan& scan, const std::function<bool(std::string_view)>& counts) {
-    return read_with(scan, [counts, &options = scan.options](Keys& keys, const Table& part) {
+Column read_spellings(Parts& parts, const Column& column, const TableOptions& options, Progress& progress) {
+    ColumnScan scan{parts, column.key, options, progress};
+    return read_with(scan, [counts = column.spelling_counts, &options](Keys& keys, const Table& part) {
         return
             [&counts, reader = TextReader{{}, options, keys, part}](CellText cell, auto row, auto& /*signs*/) mutable {
                 cell.text = unpadded(cell.text);

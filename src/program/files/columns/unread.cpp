@@ -1,4 +1,5 @@
-#include "files/columns/unread.hpp"
+// A column that no reading of values suits is either text, or values with a cell that is in doubt.
+#include "files/columns/steps.hpp"
 
 #include <map>
 #include <set>

@@ -1,4 +1,5 @@
-#include "files/command/file_names.hpp"
+// What the names of the files of `clsort sort` say of their formats.
+#include "files/command/sort_flags.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -104,12 +104,7 @@ void LibrarySorter::sort_unverified(const KeyRange& range, Words values) {
     } else {
         HostArray order{range.count, sizeof(std::uint64_t)};
         order_by_network(range, order);
-        for (const Words array : {Words{range.keys, range.type.bytes}, values}) {
-            const HostArray before = copy_of(array, range.count);
-            for (std::uint64_t place = 0; place < range.count; ++place) {
-                store_element(array.data, array.bytes, place, before[order[place]]);
-            }
-        }
+        put_in_order(range, values, order);
     }
 }
 

@@ -4,9 +4,8 @@
 #include "cli/command.hpp"
 #include "cli/progress_line.hpp"
 #include "files/arrays/array.hpp"
-#include "files/arrays/array_stream.hpp"
 #include "files/command/explanation.hpp"
-#include "files/command/file_names.hpp"
+#include "files/command/sort_flags.hpp"
 #include "files/command/library_sorter.hpp"
 #include "files/records/joiner.hpp"
 #include "os/console.hpp"
@@ -57,6 +56,10 @@ public:
 
 private:
     static std::string name_of_input(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+    [[noreturn]] static void refuse_array(const std::string& path) {
+        throw Failure{Fault::usage, "{} is an array, and several files can be sorted together only as text", path};
+    }
 
     /// Puts the file's name before what is wrong with it.
     template <class Work>
@@ -135,8 +138,7 @@ private:
             if (&path != &job_.paths.front()) {
                 input_ = std::make_unique<Input>(path);
                 if (const std::string_view format = start_input(path); format == "npy" || format == "raw") {
-                    throw Failure{Fault::usage, "{} is an array, and several files can be sorted together only as text",
-                                  path};
+                    refuse_array(path);
                 }
             }
             reading(path, [&] {
@@ -238,8 +240,7 @@ private:
 
     void take_array() {
         if (job_.paths.size() > 1) {
-            throw Failure{Fault::usage, "{} is an array, and several files can be sorted together only as text",
-                          job_.paths.front()};
+            refuse_array(job_.paths.front());
         }
         reading(job_.paths.front(), [&] {
             const auto [layout, header] = read_layout();

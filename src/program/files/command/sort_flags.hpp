@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <string_view>
 
 #include "base/algorithm.hpp"
 #include "cli/flags.hpp"
@@ -50,5 +51,16 @@ void refuse_file_as_value(const Arguments& arguments);
 
 /// What -n, -V and the like stand for, as in ":num".
 std::string suffix_of_gnu_flags(const Arguments& arguments);
+
+// In file_names.cpp.
+
+/// The format of a file that starts so, unless --format has named it.
+std::string_view guess_format(const SortJob& job, const std::string& path, std::string_view head);
+
+/// The job's options, with what the format and the file's name add.
+TableOptions table_options_for(const SortJob& job, const std::string& path, std::string_view format);
+
+/// Refuses a name for the result that promises another format than it will have.
+void check_output_name(const std::string& output, std::string_view format, const SortJob& job);
 
 }  // namespace clsort

@@ -1,4 +1,5 @@
-#include "files/io/bgzf.hpp"
+// BGZF, the gzip of bgzip and tabix: members of up to 64 KiB that each state their size, and an empty one at the end.
+#include "files/io/compression.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -9,7 +9,6 @@
 #include <new>
 
 #include "base/text.hpp"
-#include "files/io/bgzf.hpp"
 
 namespace clsort {
 namespace {
@@ -124,6 +123,8 @@ private:
     bool ended_ = false;
 };
 
+}  // namespace
+
 std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
     switch (compression) {
         case Compression::gzip: return std::make_unique<Gzip>(expands);
@@ -132,8 +133,6 @@ std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
         default: return nullptr;
     }
 }
-
-}  // namespace
 
 Compression compression_of_bytes(std::string_view start) {
     // A zstd file may start with any of 16 frames that are to be skipped, as pzstd's does.
@@ -165,14 +164,6 @@ bool is_cut_within_signature(std::string_view start, Compression named) {
 
 const char* name_of(Compression compression) {
     return std::array{"none", "gzip", "BGZF", "zstd"}[static_cast<std::size_t>(compression)];
-}
-
-std::unique_ptr<Codec> make_compressor(Compression compression) {
-    return make_codec(compression, false);
-}
-
-std::unique_ptr<Codec> make_expander(Compression compression) {
-    return make_codec(compression, true);
 }
 
 }  // namespace clsort

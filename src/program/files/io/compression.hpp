@@ -29,9 +29,13 @@ public:
     [[nodiscard]] virtual std::uint64_t memory() const = 0;
 };
 
-std::unique_ptr<Codec> make_compressor(Compression compression);
+/// Null for none. One that `expands` reads any number of streams, one after another.
+std::unique_ptr<Codec> make_codec(Compression compression, bool expands);
 
-/// It reads any number of streams, one after another.
-std::unique_ptr<Codec> make_expander(Compression compression);
+/// The bytes that tell whether a gzip member is a block of BGZF.
+inline constexpr std::size_t bgzf_signature_size = 16;
+
+bool is_bgzf(std::string_view start);
+std::unique_ptr<Codec> make_bgzf_compressor();
 
 }  // namespace clsort

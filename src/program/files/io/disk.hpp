@@ -11,18 +11,20 @@
 
 namespace clsort {
 
-/// Runs `work`. If the system fails it, throws the Failure that explain(cause) gives.
-template <class Work, class Explain>
-auto explaining_failure(Work work, Explain explain) {
+/// Runs `work`. If the system fails it, throws a Failure whose last argument is the cause.
+template <class Work, class... Args>
+auto attempt(Work work, Fault fault, fmt::format_string<const Args&..., std::string> format, const Args&... args) {
     try {
         return work();
     } catch (const std::system_error& error) {
-        throw explain(error.code().message());
+        throw Failure{fault, format, args..., error.code().message()};
     }
 }
 
 /// The first `size` bytes of a file.
-os::Mapping map_file(const os::File& file, std::uint64_t size);
+inline os::Mapping map_file(const os::File& file, std::uint64_t size) {
+    return attempt([&] { return os::Mapping(file, size); }, Fault::failure, "cannot map its {} bytes: {}", size);
+}
 
 /// A file that nothing else can open, and that goes when the process does, however it ends.
 class TemporaryFile {
@@ -37,7 +39,7 @@ public:
 
 private:
     template <class Work>
-    auto attempt(const char* what, Work work) const;
+    auto try_to(const char* what, Work work) const;
 
     std::filesystem::path folder_;
     os::File file_;

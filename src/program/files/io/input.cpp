@@ -4,7 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "files/io/bgzf.hpp"
+#include "files/io/compression.hpp"
 
 namespace clsort {
 namespace {
@@ -14,14 +14,7 @@ constexpr std::uint64_t read_block = 4 << 20;
 }  // namespace
 
 Input::Input(const std::string& path) : named_{compression_of_name(path)} {
-    explaining_failure(
-        [&] {
-            file_ = os::File::to_read(path);
-            state_ = file_.state();
-        },
-        [&](const std::string& cause) {
-            return Failure{Fault::usage, "cannot open '{}': {}", path, cause};
-        });
+    attempt([&] { state_ = (file_ = os::File::to_read(path)).state(); }, Fault::usage, "cannot open '{}': {}", path);
     if (state_.folder) {
         throw Failure{Fault::usage, "'{}' is a folder, not a file", path};
     }
@@ -33,11 +26,8 @@ Input::Input(const std::string& path) : named_{compression_of_name(path)} {
 }
 
 std::uint64_t Input::read_at(char* to, std::uint64_t size, std::uint64_t position) const {
-    return explaining_failure(
-        [&] { return file_.read(to, size, start_ ? std::optional{*start_ + position} : std::nullopt); },
-        [](const std::string& cause) {
-            return Failure{Fault::failure, "cannot read it: {}", cause};
-        });
+    const auto from = start_ ? std::optional{*start_ + position} : std::nullopt;
+    return attempt([&] { return file_.read(to, size, from); }, Fault::failure, "cannot read it: {}");
 }
 
 std::uint64_t Input::read_stored(char* to, std::uint64_t size) {
@@ -79,7 +69,7 @@ void Input::expand() {
         throw Failure{Fault::usage, "its {} data is cut short", name_of(named_)};
     }
     if (compression_ != Compression::none) {
-        expander_ = make_expander(compression_);
+        expander_ = make_codec(compression_, true);
         unread_ = packed_ = bytes_.view();
         bytes_.resize(0);
         size_.reset();

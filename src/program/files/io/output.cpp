@@ -13,15 +13,12 @@ namespace clsort {
 
 template <class Work>
 auto Output::attempt(Work work) const {
-    return explaining_failure(work, [this](const std::string& cause) {
-        return Failure{Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'",
-                       cause};
-    });
+    return clsort::attempt(work, Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'");
 }
 
 Output::Output(std::string path)
     : name_{std::move(path)},
-      compressor_{make_compressor(compression_of_name(name_))},
+      compressor_{make_codec(compression_of_name(name_), false)},
       destination_{attempt([this] { return os::Destination{name_}; })},
       replaced_{os::state_of(destination_.target())} {}
 
@@ -29,7 +26,7 @@ void Output::follow(const Input& input) {
     const Compression named = compression_of_name(name_);
     if ((named == Compression::none && replaces(input.state())) ||
         (named == Compression::gzip && input.compression() == Compression::bgzf)) {
-        compressor_ = make_compressor(input.compression());
+        compressor_ = make_codec(input.compression(), false);
     }
 }
 

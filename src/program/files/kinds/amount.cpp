@@ -2,7 +2,7 @@
 #include <array>
 
 #include "files/cells/missing.hpp"
-#include "files/kinds/decimal_marks.hpp"
+#include "files/kinds/numeric.hpp"
 
 namespace clsort {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "files/kinds/decimal_marks.hpp"
+#include "files/kinds/numeric.hpp"
 
 namespace clsort {
 namespace {

@@ -1,4 +1,4 @@
-#include "files/kinds/likeness.hpp"
+// What a cell seems meant as, where no kind reads it. This only ever raises a doubt, or withholds advice.
 
 #include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"

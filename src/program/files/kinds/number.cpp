@@ -1,9 +1,8 @@
 // Numbers, with any one unit or currency sign. The key has the narrowest type that holds them all.
-#include "files/kinds/number.hpp"
 
 #include <algorithm>
 
-#include "files/kinds/decimal_marks.hpp"
+#include "files/kinds/numeric.hpp"
 
 namespace clsort {
 namespace {

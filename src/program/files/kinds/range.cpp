@@ -1,7 +1,7 @@
 // Numbers among ranges and bounds: 5-9, 10 to 14, 65+, <0.001, the season 2011-12 and the ZIP code 02134-1234. They
 // sort by their first number.
 #include "files/cells/missing.hpp"
-#include "files/kinds/decimal_marks.hpp"
+#include "files/kinds/numeric.hpp"
 
 namespace clsort {
 namespace {

@@ -1,4 +1,4 @@
-#include "files/layout/aligned.hpp"
+#include "files/layout/delimiter.hpp"
 
 #include <algorithm>
 #include <utility>

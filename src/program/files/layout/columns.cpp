@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "files/cells/letters.hpp"
 #include "files/layout/delimiter.hpp"
-#include "files/layout/header.hpp"
+#include "files/layout/sample.hpp"
 #include "files/layout/survey.hpp"
 
 namespace clsort {

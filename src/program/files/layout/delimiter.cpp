@@ -6,8 +6,7 @@
 
 #include "base/text.hpp"
 #include "files/cells/numbers.hpp"
-#include "files/kinds/likeness.hpp"
-#include "files/layout/rival_cuts.hpp"
+#include "files/kinds/kind.hpp"
 
 namespace clsort {
 namespace {

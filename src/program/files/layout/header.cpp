@@ -1,4 +1,5 @@
-#include "files/layout/header.hpp"
+// Tells a header from a first row, where no column's name gives it away.
+#include "files/layout/sample.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,8 +7,8 @@
 
 #include "base/text.hpp"
 #include "files/cells/missing.hpp"
-#include "files/cells/numbers.hpp"
-#include "files/kinds/likeness.hpp"
+#include "files/cells/letters.hpp"
+#include "files/kinds/kind.hpp"
 
 namespace clsort {
 namespace {
@@ -101,20 +102,14 @@ FirstRecord judge_words(Sample::Place first, Sample::Place end) {
     if (usual >= std::min<std::ptrdiff_t>(std::ssize(first->cells), 2)) {
         return FirstRecord::header;
     }
-    auto lean = usual;
-    for (std::size_t column = 0; column < first->cells.size(); ++column) {
-        const std::string_view cell = first->cells[column];
-        const auto all_below = [&](auto test) {
-            return std::all_of(first + 1, end, [&](const SampledRecord& row) { return test(row.cell(column)); });
-        };
-        const std::size_t size = first[1].cell(column).size();
-        if (all_below(has_digit)) {
-            lean += has_digit(cell) ? -1 : 1;
-        } else if (all_below([&](std::string_view other) { return other.size() == size; })) {
-            lean += cell.size() == size ? -1 : (end - first > 4 ? 1 : 0);
+    // In a column of codes, a heading would differ from them.
+    for (std::size_t column = 0; usual == 0 && column < first->cells.size(); ++column) {
+        const auto is_as_long = [&](const SampledRecord& row) { return row.cell(column).size() == first->cells[column].size(); };
+        if (std::all_of(first, end, is_as_long) || std::all_of(first, end, [&](auto& row) { return has_digit(row.cell(column)); })) {
+            return FirstRecord::row;
         }
     }
-    return lean < 0 ? FirstRecord::row : FirstRecord::unsure;
+    return FirstRecord::unsure;
 }
 
 /// Whether a value is no number where a number follows it, or the other way round with a date.
@@ -166,15 +161,7 @@ Signs read_signs(Sample::Place first, Sample::Place end, const std::vector<std::
 
 bool is_unit(std::string_view cell) {
     const bool bracketed = cell.size() > 1 && (cell.front() == '(' || cell.front() == '[');
-    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || cell.find("°") != npos)) ||
-           currency_sign(cell) == cell ||
-           is_among(
-               "|mm|cm|m|km|µm|nm|in|ft|mi|m2|m3|m²|m³|ha|ml|l|mg|g|kg|t|lb|oz|ns|us|µs|ms|s|sec|min|h|hr|d|days|yr|"
-               "years|c|f|"
-               "k|deg|degc|degf|rad|pa|hpa|kpa|mpa|bar|mbar|psi|n|kn|j|kj|kcal|w|kw|mw|kwh|mwh|v|mv|a|ma|hz|khz|mhz|db|"
-               "rpm|"
-               "mph|ppm|ppb|mol|usd|eur|gbp|bytes|kb|mb|gb|count|percent|utc|yyyy-mm-dd|",
-               cell);
+    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || !first_if_in(cell, "S").empty()));
 }
 
 }  // namespace
@@ -270,9 +257,8 @@ bool holds_units(Sample::Place first, Sample::Place end) {
             units += shape.holds_values[column] && is_unit(cell) ? 1 : 0;
         }
     }
-    // Beside a cell of text it could be a row, so all its labels must then be known units.
-    return labels > 0 && labels <= shape.cells && shape.cells > 1 &&
-           (units == labels || (texts == 0 && (labels > 1 || units > 0)));
+    // Beside a cell of text it could be a row, so all its labels must then look like units.
+    return labels > 0 && labels <= shape.cells && shape.cells > 1 && (units == labels || texts == 0);
 }
 
 bool heads_row_names(Sample::Place first, Sample::Place end, std::string_view text, const Dialect& dialect) {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "files/kinds/likeness.hpp"
-#include "files/layout/header.hpp"
+#include "files/kinds/kind.hpp"
+#include "files/layout/sample.hpp"
 #include "files/layout/survey.hpp"
-#include "files/records/list.hpp"
+#include "files/records/parts.hpp"
 
 namespace clsort {
 namespace {

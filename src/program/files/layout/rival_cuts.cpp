@@ -1,4 +1,5 @@
-#include "files/layout/rival_cuts.hpp"
+// Decides between two delimiters that both give the rows their wanted columns, by number.
+#include "files/layout/delimiter.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -20,8 +20,9 @@ bool add_suffix(std::string_view typed, ColumnChoice& choice) {
     if (suffix == "asc" || suffix == "desc") {
         return typed.size() == suffix.size() && !std::exchange(choice.descending, suffix == "desc").has_value();
     }
-    choice.text = choice.text.value_or(TextOrder{});
-    return choice.kind == nullptr && choice.text->add(lower(typed));
+    const TextOrder order = choice.text.value_or(TextOrder{});
+    choice.text = {order.nocase || suffix == "nocase", order.natural || suffix == "natural", order.alphabetic || suffix == "alphabetic"};
+    return choice.kind == nullptr && typed.size() == suffix.size() && (suffix == "text" || suffix == "nocase" || suffix == "natural" || suffix == "alphabetic");
 }
 
 /// One character that is none of the `barred`, or a word that stands for one.

@@ -8,7 +8,6 @@
 
 #include "base/function_ref.hpp"
 #include "files/kinds/kind.hpp"
-#include "files/kinds/text.hpp"
 
 namespace clsort {
 
@@ -53,6 +52,13 @@ inline constexpr std::string_view as_text = "sorts it as text";
 
 /// Calls read(options). If that ends in a Doubt, it throws a Failure that offers the flags with which read() succeeds.
 void read_or_advise(const TableOptions& options, FunctionRef<void(const TableOptions&)> read);
+
+/// Text is the kind of any column that holds no other. Its order is that of bytes, which these first rewrite.
+struct TextOrder {
+    bool nocase = false;
+    bool natural = false;
+    bool alphabetic = false;
+};
 
 /// A column to sort by, as in city:nocase:desc.
 struct ColumnChoice {

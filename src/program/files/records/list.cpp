@@ -1,4 +1,5 @@
-#include "files/records/list.hpp"
+// One line of many numbers, whose items stand in for rows.
+#include "files/records/parts.hpp"
 
 #include <algorithm>
 #include <numeric>

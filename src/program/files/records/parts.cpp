@@ -5,9 +5,6 @@
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
-#include "files/records/list.hpp"
-#include "files/records/quoting.hpp"
-#include "files/records/totals.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
@@ -22,7 +19,7 @@ constexpr std::uint64_t most_sampled_rows = 2048;
 /// How many times its size the copy of a cell may take that is folded or numbered for its order.
 std::uint64_t growth_of(const ColumnChoice& column) {
     const TextOrder order = column.text.value_or(TextOrder{});
-    return order.rewrites() ? (order.natural ? 3 : 2) * (order.alphabetic ? 2 : 1) : 0;
+    return order.nocase || order.natural || order.alphabetic ? (order.natural ? 3 : 2) * (order.alphabetic ? 2 : 1) : 0;
 }
 
 }  // namespace

@@ -94,4 +94,24 @@ private:
     std::size_t held_part_ = 0;
 };
 
+/// Whether some record has the rows' shape only if a backslash makes the next character plain.
+bool has_escapes(const RecordSigns& signs, const Layout& layout);
+
+/// Whether the quotes that finding the rows took to run over lines do so. It may add a note to the layout, and throws
+/// if that is in doubt.
+bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, Layout& layout);
+
+/// The last row that has any text, if it holds totals: its numbers are the sums of those above, and its label says so
+/// or is empty. Throws if only the sums say so, and can hardly be chance.
+std::optional<std::uint64_t> find_totals(Parts& parts);
+
+/// The characters that part the items of `line`, which lies in `text`. Empty if it is not a list.
+std::string_view find_list_separators(std::string_view text, std::string_view line, const TableOptions& options);
+
+/// A comma parts items only if it is one of the separators, or has a space after it.
+bool parts_items(std::string_view text, std::size_t at, std::string_view separators);
+
+/// Finds the items from `begin` on, on all cores.
+RecordIndex index_items(std::string_view text, std::size_t begin, std::string_view separators);
+
 }  // namespace clsort

@@ -1,4 +1,5 @@
-#include "files/records/quoting.hpp"
+// Tells quotes that hold several lines from stray ones, as in 5" or "the, that only seem to.
+#include "files/records/parts.hpp"
 
 #include "base/text.hpp"
 #include "files/layout/sample.hpp"

@@ -5,7 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "files/cells/missing.hpp"
-#include "files/records/list.hpp"
+#include "files/records/parts.hpp"
 
 namespace clsort {
 namespace {

@@ -1,4 +1,4 @@
-#include "files/records/totals.hpp"
+#include "files/records/parts.hpp"
 
 #include <algorithm>
 #include <bit>

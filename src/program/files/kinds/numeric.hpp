@@ -49,4 +49,10 @@ inline Reading reading_with_mark(char mark, const ValueOptions& options, decltyp
             [=](Findings& found) { return std::min(judge_mark(mark, options, found), Fit::possible); }};
 }
 
+/// The plain decimal that a text starts with: digits, with any sign before them, and any more after a point.
+std::string_view number_prefix(std::string_view text);
+
+/// Reads that, whatever follows it, as GNU's sort -n does.
+Reading number_prefix_reading();
+
 }  // namespace clsort
