@@ -89,20 +89,8 @@ TEST_F(Files, CompressedOnesInAndOut) {
               2, "expands more than 250 times"));
 }
 
-TEST_F(Files, ANamedEncodingComesBackAsItWas) {
-    // The second byte of the first character is a bar.
-    write("t.txt", "k|n\n\x83|x|2\ny|1\n");
-    EXPECT_EQ(output("clsort sort t.txt -c n --encoding SHIFT_JIS"), "k|n\ny|1\n\x83|x|2\n");
-    EXPECT_TRUE(fails("clsort sort t.txt -c n --encoding ASCII", 2, "damaged or cut short at byte 4"));
-    EXPECT_TRUE(fails("clsort sort t.txt --encoding Martian", 2, "iconv -l"));
-}
-
 TEST_F(Files, OtherSortsSpellingsGetAHint) {
     write("a.txt", "2\n1\n");
-    EXPECT_EQ(output("clsort sort -ngs a.txt"), "1\n2\n");
-    EXPECT_TRUE(fails("clsort sort -k2,2nr a.txt", 2, "write -c 2:desc"));
-    EXPECT_TRUE(fails("clsort sort -t, a.txt", 2, "write --delimiter ','"));
-    EXPECT_TRUE(fails("clsort sort -c a.txt </dev/null", 2, "write --check a.txt"));
     EXPECT_TRUE(fails("clsort a.txt", 2, "'clsort sort FILE'"));
     EXPECT_TRUE(contains(shell("clsort -s 4 -a host-bitonic <a.txt").err, "run 'clsort sort'"));
     EXPECT_TRUE(fails("printf 'PAR1\\025\\004' | clsort sort", 2, "Parquet"));

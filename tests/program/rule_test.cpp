@@ -1,55 +1,10 @@
 // Tables as people have them: each gives the right order, or a stop that names the flag that settles it.
+#include "support/rule.hpp"
+
 #include "base/arithmetic.hpp"
-#include "base/text.hpp"
-#include "support/program.hpp"
 
 namespace clsort::test {
 namespace {
-
-class Rule : public Program {
-protected:
-    /// Whether the lines come out in this order, in which each digit is a line's number from 0.
-    testing::AssertionResult sorts(const std::string& name, const std::string& text, const std::string& flags,
-                                   std::string_view order) {
-        std::vector<std::string> lines;
-        for (std::size_t at = 0; at < text.size(); at += lines.back().size()) {
-            lines.push_back(text.substr(at, text.find('\n', at) + 1 - at));
-        }
-        std::string expected;
-        for (const char line : order) {
-            expected += lines.at(line - '0');
-        }
-        write(name, text);
-        const Outcome outcome = shell(fmt::format("clsort sort {} {}", name, flags));
-        return outcome.status == 0 && outcome.out == expected
-                   ? testing::AssertionSuccess()
-                   : testing::AssertionFailure() << outcome.out << outcome.err;
-    }
-
-    testing::AssertionResult stops(const std::string& name, const std::string& text, const std::string& flags,
-                                   const std::string& advice) {
-        write(name, text);
-        return fails(fmt::format("clsort sort {} {}", name, flags), 2, advice);
-    }
-
-    static std::string table_of(const std::vector<std::string>& cells) {
-        std::string text = "id,v\n";
-        for (const std::string& cell : cells) {
-            text += fmt::format("x,\"{}\"\n", cell);
-        }
-        return text;
-    }
-
-    /// Whether the cells, which rise, come out so from the reverse order.
-    testing::AssertionResult rise(const std::vector<std::string>& cells, const std::string& suffix = "") {
-        return sorts("t.csv", table_of({cells.rbegin(), cells.rend()}), "-c v" + suffix,
-                     "0" + std::string{"987654321"}.substr(9 - cells.size()));
-    }
-
-    testing::AssertionResult doubts(const std::vector<std::string>& cells, const std::string& advice) {
-        return stops("t.csv", table_of(cells), "-c v", advice);
-    }
-};
 
 TEST_F(Rule, MoneyAndScaledCounts) {
     EXPECT_TRUE(rise({"-$2M", "$-", "$980", "$75K", "$8.4M", "$120M", "$1.1B"}));
@@ -274,18 +229,6 @@ TEST_F(Rule, SeveralFilesMustAgree) {
     write("a.csv", "k,n");
     write("b.csv", "k,n\r\nb,2\r\na,1\r\n");
     EXPECT_EQ(output("clsort sort a.csv b.csv -c n"), "k,n\r\na,1\r\nb,2\r\n");
-}
-
-TEST_F(Rule, CodePagesComeBackByteForByte) {
-    write("t", "Ort;Größe\r\nÉze;1\u00A0200 €\r\nÅre;900 €\r\n");
-    write("right", "Ort;Größe\r\nÅre;900 €\r\nÉze;1\u00A0200 €\r\n");
-    for (const std::string flags : {"-c Größe", "-c Ort:alphabetic"}) {
-        EXPECT_EQ(output("iconv -f UTF-8 -t CP1252 t | clsort sort " + flags),
-                  output("iconv -f UTF-8 -t CP1252 right"));
-    }
-    EXPECT_TRUE(fails("printf '2\\n1\\n' | iconv -t UTF-16LE | clsort sort", 2, "--encoding UTF-16"));
-    EXPECT_EQ(output("printf '2\\n1\\n' | iconv -t UTF-16BE | clsort sort --encoding UTF-16 | iconv -f UTF-16BE"),
-              "1\n2\n");
 }
 
 TEST_F(Rule, BytesGiveWhatGnuSortGives) {

@@ -101,15 +101,6 @@ TEST_F(SortCommand, AFailureLeavesTheOldFile) {
     EXPECT_EQ(output("cat old.txt; ls -A | grep -c clsort || true"), "precious0\n");
 }
 
-TEST_F(SortCommand, Utf16ComesBackAsItWas) {
-    write("t.csv", "\uFEFF\u00C9t\u00E9;x\r\n2,5;\U0001F600\r\n1,5;\u4E22\r\n");
-    write("right.csv", "\uFEFF\u00C9t\u00E9;x\r\n1,5;\u4E22\r\n2,5;\U0001F600\r\n");
-    for (const std::string code : {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
-        const std::string convert = "iconv -f UTF-8 -t " + code;
-        EXPECT_EQ(output(convert + " t.csv | LC_ALL=C clsort sort -c \u00E9T\u00C9"), output(convert + " right.csv"));
-    }
-}
-
 TEST_F(SortCommand, FlagsSettleDoubts) {
     write("t.tsv", "when\tn\n-\t-\n03/04/20\t1,234\n04/03/20\t999\n");
     EXPECT_TRUE(fails("clsort sort t.tsv --header-lines 2 -c n", 2, "t.tsv: line 3 has '1,234', and line 4"));

@@ -1,14 +1,11 @@
 // Finding the rows, the header and the columns of a text.
 #include <random>
 
-#include "files/io/encoding.hpp"
 #include "support/files.hpp"
 #include "support/rig.hpp"
 
 namespace clsort::test {
 namespace {
-
-using namespace std::string_literals;
 
 TableOptions by(std::vector<std::string> columns) {
     return {true, {}, std::move(columns)};
@@ -176,19 +173,6 @@ TEST(Csv, ALongFileWithLineBreaksInItsCells) {
     }
     EXPECT_TRUE(sorted(text, by({"n"})) == expected);
     EXPECT_TRUE(contains(refusal(text + "x,1y\n" + text, by({"n"})), "line 600002: '1y'"));
-}
-
-TEST(Encoding, AFewLettersNameIt) {
-    EXPECT_EQ(name_encoding("\xFF\xFE\x31\0"s), "UTF-16LE");
-    EXPECT_EQ(name_encoding("\xFE\xFF\0\x31\0\n"s), "UTF-16BE");
-    EXPECT_EQ(name_encoding("cafe,1\n"), "ASCII");
-    for (const std::string word : {"Größe", "Prénom", "Año", "Preço", "Città", "it’s", "£5", "9 €"}) {
-        const std::string text = "name," + word + "\nal,1\n";
-        EXPECT_EQ(name_encoding(text), "UTF-8") << word;
-        const std::string saved{Encoder{"CP1252"}.encode(text, true)};
-        EXPECT_EQ(Decoder{name_encoding(saved)}.decode(saved, true), text);
-    }
-    EXPECT_TRUE(contains(error_from([] { Decoder{"UTF-16LE"}.decode("\xFF\xFE\x31", true); }), "cut short at byte 2"));
 }
 
 TEST(AnyBytes, RandomTextIsSortedWholeOrRefused) {

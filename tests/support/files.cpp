@@ -55,6 +55,42 @@ TableOptions options_from(unsigned bits) {
     return options;
 }
 
+/// With the flags of one offer, as a user would change the command.
+TableOptions following(TableOptions options, const std::vector<Offered>& flags) {
+    std::vector<std::string> columns;
+    for (const std::string& typed : options.columns) {
+        const std::vector<std::string> parts = split(typed, typed.find(":date=") == npos ? "," : "");
+        columns.insert(columns.end(), parts.begin(), parts.end());
+    }
+    for (const auto& [flag, value] : flags) {
+        const auto name = [](std::string_view typed) { return typed.substr(0, typed.find(':')); };
+        if (const auto old = std::ranges::find(columns, name(value), name); flag != "-c") {
+            options.set(flag.substr(2), value);
+        } else {
+            (old == columns.end() ? columns.emplace_back() : *old) = value;
+            options.columns = columns;
+            options.delimited = options.delimited || !means_whole_line(value);
+        }
+    }
+    return options;
+}
+
+/// Each flag that a stop offers must then get past it.
+std::unique_ptr<TextSort> understand_or_check_advice(const Text& text, const TableOptions& options,
+                                                     const SortOptions& wanted, const Allowance& allowed,
+                                                     Progress& progress) {
+    try {
+        return understand(text, options, wanted, allowed, progress);
+    } catch (const Failure& stop) {
+        // A cell that the message cites must not pass for a flag.
+        for (const auto& flags : offers_in(text.bytes.find(" -") == npos ? stop.what() : "")) {
+            const TableOptions advised = following(options, flags);
+            require(is_accepted([&] { understand(text, advised, wanted, allowed, progress); }), stop.what());
+        }
+        throw;
+    }
+}
+
 void check_text(std::string_view text, const TableOptions& options) {
     const SortedText sorted = sort_text(text, options);
     const std::string_view spacing = sorted.is_list ? " \t\r\n,;" : " \t\r\n";
@@ -88,6 +124,28 @@ void check_npy(std::string bytes) {
 
 }  // namespace
 
+std::vector<std::vector<Offered>> offers_in(std::string_view message) {
+    std::vector<std::vector<Offered>> offers;
+    // The encoding is the user's to know, so its flag comes with a mere example.
+    message = message.substr(0, message.find("is not UTF-8"));
+    for (std::size_t at = 0, end = 0; (at = message.find(" -", end)) != npos;) {
+        const bool joined = at == end && at > 0;
+        const std::size_t blank = std::min(message.find_first_of(" ,;", at + 1), message.size());
+        Offered offered{std::string{message.substr(at + 1, blank - at - 1)}, ""};
+        bool quoted = false;
+        for (end = blank + 1; end < message.size() && (quoted || (message[end] != ' ' && message[end] != ';')); ++end) {
+            quoted = quoted != (message[end] == '\'');
+            offered.value += message[end] == '\\' && !quoted ? std::string{message[++end]}
+                                                             : std::string(message[end] == '\'' ? 0 : 1, message[end]);
+        }
+        // These only name what the user has set, or must choose.
+        if (offered.flag != "--column" && offered.flag != "--memory") {
+            (joined && !offers.empty() ? offers.back() : offers.emplace_back()).push_back(offered);
+        }
+    }
+    return offers;
+}
+
 SortedText sort_text(std::string_view text, const TableOptions& options, SortOptions wanted, std::uint64_t memory) {
     PlainSorter sorter;
     return sort_text_with(sorter, text, options, wanted, memory);
@@ -98,7 +156,8 @@ SortedText sort_text_with(KeySorter& sorter, std::string_view text, const TableO
     Progress progress;
     const Text source{{}, {}, text};
     const Allowance allowed{memory, std::filesystem::temp_directory_path()};
-    TextSort keyed{source, options, wanted, allowed, progress};
+    const std::unique_ptr<TextSort> understood = understand_or_check_advice(source, options, wanted, allowed, progress);
+    TextSort& keyed = *understood;
     const auto written = [&] {
         const int file = memfd_create("sorted", 0);
         const std::string path = fmt::format("/proc/self/fd/{}", file);
@@ -131,8 +190,8 @@ bool check_any_bytes(std::string_view bytes) {
     bytes.remove_prefix(bytes.empty() ? 0 : 1);
     is_accepted([&] { check_npy(std::string{bytes}); });
     is_accepted([&] {
-        if (const std::string encoding = name_encoding(bytes); needs_converting(encoding)) {
-            require(Encoder{encoding}.encode(Decoder{encoding}.decode(bytes, true), true) == bytes,
+        if (const std::string encoding = name_encoding(bytes); encoding != utf8) {
+            require(Converter{utf8, encoding}.convert(Converter{encoding, utf8}.convert(bytes, true), true) == bytes,
                     "an encoding must come back whole");
         }
     });

@@ -18,6 +18,15 @@ struct SortedText {
     KeyType type;  ///< Of the first column.
 };
 
+struct Offered {
+    std::string flag;
+    std::string value;
+};
+
+/// The flags in a stop's message. Those of one offer stand together.
+std::vector<std::vector<Offered>> offers_in(std::string_view message);
+
+/// If it stops, it first tries each offer, and throws std::logic_error for one that fails.
 SortedText sort_text(std::string_view text, const TableOptions& options = {}, SortOptions wanted = {},
                      std::uint64_t memory = ~std::uint64_t{0});
 SortedText sort_text_with(KeySorter& sorter, std::string_view text, const TableOptions& options, SortOptions wanted,

@@ -1,13 +1,10 @@
 // Unless an array's lines along the axis are rows already, each block of it is transposed, so that they are.
 #include "files/arrays/array.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "base/arithmetic.hpp"
-#include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "files/io/input.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <span>
-#include <functional>
-
 #include "files/arrays/npy.hpp"
-#include "files/key_sorter.hpp"
-#include "files/io/input.hpp"
 #include "files/io/output.hpp"
+#include "files/key_sorter.hpp"
 
 namespace clsort {
 

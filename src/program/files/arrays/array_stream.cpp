@@ -1,8 +1,5 @@
 // Arrays that are read a piece at a time.
 
-#include <algorithm>
-#include <utility>
-
 #include "base/text.hpp"
 #include "files/arrays/array.hpp"
 #include "files/arrays/run_merger.hpp"

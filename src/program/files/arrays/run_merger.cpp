@@ -1,7 +1,5 @@
 #include "files/arrays/run_merger.hpp"
 
-#include <algorithm>
-
 #include "base/arithmetic.hpp"
 #include "base/host_array.hpp"
 

@@ -1,10 +1,6 @@
 // The names of months, weekdays and time zones, and the count of days.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
 #include "files/cells/cursor.hpp"
 
 namespace clsort {

@@ -1,6 +1,5 @@
-#include "files/cells/dates.hpp"
 
-#include <utility>
+#include "files/cells/dates.hpp"
 
 namespace clsort {
 namespace {

@@ -2,9 +2,6 @@
 // that remain are then matched to the spellings of a date.
 #include "files/cells/dates.hpp"
 
-#include <algorithm>
-#include <utility>
-
 namespace clsort {
 namespace {
 

@@ -84,7 +84,8 @@ bool append_base_letters(std::string_view text, std::string& letters) {
     // Letters whose codes do not give their places. A byte above UTF-8's puts one after all that start as it does.
     static const std::vector<std::string> placed = split(
         "ø o ł l đ d ð d ħ h ı i æ ae œ oe ґ г\xFE ђ д\xFE є е\xFE ѕ з\xFE і\u0308 и\xFC і и\xFB и\u0306 и\xFD ј и\xFE "
-        "љ л\xFE њ н\xFE ћ т\xFE у\u0306 у\xFE џ ч\xFE", " ");
+        "љ л\xFE њ н\xFE ћ т\xFE у\u0306 у\xFE џ ч\xFE",
+        " ");
     for (std::string_view rest = parts; !rest.empty();) {
         std::size_t odd = (rest[0] & 0x80) == 0 ? placed.size() : 0;
         while (odd < placed.size() && !rest.starts_with(placed[odd])) {

@@ -2,14 +2,11 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
-#include <array>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <string>
 
 #include "base/text.hpp"
 #include "files/cells/collation.hpp"

@@ -4,7 +4,6 @@
 #include <limits>
 #include <set>
 
-#include "base/text.hpp"
 #include "files/columns/steps.hpp"
 #include "files/kinds/numeric.hpp"
 

@@ -1,4 +1,3 @@
-#include <utility>
 
 #include "files/columns/steps.hpp"
 

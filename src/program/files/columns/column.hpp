@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
 #include "files/columns/row_bytes.hpp"
 #include "files/records/parts.hpp"
 

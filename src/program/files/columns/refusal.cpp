@@ -1,5 +1,4 @@
 // Names the cell that keeps a column from being values, and what might be done about it.
-#include "files/cells/dates.hpp"
 #include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/columns/steps.hpp"
@@ -106,8 +105,10 @@ void refuse(ColumnScan& scan) {
         model == scan.cells.end()
             ? ""
             : fmt::format(" like that on {}, {}", scan.place(scan.rows[model - scan.cells.begin()]), quote(*model));
-    const std::string cause = fmt::format("{}: {} is not {}{}{}", scan.place(row), quote(odd), (named == nullptr && model == scan.cells.end() && holds_date(odd) ? &date_kind : nearest.first)->one,
-                                          by_flag ? " " + reading.manner : "", like);
+    const std::string cause = fmt::format(
+        "{}: {} is not {}{}{}", scan.place(row), quote(odd),
+        (named == nullptr && model == scan.cells.end() && holds_date(odd) ? &date_kind : nearest.first)->one,
+        by_flag ? " " + reading.manner : "", like);
     if (!is_utf8(odd) || (model != scan.cells.end() && !is_utf8(*model))) {
         throw Failure{Fault::usage, "{}; the text {}", cause, not_utf8};
     }

@@ -1,9 +1,6 @@
-#include "files/columns/steps.hpp"
-
-#include <algorithm>
-#include <functional>
 
 #include "base/arithmetic.hpp"
+#include "files/columns/steps.hpp"
 
 namespace clsort {
 namespace {

@@ -1,7 +1,5 @@
 #include "files/columns/scan.hpp"
 
-#include "base/text.hpp"
-
 namespace clsort {
 
 void Sightings::add(const Sightings& others) {

@@ -2,13 +2,6 @@
 // that it cannot read.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <bit>
-#include <deque>
-#include <mutex>
-
 #include "base/parallel.hpp"
 #include "files/cells/missing.hpp"
 #include "files/columns/column.hpp"

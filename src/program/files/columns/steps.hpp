@@ -2,7 +2,6 @@
 #pragma once
 
 #include "files/columns/scan.hpp"
-#include "files/kinds/kind.hpp"
 
 namespace clsort {
 

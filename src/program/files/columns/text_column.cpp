@@ -1,8 +1,6 @@
-#include "files/columns/steps.hpp"
-
-#include "base/text.hpp"
-#include "files/cells/letters.hpp"
 #include "files/cells/collation.hpp"
+#include "files/cells/letters.hpp"
+#include "files/columns/steps.hpp"
 
 namespace clsort {
 namespace {
@@ -96,8 +94,9 @@ Column read_texts(ColumnScan& scan, TextOrder order) {
     Column column = read_with(scan, [order, &options = scan.options](Keys& keys, const Table& part) {
         return TextReader{order, options, keys, part};
     });
-    column.description = fmt::format("text{}{}{}", order.nocase ? ", in any letter case" : "", order.natural ? ", with its numbers by value" : "",
-                       order.alphabetic ? ", by its base letters" : (order.natural ? "" : ", in byte order"));
+    column.description = fmt::format(
+        "text{}{}{}", order.nocase ? ", in any letter case" : "", order.natural ? ", with its numbers by value" : "",
+        order.alphabetic ? ", by its base letters" : (order.natural ? "" : ", in byte order"));
     return column;
 }
 

@@ -1,11 +1,9 @@
 // A column that no reading of values suits is either text, or values with a cell that is in doubt.
-#include "files/columns/steps.hpp"
-
 #include <map>
 #include <set>
 
-#include "base/text.hpp"
 #include "files/cells/numbers.hpp"
+#include "files/columns/steps.hpp"
 
 namespace clsort {
 namespace {

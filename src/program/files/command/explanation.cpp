@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/text.hpp"
 #include "files/cells/missing.hpp"
 
 namespace clsort {

@@ -1,8 +1,6 @@
 // What `clsort sort --explain` prints: a line for each thing that was decided about a file.
 #pragma once
 
-#include <string>
-
 #include "files/arrays/npy.hpp"
 #include "files/rows/text_sort.hpp"
 

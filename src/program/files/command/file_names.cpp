@@ -1,11 +1,7 @@
 // What the names of the files of `clsort sort` say of their formats.
-#include "files/command/sort_flags.hpp"
 
-#include <algorithm>
-#include <filesystem>
-
-#include "base/text.hpp"
 #include "files/arrays/npy.hpp"
+#include "files/command/sort_flags.hpp"
 #include "files/io/compression.hpp"
 #include "os/path.hpp"
 

@@ -1,7 +1,5 @@
 // The flags of GNU sort that mean something else here, or nothing.
-#include <algorithm>
 
-#include "base/text.hpp"
 #include "files/command/sort_flags.hpp"
 #include "files/records/dialect.hpp"
 #include "os/path.hpp"

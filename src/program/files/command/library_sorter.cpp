@@ -1,10 +1,6 @@
 #include "files/command/library_sorter.hpp"
 
-#include <span>
-#include <utility>
-
 #include "base/arithmetic.hpp"
-#include "base/text.hpp"
 #include "cli/pocl.hpp"
 #include "cli/status.hpp"
 

@@ -1,15 +1,12 @@
 // clsort sort
 
-#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/progress_line.hpp"
 #include "files/arrays/array.hpp"
 #include "files/command/explanation.hpp"
-#include "files/command/sort_flags.hpp"
 #include "files/command/library_sorter.hpp"
 #include "files/records/joiner.hpp"
 #include "os/console.hpp"
-#include "os/system.hpp"
 
 namespace clsort {
 namespace {

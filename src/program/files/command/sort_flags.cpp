@@ -1,14 +1,10 @@
 #include "files/command/sort_flags.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 
-#include "base/text.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
-#include "os/system.hpp"
 
 namespace clsort {
 namespace {

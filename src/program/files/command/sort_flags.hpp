@@ -1,10 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-#include <string_view>
-
 #include "base/algorithm.hpp"
 #include "cli/flags.hpp"
 #include "files/io/allowance.hpp"

@@ -7,7 +7,8 @@ namespace clsort {
 
 template <class Work>
 auto TemporaryFile::try_to(const char* what, Work work) const {
-    return attempt(work, Fault::failure, "cannot {} a temporary file in {}: {}; --temp-dir names another folder", what, quote(os::text_of(folder_)));
+    return attempt(work, Fault::failure, "cannot {} a temporary file in {}: {}; --temp-dir names another folder", what,
+                   quote(os::text_of(folder_)));
 }
 
 TemporaryFile::TemporaryFile(std::filesystem::path folder)

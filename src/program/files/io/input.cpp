@@ -4,7 +4,6 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "files/io/compression.hpp"
 
 namespace clsort {
 namespace {

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "base/progress.hpp"
 #include "files/io/allowance.hpp"
 #include "files/io/bytes.hpp"

@@ -2,18 +2,16 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <utility>
-#include <vector>
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "files/io/disk.hpp"
 
 namespace clsort {
 
 template <class Work>
 auto Output::attempt(Work work) const {
-    return clsort::attempt(work, Fault::failure, "cannot write {}: {}", name_ == "-" ? "to standard output" : "'" + name_ + "'");
+    return clsort::attempt(work, Fault::failure, "cannot write {}: {}",
+                           name_ == "-" ? "to standard output" : "'" + name_ + "'");
 }
 
 Output::Output(std::string path)

@@ -1,12 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include "base/progress.hpp"
 #include "files/io/input.hpp"
 #include "os/destination.hpp"
 

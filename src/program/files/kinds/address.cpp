@@ -1,5 +1,4 @@
 // IP addresses, with any prefix length or port. All of IPv4 comes before IPv6.
-#include <array>
 #include <charconv>
 
 #include "files/cells/collation.hpp"

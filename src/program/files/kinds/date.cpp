@@ -1,7 +1,6 @@
 // Dates and times of day, such as 9am and a timetable's 25:10:00. A key is microseconds since 1970 in UTC.
 #include <set>
 
-#include "files/cells/dates.hpp"
 #include "files/kinds/kind.hpp"
 
 namespace clsort {

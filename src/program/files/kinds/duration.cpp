@@ -1,5 +1,4 @@
 // Lengths of time: 77m, 1h30m, 2 weeks ago, PT1H, 3:45, 1:02:10, 2-03:04:05. A key is seconds.
-#include <array>
 #include <cmath>
 
 #include "files/kinds/numeric.hpp"

@@ -1,13 +1,8 @@
 // The kinds of value that a column can hold. Each has a file in this folder, and a row in kinds.cpp.
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "base/key_type.hpp"
 #include "files/cells/dates.hpp"

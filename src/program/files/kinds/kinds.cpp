@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <array>
 
 #include "files/cells/missing.hpp"
 #include "files/cells/numbers.hpp"

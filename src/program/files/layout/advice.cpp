@@ -1,9 +1,6 @@
 // Tries a doubt's advice by reading the text again. Where one doubt hides another, it takes a flag for each.
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
-#include "base/text.hpp"
 #include "files/layout/table_options.hpp"
 
 namespace clsort {

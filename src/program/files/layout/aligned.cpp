@@ -1,9 +1,5 @@
+
 #include "files/layout/delimiter.hpp"
-
-#include <algorithm>
-#include <utility>
-
-#include "base/text.hpp"
 
 namespace clsort {
 namespace {

@@ -1,11 +1,8 @@
 // Reads a text as a table: finds its header, and the wanted columns.
-#include <algorithm>
 #include <limits>
 
-#include "base/text.hpp"
 #include "files/cells/letters.hpp"
 #include "files/layout/delimiter.hpp"
-#include "files/layout/sample.hpp"
 #include "files/layout/survey.hpp"
 
 namespace clsort {

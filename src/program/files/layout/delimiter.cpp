@@ -1,12 +1,9 @@
 #include "files/layout/delimiter.hpp"
 
-#include <algorithm>
 #include <tuple>
 #include <unordered_set>
 
-#include "base/text.hpp"
 #include "files/cells/numbers.hpp"
-#include "files/kinds/kind.hpp"
 
 namespace clsort {
 namespace {

@@ -1,14 +1,9 @@
 // Tells a header from a first row, where no column's name gives it away.
-#include "files/layout/sample.hpp"
-
-#include <algorithm>
 #include <set>
-#include <utility>
 
-#include "base/text.hpp"
-#include "files/cells/missing.hpp"
 #include "files/cells/letters.hpp"
-#include "files/kinds/kind.hpp"
+#include "files/cells/missing.hpp"
+#include "files/layout/sample.hpp"
 
 namespace clsort {
 namespace {
@@ -104,8 +99,11 @@ FirstRecord judge_words(Sample::Place first, Sample::Place end) {
     }
     // In a column of codes, a heading would differ from them.
     for (std::size_t column = 0; usual == 0 && column < first->cells.size(); ++column) {
-        const auto is_as_long = [&](const SampledRecord& row) { return row.cell(column).size() == first->cells[column].size(); };
-        if (std::all_of(first, end, is_as_long) || std::all_of(first, end, [&](auto& row) { return has_digit(row.cell(column)); })) {
+        const auto is_as_long = [&](const SampledRecord& row) {
+            return row.cell(column).size() == first->cells[column].size();
+        };
+        if (std::all_of(first, end, is_as_long) ||
+            std::all_of(first, end, [&](auto& row) { return has_digit(row.cell(column)); })) {
             return FirstRecord::row;
         }
     }

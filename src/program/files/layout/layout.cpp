@@ -1,8 +1,5 @@
 #include "files/layout/layout.hpp"
 
-#include <algorithm>
-
-#include "base/text.hpp"
 #include "files/layout/survey.hpp"
 #include "files/records/trail.hpp"
 

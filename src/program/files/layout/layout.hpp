@@ -1,10 +1,6 @@
 // Decides how a text is read: its dialect, titles, header and columns. A line is a row unless it is shown not to be.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "files/layout/table_options.hpp"
 #include "files/records/records.hpp"
 

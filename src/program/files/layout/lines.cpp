@@ -1,10 +1,5 @@
 // Reads a text that has one value or one piece of text on each line, or one line of numbers.
-#include <algorithm>
-#include <utility>
 
-#include "base/text.hpp"
-#include "files/kinds/kind.hpp"
-#include "files/layout/sample.hpp"
 #include "files/layout/survey.hpp"
 #include "files/records/parts.hpp"
 

@@ -1,7 +1,5 @@
 // Finds the lines below a table that are not rows: rules, and notes such as "Source: ..." or "(3 rows)".
-#include <algorithm>
 
-#include "base/text.hpp"
 #include "files/layout/survey.hpp"
 
 namespace clsort {

@@ -1,11 +1,7 @@
 // Decides between two delimiters that both give the rows their wanted columns, by number.
-#include "files/layout/delimiter.hpp"
 
-#include <algorithm>
-#include <utility>
-
-#include "base/text.hpp"
 #include "files/cells/missing.hpp"
+#include "files/layout/delimiter.hpp"
 
 namespace clsort {
 namespace {

@@ -1,10 +1,8 @@
 #include "files/layout/sample.hpp"
 
-#include <algorithm>
 #include <deque>
 #include <map>
 
-#include "base/text.hpp"
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
 #include "files/records/trail.hpp"

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
 #include <unordered_map>
-#include <vector>
-#include <cstdint>
 
 #include "files/kinds/kind.hpp"
 #include "files/records/records.hpp"

@@ -1,8 +1,5 @@
 #include "files/layout/table_options.hpp"
 
-#include <utility>
-
-#include "base/text.hpp"
 #include "files/records/dialect.hpp"
 
 namespace clsort {
@@ -21,8 +18,10 @@ bool add_suffix(std::string_view typed, ColumnChoice& choice) {
         return typed.size() == suffix.size() && !std::exchange(choice.descending, suffix == "desc").has_value();
     }
     const TextOrder order = choice.text.value_or(TextOrder{});
-    choice.text = {order.nocase || suffix == "nocase", order.natural || suffix == "natural", order.alphabetic || suffix == "alphabetic"};
-    return choice.kind == nullptr && typed.size() == suffix.size() && (suffix == "text" || suffix == "nocase" || suffix == "natural" || suffix == "alphabetic");
+    choice.text = {order.nocase || suffix == "nocase", order.natural || suffix == "natural",
+                   order.alphabetic || suffix == "alphabetic"};
+    return choice.kind == nullptr && typed.size() == suffix.size() &&
+           (suffix == "text" || suffix == "nocase" || suffix == "natural" || suffix == "alphabetic");
 }
 
 /// One character that is none of the `barred`, or a word that stands for one.

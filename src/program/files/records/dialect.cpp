@@ -1,7 +1,5 @@
 #include "files/records/dialect.hpp"
 
-#include <algorithm>
-
 #include "files/cells/missing.hpp"
 #include "files/kinds/kind.hpp"
 #include "files/records/records.hpp"

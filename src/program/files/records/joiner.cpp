@@ -1,8 +1,5 @@
 #include "files/records/joiner.hpp"
 
-#include <utility>
-
-#include "base/text.hpp"
 #include "files/cells/missing.hpp"
 
 namespace clsort {

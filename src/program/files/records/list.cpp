@@ -1,14 +1,10 @@
 // One line of many numbers, whose items stand in for rows.
-#include "files/records/parts.hpp"
-
-#include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "base/parallel.hpp"
-#include "base/text.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/layout/sample.hpp"
+#include "files/records/parts.hpp"
 
 namespace clsort {
 

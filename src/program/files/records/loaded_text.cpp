@@ -1,7 +1,5 @@
 #include "files/records/loaded_text.hpp"
 
-#include "base/text.hpp"
-
 namespace clsort {
 namespace {
 

@@ -1,8 +1,6 @@
 // Gets a file's text into one stretch of addresses, as UTF-8 or another superset of ASCII.
 #pragma once
 
-#include <optional>
-
 #include "files/io/encoding.hpp"
 #include "files/io/input.hpp"
 #include "files/records/parts.hpp"

@@ -1,11 +1,8 @@
 #include "files/records/parts.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "base/arithmetic.hpp"
-#include "base/text.hpp"
-#include "os/system.hpp"
 
 namespace clsort {
 namespace {

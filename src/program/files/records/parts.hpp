@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <vector>
-
 #include "files/records/table.hpp"
 #include "os/file.hpp"
 

@@ -1,11 +1,7 @@
 #include "files/records/records.hpp"
 
-#include <algorithm>
-#include <vector>
-
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "base/text.hpp"
 #include "files/cells/cursor.hpp"
 #include "files/records/trail.hpp"
 

@@ -1,12 +1,6 @@
 // Cuts text into records and cells, as RFC 4180 does. Lines end in LF, CRLF or CR.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "base/host_array.hpp"
 #include "base/progress.hpp"
 #include "files/records/byte_search.hpp"

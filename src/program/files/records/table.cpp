@@ -1,9 +1,6 @@
 #include "files/records/table.hpp"
 
-#include <algorithm>
-
 #include "base/parallel.hpp"
-#include "base/text.hpp"
 #include "files/cells/missing.hpp"
 #include "files/records/parts.hpp"
 

@@ -1,11 +1,8 @@
-#include "files/records/parts.hpp"
-
-#include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
+#include "files/records/parts.hpp"
 
 namespace clsort {
 namespace {

@@ -1,9 +1,7 @@
 // Each column gets one stable sort, from the last to the first.
 #include "files/rows/row_order.hpp"
 
-#include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "base/parallel.hpp"
 #include "files/cells/collation.hpp"

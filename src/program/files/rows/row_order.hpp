@@ -1,11 +1,7 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "files/columns/column.hpp"
 #include "files/rows/tie_order.hpp"
-#include "os/intrinsics.hpp"
 
 namespace clsort {
 

@@ -1,14 +1,5 @@
 #include "files/rows/row_runs.hpp"
 
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <span>
-#include <utility>
-
-#include "base/text.hpp"
-#include "os/intrinsics.hpp"
-
 namespace clsort {
 namespace {
 

@@ -1,9 +1,5 @@
 #include "files/rows/table_output.hpp"
 
-#include <fmt/format.h>
-
-#include "base/text.hpp"
-
 namespace clsort {
 namespace {
 

@@ -1,10 +1,6 @@
 #include "files/rows/text_sort.hpp"
 
-#include <algorithm>
-#include <atomic>
-
 #include "base/parallel.hpp"
-#include "base/text.hpp"
 #include "files/rows/row_runs.hpp"
 
 namespace clsort {

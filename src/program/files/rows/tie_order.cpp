@@ -4,15 +4,11 @@
 // agrees with one of them, which takes most rows past all that they share at once.
 #include "files/rows/tie_order.hpp"
 
-#include <algorithm>
 #include <atomic>
-#include <bit>
-#include <mutex>
 #include <utility>
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "os/intrinsics.hpp"
 
 namespace clsort {
 namespace {
