@@ -1,7 +1,6 @@
 // What proves a reading, what is a doubt, and which advice a stop may give.
 #include <fmt/ranges.h>
 
-#include <numeric>
 #include <random>
 
 #include "support/rule.hpp"
@@ -76,14 +75,7 @@ TEST_F(Evidence, OrdinaryTextNeedsNoFlag) {
                              {"backup-2020-01-02.tar", "report-2019-12-31.pdf"},
                              {"4WD", "4WD", "AWD", "AWD", "FWD", "FWD"},
                              {"2020-01-02 kick-off meeting", "2020-02-01 review"}}) {
-        Bits rising(cells.size());
-        std::iota(rising.rbegin(), rising.rend(), 0);
-        const std::string table = table_of({cells.rbegin(), cells.rend()});
-        EXPECT_EQ(error_from([&] {
-                      EXPECT_TRUE(cells[0] == cells[1] || sort_text(table, {true, {}, {"v"}}).order == rising);
-                  }),
-                  "")
-            << cells.front();
+        EXPECT_TRUE(rise(cells)) << cells.front();
     }
     EXPECT_TRUE(sorts("words", "pear\nnan\ninf\n", "", "210"));
     EXPECT_TRUE(sorts("t.csv", "Name,Visits,Member\nAnn,12,Guest\nBob,3,Member\n", "-c 2", "021"));
