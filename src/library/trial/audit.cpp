@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <random>
+#include <chrono>
 #include <type_traits>
 
 #include "base/arithmetic.hpp"
@@ -257,7 +257,7 @@ auto with_auditor(const Request& request, const HostPointers& data, std::uint64_
 }  // namespace
 
 Audit::Audit(const Request& request, const HostPointers& data, Witness witness)
-    : request_{request}, data_{data}, salt_{mix_bits(std::random_device{}())} {
+    : request_{request}, data_{data}, salt_{mix_bits(std::chrono::steady_clock::now().time_since_epoch().count())} {
     if (!request.is_plain() || request.has_wide_values() || !gives_sorted_order(request)) {
         replay_.emplace(request, data, witness);
         return;

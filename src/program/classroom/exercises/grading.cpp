@@ -6,13 +6,13 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <iostream>
 #include <iterator>
 
 #include "base/text.hpp"
 #include "classroom/exercises/grader.hpp"
 #include "devices/shared_flags.hpp"
 #include "files/cells/numbers.hpp"
+#include "files/io/input.hpp"
 #include "os/child.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
@@ -214,7 +214,7 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
     };
     // The child ends itself, so that it does not spin on if its parent is killed.
     os::set_deadline(build_seconds);
-    const std::string source{std::istreambuf_iterator<char>{std::cin}, {}};
+    const std::string source{Input{"-"}.head(~std::uint64_t{0})};
     const unsigned seconds = read_time_limit(arguments);
     const auto announce = [&](const Assignment& assignment) {
         say({{"failed", assignment_json(assignment)}});

@@ -10,6 +10,8 @@ void Sightings::add(const Sightings& others) {
 
 ColumnScan::ColumnScan(Parts& all, std::size_t which, const TableOptions& user, Progress& shown)
     : parts{all}, key{which}, options{user}, progress{shown} {
+    cells.reserve(parts.samples[key].size());
+    rows.reserve(cells.capacity());
     for (const SampledCell& sampled : parts.samples[key]) {
         const std::string_view text = unpadded(sampled.text);
         if (sampled.is_whole() && !is_missing(text) && !is_named_missing(text, options)) {

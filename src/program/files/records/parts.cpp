@@ -109,7 +109,9 @@ std::size_t Parts::limit_from(std::size_t begin) const {
 void Parts::hold_only(std::size_t begin, std::uint64_t size) {
     held_ = {};
     held_part_ = npos;
-    os::trim_heap();
+    if (layout.text.size() > 1 << 16) {
+        os::trim_heap();
+    }
     if (text_.mapping != nullptr) {
         text_.mapping->release(layout.text.substr(begin, size));
     }
@@ -144,6 +146,7 @@ void Parts::add_samples() {
     }
     for (std::size_t key = 0; key < samples.size(); ++key) {
         std::erase_if(samples[key], [&](const SampledCell& cell) { return cell.row % sample_step_ != 0; });
+        samples[key].reserve(ceil_div(end, sample_step_));
         for (std::uint64_t row = ceil_div(held_.first_row, sample_step_) * sample_step_; row < end;
              row += sample_step_) {
             const std::string_view cell = held_.cell(row - held_.first_row, key).value_or(CellText{}).text;
