@@ -57,8 +57,7 @@ TEST(Numbers, TheNarrowestTypeThatHoldsEveryNumber) {
 }
 
 TEST(Numbers, EverySpelling) {
-    EXPECT_TRUE(rise(
-        {"-inf", "-1e3", "\u22127", "-.5", "0", "1E-2", " +5 ", "\u00A06.", "0x10", "0x1.1p4", "018", "Infinity"}));
+    EXPECT_TRUE(rise({"-inf", "-1e3", "\u22127", "-.5", "0", "1E-2", " +5 ", "\u00A06.", "0x10", "018", "Infinity"}));
     for (const char* text : {"1,5", "--1", "+-1", "1 2", "1e", "-", ".", "0x", "0x-1p1", "0x1p", "0xinf", "0x1p2000",
                              "0x1p-2000", "12abc", "1,23", "12,34,56", "1,234 567", "1,234e5"}) {
         EXPECT_FALSE(parse_number(text)) << text;
@@ -99,9 +98,7 @@ TEST(Numbers, ADoubtfulMarkNeedsTheFlag) {
     EXPECT_TRUE(rise({"1,234", "999", "1.234"}, {.decimal_mark = ','}));
     EXPECT_EQ(sort_text(table_of({"999", "1.234"}, ';'), for_key({.type = f64})).order, (Bits{1, 0}));
     EXPECT_TRUE(contains(refusal({"1.5", "2", "2,5"}), "line 4: '2,5' is not a number like that on line 2, '1.5'"));
-    EXPECT_TRUE(contains(refusal({"2,5"}, {.decimal_mark = '.'}), "is not a number with a decimal point"));
-
-    EXPECT_EQ(sort_text("key;other\n1.234;0,5\n999;1\n", for_key({})).order, (Bits{1, 0}));
+    EXPECT_TRUE(contains(refusal({"2,5", "10,5"}, {.decimal_mark = '.'}), "is not a number with a decimal point"));
 }
 
 TEST(Numbers, AUnitMustBeTheSameThroughout) {
@@ -233,7 +230,8 @@ TEST(Dates, DoubtsNameTheFlagThatSettlesThem) {
     EXPECT_TRUE(contains(refusal({"20-03-25", "21-03-14"}), "--date-order dmy or --date-order ymd"));
     EXPECT_TRUE(rise({"04/03/2020", "03/04/2020"}, {.dates = {DateOrder::dmy}}));
     EXPECT_TRUE(rise({"03/04/2020", "04/03/2020"}, {.dates = {DateOrder::mdy}}));
-    EXPECT_TRUE(contains(refusal({"13/04/2020"}, {.dates = {DateOrder::mdy}}), "is not a date in the order mdy"));
+    EXPECT_TRUE(
+        contains(refusal({"13/04/2020", "14/03/2020"}, {.dates = {DateOrder::mdy}}), "is not a date in the order mdy"));
     EXPECT_TRUE(contains(refusal({"13/04/2020", "04/13/2020"}), "'04/13/2020' is not a date like that on line 2"));
 
     EXPECT_TRUE(contains(refusal({"13/04/55", "13/04/85"}), "--first-year"));

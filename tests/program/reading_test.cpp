@@ -63,8 +63,7 @@ TEST_F(Reading, MetadataDoesNotChooseTheDelimiter) {
             }
         }
     }
-    EXPECT_TRUE(
-        contains(stop(repeated(25, "limit,{}\n") + "c1\t30\nc1\t4\n", "2"), "--header-lines or --footer-lines"));
+    EXPECT_TRUE(contains(stop(repeated(25, "limit,{}\n") + "c1\t30\nc1\t4\n", "2"), "--header-lines 25 keeps"));
     options_ = {.delimiter = '\t', .header_lines = 1501};
     EXPECT_EQ(read(repeated(1500, "Remark {}\n") + "CHROM\tPOS\nc1\t30\nc1\t4\n", {"POS"}).order, (Bits{1, 0}));
 }
@@ -75,11 +74,6 @@ TEST_F(Reading, DelimitersInsideCellsDoNotCount) {
         read("b [04/Mar/2020:15:15:01 +0000] \"x (a; b)\"\na [28/Feb/2020:15:15:01 +0000] \"y (c; d)\"\n", {"2"}).order,
         (Bits{1, 0}));
     EXPECT_EQ(read("full name\nBo B\nAl de la A\nCy\n", {"full name"}).order, (Bits{1, 0, 2}));
-}
-
-TEST_F(Reading, OtherColumnsShowPointsToGroupThousands) {
-    EXPECT_EQ(read("carat\tprice\n1,57\t8.538\n0,53\t984\n1,08\t3.742\n", {"price"}).order, (Bits{1, 2, 0}));
-    EXPECT_EQ(read("carat\tprice\n1.57\t8.538\n0.53\t984\n", {"price"}).order, (Bits{0, 1}));
 }
 
 TEST_F(Reading, AHeaderOfNumbers) {

@@ -19,7 +19,7 @@ TEST_F(Rule, MoneyAndScaledCounts) {
     EXPECT_TRUE(doubts({"300M", "3B", "12K"}, "-c 'v:size' or -c 'v:amount'"));
     EXPECT_TRUE(doubts({"50k", "50500"}, "as sizes and as amounts"));
     EXPECT_TRUE(doubts({"$5", "€3", "$20"}, "'€3' is not a number like"));
-    EXPECT_TRUE(doubts({"250m", "2", "500m"}, "-c 'v:num'"));
+    EXPECT_TRUE(doubts({"250m", "2", "500m"}, "cannot order this column"));
 }
 
 TEST_F(Rule, Sizes) {
@@ -51,12 +51,12 @@ TEST_F(Rule, Dates) {
     EXPECT_TRUE(doubts({"9 Feb 2021 10:00 IST", "9 Feb 2021 09:00 NPT"}, "do not tell their offsets"));
     EXPECT_TRUE(rise({"Tue Jun 1 23:00:00 2021 +0900", "Tue Jun 1 09:00:00 2021 -0700"}));
     EXPECT_TRUE(rise({"Nov-22", "Dec-22", "Jan-23", "Feb-23"}));
-    EXPECT_TRUE(doubts({"Jan-05", "Feb-01"}, "-c 'v:date=%b %d' or -c 'v:date=%b-%y'"));
+    EXPECT_TRUE(doubts({"Jan-05", "Feb-01"}, "-c 'v:date=%b-%d' or -c 'v:date=%b-%y'"));
     EXPECT_TRUE(rise({"Q4 2019", "Q1 2020", "Q2 2020"}));
     EXPECT_TRUE(rise({"3 janv. 2020", "1 févr. 2020", "15 août 2020"}));
-    EXPECT_TRUE(doubts({"18/05/07 08:00:00", "17/11/29 08:00:00"}, "-c 'v:date=FORMAT'"));
+    EXPECT_TRUE(doubts({"18/05/07 08:00:00", "17/11/29 08:00:00"}, "--date-order dmy or --date-order ymd"));
     EXPECT_TRUE(rise({"17/11/29 08:00:00", "18/05/07 08:00:00"}, "':date=%y/%m/%d %H:%M:%S:asc'"));
-    EXPECT_TRUE(doubts({"25/12", "01/02", "14/07"}, "-c 'v:date=FORMAT'"));
+    EXPECT_TRUE(doubts({"25/12", "01/02", "14/07"}, "-c 'v:date=%d/%m'"));
     EXPECT_TRUE(rise({"01/02", "14/07", "25/12"}, ":date=%d/%m"));
     EXPECT_TRUE(stops("t.csv", table_of({"1"}), "-c v:date=%Q", "unknown '%Q'"));
     EXPECT_TRUE(doubts({"Dec 30 10:00:00", "Jan  2 10:00:00"}, "--first-month"));
@@ -91,7 +91,7 @@ TEST_F(Rule, WordsAndNumbers) {
     EXPECT_TRUE(rise({"1917", "Brazil", "Casablanca", "Dune"}));
     EXPECT_TRUE(rise({"12 Main Street", "7 Elm Road", "90 High Street"}));
     EXPECT_TRUE(rise({"(020) 7946 0000", "+1 555 010 0000", "555-010-0001"}));
-    EXPECT_TRUE(doubts({"12", "refused", "7"}, "-c 'v:num' sorts by value with the words last"));
+    EXPECT_TRUE(doubts({"12", "refused", "7"}, "-c 'v:num' sorts by value, with any words last"));
     EXPECT_TRUE(sorts("t.csv", table_of({"$12", "refused", "$7", "ask"}), "-c v:num -r -u", "01324"));
     EXPECT_TRUE(doubts({"5 kg", "900 g", "20 kg"}, "'900 g' is not a number like"));
     EXPECT_TRUE(doubts({"5'11", "6'2", "5'9"}, "-c 'v:natural'"));
@@ -141,7 +141,7 @@ TEST_F(Rule, AHeaderIsProvedOrAskedFor) {
     EXPECT_TRUE(stops("t.csv", "job7,open\njob2,2021-01-05\njob5,2021-02-01\n", "-c 1",
                       "--header-lines 1 or --header-lines 0"));
     EXPECT_TRUE(stops("t.csv", "kim,unknown\nal,31\nbo,45\n", "-c 1", "may be a header or a row"));
-    EXPECT_TRUE(stops("n", "plum\nfig\n12\n5\n", "", "--header-lines N"));
+    EXPECT_TRUE(stops("n", "plum\nfig\n12\n5\n", "", "--header-lines 2 keeps"));
     EXPECT_TRUE(stops("t.csv", "who,state\nb,open\na,done\nc,open\n", "-c done", "there is no column 'done'"));
     EXPECT_TRUE(sorts("t.csv", "Exported,2024-01-31\nwho,n\nb,2\na,1\n", "-c n", "0132"));
     EXPECT_TRUE(sorts("t.csv", "who,mass,speed\n,kg,m/s\nb,2,1\na,1,2\n", "-c mass", "0132"));
@@ -206,10 +206,10 @@ TEST_F(Rule, LinesThatStartWithAValue) {
     const std::string log = "May  2 10:00:00 host b\nApr 30 23:00:00 host a\nJun  1 01:00:00 host c\n";
     EXPECT_TRUE(sorts("log", log, "-c 1,2,3", "102"));
     EXPECT_TRUE(sorts("log", log, "-c :date", "102"));
-    EXPECT_TRUE(stops("log", log, "", "-c ':text' or -c ':date'"));
+    EXPECT_TRUE(stops("log", log, "", "-c ':date' sorts by those; -c ':text'"));
     EXPECT_TRUE(sorts("log", "2020-01-02 10:00 b went up\n2020-01-01 11:00 a went down\n", "", "10"));
     EXPECT_TRUE(sorts("n", "12 May\nnone\n3 June\n100,x\n", "-n", "2031"));
-    EXPECT_TRUE(stops("n", "12 ripe red plums\n3 small green figs\n", "", "-c ':text' or -c ':num'"));
+    EXPECT_TRUE(stops("n", "12 ripe red plums\n3 small green figs\n", "", "-c ':num' sorts by those; -c ':text'"));
 }
 
 TEST_F(Rule, EmptyValuesOfOneColumnAreRows) {

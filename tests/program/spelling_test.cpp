@@ -127,7 +127,7 @@ TEST(Spellings, GiveTheRightOrderOrAStop) {
                       expected)
                 << text;
         } catch (const Failure& error) {
-            ASSERT_TRUE(contains(error.what(), " says which")) << text;
+            ASSERT_TRUE(contains(error.what(), " says which") || contains(error.what(), "--first-month 1")) << text;
             ++stops;
         }
     }

@@ -22,9 +22,9 @@ std::string refusal(std::string_view text, const TableOptions& options = {}) {
 TEST(Text, LineEndsMarksAndBlanks) {
     EXPECT_EQ(sorted("3\r\n1\r\n2"), "1\r\n2\r\n3\r\n");
     EXPECT_EQ(sorted("3\r1\r2\r"), "1\r2\r3\r");
-    EXPECT_EQ(sorted("\xEF\xBB\xBF\n 3\n\n+1\t\n \n\"02\"\r\n\n"), "\xEF\xBB\xBF+1\t\n\"02\"\r\n 3\n");
+    EXPECT_EQ(sorted("\xEF\xBB\xBF\n 3\n\n+1\t\n \n\"02\"\r\n\n"), "\xEF\xBB\xBF+1\t\n\"02\"\r\n 3\n\n\n \n\n");
     EXPECT_EQ(sorted(""), "");
-    EXPECT_EQ(sorted("\n \n"), "");
+    EXPECT_EQ(sorted("\n \n"), "\n \n");
 }
 
 TEST(Text, LinesOfWordsAtTheTopStayThereAndAreMentioned) {
@@ -53,7 +53,7 @@ TEST(Text, OneLineOfNumbers) {
 
 TEST(Text, OneLineThatCouldBeOneNumber) {
     for (const char* text : {"12,5\n", "300,200,100", "2,5 1,5"}) {
-        EXPECT_TRUE(contains(refusal(text), "--delimiter , says that they part them")) << text;
+        EXPECT_TRUE(contains(refusal(text), "--delimiter ',' says that they part them")) << text;
     }
     EXPECT_EQ(sorted("300,200,100", {true, ','}), "100,200,300\n");
     EXPECT_EQ(sorted("12,5\n", {.values = {.decimal_mark = ','}}), "12,5\n");
@@ -133,7 +133,7 @@ TEST(Csv, TotalsStayLast) {
 TEST(Csv, FlagsSayWhatStays) {
     const std::string text = "a,b\n-,kg\nx,2\ny,1\nSum,0\nsee,notes\n\n";
     TableOptions options = by({"b"});
-    EXPECT_TRUE(contains(refusal(text, options), "--header-lines N"));
+    EXPECT_TRUE(contains(refusal(text, options), "--footer-lines 1"));
     options.header_lines = 2;
     options.footer_lines = 1;
     EXPECT_EQ(sorted(text, options), "a,b\n-,kg\nSum,0\ny,1\nx,2\nsee,notes\n\n");

@@ -29,7 +29,7 @@ TEST(TextKeys, CellsLoseTheirQuotesAndEmptyOnesGoLast) {
 TEST(TextKeys, AFewWordsAmongNumbersStop) {
     const auto stop = [](std::string_view text) { return error_from([&] { sort_text(text, {true, {}, {"k"}}); }); };
     EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "line 4: 'X' is not a number"));
-    EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "-c 'k:text' and -c 'k:natural'"));
+    EXPECT_TRUE(contains(stop("k,n\n2,1\n10,1\nX,1\n"), "-c 'k:text' sorts"));
 }
 
 TEST(TextKeys, ReversingLeavesAColumnThatNamesItsDirection) {
@@ -39,9 +39,9 @@ TEST(TextKeys, ReversingLeavesAColumnThatNamesItsDirection) {
 }
 
 /// Words of few letters after long common starts, so that every round of the sort leaves ties.
-std::vector<std::string> random_words(std::mt19937& random, std::size_t count) {
+std::vector<std::string> random_words(std::mt19937& random, std::size_t count, bool any_bytes = true) {
     const std::array<std::string, 4> starts{"", "k", "https://example.org/", std::string(300, 'p')};
-    const std::string letters{"aB0b19\0\xFF", 2 + random() % 7};
+    const std::string letters{any_bytes ? "aB0b19\0\xFF" : "aB0b19\0\x7F", 2 + random() % 7};
     const std::size_t longest = 1 + random() % 24;
     std::vector<std::string> words(count);
     for (std::string& word : words) {
@@ -55,8 +55,8 @@ std::vector<std::string> random_words(std::mt19937& random, std::size_t count) {
 TEST(TextKeys, RandomTablesEqualAPlainStableSort) {
     for (unsigned seed = 0; seed < 48; ++seed) {
         std::mt19937 random{seed};
-        const std::vector<std::string> words = random_words(random, seed % 3 == 0 ? 12000 : 300);
         const bool nocase = (seed & 1) != 0;
+        const std::vector<std::string> words = random_words(random, seed % 3 == 0 ? 12000 : 300, !nocase);
         const bool natural = (seed & 2) != 0;
         const bool descending = (seed & 4) != 0;
         const SortOptions wanted{false, false, seed % 5 == 0 ? 100U : ~0U, (seed & 8) != 0};

@@ -34,7 +34,7 @@ std::partial_ordering compare_cells(const Table& table, const Column& column, st
     const std::string x = text(choice.descending == true ? b : a);
     const std::string y = text(choice.descending == true ? a : b);
     const auto absent = [&](const std::string& cell) {
-        return column.is_text ? unpadded(cell).empty() : is_missing(unpadded(cell));
+        return column.is_text ? unpadded(cell).empty() && column.missing_count > 0 : is_missing(unpadded(cell));
     };
     // A named kind makes words missing too.
     if ((absent(x) || absent(y)) && choice.kind != nullptr) {

@@ -41,14 +41,14 @@ Limit least_limit(const std::string& root, const std::string& controller, Read r
     bool is_version_2 = true;
     for (std::size_t at = groups.find(':'); at != std::string::npos; at = groups.find(':', groups.find('\n', at))) {
         const std::size_t start = groups.find(':', at + 1) + 1;
-        const std::string controllers = "," + groups.substr(at + 1, start - at - 2) + ",";
-        if (is_version_2 && (controllers == ",," || controllers.find("," + controller + ",") != std::string::npos)) {
+        const std::string controllers = ',' + groups.substr(at + 1, start - at - 2) + ',';
+        if (is_version_2 && (controllers == ",," || controllers.find(',' + controller + ',') != std::string::npos)) {
             is_version_2 = controllers == ",,";
             path = groups.substr(start, groups.find('\n', start) - start);
         }
     }
     // In a container the path may be the host's. Then only its last ancestor exists, which is the container's group.
-    const std::string mount = root + "/sys/fs/cgroup" + (is_version_2 ? "" : "/" + controller);
+    const std::string mount = root + "/sys/fs/cgroup" + (is_version_2 ? "" : '/' + controller);
     Limit least;
     for (path += path.ends_with('/') ? "" : "/"; !path.empty(); path.resize(path.rfind('/') + 1)) {
         least = least_of(least, read(mount + path, is_version_2));

@@ -26,8 +26,7 @@ std::vector<std::string> formats_of(std::string_view cell) {
     return formats;
 }
 
-std::vector<Advice> advice_for(const ColumnScan& scan, std::uint64_t row) {
-    constexpr std::uint64_t near = 5;
+std::vector<Advice> advice_for(const ColumnScan& scan, std::uint64_t row, bool has_values) {
     const std::string cell{scan.cell(row)};
     std::vector<Advice> advice;
     const auto offer = [&](bool suits, const Advice& one) { advice.insert(advice.end(), suits ? 1 : 0, one); };
@@ -46,19 +45,26 @@ std::vector<Advice> advice_for(const ColumnScan& scan, std::uint64_t row) {
           scan.advise(":natural", "sorts by each number in turn"));
     offer(!scan.options.delimited && cell.find_first_of("\t;|") != npos,
           {"column", "1", "sorts by the first column", {"1"}});
-    const bool is_remark = is_plain_word(cell) && cell.size() <= 60;
+    const bool is_remark = has_values && is_plain_word(cell) && cell.size() <= 60;
     offer(is_remark, {"na", cell, "makes it a missing value"});
-    if (const Layout& layout = scan.parts.layout; is_remark && layout.origins.empty()) {
-        const Table& table = scan.parts.holding(row);
-        const auto line = [&](std::size_t at) { return line_at(layout.text, at); };
-        if (const std::size_t at = table.index.starts[row - table.first_row];
-            row < near && row + 1 < scan.parts.rows()) {
-            advice.push_back({"header-lines", std::to_string(line(at)), "keeps it first"});
-        } else if (row + near >= scan.parts.rows()) {
-            advice.push_back({"footer-lines",
-                              std::to_string(line(layout.text.find_last_not_of(" \t\r\n")) - line(at) + 1),
-                              "keeps it last"});
+    // Remarks before the first value may be titles, and those after the last may be notes.
+    constexpr std::uint64_t near = 5;
+    const auto line = [&](std::uint64_t of) {
+        const Table& table = scan.parts.holding(of);
+        return line_at(scan.parts.layout.text, table.index.starts[of - table.first_row]);
+    };
+    const auto next_value = [&](std::uint64_t at) {
+        for (const std::uint64_t end = std::min(at + near, scan.parts.rows());
+             at < end && is_plain_word(scan.cell(at));) {
+            ++at;
         }
+        return at;
+    };
+    if (is_remark && scan.parts.layout.origins.empty() && row < next_value(0) && next_value(0) < scan.parts.rows()) {
+        advice.push_back({"header-lines", std::to_string(line(next_value(0)) - 1), "keeps it first"});
+    } else if (is_remark && scan.parts.layout.origins.empty() && next_value(row) == scan.parts.rows()) {
+        advice.push_back(
+            {"footer-lines", std::to_string(count_lines(scan.parts.layout.text) - line(row) + 1), "keeps it last"});
     }
     advice.push_back(scan.advise(":text", as_text));
     return scan.parts.layout.list_separators.empty() ? advice : std::vector<Advice>{};
@@ -112,7 +118,7 @@ void refuse(ColumnScan& scan) {
     if (!is_utf8(odd) || (model != scan.cells.end() && !is_utf8(*model))) {
         throw Failure{Fault::usage, "{}; the text {}", cause, not_utf8};
     }
-    throw Doubt{advice_for(scan, row), "{}", cause};
+    throw Doubt{advice_for(scan, row, model != scan.cells.end()), "{}", cause};
 }
 
 }  // namespace clsort

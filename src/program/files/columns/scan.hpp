@@ -112,6 +112,11 @@ public:
     /// The same for a reading. A cell that it cannot read is missing if is_spare(cell).
     Pass pass(const Reading& reading, const std::function<bool(std::string_view)>& is_spare);
 
+    /// For the cells that are not missing.
+    bool holds_for_all(const std::function<bool(std::string_view)>& test) {
+        return pass({"", "", u8, [](std::string_view /*cell*/) { return std::nullopt; }}, test).stop == no_row;
+    }
+
     Parts& parts;
     std::size_t key;
     const TableOptions& options;

@@ -5,9 +5,10 @@
 
 namespace clsort {
 
-/// Whether what follows each sampled cell's first value leaves those values comparable. Units and zones that differ do
+/// Whether what follows each cell's first value leaves those values comparable. Units and zones that differ do
 /// not.
-bool starts_are_alike(const ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of);
+bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of,
+                      bool in_all_rows = true);
 
 /// Throws unless the column is text. Its sample must show its rare cells too.
 void check_it_is_text(ColumnScan& scan);

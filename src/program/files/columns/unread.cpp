@@ -25,7 +25,7 @@ bool are_identifiers(std::span<const std::string_view> cells) {
     };
     const auto is_long_number = [](std::string_view cell) {
         return std::ranges::count_if(cell, is_digit) >= 7 && cell.find_first_not_of("0123456789-+() xX/") == npos &&
-               cell.front() != '-';
+               cell.front() != '-' && !date_kind.recognises(cell);
     };
     const auto is_dated = [](std::string_view cell) {
         return holds_date(cell) || (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
@@ -136,35 +136,42 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
 
 }  // namespace
 
-bool starts_are_alike(const ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of) {
-    std::set<std::string_view> qualifiers;
-    bool has_long_word = false;
-    for (const std::string_view cell : scan.cells) {
+bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of, bool in_all_rows) {
+    const auto qualifier = [&](std::string_view cell) {
         const std::string_view start = start_of(cell);
-        const std::string_view rest = unpadded(cell.substr(start.size()));
+        const std::string_view rest =
+            cell.substr(start.size()).starts_with('\t') ? "" : unpadded(cell.substr(start.size()));
         const std::string_view word = rest.substr(0, rest.find(' '));
         const bool is_note = word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡") == npos;
         const bool has_time = start.find(':') != npos || word.find(':') != npos;
         const bool qualifies = date_kind.recognises(start) ? has_time && (scan.options.delimited || word == rest)
                                                            : !is_note && (word == rest || word.size() <= 3 ||
                                                                           word.find_first_of("/0123456789") != npos);
+        return start.empty() ? cell : word.substr(0, qualifies ? npos : 0);
+    };
+    std::set<std::string_view> found;
+    for (const std::string_view cell : scan.cells) {
         if (has_digit(cell)) {
-            qualifiers.insert(start.empty() ? cell
-                                            : (qualifies && !cell.substr(start.size()).starts_with('\t') ? word : ""));
-            has_long_word = has_long_word || (word.size() > 4 && !has_digit(word) && word.find('/') == npos);
+            found.insert(qualifier(cell));
         }
     }
     // Lines that count things name another in each, and units repeat.
+    const auto is_name = [](std::string_view word) {
+        return word.size() > 4 && !has_digit(word) && word.find('/') == npos;
+    };
     const auto is_indented = [](const SampledCell& cell) { return cell.text.starts_with("  "); };
-    return qualifiers.size() <= 1 ||
-           (!scan.options.delimited &&
-            (std::ranges::any_of(scan.parts.samples[scan.key], is_indented) ||
-             (has_long_word && qualifiers.size() >= 4 && 2 * qualifiers.size() > scan.cells.size())));
+    if (!scan.options.delimited &&
+        (std::ranges::any_of(scan.parts.samples[scan.key], is_indented) ||
+         (std::ranges::any_of(found, is_name) && found.size() >= 4 && 2 * found.size() > scan.cells.size()))) {
+        return true;
+    }
+    const auto is_alike = [&](std::string_view cell) { return !has_digit(cell) || found.contains(qualifier(cell)); };
+    return found.size() <= 1 && (!in_all_rows || scan.holds_for_all(is_alike));
 }
 
 void check_it_is_text(ColumnScan& scan) {
     const auto leading_date = [](std::string_view cell) { return leading_value(cell, date_kind); };
-    if (scan.cells.empty() || (check_leading_values(scan, date_kind) && starts_are_alike(scan, leading_date))) {
+    if (scan.cells.empty() || (check_leading_values(scan, date_kind) && starts_are_alike(scan, leading_date, false))) {
         return;
     }
     if (!seems_values(scan.cells)) {
@@ -174,10 +181,7 @@ void check_it_is_text(ColumnScan& scan) {
         }
         return;
     }
-    const auto if_first = [&](std::string_view cell) {
-        return cell == scan.cells.front() ? std::optional{CellKey{0}} : std::nullopt;
-    };
-    if (!are_identifiers(scan.cells) && scan.pass({"", "", u8, if_first}, {}).stop != no_row) {
+    if (!are_identifiers(scan.cells) && !scan.holds_for_all([&](auto cell) { return cell == scan.cells.front(); })) {
         refuse(scan);
     }
 }

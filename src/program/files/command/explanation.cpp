@@ -11,9 +11,9 @@ std::string fact(std::string_view name, std::string_view value) {
     return fmt::format("{:<13}{}\n", std::string{name} + ':', printable(value));
 }
 
-std::string count_lines(std::string_view text) {
+std::string describe_lines(std::string_view text) {
     text = trim(without_mark(text));
-    return text.empty() ? "nothing" : counted(line_at(text, text.size()), "line", "lines");
+    return text.empty() ? "nothing" : counted(count_lines(text), "line", "lines");
 }
 
 std::string describe_comments(const Dialect& dialect) {
@@ -65,7 +65,7 @@ std::string explain_text(const Text& text, const TextSort& keyed, const SortOpti
                                 ? "none"
                                 : fmt::format("{}, {}", layout.line(layout.header.data() - layout.text.data()),
                                               quote(trim(layout.header))));
-    lines += fact("Stays first", count_lines(layout.head)) + fact("Stays last", count_lines(layout.tail));
+    lines += fact("Stays first", describe_lines(layout.head)) + fact("Stays last", describe_lines(layout.tail));
     lines += fact("Rows", fmt::format("{}, of {}", keyed.parts.rows(), counted(layout.width, "cell", "cells")));
     for (const Column& column : std::span{keyed.columns}.first(layout.columns.size())) {
         lines += fact("Column", describe_column(layout, column, wanted.descending));

@@ -125,14 +125,14 @@ Reading reading_in_order(DateOrderName order, bool yearless, const DateOptions& 
         return Instant{*moment, *days,
                        moment->short_year || moment->month_of_year || std::ranges::any_of(moment->days, differs)};
     };
-    return yearless ? instant_reading("without a year", ":date=%b %d", options, read)
+    return yearless ? instant_reading("without a year", "", options, read)
                     : instant_reading(fmt::format("in the order {}", order.name),
                                       fmt::format("--date-order {}", order.name), options, read);
 }
 
 /// Reads Jan-24 as a month of 2024.
 Reading reading_of_months(const DateOptions& options) {
-    return instant_reading("of a month and a year", ":date=%b-%y", options, [=](auto cell) -> std::optional<Instant> {
+    return instant_reading("of a month and a year", "", options, [=](auto cell) -> std::optional<Instant> {
         auto moment = parse_moment(cell, options);
         if (!moment || !moment->month_of_year) {
             return std::nullopt;
@@ -184,10 +184,12 @@ std::vector<Reading> date_readings(const Clues& clues) {
         first = parse_moment(*cell, options);
     }
     if (first && first->yearless) {
-        std::vector readings{reading_of_months(options)};
-        if (!form_a_series_of_months(clues)) {
-            readings.insert(readings.begin(), reading_in_order(date_orders.front(), true, options));
-        }
+        const std::string_view cell = clues.cells.front().substr(Cursor{clues.cells.front()}.word().size());
+        const std::string start = fmt::format(":date=%b{}", cell.substr(0, cell.find_first_of("0123456789")));
+        std::vector readings{reading_in_order(date_orders.front(), true, options), reading_of_months(options)};
+        readings[0].choice = start + "%d";
+        readings[1].choice = start + "%y";
+        readings.erase(readings.begin(), readings.begin() + (form_a_series_of_months(clues) ? 1 : 0));
         return readings;
     }
     std::vector<Reading> readings;

@@ -100,20 +100,6 @@ bool recognises_number(std::string_view cell) {
     return !unit.empty() && (parse_number(cell, {'.', unit}) || parse_number(cell, {',', unit}));
 }
 
-/// What stands before the number in every cell that has one, as KSh or an apostrophe may.
-std::string_view common_lead(std::span<const std::string_view> cells) {
-    std::optional<std::string_view> common;
-    for (const std::string_view cell : cells) {
-        std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
-        // After a letter it is a hyphen.
-        lead.remove_suffix(lead.ends_with('-') && (lead.size() < 2 || !is_letter(lead.end()[-2])) ? 1 : 0);
-        if (has_digit(cell) && *(common = common.value_or(unpadded(lead))) != unpadded(lead)) {
-            return "";
-        }
-    }
-    return common.value_or("");
-}
-
 std::vector<Reading> number_readings(const Clues& clues) {
     const ValueOptions& options = clues.options;
     const auto model = std::ranges::find_if(clues.cells, [](std::string_view cell) {
@@ -138,6 +124,19 @@ std::vector<Reading> number_readings(const Clues& clues) {
 }
 
 }  // namespace
+
+std::string_view common_lead(std::span<const std::string_view> cells) {
+    std::optional<std::string_view> common;
+    for (const std::string_view cell : cells) {
+        std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
+        // After a letter it is a hyphen.
+        lead.remove_suffix(lead.ends_with('-') && (lead.size() < 2 || !is_letter(lead.end()[-2])) ? 1 : 0);
+        if (has_digit(cell) && *(common = common.value_or(unpadded(lead))) != unpadded(lead)) {
+            return "";
+        }
+    }
+    return common.value_or("");
+}
 
 std::string_view number_prefix(std::string_view text) {
     Cursor cursor{text};

@@ -250,7 +250,7 @@ bool holds_units(Sample::Place first, Sample::Place end) {
     std::size_t units = 0;
     std::size_t texts = 0;
     for (std::size_t column = 0; column < shape.cells; ++column) {
-        if (const std::string_view cell = first->cells[column]; !is_missing(cell)) {
+        if (const std::string_view cell = first->cells[column]; is_word(cell)) {
             (shape.holds_values[column] ? labels : texts) += is_excuse(cell) ? shape.cells : 1;
             units += shape.holds_values[column] && is_unit(cell) ? 1 : 0;
         }

@@ -57,7 +57,8 @@ std::size_t take_comments(std::string_view text, std::size_t begin, Sample& samp
 
 SampledRecord cut_record(std::string_view text, std::size_t begin, std::size_t end, const Dialect& dialect) {
     SampledRecord record{begin, end, {}};
-    for (Cells each{text.substr(begin, end - begin), dialect}; each.more() && record.cells.size() < most_cells;) {
+    for (Cells each{without_mark(text.substr(begin, end - begin)), dialect};
+         each.more() && record.cells.size() < most_cells;) {
         record.cells.push_back(unpadded(each.next()));
     }
     // NumPy and gnuplot write the header as a comment.

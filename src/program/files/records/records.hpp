@@ -38,6 +38,11 @@ constexpr bool starts_character(char c) {
 /// The number, from 1, of the line that holds this position.
 std::uint64_t line_at(std::string_view text, std::size_t position, bool only_line_feeds = false);
 
+/// Without blank ones at the very end.
+inline std::uint64_t count_lines(std::string_view text) {
+    return line_at(text, text.find_last_not_of(" \t\r\n") + 1);
+}
+
 /// Whether a backslash stands before a quote or the delimiter.
 bool may_have_escapes(std::string_view record, const Dialect& dialect);
 

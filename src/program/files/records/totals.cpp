@@ -74,8 +74,7 @@ private:
             const Table& table = parts_.holding(row_);
             const std::string_view rest = parts_.layout.text.substr(table.index.starts[row_ - table.first_row]);
             throw Doubt{
-                {{"footer-lines", "0"},
-                 {"footer-lines", std::to_string(line_at(rest, rest.find_last_not_of(" \t\r\n")))}},
+                {{"footer-lines", "0"}, {"footer-lines", std::to_string(count_lines(rest))}},
                 "{} may be a row, or totals, since {}",
                 table.place(row_ - table.first_row),
                 labelled_ ? "its label says so, but its sums do not" : "its numbers are the sums of those above"};
