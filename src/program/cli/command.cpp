@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <new>
 #include <nlohmann/json.hpp>
 
@@ -65,7 +66,7 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
         fmt::print("Commands, each with its own --help:\n{}", group);
         return 0;
     }
-    command->flags = join_flags({command->flags, universal_flags()});
+    std::ranges::move(universal_flags(), std::back_inserter(command->flags));
     json_is_owed =
         std::ranges::count(words, "--json") > 0 && std::ranges::count(command->flags, "json", &Flag::name) > 0;
     Arguments arguments{join_flags({command->flags, command->foreign_flags}), words};
@@ -95,7 +96,9 @@ int dispatch(std::string_view program, std::vector<Command> commands, std::vecto
     if (most == npos) {
         arguments.expand_wildcards();
     }
-    prepare_pocl();
+    if (!command->may_need_no_device) {
+        prepare_pocl();
+    }
     return command->run(arguments);
 }
 

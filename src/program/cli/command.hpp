@@ -19,6 +19,7 @@ struct Command {
     std::string_view h_with_input{};  ///< The flag that -h stands for if there is an input, and not for --help.
     std::vector<Flag>
         foreign_flags{};  ///< Those of another program: parsed, so that `run` can refuse them, but not listed.
+    bool may_need_no_device = false;  ///< It then calls prepare_pocl() itself, before it starts any thread.
 };
 
 inline constexpr std::string_view exit_statuses =

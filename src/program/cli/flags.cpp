@@ -11,9 +11,17 @@
 namespace clsort {
 namespace {
 
-cxxopts::Options declare(const std::vector<Flag>& flags) {
+/// Only the flags that the words may name, since declaring all takes longer than sorting a small file.
+cxxopts::Options declare(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
     cxxopts::Options options{"clsort"};
     for (const Flag& flag : flags) {
+        const auto may_name = [&](std::string_view word) {
+            return word == std::string{'-', flag.letter} ||
+                   (word.starts_with("--") && word.substr(2).starts_with(flag.name));
+        };
+        if (std::ranges::none_of(words, may_name)) {
+            continue;
+        }
         const std::string names = (flag.letter != 0 ? std::string{flag.letter} + "," : "") + std::string{flag.name};
         if (flag.value.empty()) {
             options.add_options()(names, flag.help);
@@ -94,7 +102,7 @@ Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::stri
     for (const std::string& word : detached) {
         argv.push_back(word.c_str());
     }
-    cxxopts::Options options = declare(flags);
+    cxxopts::Options options = declare(flags, detached);
     try {
         const cxxopts::ParseResult parsed = options.parse(static_cast<int>(argv.size()), argv.data());
         for (const auto& argument : parsed.arguments()) {

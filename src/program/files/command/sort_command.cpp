@@ -301,7 +301,8 @@ Command sort_command() {
             [](const Arguments& arguments) { return FileSort{arguments}.run(); },
             "",
             "human-numeric-sort",
-            gnu_flags()};
+            gnu_flags(),
+            true};
 }
 
 }  // namespace clsort

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cli/pocl.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
@@ -152,6 +153,9 @@ SortJob read_sort_job(const Arguments& arguments) {
     }
     job.allowed.on_device = names_device(arguments) ||
                             (!info(algorithm).on_host && (algorithm != Algorithm::automatic || job.device_memory > 0));
+    if (job.allowed.on_device) {
+        prepare_pocl();
+    }
     // --verify sorts a copy by its indices, and a network's order is found from a copy too.
     job.allowed.sorter_bytes = (job.verify ? 48 : 0) + (info(algorithm).stable ? 0 : 32);
     if (const auto top = arguments.get("top")) {

@@ -24,8 +24,11 @@ Convention convention_of(std::string_view first_line, const TableOptions& option
 Layout survey(std::string_view text, const TableOptions& options, std::vector<ColumnChoice> columns) {
     Survey survey{text, options, std::move(columns)};
     const ColumnChoice& first = survey.layout.columns.front();
-    if (!first.name.empty() || first.text || !read_as_list(survey)) {
-        options.delimited ? read_as_table(survey) : read_as_lines(survey);
+    if (!first.name.empty()) {
+        read_as_table(survey);
+    } else if (Sample lines = survey.sample_at(survey.fixed_head, no_delimiter);
+               first.text || !read_as_list(survey, lines)) {
+        options.delimited ? read_as_table(survey) : read_as_lines(survey, std::move(lines));
     }
     return std::move(survey.layout);
 }

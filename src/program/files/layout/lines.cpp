@@ -59,8 +59,7 @@ Sample::Place end_of_titles(const Survey& survey, const Sample& lines) {
     return std::adjacent_find(top, below, is_listed) == below ? below : top;
 }
 
-bool read_as_list(Survey& survey) {
-    const Sample lines = survey.sample_at(survey.fixed_head, no_delimiter);
+bool read_as_list(Survey& survey, const Sample& lines) {
     const auto only = survey.options.header_lines ? lines.records.begin() : first_below_words(lines);
     if (lines.records.end() - only != 1 ||
         skip_blank_lines(survey.text, only->end, no_delimiter) < survey.text.size() ||
@@ -85,9 +84,9 @@ bool read_as_list(Survey& survey) {
     return true;
 }
 
-void read_as_lines(Survey& survey) {
+void read_as_lines(Survey& survey, Sample sampled) {
     Layout& layout = survey.layout;
-    const Sample lines = survey.sample_at(survey.fixed_head, no_delimiter).with_shape(survey.text);
+    const Sample lines = std::move(sampled).with_shape(survey.text);
     layout.dialect = lines.dialect;
     layout.dialect.blank_rows = true;
     const auto first = end_of_titles(survey, lines);

@@ -37,8 +37,8 @@ std::string_view last_lines(std::string_view text, std::uint64_t lines);
 // In lines.cpp.
 
 /// Recognises one line of many numbers.
-bool read_as_list(Survey& survey);
-void read_as_lines(Survey& survey);
+bool read_as_list(Survey& survey, const Sample& lines);
+void read_as_lines(Survey& survey, Sample sampled);
 
 /// The first of these lines that is neither a comment nor a heading above values.
 Sample::Place end_of_titles(const Survey& survey, const Sample& lines);

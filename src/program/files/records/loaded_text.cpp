@@ -67,7 +67,8 @@ Text load_text(Input& input, const std::string& encoding, const Allowance& allow
                std::uint64_t most_copied, bool may_map) {
     Text text;
     text.encoding = encoding;
-    if (const std::uint64_t size = input.size().value_or(0); may_map && encoding == utf8 && input.is_plain_file()) {
+    if (const std::uint64_t size = input.size().value_or(0);
+        encoding == utf8 && (input.is_plain_file() ? may_map : input.size() && size <= allowed.memory / 3)) {
         if (std::optional<Bytes> bytes = input.read_all(std::min(allowed.memory / 3, most_copied), progress)) {
             text.memory = std::move(*bytes);
             text.bytes = text.memory.view();

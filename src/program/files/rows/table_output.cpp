@@ -12,7 +12,7 @@ std::uint64_t copy_rows(const Table& table, const HostArray& rows, std::uint64_t
     std::size_t size = 0;
     const auto append = [&](std::string_view bytes, bool in_text) {
         if (size + bytes.size() + wide > text.size()) {
-            text.resize(size + bytes.size() + chunk_bytes / 8);
+            text.resize(size + bytes.size() + wide + std::min<std::size_t>(chunk_bytes / 8, layout.text.size()));
         }
         // A copy of a fixed size takes no branch on the length.
         if (in_text && bytes.size() <= wide / 4 && readable - bytes.data() >= std::ptrdiff_t{wide}) {
