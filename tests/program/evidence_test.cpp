@@ -35,6 +35,13 @@ TEST_F(Evidence, ValuesThatNoKindReadsAreADoubt) {
                              {"KSh 1,250.00", "KSh 90.00"},
                              {"KSh 300", "KSh 90"},
                              {"KSh 300.50", "TZS 90.00", "UGX 5,000"},
+                             {"KSh 339", "KSh 1,337", "KSh 90", "KSh 2,100"},
+                             {"CHF 12.–", "CHF 5.–"},
+                             {"from $12", "from $9"},
+                             {"'03/04/2020", "'13/01/2021"},
+                             {"Mon 14:00", "Tue 9:05"},
+                             {"Di 12.06.", "Mo 03.07."},
+                             {"١٢", "٩"},
                              {"'12", "'9"},
                              {"≈12", "≈9"},
                              {"3 Stunden 15 Minuten", "12 Stunden 5 Minuten"},
@@ -65,6 +72,13 @@ TEST_F(Evidence, OrdinaryTextNeedsNoFlag) {
                              {"0-4", "2-2", "3-1"},
                              {"1:0", "2:1", "3:3"},
                              {"5 ft 11 in", "5 ft 11 in"},
+                             {"#112233", "#12ab00", "#445566"},
+                             {"10115 Berlin", "80331 München"},
+                             {"(555) 123-4567", "555.123.4567"},
+                             {"10.1000/18211", "10.1038/s41586"},
+                             {"123456@qq.com", "9876@qq.com"},
+                             {"Scan 2020-01-31 at 09.15", "Scan 2020-02-01 at 08.00"},
+                             {"Board meeting 2021-03-04", "Sales review 2020-01-02"},
                              {"inf", "nan", "pear"},
                              {"12 Angry Men", "1917", "2001: A Space Odyssey", "Alien", "Apollo 13 (1995)"},
                              {"12 Main St, Sydney 2000", "7 George St, Sydney 2000"},
@@ -77,6 +91,14 @@ TEST_F(Evidence, OrdinaryTextNeedsNoFlag) {
                              {"2020-01-02 kick-off meeting", "2020-02-01 review"}}) {
         EXPECT_TRUE(rise(cells)) << cells.front();
     }
+    Column wines;
+    for (char letter = 'A'; letter <= 'Z'; ++letter) {
+        wines.push_back(fmt::format("{}erlot {}", letter, 2000 + letter % 7));
+    }
+    write("wines.csv", table_of(wines));
+    EXPECT_EQ(output("clsort sort wines.csv -c v"), table_of(wines));
+    EXPECT_TRUE(sorts("t.csv", "n,street\nb,Broadway\nc,5th Avenue\na,42nd Street\n", "-c n", "0312"));
+    EXPECT_TRUE(sorts("t.csv", "a,n\nSalt,1\nSugar,3\nTotal fat,30\n", "-c n -r", "0321"));
     EXPECT_TRUE(sorts("words", "pear\nnan\ninf\n", "", "210"));
     EXPECT_TRUE(sorts("t.csv", "Name,Visits,Member\nAnn,12,Guest\nBob,3,Member\n", "-c 2", "021"));
 }
@@ -92,6 +114,14 @@ TEST_F(Evidence, LinesThatMayBeNoRows) {
     EXPECT_TRUE(
         stops("t.csv", "a,n\nx,10\ny,30\nSubtotal,40\nz,-28\nSubtotal,-28\nTotal,12\n", "-c n", "--footer-lines 1"));
     EXPECT_TRUE(stops("t.csv", "a,n\nx,10\ny,30\nTotal,900\n", "-c a", "--footer-lines 0 or --footer-lines 1"));
+    EXPECT_TRUE(stops("t.csv", "a,n\nx,70\ny,30\nSubtotal,100\nTax,5\nTotal,105\n", "-c a", "--footer-lines 3"));
+    EXPECT_TRUE(stops("t.csv", "a,n\nx,70\ny,30\nTotal,100\nMean,50\n", "-c n", "--footer-lines 2"));
+    EXPECT_TRUE(stops("t.csv", "a,n\nx,7\ny,3\nz,4\n\xC8\xF2\xEE\xE3\xEE,14\n", "-c n", "--footer-lines 1"));
+    EXPECT_TRUE(sorts("t.md", "|a|n|\n|---|---|\n|y|7|\n|x|3|\n|**Total**|**10**|\n", "-c a", "01324"));
+    EXPECT_TRUE(stops("t.csv", "Price,Close\nTicker,X\nDate,\n2020-01-03,2\n2020-01-02,1\n2020-01-04,3\n", "-c Price",
+                      "--header-lines 3"));
+    EXPECT_TRUE(stops("t.csv", "Town,A,B\n,2020,2021\nx,5,6\ny,1,2\nz,3,9\n", "-c A", "--header-lines 2"));
+    EXPECT_TRUE(sorts("t.csv", "a,n\nx,\x96\nz,2\ny,1\n", "-c a -r --footer-lines 0 --header-lines 1", "0231"));
     EXPECT_TRUE(sorts("t.csv", "a,n\nmen,1\ntotal,3\nmen,5\ntotal,30\n", "-c n -r", "04321"));
 }
 
@@ -100,7 +130,15 @@ TEST_F(Evidence, ABackslashEscapesOnlyWhereTheRowsShowIt) {
     EXPECT_TRUE(sorts("t.md", "| a \\| b | n |\n|---|--:|\n| x | 12 |\n| y | 7 |\n", "-c n", "0132"));
     EXPECT_TRUE(sorts("t.csv", "a,n\n\"say \\\"no\\\", twice\",3\n\"5\\\"\",1\n\"x\",2\n", "-c n", "0231"));
     EXPECT_TRUE(sorts("t.csv", "a,n\n\"\\\"B\\\"\",1\n\"A\",2\n", "-c a -r", "021"));
+    EXPECT_TRUE(sorts("t.tsv", "a\tn\nx\t3\ny\\\nz\t1\nw\t2\n", "-c n", "02341"));
     EXPECT_TRUE(sorts("t.csv", "a,n\n\"C:\\dir\\\",3\nD:\\,1\n", "-c n", "021"));
+}
+
+TEST_F(Evidence, ABarMayBeHalfOfACharacter) {
+    // In Shift JIS, the second byte of this syllable is a bar.
+    const std::string text = "a|n|m\nx|3|1\n\x83|y|1|2\nz|2|3\n";
+    EXPECT_TRUE(stops("t.csv", text, "-c m", "--encoding"));
+    EXPECT_TRUE(sorts("t.csv", text, "-c n --encoding CP932", "0231"));
 }
 
 TEST_F(Evidence, AdviceRunsWhereOneDoubtHidesAnother) {
@@ -113,6 +151,7 @@ TEST_F(Evidence, AdviceRunsWhereOneDoubtHidesAnother) {
 }
 
 TEST_F(Evidence, NoAdviceComparesUnlikeThings) {
+    EXPECT_TRUE(doubts({"6 lb 10 oz", "6 lb 2 oz", "11 lb"}, "cannot order this column by its values"));
     const std::vector<Column> units{{" kg", " g"},        {" MB/s", " KB/s"}, {"kg", "g"},
                                     {" miles", " yards"}, {"%", ""},          {" kg net", " g net"},
                                     {" ft 2 in", " m"},   {"m", ""},          {" €", " $"}};

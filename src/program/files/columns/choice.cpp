@@ -96,9 +96,10 @@ public:
         : scan_{scan}, choice_{scan.choice()}, is_advice_{std::ranges::count(scan.options.advised, choice_.typed) > 0} {
         // Advice must leave out no cell that could be a value.
         if (choice_.kind != nullptr) {
-            is_spare_ = is_advice_ || !common_lead(scan.cells).empty()
-                            ? std::function{[](std::string_view cell) { return !has_digit(cell); }}
-                            : is_plain_word;
+            is_spare_ =
+                is_advice_ || !common_lead(scan.cells).empty()
+                    ? std::function{[](std::string_view cell) { return !has_digit(cell) && !is_like_a_value(cell); }}
+                    : is_plain_word;
         }
     }
 

@@ -1,5 +1,7 @@
 #include "files/columns/scan.hpp"
 
+#include "files/cells/letters.hpp"
+
 namespace clsort {
 
 void Sightings::add(const Sightings& others) {
@@ -40,6 +42,9 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
         throw Doubt{{}, "{} does not keep to the columns of the lines above it", place(row)};
     }
     const std::string_view record = table.row(row - table.first_row);
+    if (layout.dialect.delimiter == '|' && !is_utf8(layout.text.substr(0, 1 << 16))) {
+        throw Failure{Fault::usage, "{} lacks the rows' shape, and the text {}", place(row), not_utf8};
+    }
     const std::size_t count = Cells{record, layout.dialect}.count();
     std::vector<Advice> advice(count < layout.width ? 1 : 0, {"quote", "none", "reads quotes as plain text"});
     for (const char other : {'\t', ';', ',', '|'}) {

@@ -2,11 +2,35 @@
 #include <map>
 #include <set>
 
+#include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/columns/steps.hpp"
 
 namespace clsort {
 namespace {
+
+std::string_view lead_of(std::string_view cell) {
+    return cell.substr(0, cell.find_first_of("0123456789"));
+}
+
+/// Whether two cells differ only in their digits.
+bool are_aligned(std::string_view cell, std::string_view other) {
+    return std::ranges::equal(cell, other, [](char a, char b) { return a == b || (is_digit(a) && is_digit(b)); });
+}
+
+/// Whether the cells are numbers of one length with names after them, as postcodes with their towns are.
+bool are_named_numbers(std::span<const std::string_view> cells) {
+    const int digits = Cursor{cells.front()}.number().digits;
+    std::set<std::string_view> names;
+    const auto is_named = [&](std::string_view cell) {
+        Cursor cursor{cell};
+        return cursor.number().digits == digits && cursor.skip_spaces() && first_if_in(cursor.rest(), "Ll").empty() &&
+               !has_digit(*names.insert(cursor.rest()).first);
+    };
+    const auto is_long = [](std::string_view name) { return name.size() > 3; };
+    return digits >= 4 && std::ranges::all_of(cells, is_named) &&
+           (names.size() > 12 || std::ranges::all_of(names, is_long));
+}
 
 /// Whether the cells are identifiers, which happen to be mostly digits: of one length, or as long as telephone numbers.
 bool are_identifiers(std::span<const std::string_view> cells) {
@@ -16,39 +40,54 @@ bool are_identifiers(std::span<const std::string_view> cells) {
         const auto gaps = std::ranges::count_if(cell, [](char c) { return !is_digit(c) && !is_letter(c); });
         const bool has_unit = !unit.empty() && unit == lower(unit) && is_value(cell);
         // Where only the digits differ, bytes order their numbers, unless a sign or a word turns that round.
-        const bool aligned =
-            std::ranges::equal(cell, first, [](char a, char b) { return a == b || (is_digit(a) && is_digit(b)); });
-        const std::size_t digit = std::min(cell.find_first_of("0123456789"), cell.size());
-        const bool rises = cell.find(' ', digit) == npos && cell.substr(0, digit).find_first_of("-(\xE2") == npos;
+        const bool rises =
+            cell.find(' ', lead_of(cell).size()) == npos && lead_of(cell).find_first_of("-(\xE2") == npos;
         return cell.size() == first.size() &&
-               (gaps == 0 ? !has_unit : rises && !holds_date(cell) && (aligned || (gaps >= 3 && !is_value(cell))));
+               (gaps == (cell.front() == '#' ? 1 : 0)
+                    ? !has_unit
+                    : rises && !holds_date(cell) && (are_aligned(cell, first) || (gaps >= 3 && !is_value(cell))));
     };
     const auto is_long_number = [](std::string_view cell) {
-        return std::ranges::count_if(cell, is_digit) >= 7 && cell.find_first_not_of("0123456789-+() xX/") == npos &&
-               cell.front() != '-' && !date_kind.recognises(cell);
+        const bool is_dialled = cell.find_first_not_of("0123456789-+() xX/.") == npos && cell.front() != '-' &&
+                                (cell.find('.') == npos || (std::ranges::count(cell, '.') > 1 && !is_number(cell)));
+        const std::size_t joint = cell.find_first_of(" ,") == npos ? cell.find_first_of("/@") : npos;
+        return (joint != npos && cell[joint] == '@') ||
+               (std::ranges::count_if(cell, is_digit) >= 7 && !holds_date(cell) &&
+                (is_dialled || (joint != npos && has_digit(cell.substr(joint)))));
     };
     const auto is_dated = [](std::string_view cell) {
         return holds_date(cell) || (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
     };
-    return 10 * std::ranges::count_if(cells, is_dated) < 9 * std::ssize(cells) &&
-           (std::ranges::all_of(cells, is_code) || std::ranges::all_of(cells, is_long_number));
+    // After one name, as in "Scan 2020-01-31 at 09.15".
+    const auto has_year_first = [&](std::string_view cell) {
+        const std::string_view lead = lead_of(cell);
+        return are_aligned(cell, first) && lead.size() > 3 && holds_date(cell) &&
+               Cursor{cell.substr(lead.size())}.number().digits == 4;
+    };
+    return std::ranges::all_of(cells, has_year_first) || are_named_numbers(cells) ||
+           (10 * std::ranges::count_if(cells, is_dated) < 9 * std::ssize(cells) &&
+            (std::ranges::all_of(cells, is_code) || std::ranges::all_of(cells, is_long_number)));
 }
 
-/// For a cell that may be a number with words around it, those words. "Room 12" and "chr2" are names.
-std::string frame_of(std::string_view cell) {
-    const std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
-    const std::string_view rest = cell.substr(lead.size());
+/// For a cell that may be a number with words around it, those words. "Room 12" and "chr2" are names, unless the
+/// column `has_marks` within its numbers.
+std::string frame_of(std::string_view cell, bool has_marks) {
     if (starts_like_a_number(cell)) {
         std::string pattern = pattern_of(cell);
         std::erase_if(pattern, [](char c) { return c == '0' || c == '.' || c == ','; });
         return '0' + pattern;
     }
-    const bool has_marks =
-        rest.find_first_of(".,") < rest.size() - 1 && lead.size() <= 8 && lead.find_first_of("-_/") == npos;
+    const std::string_view lead = lead_of(cell);
+    // A dash may stand for no cents.
+    if (!has_digit(cell) || !is_number(cell.substr(0, cell.find_last_not_of(".,-\u2013") + 1).substr(lead.size()))) {
+        return "";
+    }
     // Prices in several currencies are one frame.
-    return !is_number(rest) ? ""
-                            : (lead.size() <= 4 && lead.ends_with(' ') ? (has_marks ? " " : std::string{lead})
-                                                                       : std::string{has_marks ? lead : ""});
+    if (lead.size() <= 4 && lead.ends_with(' ')) {
+        return std::string{has_marks ? " " : lead};
+    }
+    const bool is_price = !currency_sign(lead.substr(lead.rfind(' ') + 1)).empty();
+    return std::string{is_price || (has_marks && lead.size() <= 8 && lead.find_first_of("-_/") == npos) ? lead : ""};
 }
 
 /// Whether the sample is values, perhaps among remarks. Those may be most rows, but they repeat.
@@ -65,13 +104,24 @@ bool seems_values(std::span<const std::string_view> cells) {
     Count all;
     std::vector<double> numbers;
     std::set<int> months;
+    // More words before years than there are months are names, as in "Merlot 2019".
+    std::set<std::string_view> leads;
+    bool has_marks = false;
+    for (const auto& [cell, rows] : counts) {
+        leads.insert(lead_of(cell).size() + 4 == cell.size() ? lead_of(cell) : "");
+        has_marks = has_marks || cell.find_first_of(".,", lead_of(cell).size()) < cell.size() - 1;
+    }
     std::size_t place = 0;
     for (const auto& [cell, rows] : counts) {
         if (place++ % (counts.size() / 300 + 1) == 0) {
             const int month = cell.size() <= 9 ? find_english_month(cell) : 0;
             months.insert(month);
+            const bool is_name =
+                leads.size() > 14 && cell.size() > 4 && lead_of(cell).size() + 4 == cell.size() && !is_value(cell);
             for (Count* count :
-                 {&all, &frames[is_like_a_value(cell) ? "value" : (month > 0 ? "month" : frame_of(cell))]}) {
+                 {&all,
+                  &frames[!is_name && is_like_a_value(cell) ? "value"
+                                                            : (month > 0 ? "month" : frame_of(cell, has_marks))]}) {
                 *count = {count->distinct + 1, count->rows + rows};
             }
             if (const auto number = has_digit(cell) ? parse_number(cell) : std::nullopt) {
@@ -142,12 +192,15 @@ bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string
         const std::string_view rest =
             cell.substr(start.size()).starts_with('\t') ? "" : unpadded(cell.substr(start.size()));
         const std::string_view word = rest.substr(0, rest.find(' '));
-        const bool is_note = word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡") == npos;
+        const bool is_note =
+            word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡±") == npos;
         const bool has_time = start.find(':') != npos || word.find(':') != npos;
         const bool qualifies = date_kind.recognises(start) ? has_time && (scan.options.delimited || word == rest)
                                                            : !is_note && (word == rest || word.size() <= 3 ||
                                                                           word.find_first_of("/0123456789") != npos);
-        return start.empty() ? cell : word.substr(0, qualifies ? npos : 0);
+        // The first number of "6 lb 2 oz" is not all of its value.
+        const bool goes_on = !has_time && is_digit(Cursor{rest}.peek(word.size() + 1));
+        return start.empty() ? cell : (goes_on ? rest : word).substr(0, qualifies ? npos : 0);
     };
     std::set<std::string_view> found;
     for (const std::string_view cell : scan.cells) {

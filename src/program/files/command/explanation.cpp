@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "files/cells/missing.hpp"
-
 namespace clsort {
 namespace {
 
@@ -34,11 +32,9 @@ std::string describe_column(const Layout& layout, const Column& column, bool des
     if (choice.index == whole_row) {
         return fmt::format("whole rows: {}; {}", column.description, direction);
     }
-    Cells names{layout.header, layout.dialect};
-    std::string_view name;
-    for (std::size_t index = layout.unnamed; index <= choice.index; ++index) {
-        name = names.more() ? unpadded(names.next()) : "";
-    }
+    const auto names = cut_record(layout.header, layout.dialect);
+    const std::string_view name =
+        choice.index - layout.unnamed < names.size() ? names[choice.index - layout.unnamed] : "";
     return fmt::format("{}{}: {}; {}", choice.index + 1, name.empty() ? "" : ", " + quote(name), column.description,
                        direction);
 }

@@ -31,7 +31,8 @@ std::string translate_key(const std::string& key, const Arguments& arguments) {
     const std::string kind = letters.empty() ? suffix_of_gnu_flags(arguments) : suffix_of(letters);
     // A value ends within the first field, wherever the key does.
     const bool is_value = kind == ":num" || kind == ":size" || kind == ":month";
-    if (parse_unsigned(fields[0]).value_or(0) == 0 || letters.find_first_not_of("nghMVfr") != npos ||
+    const char* known = is_value || !arguments.has("type") ? "nghMVfrb" : "nghMVfr";
+    if (parse_unsigned(fields[0]).value_or(0) == 0 || letters.find_first_not_of(known) != npos ||
         !parse_unsigned(fields.back()) || (!is_value && (fields.size() != 2 || fields[1] != fields[0]))) {
         throw Failure{Fault::usage,
                       "GNU sort's key {} has no equal here, where --column takes one whole cell as it stands; a key of "
@@ -40,7 +41,7 @@ std::string translate_key(const std::string& key, const Arguments& arguments) {
     }
     const bool reversed = arguments.has("reverse-sort") || arguments.has("reverse");
     return fmt::format(" -c {}{}{}", fields[0], kind.empty() ? ":text" : kind,
-                       letters.find('r') != npos ? ":desc" : (reversed && !letters.empty() ? ":asc" : ""));
+                       (letters.empty() ? reversed : letters.find('r') != npos) ? ":desc" : (reversed ? ":asc" : ""));
 }
 
 }  // namespace

@@ -27,13 +27,16 @@ bool starts_like_a_number(std::string_view cell) {
 }
 
 bool holds_date(std::string_view cell) {
-    std::vector<std::string> words = split(cell.substr(0, 100), " ,()[]");
+    std::vector<std::string> words = split(cell.substr(0, 100), " ,()[]'\"=");
     std::erase(words, "");
     const auto is_year = [](std::string_view word) {
         const Field year = Cursor{word}.number();
         return year.digits == 4 && year.value >= 1900 && year.value < 2100 && pattern_of(word).rfind('0') == 0;
     };
     bool found = words.size() == 2 && !has_digit(words[0]) && is_year(words[1]) && cell.ends_with(words[1]);
+    // A short weekday, before a time or a day and its month.
+    found = found || (words.size() > 1 && !has_digit(words[0]) && (words[0].size() <= 3 || is_weekday(words[0])) &&
+                      (time_kind.recognises(words[1]) || (may_be_short_date(words[1]) && words[1].ends_with('.'))));
     // A day and a year have at most one long word between them, which is the month.
     bool near_day = false;
     bool near_year = false;
@@ -43,7 +46,7 @@ bool holds_date(std::string_view cell) {
         const bool day =
             number.digits <= 2 && number.value >= 1 && number.value <= 31 && pattern_of(word).rfind('0') == 0;
         const Moment whole = number.digits > 0 ? parse_moment(word).value_or(Moment{}) : Moment{};
-        const bool dated = whole.dated && word.size() > 7 - (whole.short_year ? 2U : 0U) &&
+        const bool dated = whole.dated && between <= 1 && word.size() > 7 - (whole.short_year ? 2U : 0U) &&
                            (!whole.short_year || number.after != '.' || word.size() == 8);
         found = found || dated || (between <= 1 && ((day && near_year) || (is_year(word) && near_day))) ||
                 (between == 0 && near_day && find_month(word) > 0);
@@ -72,8 +75,16 @@ bool may_be_short_date(std::string_view cell) {
 }
 
 bool is_like_a_value(std::string_view cell) {
-    if (!has_digit(cell) || holds_date(cell) || !starts_like_a_number(cell)) {
-        return has_digit(cell) && (holds_date(cell) || is_value(cell));
+    if (!has_digit(cell)) {
+        // Other scripts have digits of their own.
+        const bool numeral = !first_if_in(cell, "Nd").empty();
+        while (numeral && !cell.empty() && first_if_in(cell, "L").empty()) {
+            cell.remove_prefix(first_if_in(cell, "").size());
+        }
+        return numeral && cell.empty();
+    }
+    if (const bool dated = holds_date(cell); dated || !starts_like_a_number(cell)) {
+        return dated || is_value(cell);
     }
     std::size_t words = 0;
     bool are_short = true;

@@ -55,6 +55,11 @@ std::string find_cures(Lead first, FunctionRef<void(const TableOptions&)> read) 
         if (cures.size() == 1 && cures.front().ends_with(as_text)) {
             return fmt::format("{}; clsort cannot order this column by its values; {}", lead.doubts, cures.front());
         }
+        if (chooses && cures.size() == 1 && lead.flags.empty() && leads.size() > 1) {
+            // The reading that does not run yet may be the right one.
+            leads[1].doubts.replace(0, lead.doubts.size() + 6, "otherwise");
+            return fmt::format("{}; {} settles it; {}", lead.doubts, cures.front(), find_cures(leads[1], read));
+        }
         if (!cures.empty()) {
             return fmt::format("{}; {}{}", lead.doubts, fmt::join(cures, chooses ? " or " : "; "),
                                chooses ? (cures.size() > 1 ? " says which" : " settles it") : "");

@@ -86,7 +86,8 @@ std::optional<Sample> align_below(std::string_view text, const Sample& by_words,
     bool words_suffice = true;
     bool differs = false;
     for (auto line = first; line != sample.records.end(); ++line) {
-        const auto words = std::exchange(line->cells, cut_record(text, line->begin, line->end, sample.dialect).cells);
+        const auto words =
+            std::exchange(line->cells, sample_record(text, line->begin, line->end, sample.dialect).cells);
         differs = differs || words != line->cells || words.size() != sample.width;
         line->cells.resize(sample.width);
         words_suffice = words_suffice && words.size() + 1 >= sample.width &&

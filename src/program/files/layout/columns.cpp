@@ -33,7 +33,7 @@ public:
             shift_past_row_names(*model, rows);
         }
         const std::string_view heading = is_header ? layout_.header : without_mark(last_lines(layout_.head, 1));
-        if (const SampledRecord names = cut_record(heading, 0, heading.size(), layout_.dialect);
+        if (const SampledRecord names = sample_record(heading, 0, heading.size(), layout_.dialect);
             names.filled() > 1 && next_line(heading, 0) == heading.size() &&
             std::ranges::any_of(names.cells, is_word)) {
             layout_.dialect.header = without_line_end(heading, layout_.dialect);
@@ -273,7 +273,10 @@ private:
             return record.cells.size() == layout_.width + 1 && record.cells.back().empty();
         };
         layout_.most_cells = layout_.width + (std::all_of(rows, end(), ends_in_delimiter) ? 1 : 0);
-        if (dialect.delimiter == blanks && sample_.aligned) {
+        if (dialect.delimiter == '|' && !is_utf8(survey_.text.substr(0, end()[-1].end))) {
+            // In East Asia's code pages a bar may be half of a character.
+            layout_.least_cells = layout_.width;
+        } else if (dialect.delimiter == blanks && sample_.aligned) {
             layout_.least_cells = dialect.gutters.empty() ? layout_.width - 1 : 0;
         } else if (dialect.delimiter == blanks) {
             // Here an empty cell vanishes, and the last may be a text with spaces.
@@ -314,8 +317,9 @@ private:
 
 void read_as_table(Survey& survey) {
     TableReader{survey}.read();
-    // In a table of one column, an empty value makes a blank line. Those at the very end are only space.
     Layout& layout = survey.layout;
+    layout.dialect.blank_rows = layout.dialect.delimiter == blanks && layout.head.empty() && layout.tail.empty();
+    // In a table of one column, an empty value makes a blank line. Those at the very end are only space.
     if (layout.dialect.delimiter == no_delimiter && !layout.header.empty() &&
         (survey.options.convention == Convention::table || !layout.columns.front().name.empty())) {
         const std::string_view body = layout.text.substr(0, layout.text.size() - layout.tail.size());

@@ -3,6 +3,7 @@
 
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
+#include "files/cells/numbers.hpp"
 #include "files/layout/sample.hpp"
 
 namespace clsort {
@@ -159,7 +160,8 @@ Signs read_signs(Sample::Place first, Sample::Place end, const std::vector<std::
 
 bool is_unit(std::string_view cell) {
     const bool bracketed = cell.size() > 1 && (cell.front() == '(' || cell.front() == '[');
-    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || !first_if_in(cell, "S").empty()));
+    const bool has_sign = !first_if_in(cell, "S").empty() && (is_utf8(cell) || is_letter(cell.back()));
+    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || has_sign));
 }
 
 }  // namespace
@@ -211,13 +213,16 @@ std::size_t recurrences(Sample::Place first, Sample::Place end) {
 
 bool labels_values(Sample::Place first, Sample::Place end) {
     const auto has_label = [&](const std::string_view& cell) {
-        const Tally below = is_word(cell) && !is_excuse(cell) && is_plain_word(cell)
-                                ? Tally{first + 1, end, static_cast<std::size_t>(&cell - first->cells.data())}
-                                : Tally{end, end, 0};
-        return below.values > 1 && below.words == 0;
+        const auto column = static_cast<std::size_t>(&cell - first->cells.data());
+        const bool is_label = is_word(cell) && !is_excuse(cell) && is_plain_word(cell);
+        const Tally below{first + 1, is_label ? end : first + 1, column};
+        // "5th Avenue" passes for a number with a unit.
+        return below.values > 1 && below.words == 0 && find_unit(first[1].cell(column)).size() <= 3;
     };
-    return first->filled() > 1 && std::ranges::none_of(first->cells, is_value) &&
-           std::ranges::any_of(first->cells, has_label) && recurrences(first, end) == 0;
+    if (std::ranges::any_of(first->cells, is_value)) {
+        return counts_years(*first) && judge_numbers(first, end) == FirstRecord::header;
+    }
+    return first->cells.size() > 1 && std::ranges::any_of(first->cells, has_label) && recurrences(first, end) == 0;
 }
 
 bool stands_above_values(Sample::Place first, Sample::Place end) {

@@ -15,7 +15,7 @@ void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
     std::vector<SampledRecord> lines;
     for (std::size_t at = survey.text.size(); at > rows->end && std::ssize(lines) < most_lines;) {
         const std::string_view above = without_line_end(survey.text.substr(0, at), dialect);
-        SampledRecord line = cut_record(survey.text, above.find_last_of("\r\n") + 1, at, dialect);
+        SampledRecord line = sample_record(survey.text, above.find_last_of("\r\n") + 1, at, dialect);
         const std::string_view bytes = survey.text.substr(line.begin, at - line.begin);
         const bool like_a_row = line.filled() > 0 && (dialect.delimiter == blanks ||
                                                       (line.filled() > 1 && line.cells.size() >= layout.width));

@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t most_records = 200;
 constexpr std::size_t enough_bytes = 1 << 20;
 constexpr std::size_t enough_cells = 1 << 15;
-constexpr std::size_t most_cells = 1 << 20;
 constexpr std::size_t most_comments = 50;
 
 /// Until the rows' shape is known, a line above them that starts with # and has no value is taken for a comment too.
@@ -24,7 +23,7 @@ bool is_comment_above(std::string_view text, std::size_t at, const Dialect& dial
     if (!dialect.hash_comments || dialect.shape || text[at] != '#') {
         return false;
     }
-    const SampledRecord record = cut_record(text, at, next_line(text, at), dialect);
+    const SampledRecord record = sample_record(text, at, next_line(text, at), dialect);
     return std::ranges::none_of(record.cells, is_value) && !is_missing(record.cell(0));
 }
 
@@ -47,7 +46,7 @@ std::size_t take_comments(std::string_view text, std::size_t begin, Sample& samp
         return begin;
     }
     for (const std::size_t start : starts) {
-        sample.records.emplace_back(cut_record(text, start, next_line(text, start), dialect)).comment = true;
+        sample.records.emplace_back(sample_record(text, start, next_line(text, start), dialect)).comment = true;
     }
     sample.has_hashes = !starts.empty();
     return at;
@@ -55,12 +54,8 @@ std::size_t take_comments(std::string_view text, std::size_t begin, Sample& samp
 
 }  // namespace
 
-SampledRecord cut_record(std::string_view text, std::size_t begin, std::size_t end, const Dialect& dialect) {
-    SampledRecord record{begin, end, {}};
-    for (Cells each{without_mark(text.substr(begin, end - begin)), dialect};
-         each.more() && record.cells.size() < most_cells;) {
-        record.cells.push_back(unpadded(each.next()));
-    }
+SampledRecord sample_record(std::string_view text, std::size_t begin, std::size_t end, const Dialect& dialect) {
+    SampledRecord record{begin, end, cut_record(without_mark(text.substr(begin, end - begin)), dialect)};
     // NumPy and gnuplot write the header as a comment.
     if (dialect.delimiter == blanks && record.cells.size() > 1 && record.cells.front() == "#" &&
         dialect.gutters.empty() && (!dialect.shape || dialect.is_comment(text.substr(begin)))) {
@@ -160,7 +155,7 @@ Sample::Sample(std::string_view text, std::size_t from, Dialect cut_by) : dialec
             continue;
         }
         ++rows;
-        const std::size_t cells = records.emplace_back(cut_record(text, at, end, dialect)).cells.size();
+        const std::size_t cells = records.emplace_back(sample_record(text, at, end, dialect)).cells.size();
         all_cells += cells;
         const std::size_t votes = ++widths[cells];
         // Titles and notes are narrow, so any width above one beats one.

@@ -23,7 +23,7 @@ struct SampledRecord {
     [[nodiscard]] std::string listed() const;
 };
 
-SampledRecord cut_record(std::string_view text, std::size_t begin, std::size_t end, const Dialect& dialect);
+SampledRecord sample_record(std::string_view text, std::size_t begin, std::size_t end, const Dialect& dialect);
 
 /// Whether a line is drawn, as ----+----, |:--|--:| and Markdown's ``` are.
 bool is_rule(std::string_view line);
@@ -96,7 +96,7 @@ bool is_like_rows(const SampledRecord& record, Sample::Place rows, Sample::Place
 /// How many cells of a record recur below it, in rows that are no copies of it. A word above values counts twice.
 std::size_t recurrences(Sample::Place first, Sample::Place end);
 
-/// Whether a record has words of its own above columns of nothing but values, and no value above any.
+/// Whether a record has words of its own above columns of nothing but values, and no value but years that head them.
 bool labels_values(Sample::Place first, Sample::Place end);
 
 /// Whether the record below a header gives the columns' units.

@@ -1,16 +1,14 @@
 #include "files/records/joiner.hpp"
 
-#include "files/cells/missing.hpp"
-
 namespace clsort {
 namespace {
 
-std::vector<std::string> names_in(const Layout& layout) {
-    std::vector<std::string> names;
-    for (Cells cells{layout.header, layout.dialect}; !layout.header.empty() && cells.more();) {
-        names.emplace_back(unpadded(cells.next()));
+void copy_lines(const Text& file, std::string_view lines, Spool& to) {
+    constexpr std::size_t block = 1 << 18;
+    for (std::size_t at = 0; at < lines.size(); at += block) {
+        to.append(lines.substr(at, block));
+        file.mapping.release();
     }
-    return names;
 }
 
 /// The options that find the same columns in a file with no header.
@@ -53,10 +51,10 @@ void Joiner::check_agreement(const Parts& parts) const {
                       describe_delimiter(layout.dialect.delimiter), first_name_,
                       describe_delimiter(by_position_->delimiter.value_or(no_delimiter))};
     }
-    if (!layout.header.empty() && names_in(layout) != names_) {
+    if (!layout.header.empty() && cut_record(layout.header, layout.dialect) != cut_record(header_, layout.dialect)) {
         throw Failure{Fault::usage, "its header, {}, is not that of {}", quote(trim(layout.header)), first_name_};
     }
-    if (!names_.empty() && layout.width != width_) {
+    if (!header_.empty() && layout.width != width_) {
         throw Failure{Fault::usage, "its rows have {}, and those of {} have {}", counted(layout.width, "cell", "cells"),
                       first_name_, width_};
     }
@@ -85,18 +83,6 @@ void Joiner::keep_titles(const Layout& layout, bool first) {
     }
 }
 
-namespace {
-
-void copy_lines(const Text& file, std::string_view lines, Spool& to) {
-    constexpr std::size_t block = 1 << 18;
-    for (std::size_t at = 0; at < lines.size(); at += block) {
-        to.append(lines.substr(at, block));
-        file.mapping.release();
-    }
-}
-
-}  // namespace
-
 void Joiner::add(const Text& file, const std::string& name) {
     if ((options_.delimited ? trim(file.bytes) : file.bytes).empty()) {
         return;
@@ -116,7 +102,7 @@ void Joiner::add(const Text& file, const std::string& name) {
         first_name_ = name;
         joined_.encoding = file.encoding;
         width_ = layout.width;
-        names_ = names_in(layout);
+        header_ = layout.header;
     }
     check_agreement(*parts);
     if (newline_.empty() && file.bytes.find_first_of("\r\n") != npos) {

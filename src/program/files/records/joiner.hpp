@@ -34,13 +34,12 @@ private:
     Text joined_;
     // Of the first file that has anything.
     std::optional<TableOptions> by_position_;
-    std::string first_name_;
+    std::string first_name_, header_;
     std::string newline_;  ///< Empty until a file has a line end.
     std::size_t width_ = 1;
     bool line_is_open_ = false;  ///< The rows so far end without one.
     std::unordered_set<std::string> titles_;
     std::uint64_t title_bytes_ = 0;
-    std::vector<std::string> names_;
 };
 
 }  // namespace clsort

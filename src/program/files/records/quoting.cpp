@@ -50,9 +50,8 @@ bool has_escapes(const RecordSigns& signs, const Layout& layout) {
     }
     const std::size_t width =
         layout.header.empty() ? Sample{layout.text, layout.head.size(), layout.dialect}.width : layout.width;
-    return std::ranges::any_of(signs.backslashed, [&](std::size_t at) {
-        return !fits(at, layout.dialect, width) && fits(at, escaping, width);
-    });
+    return std::ranges::all_of(signs.backslashed, [&](std::size_t at) { return fits(at, escaping, width); }) &&
+           !std::ranges::all_of(signs.backslashed, [&](std::size_t at) { return fits(at, layout.dialect, width); });
 }
 
 bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, Layout& layout) {

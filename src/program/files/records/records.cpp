@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "files/cells/cursor.hpp"
+#include "files/cells/missing.hpp"
 #include "files/records/trail.hpp"
 
 namespace clsort {
@@ -130,12 +131,14 @@ void RecordSigns::add(const RecordSigns& later) {
 std::size_t record_end(std::string_view text, std::size_t at, const Dialect& dialect) {
     const char quote = dialect.long_quotes ? dialect.quote : no_quote;
     for (const std::size_t record = at;; ++at) {
-        at = find_any(text, at, '\n', '\r', quote);
+        at = find_any(text, at, '\n', '\r', quote, dialect.escapes ? '\\' : quote);
         if (at == text.size() || text[at] == '\n' || text[at] == '\r') {
             return past_line_end(text, at);
         }
-        if (opens_cell(text, record, at, dialect.delimiter) &&
-            (at = closing_quote(text, at, dialect.escapes)) == npos) {
+        if (text[at] != quote) {
+            at += at + 1 < text.size() ? 1 : 0;
+        } else if (opens_cell(text, record, at, dialect.delimiter) &&
+                   (at = closing_quote(text, at, dialect.escapes)) == npos) {
             return npos;
         }
     }
@@ -171,7 +174,8 @@ std::uint64_t line_at(std::string_view text, std::size_t position, bool only_lin
 
 bool may_have_escapes(std::string_view record, const Dialect& dialect) {
     const auto escapes = [&](char c) { return c != '\n' && c != '\r' && record.find(std::string{'\\', c}) != npos; };
-    return escapes(dialect.quote) || escapes(dialect.delimiter);
+    return escapes(dialect.quote) || escapes(dialect.delimiter) ||
+           (dialect.delimiter == '\t' && record.ends_with("\\\n"));
 }
 
 std::string undouble(std::string_view cell, char quote, bool escapes) {
@@ -249,6 +253,14 @@ std::size_t Cells::count() {
     std::size_t cells = 0;
     for (; more(); next()) {
         ++cells;
+    }
+    return cells;
+}
+
+std::vector<std::string_view> cut_record(std::string_view record, const Dialect& dialect) {
+    std::vector<std::string_view> cells;
+    for (Cells each{record, dialect}; each.more() && cells.size() < 1 << 20;) {
+        cells.push_back(unpadded(each.next()));
     }
     return cells;
 }

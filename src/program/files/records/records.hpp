@@ -43,7 +43,7 @@ inline std::uint64_t count_lines(std::string_view text) {
     return line_at(text, text.find_last_not_of(" \t\r\n") + 1);
 }
 
-/// Whether a backslash stands before a quote or the delimiter.
+/// Whether a backslash stands before a quote, the delimiter, or the end of a line of TSV, as in MySQL's.
 bool may_have_escapes(std::string_view record, const Dialect& dialect);
 
 /// The text of a quoted cell, with each doubled quote made one, and without the backslashes of any `escapes`.
@@ -94,6 +94,9 @@ private:
     std::size_t passed_ = 0;      ///< Cells, among blanks.
     std::size_t characters_ = 0;  ///< Before `at_`, between gutters.
 };
+
+/// The unpadded cells of a record, up to a million.
+std::vector<std::string_view> cut_record(std::string_view record, const Dialect& dialect);
 
 /// What finding records shows besides where they start. Positions are in the text.
 struct RecordSigns {

@@ -27,7 +27,7 @@ bool has_optional_cells(std::string_view record, const Layout& layout) {
         }
         shown = shown || (column >= last_key && shape->holds_values[column] && !is_missing(cell));
     }
-    return shown && layout.dialect.delimiter != blanks &&
+    return shown && layout.dialect.delimiter != blanks && layout.least_cells == 0 &&
            (layout.dialect.delimiter != ',' || !is_digit(Cursor{cells.next()}.peek()));
 }
 
@@ -75,7 +75,7 @@ std::optional<CellText> Table::cell(std::uint64_t number, std::size_t key) const
     if (!index.signs.has_quotes && delimiter != blanks && !layout->padded) {
         const auto [cell, count] =
             find_plain_cell(record, delimiter, column, layout->text.data() + layout->text.size());
-        if (count <= layout->most_cells) {
+        if (count <= layout->most_cells && count >= layout->least_cells) {
             return CellText{cell};
         }
     }

@@ -22,9 +22,10 @@ bool is_label_of_totals(std::string_view cell) {
 
 std::vector<std::string_view> cells_of(Parts& parts, std::uint64_t row, const Dialect& dialect) {
     const Table& table = parts.holding(row);
-    std::vector<std::string_view> cells;
-    for (Cells each{table.row(row - table.first_row), dialect}; each.more();) {
-        cells.push_back(unpadded(each.next()));
+    std::vector<std::string_view> cells = cut_record(table.row(row - table.first_row), dialect);
+    // Markdown's totals are often bold.
+    for (std::string_view& cell : cells) {
+        cell = cell.size() > 4 && cell.starts_with("**") ? cell.substr(2, cell.size() - 4) : cell;
     }
     return cells;
 }
@@ -32,7 +33,7 @@ std::vector<std::string_view> cells_of(Parts& parts, std::uint64_t row, const Di
 /// A row that may hold totals.
 class LastRow {
 public:
-    LastRow(Parts& parts, std::uint64_t row) : parts_{parts}, row_{row} {
+    LastRow(Parts& parts, std::uint64_t row, bool is_last) : parts_{parts}, row_{row}, is_last_{is_last} {
         // A list of values may end in "Total: 12".
         const Dialect& dialect = parts.layout.dialect;
         cells_ = cells_of(parts, row, dialect.delimiter == no_delimiter ? dialect.cut_at(blanks) : dialect);
@@ -41,8 +42,12 @@ public:
     }
 
     [[nodiscard]] bool holds_totals() {
+        if (!labelled_ && !is_last_) {
+            return false;
+        }
         if (parts_.layout.dialect.delimiter == no_delimiter) {
-            return labelled_ && (terms_of(cells_.back(), 0) > 0 || refuse_if(may_be_total_));
+            return labelled_ &&
+                   (terms_of(cells_.back(), 0) > 0 ? is_last_ || refuse_if(true) : refuse_if(may_be_total_));
         }
         constexpr std::size_t enough_columns = 8;
         std::size_t tried = 0;
@@ -55,7 +60,7 @@ public:
             // Beside sums, a row with a label may hold a mean or a share.
             const std::uint64_t found = terms_of(cells_[column], column);
             if (labelled_ ? found > 0 : found < 2) {
-                return labelled_;
+                return labelled_ && (is_last_ || refuse_if(found > 1));
             }
             terms += found;
         }
@@ -65,7 +70,8 @@ public:
         if (std::ranges::none_of(cells_, is_word) && std::ranges::any_of(cells_, &std::string_view::empty)) {
             return true;
         }
-        return refuse_if(terms >= 5);
+        // A label in a code page is not understood.
+        return refuse_if(terms >= (std::ranges::all_of(cells_, is_utf8) ? 5 : 3));
     }
 
 private:
@@ -73,11 +79,11 @@ private:
         if (in_doubt) {
             const Table& table = parts_.holding(row_);
             const std::string_view rest = parts_.layout.text.substr(table.index.starts[row_ - table.first_row]);
-            throw Doubt{
-                {{"footer-lines", "0"}, {"footer-lines", std::to_string(count_lines(rest))}},
-                "{} may be a row, or totals, since {}",
-                table.place(row_ - table.first_row),
-                labelled_ ? "its label says so, but its sums do not" : "its numbers are the sums of those above"};
+            throw Doubt{{{"footer-lines", "0"}, {"footer-lines", std::to_string(count_lines(rest))}},
+                        "{} may be a row, or totals, since {}",
+                        table.place(row_ - table.first_row),
+                        labelled_ && is_last_ ? "its label says so, but its sums do not"
+                                              : "its numbers are the sums of those above"};
         }
         return false;
     }
@@ -109,8 +115,8 @@ private:
         bool recurs = false;
         std::uint64_t terms = 0;
         // Most last rows are ordinary ones, and a few rows above them show that.
-        const double most_size = labelled_ ? HUGE_VAL : 8 * std::abs(wanted);
-        for (std::uint64_t row = row_; row-- > 0 && size <= most_size;) {
+        const auto may_add_up = [&] { return size <= 8 * std::abs(wanted) || (labelled_ && is_last_ && !recurs); };
+        for (std::uint64_t row = row_; row-- > 0 && may_add_up();) {
             const auto cells = cells_of(parts_, row, parts_.layout.dialect);
             const double value = column < cells.size() ? value_of(cells[column]) : 0;
             sum += value;
@@ -119,16 +125,17 @@ private:
             greatest = std::max(greatest, value);
             recurs = recurs || (labelled_ && label_ < cells.size() && cells[label_] == cells_[label_]);
         }
-        // Subtotals count each row twice, and a list may be cut short. A label that other rows have too is a category.
-        may_be_total_ =
-            may_be_total_ ||
-            (labelled_ && terms > 1 && std::isfinite(sum) &&
-             (std::abs(sum - 2 * wanted) <= margin * std::abs(wanted) || (!recurs && wanted > 1.1 * greatest)));
-        return size <= most_size && std::abs(sum - wanted) <= margin * std::abs(wanted) ? terms : 0;
+        // Subtotals count each row twice, and a list may be cut short. A label that other rows have too is a category,
+        // and one that goes on, as "Total fat" does, is a name.
+        const std::string_view label = labelled_ && is_last_ && terms > 1 && std::isfinite(sum) ? cells_[label_] : "";
+        may_be_total_ = may_be_total_ || (!label.empty() && std::abs(sum - 2 * wanted) <= margin * std::abs(wanted)) ||
+                        (!recurs && wanted > 1.1 * greatest && is_label_of_totals(label.substr(label.rfind(' ') + 1)));
+        return may_add_up() && std::abs(sum - wanted) <= margin * std::abs(wanted) ? terms : 0;
     }
 
     Parts& parts_;
     std::uint64_t row_;
+    bool is_last_;  ///< Otherwise a few rows follow it, such as a tax or a mean.
     std::vector<std::string_view> cells_;
     std::size_t label_ = 0;
     bool labelled_ = false;
@@ -139,9 +146,11 @@ private:
 
 std::optional<std::uint64_t> find_totals(Parts& parts) {
     constexpr std::uint64_t most_empty_rows = 1000;
-    for (std::uint64_t row = parts.rows(); row-- > 1 && parts.rows() - row <= most_empty_rows;) {
-        if (!std::ranges::all_of(cells_of(parts, row, parts.layout.dialect), &std::string_view::empty)) {
-            return LastRow{parts, row}.holds_totals() ? std::optional{row} : std::nullopt;
+    for (std::uint64_t row = parts.rows(), below = 0;
+         row-- > 1 && parts.rows() - row <= most_empty_rows && below < 5;) {
+        if (!std::ranges::all_of(cells_of(parts, row, parts.layout.dialect), &std::string_view::empty) &&
+            LastRow{parts, row, below++ == 0}.holds_totals()) {
+            return row;
         }
     }
     return std::nullopt;
