@@ -1,5 +1,4 @@
 // Arrays that are read a piece at a time.
-
 #include "base/text.hpp"
 #include "files/arrays/array.hpp"
 #include "files/arrays/run_merger.hpp"

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <functional>
 #include <queue>
-#include <vector>
 
+#include "base/arithmetic.hpp"
+#include "base/host_array.hpp"
 #include "base/key_type.hpp"
-#include "files/io/allowance.hpp"
 #include "files/io/bytes.hpp"
 #include "files/io/disk.hpp"
 
@@ -33,10 +31,42 @@ public:
 
     /// Merges the runs from `first` up to `last`.
     RunMerger(const StoredRuns& stored, std::size_t first, std::size_t last, KeyType type, bool descending,
-              unsigned index_bytes, std::uint64_t batch_keys);
+              unsigned index_bytes, std::uint64_t batch_keys)
+        : stored_{stored},
+          type_{type},
+          order_{type, descending},
+          index_bytes_{index_bytes},
+          block_keys_{std::max<std::uint64_t>(batch_keys / 2 / (last - first), 1)} {
+        for (std::size_t run = first; run < last; ++run) {
+            runs_.push_back({stored.starts[run], stored.starts[run + 1]});
+            read_block(runs_.size() - 1);
+        }
+    }
 
     /// Replaces the batch by the next. Among equal keys, those of earlier runs go first. Returns false at the end.
-    bool gather(Bytes& keys, Bytes& indices);
+    bool gather(Bytes& keys, Bytes& indices) {
+        for (std::size_t block = 0; block < runs_.size() && !bounds_.empty(); ++block) {
+            const std::size_t which = bounds_.top().second;
+            bounds_.pop();
+            read_block(which);
+        }
+        const Bound bound = bounds_.empty() ? Bound{~std::uint64_t{0}, runs_.size()} : bounds_.top();
+        keys.resize(0);
+        indices.resize(0);
+        for (std::size_t which = 0; which < runs_.size(); ++which) {
+            Run& run = runs_[which];
+            const std::uint64_t taken = first_where(
+                0, run.keys.size() / type_.bytes, [&](std::uint64_t index) { return bound_at(which, index) > bound; });
+            const auto take = [&](std::string& from, Bytes& to, unsigned bytes) {
+                to.append(std::string_view{from}.substr(0, taken * bytes));
+                from.erase(0, taken * bytes);
+                from.shrink_to_fit();
+            };
+            take(run.keys, keys, type_.bytes);
+            take(run.indices, indices, index_bytes_);
+        }
+        return keys.size() > 0;
+    }
 
 private:
     struct Run {
@@ -49,8 +79,25 @@ private:
     /// A rank, and the number of the run that has it.
     using Bound = std::pair<std::uint64_t, std::size_t>;
 
-    [[nodiscard]] Bound bound_at(std::size_t run, std::uint64_t index) const;
-    void read_block(std::size_t which);
+    [[nodiscard]] Bound bound_at(std::size_t run, std::uint64_t index) const {
+        const auto* const keys = reinterpret_cast<const std::byte*>(runs_[run].keys.data());
+        return {order_.rank(load_element(keys, type_.bytes, index)), run};
+    }
+
+    void read_block(std::size_t which) {
+        Run& run = runs_[which];
+        const std::uint64_t more = std::min(block_keys_, run.end - run.next);
+        const auto append = [&](std::string& to, const TemporaryFile& file, unsigned bytes) {
+            to.resize(to.size() + more * bytes);
+            file.read(run.next * bytes, to.data() + to.size() - more * bytes, more * bytes);
+        };
+        append(run.keys, stored_.keys, type_.bytes);
+        append(run.indices, stored_.indices, index_bytes_);
+        run.next += more;
+        if (run.next < run.end) {
+            bounds_.push(bound_at(which, run.keys.size() / type_.bytes - 1));
+        }
+    }
 
     const StoredRuns& stored_;
     KeyType type_;

@@ -1,7 +1,7 @@
-#include "files/cells/calendar.hpp"
-
 #include <array>
 #include <chrono>
+
+#include "files/cells/dates.hpp"
 
 namespace clsort {
 namespace {

@@ -1,10 +1,9 @@
 #include "files/cells/collation.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
-#include "base/text.hpp"
+#include "files/cells/cursor.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {
@@ -31,15 +30,10 @@ void append_terminated(std::string_view text, std::string& bytes) {
 
 // A run becomes a '0', which places it among other characters as any digit would, its length, and its digits.
 void append_natural(std::string_view text, std::string& bytes) {
-    while (!text.empty()) {
-        const std::size_t others = std::ranges::find_if(text, is_digit) - text.begin();
-        bytes += text.substr(0, others);
-        text.remove_prefix(others);
-        std::string_view digits = text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
-        if (digits.empty()) {
-            return;
-        }
-        text.remove_prefix(digits.size());
+    Cursor cursor{text};
+    const auto take_others = [&] { bytes += cursor.take_while([](char c) { return !is_digit(c); }); };
+    for (take_others(); !cursor.done(); take_others()) {
+        std::string_view digits = cursor.take_while(is_digit);
         digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
         bytes += '0';
         append_big_endian(std::min<std::size_t>(digits.size(), 255), 1, bytes);

@@ -1,4 +1,3 @@
-
 #include "files/cells/dates.hpp"
 
 namespace clsort {

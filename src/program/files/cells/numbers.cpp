@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "base/text.hpp"
 #include "files/cells/collation.hpp"
+#include "files/cells/cursor.hpp"
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
 
@@ -33,7 +33,7 @@ std::string_view take(std::string_view& text, const List& words) {
 }
 
 std::string_view take_digits(std::string_view& text) {
-    const std::string_view digits = text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
+    const std::string_view digits = Cursor{text}.take_while(is_digit);
     text.remove_prefix(digits.size());
     return digits;
 }

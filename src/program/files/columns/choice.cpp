@@ -1,10 +1,9 @@
 // The rule for a column of values. Its candidates are the readings that read all its cells, and it is sorted only if
 // they all give the same order.
-
 #include <limits>
 #include <set>
 
-#include "files/columns/steps.hpp"
+#include "files/columns/scan.hpp"
 #include "files/kinds/numeric.hpp"
 
 namespace clsort {
@@ -103,6 +102,7 @@ public:
         }
     }
 
+    /// Nothing if no reading is a candidate; the scan's sample then has a cell that rules out each.
     std::optional<Column> choose() {
         const std::array named{scan_.options.values.type ? &number_kind : choice_.kind};
         if (named[0] == nullptr) {
@@ -245,10 +245,35 @@ private:
     std::vector<Candidate> candidates_;
 };
 
+Column read_column(ColumnScan& scan) {
+    const ColumnChoice& choice = scan.choice();
+    if (choice.text) {
+        return read_texts(scan, *choice.text);
+    }
+    // Chromosomes are numbered 1 to 22, and then lettered.
+    if (scan.parts.layout.chromosomes == choice.index && choice.kind == nullptr) {
+        return read_texts(scan, {.natural = !scan.cells.empty() && is_number(scan.cells.front())});
+    }
+    if (std::optional<Column> column = Chooser{scan}.choose()) {
+        return std::move(*column);
+    }
+    if (choice.kind != nullptr || scan.options.values.type || !scan.parts.layout.list_separators.empty()) {
+        refuse(scan);
+    }
+    Column column = read_texts(scan, {});
+    check_it_is_text(scan);
+    return column;
+}
+
 }  // namespace
 
-std::optional<Column> read_values(ColumnScan& scan) {
-    return Chooser{scan}.choose();
+std::vector<Column> read_columns(Parts& parts, const TableOptions& options, Progress& progress) {
+    std::vector<Column> columns;
+    for (std::size_t key = 0; key < parts.layout.columns.size(); ++key) {
+        ColumnScan scan{parts, key, options, progress};
+        columns.push_back(read_column(scan));
+    }
+    return columns;
 }
 
 }  // namespace clsort

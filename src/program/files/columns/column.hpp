@@ -31,7 +31,7 @@ struct Column {
     std::optional<Keys> only_part{};  ///< If there is one part, finding out how to read it has read it.
 
     /// The keys of a part.
-    Keys take(const Table& part);
+    Keys take(const Table& part) { return only_part ? *std::exchange(only_part, {}) : read(part); }
 
     /// The same without using them up. They may be made in `room`.
     const Keys& look(const Table& part, Keys& room) const { return only_part ? *only_part : room = read(part); }

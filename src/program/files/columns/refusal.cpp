@@ -1,7 +1,7 @@
 // Names the cell that keeps a column from being values, and what might be done about it.
 #include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"
-#include "files/columns/steps.hpp"
+#include "files/columns/scan.hpp"
 
 namespace clsort {
 namespace {

@@ -1,6 +1,5 @@
-
 #include "base/arithmetic.hpp"
-#include "files/columns/steps.hpp"
+#include "files/columns/scan.hpp"
 
 namespace clsort {
 namespace {

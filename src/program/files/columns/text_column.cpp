@@ -1,6 +1,6 @@
 #include "files/cells/collation.hpp"
 #include "files/cells/letters.hpp"
-#include "files/columns/steps.hpp"
+#include "files/columns/scan.hpp"
 
 namespace clsort {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"
-#include "files/columns/steps.hpp"
+#include "files/columns/scan.hpp"
 
 namespace clsort {
 namespace {

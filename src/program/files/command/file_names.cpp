@@ -1,5 +1,4 @@
 // What the names of the files of `clsort sort` say of their formats.
-
 #include "files/arrays/npy.hpp"
 #include "files/command/sort_flags.hpp"
 #include "files/io/compression.hpp"

@@ -1,5 +1,4 @@
 // The flags of GNU sort that mean something else here, or nothing.
-
 #include "files/command/sort_flags.hpp"
 #include "files/records/dialect.hpp"
 #include "os/path.hpp"

@@ -1,5 +1,4 @@
 // clsort sort
-
 #include "cli/command.hpp"
 #include "cli/progress_line.hpp"
 #include "files/arrays/array.hpp"

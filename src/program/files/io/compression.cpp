@@ -4,10 +4,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include <algorithm>
-#include <array>
-#include <new>
-
+#include "base/arithmetic.hpp"
+#include "base/host_array.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace clsort {
@@ -79,6 +78,82 @@ private:
     z_stream stream_{};
 };
 
+using namespace std::string_view_literals;
+
+// BGZF, the gzip of bgzip and tabix: members of up to 64 KiB that each state their size, and an empty one at the end.
+
+/// A gzip header whose one extra field, BC, has two bytes: the size of the block, less one.
+constexpr std::string_view bgzf_header = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC\x02\0"sv;
+/// So many bytes fit a block even if they cannot be compressed.
+constexpr std::size_t bgzf_block_text = 0xFF00;
+
+std::string bgzf_block(std::string_view text) {
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+        throw std::bad_alloc{};
+    }
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner{&stream, deflateEnd};
+    const std::size_t start = bgzf_header.size() + 2;
+    std::string block{bgzf_header};
+    block.resize(1 << 16);
+    const auto* const in = reinterpret_cast<const Bytef*>(text.data());
+    stream.next_in = in;
+    stream.avail_in = static_cast<uInt>(text.size());
+    stream.next_out = reinterpret_cast<Bytef*>(block.data() + start);
+    stream.avail_out = static_cast<uInt>(block.size() - start);
+    deflate(&stream, Z_FINISH);
+
+    const std::size_t end = start + stream.total_out;
+    block.resize(end + 8);
+    auto* const bytes = reinterpret_cast<std::byte*>(block.data());
+    store_element(bytes + bgzf_header.size(), 2, 0, block.size() - 1);
+    store_element(bytes + end, 4, 0, crc32_z(0, in, text.size()));
+    store_element(bytes + end, 4, 1, text.size());
+    return block;
+}
+
+class BgzfCompressor final : public Codec {
+public:
+    bool run(std::string_view& in, std::span<char>& out, bool last) override {
+        if (unsent_.empty() && !ended_) {
+            const std::string_view more = in.substr(0, batch_text - text_.size());
+            text_ += more;
+            in.remove_prefix(more.size());
+            ended_ = last && in.empty();
+            if (ended_ || text_.size() == batch_text) {
+                compress_batch();
+            }
+        }
+        const std::size_t sent = unsent_.copy(out.data(), out.size());
+        unsent_.remove_prefix(sent);
+        out = out.subspan(sent);
+        return ended_ && unsent_.empty();
+    }
+
+    [[nodiscard]] std::uint64_t memory() const override { return 4 * batch_text; }
+
+private:
+    static constexpr std::size_t batch_text = 16 * bgzf_block_text;
+
+    void compress_batch() {
+        std::vector<std::string> blocks(ceil_div(text_.size(), bgzf_block_text));
+        parallel_chunks(text_.size(), bgzf_block_text, [&](std::uint64_t begin, std::uint64_t end) {
+            blocks[begin / bgzf_block_text] = bgzf_block(std::string_view{text_}.substr(begin, end - begin));
+        });
+        text_.clear();
+        packed_.clear();
+        for (const std::string& block : blocks) {
+            packed_ += block;
+        }
+        packed_ += ended_ ? bgzf_block("") : "";
+        unsent_ = packed_;
+    }
+
+    std::string text_, packed_;
+    std::string_view unsent_;  ///< Of `packed_`.
+    bool ended_ = false;
+};
+
 class Zstd final : public Codec {
 public:
     explicit Zstd(bool expands)
@@ -128,7 +203,8 @@ private:
 std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
     switch (compression) {
         case Compression::gzip: return std::make_unique<Gzip>(expands);
-        case Compression::bgzf: return expands ? std::make_unique<Gzip>(true) : make_bgzf_compressor();
+        case Compression::bgzf:
+            return expands ? make_codec(Compression::gzip, true) : std::make_unique<BgzfCompressor>();
         case Compression::zstd: return std::make_unique<Zstd>(expands);
         default: return nullptr;
     }
@@ -140,7 +216,9 @@ Compression compression_of_bytes(std::string_view start) {
     if (skippable || start.starts_with("\x28\xB5\x2F\xFD")) {
         return Compression::zstd;
     }
-    if (is_bgzf(start)) {
+    // The time and the system, in bytes 4 to 9, may be any.
+    if (start.size() >= bgzf_signature_size && start.starts_with(bgzf_header.substr(0, 4)) &&
+        start.substr(10).starts_with(bgzf_header.substr(10))) {
         return Compression::bgzf;
     }
     return start.starts_with("\x1F\x8B\x08") ? Compression::gzip : Compression::none;

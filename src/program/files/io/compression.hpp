@@ -35,7 +35,4 @@ std::unique_ptr<Codec> make_codec(Compression compression, bool expands);
 /// The bytes that tell whether a gzip member is a block of BGZF.
 inline constexpr std::size_t bgzf_signature_size = 16;
 
-bool is_bgzf(std::string_view start);
-std::unique_ptr<Codec> make_bgzf_compressor();
-
 }  // namespace clsort

@@ -68,10 +68,6 @@ std::optional<Address> parse_address(std::string_view cell) {
     return cursor.done() ? std::optional{address} : std::nullopt;
 }
 
-bool recognises_address(std::string_view cell) {
-    return parse_address(cell).has_value();
-}
-
 std::optional<CellKey> address_key(std::string_view cell) {
     const auto address = parse_address(cell);
     if (!address) {
@@ -97,6 +93,11 @@ std::vector<Reading> address_readings(const Clues& /*clues*/) {
 
 }  // namespace
 
-const Kind address_kind{"ip", "an IP address", "IP addresses", 1, recognises_address, address_readings};
+const Kind address_kind{"ip",
+                        "an IP address",
+                        "IP addresses",
+                        1,
+                        [](std::string_view cell) { return parse_address(cell).has_value(); },
+                        address_readings};
 
 }  // namespace clsort

@@ -1,5 +1,4 @@
 // Money in one currency, and counts in powers of 1000: $9.1M, USD 20.00, 2.5 bn, 40K.
-
 #include "files/cells/missing.hpp"
 #include "files/kinds/numeric.hpp"
 

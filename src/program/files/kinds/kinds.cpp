@@ -1,4 +1,3 @@
-
 #include "files/cells/missing.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/kinds/kind.hpp"

@@ -1,5 +1,4 @@
 // What a cell seems meant as, where no kind reads it. This only ever raises a doubt, or withholds advice.
-
 #include "files/cells/letters.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/kinds/kind.hpp"

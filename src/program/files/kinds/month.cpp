@@ -10,10 +10,6 @@ int month_of(std::string_view cell) {
     return find_month(cell.substr(0, cell.size() - (cell.ends_with('.') ? 1 : 0)));
 }
 
-bool recognises_month(std::string_view cell) {
-    return month_of(cell) > 0;
-}
-
 std::vector<Reading> month_readings(const Clues& clues) {
     // "set" and "out" are months in Portuguese, so it takes English or three different months to show the kind.
     std::set<int> months;
@@ -36,6 +32,7 @@ std::vector<Reading> month_readings(const Clues& clues) {
 
 }  // namespace
 
-const Kind month_kind{"month", "a month", "months", 1, recognises_month, month_readings};
+const Kind month_kind{"month",       "a month", "months", 1, [](std::string_view cell) { return month_of(cell) > 0; },
+                      month_readings};
 
 }  // namespace clsort

@@ -1,5 +1,4 @@
 // Numbers, with any one unit or currency sign. The key has the narrowest type that holds them all.
-
 #include "files/kinds/numeric.hpp"
 
 namespace clsort {

@@ -1,5 +1,4 @@
-
-#include "files/layout/delimiter.hpp"
+#include "files/layout/survey.hpp"
 
 namespace clsort {
 namespace {

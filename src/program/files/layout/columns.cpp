@@ -2,7 +2,6 @@
 #include <limits>
 
 #include "files/cells/letters.hpp"
-#include "files/layout/delimiter.hpp"
 #include "files/layout/survey.hpp"
 
 namespace clsort {

@@ -1,9 +1,8 @@
-#include "files/layout/delimiter.hpp"
-
 #include <tuple>
 #include <unordered_set>
 
 #include "files/cells/numbers.hpp"
+#include "files/layout/survey.hpp"
 
 namespace clsort {
 namespace {

@@ -1,7 +1,6 @@
 #include "files/layout/layout.hpp"
 
 #include "files/layout/survey.hpp"
-#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {

@@ -1,5 +1,4 @@
 // Reads a text that has one value or one piece of text on each line, or one line of numbers.
-
 #include "files/layout/survey.hpp"
 #include "files/records/parts.hpp"
 

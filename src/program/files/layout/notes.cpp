@@ -1,5 +1,4 @@
 // Finds the lines below a table that are not rows: rules, and notes such as "Source: ..." or "(3 rows)".
-
 #include "files/layout/survey.hpp"
 
 namespace clsort {

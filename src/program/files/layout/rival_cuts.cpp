@@ -1,7 +1,6 @@
 // Decides between two delimiters that both give the rows their wanted columns, by number.
-
 #include "files/cells/missing.hpp"
-#include "files/layout/delimiter.hpp"
+#include "files/layout/survey.hpp"
 
 namespace clsort {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
-#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {

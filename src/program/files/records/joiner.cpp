@@ -27,13 +27,13 @@ TableOptions by_position(TableOptions options, const Layout& layout) {
 
 std::unique_ptr<Parts> Joiner::read(const Text& file, const TableOptions& options) const {
     try {
-        return std::make_unique<Parts>(file.view(memory_), options, progress_);
+        return std::make_unique<Parts>(file.view({memory_}), options, progress_);
     } catch (const Failure&) {
         if (!by_position_ || !options.advised.empty()) {
             throw;
         }
         // A later file may have no header of its own, or too few rows to show its delimiter.
-        auto parts = std::make_unique<Parts>(file.view(memory_), *by_position_, progress_);
+        auto parts = std::make_unique<Parts>(file.view({memory_}), *by_position_, progress_);
         if (parts->layout.width != width_) {
             throw;
         }

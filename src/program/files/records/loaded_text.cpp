@@ -26,12 +26,14 @@ void refuse_other_formats(std::string_view head) {
 
 }  // namespace
 
-TextView Text::view(std::uint64_t memory_in_all, std::uint64_t for_rows) const {
-    TextView text{bytes, origins, std::min(memory_in_all - std::min(memory.size(), memory_in_all / 2), for_rows)};
-    if (!mapping.view().empty()) {
-        text.mapping = &mapping;
-    }
-    return text;
+TextView Text::view(const Allowance& allowed, bool spelt_keys) const {
+    const std::uint64_t left = allowed.memory - std::min(memory.size(), allowed.memory / 2);
+    return {bytes,
+            origins,
+            std::min(left, allowed.for_sorts()),
+            mapping.view().empty() ? nullptr : &mapping,
+            allowed.sorter_bytes,
+            spelt_keys};
 }
 
 void Spool::append(std::string_view bytes) {

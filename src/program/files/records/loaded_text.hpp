@@ -18,8 +18,8 @@ struct Text {
     std::string further_titles{};
     std::unique_ptr<Text> tails{};
 
-    /// With as much of this memory as the text itself leaves, and at most `for_rows`.
-    [[nodiscard]] TextView view(std::uint64_t memory_in_all, std::uint64_t for_rows = ~std::uint64_t{0}) const;
+    /// With as much of the allowed memory as the text itself leaves.
+    [[nodiscard]] TextView view(const Allowance& allowed, bool spelt_keys = false) const;
 };
 
 /// Collects a text, in memory up to a third of what is allowed.

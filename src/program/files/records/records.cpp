@@ -4,7 +4,6 @@
 #include "base/parallel.hpp"
 #include "files/cells/cursor.hpp"
 #include "files/cells/missing.hpp"
-#include "files/records/trail.hpp"
 
 namespace clsort {
 namespace {

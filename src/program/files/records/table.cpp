@@ -1,5 +1,3 @@
-#include "files/records/table.hpp"
-
 #include "base/parallel.hpp"
 #include "files/cells/missing.hpp"
 #include "files/records/parts.hpp"

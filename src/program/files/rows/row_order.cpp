@@ -45,6 +45,10 @@ KeyedRows line_up(Keys& column, const HostArray& order, std::uint64_t rows, bool
     return lined;
 }
 
+void append_tie(const Column& column, const Table& table, std::uint64_t row, std::string& bytes) {
+    column.break_tie(unpadded(table.cell(row, column.key).value_or(CellText{}).text), bytes);
+}
+
 /// Moves the rows of the first `top` keys to the front.
 void select_rows(const KeyRange& range, std::uint64_t top, KeyedRows& data, KeySorter& sorter) {
     HostArray chosen{top, data.values.element_bytes()};
@@ -78,7 +82,7 @@ void RowKeys::encode(std::uint64_t row, std::string& bytes) const {
         }
         if (column.break_tie) {
             std::string tie;
-            column.break_tie(unpadded(table_.cell(row, column.key).value_or(CellText{}).text), tie);
+            append_tie(column, table_, row, tie);
             append_terminated(tie, bytes);
         }
         if (descending) {
@@ -93,9 +97,7 @@ void RowKeys::break_ties(Each& each, KeyedRows& sorted, KeySorter& sorter) const
         order_ties({sorted.keys, sorted.values, each.keys.texts, each.descending}, sorter);
     } else if (column.break_tie) {
         RowBytes texts{table_.size()};
-        const auto make_text = [&](std::uint64_t row, std::string& bytes) {
-            column.break_tie(unpadded(table_.cell(row, column.key).value_or(CellText{}).text), bytes);
-        };
+        const auto make_text = [&](std::uint64_t row, std::string& bytes) { append_tie(column, table_, row, bytes); };
         order_ties({sorted.keys, sorted.values, texts, each.descending, make_text}, sorter);
     }
 }

@@ -1,9 +1,28 @@
 #pragma once
 
 #include "files/columns/column.hpp"
-#include "files/rows/tie_order.hpp"
+#include "files/key_sorter.hpp"
 
 namespace clsort {
+
+/// Keys, and for each the number or the place of its row.
+struct KeyedRows {
+    HostArray keys;
+    HostArray values;
+};
+
+/// Rows that are sorted by their keys, and the bytes that must order those whose keys are equal.
+struct Ties {
+    const HostArray& keys;
+    HostArray& rows;  ///< Its first are those of the keys.
+    RowBytes& texts;
+    bool descending;
+    /// Appends a row's bytes. If it is empty, `texts` has them already, and the keys are their text_key().
+    std::function<void(std::uint64_t, std::string&)> make_text{};
+};
+
+/// Orders each run of equal keys, stably, in time close to the bytes that must be read.
+void order_ties(const Ties& ties, KeySorter& sorter);
 
 /// The keys of one part's rows, in all the columns to sort by. Rows with a missing cell follow the others.
 class RowKeys {

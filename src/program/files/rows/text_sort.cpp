@@ -5,20 +5,9 @@
 
 namespace clsort {
 
-namespace {
-
-TextView view_for(const Text& text, const SortOptions& wanted, const Allowance& allowed) {
-    TextView view = text.view(allowed.memory, allowed.for_sorts());
-    view.sorter_bytes = allowed.sorter_bytes;
-    view.spelt_keys = wanted.unique;
-    return view;
-}
-
-}  // namespace
-
 TextSort::TextSort(const Text& text, const TableOptions& options, const SortOptions& wanted, const Allowance& allowed,
                    Progress& progress)
-    : parts{view_for(text, wanted, allowed), options, progress},
+    : parts{text.view(allowed, wanted.unique), options, progress},
       columns{read_columns(parts, options, progress)},
       text_{text},
       wanted_{wanted},

@@ -2,13 +2,12 @@
 // all the groups at once by keys that hold a group's number and a row's next bytes. A small group is not worth that,
 // and is finished by comparing. A group that loses only a few rows in each round gets keys that say how far each row
 // agrees with one of them, which takes most rows past all that they share at once.
-#include "files/rows/tie_order.hpp"
-
 #include <atomic>
 #include <utility>
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
+#include "files/rows/row_order.hpp"
 
 namespace clsort {
 namespace {
