@@ -18,6 +18,11 @@ TEST_F(Evidence, AnotherColumnProvesNoDecimalMark) {
                               "--decimal point or --decimal comma"));
         }
     }
+    std::string lines = "950 notes.txt\n";
+    for (int thousands = 1; thousands < 10; ++thousands) {
+        lines.insert(0, fmt::format("{},250 a\n", thousands));
+    }
+    EXPECT_TRUE(sorts("t", lines, "-n", "9876543210")) << "nor do the words after a number";
     EXPECT_TRUE(rise({"733", "2,590"})) << "a comma between commas groups digits";
 }
 
@@ -42,6 +47,8 @@ TEST_F(Evidence, ValuesThatNoKindReadsAreADoubt) {
                              {"Mon 14:00", "Tue 9:05"},
                              {"Di 12.06.", "Mo 03.07."},
                              {"١٢", "٩"},
+                             {"2MW", "5kW", "9kW"},
+                             {"100", "〜500", "300"},
                              {"'12", "'9"},
                              {"≈12", "≈9"},
                              {"3 Stunden 15 Minuten", "12 Stunden 5 Minuten"},
@@ -146,6 +153,7 @@ TEST_F(Evidence, AdviceRunsWhereOneDoubtHidesAnother) {
                       "--decimal point --date-order dmy or --decimal point --date-order mdy"));
     EXPECT_TRUE(stops("t.csv", "it's,n\n5,1\nlost,2\n12,3\n", "-c 1", "--na lost"));
     EXPECT_TRUE(doubts({"Mo., 02.10.2023", "Di., 14.02.2023"}, "-c 'v:date=%a., %d.%m.%Y'"));
+    EXPECT_TRUE(stops("t.csv", "id,v\n\"a\",5\nb,7\nc,Room 12\nd,9\ne\n", "-c v", "--na 'Room 12'"));
     EXPECT_TRUE(stops("t", "a^n\nx^2\ny^1\n", "-c n", "--delimiter '^'"));
     EXPECT_TRUE(contains(shell("printf 'v\\n12\\nno\\n7\\n' | clsort sort -c v:desc").err, "-c 'v:num:desc'"));
 }

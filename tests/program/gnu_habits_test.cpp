@@ -38,6 +38,8 @@ TEST_F(GnuHabits, KeysAreTranslatedWholeOrNotAtAll) {
             << message;
     }
     EXPECT_TRUE(fails("clsort sort t -k2,2nr", 2, "write --delimiter blanks -c 2:num:desc"));
+    EXPECT_TRUE(fails("clsort sort t -nrk2,2", 2, "write --delimiter blanks -c 2:num:desc"));
+    EXPECT_TRUE(fails("clsort sort t -k2b,2", 2, "write --delimiter blanks -c 2:text"));
     for (const std::string key : {"1.2", "2,3", "2", "2,2d", "1,1.3n"}) {
         EXPECT_TRUE(fails("clsort sort t -t, -k1,1 -k" + key, 2, "key '" + key + "' has no equal"));
     }
@@ -47,6 +49,8 @@ TEST_F(GnuHabits, BlankLinesAreLines) {
     write("t", "\nb\n \na\n\n");
     EXPECT_EQ(output("clsort sort t -o t; cat t"), "\n\n \na\nb\n");
     EXPECT_EQ(output("printf '\\n' >blank; clsort sort -ru t blank"), output("LC_ALL=C sort -ru t"));
+    EXPECT_TRUE(sorts("t", "b\n\na\n", "-c 1", "201"));
+    EXPECT_TRUE(sorts("t", "x 2\n\ny 1\n", "-c 2", "201"));
     EXPECT_TRUE(sorts("n", "3\n\n1\n \n", "", "2013"));
     EXPECT_EQ(output("yes '' | head -n 900000 | clsort sort -S 1M | wc -l"), "900000\n");
 }

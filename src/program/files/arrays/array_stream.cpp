@@ -56,34 +56,18 @@ std::byte* bytes_of(const Bytes& bytes) {
     return reinterpret_cast<std::byte*>(bytes.data());
 }
 
-/// Sorted keys, and in an argsort their indices.
-struct Batch {
-    Bytes keys;
-    Bytes indices;
-};
-
 class StreamSorter {
 public:
     StreamSorter(const ArrayStream& stream, const SortOptions& wanted, const Allowance& allowed, KeySorter& sorter)
-        : stream_{stream},
-          wanted_{wanted},
-          allowed_{allowed},
-          sorter_{sorter},
-          type_{stream.layout.type},
-          index_bytes_{wanted.argsort ? 8U : 0U},
-          // The runs' buffers, a batch, and the sort's own copies, in which a pair's key has at least 4 bytes.
-          batch_keys_{std::max<std::uint64_t>(
-              allowed.for_sorts() /
-                  (4 * (wanted.argsort ? std::max(type_.bytes, 4U) + 8 : type_.bytes) + allowed.sorter_bytes),
-              1)} {}
+        : stream_{stream}, wanted_{wanted}, allowed_{allowed}, sorter_{sorter} {}
 
     void make_runs() {
         for (KeyReader reader{stream_, wanted_.descending}; !reader.ended();) {
-            batch_.keys.resize(0);
-            const std::uint64_t size = reader.read(batch_.keys, batch_keys_);
-            batch_.indices.resize(size * index_bytes_);
+            keys_.resize(0);
+            const std::uint64_t size = reader.read(keys_, batch_keys_);
+            indices_.resize(size * index_bytes_);
             for (std::uint64_t i = 0; wanted_.argsort && i < size; ++i) {
-                store_element(bytes_of(batch_.indices), 8, i, count_ + i);
+                store_element(bytes_of(indices_), 8, i, count_ + i);
             }
             count_ += size;
             sort_batch();
@@ -107,7 +91,7 @@ public:
         }
         RunMerger merger{*runs_, 0, runs_->count(), type_, wanted_.descending, index_bytes_, batch_keys_};
         stream_.progress.begin("Merging", count_);
-        while (delivered_ < wanted_.top && merger.gather(batch_.keys, batch_.indices)) {
+        while (delivered_ < wanted_.top && merger.gather(keys_, indices_)) {
             sort_batch();
             deliver_batch(write);
             stream_.progress.done = delivered_;
@@ -119,13 +103,13 @@ public:
 
 private:
     void sort_batch() {
-        sorter_.sort({type_, bytes_of(batch_.keys), batch_.keys.size() / type_.bytes, wanted_.descending},
-                     {bytes_of(batch_.indices), index_bytes_});
+        sorter_.sort({type_, bytes_of(keys_), keys_.size() / type_.bytes, wanted_.descending},
+                     {bytes_of(indices_), index_bytes_});
     }
 
     void store_batch(StoredRuns& runs, std::uint64_t size) const {
-        runs.keys.append(batch_.keys.view().substr(0, size * type_.bytes));
-        runs.indices.append(batch_.indices.view().substr(0, size * index_bytes_));
+        runs.keys.append(keys_.view().substr(0, size * type_.bytes));
+        runs.indices.append(indices_.view().substr(0, size * index_bytes_));
     }
 
     /// Makes one run of each group of neighbours.
@@ -136,9 +120,9 @@ private:
         for (std::size_t first = 0; first < runs.count(); first += group) {
             const std::size_t last = std::min(first + group, runs.count());
             RunMerger merger{runs, first, last, type_, wanted_.descending, index_bytes_, batch_keys_};
-            while (merger.gather(batch_.keys, batch_.indices)) {
+            while (merger.gather(keys_, indices_)) {
                 sort_batch();
-                store_batch(*joined, batch_.keys.size() / type_.bytes);
+                store_batch(*joined, keys_.size() / type_.bytes);
             }
             stream_.progress.done = joined->starts.emplace_back(runs.starts[last]);
         }
@@ -146,12 +130,12 @@ private:
     }
 
     void deliver_batch(const std::function<void(std::string_view)>& write) {
-        const std::uint64_t size = batch_.keys.size() / type_.bytes;
-        const Bytes& result = wanted_.argsort ? batch_.indices : batch_.keys;
+        const std::uint64_t size = keys_.size() / type_.bytes;
+        const Bytes& result = wanted_.argsort ? indices_ : keys_;
         const unsigned bytes = wanted_.argsort ? 8 : type_.bytes;
         std::uint64_t kept = wanted_.unique ? 0 : size;
         for (std::uint64_t i = 0; wanted_.unique && i < size; ++i) {
-            const std::uint64_t key = load_element(bytes_of(batch_.keys), type_.bytes, i);
+            const std::uint64_t key = load_element(bytes_of(keys_), type_.bytes, i);
             const bool fresh = std::exchange(last_key_, key) != key || delivered_ + kept == 0;
             if (fresh && write) {
                 store_element(bytes_of(result), bytes, kept, load_element(bytes_of(result), bytes, i));
@@ -170,10 +154,12 @@ private:
     const SortOptions& wanted_;
     const Allowance& allowed_;
     KeySorter& sorter_;
-    KeyType type_;
-    unsigned index_bytes_;
-    std::uint64_t batch_keys_;
-    Batch batch_;
+    KeyType type_ = stream_.layout.type;
+    unsigned index_bytes_ = wanted_.argsort ? 8 : 0;
+    // The runs' buffers, a batch, and the sort's own copies, in which a pair's key has at least 4 bytes.
+    std::uint64_t key_cost_ = 4 * (wanted_.argsort ? std::max(type_.bytes, 4U) + 8 : type_.bytes);
+    std::uint64_t batch_keys_ = std::max<std::uint64_t>(allowed_.for_sorts() / (key_cost_ + allowed_.sorter_bytes), 1);
+    Bytes keys_, indices_;  ///< Of one batch. Only an argsort has indices.
     std::unique_ptr<StoredRuns> runs_;
     std::uint64_t count_ = 0;
     std::uint64_t delivered_ = 0;

@@ -15,6 +15,20 @@ inline bool has_digit(std::string_view text) {
     return std::ranges::any_of(text, is_digit);
 }
 
+inline bool is_in_number(char c) {
+    return is_digit(c) || c == '.' || c == ',';
+}
+
+/// What stands before the first digit.
+inline std::string_view lead_of(std::string_view cell) {
+    return cell.substr(0, cell.find_first_of("0123456789"));
+}
+
+/// Whether a word is in a list, whose first character stands before and after each entry.
+inline bool is_listed(std::string_view list, std::string_view word) {
+    return !word.empty() && list.find(list[0] + lower(word) + list[0]) != npos;
+}
+
 /// A run of digits.
 struct Field {
     int value = 0;

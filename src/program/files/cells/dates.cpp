@@ -55,8 +55,7 @@ bool take_word(Cursor& cursor, DateParts& parts, Moment& moment) {
         parts.fields.at(parts.count - 1).after = '-';
         return true;
     }
-    constexpr std::array<std::string_view, 7> fillers{"st", "nd", "rd", "th", "of", "at", "de"};
-    return is_weekday(word) || (parts.count > 0 && std::ranges::find(fillers, word) != fillers.end());
+    return is_weekday(word) || (parts.count > 0 && is_listed(" st nd rd th of at de ", word));
 }
 
 bool starts_time(Cursor cursor, int most_digits) {

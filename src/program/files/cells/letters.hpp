@@ -12,7 +12,8 @@ bool is_utf8(std::string_view text);
 inline constexpr std::string_view not_utf8 =
     "is not UTF-8; --encoding names the file's encoding, such as --encoding WINDOWS-1252 for Excel's western one";
 
-/// The first character if its general category starts so, as "L" and "Sc" do. A byte that is not UTF-8 is a symbol.
+/// The first character if its general category starts so, as "L" does for letters and "Sc" for currency signs.
+/// A byte that is not UTF-8 is a symbol.
 std::string_view first_if_in(std::string_view text, std::string_view category);
 
 /// Appends the text in capitals. Returns false if it is not UTF-8.

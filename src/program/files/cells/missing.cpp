@@ -25,7 +25,7 @@ bool is_missing_mark(std::string_view cell) {
     const auto matches = [&](std::string_view mark) {
         return std::ranges::equal(cell, mark, {}, [](char c) { return lower(c); });
     };
-    const bool is_run = cell.find_first_of(".?-*_:/") == 0 && cell.find_first_not_of(cell.front()) == npos;
+    const bool is_run = cell.substr(0, 1).find_first_of(".?-*_:/") == 0 && cell.find_first_not_of(cell.front()) == npos;
     return is_run || (cell.size() <= 7 && std::ranges::any_of(marks, matches));
 }
 

@@ -287,20 +287,17 @@ std::optional<Number> parse_number(std::string_view text, const NumberStyle& sty
 }
 
 bool take_sign(std::string_view& text) {
-    const bool plain = text.empty() || (text.front() & 0x80) == 0;
+    // East Asia's wave dashes, which start with the latter byte, mean "up to".
+    const bool plain = text.empty() || (text.front() & 0x80) == 0 || text.front() == '\xE3';
     const std::string_view sign = take(text, Spellings{"-", "+", "\u2212", plain ? "" : first_if_in(text, "Pd")});
     return !sign.empty() && sign != "+";
-}
-
-std::string_view currency_sign(std::string_view text) {
-    return first_if_in(text, "Sc");
 }
 
 std::string_view find_unit(std::string_view text) {
     if (!take_debit(text)) {
         take_sign(text);
     }
-    if (const std::string_view currency = currency_sign(text); !currency.empty()) {
+    if (const std::string_view currency = first_if_in(text, "Sc"); !currency.empty()) {
         return currency;
     }
     const std::string_view after = unpadded(text.substr(text.find_last_of("0123456789") + 1));

@@ -45,9 +45,6 @@ std::string_view find_unit(std::string_view text);
 /// Removes a plus, a minus or any dash, and returns whether the number is then negative.
 bool take_sign(std::string_view& text);
 
-/// The sign such as $ that the text starts with, if any.
-std::string_view currency_sign(std::string_view text);
-
 /// Appends bytes that order the cells that parse_number() reads by all their digits. NaNs are last, and equal.
 void append_exact(std::string_view cell, const NumberStyle& style, std::string& bytes);
 

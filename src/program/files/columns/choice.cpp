@@ -32,10 +32,14 @@ public:
         char mark = '.';
         bool ends_in_zero = false;
         bool has_hundreds = false;
-        for (const std::string_view cell : scan_.cells) {
+        for (const std::string_view whole : scan_.cells) {
+            const std::string_view cell = Cursor{whole.substr(lead_of(whole).size())}.take_while(is_in_number);
             if (const std::size_t at = cell.find_first_of(".,"); at != npos && at + 3 < cell.size()) {
-                grouped.insert(cell);
+                if (!grouped.empty() && cell[at] == mark) {
+                    return std::nullopt;
+                }
                 mark = cell[at] == '.' ? ',' : '.';
+                grouped.insert(cell);
                 ends_in_zero = ends_in_zero || cell[at + 3] == '0';
             } else {
                 has_hundreds = has_hundreds || std::ranges::count_if(cell, is_digit) == 3;
@@ -75,13 +79,23 @@ std::string_view start_of(std::string_view line, const Kind& kind) {
     return value.empty() ? line.substr(0, line.find_first_of(" \t")) : value;
 }
 
-Reading at_the_start(Reading reading, const Kind& kind) {
+/// The plain decimal that a text starts with, whatever follows it, as for GNU's sort -n.
+std::string_view number_prefix(std::string_view text) {
+    Cursor cursor{text};
+    static_cast<void>(cursor.take("-") || cursor.take("+"));
+    cursor.take_while(is_digit);
+    if (is_digit(cursor.peek(1)) && cursor.take(".")) {
+        cursor.take_while(is_digit);
+    }
+    return text.substr(0, text.size() - cursor.rest().size());
+}
+
+template <class Cut>
+Reading at_the_start(Reading reading, Cut start) {
     reading.manner += reading.manner.empty() ? "at the start" : ", at the start";
-    reading.key = [key = reading.key, &kind](std::string_view line) { return key(start_of(line, kind)); };
-    if (reading.break_tie) {
-        reading.break_tie = [inner = reading.break_tie, &kind](std::string_view line, std::string& bytes) {
-            inner(start_of(line, kind), bytes);
-        };
+    reading.key = [key = reading.key, start](std::string_view line) { return key(start(line)); };
+    if (const auto inner = reading.break_tie) {
+        reading.break_tie = [=](std::string_view line, std::string& bytes) { inner(start(line), bytes); };
     }
     return reading;
 }
@@ -91,16 +105,7 @@ enum class Extent : std::uint8_t { whole, start };
 
 class Chooser {
 public:
-    explicit Chooser(ColumnScan& scan)
-        : scan_{scan}, choice_{scan.choice()}, is_advice_{std::ranges::count(scan.options.advised, choice_.typed) > 0} {
-        // Advice must leave out no cell that could be a value.
-        if (choice_.kind != nullptr) {
-            is_spare_ =
-                is_advice_ || !common_lead(scan.cells).empty()
-                    ? std::function{[](std::string_view cell) { return !has_digit(cell) && !is_like_a_value(cell); }}
-                    : is_plain_word;
-        }
-    }
+    explicit Chooser(ColumnScan& scan) : scan_{scan}, choice_{scan.choice()}, is_spare_{spare_cells(scan)} {}
 
     /// Nothing if no reading is a candidate; the scan's sample then has a cell that rules out each.
     std::optional<Column> choose() {
@@ -123,7 +128,7 @@ private:
         while (!find_candidates(tried, extent)) {
         }
         const auto start = [&](std::string_view cell) { return start_of(cell, *candidates_.front().kind); };
-        if (candidates_.empty() || (is_advice_ && extent == Extent::start && !starts_are_alike(scan_, start))) {
+        if (candidates_.empty() || (scan_.is_advice() && extent == Extent::start && !starts_are_alike(scan_, start))) {
             return std::nullopt;
         }
         for (auto rival = candidates_.begin() + 1; rival != candidates_.end(); ++rival) {
@@ -133,12 +138,13 @@ private:
     }
 
     std::optional<Column> try_number_prefixes() {
-        if (!is_advice_) {
+        if (!scan_.is_advice()) {
             is_spare_ = [](std::string_view /*cell*/) { return true; };
-        } else if (!starts_are_alike(scan_, [](std::string_view cell) { return number_prefix(cell); })) {
+        } else if (!starts_are_alike(scan_, [](auto cell) { return number_prefix(cell); })) {
             return std::nullopt;
         }
-        Candidate only{&number_kind, number_prefix_reading(), {}};
+        const ValueOptions plain{.decimal_mark = '.'};
+        Candidate only{&number_kind, at_the_start(number_kind.readings({{}, plain}).back(), number_prefix), {}};
         only.pass = scan_.pass(only.reading, is_spare_);
         return only.pass.stop == no_row && (scan_.is_whole_line() || has_a_value(only.pass)) ? finish(only)
                                                                                              : std::optional<Column>{};
@@ -161,7 +167,7 @@ private:
         // A format says itself where a value ends.
         for (std::size_t i = 0;
              i < readings.size() && extent == Extent::start && (&kind != &date_kind || choice_.argument.empty()); ++i) {
-            readings[i] = at_the_start(std::move(readings[i]), kind);
+            readings[i] = at_the_start(std::move(readings[i]), [&kind](auto line) { return start_of(line, kind); });
         }
         return readings;
     }
@@ -211,13 +217,10 @@ private:
         const auto describe = [&](const Candidate& each) {
             return first.kind == rival.kind ? each.describe() : std::string{each.kind->several};
         };
-        throw Doubt{{choice_of(first), choice_of(rival)},
-                    "{}, and {}; {} as {} and as {}",
-                    scan_.cite(rows->first),
+        throw Doubt({choice_of(first), choice_of(rival)}, "{}, and {}; {} as {} and as {}", scan_.cite(rows->first),
                     scan_.cite(rows->second),
                     rows->proved ? "their order differs" : "such cells are too many to compare within --memory",
-                    describe(first),
-                    describe(rival)};
+                    describe(first), describe(rival));
     }
 
     Column finish(Candidate& chosen) const {
@@ -240,7 +243,6 @@ private:
 
     ColumnScan& scan_;
     const ColumnChoice& choice_;
-    bool is_advice_;
     std::function<bool(std::string_view)> is_spare_;
     std::vector<Candidate> candidates_;
 };
@@ -266,6 +268,14 @@ Column read_column(ColumnScan& scan) {
 }
 
 }  // namespace
+
+std::function<bool(std::string_view)> spare_cells(const ColumnScan& scan) {
+    // Advice must leave out no cell that could be a value.
+    const std::function has_no_number{[](std::string_view cell) { return !has_digit(cell) && !is_like_a_value(cell); }};
+    return scan.choice().kind == nullptr
+               ? nullptr
+               : (scan.is_advice() || !common_lead(scan.cells).empty() ? has_no_number : is_plain_word);
+}
 
 std::vector<Column> read_columns(Parts& parts, const TableOptions& options, Progress& progress) {
     std::vector<Column> columns;

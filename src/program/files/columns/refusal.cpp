@@ -92,8 +92,7 @@ void refuse(ColumnScan& scan) {
     }
     const Reading& reading = readings.at(nearest.second);
     const auto is_read = [&](std::string_view cell) { return reading.key(cell).has_value(); };
-    const bool words_go_last = scan.choice().kind != nullptr && std::ranges::any_of(scan.cells, is_read);
-    const auto is_spare = [&](std::string_view cell) { return words_go_last && is_plain_word(cell); };
+    const auto is_spare = std::ranges::any_of(scan.cells, is_read) ? spare_cells(scan) : nullptr;
     const std::uint64_t row = std::min(scan.pass(reading, is_spare).stop, scan.parts.rows() - 1);
     const std::string_view odd = scan.cell(row);
     if (options.type && parse_number(odd, {options.decimal_mark.value_or('.'), find_unit(odd)})) {
@@ -102,7 +101,7 @@ void refuse(ColumnScan& scan) {
     }
     // The cell to show beside it is one that no reading of both would take.
     auto model = std::ranges::find_if(scan.cells, [&](std::string_view cell) {
-        return is_read(cell) &&
+        return is_read(cell) && !odd.empty() &&
                std::ranges::none_of(readings, [&](const Reading& other) { return other.key(cell) && other.key(odd); });
     });
     model = model != scan.cells.end() ? model : std::ranges::find_if(scan.cells, is_read);
@@ -118,7 +117,7 @@ void refuse(ColumnScan& scan) {
     if (!is_utf8(odd) || (model != scan.cells.end() && !is_utf8(*model))) {
         throw Failure{Fault::usage, "{}; the text {}", cause, not_utf8};
     }
-    throw Doubt{advice_for(scan, row, model != scan.cells.end()), "{}", cause};
+    throw Doubt(advice_for(scan, row, model != scan.cells.end()), "{}", cause);
 }
 
 }  // namespace clsort

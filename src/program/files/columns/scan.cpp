@@ -39,10 +39,10 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
     }
     const Layout& layout = parts.layout;
     if (!layout.dialect.gutters.empty()) {
-        throw Doubt{{}, "{} does not keep to the columns of the lines above it", place(row)};
+        throw Doubt({}, "{} does not keep to the columns of the lines above it", place(row));
     }
     const std::string_view record = table.row(row - table.first_row);
-    if (layout.dialect.delimiter == '|' && !is_utf8(layout.text.substr(0, 1 << 16))) {
+    if (layout.dialect.delimiter == '|' && layout.least_cells > 0) {
         throw Failure{Fault::usage, "{} lacks the rows' shape, and the text {}", place(row), not_utf8};
     }
     const std::size_t count = Cells{record, layout.dialect}.count();
@@ -52,9 +52,8 @@ std::string_view ColumnScan::cell(std::uint64_t row) const {
             other != layout.dialect.delimiter && record.find(other) != npos && parts.part(0).row(0).find(other) != npos;
         advice.insert(advice.end(), may_part ? 1 : 0, {"delimiter", name_of_delimiter(other), "takes that one"});
     }
-    throw Doubt{advice,       "{} has {}, and the first row has {}; the delimiter is {}",
-                place(row),   counted(count, "cell", "cells"),
-                layout.width, describe_delimiter(layout.dialect.delimiter)};
+    throw Doubt(advice, "{} has {}, and the first row has {}; the delimiter is {}", place(row),
+                counted(count, "cell", "cells"), layout.width, describe_delimiter(layout.dialect.delimiter));
 }
 
 std::string ColumnScan::cite(std::uint64_t row) const {

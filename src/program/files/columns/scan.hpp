@@ -90,6 +90,7 @@ public:
 
     [[nodiscard]] const ColumnChoice& choice() const { return parts.layout.columns[key]; }
     [[nodiscard]] bool is_whole_line() const;
+    [[nodiscard]] bool is_advice() const { return std::ranges::count(options.advised, choice().typed) > 0; }
 
     /// Unpadded. Throws if the row does not fit the layout.
     [[nodiscard]] std::string_view cell(std::uint64_t row) const;
@@ -121,7 +122,7 @@ public:
     std::size_t key;
     const TableOptions& options;
     Progress& progress;
-    // The sample: unpadded cells that are neither missing nor very long, and their rows.
+    // The sample: unpadded cells that are not missing, and their rows.
     std::vector<std::string_view> cells;
     std::vector<std::uint64_t> rows;
 
@@ -135,6 +136,9 @@ private:
 /// not.
 bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of,
                       bool in_all_rows = true);
+
+/// The test for the cells that go last, if the column's kind is named.
+std::function<bool(std::string_view)> spare_cells(const ColumnScan& scan);
 
 /// Throws unless the column is text. Its sample must show its rare cells too.
 void check_it_is_text(ColumnScan& scan);

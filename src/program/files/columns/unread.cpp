@@ -9,10 +9,6 @@
 namespace clsort {
 namespace {
 
-std::string_view lead_of(std::string_view cell) {
-    return cell.substr(0, cell.find_first_of("0123456789"));
-}
-
 /// Whether two cells differ only in their digits.
 bool are_aligned(std::string_view cell, std::string_view other) {
     return std::ranges::equal(cell, other, [](char a, char b) { return a == b || (is_digit(a) && is_digit(b)); });
@@ -38,7 +34,7 @@ bool are_identifiers(std::span<const std::string_view> cells) {
     const auto is_code = [&](std::string_view cell) {
         const std::string_view unit = find_unit(cell);
         const auto gaps = std::ranges::count_if(cell, [](char c) { return !is_digit(c) && !is_letter(c); });
-        const bool has_unit = !unit.empty() && unit == lower(unit) && is_value(cell);
+        const bool has_unit = std::ranges::any_of(unit, [](char c) { return c == lower(c); }) && is_value(cell);
         // Where only the digits differ, bytes order their numbers, unless a sign or a word turns that round.
         const bool rises =
             cell.find(' ', lead_of(cell).size()) == npos && lead_of(cell).find_first_of("-(\xE2") == npos;
@@ -86,7 +82,7 @@ std::string frame_of(std::string_view cell, bool has_marks) {
     if (lead.size() <= 4 && lead.ends_with(' ')) {
         return std::string{has_marks ? " " : lead};
     }
-    const bool is_price = !currency_sign(lead.substr(lead.rfind(' ') + 1)).empty();
+    const bool is_price = !first_if_in(lead.substr(lead.rfind(' ') + 1), "Sc").empty();
     return std::string{is_price || (has_marks && lead.size() <= 8 && lead.find_first_of("-_/") == npos) ? lead : ""};
 }
 
@@ -172,12 +168,10 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
         if (const auto fall = std::ranges::is_sorted_until(starts, {}, place); fall != starts.end()) {
             const auto [first, second] =
                 std::minmax(sampled[fall - starts.begin() - 1]->row, sampled[fall - starts.begin()]->row);
-            throw Doubt{{scan.advise(fmt::format(":{}", scan.is_whole_line() ? kind.suffix : "num"), "sorts by those"),
+            throw Doubt({scan.advise(fmt::format(":{}", scan.is_whole_line() ? kind.suffix : "num"), "sorts by those"),
                          scan.advise(":text", as_text)},
-                        "{}, and {}; their order differs as text and by the {} at their start",
-                        scan.cite(first),
-                        scan.cite(second),
-                        kind.several};
+                        "{}, and {}; their order differs as text and by the {} at their start", scan.cite(first),
+                        scan.cite(second), kind.several);
         }
         return true;
     }

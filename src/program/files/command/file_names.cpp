@@ -13,12 +13,8 @@ std::string extension_of(const std::string& name) {
     return lower(os::text_of((compression_of_name(name) == Compression::none ? path : path.stem()).extension()));
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 bool is_genomic_name(std::string_view extension) {
-    return is_one_of(extension, {".vcf", ".bed", ".bedgraph", ".gff", ".gff3", ".gtf"});
+    return is_listed(" .vcf .bed .bedgraph .gff .gff3 .gtf ", extension);
 }
 
 bool wants_columns(const TableOptions& options) {
@@ -55,7 +51,7 @@ TableOptions table_options_for(const SortJob& job, const std::string& path, std:
     }
     if (is_genomic_name(extension) || extension == ".sam") {
         options.convention = extension == ".sam" ? Convention::alignments : Convention::genomic;
-    } else if (is_one_of(extension, {".csv", ".tsv"}) || is_one_of(job.format.value_or(""), {"csv", "tsv"})) {
+    } else if (is_listed(" .csv .tsv ", extension) || is_listed(" csv tsv ", job.format.value_or(""))) {
         options.convention = Convention::table;
     }
     return options;
@@ -64,13 +60,13 @@ TableOptions table_options_for(const SortJob& job, const std::string& path, std:
 void check_output_name(const std::string& output, std::string_view format, const SortJob& job) {
     const std::string extension = extension_of(output);
     const bool text = format != "npy" && format != "raw";
-    const bool foreign = is_one_of(extension, {".parquet", ".feather", ".arrow", ".xlsx", ".xls", ".ods", ".json",
-                                               ".npz", ".zip", ".bz2", ".xz", ".lz4", ".h5", ".pkl"});
+    const bool foreign =
+        is_listed(" .parquet .feather .arrow .xlsx .xls .ods .json .npz .zip .bz2 .xz .lz4 .h5 .pkl ", extension);
     const bool other_table =
         format == "tsv" ? extension == ".csv" : extension == ".tsv" && extension_of(job.paths.front()) == ".csv";
     const bool other_kind = (extension == ".npy" && format != "npy") ||
-                            (is_one_of(extension, {".bin", ".raw"}) && format != "raw") ||
-                            (is_one_of(extension, {".csv", ".tsv", ".txt"}) && !text);
+                            (is_listed(" .bin .raw ", extension) && format != "raw") ||
+                            (is_listed(" .csv .tsv .txt ", extension) && !text);
     if (!job.sorts() || extension == extension_of(job.paths.front()) ||
         (!foreign && !other_kind && (!other_table || job.wanted.argsort))) {
         return;

@@ -53,10 +53,6 @@ public:
 private:
     static std::string name_of_input(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-    [[noreturn]] static void refuse_array(const std::string& path) {
-        throw Failure{Fault::usage, "{} is an array, and several files can be sorted together only as text", path};
-    }
-
     /// Puts the file's name before what is wrong with it.
     template <class Work>
     std::invoke_result_t<Work> reading(const std::string& path, Work work) {
@@ -92,7 +88,11 @@ private:
             output_.follow(*input_);
             const std::string_view head = input_->head(head_bytes);
             plan_memory();
-            return guess_format(job_, path, head);
+            const std::string_view format = guess_format(job_, path, head);
+            if (job_.paths.size() > 1 && (format == "npy" || format == "raw")) {
+                throw Failure{Fault::usage, "it is an array, and several files can be sorted together only as text"};
+            }
+            return format;
         });
     }
 
@@ -133,9 +133,7 @@ private:
         for (const std::string& path : job_.paths) {
             if (&path != &job_.paths.front()) {
                 input_ = std::make_unique<Input>(path);
-                if (const std::string_view format = start_input(path); format == "npy" || format == "raw") {
-                    refuse_array(path);
-                }
+                start_input(path);
             }
             reading(path, [&] {
                 joiner.add(load_text(*input_, input_encoding(), job_.allowed.share(3), progress_), name_of_input(path));
@@ -235,9 +233,6 @@ private:
     }
 
     void take_array() {
-        if (job_.paths.size() > 1) {
-            refuse_array(job_.paths.front());
-        }
         reading(job_.paths.front(), [&] {
             const auto [layout, header] = read_layout();
             const std::uint64_t size = input_->size().value_or(0);

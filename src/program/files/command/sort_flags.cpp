@@ -74,8 +74,7 @@ std::vector<Flag> sort_flags() {
              {'c', "column", "NAME|NUMBER",
               "The column to sort by. Numbers start at 1. Further ones, also after commas, break ties. It may end in "
               ":asc or :desc, and in a kind: :num, :amount, :size, :range, :date, :date=FORMAT, :time, :duration, "
-              ":month, "
-              ":version, :ip, :text, :nocase, :natural or :alphabetic. Alone these stand for the whole line."},
+              ":month, :version, :ip, :text, :nocase, :natural or :alphabetic. Alone these stand for the whole line."},
              {'u', "unique", "", "Write only the first row of each key. Unless a kind is named, 7 and 007 differ."},
              {0, "last", "", "The same, but the last row of each key."},
              {0, "bytes", "", "Guess nothing: sort all lines by their bytes, exactly as LC_ALL=C sort -s does."},

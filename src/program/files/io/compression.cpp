@@ -1,6 +1,7 @@
 #include "files/io/compression.hpp"
 
 #define ZLIB_CONST
+#include <fmt/ranges.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -88,27 +89,12 @@ constexpr std::string_view bgzf_header = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC
 constexpr std::size_t bgzf_block_text = 0xFF00;
 
 std::string bgzf_block(std::string_view text) {
-    z_stream stream{};
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
-        throw std::bad_alloc{};
-    }
-    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner{&stream, deflateEnd};
-    const std::size_t start = bgzf_header.size() + 2;
-    std::string block{bgzf_header};
-    block.resize(1 << 16);
-    const auto* const in = reinterpret_cast<const Bytef*>(text.data());
-    stream.next_in = in;
-    stream.avail_in = static_cast<uInt>(text.size());
-    stream.next_out = reinterpret_cast<Bytef*>(block.data() + start);
-    stream.avail_out = static_cast<uInt>(block.size() - start);
-    deflate(&stream, Z_FINISH);
-
-    const std::size_t end = start + stream.total_out;
-    block.resize(end + 8);
-    auto* const bytes = reinterpret_cast<std::byte*>(block.data());
-    store_element(bytes + bgzf_header.size(), 2, 0, block.size() - 1);
-    store_element(bytes + end, 4, 0, crc32_z(0, in, text.size()));
-    store_element(bytes + end, 4, 1, text.size());
+    // It is a gzip member with a header that is 8 bytes longer.
+    std::string block(1 << 16, '\0');
+    std::span<char> room = std::span{block}.subspan(8);
+    Gzip{false}.run(text, room, true);
+    block.replace(0, bgzf_header.size(), bgzf_header).resize(block.size() - room.size());
+    store_element(reinterpret_cast<std::byte*>(block.data()) + bgzf_header.size(), 2, 0, block.size() - 1);
     return block;
 }
 
@@ -141,12 +127,7 @@ private:
             blocks[begin / bgzf_block_text] = bgzf_block(std::string_view{text_}.substr(begin, end - begin));
         });
         text_.clear();
-        packed_.clear();
-        for (const std::string& block : blocks) {
-            packed_ += block;
-        }
-        packed_ += ended_ ? bgzf_block("") : "";
-        unsent_ = packed_;
+        unsent_ = packed_ = fmt::format("{}{}", fmt::join(blocks, ""), ended_ ? bgzf_block("") : "");
     }
 
     std::string text_, packed_;

@@ -1,4 +1,5 @@
 // Money in one currency, and counts in powers of 1000: $9.1M, USD 20.00, 2.5 bn, 40K.
+#include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
 #include "files/kinds/numeric.hpp"
 
@@ -16,16 +17,15 @@ bool is_currency(std::string_view text) {
         " usd eur gbp jpy chf cad aud nzd cny rmb inr brl mxn sek nok dkk pln czk huf ron rub try zar krw sgd hkd twd "
         "thb idr myr php vnd aed sar ils ngn kes egp ars clp cop uah btc us$ a$ au$ c$ ca$ nz$ hk$ s$ r$ mx$ nt$ kr "
         "kr. rs rs. rp rm fr. zł kč ft lei ";
-    return !text.empty() && (currency_sign(text) == text || names.find(' ' + lower(text) + ' ') != npos);
+    return (!text.empty() && first_if_in(text, "Sc") == text) || is_listed(names, text);
 }
 
 /// The power of ten, or 0 if the word is no scale.
 int power_of(std::string_view word) {
     constexpr std::array<std::string_view, 4> scales{" k thousand tsd. ", " m mm mn mil mio mio. million ",
                                                      " b bn mrd mrd. billion ", " t tn trillion "};
-    const std::string spaced = ' ' + lower(word) + ' ';
-    const auto* const found = std::ranges::find_if(scales, [&](auto words) { return words.find(spaced) != npos; });
-    return found == scales.end() || word.empty() ? 0 : 3 * static_cast<int>(found - scales.begin() + 1);
+    const auto* const found = std::ranges::find_if(scales, [&](auto words) { return is_listed(words, word); });
+    return found == scales.end() ? 0 : 3 * static_cast<int>(found - scales.begin() + 1);
 }
 
 /// Tells the scale and the currency apart in what follows the digits.
@@ -50,7 +50,7 @@ std::optional<Amount> parse_amount(std::string_view cell, char mark) {
     const bool negative = take_sign(cell) || bracketed;
     const bool signed_first = cell.size() < size;
     Amount amount;
-    const std::size_t symbol = currency_sign(cell).size();
+    const std::size_t symbol = first_if_in(cell, "Sc").size();
     const std::size_t begin = symbol > 0 ? symbol : std::min(cell.find_first_of("0123456789-("), cell.size());
     amount.currency = unpadded(cell.substr(0, begin));
     if (!amount.currency.empty() && !is_currency(amount.currency)) {

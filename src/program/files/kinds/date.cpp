@@ -50,10 +50,8 @@ void note_zone(const std::optional<Zone>& zone, CellKey& key) {
 void check_zones(const DateOptions& options, const Findings& found) {
     const auto refuse = [&](unsigned unsure, unsigned other) {
         if (found.has(unsure) && found.has(other)) {
-            throw Doubt{{},
-                        "the zones' names do not tell their offsets, as +05:30 would: {}, and {}",
-                        found.cite(unsure),
-                        found.cite(other)};
+            throw Doubt({}, "the zones' names do not tell their offsets, as +05:30 would: {}, and {}",
+                        found.cite(unsure), found.cite(other));
         }
     };
     refuse(central_zone, other_zone);
@@ -64,10 +62,8 @@ void check_zones(const DateOptions& options, const Findings& found) {
         }
     }
     if (found.has(zoned) && found.has(zoneless) && !options.zone) {
-        throw Doubt{{{"zone", "UTC", "or an offset such as +02:00 gives that of the latter"}},
-                    "some times name a zone and some do not: {}, and {}",
-                    found.cite(zoned),
-                    found.cite(zoneless)};
+        throw Doubt({{"zone", "UTC", "or an offset such as +02:00 gives that of the latter"}},
+                    "some times name a zone and some do not: {}, and {}", found.cite(zoned), found.cite(zoneless));
     }
 }
 
@@ -75,14 +71,12 @@ Fit judge_instants(const DateOptions& options, Findings& found) {
     check_zones(options, found);
     // Any other century changes the order only by making the dates span more, as long as they span under 50 years.
     if (found.has(short_year) && !options.first_year && found.span() > 50 * 365 * microseconds_a_day) {
-        throw Doubt{{{"first-year", "1930", "or another year gives the earliest that two digits can mean"}},
-                    "{}, whose century is in doubt, because the dates span more than 50 years",
-                    found.cite(short_year)};
+        throw Doubt({{"first-year", "1930", "or another year gives the earliest that two digits can mean"}},
+                    "{}, whose century is in doubt, because the dates span more than 50 years", found.cite(short_year));
     }
     if (found.has(yearless) && !options.first_month && found.span() > 186 * microseconds_a_day) {
-        throw Doubt{{{"first-month", "1", "or another number gives the earliest month"}},
-                    "{}, and dates without a year may run over New Year",
-                    found.cite(yearless)};
+        throw Doubt({{"first-month", "1", "or another number gives the earliest month"}},
+                    "{}, and dates without a year may run over New Year", found.cite(yearless));
     }
     return found.has(contested) && !options.order ? Fit::possible : Fit::sure;
 }
@@ -185,7 +179,7 @@ std::vector<Reading> date_readings(const Clues& clues) {
     }
     if (first && first->yearless) {
         const std::string_view cell = clues.cells.front().substr(Cursor{clues.cells.front()}.word().size());
-        const std::string start = fmt::format(":date=%b{}", cell.substr(0, cell.find_first_of("0123456789")));
+        const std::string start = fmt::format(":date=%b{}", lead_of(cell));
         std::vector readings{reading_in_order(date_orders.front(), true, options), reading_of_months(options)};
         readings[0].choice = start + "%d";
         readings[1].choice = start + "%y";
@@ -211,7 +205,8 @@ std::vector<Reading> time_readings(const Clues& clues) {
     const auto read = [=, named = clues.named](std::string_view cell) -> std::optional<Instant> {
         const auto moment = parse_moment(cell, options);
         // 59:10 is minutes and seconds.
-        if (!moment || moment->dated || (!named && !moment->has_seconds && moment->microseconds > microseconds_a_day)) {
+        if (!moment || moment->dated || is_weekday(Cursor{cell}.word()) ||
+            (!named && !moment->has_seconds && moment->microseconds > microseconds_a_day)) {
             return std::nullopt;
         }
         return Instant{*moment, 0, !moment->has_seconds};

@@ -29,14 +29,12 @@ constexpr std::array<TimeUnit, 10> time_units{{{" ns nanosecond ", 1e-9},
 double seconds_in(std::string_view word) {
     const bool plural = word.size() > 2 && word.ends_with('s') && (word.front() & 0x80) == 0;
     const std::string_view stem = word.substr(0, word.size() - (plural ? 1 : 0));
-    const std::string spaced = fmt::format(" {} ", word.size() == 1 ? std::string{stem} : lower(stem));
-    const auto* const found =
-        std::ranges::find_if(time_units, [&](auto unit) { return unit.names.find(spaced) != npos; });
-    return found == time_units.end() || word.empty() ? 0 : found->seconds;
+    const auto* const found = std::ranges::find_if(time_units, [&](auto unit) { return is_listed(unit.names, stem); });
+    return found == time_units.end() || (word.size() == 1 && word != lower(word)) ? 0 : found->seconds;
 }
 
 std::optional<Number> take_count(Cursor& cursor, char mark) {
-    const std::string_view digits = cursor.take_while([](char c) { return is_digit(c) || c == '.' || c == ','; });
+    const std::string_view digits = cursor.take_while(is_in_number);
     return digits.empty() ? std::nullopt : parse_number(digits, {mark});
 }
 

@@ -1,4 +1,4 @@
-// The kinds of value that a column can hold. Each has a file in this folder, and a row in kinds.cpp.
+// The kinds of value that a column can hold. Each is defined in this folder, and listed in kinds.cpp.
 #pragma once
 
 #include <functional>
@@ -102,9 +102,6 @@ extern const Kind number_kind, date_kind, time_kind, duration_kind, size_kind, a
 
 /// In the order in which they are tried.
 std::span<const Kind* const> kinds();
-
-/// Null if no kind has this suffix.
-const Kind* find_kind(std::string_view suffix);
 
 /// Whether an unpadded cell is of any kind. Without a digit none is.
 bool is_value(std::string_view cell);

@@ -10,11 +10,6 @@ std::span<const Kind* const> kinds() {
     return all;
 }
 
-const Kind* find_kind(std::string_view suffix) {
-    const auto found = std::ranges::find(kinds(), suffix, &Kind::suffix);
-    return found == kinds().end() ? nullptr : *found;
-}
-
 bool is_number(std::string_view cell) {
     return parse_number(cell, {'.'}) || parse_number(cell, {','});
 }

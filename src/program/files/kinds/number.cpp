@@ -24,7 +24,7 @@ bool may_be_versions(const Findings& found) {
 
 /// The commonest cell: up to 15 digits and perhaps a minus.
 [[gnu::always_inline]] inline std::optional<std::int64_t> short_integer(std::string_view cell) {
-    const std::string_view digits = cell.substr(cell.front() == '-' ? 1 : 0);
+    const std::string_view digits = cell.substr(cell.starts_with('-') ? 1 : 0);
     std::uint64_t size = 0;
     for (const char c : digits.substr(0, 16)) {
         if (!is_digit(c)) {
@@ -45,50 +45,41 @@ bool are_alike(std::string_view unit, std::string_view other) {
     return stem(unit) == stem(other);
 }
 
-class NumberReader {
-public:
-    NumberReader(char mark, std::string_view unit, KeyType type, bool type_named)
-        : mark_{mark},
-          unit_{unit},
-          type_{type},
-          type_named_{type_named},
-          integer_limit_{!unit.empty() ? 0 : (type == i32 ? 1LL << 31 : (type == i64 ? 1LL << 62 : 0))} {}
+struct NumberReader {
+    char mark;
+    std::string unit;
+    KeyType type;
+    bool type_named;
+    std::int64_t integer_limit = !unit.empty() ? 0 : (type == i32 ? 1LL << 31 : (type == i64 ? 1LL << 62 : 0));
 
     std::optional<CellKey> operator()(std::string_view cell) const {
-        if (const auto integer = integer_limit_ > 0 ? short_integer(cell) : std::nullopt;
-            integer && std::abs(*integer) < integer_limit_) {
+        if (const auto integer = integer_limit > 0 ? short_integer(cell) : std::nullopt;
+            integer && std::abs(*integer) < integer_limit) {
             const bool padded = cell.size() > 1 && cell[cell.front() == '-' ? 1 : 0] == '0';
             return CellKey{static_cast<std::uint64_t>(*integer), 1 << no_mark}.note(other_spelling, padded);
         }
         const NumberStyle style = style_of(cell);
         const auto number = parse_number(cell, style);
-        if (!number || (!type_named_ && !number->integer && !type_.is_float()) ||
-            (style.unit.empty() && !unit_.empty() && number->value != 0)) {
+        if (!number || (!type_named && !number->integer && !type.is_float()) ||
+            (style.unit.empty() && !unit.empty() && number->value != 0)) {
             return std::nullopt;
         }
-        const auto bits = number->key(type_);
+        const auto bits = number->key(type);
         if (!bits) {
             return std::nullopt;
         }
-        CellKey key = marked_key(*bits, *number).note(inexact, number->rounded && type_ == f64 && !type_named_);
+        CellKey key = marked_key(*bits, *number).note(inexact, number->rounded && type == f64 && !type_named);
         note_decimals(cell, key);
         return key;
     }
 
     void break_tie(std::string_view cell, std::string& bytes) const { append_exact(cell, style_of(cell), bytes); }
 
-private:
     /// A zero needs no unit.
     [[nodiscard]] NumberStyle style_of(std::string_view cell) const {
-        const std::string_view own = unit_.empty() ? "" : find_unit(cell);
-        return {mark_, are_alike(own, unit_) ? own : (cell.find(unit_) != npos ? unit_ : own.substr(0, 0))};
+        const std::string_view own = unit.empty() ? "" : find_unit(cell);
+        return {mark, are_alike(own, unit) ? own : (cell.find(unit) != npos ? unit : own.substr(0, 0))};
     }
-
-    char mark_;
-    std::string unit_;
-    KeyType type_;
-    bool type_named_;
-    std::int64_t integer_limit_;
 };
 
 bool recognises_number(std::string_view cell) {
@@ -109,7 +100,7 @@ std::vector<Reading> number_readings(const Clues& clues) {
     std::vector<Reading> readings;
     for (const char mark : decimal_marks(options)) {
         for (const KeyType type : options.type ? std::vector{*options.type} : std::vector{i32, i64, u64, f64}) {
-            const NumberReader reader{mark, unit, type, options.type.has_value()};
+            const NumberReader reader{mark, std::string{unit}, type, options.type.has_value()};
             Reading& reading = readings.emplace_back(reading_with_mark(mark, options, reader));
             reading.type = type;
             reading.break_tie = [reader](std::string_view cell, std::string& bytes) { reader.break_tie(cell, bytes); };
@@ -127,7 +118,7 @@ std::vector<Reading> number_readings(const Clues& clues) {
 std::string_view common_lead(std::span<const std::string_view> cells) {
     std::optional<std::string_view> common;
     for (const std::string_view cell : cells) {
-        std::string_view lead = cell.substr(0, cell.find_first_of("0123456789"));
+        std::string_view lead = lead_of(cell);
         // After a letter it is a hyphen.
         lead.remove_suffix(lead.ends_with('-') && (lead.size() < 2 || !is_letter(lead.end()[-2])) ? 1 : 0);
         if (has_digit(cell) && *(common = common.value_or(unpadded(lead))) != unpadded(lead)) {
@@ -137,26 +128,6 @@ std::string_view common_lead(std::span<const std::string_view> cells) {
     return common.value_or("");
 }
 
-std::string_view number_prefix(std::string_view text) {
-    Cursor cursor{text};
-    static_cast<void>(cursor.take("-") || cursor.take("+"));
-    cursor.take_while(is_digit);
-    if (is_digit(cursor.peek(1)) && cursor.take(".")) {
-        cursor.take_while(is_digit);
-    }
-    return text.substr(0, text.size() - cursor.rest().size());
-}
-
 const Kind number_kind{"num", "a number", "numbers", 1, recognises_number, number_readings};
-
-Reading number_prefix_reading() {
-    const NumberReader reader{'.', "", f64, false};
-    return {"at the start", "", f64,
-            [reader](std::string_view cell) {
-                const std::string_view prefix = number_prefix(cell);
-                return prefix.empty() ? std::nullopt : reader(prefix);
-            },
-            [reader](std::string_view cell, std::string& bytes) { reader.break_tie(number_prefix(cell), bytes); }};
-}
 
 }  // namespace clsort

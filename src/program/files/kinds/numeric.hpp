@@ -52,10 +52,4 @@ inline Reading reading_with_mark(char mark, const ValueOptions& options, decltyp
 /// What stands before the number in every cell that has one, as KSh or an apostrophe may.
 std::string_view common_lead(std::span<const std::string_view> cells);
 
-/// The plain decimal that a text starts with: digits, with any sign before them, and any more after a point.
-std::string_view number_prefix(std::string_view text);
-
-/// Reads that, whatever follows it, as GNU's sort -n does.
-Reading number_prefix_reading();
-
 }  // namespace clsort

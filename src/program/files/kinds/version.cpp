@@ -33,8 +33,7 @@ bool is_pre_release(std::string_view ending) {
     const bool tilde = cursor.take("~");
     static_cast<void>(cursor.take("-") || cursor.take(".") || cursor.take("_"));
     const std::string word = lower(cursor.word());
-    constexpr std::string_view words = " alpha beta rc pre preview dev snapshot canary nightly next ";
-    return tilde || (!word.empty() && words.find(' ' + word + ' ') != npos) ||
+    return tilde || is_listed(" alpha beta rc pre preview dev snapshot canary nightly next ", word) ||
            ((word == "a" || word == "b" || word == "m") && is_digit(cursor.peek()));
 }
 

@@ -34,12 +34,14 @@ std::string find_cures(Lead first, FunctionRef<void(const TableOptions&)> read) 
         for (const Advice& advice : lead.advice) {
             // A flag must not take back an earlier one, or hold what a terminal would change.
             const std::string own = spell(advice);
-            if (lead.flags.find(own.substr(0, advice.columns.empty() ? own.find(' ') : own.find(':') + 1)) != npos ||
+            if (lead.flags.find(own.substr(
+                    0, advice.columns.empty() ? own.find(' ') : std::min(own.find(':'), own.size()) + 1)) != npos ||
                 printable(own) != own) {
                 continue;
             }
             TableOptions options = lead.options;
-            options.advised.push_back(advice.value);
+            options.advised.push_back(advice.flag == "column" ? advice.value : own);
+            options.delimited = options.delimited || (advice.flag == "column" && !means_whole_line(advice.value));
             try {
                 advice.columns.empty() ? options.set(advice.flag, advice.value)
                                        : void(options.columns = advice.columns);
@@ -70,12 +72,8 @@ std::string find_cures(Lead first, FunctionRef<void(const TableOptions&)> read) 
 
 }  // namespace
 
-void read_or_advise(const TableOptions& options, FunctionRef<void(const TableOptions&)> read) {
-    try {
-        read(options);
-    } catch (const Doubt& doubt) {
-        throw Failure{Fault::usage, "{}", find_cures({options, "", doubt.what(), doubt.advice}, read)};
-    }
+std::string advise(const Doubt& doubt, const TableOptions& options, FunctionRef<void(const TableOptions&)> read) {
+    return find_cures({options, "", doubt.what(), doubt.advice}, read);
 }
 
 }  // namespace clsort

@@ -174,12 +174,8 @@ private:
             advice.insert(advice.end(), std::ispunct(beside & 0xFF) != 0 ? 1 : 0,
                           {"delimiter", {beside}, "parts it from its neighbours"});
         }
-        throw Doubt{advice,
-                    "there is no column {}; numbers run from 1 to {}, and line {} has {}",
-                    quote(name),
-                    model.cells.size(),
-                    line_at(top, model.begin),
-                    model.listed()};
+        throw Doubt(advice, "there is no column {}; numbers run from 1 to {}, and line {} has {}", quote(name),
+                    model.cells.size(), line_at(top, model.begin), model.listed());
     }
 
     [[nodiscard]] FirstRecord judge(Sample::Place first) const {
@@ -317,11 +313,12 @@ private:
 void read_as_table(Survey& survey) {
     TableReader{survey}.read();
     Layout& layout = survey.layout;
-    layout.dialect.blank_rows = layout.dialect.delimiter == blanks && layout.head.empty() && layout.tail.empty();
+    layout.dialect.blank_rows = (layout.dialect.delimiter == blanks || layout.dialect.delimiter == no_delimiter) &&
+                                layout.head.empty() && layout.tail.empty();
     // In a table of one column, an empty value makes a blank line. Those at the very end are only space.
     if (layout.dialect.delimiter == no_delimiter && !layout.header.empty() &&
         (survey.options.convention == Convention::table || !layout.columns.front().name.empty())) {
-        const std::string_view body = layout.text.substr(0, layout.text.size() - layout.tail.size());
+        const std::string_view body = layout.body();
         layout.dialect.blank_rows = true;
         layout.tail =
             layout.text.substr(std::max(next_line(body, body.find_last_not_of(" \t\r\n") + 1), layout.head.size()));

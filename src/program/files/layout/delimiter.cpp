@@ -196,12 +196,10 @@ Sample sample_best(std::string_view text, std::size_t begin, const Dialect& dial
     }
     if (served && has_values(top)) {
         const std::uint64_t line = line_at(text, body);
-        throw Doubt{{{"header-lines", std::to_string(line - 1), "keeps the former first"},
+        throw Doubt({{"header-lines", std::to_string(line - 1), "keeps the former first"},
                      {"footer-lines", std::to_string(count_lines(text) - line + 1), "keeps the latter last"}},
                     "the cells are parted by {} above line {}, and by {} from there on",
-                    describe_delimiter(top.dialect.delimiter),
-                    line,
-                    describe_delimiter(rest.dialect.delimiter)};
+                    describe_delimiter(top.dialect.delimiter), line, describe_delimiter(rest.dialect.delimiter));
     }
     return rest;
 }

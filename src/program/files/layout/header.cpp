@@ -9,12 +9,8 @@
 namespace clsort {
 namespace {
 
-bool is_among(std::string_view words, std::string_view cell) {
-    return !cell.empty() && cell.size() < 20 && words.find(fmt::format("|{}|", lower(cell))) != npos;
-}
-
 bool is_usual_name(std::string_view cell) {
-    return is_among(
+    return is_listed(
         "|id|name|key|value|title|word|text|label|type|category|city|email|code|username|description|state|status|url|"
         "country|address|",
         cell.substr(cell.find_last_of(" _") + 1));
@@ -22,7 +18,7 @@ bool is_usual_name(std::string_view cell) {
 
 /// Such a word stands in for a value more often than it names a column.
 bool is_excuse(std::string_view cell) {
-    return is_among(
+    return is_listed(
         "|pending|unknown|tbd|tba|tbc|absent|unavailable|withheld|cancelled|canceled|never|unlimited|nil|not available|"
         "no data|ongoing|present|",
         cell);
@@ -52,12 +48,8 @@ bool counts_years(const SampledRecord& record) {
 /// Whether a record is 0, 1, 2, .., which pandas writes for columns that have no names.
 bool counts_columns(const SampledRecord& record) {
     const std::size_t first = record.cell(0).empty() ? 1 : 0;
-    for (std::size_t column = first; column < record.cells.size(); ++column) {
-        if (record.cells[column] != std::to_string(column - first)) {
-            return false;
-        }
-    }
-    return record.cells.size() > first + 1;
+    const auto is_other = [&](std::size_t at, auto cell) { return at >= first && cell != std::to_string(at - first); };
+    return record.cells.size() > first + 1 && !record.any_cell(is_other);
 }
 
 /// For a record that has values above values, and so is a row unless they are labels.
@@ -79,14 +71,11 @@ FirstRecord judge_numbers(Sample::Place first, Sample::Place end) {
 
 /// Whether some word of the first record differs from most below it only in its digits.
 bool shares_a_pattern(Sample::Place first, Sample::Place end) {
-    for (std::size_t column = 0; column < first->cells.size(); ++column) {
-        const std::string pattern = pattern_of(first->cells[column]);
+    return first->any_cell([&](std::size_t column, std::string_view cell) {
+        const std::string pattern = pattern_of(cell);
         const auto is_alike = [&](const SampledRecord& row) { return pattern_of(row.cell(column)) == pattern; };
-        if (has_digit(pattern) && 2 * std::count_if(first + 1, end, is_alike) >= end - first) {
-            return true;
-        }
-    }
-    return false;
+        return has_digit(pattern) && 2 * std::count_if(first + 1, end, is_alike) >= end - first;
+    });
 }
 
 /// For a record of words above words, where only the usual names prove a header.
@@ -99,16 +88,11 @@ FirstRecord judge_words(Sample::Place first, Sample::Place end) {
         return FirstRecord::header;
     }
     // In a column of codes, a heading would differ from them.
-    for (std::size_t column = 0; usual == 0 && column < first->cells.size(); ++column) {
-        const auto is_as_long = [&](const SampledRecord& row) {
-            return row.cell(column).size() == first->cells[column].size();
-        };
-        if (std::all_of(first, end, is_as_long) ||
-            std::all_of(first, end, [&](auto& row) { return has_digit(row.cell(column)); })) {
-            return FirstRecord::row;
-        }
-    }
-    return FirstRecord::unsure;
+    const auto holds_codes = [&](std::size_t column, std::string_view cell) {
+        return std::all_of(first, end, [&](auto& row) { return row.cell(column).size() == cell.size(); }) ||
+               std::all_of(first, end, [&](auto& row) { return has_digit(row.cell(column)); });
+    };
+    return usual == 0 && first->any_cell(holds_codes) ? FirstRecord::row : FirstRecord::unsure;
 }
 
 /// Whether a value is no number where a number follows it, or the other way round with a date.
@@ -212,8 +196,7 @@ std::size_t recurrences(Sample::Place first, Sample::Place end) {
 }
 
 bool labels_values(Sample::Place first, Sample::Place end) {
-    const auto has_label = [&](const std::string_view& cell) {
-        const auto column = static_cast<std::size_t>(&cell - first->cells.data());
+    const auto has_label = [&](std::size_t column, std::string_view cell) {
         const bool is_label = is_word(cell) && !is_excuse(cell) && is_plain_word(cell);
         const Tally below{first + 1, is_label ? end : first + 1, column};
         // "5th Avenue" passes for a number with a unit.
@@ -222,28 +205,21 @@ bool labels_values(Sample::Place first, Sample::Place end) {
     if (std::ranges::any_of(first->cells, is_value)) {
         return counts_years(*first) && judge_numbers(first, end) == FirstRecord::header;
     }
-    return first->cells.size() > 1 && std::ranges::any_of(first->cells, has_label) && recurrences(first, end) == 0;
+    return first->cells.size() > 1 && first->any_cell(has_label) && recurrences(first, end) == 0;
 }
 
 bool stands_above_values(Sample::Place first, Sample::Place end) {
-    for (std::size_t column = 0; column < first->cells.size(); ++column) {
-        if (const Tally below{first + 1, end, column};
-            is_word(first->cells[column]) && (below.mostly_values() || (below.words == 0 && first + 1 != end))) {
-            return true;
-        }
-    }
-    return false;
+    return first->any_cell([&](std::size_t column, std::string_view cell) {
+        const Tally below{first + 1, end, column};
+        return is_word(cell) && (below.mostly_values() || (below.words == 0 && first + 1 != end));
+    });
 }
 
 bool is_like_rows(const SampledRecord& record, Sample::Place rows, Sample::Place end) {
     const RowShape shape = shape_of(rows, end, record.cells.size());
-    for (std::size_t column = 0; column < shape.cells; ++column) {
-        const std::string_view cell = record.cells[column];
-        if (shape.holds_values[column] && (is_word(cell) || differs_in_kind(cell, rows->cell(column)))) {
-            return false;
-        }
-    }
-    return true;
+    return !record.any_cell([&](std::size_t column, std::string_view cell) {
+        return shape.holds_values[column] && (is_word(cell) || differs_in_kind(cell, rows->cell(column)));
+    });
 }
 
 bool holds_units(Sample::Place first, Sample::Place end) {

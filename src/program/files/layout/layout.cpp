@@ -104,7 +104,7 @@ Survey::Survey(std::string_view whole, const TableOptions& user, std::vector<Col
     layout.newline = line_end(first_line).empty() ? "\n" : line_end(first_line);
     fixed_head = after_lines(whole, begin, options.header_lines.value_or(0));
     layout.tail = last_lines(whole.substr(fixed_head), options.footer_lines.value_or(0));
-    text = whole.substr(0, whole.size() - layout.tail.size());
+    text = layout.body();
 
     std::vector<std::string> comments;
     if (const Convention convention = convention_of(first_line, options); convention == Convention::genomic) {
@@ -137,18 +137,15 @@ void Survey::note_head() {
 }
 
 void Survey::refuse_without_column(const SampledRecord& record) const {
-    throw Doubt{{{"column", ":text", "sorts whole rows", {":text"}}},
-                "choose a column with --column, by name or number; line {} has {}",
-                line_at(text, record.begin),
-                record.listed()};
+    throw Doubt({{"column", ":text", "sorts whole rows", {":text"}}},
+                "choose a column with --column, by name or number; line {} has {}", line_at(text, record.begin),
+                record.listed());
 }
 
 void Survey::refuse_header_or_row(const SampledRecord& record, std::size_t rows) const {
     const auto keep = [&](std::size_t at) { return Advice{"header-lines", std::to_string(line_at(text, at) - 1)}; };
-    throw Doubt{{keep(record.end), keep(rows)},
-                "line {} may be a header or a row: it has {}",
-                line_at(text, record.begin),
-                record.listed()};
+    throw Doubt({keep(record.end), keep(rows)}, "line {} may be a header or a row: it has {}",
+                line_at(text, record.begin), record.listed());
 }
 
 std::string Layout::line(std::size_t position) const {
@@ -163,14 +160,9 @@ Layout find_layout(std::string_view text, const TableOptions& options) {
     if (options.bytes_only) {
         return {.text = text,
                 .head = text.substr(0, 0),
-                .header = {},
-                .tail = {},
                 .newline = "\n",
                 .dialect = {.quote = no_quote, .blank_rows = true, .only_line_feeds = true},
-                .columns = {{.text = TextOrder{}, .index = whole_row}},
-                .list_separators = {},
-                .origins = {},
-                .notes = {}};
+                .columns = {{.text = TextOrder{}, .index = whole_row}}};
     }
     ChoiceReader reader{text, options};
     std::vector<ColumnChoice> columns;

@@ -19,10 +19,10 @@ struct Origin {
 /// The parts of a text. It refers to the text, which must outlive it.
 struct Layout {
     std::string_view text;
-    std::string_view head;     ///< What stays first: a byte-order mark, titles, the header.
-    std::string_view header;   ///< The record of the head that names the columns, if any does.
-    std::string_view tail;     ///< What stays last.
-    std::string_view newline;  ///< For a last row that lacks one.
+    std::string_view head;      ///< What stays first: a byte-order mark, titles, the header.
+    std::string_view header{};  ///< The record of the head that names the columns, if any does.
+    std::string_view tail{};    ///< What stays last.
+    std::string_view newline;   ///< For a last row that lacks one.
     Dialect dialect;
     std::size_t width = 1;  ///< The cells of a full row.
     std::size_t least_cells = 0;
@@ -32,9 +32,11 @@ struct Layout {
     std::optional<std::size_t> chromosomes{};  ///< Their column, in a genomic file.
     std::vector<ColumnChoice> columns;
     /// If the rows are the items of one line, the characters that can part them.
-    std::string_view list_separators;
-    std::vector<Origin> origins;
-    std::vector<std::string> notes;  ///< What the user should hear of.
+    std::string_view list_separators{};
+    std::vector<Origin> origins{};
+    std::vector<std::string> notes{};  ///< What the user should hear of.
+
+    [[nodiscard]] std::string_view body() const { return text.substr(0, text.size() - tail.size()); }
 
     /// "line 12", for a message about a position in the text.
     [[nodiscard]] std::string line(std::size_t position) const;

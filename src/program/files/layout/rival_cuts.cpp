@@ -112,13 +112,10 @@ bool prefers_rival(std::string_view text, const Sample& best, const Sample& riva
         for (const std::string& number : wanted.columns) {
             const std::size_t column = parse_unsigned(number).value_or(0) - 1;
             if (bare(a->cell(column)) != bare(b->cell(column))) {
-                throw Doubt{{{"delimiter", name_of_delimiter(best.dialect.delimiter)},
+                throw Doubt({{"delimiter", name_of_delimiter(best.dialect.delimiter)},
                              {"delimiter", name_of_delimiter(rival.dialect.delimiter)}},
-                            "column {} of line {} may be {} or {}",
-                            number,
-                            line_at(text, a->begin),
-                            quote(a->cell(column)),
-                            quote(b->cell(column))};
+                            "column {} of line {} may be {} or {}", number, line_at(text, a->begin),
+                            quote(a->cell(column)), quote(b->cell(column)));
             }
         }
     }

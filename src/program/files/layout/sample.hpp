@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/function_ref.hpp"
 #include "files/kinds/kind.hpp"
 #include "files/records/records.hpp"
 
@@ -15,6 +16,12 @@ struct SampledRecord {
     bool underlined = false;              ///< A rule follows it.
 
     [[nodiscard]] std::string_view cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
+
+    /// Whether test(column, cell) holds for any.
+    [[nodiscard]] bool any_cell(FunctionRef<bool(std::size_t, std::string_view)> test) const {
+        return std::ranges::any_of(cells,
+                                   [&](const std::string_view& cell) { return test(&cell - cells.data(), cell); });
+    }
 
     /// How many of the cells are not empty.
     [[nodiscard]] std::size_t filled() const;

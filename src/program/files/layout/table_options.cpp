@@ -8,11 +8,11 @@ namespace {
 /// Returns false if this is no suffix, or does not go with those that the choice has.
 bool add_suffix(std::string_view typed, ColumnChoice& choice) {
     const std::string suffix = lower(typed.substr(0, typed.find('=')));
-    if (const Kind* kind = find_kind(suffix)) {
+    if (const auto kind = std::ranges::find(kinds(), suffix, &Kind::suffix); kind != kinds().end()) {
         const bool first = !choice.names_kind();
-        choice.kind = kind;
+        choice.kind = *kind;
         choice.argument = typed.substr(std::min(suffix.size() + 1, typed.size()));
-        return first && (typed.size() == suffix.size() || kind == &date_kind || kind == &size_kind);
+        return first && (typed.size() == suffix.size() || *kind == &date_kind || *kind == &size_kind);
     }
     if (suffix == "asc" || suffix == "desc") {
         return typed.size() == suffix.size() && !std::exchange(choice.descending, suffix == "desc").has_value();

@@ -28,7 +28,7 @@ struct TableOptions {
     Convention convention = Convention::none;
     std::optional<char> likely_delimiter{};  ///< That of the file's name. It gives way if it yields no such columns.
     bool bytes_only = false;                 ///< Nothing is guessed: each line is a row, and its bytes are its key.
-    std::vector<std::string> advised{};      ///< Those of `columns` that are advice on trial, and not the user's word.
+    std::vector<std::string> advised{};      ///< The `columns` and other flags that are advice on trial.
     // What the rows have shown, if the text is read again. See Dialect.
     bool long_quotes = true;
     bool escapes = false;
@@ -44,8 +44,17 @@ inline constexpr auto table_flags =
 /// The effect of the advice that is left when no other would do.
 inline constexpr std::string_view as_text = "sorts it as text";
 
-/// Calls read(options). If that ends in a Doubt, it throws a Failure that offers the flags with which read() succeeds.
-void read_or_advise(const TableOptions& options, FunctionRef<void(const TableOptions&)> read);
+/// The doubt's message, and the flags with which read() succeeds.
+std::string advise(const Doubt& doubt, const TableOptions& options, FunctionRef<void(const TableOptions&)> read);
+
+template <class Read>
+auto read_or_advise(const TableOptions& options, Read read, std::string_view caution = "") {
+    try {
+        return read(options);
+    } catch (const Doubt& doubt) {
+        throw Failure{Fault::usage, "{}{}", advise(doubt, options, [&](auto& tried) { read(tried); }), caution};
+    }
+}
 
 /// Text is the kind of any column that holds no other. Its order is that of bytes, which these first rewrite.
 struct TextOrder {

@@ -3,14 +3,6 @@
 namespace clsort {
 namespace {
 
-void copy_lines(const Text& file, std::string_view lines, Spool& to) {
-    constexpr std::size_t block = 1 << 18;
-    for (std::size_t at = 0; at < lines.size(); at += block) {
-        to.append(lines.substr(at, block));
-        file.mapping.release();
-    }
-}
-
 /// The options that find the same columns in a file with no header.
 TableOptions by_position(TableOptions options, const Layout& layout) {
     options.delimiter = layout.dialect.delimiter;
@@ -88,11 +80,9 @@ void Joiner::add(const Text& file, const std::string& name) {
         return;
     }
     const bool first = !by_position_;
-    std::unique_ptr<Parts> parts;
-    read_or_advise(options_, [&](const TableOptions& options) {
-        parts.reset();
-        parts = read(file, options);
-    });
+    const auto parts = read_or_advise(
+        options_, [&](const TableOptions& options) { return read(file, options); },
+        " (a flag applies to each of the files)");
     const Layout& layout = parts->layout;
     if (!layout.list_separators.empty()) {
         throw Failure{Fault::usage, "it is one line of numbers, which cannot be joined to other files"};
@@ -114,25 +104,21 @@ void Joiner::add(const Text& file, const std::string& name) {
     };
     const std::string newline = newline_.empty() ? "\n" : newline_;
     const std::size_t begin = first ? 0 : layout.head.size();
-    const std::string_view rows = layout.text.substr(begin, layout.text.size() - layout.tail.size() - begin);
+    const std::string_view rows = layout.body().substr(begin);
     if (!rows.empty()) {
         spool_.append(std::exchange(line_is_open_, is_open(rows)) ? newline : "");
         joined_.origins.push_back({spool_.size(), name, line_at(layout.text, begin)});
-        copy_lines(file, rows, spool_);
+        file.for_blocks(rows, [&](std::string_view block) { spool_.append(block); });
     }
-    copy_lines(file, layout.tail, tails_);
+    file.for_blocks(layout.tail, [&](std::string_view block) { tails_.append(block); });
     tails_.append(is_open(layout.tail) ? newline : "");
 }
 
 Text Joiner::finish(TableOptions& options) {
     spool_.append(line_is_open_ ? newline_ : "");
-    Text text = spool_.finish();
-    joined_.memory = std::move(text.memory);
-    joined_.mapping = std::move(text.mapping);
-    joined_.bytes = text.bytes;
     joined_.tails = std::make_unique<Text>(tails_.finish());
     options.footer_lines = 0;
-    return std::move(joined_);
+    return spool_.finish(std::move(joined_));
 }
 
 }  // namespace clsort

@@ -28,12 +28,11 @@ std::string_view find_list_separators(std::string_view text, std::string_view li
         return " \t";
     }
     if (spaced || is_number(line)) {
-        throw Doubt{{{"delimiter", ",", "says that they part them"},
+        throw Doubt({{"delimiter", ",", "says that they part them"},
                      {"decimal", "comma", "makes them decimal marks"},
                      {"decimal", "point", "lets them group digits"}},
                     "line {}: the commas in {} may part numbers or lie inside them",
-                    line_at(text, line.data() - text.data()),
-                    quote(line)};
+                    line_at(text, line.data() - text.data()), quote(line));
     }
     return " \t,";
 }

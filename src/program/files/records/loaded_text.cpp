@@ -50,8 +50,9 @@ void Spool::append(std::string_view bytes) {
     }
 }
 
-Text Spool::finish() {
-    Text text{std::move(memory_), file_ ? file_->map() : os::Mapping{}};
+Text Spool::finish(Text text) {
+    text.memory = std::move(memory_);
+    text.mapping = file_ ? file_->map() : os::Mapping{};
     text.bytes = file_ ? text.mapping.view() : text.memory.view();
     return text;
 }
@@ -67,8 +68,7 @@ std::string encoding_of(Input& input, const std::string& named) {
 
 Text load_text(Input& input, const std::string& encoding, const Allowance& allowed, Progress& progress,
                std::uint64_t most_copied, bool may_map) {
-    Text text;
-    text.encoding = encoding;
+    Text text{.encoding = encoding};
     if (const std::uint64_t size = input.size().value_or(0);
         encoding == utf8 && (input.is_plain_file() ? may_map : input.size() && size <= allowed.memory / 3)) {
         if (std::optional<Bytes> bytes = input.read_all(std::min(allowed.memory / 3, most_copied), progress)) {
@@ -90,9 +90,7 @@ Text load_text(Input& input, const std::string& encoding, const Allowance& allow
         spool.append(decoder ? decoder->convert(bytes, !more) : bytes);
         input.check_expansion(progress.done);
     }
-    text = spool.finish();
-    text.encoding = encoding;
-    return text;
+    return spool.finish(std::move(text));
 }
 
 }  // namespace clsort

@@ -20,6 +20,15 @@ struct Text {
 
     /// With as much of the allowed memory as the text itself leaves.
     [[nodiscard]] TextView view(const Allowance& allowed, bool spelt_keys = false) const;
+
+    /// For some of its bytes, which may be more than the memory allows.
+    void for_blocks(std::string_view some, FunctionRef<void(std::string_view)> visit) const {
+        for (constexpr std::size_t block = 1 << 18; some.size() > block; some.remove_prefix(block)) {
+            visit(some.substr(0, block));
+            mapping.release();
+        }
+        visit(some);
+    }
 };
 
 /// Collects a text, in memory up to a third of what is allowed.
@@ -29,7 +38,8 @@ public:
 
     void append(std::string_view bytes);
     [[nodiscard]] std::uint64_t size() const { return file_ ? file_->size() : memory_.size(); }
-    Text finish();
+    /// Gives a text its bytes.
+    Text finish(Text text = {});
 
 private:
     Allowance allowed_;

@@ -61,7 +61,7 @@ bool Parts::make_room_for_ties() {
     // A version takes four bytes for a digit and its point, and a short address or number is padded.
     byte_cost_ += 2;
     row_cost_ += 24;
-    if (!layout.list_separators.empty() || (count() == 1 && limit_from(layout.head.size()) == body().size())) {
+    if (!layout.list_separators.empty() || (count() == 1 && limit_from(layout.head.size()) == layout.body().size())) {
         return false;
     }
     find_spans();
@@ -69,12 +69,12 @@ bool Parts::make_room_for_ties() {
 }
 
 void Parts::read_list() {
-    held_ = {&layout, index_items(body(), layout.head.size(), layout.list_separators)};
+    held_ = {&layout, index_items(layout.body(), layout.head.size(), layout.list_separators)};
     held_.index.signs.has_gaps = held_.index.signs.has_quotes = true;
     rows_ = held_.size();
-    spans_.push_back({layout.head.size(), body().size(), 0});
+    spans_.push_back({layout.head.size(), layout.body().size(), 0});
     add_samples();
-    if (rows_ * row_cost_ + body().size() * byte_cost_ > text_.budget) {
+    if (rows_ * row_cost_ + layout.body().size() * byte_cost_ > text_.budget) {
         throw Failure{
             Fault::usage,
             "its one line of {} numbers needs more memory than --memory allows; put each on a line of its own", rows_};
@@ -83,7 +83,7 @@ void Parts::read_list() {
 
 // Lines stand in for rows, which are no more.
 std::size_t Parts::limit_from(std::size_t begin) const {
-    const std::string_view text = body();
+    const std::string_view text = layout.body();
     const std::uint64_t further_samples =
         (layout.columns.size() - 1) * most_sampled_rows * (sizeof(SampledCell) + SampledCell::most_bytes);
     const std::uint64_t budget = text_.budget - std::min(further_samples, text_.budget / 4 * 3);
@@ -123,8 +123,8 @@ void Parts::load(std::size_t which) {
     const Span& span = spans_[which];
     hold_only(span.begin, span.limit - span.begin + overhang);
     held_ = {&layout,
-             index_records(body(), std::min(span.begin, body().size()), std::min(span.limit, body().size()),
-                           layout.dialect, progress_),
+             index_records(layout.body(), std::min(span.begin, layout.body().size()),
+                           std::min(span.limit, layout.body().size()), layout.dialect, progress_),
              span.first_row};
     // The record of an open quote is all the rest of the text, and is never sorted.
     if (!held_.index.signs.open_quote) {
@@ -181,7 +181,7 @@ RecordSigns Parts::find_spans() {
             add_samples();
         }
         begin = held_.index.starts[held_.size()];
-    } while (begin < body().size());
+    } while (begin < layout.body().size());
     return signs;
 }
 
@@ -209,13 +209,14 @@ void Parts::take_comments() {
         const Table& last = holding(rows_ - 1);
         const std::size_t last_row = last.index.starts[last.size() - 1];
         const std::size_t after = last_row + last.row(last.size() - 1).size();
-        if (const std::size_t next = skip_blank_lines(body(), after, layout.dialect.delimiter); next < body().size()) {
+        if (const std::size_t next = skip_blank_lines(layout.body(), after, layout.dialect.delimiter);
+            next < layout.body().size()) {
             layout.tail = layout.text.substr(next);
         }
     }
     if (comments_ > 0 && (layout.dialect.hash_comments || !layout.dialect.header.empty()) && !layout.chromosomes) {
         layout.notes.push_back(
-            fmt::format("{} kept apart from the rows, from {} on; --comment sets what starts a comment.",
+            fmt::format("{} kept apart from the rows, from {} on; --comment and --header-lines set which.",
                         counted(comments_, "comment or copy of the header is", "comments or copies of the header are"),
                         layout.line(first_comment_)));
     }
@@ -224,7 +225,7 @@ void Parts::take_comments() {
 void Parts::for_comments(const std::function<void(std::string_view)>& visit) {
     for (std::size_t which = 0; comments_ > 0 && which < count(); ++which) {
         for (const std::string_view comment : part(which).index.signs.comments) {
-            if (position_of(comment) < body().size()) {
+            if (position_of(comment) < layout.body().size()) {
                 visit(comment);
             }
         }

@@ -93,9 +93,6 @@ private:
         std::uint64_t first_row;
     };
 
-    [[nodiscard]] std::string_view body() const {
-        return layout.text.substr(0, layout.text.size() - layout.tail.size());
-    }
     [[nodiscard]] std::size_t limit_from(std::size_t begin) const;
     [[nodiscard]] std::size_t position_of(std::string_view line) const { return line.data() - layout.text.data(); }
     void hold_only(std::size_t begin, std::uint64_t size);

@@ -10,26 +10,18 @@ bool lines_are_rows(std::string_view record, const Layout& layout) {
     Dialect by_lines = layout.dialect;
     by_lines.long_quotes = false;
     const Sample lines{record, 0, by_lines};
-    for (const SampledRecord& line : lines.records) {
-        if (by_lines.delimiter != blanks && line.cells.size() != layout.width) {
-            return false;
-        }
-        for (std::size_t column = 0; column < layout.width; ++column) {
-            if (is_value(lines.records.front().cell(column)) && is_word(line.cell(column))) {
-                return false;
-            }
-        }
-    }
-    return lines.records.size() > 1;
+    const auto is_row = [&](const SampledRecord& line) {
+        const auto misfits = [&](std::size_t at, auto cell) {
+            return is_value(lines.records[0].cell(at)) && is_word(cell);
+        };
+        return (by_lines.delimiter == blanks || line.cells.size() == layout.width) && !line.any_cell(misfits);
+    };
+    return lines.records.size() > 1 && std::ranges::all_of(lines.records, is_row);
 }
 
 bool is_misquoted(std::string_view record, const Dialect& dialect) {
-    for (Cells cells{record, dialect}; cells.more();) {
-        if (cells.next(); cells.misquoted()) {
-            return true;
-        }
-    }
-    return false;
+    Cells cells{record, dialect};
+    return cells.count() > 0 && cells.misquoted();
 }
 
 }  // namespace
@@ -73,18 +65,17 @@ bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, La
         }
     }
     if (signs.open_quote && (any_true || (!rarely_quoted && delimiter != '\t' && !stray))) {
-        throw Doubt{{{"quote", "none", "reads quotes as plain text"}},
-                    "{}: a quote is opened and never closed",
-                    layout.line(*signs.open_quote)};
+        throw Doubt({{"quote", "none", "reads quotes as plain text"}}, "{}: a quote is opened and never closed",
+                    layout.line(*signs.open_quote));
     }
     if (!any_true && (stray || signs.open_quote)) {
         return false;
     }
     // TSV is written with quotes about as often as without, and CSV nearly always with them.
     if (stray || (doubtful && !any_true && delimiter == '\t')) {
-        throw Doubt{{{"quote", {layout.dialect.quote}}, {"quote", "none"}},
+        throw Doubt({{"quote", {layout.dialect.quote}}, {"quote", "none"}},
                     "{}: a quote may hold the lines that follow, or they may be rows",
-                    layout.line(stray.value_or(doubtful.value_or(0)))};
+                    layout.line(stray.value_or(doubtful.value_or(0))));
     }
     if (doubtful && !any_true) {
         layout.notes.push_back(fmt::format(

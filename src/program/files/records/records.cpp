@@ -244,7 +244,7 @@ std::string_view Cells::next() {
     const std::size_t end = takes_rest ? text_.size() : cell_end(close == npos ? start : close);
     at_ = end + 1;
     quoted_ = close != npos && trim(text_.substr(close + 1, end - close - 1)).empty();
-    misquoted_ = close != npos && !quoted_;
+    misquoted_ = misquoted_ || (close != npos && !quoted_);
     return quoted_ ? text_.substr(start + 1, close - start - 1) : std::string_view{text_.data() + start, end - start};
 }
 

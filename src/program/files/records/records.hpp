@@ -69,7 +69,7 @@ public:
     /// Whether the latest cell was in quotes.
     [[nodiscard]] bool quoted() const { return quoted_; }
 
-    /// Whether it had text after a closing quote, which makes the quotes part of it.
+    /// Whether some cell so far had text after a closing quote, which makes the quotes part of it.
     [[nodiscard]] bool misquoted() const { return misquoted_; }
 
     /// Whether some cell so far ran across the whole gutter after it.
@@ -100,11 +100,11 @@ std::vector<std::string_view> cut_record(std::string_view record, const Dialect&
 
 /// What finding records shows besides where they start. Positions are in the text.
 struct RecordSigns {
-    std::vector<std::string_view> comments;
-    std::vector<std::size_t> long_records;  ///< Those of several lines: up to a hundred of each chunk.
-    std::vector<std::size_t> backslashed;   ///< As many of those that may_have_escapes().
-    std::optional<std::size_t> open_quote;  ///< A record whose quote is never closed. It is the last that was found.
-    bool has_gaps = false;                  ///< Blank lines or comments lie between records.
+    std::vector<std::string_view> comments;  ///< And copies of the header.
+    std::vector<std::size_t> long_records;   ///< Those of several lines: up to a hundred of each chunk.
+    std::vector<std::size_t> backslashed;    ///< As many of those that may_have_escapes().
+    std::optional<std::size_t> open_quote;   ///< A record whose quote is never closed. It is the last that was found.
+    bool has_gaps = false;                   ///< Blank lines or comments lie between records.
     bool has_quotes = false;
 
     void add(const RecordSigns& later);

@@ -53,8 +53,7 @@ std::string_view Table::without_gap(std::string_view bytes) const {
     if (layout->list_separators.empty()) {
         return bytes.substr(0, record_end(bytes, 0, layout->dialect));
     }
-    const std::string_view body = layout->text.substr(0, layout->text.size() - layout->tail.size());
-    while (parts_items(body, &bytes.back() - body.data(), layout->list_separators)) {
+    while (parts_items(layout->body(), &bytes.back() - layout->text.data(), layout->list_separators)) {
         bytes.remove_suffix(1);
     }
     return bytes;

@@ -15,9 +15,8 @@ bool is_label_of_totals(std::string_view cell) {
         "overall alt razem ogółem łącznie celkem spolu skupaj ukupno összesen yhteensä kokku toplam jumlah tổng "
         "σύνολο итого итог всего сумма разом всього общо 合計 合计 総計 总计 總計 計 합계 총계 รวม المجموع الإجمالي "
         "कुल ";
-    const std::vector<std::string> parts = split(fold_case(cell.substr(0, 60)), " :(*=");
-    return std::ranges::any_of(
-        parts, [&](const std::string& word) { return !word.empty() && words.find(' ' + word + ' ') != npos; });
+    return std::ranges::any_of(split(fold_case(cell.substr(0, 60)), " :(*="),
+                               [&](const std::string& word) { return is_listed(words, word); });
 }
 
 std::vector<std::string_view> cells_of(Parts& parts, std::uint64_t row, const Dialect& dialect) {
@@ -79,11 +78,10 @@ private:
         if (in_doubt) {
             const Table& table = parts_.holding(row_);
             const std::string_view rest = parts_.layout.text.substr(table.index.starts[row_ - table.first_row]);
-            throw Doubt{{{"footer-lines", "0"}, {"footer-lines", std::to_string(count_lines(rest))}},
-                        "{} may be a row, or totals, since {}",
-                        table.place(row_ - table.first_row),
+            throw Doubt({{"footer-lines", "0"}, {"footer-lines", std::to_string(count_lines(rest))}},
+                        "{} may be a row, or totals, since {}", table.place(row_ - table.first_row),
                         labelled_ && is_last_ ? "its label says so, but its sums do not"
-                                              : "its numbers are the sums of those above"};
+                                              : "its numbers are the sums of those above");
         }
         return false;
     }

@@ -61,14 +61,6 @@ void TableWriter::write(std::string_view lines) {
     }
 }
 
-void TableWriter::write_long(const Text& text, std::string_view bytes) {
-    for (; bytes.size() > chunk_bytes; bytes.remove_prefix(chunk_bytes)) {
-        write(bytes.substr(0, chunk_bytes));
-        text.mapping.release();
-    }
-    write(bytes);
-}
-
 void TableWriter::end_line(std::string_view written) {
     write(written.empty() || written == byte_order_mark || line_end_size(written) > 0 ? "" : layout_.newline);
 }
@@ -79,7 +71,7 @@ void TableWriter::write_head() {
     }
     const std::string_view head = layout_.head;
     const std::size_t titles = layout_.header.empty() ? head.size() : layout_.header.data() - head.data();
-    write_long(text_, head.substr(0, titles));
+    text_.for_blocks(head.substr(0, titles), [&](std::string_view block) { write(block); });
     write(text_.further_titles);
     write(head.substr(std::min(titles, head.size())));
     if (layout_.list_separators.empty()) {
@@ -130,13 +122,13 @@ void TableWriter::write_tail() {
     if (numbers_) {
         return;
     }
-    write_long(text_, layout_.tail);
+    text_.for_blocks(layout_.tail, [&](std::string_view block) { write(block); });
     if (!layout_.list_separators.empty() && layout_.tail.empty()) {
         write(layout_.newline);
     }
     end_line(layout_.tail);
     if (text_.tails) {
-        write_long(*text_.tails, text_.tails->bytes);
+        text_.tails->for_blocks(text_.tails->bytes, [&](std::string_view block) { write(block); });
     }
     if (encoder_) {
         output_.write(encoder_->convert("", true));

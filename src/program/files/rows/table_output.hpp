@@ -23,8 +23,6 @@ public:
     void write_tail();
 
 private:
-    /// For bytes of this text that may be more than the memory allows.
-    void write_long(const Text& text, std::string_view bytes);
     void end_line(std::string_view written);
 
     const Text& text_;

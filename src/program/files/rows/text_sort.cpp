@@ -108,12 +108,9 @@ std::optional<std::string> TextSort::find_disorder() {
 
 std::unique_ptr<TextSort> understand(const Text& text, const TableOptions& options, const SortOptions& wanted,
                                      const Allowance& allowed, Progress& progress) {
-    std::unique_ptr<TextSort> keyed;
-    read_or_advise(options, [&](const TableOptions& tried) {
-        keyed.reset();
-        keyed = std::make_unique<TextSort>(text, tried, wanted, allowed, progress);
+    return read_or_advise(options, [&](const TableOptions& tried) {
+        return std::make_unique<TextSort>(text, tried, wanted, allowed, progress);
     });
-    return keyed;
 }
 
 }  // namespace clsort
