@@ -47,6 +47,14 @@ TEST_F(Evidence, ValuesThatNoKindReadsAreADoubt) {
                              {"Mon 14:00", "Tue 9:05"},
                              {"Di 12.06.", "Mo 03.07."},
                              {"١٢", "٩"},
+                             {"3.1", "5.9 b", "14.8"},
+                             {"T1 2021", "T2 2019"},
+                             {"Q1 FY21", "Q2 FY19"},
+                             {"1Q21", "2Q19"},
+                             {"KW 01/2024", "KW 52/2023"},
+                             {"Week ending 05/01/2024", "Week ending 29/12/2023"},
+                             {"Aged 10 to 14", "Aged 5 to 9"},
+                             {"$900[1]", "$80", "$1000"},
                              {"2MW", "5kW", "9kW"},
                              {"100", "〜500", "300"},
                              {"'12", "'9"},
@@ -129,6 +137,12 @@ TEST_F(Evidence, LinesThatMayBeNoRows) {
                       "--header-lines 3"));
     EXPECT_TRUE(stops("t.csv", "Town,A,B\n,2020,2021\nx,5,6\ny,1,2\nz,3,9\n", "-c A", "--header-lines 2"));
     EXPECT_TRUE(sorts("t.csv", "a,n\nx,\x96\nz,2\ny,1\n", "-c a -r --footer-lines 0 --header-lines 1", "0231"));
+    EXPECT_TRUE(stops("t.csv", "Country,2021\nPeru,5.5\nChad,1.2\n", "-c 2", "--header-lines 1 or"));
+    EXPECT_TRUE(stops("t.csv", "Name,1,2,3\nAnn,5,0,7\nBob,0,4,1\n", "-c 2", "--header-lines 1 or"));
+    EXPECT_TRUE(stops("t.csv", "Title\n#,Name,HP\n1,b,45\n2,i,60\n3,a,25\n", "-c HP", "--comment ''"));
+    EXPECT_TRUE(sorts("t.csv", "a,n,m\ny,5,1\nb,3,2\n\nFootnotes:\n1,Rounded.\n", "-c a", "021345"));
+    EXPECT_TRUE(sorts("t.csv", "a,n,m\ny,5,1\nb,3,2\n,,\nFootnotes,,\n1,Rounded.,\n", "-c a", "021345"));
+    EXPECT_TRUE(sorts("t.csv", "a,n,m\ny,5,1\nb,3,2\n\"---\"\n\"Dataset: X\"\n", "-c a", "02134"));
     EXPECT_TRUE(sorts("t.csv", "a,n\nmen,1\ntotal,3\nmen,5\ntotal,30\n", "-c n -r", "04321"));
 }
 
@@ -159,6 +173,8 @@ TEST_F(Evidence, AdviceRunsWhereOneDoubtHidesAnother) {
 }
 
 TEST_F(Evidence, NoAdviceComparesUnlikeThings) {
+    EXPECT_TRUE(doubts({"01-Feb-22 09.37.42 PM", "01-Feb-22 11.37.42 AM"}, "cannot order this column by its values"));
+    EXPECT_TRUE(doubts({"Mon 10:00", "Mon 9:00", "Tue 9:00"}, "cannot order this column by its values"));
     EXPECT_TRUE(doubts({"6 lb 10 oz", "6 lb 2 oz", "11 lb"}, "cannot order this column by its values"));
     const std::vector<Column> units{{" kg", " g"},        {" MB/s", " KB/s"}, {"kg", "g"},
                                     {" miles", " yards"}, {"%", ""},          {" kg net", " g net"},

@@ -170,12 +170,9 @@ ArrayLayout read_npy_header(std::string_view bytes) {
 
 void check_npy_data(const ArrayLayout& layout, std::uint64_t bytes) {
     if (const std::uint64_t promised = layout.count() * layout.type.bytes; bytes != promised) {
-        throw Failure{Fault::usage,
+        throw Failure(Fault::usage,
                       "the .npy file is {}: its header promises {} keys of {} bytes, and {} bytes follow it",
-                      bytes < promised ? "cut short" : "too long",
-                      layout.count(),
-                      layout.type.bytes,
-                      bytes};
+                      bytes < promised ? "cut short" : "too long", layout.count(), layout.type.bytes, bytes);
     }
 }
 

@@ -18,7 +18,7 @@ std::vector<std::string> formats_of(std::string_view cell) {
          {"%d{0}%m{0}%{1}", "%m{0}%d{0}%{1}", "%{1}{0}%m{0}%d", "%d{0}%m", "%m{0}%d", "%m{0}%{1}"}) {
         for (const char* time : {"", " %H:%M", " %H:%M:%S", ", %H:%M"}) {
             const std::string format = lead + fmt::format(fmt::runtime(order), gap == '%' ? ' ' : gap, year) + time;
-            if (Cursor whole{cell}; DateFormat{format}.take(whole, {}) && whole.done()) {
+            if (Cursor whole{cell}; gap != ':' && DateFormat{format}.take(whole, {}) && whole.done()) {
                 formats.push_back(format);
             }
         }
@@ -60,9 +60,11 @@ std::vector<Advice> advice_for(const ColumnScan& scan, std::uint64_t row, bool h
         }
         return at;
     };
-    if (is_remark && scan.parts.layout.origins.empty() && row < next_value(0) && next_value(0) < scan.parts.rows()) {
+    const bool may_stay = is_remark && scan.parts.layout.origins.empty();
+    if (may_stay && (scan.parts.layout.header.empty() || !has_digit(cell)) && row < next_value(0) &&
+        next_value(0) < scan.parts.rows()) {
         advice.push_back({"header-lines", std::to_string(line(next_value(0)) - 1), "keeps it first"});
-    } else if (is_remark && scan.parts.layout.origins.empty() && next_value(row) == scan.parts.rows()) {
+    } else if (may_stay && next_value(row) == scan.parts.rows()) {
         advice.push_back(
             {"footer-lines", std::to_string(count_lines(scan.parts.layout.text) - line(row) + 1), "keeps it last"});
     }

@@ -4,12 +4,6 @@
 
 namespace clsort {
 
-void Sightings::add(const Sightings& others) {
-    for (std::size_t sign = 0; sign < first.size(); ++sign) {
-        first[sign] = std::min(first[sign], others.first[sign]);
-    }
-}
-
 ColumnScan::ColumnScan(Parts& all, std::size_t which, const TableOptions& user, Progress& shown)
     : parts{all}, key{which}, options{user}, progress{shown} {
     cells.reserve(parts.samples[key].size());

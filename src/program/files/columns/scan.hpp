@@ -15,7 +15,7 @@ struct Sightings {
     Sightings() { first.fill(no_row); }
 
     [[nodiscard]] bool has(unsigned sign) const { return first[sign] != no_row; }
-    void add(const Sightings& others);
+    void add(const Sightings& others) { std::ranges::transform(first, others.first, first.begin(), std::ranges::min); }
 
     std::array<std::uint64_t, sign_count> first{};
 };

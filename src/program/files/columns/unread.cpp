@@ -52,7 +52,9 @@ bool are_identifiers(std::span<const std::string_view> cells) {
                 (is_dialled || (joint != npos && has_digit(cell.substr(joint)))));
     };
     const auto is_dated = [](std::string_view cell) {
-        return holds_date(cell) || (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
+        return holds_date(cell) ||
+
+               (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
     };
     // After one name, as in "Scan 2020-01-31 at 09.15".
     const auto has_year_first = [&](std::string_view cell) {
@@ -74,6 +76,10 @@ std::string frame_of(std::string_view cell, bool has_marks) {
         return '0' + pattern;
     }
     const std::string_view lead = lead_of(cell);
+    if (const std::string_view rest = cell.substr(lead.size());
+        lead.ends_with(' ') && !is_number(rest) && (range_kind.recognises(rest) || date_kind.recognises(rest))) {
+        return std::string{lead};
+    }
     // A dash may stand for no cents.
     if (!has_digit(cell) || !is_number(cell.substr(0, cell.find_last_not_of(".,-\u2013") + 1).substr(lead.size()))) {
         return "";
@@ -188,7 +194,7 @@ bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string
         const std::string_view word = rest.substr(0, rest.find(' '));
         const bool is_note =
             word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡±") == npos;
-        const bool has_time = start.find(':') != npos || word.find(':') != npos;
+        const bool has_time = start.find(':') != npos || (has_digit(word) && word.find_first_of(":.") != npos);
         const bool qualifies = date_kind.recognises(start) ? has_time && (scan.options.delimited || word == rest)
                                                            : !is_note && (word == rest || word.size() <= 3 ||
                                                                           word.find_first_of("/0123456789") != npos);

@@ -18,11 +18,8 @@ std::string describe_comments(const Dialect& dialect) {
     if (dialect.hash_comments) {
         return "lines that start with '#', and lack the rows' shape";
     }
-    std::vector<std::string> starts;
-    starts.reserve(dialect.comments.size());
-    for (const std::string& start : dialect.comments) {
-        starts.push_back(quote(start));
-    }
+    std::vector<std::string> starts = dialect.comments;
+    std::ranges::transform(starts, starts.begin(), [](const std::string& start) { return quote(start); });
     return starts.empty() ? "none" : fmt::format("lines that start with {}", fmt::join(starts, " or "));
 }
 

@@ -17,10 +17,6 @@ bool is_genomic_name(std::string_view extension) {
     return is_listed(" .vcf .bed .bedgraph .gff .gff3 .gtf ", extension);
 }
 
-bool wants_columns(const TableOptions& options) {
-    return !std::ranges::all_of(options.columns, means_whole_line);
-}
-
 }  // namespace
 
 std::string_view guess_format(const SortJob& job, const std::string& path, std::string_view head) {
@@ -34,8 +30,8 @@ std::string_view guess_format(const SortJob& job, const std::string& path, std::
     if (extension == ".tsv") {
         return "tsv";
     }
-    if (extension == ".csv" || extension == ".sam" || is_genomic_name(extension) || wants_columns(job.table) ||
-        job.table.delimiter) {
+    if (extension == ".csv" || extension == ".sam" || is_genomic_name(extension) ||
+        !std::ranges::all_of(job.table.columns, means_whole_line) || job.table.delimiter) {
         return "csv";
     }
     return extension == ".bin" || extension == ".raw" ? "raw" : "text";

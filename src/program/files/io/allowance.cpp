@@ -35,13 +35,10 @@ void Allowance::set_aside(std::uint64_t codec_bytes) {
 void Allowance::check_disk(std::uint64_t needed) const {
     std::error_code unknown;
     if (const std::uint64_t free = std::filesystem::space(folder, unknown).available; needed > free) {
-        throw Failure{Fault::usage,
+        throw Failure(Fault::usage,
                       "it is too large for {} of memory, and would need {} in {}, which has {} free; --temp-dir names "
                       "another folder",
-                      format_bytes(cap),
-                      format_bytes(needed),
-                      quote(os::text_of(folder)),
-                      format_bytes(free)};
+                      format_bytes(cap), format_bytes(needed), quote(os::text_of(folder)), format_bytes(free));
     }
 }
 

@@ -97,8 +97,8 @@ std::vector<Reading> amount_readings(const Clues& clues) {
     for (const std::string_view cell : clues.cells) {
         const Amount amount = parse_any_amount(cell).value_or(Amount{});
         currency = currency.empty() ? amount.currency : currency;
-        // Alone, these are as often metres, millimetres and tonnes.
-        const bool unit = amount.scale == "m" || amount.scale == "mm" || amount.scale == "t";
+        // Alone, these are as often metres, millimetres, tonnes and a footnote.
+        const bool unit = amount.scale == lower(amount.scale) && is_listed(" m mm t b ", amount.scale);
         shown = shown || !currency.empty() || (!amount.scale.empty() && !unit);
     }
     std::vector<Reading> readings;

@@ -32,7 +32,11 @@ bool holds_date(std::string_view cell) {
         const Field year = Cursor{word}.number();
         return year.digits == 4 && year.value >= 1900 && year.value < 2100 && pattern_of(word).rfind('0') == 0;
     };
-    bool found = words.size() == 2 && !has_digit(words[0]) && is_year(words[1]) && cell.ends_with(words[1]);
+    // A part of a year, as in "Spring 2021", "KW 05/2021", "H1 FY21" and "1Q21".
+    bool found = pattern_of(cell) == "0Q0" ||
+                 (words.size() == 2 && (!has_digit(words[0]) || words[0].size() == 2) &&
+                  (is_year(words[1].substr(words[1].find('/') + 1)) || pattern_of(words[1]) == "FY0") &&
+                  cell.ends_with(words[1]));
     // A short weekday, before a time or a day and its month.
     found = found || (words.size() > 1 && !has_digit(words[0]) && (words[0].size() <= 3 || is_weekday(words[0])) &&
                       (time_kind.recognises(words[1]) || (may_be_short_date(words[1]) && words[1].ends_with('.'))));
@@ -45,7 +49,8 @@ bool holds_date(std::string_view cell) {
         const bool day =
             number.digits <= 2 && number.value >= 1 && number.value <= 31 && pattern_of(word).rfind('0') == 0;
         const Moment whole = number.digits > 0 ? parse_moment(word).value_or(Moment{}) : Moment{};
-        const bool dated = whole.dated && between <= 1 && word.size() > 7 - (whole.short_year ? 2U : 0U) &&
+        const bool dated = whole.dated && (between <= 1 || number.digits < 4) &&
+                           word.size() > 7 - (whole.short_year ? 2U : 0U) &&
                            (!whole.short_year || number.after != '.' || word.size() == 8);
         found = found || dated || (between <= 1 && ((day && near_year) || (is_year(word) && near_day))) ||
                 (between == 0 && near_day && find_month(word) > 0);

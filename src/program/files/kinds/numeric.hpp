@@ -15,10 +15,6 @@ inline std::string decimal_marks(const ValueOptions& options) {
     return options.decimal_mark ? std::string{*options.decimal_mark} : ".,";
 }
 
-inline std::string name_of_mark(char mark) {
-    return mark == '.' ? "point" : "comma";
-}
-
 inline CellKey marked_key(std::uint64_t key, const Number& number) {
     using Marks = Number::Marks;
     return CellKey{key}.note(
@@ -41,12 +37,9 @@ inline Fit judge_mark(char mark, const ValueOptions& options, Findings& found) {
 
 /// A reading that differs from its twin in the decimal mark, for a kind that others may rival.
 inline Reading reading_with_mark(char mark, const ValueOptions& options, decltype(Reading::key) key) {
-    return {"with a decimal " + name_of_mark(mark),
-            "--decimal " + name_of_mark(mark),
-            f64,
-            std::move(key),
-            {},
-            [=](Findings& found) { return std::min(judge_mark(mark, options, found), Fit::possible); }};
+    const std::string name = mark == '.' ? "point" : "comma";
+    const auto judge = [=](Findings& found) { return std::min(judge_mark(mark, options, found), Fit::possible); };
+    return {"with a decimal " + name, "--decimal " + name, f64, std::move(key), {}, judge};
 }
 
 /// What stands before the number in every cell that has one, as KSh or an apostrophe may.

@@ -20,7 +20,7 @@ std::string spell(const Advice& advice) {
     for (const char c : advice.value) {
         word += c == '\'' ? "'\\''" : std::string{c};
     }
-    const bool plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || is_digit(c); });
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) { return is_letter(c) || is_digit(c); });
     return fmt::format("{0} {1}{2}{1}", advice.columns.empty() ? "--" + advice.flag : "-c", plain ? "" : "'", word);
 }
 

@@ -170,7 +170,8 @@ private:
         if (const std::size_t at = is_word(name) ? lower(top).find(lower(name)) : npos; at != npos) {
             const char beside = at > 0 && top[at - 1] > '\r' ? top[at - 1] : Cursor{top}.peek(at + name.size());
             advice = {
-                {"header-lines", std::to_string(line_at(top, at)), "makes the line that has this name the header"}};
+                {"header-lines", std::to_string(line_at(top, at)), "makes the line that has this name the header"},
+                {"comment", "", "takes no line for a comment"}};
             advice.insert(advice.end(), std::ispunct(beside & 0xFF) != 0 ? 1 : 0,
                           {"delimiter", {beside}, "parts it from its neighbours"});
         }
@@ -179,11 +180,8 @@ private:
     }
 
     [[nodiscard]] FirstRecord judge(Sample::Place first) const {
-        std::vector<std::size_t> keys;
-        keys.reserve(layout_.columns.size());
-        for (const ColumnChoice& column : layout_.columns) {
-            keys.push_back(column.index);
-        }
+        std::vector<std::size_t> keys(layout_.columns.size());
+        std::ranges::transform(layout_.columns, keys.begin(), &ColumnChoice::index);
         const FirstRecord judged = judge_first(first, end(), keys);
         const char delimiter = sample_.dialect.delimiter;
         // Plain words with no delimiter between them have no header unless values show it.

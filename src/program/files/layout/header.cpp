@@ -45,10 +45,11 @@ bool counts_years(const SampledRecord& record) {
            std::all_of(steps.begin() + 1, steps.end(), [&](std::int64_t step) { return step == steps[1]; });
 }
 
-/// Whether a record is 0, 1, 2, .., which pandas writes for columns that have no names.
+/// Whether a record is 0, 1, 2, .., which pandas writes for columns that have no names, or a name and 1, 2, 3.
 bool counts_columns(const SampledRecord& record) {
     const std::size_t first = record.cell(0).empty() ? 1 : 0;
-    const auto is_other = [&](std::size_t at, auto cell) { return at >= first && cell != std::to_string(at - first); };
+    const std::size_t named = record.cells.size() > 3 && is_word(record.cell(0)) ? 1 : first;
+    const auto is_other = [&](std::size_t at, auto cell) { return at >= named && cell != std::to_string(at - first); };
     return record.cells.size() > first + 1 && !record.any_cell(is_other);
 }
 
@@ -58,6 +59,11 @@ FirstRecord judge_numbers(Sample::Place first, Sample::Place end) {
     if (counts_years(*first)) {
         const auto years_below = std::count_if(first + 1, end, has_year);
         return 2 * years_below < end - first - 1 ? FirstRecord::header : FirstRecord::row;
+    }
+    // One year beside a name may head a column too.
+    if (has_year(*first) && std::ranges::count_if(first->cells, is_value) == 1 &&
+        std::ranges::any_of(first->cells, is_word) && std::none_of(first + 1, end, has_year)) {
+        return FirstRecord::unsure;
     }
     if (!counts_columns(*first) || first->cell(0).empty()) {
         return counts_columns(*first) ? FirstRecord::header : FirstRecord::row;
@@ -145,7 +151,8 @@ Signs read_signs(Sample::Place first, Sample::Place end, const std::vector<std::
 bool is_unit(std::string_view cell) {
     const bool bracketed = cell.size() > 1 && (cell.front() == '(' || cell.front() == '[');
     const bool has_sign = !first_if_in(cell, "S").empty() && (is_utf8(cell) || is_letter(cell.back()));
-    return bracketed || (cell.size() <= 12 && (cell.find_first_of("/%^") != npos || has_sign));
+    return bracketed || (cell.size() <= 12 && std::ranges::count_if(cell, is_digit) < 2 &&
+                         (cell.find_first_of("/%^") != npos || has_sign));
 }
 
 }  // namespace

@@ -33,9 +33,10 @@ Layout survey(std::string_view text, const TableOptions& options, std::vector<Co
 }
 
 /// Reads what was typed after -c. A header that really has a name such as a:desc or a,b wins.
-class ChoiceReader {
-public:
-    ChoiceReader(std::string_view text, const TableOptions& options) : text_{text}, options_{options} {}
+struct ChoiceReader {
+    std::string_view text;
+    const TableOptions& options;
+    std::optional<std::string> top{};
 
     std::vector<ColumnChoice> read(const std::string& typed) {
         const ColumnChoice whole = choose(typed);
@@ -45,17 +46,13 @@ public:
         // What follows the name stays with the last part, since a date's format may have commas.
         std::vector<std::string> names = split(whole.name, ",");
         names.back() += typed.substr(whole.name.size());
-        std::vector<ColumnChoice> parts;
-        parts.reserve(names.size());
-        for (const std::string& name : names) {
-            parts.push_back(choose(name));
-        }
+        std::vector<ColumnChoice> parts(names.size());
+        std::ranges::transform(names, parts.begin(), [&](const std::string& name) { return choose(name); });
         const bool one_name = std::ranges::any_of(parts, &std::string::empty, &ColumnChoice::name) ||
                               (is_in_top(whole.name) && (header_width({whole}) > 1 || header_width(parts) == 0));
         return one_name ? std::vector{whole} : parts;
     }
 
-private:
     ColumnChoice choose(const std::string& typed) {
         const std::vector<ColumnChoice> choices = read_choices(typed);
         return *std::find_if(choices.begin(), choices.end() - 1, [&](const ColumnChoice& choice) {
@@ -64,25 +61,21 @@ private:
     }
 
     bool is_in_top(const std::string& name) {
-        if (!top_) {
-            top_ = lower(text_.substr(0, options_.delimited ? 1 << 20 : 0));
+        if (!top) {
+            top = lower(text.substr(0, options.delimited ? 1 << 20 : 0));
         }
-        return top_->find(lower(name)) != npos;
+        return top->find(lower(name)) != npos;
     }
 
     /// 0 if no header has these columns.
     [[nodiscard]] std::size_t header_width(const std::vector<ColumnChoice>& columns) const {
         try {
-            const Layout layout = survey(text_, options_, columns);
+            const Layout layout = survey(text, options, columns);
             return layout.header.empty() ? 0 : layout.width;
         } catch (const Failure&) {
             return 0;
         }
     }
-
-    std::string_view text_;
-    const TableOptions& options_;
-    std::optional<std::string> top_;
 };
 
 }  // namespace

@@ -16,12 +16,13 @@ void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
         const std::string_view above = without_line_end(survey.text.substr(0, at), dialect);
         SampledRecord line = sample_record(survey.text, above.find_last_of("\r\n") + 1, at, dialect);
         const std::string_view bytes = survey.text.substr(line.begin, at - line.begin);
-        const bool like_a_row = line.filled() > 0 && (dialect.delimiter == blanks ||
-                                                      (line.filled() > 1 && line.cells.size() >= layout.width));
-        if (std::ranges::count(bytes, dialect.quote) % 2 != 0 && dialect.quote != no_quote) {
-            break;
-        }
-        if (like_a_row && !is_rule(bytes)) {
+        // A footnote may have its number in a cell of its own.
+        const std::size_t in_a_note = line.cell(0).size() <= 3 && line.cell(1).ends_with('.') ? 2 : 1;
+        const bool like_a_row = dialect.delimiter == blanks
+                                    ? line.filled() > 0
+                                    : line.filled() > in_a_note && line.cells.size() >= layout.width;
+        if ((std::ranges::count(bytes, dialect.quote) % 2 != 0 && dialect.quote != no_quote) ||
+            (like_a_row && !is_rule(bytes))) {
             break;
         }
         at = line.begin;
@@ -36,10 +37,11 @@ void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
         --line;
         const std::string_view bytes = survey.text.substr(line->begin, line->end - line->begin);
         const std::string_view first = line->cell(0);
-        const bool sentence = first.find(' ') != npos && !dialect.is_comment(bytes);
+        const bool heads_more = gap && line->filled() == 1 && line != lines.begin();
+        const bool sentence = (first.find(' ') != npos || heads_more) && !dialect.is_comment(bytes);
         const bool alone =
             !has_lone_cells && (line->cells.size() == 1 || (line->filled() == 1 && first.find(": ") != npos));
-        if (is_rule(bytes) || (sentence && (gap || alone))) {
+        if (is_rule(line->cells.size() == 1 ? first : bytes) || (sentence && (gap || alone))) {
             layout.tail = layout.text.substr(gap.value_or(line->begin));
             layout.notes.push_back(fmt::format("From line {} on, the lines stay last; --footer-lines sets how many do.",
                                                line_at(survey.text, line->begin)));
