@@ -18,8 +18,10 @@ using ulong = std::uint64_t;
 using uint = std::uint32_t;
 using ushort = std::uint16_t;
 using uchar = std::uint8_t;
+// NOLINTBEGIN(misc-unused-using-decls): the linter does not see the kernels' calls.
 using std::max;
 using std::min;
+// NOLINTEND(misc-unused-using-decls)
 
 template <class Word>
 int clz(Word word) {
