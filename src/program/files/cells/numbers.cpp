@@ -24,7 +24,7 @@ constexpr std::array<std::string_view, 2> apostrophes{"'", "\u2019"};
 template <class List>
 std::string_view take(std::string_view& text, const List& words) {
     for (const std::string_view word : words) {
-        if (text.starts_with(word)) {
+        if (!word.empty() && text.starts_with(word.front()) && text.starts_with(word)) {
             text.remove_prefix(word.size());
             return word;
         }

@@ -41,7 +41,7 @@ enum class Read : std::uint8_t { key, missing, stop };
 /// to add to.
 template <class Reader>
 PartScan scan_part(const Table& table, std::size_t key, Keys keys, Progress& progress, Reader reader) {
-    constexpr std::uint64_t grain = 1 << 14;
+    constexpr std::uint64_t grain = 1 << 13;
     progress.begin("Parsing", table.size());
     PartScan scan{std::move(keys)};
     scan.keys.missing.assign(table.size() / 64 + 1, 0);

@@ -54,13 +54,12 @@ inline std::size_t count_bytes(std::string_view text, char wanted) {
     return count;
 }
 
-struct PlainCell {
-    std::string_view text;
-    std::size_t cells;  ///< In the whole record.
-};
-
-/// One cell of a record that has no quotes; empty if there are too few. Memory can be read up to `readable`.
-inline PlainCell find_plain_cell(std::string_view record, char delimiter, std::size_t column, const char* readable) {
+/// One cell of a record, empty if there are too few, and how many there are: 0 if a delimiter may lie within quotes.
+/// Memory can be read up to `readable`.
+inline std::pair<std::string_view, std::size_t> find_plain_cell(std::string_view record, char delimiter,
+                                                                std::optional<char> quote, std::size_t column,
+                                                                const char* readable) {
+    std::uint64_t quotes = 0;  // Each byte counts those up to its place.
     std::size_t begin = column == 0 ? 0 : record.size();
     std::size_t end = record.size();
     std::size_t passed = 0;
@@ -74,6 +73,10 @@ inline PlainCell find_plain_cell(std::string_view record, char delimiter, std::s
         }
         std::uint64_t hits =
             matching_bytes(word, delimiter) & (left < 8 ? (std::uint64_t{1} << 8 * left) - 1 : ~std::uint64_t{0});
+        quotes = quote ? ((matching_bytes(word, *quote) >> 7) + (quotes >> 56 & 1)) * 0x0101010101010101 : 0;
+        if ((quotes << 7 & hits) != 0) {
+            return {};
+        }
         for (; hits != 0; hits &= hits - 1, ++passed) {
             const std::size_t found = at + std::countr_zero(hits) / 8;
             end = passed == column ? found : end;

@@ -109,7 +109,7 @@ std::size_t Parts::limit_from(std::size_t begin) const {
 void Parts::hold_only(std::size_t begin, std::uint64_t size) {
     held_ = {};
     held_part_ = npos;
-    if (layout.text.size() > 1 << 16) {
+    if (layout.text.size() > std::max<std::uint64_t>(1 << 16, text_.budget / 1024)) {
         os::trim_heap();
     }
     if (text_.mapping != nullptr) {

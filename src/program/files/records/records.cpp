@@ -57,6 +57,7 @@ struct Stretch {
     std::size_t end = 0;                ///< Where the next record or comment starts, or npos after an open quote.
     std::vector<std::uint32_t> starts;  ///< From `begin`.
     RecordSigns signs;
+    std::size_t plain_end = 0;  ///< Up to here only a line feed matters, which is quicker to find alone.
 
     void scan(std::string_view text, std::size_t from, std::size_t limit, const Dialect& dialect) {
         starts.clear();
@@ -64,10 +65,12 @@ struct Stretch {
         const bool any_may_be_comment = !dialect.comments.empty();
         const char header_start = dialect.header.empty() ? '#' : dialect.header[0];
         std::size_t at = begin = from;
-        while (at < limit && dialect.only_line_feeds) {
+        for (; at < limit && dialect.only_line_feeds; at = line_after(text, at, dialect)) {
             starts.push_back(static_cast<std::uint32_t>(at - begin));
-            at = line_after(text, at, dialect);
         }
+        const std::string_view own = text.substr(0, limit);
+        plain_end = std::min({own.find('\r', at), own.find('\\', at),
+                              dialect.quote == no_quote ? npos : own.find(dialect.quote, at), limit});
         while (at < limit) {
             const bool unusual = text[at] == '#' || text[at] == byte_order_mark[0] || any_may_be_comment ||
                                  (text[at] == header_start && text.substr(at).starts_with(dialect.header));
@@ -81,8 +84,11 @@ struct Stretch {
         end = at;
     }
 
-    std::size_t take_record(std::string_view text, std::size_t at, const Dialect& dialect) {
+    [[gnu::always_inline]] std::size_t take_record(std::string_view text, std::size_t at, const Dialect& dialect) {
         starts.push_back(static_cast<std::uint32_t>(at - begin));
+        if (const std::size_t feed = text.substr(0, plain_end).find('\n', at); feed < plain_end) {
+            return feed + 1;
+        }
         const std::size_t stop = find_any(text, at, '\n', '\r', dialect.quote, '\\');
         return stop == text.size() || text[stop] == '\n' || text[stop] == '\r' ? past_line_end(text, stop)
                                                                                : take_quoted(text, at, dialect);
@@ -196,15 +202,15 @@ Cells::Cells(std::string_view record, const Dialect& dialect)
     }
 }
 
-std::size_t Cells::cell_end(std::size_t from) const {
-    if (delimiter_ == no_delimiter) {
-        return text_.size();
+[[gnu::always_inline]] inline std::size_t Cells::cell_end(std::size_t from) const {
+    if (delimiter_ == no_delimiter || delimiter_ == blanks) {
+        return delimiter_ == blanks ? find_any(text_, from, ' ', '\t') : text_.size();
     }
-    while (dialect_.escapes && delimiter_ != blanks &&
-           (from = find_any(text_, from, delimiter_, '\\')) + 1 < text_.size() && text_[from] == '\\') {
+    while (dialect_.escapes && (from = find_any(text_, from, delimiter_, '\\')) + 1 < text_.size() &&
+           text_[from] == '\\') {
         from += 2;
     }
-    return delimiter_ == blanks ? find_any(text_, from, ' ', '\t') : find_any(text_, from, delimiter_);
+    return find_any(text_, from, delimiter_);
 }
 
 // The cell ends at the last blank in the gutter, so that a later row's cell may reach into it from either side.

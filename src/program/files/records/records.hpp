@@ -117,6 +117,6 @@ struct RecordIndex {
 
 /// Finds the records that start in [begin, limit), on all cores, in chunks of about `grain` bytes.
 RecordIndex index_records(std::string_view text, std::size_t begin, std::size_t limit, const Dialect& dialect,
-                          Progress& progress, std::size_t grain = 1 << 20);
+                          Progress& progress, std::size_t grain = 1 << 18);
 
 }  // namespace clsort

@@ -69,11 +69,14 @@ std::optional<CellText> Table::cell(std::uint64_t number, std::size_t key) const
     if (column == whole_row || (delimiter == no_delimiter && !index.signs.has_quotes)) {
         return CellText{record};
     }
-    if (!index.signs.has_quotes && delimiter != blanks && !layout->padded) {
-        const auto [cell, count] =
-            find_plain_cell(record, delimiter, column, layout->text.data() + layout->text.size());
-        if (count <= layout->most_cells && count >= layout->least_cells) {
-            return CellText{cell};
+    if (delimiter != blanks && delimiter != no_delimiter && !layout->padded && !layout->dialect.escapes) {
+        const auto quote = index.signs.has_quotes ? std::optional{layout->dialect.quote} : std::nullopt;
+        const auto [cell, count] = find_plain_cell(record, delimiter, quote, column, &layout->text.back() + 1);
+        const std::size_t quoted = quote && cell.size() > 1 && cell.front() == quote && cell.back() == quote ? 1 : 0;
+        const std::string_view inner = cell.substr(quoted, cell.size() - 2 * quoted);
+        if (count > 0 && count <= layout->most_cells && count >= layout->least_cells &&
+            (!quote || find_any(inner, 0, *quote) == inner.size())) {
+            return CellText{inner, quoted > 0};
         }
     }
     CellText wanted;
