@@ -113,11 +113,11 @@ TEST_F(Safety, EncodingsWithAStateSurviveManyBlocks) {
 
 TEST_F(Safety, AFileThatCannotBeRenamedOverIsWrittenInPlace) {
     const std::string preload = "LD_PRELOAD=$(dirname \"$(command -v clsort)\")/libclsort_mounts.so ";
-    write("keys", "3\n\n1\n2\n");
+    write("keys", "3,a\n\n1,b\n2,c\n");
     EXPECT_EQ(output("before=$(ls -i keys); " + preload +
-                     "clsort sort keys -o keys && test \"$before\" = \"$(ls -i keys)\" && ls -A"),
+                     "clsort sort keys -c 1 -o keys && test \"$before\" = \"$(ls -i keys)\" && ls -A"),
               ".err\n.out\nkeys\n");
-    EXPECT_EQ(read("keys"), "1\n2\n3\n");
+    EXPECT_EQ(read("keys"), "1,b\n2,c\n3,a\n");
     EXPECT_EQ(output("seq 2500000 >large; " + preload + "clsort sort large -r --top 1 -o keys && cat keys"),
               "2500000\n");
 }
