@@ -1,7 +1,8 @@
 // The bare command, `devices` and `bench`.
 #include <nlohmann/json.hpp>
 
-#include "files/arrays/array.hpp"
+#include "bench/sweep_flags.hpp"
+#include "files/arrays/npy.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

@@ -96,6 +96,26 @@ void take_keys_from(const std::string& path, const Arguments& arguments, Sweep& 
 
 }  // namespace
 
+NpyKeys read_npy_keys(const std::string& path) {
+    Input input{path};
+    try {
+        input.expand();
+        const std::uint64_t header = npy_header_size(input.head(12));
+        const ArrayLayout layout = read_npy_header(input.head(header));
+        const std::uint64_t promised = layout.count() * layout.type.bytes;
+        check_host_memory(2 * promised, fmt::format("{} {} keys", layout.count(), layout.type.name));
+        // One byte more shows a pipe that is too long.
+        const std::string_view data = input.head(header + promised + 1).substr(header);
+        check_npy_data(layout, input.size() ? *input.size() - header : data.size());
+        NpyKeys file{layout.type, {layout.count(), layout.type.bytes}};
+        copy_bytes(file.keys.data(), data.data(), promised);
+        from_stored(layout, false, file.keys.span());
+        return file;
+    } catch (const Failure& error) {
+        throw Failure{error.fault(), "{}: {}", path, error.what()};
+    }
+}
+
 Sweep read_sweep(const Arguments& arguments) {
     Sweep sweep{read_named(arguments, "mode", modes, "keys", plain_modes),
                 {},

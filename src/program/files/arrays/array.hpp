@@ -30,14 +30,6 @@ void to_stored(const ArrayLayout& layout, bool descending, std::span<std::byte> 
 /// Sorts each line along the axis, in the array's own memory where it can. Indices are i64, and count along the axis.
 Array sort_array(Array array, std::size_t axis, const SortOptions& wanted, KeySorter& sorter);
 
-struct NpyKeys {
-    KeyType type;
-    HostArray keys;
-};
-
-/// All the keys of a .npy file, in the order in which it stores them. An error names the file.
-NpyKeys read_npy_keys(const std::string& path);
-
 /// The keys that come next in an input.
 struct ArrayStream {
     Input& input;
