@@ -94,8 +94,8 @@ bool append_base_letters(std::string_view text, std::string& letters) {
         if (odd < placed.size()) {
             letters += placed[odd + 1];
             rest.remove_prefix(placed[odd].size());
-        } else if (const char* start = rest.data(); !is_accent(take_character(rest))) {
-            letters.append(start, rest.data());
+        } else if (const std::string_view start = rest; !is_accent(take_character(rest))) {
+            letters += start.substr(0, start.size() - rest.size());
         }
     }
     return mapped;

@@ -92,6 +92,21 @@ std::string frame_of(std::string_view cell, bool has_marks) {
     return std::string{is_price || (has_marks && lead.size() <= 8 && lead.find_first_of("-_/") == npos) ? lead : ""};
 }
 
+/// What each cell is, as frame_of() or else as "value" or "month".
+auto framer_of(std::span<const std::string_view> cells) {
+    // More words before years than there are months are names, as in "Merlot 2019".
+    std::set<std::string_view> leads;
+    bool has_marks = false;
+    for (const std::string_view cell : cells) {
+        leads.insert(lead_of(cell).size() + 4 == cell.size() ? lead_of(cell) : "");
+        has_marks = has_marks || cell.find_first_of(".,", lead_of(cell).size()) < cell.size() - 1;
+    }
+    return [has_marks, many = leads.size() > 14](std::string_view cell, int month) {
+        const bool is_name = many && cell.size() > 4 && lead_of(cell).size() + 4 == cell.size() && !is_value(cell);
+        return !is_name && is_like_a_value(cell) ? "value" : (month > 0 ? "month" : frame_of(cell, has_marks));
+    };
+}
+
 /// Whether the sample is values, perhaps among remarks. Those may be most rows, but they repeat.
 bool seems_values(std::span<const std::string_view> cells) {
     std::map<std::string_view, std::size_t> counts;
@@ -106,24 +121,13 @@ bool seems_values(std::span<const std::string_view> cells) {
     Count all;
     std::vector<double> numbers;
     std::set<int> months;
-    // More words before years than there are months are names, as in "Merlot 2019".
-    std::set<std::string_view> leads;
-    bool has_marks = false;
-    for (const auto& [cell, rows] : counts) {
-        leads.insert(lead_of(cell).size() + 4 == cell.size() ? lead_of(cell) : "");
-        has_marks = has_marks || cell.find_first_of(".,", lead_of(cell).size()) < cell.size() - 1;
-    }
+    const auto framer = framer_of(cells);
     std::size_t place = 0;
     for (const auto& [cell, rows] : counts) {
         if (place++ % (counts.size() / 300 + 1) == 0) {
             const int month = cell.size() <= 9 ? find_english_month(cell) : 0;
             months.insert(month);
-            const bool is_name =
-                leads.size() > 14 && cell.size() > 4 && lead_of(cell).size() + 4 == cell.size() && !is_value(cell);
-            for (Count* count :
-                 {&all,
-                  &frames[!is_name && is_like_a_value(cell) ? "value"
-                                                            : (month > 0 ? "month" : frame_of(cell, has_marks))]}) {
+            for (Count* count : {&all, &frames[framer(cell, month)]}) {
                 *count = {count->distinct + 1, count->rows + rows};
             }
             if (const auto number = has_digit(cell) ? parse_number(cell) : std::nullopt) {
@@ -184,24 +188,25 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
     return false;
 }
 
+/// What follows the value at a cell's `start`, if that bears on the value, as a unit or a zone does.
+std::string_view qualifier_of(std::string_view cell, std::string_view start, bool delimited) {
+    const std::string_view rest =
+        cell.substr(start.size()).starts_with('\t') ? "" : unpadded(cell.substr(start.size()));
+    const std::string_view word = rest.substr(0, rest.find(' '));
+    const bool is_note = word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡±") == npos;
+    const bool has_time = start.find(':') != npos || (has_digit(word) && word.find_first_of(":.") != npos);
+    const bool qualifies = date_kind.recognises(start) ? has_time && (delimited || word == rest)
+                                                       : !is_note && (word == rest || word.size() <= 3 ||
+                                                                      word.find_first_of("/0123456789") != npos);
+    // The first number of "6 lb 2 oz" is not all of its value.
+    const bool goes_on = !has_time && is_digit(Cursor{rest}.peek(word.size() + 1));
+    return start.empty() ? cell : (goes_on ? rest : word).substr(0, qualifies ? npos : 0);
+}
+
 }  // namespace
 
 bool starts_are_alike(ColumnScan& scan, FunctionRef<std::string_view(std::string_view)> start_of, bool in_all_rows) {
-    const auto qualifier = [&](std::string_view cell) {
-        const std::string_view start = start_of(cell);
-        const std::string_view rest =
-            cell.substr(start.size()).starts_with('\t') ? "" : unpadded(cell.substr(start.size()));
-        const std::string_view word = rest.substr(0, rest.find(' '));
-        const bool is_note =
-            word.starts_with('(') || word.starts_with('[') || word.find_first_not_of("*+?!†‡±") == npos;
-        const bool has_time = start.find(':') != npos || (has_digit(word) && word.find_first_of(":.") != npos);
-        const bool qualifies = date_kind.recognises(start) ? has_time && (scan.options.delimited || word == rest)
-                                                           : !is_note && (word == rest || word.size() <= 3 ||
-                                                                          word.find_first_of("/0123456789") != npos);
-        // The first number of "6 lb 2 oz" is not all of its value.
-        const bool goes_on = !has_time && is_digit(Cursor{rest}.peek(word.size() + 1));
-        return start.empty() ? cell : (goes_on ? rest : word).substr(0, qualifies ? npos : 0);
-    };
+    const auto qualifier = [&](auto cell) { return qualifier_of(cell, start_of(cell), scan.options.delimited); };
     std::set<std::string_view> found;
     for (const std::string_view cell : scan.cells) {
         if (has_digit(cell)) {

@@ -185,7 +185,7 @@ std::unique_ptr<Codec> make_codec(Compression compression, bool expands) {
     switch (compression) {
         case Compression::gzip: return std::make_unique<Gzip>(expands);
         case Compression::bgzf:
-            return expands ? make_codec(Compression::gzip, true) : std::make_unique<BgzfCompressor>();
+            return expands ? std::unique_ptr<Codec>{std::make_unique<Gzip>(true)} : std::make_unique<BgzfCompressor>();
         case Compression::zstd: return std::make_unique<Zstd>(expands);
         default: return nullptr;
     }

@@ -4,6 +4,26 @@
 #include "files/kinds/kind.hpp"
 
 namespace clsort {
+namespace {
+
+bool is_recent_year(std::string_view word) {
+    const Field year = Cursor{word}.number();
+    return year.digits == 4 && year.value >= 1900 && year.value < 2100 && pattern_of(word).rfind('0') == 0;
+}
+
+/// A part of a year, as in "Spring 2021", "KW 05/2021", "H1 FY21" and "1Q21", or of a week, as in "Di 9:05".
+bool is_period(std::string_view cell, const std::vector<std::string>& words) {
+    if (words.size() < 2) {
+        return pattern_of(cell) == "0Q0";
+    }
+    const bool has_year = is_recent_year(words[1].substr(words[1].find('/') + 1)) || pattern_of(words[1]) == "FY0";
+    return (words.size() == 2 && (!has_digit(words[0]) || words[0].size() == 2) && has_year &&
+            cell.ends_with(words[1])) ||
+           (!has_digit(words[0]) && (words[0].size() <= 3 || is_weekday(words[0])) &&
+            (time_kind.recognises(words[1]) || (may_be_short_date(words[1]) && words[1].ends_with('.'))));
+}
+
+}  // namespace
 
 std::string pattern_of(std::string_view cell) {
     std::string pattern;
@@ -28,18 +48,7 @@ bool starts_like_a_number(std::string_view cell) {
 bool holds_date(std::string_view cell) {
     std::vector<std::string> words = split(cell.substr(0, 100), " ,()[]'\"=");
     std::erase(words, "");
-    const auto is_year = [](std::string_view word) {
-        const Field year = Cursor{word}.number();
-        return year.digits == 4 && year.value >= 1900 && year.value < 2100 && pattern_of(word).rfind('0') == 0;
-    };
-    // A part of a year, as in "Spring 2021", "KW 05/2021", "H1 FY21" and "1Q21".
-    bool found = pattern_of(cell) == "0Q0" ||
-                 (words.size() == 2 && (!has_digit(words[0]) || words[0].size() == 2) &&
-                  (is_year(words[1].substr(words[1].find('/') + 1)) || pattern_of(words[1]) == "FY0") &&
-                  cell.ends_with(words[1]));
-    // A short weekday, before a time or a day and its month.
-    found = found || (words.size() > 1 && !has_digit(words[0]) && (words[0].size() <= 3 || is_weekday(words[0])) &&
-                      (time_kind.recognises(words[1]) || (may_be_short_date(words[1]) && words[1].ends_with('.'))));
+    bool found = is_period(cell, words);
     // A day and a year have at most one long word between them, which is the month.
     bool near_day = false;
     bool near_year = false;
@@ -52,11 +61,11 @@ bool holds_date(std::string_view cell) {
         const bool dated = whole.dated && (between <= 1 || number.digits < 4) &&
                            word.size() > 7 - (whole.short_year ? 2U : 0U) &&
                            (!whole.short_year || number.after != '.' || word.size() == 8);
-        found = found || dated || (between <= 1 && ((day && near_year) || (is_year(word) && near_day))) ||
+        found = found || dated || (between <= 1 && ((day && near_year) || (is_recent_year(word) && near_day))) ||
                 (between == 0 && near_day && find_month(word) > 0);
-        between = has_digit(word) ? 0 : between + (word.size() > 2 ? 1 : 0);
+        between = has_digit(word) ? 0 : between + static_cast<int>(word.size() > 2);
         near_day = has_digit(word) ? day : near_day;
-        near_year = has_digit(word) ? is_year(word) : near_year;
+        near_year = has_digit(word) ? is_recent_year(word) : near_year;
     }
     const auto names =
         std::ranges::count_if(words, [](const std::string& word) { return word.size() > 2 && !has_digit(word); });

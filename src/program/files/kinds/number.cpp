@@ -1,4 +1,5 @@
 // Numbers, with any one unit or currency sign. The key has the narrowest type that holds them all.
+#include "files/cells/missing.hpp"
 #include "files/kinds/numeric.hpp"
 
 namespace clsort {

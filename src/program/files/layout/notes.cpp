@@ -2,6 +2,16 @@
 #include "files/layout/survey.hpp"
 
 namespace clsort {
+namespace {
+
+bool has_shape_of_rows(const SampledRecord& line, const Layout& layout) {
+    // A footnote may have its number in a cell of its own.
+    const std::size_t in_a_note = line.cell(0).size() <= 3 && line.cell(1).ends_with('.') ? 2 : 1;
+    return layout.dialect.delimiter == blanks ? line.filled() > 0
+                                              : line.filled() > in_a_note && line.cells.size() >= layout.width;
+}
+
+}  // namespace
 
 void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
     constexpr int most_lines = 30;
@@ -16,13 +26,8 @@ void keep_notes(Survey& survey, Sample::Place rows, Sample::Place end) {
         const std::string_view above = without_line_end(survey.text.substr(0, at), dialect);
         SampledRecord line = sample_record(survey.text, above.find_last_of("\r\n") + 1, at, dialect);
         const std::string_view bytes = survey.text.substr(line.begin, at - line.begin);
-        // A footnote may have its number in a cell of its own.
-        const std::size_t in_a_note = line.cell(0).size() <= 3 && line.cell(1).ends_with('.') ? 2 : 1;
-        const bool like_a_row = dialect.delimiter == blanks
-                                    ? line.filled() > 0
-                                    : line.filled() > in_a_note && line.cells.size() >= layout.width;
         if ((std::ranges::count(bytes, dialect.quote) % 2 != 0 && dialect.quote != no_quote) ||
-            (like_a_row && !is_rule(bytes))) {
+            (has_shape_of_rows(line, layout) && !is_rule(bytes))) {
             break;
         }
         at = line.begin;

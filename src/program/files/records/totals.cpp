@@ -70,7 +70,7 @@ public:
             return true;
         }
         // A label in a code page is not understood.
-        return refuse_if(terms >= (std::ranges::all_of(cells_, is_utf8) ? 5 : 3));
+        return refuse_if(terms >= (std::ranges::all_of(cells_, is_utf8) ? 5U : 3U));
     }
 
 private:
