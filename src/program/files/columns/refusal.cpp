@@ -12,7 +12,8 @@ std::vector<std::string> formats_of(std::string_view cell) {
     std::string lead = cursor.word().empty() ? "" : "%a";
     lead += cursor.take_while([](char c) { return !is_digit(c) && c != '%'; });
     const char gap = cursor.number().after;
-    const char year = std::ranges::search_n(cell, 4, true, {}, is_digit).empty() ? 'y' : 'Y';
+    const auto is_like = [](char c, char /*digit*/) { return is_digit(c); };
+    const char year = std::search_n(cell.begin(), cell.end(), 4, '0', is_like) == cell.end() ? 'y' : 'Y';
     std::vector<std::string> formats;
     for (const std::string_view order :
          {"%d{0}%m{0}%{1}", "%m{0}%d{0}%{1}", "%{1}{0}%m{0}%d", "%d{0}%m", "%m{0}%d", "%m{0}%{1}"}) {
