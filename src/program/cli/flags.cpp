@@ -123,6 +123,10 @@ Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::stri
     operands_.insert(operands_.end(), end_of_flags == words.end() ? words.end() : end_of_flags + 1, words.end());
 }
 
+bool Arguments::has(const std::string& name) const {
+    return std::ranges::any_of(values_, [&](const auto& given) { return given.first == name; });
+}
+
 std::optional<std::string> Arguments::get(const std::string& name) const {
     return has(name) ? std::optional{all(name).back()} : std::nullopt;
 }
@@ -130,7 +134,9 @@ std::optional<std::string> Arguments::get(const std::string& name) const {
 std::vector<std::string> Arguments::all(const std::string& name) const {
     std::vector<std::string> given;
     for (const auto& [flag, value] : values_) {
-        given.insert(given.end(), flag == name ? 1 : 0, value);
+        if (flag == name) {
+            given.push_back(value);
+        }
     }
     return given;
 }

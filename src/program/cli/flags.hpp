@@ -25,7 +25,7 @@ class Arguments {
 public:
     Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words);
 
-    [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
+    [[nodiscard]] bool has(const std::string& name) const;
 
     void add_switch(const std::string& name) { values_.emplace_back(name, ""); }
 
