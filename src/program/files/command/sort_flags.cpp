@@ -172,10 +172,13 @@ void check_flags_apply(const Arguments& arguments, std::string_view format) {
         (!suffix_of_gnu_flags(arguments).empty() || arguments.has("key-type") || arguments.has("format"))) {
         throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no format, type or kind of key"};
     }
+    if (binary && arguments.has("last")) {
+        throw Failure{Fault::usage, "--last is for text, CSV and TSV, and the format here is {}", format};
+    }
     std::vector<std::string> flags{table_flags.begin(), table_flags.end()};
-    flags.insert(flags.end(), {"encoding", "field-separator", "last"});
+    flags.insert(flags.end(), {"encoding", "field-separator"});
     for (const std::string& flag : flags) {
-        if (arguments.has("bytes") && arguments.has(flag) && flag != "last") {
+        if (arguments.has("bytes") && arguments.has(flag)) {
             throw Failure{Fault::usage, "--bytes reads lines as they are, so it takes no --{}", flag};
         }
         if (arguments.has(flag) &&
