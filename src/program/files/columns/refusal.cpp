@@ -83,10 +83,11 @@ void refuse(ColumnScan& scan) {
     std::tuple<std::ptrdiff_t, std::ptrdiff_t> most{-1, 0};
     std::pair<const Kind*, std::size_t> nearest;
     for (const Kind* kind : named != nullptr ? std::span{&named, 1} : kinds()) {
+        const auto recognised = std::ranges::count_if(scan.cells, kind->recognises);
         for (const Reading& reading : kind->readings({scan.cells, options, named != nullptr, scan.choice().argument})) {
             const auto read =
                 std::ranges::count_if(scan.cells, [&](auto cell) { return reading.key(cell).has_value(); });
-            if (const std::tuple score{read, std::ranges::count_if(scan.cells, kind->recognises)}; score > most) {
+            if (const std::tuple score{read, recognised}; score > most) {
                 most = score;
                 nearest = {kind, readings.size()};
             }

@@ -70,7 +70,7 @@ private:
 
 /// make_reader(keys, part) gives the function that reads a chunk's cells.
 template <class MakeReader>
-Column read_with(ColumnScan& scan, MakeReader make_reader) {
+Pass read_with(ColumnScan& scan, MakeReader make_reader) {
     Pass pass = scan.pass(u64, [make_reader, key = scan.key, &progress = scan.progress](const Table& part) {
         return scan_part(part, key, {{part.size(), 8}, {}, 0, RowBytes{part.size()}}, progress,
                          [&](Keys& keys) { return make_reader(keys, part); });
@@ -78,37 +78,39 @@ Column read_with(ColumnScan& scan, MakeReader make_reader) {
     if (pass.stop != no_row) {
         throw Failure{Fault::usage, "{}, which {}", scan.cite(pass.stop), not_utf8};
     }
-    std::ranges::sort(pass.seen.first);
-    for (const std::uint64_t row : pass.seen.first) {
-        if (row != no_row && scan.parts.rows() > scan.parts.samples[scan.key].size()) {
-            scan.add_to_sample(row);
-        }
-    }
     pass.column.is_text = true;
-    return std::move(pass.column);
+    return pass;
 }
 
 }  // namespace
 
 Column read_texts(ColumnScan& scan, TextOrder order) {
-    Column column = read_with(scan, [order, &options = scan.options](Keys& keys, const Table& part) {
+    Pass pass = read_with(scan, [order, &options = scan.options](Keys& keys, const Table& part) {
         return TextReader{order, options, keys, part};
     });
-    column.description = fmt::format(
+    // Only a column that may yet prove to be values needs its rare cells, whose parts may have to be read again.
+    std::ranges::sort(pass.seen.first);
+    for (const std::uint64_t row : pass.seen.first) {
+        if (row != no_row && !scan.choice().text && scan.parts.rows() > scan.parts.samples[scan.key].size()) {
+            scan.add_to_sample(row);
+        }
+    }
+    pass.column.description = fmt::format(
         "text{}{}{}", order.nocase ? ", in any letter case" : "", order.natural ? ", with its numbers by value" : "",
         order.alphabetic ? ", by its base letters" : (order.natural ? "" : ", in byte order"));
-    return column;
+    return std::move(pass.column);
 }
 
 Column read_spellings(Parts& parts, const Column& column, const TableOptions& options, Progress& progress) {
     ColumnScan scan{parts, column.key, options, progress};
-    return read_with(scan, [counts = column.spelling_counts, &options](Keys& keys, const Table& part) {
+    Pass pass = read_with(scan, [counts = column.spelling_counts, &options](Keys& keys, const Table& part) {
         return
             [&counts, reader = TextReader{{}, options, keys, part}](CellText cell, auto row, auto& /*signs*/) mutable {
                 cell.text = unpadded(cell.text);
                 return counts(cell.text) ? reader.store(cell, row) : Read::missing;
             };
     });
+    return std::move(pass.column);
 }
 
 }  // namespace clsort

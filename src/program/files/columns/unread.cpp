@@ -52,9 +52,7 @@ bool are_identifiers(std::span<const std::string_view> cells) {
                 (is_dialled || (joint != npos && has_digit(cell.substr(joint)))));
     };
     const auto is_dated = [](std::string_view cell) {
-        return holds_date(cell) ||
-
-               (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
+        return holds_date(cell) || (may_be_short_date(cell) && std::ranges::count_if(cell, std::not_fn(is_digit)) <= 2);
     };
     // After one name, as in "Scan 2020-01-31 at 09.15".
     const auto has_year_first = [&](std::string_view cell) {

@@ -31,9 +31,8 @@ bool has_escapes(const RecordSigns& signs, const Layout& layout) {
     escaping.escapes = true;
     const auto fits = [&](std::size_t at, const Dialect& dialect, std::size_t width) {
         const std::size_t end = record_end(layout.text.substr(0, at + Trail::step), at, dialect);
-        const std::string_view record = layout.text.substr(at, end == npos ? 0 : end - at);
-        return end != npos && !is_misquoted(record, dialect) &&
-               (dialect.delimiter == blanks || Cells{record, dialect}.count() == width);
+        Cells cells{layout.text.substr(at, end == npos ? 0 : end - at), dialect};
+        return end != npos && (cells.count() == width || dialect.delimiter == blanks) && !cells.misquoted();
     };
     if (signs.backslashed.empty() || may_have_escapes(layout.header, escaping)) {
         return may_have_escapes(layout.header, escaping) &&
