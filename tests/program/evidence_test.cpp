@@ -137,6 +137,7 @@ TEST_F(Evidence, LinesThatMayBeNoRows) {
                       "--header-lines 3"));
     EXPECT_TRUE(stops("t.csv", "Town,A,B\n,2020,2021\nx,5,6\ny,1,2\nz,3,9\n", "-c A", "--header-lines 2"));
     EXPECT_TRUE(sorts("t.csv", "a,n\nx,\x96\nz,2\ny,1\n", "-c a -r --footer-lines 0 --header-lines 1", "0231"));
+    EXPECT_TRUE(stops("t.csv", "a,n\nx,\x96\nz,2\ny,1\n", "-c a", "may be a header or a row")) << "a dash is no unit";
     EXPECT_TRUE(stops("t.csv", "Country,2021\nPeru,5.5\nChad,1.2\n", "-c 2", "--header-lines 1 or"));
     EXPECT_TRUE(stops("t.csv", "Name,1,2,3\nAnn,5,0,7\nBob,0,4,1\n", "-c 2", "--header-lines 1 or"));
     EXPECT_TRUE(stops("t.csv", "Title\n#,Name,HP\n1,b,45\n2,i,60\n3,a,25\n", "-c HP", "--comment ''"));
