@@ -22,7 +22,7 @@ struct Layout {
     std::string_view head;      ///< What stays first: a byte-order mark, titles, the header.
     std::string_view header{};  ///< The record of the head that names the columns, if any does.
     std::string_view tail{};    ///< What stays last.
-    std::string_view newline;   ///< For a last row that lacks one.
+    std::string newline;        ///< For a last row that lacks one.
     Dialect dialect;
     std::size_t width = 1;  ///< The cells of a full row.
     std::size_t least_cells = 0;

@@ -41,8 +41,8 @@ struct Dialect {
     bool blank_rows = false;              ///< A blank line is a row.
     bool only_line_feeds = false;         ///< A carriage return ends no line.
 
-    bool escapes = false;       ///< A backslash makes the next character plain.
-    std::string_view header{};  ///< Without its line end. A copy of it is no row, as a comment is not.
+    bool escapes = false;  ///< A backslash makes the next character plain.
+    std::string header{};  ///< A line like it is no row. Owned, since reading it in the file would map 2 MB more.
     // Among blanks.
     std::vector<Gutter> gutters{};            ///< If there are any, they alone part the cells.
     std::size_t last_cell = ~std::size_t{0};  ///< The one that takes the rest of the line, from 0.
