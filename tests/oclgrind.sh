@@ -58,7 +58,7 @@ notices() {
 }
 notices block/TileBins.h '/mine\[i\] = item/,/next\[i\] = item/{/SYNC/d}' 'data race'
 notices block/TileSort.h 's/space->disordered = space/space/' 'ninitialized'
-notices sorts/radix/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
+notices sorts/sample/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
 
 wait $every_kernel
 echo "Oclgrind found nothing, and noticed three faults that were put in."

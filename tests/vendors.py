@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BITCODE = Path("/usr/lib/x86_64-linux-gnu/amdgcn/bitcode")
-# Where a large sort spends its time. The rows of sorts/radix/tuning.cpp leave room for two groups of each.
+# Where a large sort spends its time. The rows of sorts/sample/tuning.cpp leave room for two groups of each.
 MAIN_PATH = ("count", "split", "finish")
 LEAST_GROUPS = 2
 

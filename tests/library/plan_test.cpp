@@ -51,8 +51,8 @@ TEST(Plan, ShapesFitTheDevice) {
     for (const unsigned group : {1U, 16U, 64U, 256U, 896U, 1024U}) {
         for (const unsigned local_kib : {16U, 32U, 64U}) {
             for (const Request& request : requests(1 << 26)) {
-                const RadixPlan plan =
-                    plan_radix(pose_problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
+                const SamplePlan plan =
+                    plan_sample(pose_problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
                 EXPECT_LE(std::max(plan.split_group, plan.finish_group), group);
                 EXPECT_LE(plan.local_bytes, local_kib << 10);
                 EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=0"));
@@ -63,16 +63,16 @@ TEST(Plan, ShapesFitTheDevice) {
 
 TEST(Plan, PtxNeedsARecentNvidiaGpu) {
     EXPECT_TRUE(
-        contains(plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options,
+        contains(plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options,
                  "-DUSE_PTX=1"));
     EXPECT_TRUE(
-        contains(plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options,
+        contains(plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options,
                  "-DUSE_PTX=0"));
 }
 
 TEST(Plan, NvidiaBeforeHopperGetsTunedShapesIn48KiB) {
     for (const Request& request : requests(1 << 26)) {
-        const RadixPlan plan = plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 8), request));
+        const SamplePlan plan = plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 8), request));
         EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=1"));
         EXPECT_LE(plan.local_bytes, 48 << 10);
     }
@@ -83,7 +83,7 @@ TEST(Plan, AmdAndIntelKeepRoomForASecondGroupOfWholeWaves) {
     for (const char* vendor : {"Advanced Micro Devices, Inc.", "Intel(R) Corporation"}) {
         facts.vendor = vendor;
         for (const Request& request : requests(1 << 26)) {
-            const RadixPlan plan = plan_radix(pose_problem(facts, request));
+            const SamplePlan plan = plan_sample(pose_problem(facts, request));
             EXPECT_LE(plan.local_bytes, 32 << 10);
             EXPECT_EQ((plan.split_group | plan.finish_group) % 64, 0);
         }
@@ -94,7 +94,7 @@ TEST(Plan, LocalMemoryThatIsMainMemoryStaysWithinACache) {
     DeviceFacts facts = device(DeviceKind::integrated_gpu, 512, 32);
     facts.local_is_global = true;
     for (const Request& request : requests(1 << 24)) {
-        EXPECT_LE(plan_radix(pose_problem(facts, request)).local_bytes, 19 << 10);
+        EXPECT_LE(plan_sample(pose_problem(facts, request)).local_bytes, 19 << 10);
     }
 }
 
@@ -177,7 +177,7 @@ TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
     EXPECT_EQ(plan(1 << 26, {32}).tiers.size(), 0);
     EXPECT_EQ(plan(1 << 26, {32}).scratch.total(), 0);
     EXPECT_EQ(plan(1 << 26, {16384}).short_groups, 0);
-    EXPECT_EQ(plan(1 << 26, {16384}).tiers.at(0).radix.levels.size(), 1);
+    EXPECT_EQ(plan(1 << 26, {16384}).tiers.at(0).sample.levels.size(), 1);
     EXPECT_EQ(plan(500, {0, 40, 4}).tiers.size(), 0);
     EXPECT_EQ(plan(1 << 26, {0, 1 << 21, 4}).tiers.size(), 4);
     EXPECT_LT(plan(1 << 26, {0, 1 << 21, 4}).scratch.total(), (4U << 26) / 4 * 5);
@@ -186,17 +186,17 @@ TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
 TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
     const Request keys{u32, 1 << 26};
-    const RadixPlan plan = plan_radix(pose_problem(facts, keys));
+    const SamplePlan plan = plan_sample(pose_problem(facts, keys));
     EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
     EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
-    EXPECT_EQ(plan_radix(pose_problem(facts, {u32, 1 << 26, false, CLSORT_SORT, 4})).survey.groups, 0);
-    EXPECT_EQ(plan_radix(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
+    EXPECT_EQ(plan_sample(pose_problem(facts, {u32, 1 << 26, false, CLSORT_SORT, 4})).survey.groups, 0);
+    EXPECT_EQ(plan_sample(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
     facts.max_buffer_bytes = operand_bytes(keys);
-    EXPECT_EQ(plan_radix(pose_problem(facts, keys)).survey.groups, 0);
+    EXPECT_EQ(plan_sample(pose_problem(facts, keys)).survey.groups, 0);
 }
 
 TEST(Plan, LaunchesStayBelow2To31Items) {
-    const RadixPlan plan = plan_radix(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u8, 1ULL << 33}));
+    const SamplePlan plan = plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u8, 1ULL << 33}));
     EXPECT_TRUE(plan.wide);
     EXPECT_LT(plan.finish_groups * plan.finish_group, 1U << 31);
     for (const LevelPlan& each : plan.levels) {
@@ -239,7 +239,7 @@ TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
 }
 
 TEST(Plan, BadTuningIsNamed) {
-    EXPECT_EQ(radix_tuning(pose_problem({}, {}, {}, "split_items=12,max_fan=64")).max_fan, 64);
+    EXPECT_EQ(sample_tuning(pose_problem({}, {}, {}, "split_items=12,max_fan=64")).max_fan, 64);
     EXPECT_TRUE(contains(error_from([] { check_settings("speed=11"); }), "unknown tuning setting 'speed'"));
     EXPECT_TRUE(contains(error_from([] { check_settings("split_items=0"); }), "from 1 to"));
 }

@@ -6,7 +6,7 @@
 #include "devices/check.hpp"
 #include "selftest/probe.hpp"
 #include "shim/shim.hpp"
-#include "sorts/radix/plan.hpp"
+#include "sorts/sample/plan.hpp"
 #include "support/program.hpp"
 
 namespace clsort::test {

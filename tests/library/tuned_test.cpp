@@ -4,7 +4,7 @@
 #include "devices/check.hpp"
 #include "jobs/job.hpp"
 #include "selftest/probe.hpp"
-#include "sorts/radix/plan.hpp"
+#include "sorts/sample/plan.hpp"
 #include "sorts/tally/plan.hpp"
 #include "support/rig.hpp"
 
@@ -24,9 +24,9 @@ void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Met
     expect_every_distribution(rig, {type, count + 2, false, CLSORT_ARGSORT, value_bytes}, method);
 }
 
-RadixPlan plan(Rig& rig, const Request& request, const Method& method) {
+SamplePlan plan(Rig& rig, const Request& request, const Method& method) {
     const DeviceFacts& facts = rig.engine().facts();
-    return plan_radix(pose_problem(facts, request, method.local_size, method.tuning));
+    return plan_sample(pose_problem(facts, request, method.local_size, method.tuning));
 }
 
 TEST(Radix, OneTwoAndThreeLevels) {

@@ -1,7 +1,7 @@
 // clsort tune: its search, where it keeps what it finds, and the command.
 #include "engine/tuned_rows.hpp"
 #include "os/system.hpp"
-#include "sorts/radix/plan.hpp"
+#include "sorts/sample/plan.hpp"
 #include "support/program.hpp"
 #include "support/rig.hpp"
 #include "tune/search.hpp"
@@ -52,7 +52,7 @@ TEST_F(Tune, RowsAreFoundForTheirOwnDeviceAndDriverUnlessDamaged) {
 
     const auto group = [](const std::string& settings, unsigned value_bytes = 4) {
         const Request request{u32, 1 << 22, false, CLSORT_SORT, value_bytes};
-        return plan_radix(pose_problem(Rig{}.engine().facts(), request, {}, settings)).finish_group;
+        return plan_sample(pose_problem(Rig{}.engine().facts(), request, {}, settings)).finish_group;
     };
     EXPECT_EQ(group(""), 64);
     EXPECT_GT(group("", 0), 64);

@@ -8,7 +8,7 @@
 #include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "ops/driver.hpp"
-#include "sorts/radix/tuning.hpp"
+#include "sorts/sample/tuning.hpp"
 
 namespace clsort {
 namespace {

@@ -1,6 +1,6 @@
 // The bookkeeping of a segmented sort: lists the segments by class, and hands the longer classes to the
-// radix kernels. One work-item takes one segment.
-#include "sorts/radix/Lists.h"
+// sample sort's kernels. One work-item takes one segment.
+#include "sorts/sample/Lists.h"
 #include "sorts/segments/Classes.h"
 
 GROUP_KERNEL void clear_census(REGION_PARAMETER(lists)) {

@@ -12,5 +12,5 @@
 #include "runtime/guards.hpp"
 #include "sorts/classic/plan.hpp"
 #include "sorts/plain_radix/driver.hpp"
-#include "sorts/radix/plan.hpp"
+#include "sorts/sample/plan.hpp"
 #include "trial/generate.hpp"

@@ -69,7 +69,7 @@ public:
     /// Of all sorts so far.
     [[nodiscard]] std::uint64_t launches() const { return launches_; }
 
-    /// The tiles that the radix sort put in order in local memory, and those whose first order was wrong.
+    /// The tiles that the sample sort put in order in local memory, and those whose first order was wrong.
     struct Tally {
         std::uint64_t tiles = 0;
         std::uint64_t repaired = 0;

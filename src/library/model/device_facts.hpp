@@ -36,7 +36,7 @@ struct DeviceFacts {
     bool emulated = false;           ///< Software that stands in for a GPU or an accelerator, or the simulator.
     bool ends_long_loops = false;    ///< llvmpipe leaves any loop after 65535 rounds.
     bool compiles_natively = false;  ///< PoCL lets a kernel use the processor's own instructions.
-    /// The settings that `clsort tune` found, for each row of sorts/radix/tuning.cpp. Mostly empty.
+    /// The settings that `clsort tune` found, for each row of sorts/sample/tuning.cpp. Mostly empty.
     std::array<std::string, 4> tuned_rows{};
 
     [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }

@@ -76,7 +76,7 @@ std::unique_ptr<Driver> build_driver(const BuildContext& context) {
 /// Keys and values in scratch.
 DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request);
 
-/// The caller's arrays in the roles that a radix sort gives them. An argsort or a second buffer makes these differ.
+/// The caller's arrays in the roles that a sort gives them. An argsort or a second buffer makes these differ.
 struct Roles {
     DeviceData input;    ///< Where the entries come from.
     DeviceData working;  ///< What alternates with the scratch copy.

@@ -5,7 +5,7 @@
 
 namespace clsort {
 
-extern const Operation segments_operation, few_operation, resident_operation, tally_operation, radix_operation,
-    quick_cpu_operation, radix_cpu_operation, fused_operation, plain_radix_operation, classic_operation;
+extern const Operation segments_operation, few_operation, resident_operation, tally_operation, sample_operation,
+    quick_cpu_operation, sample_cpu_operation, fused_operation, plain_radix_operation, classic_operation;
 
 }  // namespace clsort

@@ -59,7 +59,7 @@ public:
     }
 
     void add_boundaries(const Request& request) {
-        const std::uint64_t tile = plan_radix(pose_problem(facts_, request), Listed{}).finish_tile();
+        const std::uint64_t tile = plan_sample(pose_problem(facts_, request), Listed{}).finish_tile();
         add_counts(request, boundary_counts(1 << 16, {tile, 2 * tile}));
     }
 
@@ -144,7 +144,7 @@ void add_whole_sorts(SectionList& list, const DeviceFacts& facts) {
     list.add_distributions({i32, (1 << 22) + 1});
     list.add_counts({f64}, {(1 << 23) - 1, 1 << 23, (1 << 23) + 1});
     list.add_counts(pair_requests.front(), {(1 << 22) + 1, (1 << 22) + 2});
-    if (radix_tuning(pose_problem(facts, {})).large_items > 0) {
+    if (sample_tuning(pose_problem(facts, {})).large_items > 0) {
         list.add({u32, large_count}, &distributions.front());
     }
     for (const bool argsort : {false, true}) {

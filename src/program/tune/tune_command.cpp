@@ -66,8 +66,8 @@ private:
     }
 
     [[nodiscard]] std::string plan_of(const std::string& settings) const {
-        const RadixPlan plan =
-            plan_radix(pose_problem(sorter_.engine().facts(), request_, {}, method(settings).tuning));
+        const SamplePlan plan =
+            plan_sample(pose_problem(sorter_.engine().facts(), request_, {}, method(settings).tuning));
         return fmt::format("{} {} {} {} {}", plan.count_options, plan.tuning.split_stash * row_.value_bytes,
                            plan.finish_options, plan.tuning.line_fill, plan.tuning.chunk_tiles);
     }
@@ -166,7 +166,7 @@ int run_tune_command(const Arguments& arguments) {
                    format_ms(found->ms_before), format_ms(found->ms),
                    found->settings.empty() ? "(the usual)" : found->settings);
         static_cast<void>(std::fflush(stdout));
-        facts.tuned_rows[radix_row({row.type, 1, false, CLSORT_SORT, row.value_bytes})] = found->settings;
+        facts.tuned_rows[sample_row({row.type, 1, false, CLSORT_SORT, row.value_bytes})] = found->settings;
     }
     if (keeps) {
         keep_rows(facts);

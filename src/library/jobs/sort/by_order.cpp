@@ -1,4 +1,4 @@
-// Moves what the radix sorts do not carry: wide values, and several arrays of keys. An argsort finds the order, and
+// Moves what the plain sorts do not carry: wide values, and several arrays of keys. An argsort finds the order, and
 // each array is gathered by it.
 #include <optional>
 

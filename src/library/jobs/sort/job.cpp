@@ -101,8 +101,8 @@ void draw_sort(Dice& dice, bool wide, Request& request) {
 
 constexpr std::array sort_operations{
     &local_indices_operation, &by_order_operation, &lexsort_operation,     &numpy_order_operation, &segments_operation,
-    &few_operation,           &resident_operation, &tally_operation,       &radix_operation,       &quick_cpu_operation,
-    &radix_cpu_operation,     &fused_operation,    &plain_radix_operation, &classic_operation};
+    &few_operation,           &resident_operation, &tally_operation,       &sample_operation,      &quick_cpu_operation,
+    &sample_cpu_operation,    &fused_operation,    &plain_radix_operation, &classic_operation};
 
 constexpr Job sorting_job(std::uint32_t number, std::string_view name, std::uint32_t flags, decltype(Job::read) read) {
     return {.number = number,

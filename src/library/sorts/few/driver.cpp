@@ -13,7 +13,7 @@ namespace {
 
 struct FewTuning {
     unsigned few_from = 2049;   ///< Fewer keys are left to one work-group of the sample sort.
-    unsigned few_most = 26000;  ///< On an H200, the radix sort is faster beyond this.
+    unsigned few_most = 26000;  ///< On an H200, `resident` is faster beyond this.
     unsigned few_group = 1024;
 
     template <class Visit>

@@ -36,7 +36,7 @@ struct ResidentPlan {
     EntryRegions spare;
 };
 
-/// Nothing, if the problem is one for plan_radix().
+/// Nothing, if the problem is one for plan_sample().
 std::optional<ResidentPlan> plan_resident(const Problem& problem);
 
 }  // namespace clsort

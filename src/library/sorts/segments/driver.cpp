@@ -1,5 +1,5 @@
 // Runs the segmented sort for GPUs. The launches do not grow with the number of segments.
-#include "sorts/radix/driver.hpp"
+#include "sorts/sample/driver.hpp"
 
 #include "sorts/segments/plan.hpp"
 #include "sorts/sorts.hpp"
@@ -23,7 +23,7 @@ public:
         }
         for (const SegmentTier& tier : plan_.tiers) {
             hand_over_ = kernel("sorts/segments/Classify.cl", "hand_over");
-            tiers_.emplace_back(context, tier.radix);
+            tiers_.emplace_back(context, tier.sample);
         }
     }
 
@@ -41,12 +41,12 @@ public:
                          roles.input, roles.output, cl_ulong{request_.order().flip()});
         }
         for (std::size_t i = 0; i < tiers_.size(); ++i) {
-            const auto& [which, most_segments, radix] = plan_.tiers[i];
-            const Regions regions = Arena{arena}.take(radix.scratch);
-            const bool as_tasks = radix.levels.empty();
+            const auto& [which, most_segments, sample] = plan_.tiers[i];
+            const Regions regions = Arena{arena}.take(sample.scratch);
+            const bool as_tasks = sample.levels.empty();
             chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
-                         bounds, regions.at(radix.tables),
-                         as_tasks ? radix.tasks : radix.levels.front().level.partitions, cl_uint{as_tasks ? 1U : 0U});
+                         bounds, regions.at(sample.tables),
+                         as_tasks ? sample.tasks : sample.levels.front().level.partitions, cl_uint{as_tasks ? 1U : 0U});
             tiers_[i].run(chain, data, regions, bounds);
         }
     }
@@ -55,7 +55,7 @@ private:
     Request request_;
     SegmentPlan plan_;
     cl::Kernel clear_census_, classify_, sort_short_, hand_over_;
-    std::vector<RadixDriver> tiers_;
+    std::vector<SampleDriver> tiers_;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ SegmentPlan plan_segments(const Problem& problem) {
          ++which) {
         longest[which] = run << which;
     }
-    const std::uint64_t tile = plan_radix(problem, Listed{}).finish_tile();
+    const std::uint64_t tile = plan_sample(problem, Listed{}).finish_tile();
     longest[short_classes] = std::min(tile, small_finish_tile);
     longest[short_classes + 1] = tile;
     // The class that needs one level is kept narrow, because its tables grow with its most segments times their fan.
@@ -61,8 +61,8 @@ SegmentPlan plan_segments(const Problem& problem) {
             short_tiles += ceil_div(listed.most_segments, plan.group >> which);
         } else if (listed.most_segments > 0) {
             listed.small = which == short_classes;
-            plan.tiers.push_back({which, listed.most_segments, plan_radix(problem, listed)});
-            plan.scratch.nest(plan.tiers.back().radix.scratch);
+            plan.tiers.push_back({which, listed.most_segments, plan_sample(problem, listed)});
+            plan.scratch.nest(plan.tiers.back().sample.scratch);
         }
         plan.classes.longest[which] = listed.most_segments > 0 ? longest[which] : 0;
         plan.classes.lists[which + 1] = plan.classes.lists[which] + listed.most_segments;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sorts/radix/plan.hpp"
+#include "sorts/sample/plan.hpp"
 
 namespace clsort {
 
@@ -27,11 +27,11 @@ struct SegmentTuning {
     }
 };
 
-/// The radix sort of one class of longer segments.
+/// The sample sort of one class of longer segments.
 struct SegmentTier {
     std::uint32_t which;
     std::uint64_t most_segments;
-    RadixPlan radix;
+    SamplePlan sample;
 };
 
 /// The segmented sort for GPUs. It has only the classes that the request could fill.

@@ -23,7 +23,7 @@ std::optional<TallyPlan> plan_tally(const Problem& problem) {
     // A driver may keep a little local memory for itself.
     const std::uint64_t counters = std::min(std::bit_floor(problem.local_bytes() / 5), 32 * plan.keys);
     const std::uint64_t slices = ceil_div(plan.keys, counters);
-    // Each slice reads all the keys, so many take longer than two radix levels.
+    // Each slice reads all the keys, so many take longer than two levels.
     if (slices > 8) {
         return std::nullopt;
     }

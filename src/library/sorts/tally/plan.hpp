@@ -33,7 +33,7 @@ struct TallyPlan {
     Scratch::Region tables;
 };
 
-/// Nothing, if the problem is one for plan_radix().
+/// Nothing, if the problem is one for plan_sample().
 std::optional<TallyPlan> plan_tally(const Problem& problem);
 
 }  // namespace clsort

@@ -1,0 +1,83 @@
+#include "sorts/sample/tuning.hpp"
+
+#include <array>
+
+namespace clsort {
+namespace {
+
+/// A family's rows, for: keys of up to 32 bits, 64-bit keys, and each of those with values.
+using Rows = std::array<SampleTuning, 4>;
+
+// clang-format off
+constexpr Rows portable_rows{{
+    {.split_group = 512, .split_items = 16, .chunk_tiles = 16, .finish_group = 384},
+    {.split_group = 512, .split_items = 8, .chunk_tiles = 16, .finish_group = 256},
+    {.split_group = 320, .split_items = 16, .split_stash = 1, .chunk_tiles = 16, .finish_group = 256},
+    {.split_group = 320, .split_items = 16, .chunk_tiles = 16, .finish_group = 256},
+}};
+
+constexpr Rows hopper_rows{{
+    {.split_group = 512, .split_items = 16, .large_items = 24, .split_registers = 40,
+     .finish_group = 384, .finish_registers = 40, .finish_ahead = 1, .finish_loops = 1, .lone_group = 768},
+    {.split_group = 512, .split_items = 16, .split_registers = 64,
+     .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+    {.split_group = 512, .split_items = 16, .split_registers = 64, .split_stash = 1,
+     .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+    {.split_group = 512, .split_items = 12, .split_registers = 64, .split_stash = 1,
+     .finish_group = 384, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+}};
+
+constexpr Rows compact_rows{{
+    {.split_group = 512, .split_items = 16, .split_registers = 40,
+     .finish_group = 384, .finish_registers = 40, .finish_ahead = 1, .finish_loops = 1},
+    {.split_group = 384, .split_items = 12, .split_registers = 56,
+     .finish_group = 256, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+    {.split_group = 512, .split_items = 16, .split_registers = 64,
+     .finish_group = 256, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+    {.split_group = 512, .split_items = 10, .split_registers = 64,
+     .finish_group = 256, .finish_registers = 56, .finish_ahead = 1, .finish_loops = 1},
+}};
+
+// For AMD and Intel. Each leaves room for a second group in the 64 KiB of a compute unit, and has whole waves of 64.
+constexpr Rows paired_rows{{
+    {.split_group = 256, .split_items = 16, .chunk_tiles = 16, .finish_group = 256},
+    {.split_group = 256, .split_items = 10, .chunk_tiles = 16, .finish_group = 128},
+    {.split_group = 256, .split_items = 12, .chunk_tiles = 16, .finish_group = 128},
+    {.split_group = 256, .split_items = 12, .chunk_tiles = 16, .finish_group = 128},
+}};
+
+// A group's local memory is about 16 KiB, for a first-level cache to hold, and few buckets keep its runs a cache line long.
+constexpr Rows cached_rows{{
+    {.split_group = 128, .split_items = 16, .chunk_tiles = 16, .finish_group = 128, .max_fan = 128},
+    {.split_group = 128, .split_items = 8, .chunk_tiles = 16, .finish_group = 64, .max_fan = 128},
+    {.split_group = 128, .split_items = 16, .chunk_tiles = 16, .finish_group = 64, .max_fan = 128},
+    {.split_group = 128, .split_items = 8, .chunk_tiles = 16, .finish_group = 64, .max_fan = 64},
+}};
+// clang-format on
+
+const Rows& rows_of(Family family) {
+    switch (family) {
+        case Family::compact: return compact_rows;
+        case Family::hopper: return hopper_rows;
+        case Family::amd:
+        case Family::intel: return paired_rows;
+        case Family::cached: return cached_rows;
+        default: return portable_rows;
+    }
+}
+
+}  // namespace
+
+std::size_t sample_row(const Request& request) {
+    return (request.type.bytes == 8 ? 1 : 0) + (request.is_keys_alone() ? 0 : 2);
+}
+
+SampleTuning sample_tuning(const Problem& problem) {
+    const std::size_t row = sample_row(problem.request);
+    const std::string& found = problem.facts.tuned_rows[row];
+    const SampleTuning& usual = rows_of(problem.tuning.family)[row];
+    return problem.tuning.changed(
+        problem.tuning.tuned && !found.empty() ? tuning_for(problem.facts, found).changed(usual) : usual);
+}
+
+}  // namespace clsort
