@@ -56,13 +56,13 @@ private:
         const KeyOrder order = request_.order();
         std::vector<std::pair<std::uint64_t, std::uint64_t>> entries(request_.results);
         for (std::uint64_t i = 0; i < entries.size(); ++i) {
-            entries[i] = {order.rank(result_.out_keys[i]), result_.values[i]};
+            entries[i] = {order.code(result_.out_keys[i]), result_.values[i]};
         }
         std::ranges::sort(entries);
         std::uint64_t next = 0;
         for (std::uint64_t i = 0; i < entries.size(); ++i) {
             const bool last = entries[i].first == entries.back().first;
-            while (last && next < request_.count && order.rank(result_.keys[next]) != entries[i].first) {
+            while (last && next < request_.count && order.code(result_.keys[next]) != entries[i].first) {
                 ++next;
             }
             result_.out_keys.set(i, order.key(entries[i].first));

@@ -99,7 +99,7 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
 #if USE_PTX
 
 INLINE Key wave_least(Key x) {
-#if RANK_BITS == 64
+#if CODE_BITS == 64
     const uint high = wave_least_word((uint)(x >> 32));
     return upsample(high, wave_least_word((uint)(x >> 32) == high ? (uint)x : UINT_MAX));
 #else

@@ -8,8 +8,8 @@ typedef Key Item;
 #define item_key(item) (item)
 #define item_less(a, b) ((a) < (b))
 #define ITEM_MAX (~(Key)0)
-#define ITEM_IS_LONG (RANK_BITS == 64)
-#elif RANK_BITS == 32
+#define ITEM_IS_LONG (CODE_BITS == 64)
+#elif CODE_BITS == 32
 typedef ulong Item;
 #define make_item(key, position) upsample(key, (uint)(position))
 #define item_key(item) ((Key)((item) >> 32))

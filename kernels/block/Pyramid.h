@@ -4,7 +4,7 @@
 // A work-group builds the pyramid of each tile of its stripe in local memory, and keeps the levels from tile to stripe
 // in global memory. A later launch builds the levels above the stripes, of which there are TILE at most.
 //
-// Build options: TILE (a power of two), ADDS (or else "sum" means the greatest rank).
+// Build options: TILE (a power of two), ADDS (or else "sum" means the greatest code).
 #include "block/Stripes.h"
 
 #if !IS_POWER_OF_TWO(TILE) || TILE < 8 * GROUP || TILE < 64 || !defined(ADDS) || KEY_BITS < 32

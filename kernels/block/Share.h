@@ -42,7 +42,7 @@ INLINE Eight load_eight(global const Stored* keys, ulong at, ulong end) {
                    LANE_KEY(7));
 }
 
-INLINE Eight load_eight_ranks(global const Stored* keys, ulong at, ulong end, Key flip) {
+INLINE Eight load_eight_codes(global const Stored* keys, ulong at, ulong end, Key flip) {
     const Eight bits = load_eight(keys, at, end);
     return ENCODE(bits, flip);
 }

@@ -20,7 +20,7 @@ typedef struct {
 } WindowSpace;
 
 INLINE uint bin_shift(Window window) {
-    return max(RANK_BITS - (uint)clz((window.high - window.low) | 1), (uint)BIN_BITS) - BIN_BITS;
+    return max(CODE_BITS - (uint)clz((window.high - window.low) | 1), (uint)BIN_BITS) - BIN_BITS;
 }
 
 INLINE bool in_window(Window window, Key value) {

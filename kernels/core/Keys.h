@@ -1,6 +1,6 @@
 // Key traits: the one place where kernels learn what a key is.
 //
-// Memory always holds a key's own bits (Stored). Kernels compare its rank (Key): an unsigned integer
+// Memory always holds a key's own bits (Stored). Kernels compare its code (Key): an unsigned integer
 // whose ascending order is the wanted order. encode() and decode() are inverse bijections, so no bit
 // changes and floats need no floating-point support. `flip` comes from the host and carries the sign
 // of integers and the direction.
@@ -35,10 +35,10 @@
 
 #if KEY_BITS == 64
 #define KEY ulong
-#define RANK_BITS 64
+#define CODE_BITS 64
 #else
 #define KEY uint
-#define RANK_BITS 32
+#define CODE_BITS 32
 #endif
 
 typedef STORED Stored;
@@ -49,7 +49,7 @@ typedef ulong Value;
 typedef uint Value;
 #endif
 
-#define KEY_MAX (~(Key)0 >> (RANK_BITS - KEY_BITS))
+#define KEY_MAX (~(Key)0 >> (CODE_BITS - KEY_BITS))
 #define KEY_SIGN ((Key)1 << (KEY_BITS - 1))
 
 // These are macros so that they serve vectors of keys too.
@@ -65,16 +65,16 @@ typedef uint Value;
 
 // The sign flip orders -NaN, -inf .. +inf, +NaN. The wrapping subtraction carries -NaN to the top.
 #define SIGN_SPREAD(x) ((Key)0 - ((x) >> (KEY_BITS - 1)))
-#define FLOAT_RANK(x) ((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX)
+#define FLOAT_CODE(x) ((((x) ^ (SIGN_SPREAD(x) | KEY_SIGN)) - MANTISSA_MASK) & KEY_MAX)
 #define UNFLIP_SIGN(x) ((x) ^ (~SIGN_SPREAD(x) | KEY_SIGN))
 #define FLOAT_BITS(x) UNFLIP_SIGN(((x) + MANTISSA_MASK) & KEY_MAX)
 
 #if NUMPY_ORDER
 // Descending is the ascending order of the negated keys. With 2 the bits of zeros and NaNs are lost.
-#define ENCODE(x, flip) FLOAT_RANK((NUMPY_ORDER == 2 ? STANDARD_FORM(x) : (x)) ^ ((Key)(flip)&KEY_SIGN))
+#define ENCODE(x, flip) FLOAT_CODE((NUMPY_ORDER == 2 ? STANDARD_FORM(x) : (x)) ^ ((Key)(flip)&KEY_SIGN))
 #define DECODE(x, flip) (FLOAT_BITS(x) ^ ((Key)(flip)&KEY_SIGN))
 #elif MANTISSA_BITS
-#define ENCODE(x, flip) (FLOAT_RANK(x) ^ (flip))
+#define ENCODE(x, flip) (FLOAT_CODE(x) ^ (flip))
 #define DECODE(x, flip) FLOAT_BITS((x) ^ (flip))
 #else
 #define ENCODE(x, flip) ((x) ^ (flip))

@@ -9,7 +9,7 @@ typedef struct {
     uint scale;  // bins for each 2^32 of the shifted distance, with 16 bits of fraction
 } LinearDigit;
 
-#define TOP_WORD(x) ((uint)((x) >> (RANK_BITS - 32)))
+#define TOP_WORD(x) ((uint)((x) >> (CODE_BITS - 32)))
 
 // Spreads [low, high] over `bins` bins, 16384 at most.
 INLINE LinearDigit fit_line(Key low, Key high, uint bins) {
@@ -24,7 +24,7 @@ INLINE LinearDigit fit_line(Key low, Key high, uint bins) {
 
 // A stepped digit: each 2^bits neighbouring values of [low, high] get one bin, of 16384 at most. `bits` is at most 16.
 INLINE LinearDigit step_line(Key low, Key high, uint bits) {
-    const LinearDigit line = {low, high - low, RANK_BITS - 14 - bits, 1U << 30};
+    const LinearDigit line = {low, high - low, CODE_BITS - 14 - bits, 1U << 30};
     return line;
 }
 
@@ -35,7 +35,7 @@ INLINE uint word_on_line(LinearDigit line, Key key) {
 
 // The least key that has this word.
 INLINE Key first_of_word(LinearDigit line, uint word) {
-    return line.low + ((Key)word << (RANK_BITS - 32) >> line.shift);
+    return line.low + ((Key)word << (CODE_BITS - 32) >> line.shift);
 }
 
 INLINE uint bin_on_line(LinearDigit line, Key key) {

@@ -91,21 +91,21 @@ typedef PASTE(KEY, WIDTH) Keys;
 #define OUT_OF_LINE INLINE
 #endif
 
-// The least and the greatest of `size` ranks.
-INLINE void find_extent(global const Stored* ranks, ulong size, Key* low, Key* high) {
+// The least and the greatest of `size` codes.
+INLINE void find_extent(global const Stored* codes, ulong size, Key* low, Key* high) {
     *low = KEY_MAX;
     *high = 0;
     if (size < WIDTH) {
         ROLLED for (uint i = 0; i < size; ++i) {
-            *low = min(*low, (Key)ranks[i]);
-            *high = max(*high, (Key)ranks[i]);
+            *low = min(*low, (Key)codes[i]);
+            *high = max(*high, (Key)codes[i]);
         }
         return;
     }
-    Keys least = TO_KEYS(LOAD(ranks + size - WIDTH));
+    Keys least = TO_KEYS(LOAD(codes + size - WIDTH));
     Keys greatest = least;
     for (ulong i = 0; i + WIDTH < size; i += WIDTH) {
-        const Keys next = TO_KEYS(LOAD(ranks + i));
+        const Keys next = TO_KEYS(LOAD(codes + i));
         least = min(least, next);
         greatest = max(greatest, next);
     }
@@ -139,8 +139,8 @@ INLINE void copy_values(Arrays from, global Value* to, ulong begin, ulong end) {
     }
 }
 
-// Copies the `size` entries from `begin` to the start of `out`, with each key as its rank.
-INLINE void copy_as_ranks(Arrays in, ulong begin, Arrays out, ulong size, Key flip) {
+// Copies the `size` entries from `begin` to the start of `out`, with each key as its code.
+INLINE void copy_as_codes(Arrays in, ulong begin, Arrays out, ulong size, Key flip) {
     ulong i = 0;
     for (; i + WIDTH <= size; i += WIDTH) {
         const Keys bits = TO_KEYS(LOAD(in.keys + begin + i));

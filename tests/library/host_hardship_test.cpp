@@ -40,7 +40,7 @@ std::vector<Probe> host_probes(std::string_view keys) {
         {.type = u32, .value_bytes = 4, .segments = {0, 0, 4}, .live_bytes = 4},
         {.type = i32, .count = 3000, .value_bytes = 12, .segments = {1000}, .more = {{{CLSORT_U8}}}},
     };
-    for (const Job* job : jobs()) {
+    for (const JobKind* job : jobs()) {
         requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 1));
     }
     std::vector<Probe> probes;

@@ -18,7 +18,7 @@ void expect_sorted(const WordSorts& sorts, KeyType type, std::uint64_t count, co
     std::vector<Word> words(input.as<Word>(), input.as<Word>() + input.size());
     std::vector<Word> expected = words;
     std::sort(expected.begin() + guards, expected.end() - guards,
-              [&](Word a, Word b) { return order.rank(a) < order.rank(b); });
+              [&](Word a, Word b) { return order.code(a) < order.code(b); });
     sorts.sort<Word>(words.data() + guards, count,
                      {static_cast<Word>(order.flip()), static_cast<Word>(type.mantissa_mask())});
     ASSERT_TRUE(words == expected) << sorts.name << ": " << count << " " << type.name << " keys, " << keys.name;

@@ -74,7 +74,7 @@ TEST_P(Jobs, EveryJobThatIsSkippedLeavesZeros) {
     std::vector<Request> requests{
         {.count = 1, .job = CLSORT_ARGSORT, .value_bytes = 8, .apart = true},
         {.type = u8, .value_bytes = 3, .apart = true, .more = {{{CLSORT_F32}, {CLSORT_I16}}}}};
-    for (const Job* job : jobs()) {
+    for (const JobKind* job : jobs()) {
         requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 2));
     }
     for (Request request : requests) {

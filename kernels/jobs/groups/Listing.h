@@ -5,10 +5,10 @@
 
 // A bit for each of the eight keys from `at` on that starts a run. There is at least one key.
 INLINE uint run_starts(global const Stored* keys, ulong at, ulong count) {
-    const Eight ranks = load_eight_ranks(keys, at, count, 0);
-    Eight previous = ranks.s00123456;
+    const Eight codes = load_eight_codes(keys, at, count, 0);
+    Eight previous = codes.s00123456;
     previous.s0 = encode(keys[min(max(at, 1UL), count) - 1], 0);
-    return (LANE_BITS(ranks != previous) | (at == 0)) & lanes_before(at, count);
+    return (LANE_BITS(codes != previous) | (at == 0)) & lanes_before(at, count);
 }
 
 // Where the runs go. There is room for `room` keys, and one start more. Either array may be null.

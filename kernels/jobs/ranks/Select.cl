@@ -12,15 +12,15 @@
 #define SEARCH(index) ((global Search*)REGION(searches) + (index))
 #define SHORTLIST(index) ((global Key*)REGION(shortlists) + (ulong)(index)*SHORTLIST_KEYS)
 
-// Narrows a window on `size` ranks, until it has one value, or no more than `enough` of them.
-INLINE Window select_among(global const Key* ranks, uint size, Window window, uint enough, local WindowSpace* space) {
+// Narrows a window on `size` codes, until it has one value, or no more than `enough` of them.
+INLINE Window select_among(global const Key* codes, uint size, Window window, uint enough, local WindowSpace* space) {
     ON_GPU_RETURN_VALUE_IF(size == 0, window)
     ROLLED while (true) {
         clear_window_bins(space);
         SYNC();
         const uint shift = bin_shift(window);
         _Pragma("unroll 4") for (uint i = ITEM_ID; i < size; i += GROUP) {
-            count_in_window(window, shift, ranks[i], space);
+            count_in_window(window, shift, codes[i], space);
         }
         SYNC();
         window = narrow_window(window, space);
@@ -95,10 +95,10 @@ INLINE void pass_over(global const Stored* keys, Span part, global Search* searc
     for (ulong next = aligned + 8 * ITEM_ID; step != SEARCH_DONE && next < part.end + 8; next += 8 * GROUP) {
         const ulong at = next == aligned ? part.begin : next - 8;
         const ulong end = min(next, part.end);
-        const Eight ranks = load_eight_ranks(keys, at, max(end, 1UL), flip);
+        const Eight codes = load_eight_codes(keys, at, max(end, 1UL), flip);
         const uint real = lanes_before(at, end);
-        below += popcount(LANE_BITS(ranks < window.low) & real);
-        const uint inside = LANE_BITS(ranks - window.low <= window.high - window.low) & real;
+        below += popcount(LANE_BITS(codes < window.low) & real);
+        const uint inside = LANE_BITS(codes - window.low <= window.high - window.low) & real;
         tied += one_value ? popcount(inside) : 0;
         ROLLED for (uint left = one_value ? 0 : inside; left != 0; left &= left - 1) {
             const Key key = encode(keys[at + zeros_below(left)], flip);

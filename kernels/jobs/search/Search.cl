@@ -26,9 +26,9 @@ INLINE Range narrow(global const Stored* keys, Range range, Key flip, Key low, K
     ROLLED for (bool gains = true; gains;) {
         const ulong stride = CEIL_DIV((ulong)range.left, GROUP);
         const ulong probe = (ITEM_ID + 1) * stride - 1;
-        const Key rank = probe < range.left ? encode(keys[range.begin + probe], flip) : KEY_MAX;
+        const Key code = probe < range.left ? encode(keys[range.begin + probe], flip) : KEY_MAX;
         uint before;
-        const uint below = group_sum(JOIN_HALVES(rank < high ? 1 : 0, rank < low ? 1 : 0), &before, spare);
+        const uint below = group_sum(JOIN_HALVES(code < high ? 1 : 0, code < low ? 1 : 0), &before, spare);
         const ulong end = min((HIGH_HALF(below) + 1) * stride - 1, (ulong)range.left);
         range.begin += (Value)(LOW_HALF(below) * stride);
         range.left = (Value)(end - LOW_HALF(below) * stride);
@@ -86,12 +86,12 @@ INLINE void descend_index(global const Stored* keys, global const Stored* index,
         UNROLL for (uint i = 0; i < EACH; ++i) {
             const Value at = 8 * place[i];
             place[i] =
-                at + popcount(LANE_BITS(load_eight_ranks(row, at, size, flip) < limit[i]) & lanes_before(at, size));
+                at + popcount(LANE_BITS(load_eight_codes(row, at, size, flip) < limit[i]) & lanes_before(at, size));
         }
     }
 }
 
-// Moves each place past the keys whose rank is below its limit.
+// Moves each place past the keys whose code is below its limit.
 INLINE void count_below(global const Stored* keys, Value left, Key flip, const Key* limit, Value* place) {
     ROLLED for (; left > 0; left /= 2) {
         global const Stored* probes = keys + (STEP(left) - 1);
@@ -122,9 +122,9 @@ ANY_KERNEL void search(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAMETER(in
         Key high = 0;
         UNROLL for (uint i = 0; i < EACH; ++i) {
             const ulong query = min(first + i * GROUP, query_count - 1);
-            const Key rank = encode(queries_keys ? KEYS(queries)[query] : (Stored)query, flip);
-            after_all[i] = queries_keys ? inclusive && rank == KEY_MAX : query > (KEY_MAX ^ flip);
-            limit[i] = rank + inclusive;
+            const Key code = encode(queries_keys ? KEYS(queries)[query] : (Stored)query, flip);
+            after_all[i] = queries_keys ? inclusive && code == KEY_MAX : query > (KEY_MAX ^ flip);
+            limit[i] = code + inclusive;
             low = min(low, limit[i]);
             high = max(high, limit[i]);
         }

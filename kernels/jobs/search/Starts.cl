@@ -8,13 +8,13 @@
 #define SPREAD(place) ((place) + (place) / 32)
 
 // How many of the starts are of this key or a lesser one.
-INLINE ulong starts_through(Key rank, Key zero, ulong starts) {
-    return rank < zero ? 0 : min((ulong)(rank - zero), starts - 1) + 1;
+INLINE ulong starts_through(Key code, Key zero, ulong starts) {
+    return code < zero ? 0 : min((ulong)(code - zero), starts - 1) + 1;
 }
 
 GROUP_KERNEL void find_starts(BOUNDS_PARAMETER, KEYS_PARAMETER(in), global Value* starts, ulong starts_at,
                               ulong start_count, ulong flip) {
-    local Key ranks[SPREAD(TILE)];
+    local Key codes[SPREAD(TILE)];
     const ulong count = BOUNDS.count;
     const Key zero = encode((Stored)0, flip);
     global const Stored* keys = KEYS(in);
@@ -26,15 +26,15 @@ GROUP_KERNEL void find_starts(BOUNDS_PARAMETER, KEYS_PARAMETER(in), global Value
         const uint size = (uint)min(part.end - begin, (ulong)TILE);
         const Key before = size > 0 ? encode(keys[max(begin, 1UL) - 1], flip) : 0;
         UNROLL for (uint i = 0, at = ITEM_ID; i < 8; ++i, at += GROUP) {
-            ranks[SPREAD(at)] = at < size ? encode(keys[begin + at], flip) : KEY_MAX;
+            codes[SPREAD(at)] = at < size ? encode(keys[begin + at], flip) : KEY_MAX;
         }
         SYNC();
-        const ulong end = size > 0 ? starts_through(ranks[SPREAD(size - 1)], zero, start_count) : 0;
+        const ulong end = size > 0 ? starts_through(codes[SPREAD(size - 1)], zero, start_count) : 0;
         _Pragma("unroll 2") for (ulong key = starts_through(before, zero, start_count) + ITEM_ID; key < end;
                                  key += GROUP) {
             uint place = 0;
             UNROLL for (uint step = TILE / 2; step > 0; step /= 2) {
-                place += ranks[SPREAD(place + step - 1)] < (Key)key + zero ? step : 0;
+                place += codes[SPREAD(place + step - 1)] < (Key)key + zero ? step : 0;
             }
             starts[key] = (Value)(begin + place);
         }

@@ -1,4 +1,4 @@
-// Packs the ranks of several keys into one word, with the most significant key in the highest bits. The words are the
+// Packs the codes of several keys into one word, with the most significant key in the highest bits. The words are the
 // keys of this build.
 //
 // Build options: WIDTHS and MANTISSAS. Their byte i is the bits of array i's keys, or 0 if the word does not hold them,
@@ -10,7 +10,7 @@
 #error "WIDTHS and MANTISSAS must be set"
 #endif
 
-// Shifts a key's rank into a word. It does what encode() does, for any type of key.
+// Shifts a key's code into a word. It does what encode() does, for any type of key.
 INLINE ulong add_field(ulong word, uint field, global const uchar* keys, ulong index, ulong flip, bool numpy_order) {
     const uint bits = (ulong)WIDTHS >> 8 * field & 0xFF;
     const ulong mantissa = (1UL << ((ulong)MANTISSAS >> 8 * field & 0xFF)) - 1;

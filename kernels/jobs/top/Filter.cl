@@ -6,8 +6,8 @@ enum { BEFORE, EQUAL };
 
 // The lanes that come before `last` are in the low byte, and those that equal it in the next.
 INLINE uint compare_eight(global const Stored* keys, ulong at, ulong end, Key last, Key flip) {
-    const Eight ranks = load_eight_ranks(keys, at, max(end, 1UL), flip);
-    return (LANE_BITS(ranks < last) | LANE_BITS(ranks == last) << 8) & lanes_before(at, end) * 0x101;
+    const Eight codes = load_eight_codes(keys, at, max(end, 1UL), flip);
+    return (LANE_BITS(codes < last) | LANE_BITS(codes == last) << 8) & lanes_before(at, end) * 0x101;
 }
 
 ANY_KERNEL void count_first(SPAN_PARAMETER, KEYS_PARAMETER(in), KEYS_PARAMETER(last), REGION_PARAMETER(counts),

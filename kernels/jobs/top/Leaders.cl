@@ -21,7 +21,7 @@ ANY_KERNEL void find_leaders(BOUNDS_PARAMETER, uint shift, KEYS_PARAMETER(in), u
     FOR_MY_SHARE(block, CEIL_DIV(count, 1UL << bits)) {
         Eight least = KEY_MAX;
         for (uint at = 0; at < 1U << bits; at += 8) {
-            least = min(least, load_eight_ranks(keys, (block << bits) + at, count, flip));
+            least = min(least, load_eight_codes(keys, (block << bits) + at, count, flip));
         }
         KEYS(out)[block] = decode(least_lane(least), flip);
     }
@@ -31,7 +31,7 @@ ANY_KERNEL void find_leaders(BOUNDS_PARAMETER, uint shift, KEYS_PARAMETER(in), u
     ON_GPU_RETURN_IF(begin >= count)
     UNROLL for (uint i = 0; i < LOADS; ++i) {
         const uint eight = i * GROUP + ITEM_ID;
-        eights[eight] = least_lane(load_eight_ranks(keys, begin + 8 * eight, max(count, 1UL), flip));
+        eights[eight] = least_lane(load_eight_codes(keys, begin + 8 * eight, max(count, 1UL), flip));
     }
     SYNC();
     const uint each = 1U << (bits - 3);

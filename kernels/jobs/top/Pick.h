@@ -59,7 +59,7 @@ INLINE Entry read_stream(Stream stream, Entry limit, uint k, Key flip, local Pic
         if (!again && done + ITEM_ID < stream.size) {
             const uint2 ids = ids_in_stream(stream, done + ITEM_ID, space->picked);
             first = ids.x;
-            keys = load_eight_ranks(stream.keys, ids.x, ids.y, flip);
+            keys = load_eight_codes(stream.keys, ids.x, ids.y, flip);
             waiting = lanes_before(ids.x, ids.y);
         }
         done += again ? 0 : min(stream.size - done, (uint)GROUP);

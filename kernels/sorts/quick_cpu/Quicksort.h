@@ -19,14 +19,14 @@ typedef struct {
     bool in_spare;
 } Range;
 
-// All but the smallest network get more ranks than half their rows hold.
-INLINE void run_network(global const uint* ranks, uint size, uint rows, global uint* keys, uint flip) {
+// All but the smallest network get more codes than half their rows hold.
+INLINE void run_network(global const uint* codes, uint size, uint rows, global uint* keys, uint flip) {
     const uint full = rows > MAX_ROWS / 4 ? rows / 2 : 0;
     Words row[MAX_ROWS];
     UNROLL for (uint r = 0; r < MAX_ROWS; ++r) {
         if (r < rows) {
-            row[r] = r < full ? LOAD(ranks + r * WIDTH)
-                              : load_first(ranks + r * WIDTH, min(sub_sat(size, r * WIDTH), (uint)WIDTH));
+            row[r] = r < full ? LOAD(codes + r * WIDTH)
+                              : load_first(codes + r * WIDTH, min(sub_sat(size, r * WIDTH), (uint)WIDTH));
         }
     }
     sort_rows(row, rows);
@@ -39,27 +39,27 @@ INLINE void run_network(global const uint* ranks, uint size, uint rows, global u
     }
 }
 
-INLINE void sort_leaf(global const uint* ranks, uint size, global uint* keys, uint flip) {
+INLINE void sort_leaf(global const uint* codes, uint size, global uint* keys, uint flip) {
     if (size > LEAF / 2) {
-        run_network(ranks, size, MAX_ROWS, keys, flip);
+        run_network(codes, size, MAX_ROWS, keys, flip);
     } else if (size > LEAF / 4) {
-        run_network(ranks, size, MAX_ROWS / 2, keys, flip);
+        run_network(codes, size, MAX_ROWS / 2, keys, flip);
     } else {
-        run_network(ranks, size, MAX_ROWS / 4, keys, flip);
+        run_network(codes, size, MAX_ROWS / 4, keys, flip);
     }
 }
 
 #define MIDDLE(a, b, c) max(min(a, b), min(max(a, b), c))
 
-// A median of medians: of ranks from three places.
-INLINE uint sample_pivot(global const uint* ranks, ulong size) {
+// A median of medians: of codes from three places.
+INLINE uint sample_pivot(global const uint* codes, ulong size) {
     const Words middles =
-        MIDDLE(LOAD(ranks + size / 8), LOAD(ranks + size / 2 - WIDTH / 2), LOAD(ranks + size - size / 8 - WIDTH));
+        MIDDLE(LOAD(codes + size / 8), LOAD(codes + size / 2 - WIDTH / 2), LOAD(codes + size - size / 8 - WIDTH));
     const uint3 three = MIDDLE(middles.even.s012, middles.odd.s012, middles.hi.s123);
     return MIDDLE(three.x, three.y, three.z);
 }
 
-// Sorts ranks from `least` to `most` in place, and leaves them as keys. `spare` has room for SPARE_KEYS.
+// Sorts codes from `least` to `most` in place, and leaves them as keys. `spare` has room for SPARE_KEYS.
 OUT_OF_LINE void quicksort(global uint* home, ulong size, uint least, uint most, global uint* spare, uint flip) {
     Range waiting[PATIENCE + KEY_BITS + 1];
     const Range whole = {0, size, least, most, 0, false};

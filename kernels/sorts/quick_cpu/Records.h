@@ -7,7 +7,7 @@ enum { SPARE_KEYS = 4096 };
 
 // The tables start with this. Each worker's totals follow, and then each block's edges: rows of fan + 1.
 typedef struct {
-    uint least[MOST_BUCKETS];  // the least rank that each bucket can hold
+    uint least[MOST_BUCKETS];  // the least code that each bucket can hold
     uint trends;               // RISING and FALLING, as far as the sample shows
     uint broken;               // the trends that test_order disproved
     uint next_block, next_bucket;

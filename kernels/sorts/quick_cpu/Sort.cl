@@ -13,7 +13,7 @@
 #define EDGES(block) ((global uint*)TOTALS(get_num_groups(0)) + (block) * (fan + 1UL))
 #define MY_WARM (KEYS(warm) + get_group_id(0) * block_keys)
 
-// The greatest rank that the buckets before `end` can hold, if they hold any.
+// The greatest code that the buckets before `end` can hold, if they hold any.
 INLINE uint most_before(global const Carving* carving, uint end, uint fan) {
     return end < fan ? carving->least[end] - 1 : KEY_MAX;
 }
@@ -68,7 +68,7 @@ INLINE void carve_block(global const Carving* carving, uint fan, global uint* ke
     global uint* to = odd_levels ? runs : warm;
     const Arrays in = {keys, 0};
     const Arrays first = {from, 0};
-    copy_as_ranks(in, 0, first, size, flip);
+    copy_as_codes(in, 0, first, size, flip);
     edges[0] = 0;
     edges[fan] = size;
     ROLLED for (uint step = fan; step > 1; step /= 2) {
@@ -157,7 +157,7 @@ WORKER_KERNEL void finish(CARVING_PARAMETER, KEYS_PARAMETER(in), KEYS_PARAMETER(
     if (fan == 0) {
         const Arrays in = {KEYS(in), 0};
         const Arrays home = {KEYS(home), 0};
-        copy_as_ranks(in, 0, home, size, flip);
+        copy_as_codes(in, 0, home, size, flip);
         quicksort(home.keys, size, 0, KEY_MAX, MY_WARM, flip);
         return;
     }

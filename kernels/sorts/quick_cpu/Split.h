@@ -1,4 +1,4 @@
-// Splits ranks into those below a pivot and the others, with no branch on their values. Each vector is parted, and
+// Splits codes into those below a pivot and the others, with no branch on their values. Each vector is parted, and
 // stored at both ends of the gap that is still to fill. Later ones overwrite what does not belong.
 #include "sorts/quick_cpu/Lanes.h"
 
@@ -23,13 +23,13 @@ OUT_OF_LINE ulong split_apart(global const uint* from, ulong size, uint pivot, g
 #define HELD_ROWS 4
 #define HELD (HELD_ROWS * WIDTH)
 
-// In place, for at least 2 * HELD ranks. Taking that many out opens a gap at each end, and the next are always read
+// In place, for at least 2 * HELD codes. Taking that many out opens a gap at each end, and the next are always read
 // from the end whose gap is narrower. `spare` is room for 3 * HELD.
-OUT_OF_LINE ulong split_in_place(global uint* ranks, ulong size, uint pivot, global uint* spare) {
+OUT_OF_LINE ulong split_in_place(global uint* codes, ulong size, uint pivot, global uint* spare) {
     Words held[HELD_ROWS];
     UNROLL for (uint r = 0; r < HELD_ROWS; ++r) {
-        held[r] = LOAD(ranks + r * WIDTH);
-        STORE(LOAD(ranks + size - HELD + r * WIDTH), spare + r * WIDTH);
+        held[r] = LOAD(codes + r * WIDTH);
+        STORE(LOAD(codes + size - HELD + r * WIDTH), spare + r * WIDTH);
     }
     ulong left = 0;
     ulong right = size;
@@ -42,12 +42,12 @@ OUT_OF_LINE ulong split_in_place(global uint* ranks, ulong size, uint pivot, glo
         end -= from_left ? 0 : HELD;
         Words next[HELD_ROWS];
         UNROLL for (uint r = 0; r < HELD_ROWS; ++r) {
-            next[r] = LOAD(ranks + at + r * WIDTH);
+            next[r] = LOAD(codes + at + r * WIDTH);
         }
         UNROLL for (uint r = 0; r < HELD_ROWS; ++r) {
             const uint below = part(held + r, pivot);
-            STORE(held[r], ranks + left);
-            STORE(held[r], ranks + right - WIDTH);
+            STORE(held[r], codes + left);
+            STORE(held[r], codes + right - WIDTH);
             left += below;
             right -= WIDTH - below;
             held[r] = next[r];
@@ -55,7 +55,7 @@ OUT_OF_LINE ulong split_in_place(global uint* ranks, ulong size, uint pivot, glo
     }
     UNROLL for (uint r = 0; r < HELD_ROWS; ++r) {
         STORE(held[r], spare + HELD + r * WIDTH);
-        STORE(LOAD(ranks + begin + r * WIDTH), spare + 2 * HELD + r * WIDTH);
+        STORE(LOAD(codes + begin + r * WIDTH), spare + 2 * HELD + r * WIDTH);
     }
-    return left + split_apart(spare, right - left, pivot, ranks + left);
+    return left + split_apart(spare, right - left, pivot, codes + left);
 }

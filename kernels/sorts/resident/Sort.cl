@@ -73,12 +73,12 @@ INLINE uint next_shift(Key varying, uint shift) {
 }
 
 INLINE void note_varying(Key bits, local uint* words) {
-    UNROLL for (uint word = 0; word < RANK_BITS / 32; ++word) {
+    UNROLL for (uint word = 0; word < CODE_BITS / 32; ++word) {
         or_into(words + word, (uint)((ulong)bits >> 32 * word));
     }
 }
 
-#define JOINED(words) ((Key)upsample(RANK_BITS == 64 ? (words)[1] : 0, (words)[0]))
+#define JOINED(words) ((Key)upsample(CODE_BITS == 64 ? (words)[1] : 0, (words)[0]))
 
 // The first meeting is the roll call. It overlaps the first read, and comes before any write to the caller's arrays.
 // The lowest digit always gets a pass, so that the varying bits can travel with its counts.
@@ -102,7 +102,7 @@ INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key
         const uint start = size_bins(size, &space->tile);
         if (meetings->together) {
             publish_bins(tables, pass, start, size);
-            for (uint word = ITEM_ID; pass == 0 && word < RANK_BITS / 32; word += GROUP) {
+            for (uint word = ITEM_ID; pass == 0 && word < CODE_BITS / 32; word += GROUP) {
                 atomic_or(VARYING_BITS(tables) + word, space->varying[word]);
             }
         }

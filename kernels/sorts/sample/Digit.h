@@ -46,7 +46,7 @@ INLINE Chunk find_chunk(global uchar* tables, Level level, uint id) {
 INLINE Digit load_digit(global uchar* tables, Level level, uint id, bool idle, local Key* splitter_tree) {
     global const Partition* partition = LIST(Partition, tables, level.partitions) + id;
     const Digit digit = {line_of(partition), idle ? 0 : partition->cut.depth, idle ? 0 : partition->cut.fan,
-                         RANK_BITS == 64 && partition->cut.by_words};
+                         CODE_BITS == 64 && partition->cut.by_words};
     ROLLED for (uint node = ITEM_ID + 1; node < 1U << digit.depth; node += GROUP) {
         const uint bucket = bucket_of_node(node, digit.depth);
         const Key splitter = bucket < digit.fan ? ROW(Key, tables, level, splitters, id)[bucket] : KEY_MAX;

@@ -16,7 +16,7 @@
 #define ITEM_BITS 64
 #define TIE_BITS (GROUP > 512 ? 14 : GROUP > 256 ? 13 : 12)
 #else
-#define ITEM_BITS RANK_BITS
+#define ITEM_BITS CODE_BITS
 #define TIE_BITS 0
 #endif
 #include "block/TileSort.h"

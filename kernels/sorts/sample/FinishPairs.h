@@ -91,13 +91,13 @@ INLINE Ticketing sort_tickets(global const Stored* keys, uint size, Key flip, gl
     group_extent(&low, &high, space->shared.spare);
     const Key base = size > 0 ? BASE_FOR(low, high) : high;
     const Ticketing how = {keys, flip, base,
-                           RANK_BITS == 64 ? TIE_BITS - min((uint)clz(high - base), (uint)TIE_BITS) : 0};
+                           CODE_BITS == 64 ? TIE_BITS - min((uint)clz(high - base), (uint)TIE_BITS) : 0};
     Item ticket[RUN] = {0};
     const uint first = FIRST_HELD(RUN);
     FOR_HELD(i, held > 0 ? RUN : 0, RUN, ticket[i] = ticket_for(how, key[i], first + i * LANES))
 
     sort_tile(ticket, held, RUN, size, 0, ticket_for(how, high, POSITION_OF(UINT_MAX)), tally, space);
-#if RANK_BITS == 64
+#if CODE_BITS == 64
     ON_GPU_RETURN_VALUE_IF(how.tail_bits == 0, how)
     const uint tied = tails_agree(how, how.tail_bits > 0 ? size : 0, space) ? 0 : size;
     ON_GPU_RETURN_VALUE_IF(tied == 0, how)

@@ -39,7 +39,7 @@ INLINE void try_steps(Level level, Key low, Key high, Partition* partition) {
     const Key most = (Key)partition->most;
     const bool unit = most - least < room || (room > 2 && high - low < room - 2);
     const uint widest = 31 - clz(level.next_fan);
-    uint bits = unit ? 0 : min((RANK_BITS + 1 - (uint)clz(high - low)) / 2, widest);
+    uint bits = unit ? 0 : min((CODE_BITS + 1 - (uint)clz(high - low)) / 2, widest);
     bits += !unit && bits < widest && (high - low) >> bits >= room - MARGIN;
     if ((most - least) >> bits < room) {
         low = least;
@@ -209,7 +209,7 @@ GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER
     partition.cut.first_chunk = found.first_chunk;
     const bool uneven = choose_digit(level, line, low, high, held * GROUP, &found, &partition);
     SplitterTree splitter_tree = {ROW(Key, tables, level, splitters, id), partition.cut.fan, held * GROUP, line, false};
-    if (RANK_BITS == 64 && (ON_CPU || uneven)) {
+    if (CODE_BITS == 64 && (ON_CPU || uneven)) {
         partition.cut.by_words = splitter_tree.by_words = words_suffice(splitter_tree, key, held, &space) && uneven;
     }
     if (leads) {

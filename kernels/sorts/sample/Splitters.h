@@ -4,7 +4,7 @@
 // several groups draw the same sample, and each ranks only a share of it.
 #include "sorts/sample/Lists.h"
 
-#define ITEM_BITS RANK_BITS
+#define ITEM_BITS CODE_BITS
 #define TIE_BITS 0
 #include "block/TileSort.h"
 

@@ -29,25 +29,25 @@ typedef struct {
 } Workspace;
 MUST_FIT(Workspace, WORKSPACE_BYTES)
 
-INLINE uint bin_of(LinearDigit line, Key rank) {
-    return (TOP_WORD((rank - line.low) << line.shift) >> 16) * (line.scale >> 12) >> 20;
+INLINE uint bin_of(LinearDigit line, Key code) {
+    return (TOP_WORD((code - line.low) << line.shift) >> 16) * (line.scale >> 12) >> 20;
 }
 
-// bin_of() for BATCH ranks.
-INLINE void find_bins(LinearDigit line, global const Stored* ranks, uint* bins) {
+// bin_of() for BATCH codes.
+INLINE void find_bins(LinearDigit line, global const Stored* codes, uint* bins) {
     for (uint i = 0; i < BATCH; i += WIDTH) {
-        const Keys distance = TO_KEYS(LOAD(ranks + i)) - line.low;
-        STORE(TO_WORDS(distance << line.shift >> (RANK_BITS - 16)) * (line.scale >> 12) >> 20, bins + i);
+        const Keys distance = TO_KEYS(LOAD(codes + i)) - line.low;
+        STORE(TO_WORDS(distance << line.shift >> (CODE_BITS - 16)) * (line.scale >> 12) >> 20, bins + i);
     }
 }
 
-// Runs the statements for each i below `size`, with `bin` as the bin of ranks[i].
-#define FOR_BINNED(i, bin, line, ranks, size, statements)           \
+// Runs the statements for each i below `size`, with `bin` as the bin of codes[i].
+#define FOR_BINNED(i, bin, line, codes, size, statements)           \
     {                                                               \
         ulong done = 0;                                             \
         for (; done + BATCH <= (size); done += BATCH) {             \
             uint batch[BATCH];                                      \
-            find_bins(line, (ranks) + done, batch);                 \
+            find_bins(line, (codes) + done, batch);                 \
             _Pragma("unroll 8") for (ulong j = 0; j < BATCH; ++j) { \
                 const ulong i = done + j;                           \
                 const uint bin = batch[j];                          \
@@ -55,16 +55,16 @@ INLINE void find_bins(LinearDigit line, global const Stored* ranks, uint* bins) 
             }                                                       \
         }                                                           \
         ROLLED for (ulong i = done; i < (size); ++i) {              \
-            const uint bin = bin_of(line, (ranks)[i]);              \
+            const uint bin = bin_of(line, (codes)[i]);              \
             statements;                                             \
         }                                                           \
     }
 
-INLINE void count_bins(LinearDigit line, uint bins, global const Stored* ranks, ulong size, global Workspace* space) {
+INLINE void count_bins(LinearDigit line, uint bins, global const Stored* codes, ulong size, global Workspace* space) {
     for (uint bin = 0; bin < bins; ++bin) {
         vstore4((ulong4)0, 0, space->tallies[bin]);
     }
-    FOR_BINNED(i, bin, line, ranks, size, ++space->tallies[bin][i % TALLIES])
+    FOR_BINNED(i, bin, line, codes, size, ++space->tallies[bin][i % TALLIES])
     ROLLED for (uint bin = 0; bin < bins; ++bin) {
         const ulong4 tally = vload4(0, space->tallies[bin]);
         space->cursors[bin] = tally.x + tally.y + tally.z + tally.w;
@@ -105,9 +105,9 @@ INLINE void finish_leaf(Arrays in, Arrays out, uint size, ulong room, Key flip, 
     }
 }
 
-// Sorts the `size` ranks in `first` into `home`, as keys. `second` is room for as many, and may be
+// Sorts the `size` codes in `first` into `home`, as keys. `second` is room for as many, and may be
 // the memory of `home`.
-INLINE void sort_ranks(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
+INLINE void sort_codes(Arrays first, Arrays second, Arrays home, ulong size, uint leaf_goal, Key flip,
                        global Workspace* space) {
     const bool second_is_home = VALUE_BITS ? second.values == home.values : second.keys == home.keys;
     global ulong* cursors = space->cursors;
@@ -169,7 +169,7 @@ OUT_OF_LINE void sort_bucket(Arrays first, Arrays second, Arrays home, ulong siz
                              global Workspace* space) {
     const bool thinned = repeats_pay(first.keys, size, MAX_BINS, &space->repeats);
     const ulong removed = thinned ? size - remove_repeats(first.keys, size, &space->repeats) : 0;
-    sort_ranks(first, advance(second, removed), advance(home, removed), size - removed, leaf_goal, flip, space);
+    sort_codes(first, advance(second, removed), advance(home, removed), size - removed, leaf_goal, flip, space);
     if (thinned) {
         restore_repeats(home.keys, removed, size, flip, &space->repeats);
     }

@@ -25,31 +25,31 @@ typedef struct {
     uint crowd;  // the most splitters that lie inside one cell
 } Digit;
 
-// The cell never decreases as the rank grows.
-INLINE Words cells_of(Grid grid, Keys ranks) {
+// The cell never decreases as the code grows.
+INLINE Words cells_of(Grid grid, Keys codes) {
     const Keys origin = grid.origin;
     const Keys range = grid.range;
-    const Keys above = max(ranks, origin) - origin;
+    const Keys above = max(codes, origin) - origin;
     if (!grid.curved) {
         return TO_WORDS(min(above, range) >> grid.shift);
     }
     // The top bits of a float are a logarithm: 32 octaves of 128 cells on each side of the origin.
-    const Keys distance = min(above + (origin - min(ranks, origin)), range);
+    const Keys distance = min(above + (origin - min(codes, origin)), range);
     const Words bits = AS_WORDS(TO_FLOATS(AS_INTS(TO_WORDS(distance >> grid.shift) + 1)));
     const Words steps = (bits >> 16) - (127 << 7);
     return TO_WORDS(min(above, (Keys)1)) != 0 ? CELLS / 2 + steps : CELLS / 2 - 1 - steps;
 }
 
-// Reads up to BATCH keys as ranks; the rest of the batch becomes 0.
-INLINE void load_batch(global const Stored* keys, ulong size, Key flip, Key* ranks) {
+// Reads up to BATCH keys as codes; the rest of the batch becomes 0.
+INLINE void load_batch(global const Stored* keys, ulong size, Key flip, Key* codes) {
     if (size >= BATCH) {
         for (uint i = 0; i < BATCH; i += WIDTH) {
             const Keys bits = TO_KEYS(LOAD(keys + i));
-            STORE(ENCODE(bits, flip), ranks + i);
+            STORE(ENCODE(bits, flip), codes + i);
         }
     } else {
         ROLLED for (uint i = 0; i < BATCH; ++i) {
-            ranks[i] = i < size ? encode(keys[i], flip) : 0;
+            codes[i] = i < size ? encode(keys[i], flip) : 0;
         }
     }
 }
@@ -58,7 +58,7 @@ INLINE void load_batch(global const Stored* keys, ulong size, Key flip, Key* ran
 #define ODDS(a, b) (Keys)((a).odd, (b).odd)
 
 // The last step of the search. Scalar code only fetches each key's splitters, and vector code compares them.
-INLINE void compare_with_three(global const Digit* digit, const Key* ranks, uint* entries) {
+INLINE void compare_with_three(global const Digit* digit, const Key* codes, uint* entries) {
     Key fetched[4 * BATCH];
     _Pragma("unroll 8") for (size_t i = 0; i < BATCH; ++i) {
         vstore4(vload4(0, digit->ahead[digit->table[entries[i]]]), i, fetched);
@@ -68,19 +68,19 @@ INLINE void compare_with_three(global const Digit* digit, const Key* ranks, uint
         const Keys b = LOAD(fetched + 4 * i + WIDTH);
         const Keys c = LOAD(fetched + 4 * i + 2 * WIDTH);
         const Keys d = LOAD(fetched + 4 * i + 3 * WIDTH);
-        const Keys rank = LOAD(ranks + i);
+        const Keys code = LOAD(codes + i);
         // A true lane is -1.
-        const Words back = TO_WORDS((rank < EVENS(ODDS(a, b), ODDS(c, d))) + (rank < ODDS(EVENS(a, b), EVENS(c, d))) +
-                                    (rank < ODDS(ODDS(a, b), ODDS(c, d))));
+        const Words back = TO_WORDS((code < EVENS(ODDS(a, b), ODDS(c, d))) + (code < ODDS(EVENS(a, b), EVENS(c, d))) +
+                                    (code < ODDS(ODDS(a, b), ODDS(c, d))));
         STORE(TO_WORDS(EVENS(EVENS(a, b), EVENS(c, d))) + back, entries + i);
     }
 }
 
-// Finds, for each rank of a batch, the entry of the table that holds its bucket.
-OUT_OF_LINE void find_entries(global const Digit* digit, const Key* ranks, uint* entries) {
+// Finds, for each code of a batch, the entry of the table that holds its bucket.
+OUT_OF_LINE void find_entries(global const Digit* digit, const Key* codes, uint* entries) {
     const Grid grid = digit->grid;
     for (uint i = 0; i < BATCH; i += WIDTH) {
-        STORE(cells_of(grid, LOAD(ranks + i)), entries + i);
+        STORE(cells_of(grid, LOAD(codes + i)), entries + i);
     }
     const uint crowd = digit->crowd;
     if (crowd == 0) {
@@ -90,8 +90,8 @@ OUT_OF_LINE void find_entries(global const Digit* digit, const Key* ranks, uint*
     ROLLED for (uint step = 1U << (31 - clz(crowd)); step > 2; step /= 2) {
         SCALAR for (size_t i = 0; i < BATCH; ++i) {
             const uint bucket = digit->table[entries[i]];
-            entries[i] = CELLS + bucket + (-(uint)(ranks[i] >= splitters[bucket + step]) & step);
+            entries[i] = CELLS + bucket + (-(uint)(codes[i] >= splitters[bucket + step]) & step);
         }
     }
-    compare_with_three(digit, ranks, entries);
+    compare_with_three(digit, codes, entries);
 }

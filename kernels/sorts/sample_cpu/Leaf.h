@@ -1,4 +1,4 @@
-// Sorts up to LEAF ranks with the vector network, and writes them out as keys.
+// Sorts up to LEAF codes with the vector network, and writes them out as keys.
 //
 // Keys of up to 32 bits go through the network themselves. Longer keys, and keys with values, go as
 // tickets: the top 24 bits that vary within the leaf, then the key's position. Equal keys thus keep
@@ -12,7 +12,7 @@ typedef char leaf_is_as_planned[MAX_ROWS == LEAF_ROWS ? 1 : -1];
 
 // Whole vectors are read, and may be written, so a leaf has LEAF keys of room on both sides.
 typedef struct {
-    global const Stored* ranks;
+    global const Stored* codes;
     uint size;
     Key low;
     uint shift;
@@ -20,8 +20,8 @@ typedef struct {
 
 INLINE Words load_row(Leaf leaf, uint r) {
     const Words position = LANE_IDS + r * WIDTH;
-    const Keys ranks = TO_KEYS(LOAD(leaf.ranks + r * WIDTH));
-    const Words words = TICKETS ? TO_WORDS((ranks - leaf.low) >> leaf.shift) << 8 | position : TO_WORDS(ranks);
+    const Keys codes = TO_KEYS(LOAD(leaf.codes + r * WIDTH));
+    const Words words = TICKETS ? TO_WORDS((codes - leaf.low) >> leaf.shift) << 8 | position : TO_WORDS(codes);
     return select((Words)UINT_MAX, words, position < leaf.size);
 }
 
@@ -57,7 +57,7 @@ INLINE void break_ties(Leaf leaf, uint* tickets) {
     ROLLED for (uint i = 1; i < leaf.size; ++i) {
         const uint ticket = tickets[i];
         uint j = i;
-        for (; j > 0 && leaf.ranks[ticket & 0xFF] < leaf.ranks[tickets[j - 1] & 0xFF]; --j) {
+        for (; j > 0 && leaf.codes[ticket & 0xFF] < leaf.codes[tickets[j - 1] & 0xFF]; --j) {
             tickets[j] = tickets[j - 1];
         }
         tickets[j] = ticket;
@@ -71,7 +71,7 @@ INLINE void sort_leaf(Arrays in, Arrays out, uint size, Key flip) {
     if (TICKETS) {
         Key high;
         find_extent(in.keys, size, &leaf.low, &high);
-        leaf.shift = RANK_BITS - 24 - (uint)clz((high - leaf.low) | 0xFFFFFF);
+        leaf.shift = CODE_BITS - 24 - (uint)clz((high - leaf.low) | 0xFFFFFF);
     }
     if (size > LEAF / 2) {
         run_network(leaf, MAX_ROWS, tickets, out.keys, flip);

@@ -8,14 +8,14 @@
 #define MAX_SAMPLES (OVERSAMPLING * MOST_BUCKETS)
 
 typedef struct {
-    Key ranks[2][MAX_SAMPLES];
+    Key codes[2][MAX_SAMPLES];
     uint cells[MAX_SAMPLES];
 } Samples;
 
-// Sorts ranks[0] by bytes from the bottom. The number of passes is even, so they end where they began.
+// Sorts codes[0] by bytes from the bottom. The number of passes is even, so they end where they began.
 INLINE void sort_samples(global Samples* samples, uint size) {
-    ROLLED for (uint pass = 0; pass < RANK_BITS / 8; ++pass) {
-        global const Key* from = samples->ranks[pass % 2];
+    ROLLED for (uint pass = 0; pass < CODE_BITS / 8; ++pass) {
+        global const Key* from = samples->codes[pass % 2];
         uint starts[257] = {0};
         ROLLED for (uint i = 0; i < size; ++i) {
             ++starts[(from[i] >> 8 * pass & 0xFF) + 1];
@@ -24,7 +24,7 @@ INLINE void sort_samples(global Samples* samples, uint size) {
             starts[byte] += starts[byte - 1];
         }
         ROLLED for (uint i = 0; i < size; ++i) {
-            samples->ranks[1 - pass % 2][starts[from[i] >> 8 * pass & 0xFF]++] = from[i];
+            samples->codes[1 - pass % 2][starts[from[i] >> 8 * pass & 0xFF]++] = from[i];
         }
     }
 }
@@ -39,7 +39,7 @@ INLINE Grid fit_grid(global const Key* sorted, uint size, bool curved) {
     const Key origin = sorted[densest];
     const Key range = max(origin - sorted[0], sorted[size - 1] - origin);
     const uint bits = curved ? 30 : CELL_BITS;
-    const Grid grid = {origin, range, RANK_BITS - bits - (uint)clz(range | ((1U << bits) - 1)), curved};
+    const Grid grid = {origin, range, CODE_BITS - bits - (uint)clz(range | ((1U << bits) - 1)), curved};
     return grid;
 }
 
@@ -56,7 +56,7 @@ INLINE uint add_bucket(global Digit* digit, Key splitter, uint first_cell) {
 // Aims at `goal` buckets. A cell with no more than `tolerable` samples gets three splitters at most,
 // which is all that the last step of the search tells apart.
 INLINE void choose_buckets(global Digit* digit, global Samples* samples, uint size, uint goal, uint tolerable) {
-    global const Key* sorted = samples->ranks[0];
+    global const Key* sorted = samples->codes[0];
     const Grid grid = digit->grid;
     ROLLED for (uint i = 0; i < size; i += WIDTH) {
         STORE(cells_of(grid, LOAD(sorted + i)), samples->cells + i);
@@ -118,21 +118,21 @@ INLINE void complete_tables(global Digit* digit) {
 INLINE uint choose_digit(global Digit* digit, global Samples* samples, global const Stored* keys, ulong count,
                          uint goal, uint workers, Key flip, uint seed) {
     const uint size = OVERSAMPLING * goal;
-    global Key* ranks = samples->ranks[0];
+    global Key* codes = samples->codes[0];
     const ulong step = ULONG_MAX / size;
     ROLLED for (uint i = 0; i < size; ++i) {
-        ranks[i] = encode(keys[sample_position(i, step, count, seed)], flip);
+        codes[i] = encode(keys[sample_position(i, step, count, seed)], flip);
     }
     uint broken = 0;
     ROLLED for (uint i = 1; i < size; ++i) {
-        broken |= trends_broken(ranks[i - 1], ranks[i]);
+        broken |= trends_broken(codes[i - 1], codes[i]);
     }
     sort_samples(samples, size);
 
     // Tries even cells, then curved ones, and goes back if those need no shorter a search.
     uint even_crowd = 0;
     ROLLED for (uint attempt = 0; attempt < 3; ++attempt) {
-        digit->grid = fit_grid(ranks, size, attempt == 1);
+        digit->grid = fit_grid(codes, size, attempt == 1);
         choose_buckets(digit, samples, size, goal, size / max(8U, 2 * workers));
         if (attempt == 0 ? digit->crowd <= 3 : digit->crowd < even_crowd) {
             break;

@@ -56,7 +56,7 @@ WORKER_KERNEL void sort_segments(REGION_PARAMETER(tables), ulong workspaces, BOU
             const Arrays home = advance(ARRAYS(home), begin);
             const Arrays first = size <= warm_size ? mine : advance(ARRAYS(scratch), begin);
             const Arrays second = size <= warm_size ? advance(mine, warm_size) : advance(ARRAYS(roomy), begin);
-            copy_as_ranks(ARRAYS(in), begin, first, size, flip);
+            copy_as_codes(ARRAYS(in), begin, first, size, flip);
             if (size > LEAF) {
                 sort_bucket(first, second, home, size, leaf_goal, flip, space);
             } else if (size > 1) {

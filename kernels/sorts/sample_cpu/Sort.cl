@@ -2,7 +2,7 @@
 //
 // `count` and `split` give each work-item one stripe of the input. `finish` gives each work-item a
 // thread's workspace, and buckets as it asks for them. From the split until its leaf is sorted a key
-// is stored as its rank. No work-item ever writes outside its own stripe's runs or its own bucket.
+// is stored as its code. No work-item ever writes outside its own stripe's runs or its own bucket.
 //
 // The input is all the keys, or else the long segments that Segments.cl has listed, each with a cut of its own.
 #include "sorts/sample_cpu/Bucket.h"
@@ -69,10 +69,10 @@ INLINE void count_stripe(global const Cut* cut, global const Stored* keys, Key f
     }
     const ulong end = stripe_of(cut->all).end;
     for (ulong begin = stripe_of(cut->all).begin; begin < end; begin += BATCH) {
-        Key ranks[BATCH];
+        Key codes[BATCH];
         uint entries[BATCH];
-        load_batch(keys + begin, end - begin, flip, ranks);
-        find_entries(&cut->digit, ranks, entries);
+        load_batch(keys + begin, end - begin, flip, codes);
+        find_entries(&cut->digit, codes, entries);
         const uint batch = (uint)min(end - begin, (ulong)BATCH);
         for (size_t i = 0; i + 8 <= batch; i += 8) {
             UNROLL for (uint j = 0; j < 8; ++j) {
@@ -127,14 +127,14 @@ INLINE void split_stripe(global Cut* cut, Arrays in, Arrays out, Key flip) {
     }
     const ulong end = stripe_of(cut->all).end;
     for (ulong begin = stripe_of(cut->all).begin; begin < end; begin += BATCH) {
-        Key ranks[BATCH];
+        Key codes[BATCH];
         uint entries[BATCH];
-        load_batch(in.keys + begin, end - begin, flip, ranks);
-        find_entries(&cut->digit, ranks, entries);
+        load_batch(in.keys + begin, end - begin, flip, codes);
+        find_entries(&cut->digit, codes, entries);
         const uint batch = (uint)min(end - begin, (ulong)BATCH);
         _Pragma("unroll 8") for (size_t i = 0; i < batch; ++i) {
             const ulong target = cursors[cut->digit.table[entries[i]]]++;
-            out.keys[target] = (Stored)ranks[i];
+            out.keys[target] = (Stored)codes[i];
             PREFETCH_FOR_STORE(out.keys + target + 64 / sizeof(Stored));
             if (VALUE_BITS) {
                 out.values[target] = value_at(in, begin + i);
@@ -202,7 +202,7 @@ WORKER_KERNEL void finish(CUTS_PARAMETER, ARRAYS_PARAMETER(in), ARRAYS_PARAMETER
     const Arrays home = ARRAYS(home);
     global Workspace* space = (global Workspace*)((global uchar*)CUT(cuts) + get_group_id(0) * WORKSPACE_BYTES);
     if (cuts == 0 && BOUNDS.count > 0) {
-        copy_as_ranks(ARRAYS(in), 0, scratch, BOUNDS.count, flip);
+        copy_as_codes(ARRAYS(in), 0, scratch, BOUNDS.count, flip);
         sort_bucket(scratch, ARRAYS(warm), home, BOUNDS.count, leaf_goal, flip, space);
     }
     ROLLED for (uint index = 0; index < cuts; ++index) {

@@ -62,7 +62,7 @@ void read_more_keys(const clsort_request& given, Call& call) {
 }
 
 /// An option that changes nothing is dropped, so that the job takes the plain kernels.
-void read_options(const clsort_request& given, const Job& job, Request& request) {
+void read_options(const clsort_request& given, const JobKind& job, Request& request) {
     const std::uint32_t stray = given.flags & ~(job.flags | CLSORT_SIGNED_OFFSETS | CLSORT_SIGNED_LIVE_COUNT);
     require_argument(stray == 0, "the operation {} does not take the flags {:#x}", job.number, stray);
     require_argument(given.live_count_size == 4 || given.live_count_size == 8 ||
@@ -77,7 +77,7 @@ void read_options(const clsort_request& given, const Job& job, Request& request)
 }
 
 /// Refuses what the job has no use for, and forgets the outputs that the caller goes without.
-void drop_unwanted(const clsort_request& given, const Job& job, Call& call) {
+void drop_unwanted(const clsort_request& given, const JobKind& job, Call& call) {
     const auto refuse_if = [&](bool stray, const char* field) {
         require_argument(!stray, "the operation {} takes no {}", given.operation, field);
     };
@@ -184,7 +184,7 @@ Call read_call(const clsort_request* public_request) {
     const KeyType type = key_types[read_key_type(given.key_type, given.descending) - 1];
     require_argument(given.count <= most_elements && given.source_count <= most_elements,
                      "{} keys are too many: the limit is 2^48", std::max(given.count, given.source_count));
-    const Job* job = find_job(given.operation);
+    const JobKind* job = find_job(given.operation);
     require_argument(job != nullptr, "the operation {} is none that clsort.h names", given.operation);
     require_argument(job->takes_segments || (given.row_length == 0 && given.offset_size == 0),
                      "the job '{}' works on one range, not on rows or segments", job->name);

@@ -1,4 +1,4 @@
-// An array of keys of any type in host memory, read as ranks.
+// An array of keys of any type in host memory, read as codes.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 
 namespace clsort {
 
-/// The keys that are read at a time. Their ranks stay in the first-level cache.
+/// The keys that are read at a time. Their codes stay in the first-level cache.
 inline constexpr std::size_t block_keys = 256;
 
 /// After a whole block of an array, asks for the next, which then arrives while this one is worked on.
@@ -49,54 +49,54 @@ struct KeyColumn {
     [[nodiscard]] KeyColumn at(const std::byte* others) const { return {others, type, descending, floats}; }
     [[nodiscard]] KeyColumn from(std::uint64_t begin) const { return at(keys + begin * type.bytes); }
     [[nodiscard]] std::uint64_t key(std::uint64_t index) const { return load_element(keys, type.bytes, index); }
-    [[nodiscard]] std::uint64_t rank(std::uint64_t index) const { return order().rank(key(index)); }
+    [[nodiscard]] std::uint64_t code(std::uint64_t index) const { return order().code(key(index)); }
 
     template <class Word>
-    void read_ranks(std::uint64_t begin, std::size_t count, Word* ranks) const {
+    void read_codes(std::uint64_t begin, std::size_t count, Word* codes) const {
         prefetch_next_block(keys + begin * type.bytes, count, type.bytes);
         if (type.bytes == sizeof(Word)) {
-            word_loops<Word>().encode(keys + begin * sizeof(Word), ranks, count,
+            word_loops<Word>().encode(keys + begin * sizeof(Word), codes, count,
                                       coding_of<Word>(type, descending, floats), has_ties());
             return;
         }
         const auto read = [&, order = order(), from = keys](auto stored) {
             for (std::size_t i = 0; i < count; ++i) {
-                ranks[i] = static_cast<Word>(order.rank(load_element(from, sizeof stored, begin + i)));
+                codes[i] = static_cast<Word>(order.code(load_element(from, sizeof stored, begin + i)));
             }
         };
         type.bytes == 1 ? read(std::uint8_t{}) : read(std::uint16_t{});
     }
 
-    /// Writes the keys that have these ranks to another array of this type. It overwrites the ranks.
+    /// Writes the keys that have these codes to another array of this type. It overwrites the codes.
     template <class Word>
-    void write_keys(Word* ranks, std::size_t count, std::byte* to) const {
+    void write_keys(Word* codes, std::size_t count, std::byte* to) const {
         prefetch_next_block(to, count, type.bytes);
         if (type.bytes == sizeof(Word)) {
-            word_loops<Word>().decode(ranks, count, coding_of<Word>(type, descending, floats));
-            std::memmove(to, ranks, count * sizeof(Word));
+            word_loops<Word>().decode(codes, count, coding_of<Word>(type, descending, floats));
+            std::memmove(to, codes, count * sizeof(Word));
             return;
         }
         const auto write = [&, order = order()](auto stored) {
             for (std::size_t i = 0; i < count; ++i) {
-                store_element(to, sizeof stored, i, order.key(ranks[i]));
+                store_element(to, sizeof stored, i, order.key(codes[i]));
             }
         };
         type.bytes == 1 ? write(std::uint8_t{}) : write(std::uint16_t{});
     }
 
-    /// Calls visit(first, ranks, size) for each block of [begin, end).
+    /// Calls visit(first, codes, size) for each block of [begin, end).
     template <class Word, class Visit>
     void for_blocks(std::uint64_t begin, std::uint64_t end, Visit visit) const {
-        alignas(64) Block<Word> ranks;
+        alignas(64) Block<Word> codes;
         for (; begin < end; begin += block_keys) {
             const std::size_t size = std::min<std::uint64_t>(end - begin, block_keys);
-            read_ranks(begin, size, ranks.data());
-            visit(begin, ranks.data(), size);
+            read_codes(begin, size, codes.data());
+            visit(begin, codes.data(), size);
         }
     }
 };
 
-/// Calls visit(Word{}) for the word that holds a rank of this type.
+/// Calls visit(Word{}) for the word that holds a code of this type.
 template <class Visit>
 auto with_word(const KeyType& type, Visit visit) {
     return type.bytes == 8 ? visit(std::uint64_t{}) : visit(std::uint32_t{});

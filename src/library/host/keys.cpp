@@ -19,7 +19,7 @@ template <class Word>
     const Coding<Word> coding = coding_of<Word>(type, descending, FloatOrder::total);
     if (count == 2) {
         const Word first = keys[0];
-        const Word change = (first ^ keys[1]) & (0 - Word{coding.rank(keys[1]) < coding.rank(first)});
+        const Word change = (first ^ keys[1]) & (0 - Word{coding.code(keys[1]) < coding.code(first)});
         keys[0] ^= change;
         keys[1] ^= change;
         return;
@@ -47,7 +47,7 @@ void sort_by_counting(const KeyColumn& column, std::uint64_t count, std::byte* t
         counts[i % possible] += i < possible ? 0 : counts[i];
     }
     for (std::size_t key = 0; key < possible; ++key) {
-        starts[order.rank(key) + 1] += counts[key];
+        starts[order.code(key) + 1] += counts[key];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     Stripes{count, threads}.each([&, to](std::uint64_t /*stripe*/, std::uint64_t at, std::uint64_t end) {
@@ -60,21 +60,21 @@ void sort_by_counting(const KeyColumn& column, std::uint64_t count, std::byte* t
     });
 }
 
-/// Writes the ranks, and reverses them if they fall throughout. Returns whether they are then in order.
+/// Writes the codes, and reverses them if they fall throughout. Returns whether they are then in order.
 template <class Word>
-bool read_all_ranks(const KeyColumn& column, std::uint64_t count, Word* ranks, unsigned threads) {
+bool read_all_codes(const KeyColumn& column, std::uint64_t count, Word* codes, unsigned threads) {
     const Stripes stripes{count, threads};
-    if (static_cast<const void*>(column.keys) != ranks ||
+    if (static_cast<const void*>(column.keys) != codes ||
         coding_of<Word>(column.type, column.descending, column.floats).changes_keys()) {
         stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            column.read_ranks(begin, end - begin, ranks + begin);
+            column.read_codes(begin, end - begin, codes + begin);
         });
     }
     const auto all_follow = [&](auto less) {
-        std::atomic<bool> holds = std::is_sorted(ranks, ranks + std::min<std::uint64_t>(count, 64), less);
+        std::atomic<bool> holds = std::is_sorted(codes, codes + std::min<std::uint64_t>(count, 64), less);
         if (holds) {
             stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-                if (holds && !std::is_sorted(ranks + begin, ranks + std::min(end + 1, count), less)) {
+                if (holds && !std::is_sorted(codes + begin, codes + std::min(end + 1, count), less)) {
                     holds = false;
                 }
             });
@@ -87,7 +87,7 @@ bool read_all_ranks(const KeyColumn& column, std::uint64_t count, Word* ranks, u
     if (!all_follow(std::greater{})) {
         return false;
     }
-    reverse_elements(reinterpret_cast<std::byte*>(ranks), sizeof(Word), count, threads);
+    reverse_elements(reinterpret_cast<std::byte*>(codes), sizeof(Word), count, threads);
     return true;
 }
 
@@ -96,9 +96,9 @@ void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, u
     const Coding<Word> coding = coding_of<Word>(column.type, column.descending, column.floats);
     const WordLoops<Word>& loops = best_sorts_for(count).of<Word>();
     if (threads == 1) {
-        column.read_ranks(0, count, to);
+        column.read_codes(0, count, to);
         sort_words_here(to, count);
-    } else if (!read_all_ranks(column, count, to, threads)) {
+    } else if (!read_all_codes(column, count, to, threads)) {
         shared_quicksort(to, count, coding, threads);
         return;
     }
@@ -112,12 +112,12 @@ void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, u
 template <class Word>
 void sort_at_odd_address(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
     const std::uint64_t others = count - 1;
-    const std::uint64_t last = column.rank(others);
+    const std::uint64_t last = column.code(others);
     std::byte* const words = to + (sizeof(Word) - reinterpret_cast<std::uintptr_t>(to) % sizeof(Word));
     std::memmove(words, column.keys, others * sizeof(Word));
     const KeyColumn moved = column.at(words);
     sort_by_quicksort(moved, others, reinterpret_cast<Word*>(words), threads);
-    const std::uint64_t place = first_where(0, others, [&](std::uint64_t at) { return moved.rank(at) > last; });
+    const std::uint64_t place = first_where(0, others, [&](std::uint64_t at) { return moved.code(at) > last; });
     std::memmove(to, words, place * sizeof(Word));
     std::memmove(to + (place + 1) * sizeof(Word), words + place * sizeof(Word), (others - place) * sizeof(Word));
     store_element(to, sizeof(Word), place, column.order().key(last));
@@ -132,7 +132,7 @@ void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, 
     } else {
         // Narrow keys that are too few to be counted.
         HostArray room{count, sizeof(Word)};
-        column.read_ranks(0, count, room.as<Word>());
+        column.read_codes(0, count, room.as<Word>());
         sort_by_quicksort({room.data(), u32}, count, room.as<Word>(), threads);
         column.write_keys(room.as<Word>(), count, to);
     }

@@ -30,20 +30,20 @@ std::span<const std::uint64_t> Ordering::of(std::uint64_t begin, std::uint64_t c
 void Ordering::refine(std::span<std::uint64_t> tickets, std::size_t column) {
     const unsigned low_bits = position_bits_;
     const std::uint64_t position = (std::uint64_t{1} << low_bits) - 1;
-    auto* const ranks = spare_.as<std::uint64_t>();
+    auto* const codes = spare_.as<std::uint64_t>();
     std::uint64_t least = ~std::uint64_t{0};
     std::uint64_t most = 0;
     with_unsigned(columns_[column].type.bytes,
                   [&, keys = columns_[column].keys, order = columns_[column].order(), begin = begin_](auto key) {
                       for (std::size_t i = 0; i < tickets.size(); ++i) {
-                          ranks[i] = order.rank(load_element(keys, sizeof key, begin + (tickets[i] & position)));
-                          least = std::min(least, ranks[i]);
-                          most = std::max(most, ranks[i]);
+                          codes[i] = order.code(load_element(keys, sizeof key, begin + (tickets[i] & position)));
+                          least = std::min(least, codes[i]);
+                          most = std::max(most, codes[i]);
                       }
                   });
     const unsigned dropped = std::max(static_cast<unsigned>(std::bit_width(most - least)) + low_bits, 64U) - 64;
     for (std::size_t i = 0; i < tickets.size(); ++i) {
-        tickets[i] = (ranks[i] - least) >> dropped << low_bits | (tickets[i] & position);
+        tickets[i] = (codes[i] - least) >> dropped << low_bits | (tickets[i] & position);
     }
     best_sorts_for(tickets.size()).sort(tickets.data(), tickets.size());
 

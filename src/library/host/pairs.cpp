@@ -10,7 +10,7 @@
 namespace clsort {
 namespace {
 
-/// read(begin, size, ranks) gives the ranks, and write(place, size, ranks) takes them in order.
+/// read(begin, size, codes) gives the codes, and write(place, size, codes) takes them in order.
 template <class Word, class Tag, class Read, class Write>
 void sort_tagged(std::uint64_t count, const Tags& tags, unsigned threads, Read read, Write write) {
     const auto read_tags = [&](std::uint64_t begin, std::size_t size, Tag* block) {
@@ -21,8 +21,8 @@ void sort_tagged(std::uint64_t count, const Tags& tags, unsigned threads, Read r
             std::iota(block, block + size, static_cast<Tag>(begin));
         }
     };
-    const auto write_all = [&](std::uint64_t place, std::size_t size, Word* ranks, Tag* block) {
-        write(place, size, ranks);
+    const auto write_all = [&](std::uint64_t place, std::size_t size, Word* codes, Tag* block) {
+        write(place, size, codes);
         prefetch_next_block(tags.to + place * tags.bytes, size, tags.bytes);
         with_unsigned(tags.bytes, [=, to = tags.to, base = tags.base](auto stored) {
             for (std::size_t i = 0; i < size; ++i) {
@@ -43,7 +43,7 @@ void sort_with_tags(std::uint64_t count, const Tags& tags, unsigned threads, Rea
     }
 }
 
-/// A column's part of a word: its ranks less the least of them, in as few bits as they need.
+/// A column's part of a word: its codes less the least of them, in as few bits as they need.
 struct Field {
     KeyColumn column;
     std::uint64_t least;
@@ -57,8 +57,8 @@ Field field_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
         Extremes<Word> all;
         Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
             Extremes<Word> mine;
-            column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* ranks, std::size_t size) {
-                mine = word_loops<Word>().extremes(ranks, size, mine);
+            column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* codes, std::size_t size) {
+                mine = word_loops<Word>().extremes(codes, size, mine);
             });
             const std::lock_guard lock{mutex};
             all.add(mine);
@@ -74,10 +74,10 @@ void pack_fields(std::span<const Field> fields, std::uint64_t begin, std::uint64
         const unsigned shift = field.bits % 64;
         with_word(field.column.type, [&, least = field.least](auto word) {
             field.column.for_blocks<decltype(word)>(begin, end,
-                                                    [&](std::uint64_t first, auto* ranks, std::size_t size) {
+                                                    [&](std::uint64_t first, auto* codes, std::size_t size) {
                                                         std::uint64_t* const packed = words + (first - begin);
                                                         for (std::size_t i = 0; i < size; ++i) {
-                                                            packed[i] = packed[i] << shift | (ranks[i] - least);
+                                                            packed[i] = packed[i] << shift | (codes[i] - least);
                                                         }
                                                     });
         });
@@ -86,12 +86,12 @@ void pack_fields(std::span<const Field> fields, std::uint64_t begin, std::uint64
 
 /// Sorts the positions by one word. Unless it is the `first`, they are in `positions.to`, in the order so far.
 void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags positions, bool first, unsigned threads) {
-    const auto drop_ranks = [](std::uint64_t /*place*/, std::size_t /*size*/, std::uint64_t* /*ranks*/) {};
+    const auto drop_codes = [](std::uint64_t /*place*/, std::size_t /*size*/, std::uint64_t* /*codes*/) {};
     if (first) {
         const auto pack = [&](std::uint64_t begin, std::size_t size, std::uint64_t* words) {
             pack_fields(fields, begin, begin + size, words);
         };
-        sort_with_tags<std::uint64_t>(count, positions, threads, pack, drop_ranks);
+        sort_with_tags<std::uint64_t>(count, positions, threads, pack, drop_codes);
         return;
     }
     // The words are fetched from their scattered places first, because the sort overwrites the positions.
@@ -115,7 +115,7 @@ void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags posit
     const auto read = [words](std::uint64_t begin, std::size_t size, std::uint64_t* block) {
         std::copy_n(words + begin, size, block);
     };
-    sort_with_tags<std::uint64_t>(count, {positions.to, positions.to, positions.bytes}, threads, read, drop_ranks);
+    sort_with_tags<std::uint64_t>(count, {positions.to, positions.to, positions.bytes}, threads, read, drop_codes);
 }
 
 }  // namespace
@@ -123,12 +123,12 @@ void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags posit
 void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags, unsigned threads) {
     with_word(column.type, [&](auto word) {
         using Word = decltype(word);
-        const auto read = [&](std::uint64_t begin, std::size_t size, Word* ranks) {
-            column.read_ranks(begin, size, ranks);
+        const auto read = [&](std::uint64_t begin, std::size_t size, Word* codes) {
+            column.read_codes(begin, size, codes);
         };
-        const auto write = [&](std::uint64_t place, std::size_t size, Word* ranks) {
+        const auto write = [&](std::uint64_t place, std::size_t size, Word* codes) {
             if (sorted != nullptr) {
-                column.write_keys(ranks, size, sorted + place * column.type.bytes);
+                column.write_keys(codes, size, sorted + place * column.type.bytes);
             }
         };
         sort_with_tags<Word>(count, tags, threads, read, write);

@@ -31,7 +31,7 @@ struct SampleRange {
 template <class Word>
 std::vector<Word> sample_of(const KeyColumn& column, std::uint64_t count, double size) {
     return sorted_sample<Word>(count, static_cast<std::size_t>(size),
-                               [&, order = column.order()](std::uint64_t at) { return order.rank(column.key(at)); });
+                               [&, order = column.order()](std::uint64_t at) { return order.code(column.key(at)); });
 }
 
 /// The positions of the keys up to a limit. Of those that equal it, a stripe keeps only its first `top`.
@@ -43,14 +43,14 @@ std::vector<std::uint64_t> positions_up_to(const KeyColumn& column, const Stripe
         std::vector<std::uint64_t> mine;
         std::uint64_t equal = 0;
         Block<std::uint16_t> places;
-        column.for_blocks<Word>(begin, end, [&](std::uint64_t first, const Word* ranks, std::size_t size) {
+        column.for_blocks<Word>(begin, end, [&](std::uint64_t first, const Word* codes, std::size_t size) {
             if (equal >= top && limit == 0) {
                 return;
             }
-            const std::size_t hits = word_loops<Word>().find_up_to(ranks, size, limit - (equal >= top), places.data());
+            const std::size_t hits = word_loops<Word>().find_up_to(codes, size, limit - (equal >= top), places.data());
             for (std::size_t i = 0; i < hits; ++i) {
                 mine.push_back(first + places[i]);
-                equal += ranks[places[i]] == limit;
+                equal += codes[places[i]] == limit;
             }
         });
         found[stripe] = std::move(mine);
@@ -75,7 +75,7 @@ struct Sifted {
     }
 
     /// Once `inside` is sorted. Nothing if the place is outside the window.
-    [[nodiscard]] std::optional<Word> rank_at(std::uint64_t place) const {
+    [[nodiscard]] std::optional<Word> code_at(std::uint64_t place) const {
         if (place < tally.below_low || place >= tally.up_to_high) {
             return std::nullopt;
         }
@@ -115,9 +115,9 @@ std::optional<std::vector<std::uint64_t>> select_by_windows(const KeyColumn& col
     stripes.each([&](std::uint64_t stripe, std::uint64_t begin, std::uint64_t end) {
         std::vector<Sifted<Word>> mine = all;
         Block<Word> inside;
-        column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* ranks, std::size_t size) {
+        column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* codes, std::size_t size) {
             for (Sifted<Word>& each : mine) {
-                const std::size_t more = word_loops<Word>().sift(ranks, size, each.window, each.tally, inside.data());
+                const std::size_t more = word_loops<Word>().sift(codes, size, each.window, each.tally, inside.data());
                 each.inside.insert(each.inside.end(), inside.begin(), inside.begin() + more);
             }
         });
@@ -134,14 +134,14 @@ std::optional<std::vector<std::uint64_t>> select_by_windows(const KeyColumn& col
     }
     std::vector<std::uint64_t> keys;
     for (const std::uint64_t place : places) {
-        std::optional<Word> rank;
-        for (auto each = all.begin(); !rank && each != all.end(); ++each) {
-            rank = each->rank_at(place);
+        std::optional<Word> code;
+        for (auto each = all.begin(); !code && each != all.end(); ++each) {
+            code = each->code_at(place);
         }
-        if (!rank) {
+        if (!code) {
             return std::nullopt;
         }
-        keys.push_back(column.order().key(*rank));
+        keys.push_back(column.order().key(*code));
     }
     return keys;
 }

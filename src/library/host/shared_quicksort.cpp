@@ -158,8 +158,8 @@ private:
 }  // namespace
 
 template <class Word>
-void shared_quicksort(Word* ranks, std::uint64_t count, Coding<Word> coding, unsigned threads) {
-    SharedQuicksort<Word>{ranks, coding, threads}.sort(count);
+void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, unsigned threads) {
+    SharedQuicksort<Word>{codes, coding, threads}.sort(count);
 }
 
 template void shared_quicksort(std::uint32_t*, std::uint64_t, Coding<std::uint32_t>, unsigned);

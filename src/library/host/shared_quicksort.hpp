@@ -6,9 +6,9 @@
 
 namespace clsort {
 
-/// Sorts ranks in place on several threads, and turns them into keys by the coding. It needs no scratch, and cannot
+/// Sorts codes in place on several threads, and turns them into keys by the coding. It needs no scratch, and cannot
 /// fail.
 template <class Word>
-void shared_quicksort(Word* ranks, std::uint64_t count, Coding<Word> coding, unsigned threads);
+void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, unsigned threads);
 
 }  // namespace clsort

@@ -39,23 +39,23 @@ private:
     unsigned count_;
 };
 
-/// The sorted values of rank_at(index) at rising places spread over [0, count). The places differ from call to call, so
+/// The sorted values of code_at(index) at rising places spread over [0, count). The places differ from call to call, so
 /// that no input is always slow. They decide speed only.
-template <class Word, class RankAt>
-void draw_sorted_sample(std::span<Word> sample, std::uint64_t count, RankAt rank_at) {
+template <class Word, class CodeAt>
+void draw_sorted_sample(std::span<Word> sample, std::uint64_t count, CodeAt code_at) {
     const auto seed = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
     const double step = static_cast<double>(count) / static_cast<double>(sample.size());
     for (std::size_t i = 0; i < sample.size(); ++i) {
         const double place = static_cast<double>(i) + static_cast<double>(mix_bits(seed + i) >> 32) * 0x1p-32;
-        sample[i] = static_cast<Word>(rank_at(std::min(static_cast<std::uint64_t>(place * step), count - 1)));
+        sample[i] = static_cast<Word>(code_at(std::min(static_cast<std::uint64_t>(place * step), count - 1)));
     }
     best_sorts_for(sample.size()).sort(sample.data(), sample.size());
 }
 
-template <class Word, class RankAt>
-std::vector<Word> sorted_sample(std::uint64_t count, std::size_t size, RankAt rank_at) {
+template <class Word, class CodeAt>
+std::vector<Word> sorted_sample(std::uint64_t count, std::size_t size, CodeAt code_at) {
     std::vector<Word> sample(size);
-    draw_sorted_sample<Word>(sample, count, rank_at);
+    draw_sorted_sample<Word>(sample, count, code_at);
     return sample;
 }
 

@@ -153,8 +153,8 @@ HostArray save(Tie tie, const KeyColumn& column, std::uint64_t count) {
 
 /// Among sorted keys, where the zeros start or would.
 std::uint64_t place_of_zeros(const KeyColumn& sorted, std::uint64_t count) {
-    const std::uint64_t zero = sorted.order().rank(0);
-    return first_where(0, count, [&](std::uint64_t place) { return sorted.rank(place) >= zero; });
+    const std::uint64_t zero = sorted.order().code(0);
+    return first_where(0, count, [&](std::uint64_t place) { return sorted.code(place) >= zero; });
 }
 
 }  // namespace

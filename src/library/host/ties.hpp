@@ -1,4 +1,4 @@
-// In NumPy's order both zeros are one rank, and all NaNs another, so a sort of ranks loses their bits. These keep them,
+// In NumPy's order both zeros are one code, and all NaNs another, so a sort of codes loses their bits. These keep them,
 // in their input order. Neither costs more than one read unless some key is not in its standard form.
 #pragma once
 

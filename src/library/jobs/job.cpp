@@ -19,7 +19,7 @@ const Operation& operation_for(const Problem& problem) {
     static constexpr Operation idle{nullptr, [](const Problem& /*problem*/) { return Scratch{}; },
                                     build_driver<IdleDriver>,
                                     [](const Problem& /*problem*/, std::uint64_t /*most*/) { return TrialCases{}; }};
-    const Job& job = job_of(problem.request);
+    const JobKind& job = job_of(problem.request);
     if (job.is_empty(problem.request)) {
         return idle;
     }
@@ -39,7 +39,7 @@ std::vector<Setting> all_settings() {
         });
     };
     add(settings_of<MeetingTuning>());
-    for (const Job* job : jobs()) {
+    for (const JobKind* job : jobs()) {
         for (const Operation* operation : job->operations) {
             add(operation->settings != nullptr ? operation->settings() : std::vector<Setting>{});
         }
@@ -49,8 +49,8 @@ std::vector<Setting> all_settings() {
 
 }  // namespace
 
-const Job* find_job(std::uint32_t number) {
-    const auto found = std::ranges::find(jobs(), number, &Job::number);
+const JobKind* find_job(std::uint32_t number) {
+    const auto found = std::ranges::find(jobs(), number, &JobKind::number);
     return found == jobs().end() ? nullptr : *found;
 }
 
@@ -67,7 +67,7 @@ HostData allocate_operands(const Request& request) {
     return data;
 }
 
-Operands<clsort_array*> arrays_in(clsort_request& request, const Job& job) {
+Operands<clsort_array*> arrays_in(clsort_request& request, const JobKind& job) {
     return {.keys = &request.keys,
             .values = &request.values,
             .offsets = &request.offsets,

@@ -11,7 +11,7 @@
 
 namespace clsort {
 
-struct Job {
+struct JobKind {
     std::uint32_t number;
     std::string_view name;
     std::uint32_t flags = 0;  ///< Those that it takes.
@@ -67,12 +67,12 @@ struct Job {
 };
 
 /// table.cpp lists them.
-std::span<const Job* const> jobs();
+std::span<const JobKind* const> jobs();
 
 /// Null if there is no such job.
-const Job* find_job(std::uint32_t number);
+const JobKind* find_job(std::uint32_t number);
 
-inline const Job& job_of(const Request& request) {
+inline const JobKind& job_of(const Request& request) {
     return *find_job(request.job);
 }
 
@@ -101,7 +101,7 @@ std::uint64_t operand_bytes(const Request& request);
 HostData allocate_operands(const Request& request);
 
 /// Where the public structure has each array of a job, but for the further keys.
-Operands<clsort_array*> arrays_in(clsort_request& request, const Job& job);
+Operands<clsort_array*> arrays_in(clsort_request& request, const JobKind& job);
 
 /// The right result of any job. It shares no code with the sorts that it checks.
 HostData reference_sort(const Request& request, const HostData& input);

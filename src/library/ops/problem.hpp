@@ -54,7 +54,7 @@ struct Problem {
     [[nodiscard]] unsigned wave_width() const;
 
     /// The size of a key in registers and local memory.
-    [[nodiscard]] unsigned rank_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
+    [[nodiscard]] unsigned code_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
 
     /// Whether it is for the kernels of a CPU, whose groups have one work-item.
     [[nodiscard]] bool on_cpu_kernels() const { return algorithm == Algorithm::radix_cpu; }

@@ -29,11 +29,11 @@ struct Elements {
     }
 };
 
-/// KeyOrder::rank(), in the key's own width.
+/// KeyOrder::code(), in the key's own width.
 template <class Key>
-class Ranking {
+class Encoder {
 public:
-    explicit Ranking(const Request& request)
+    explicit Encoder(const Request& request)
         : magnitude_{static_cast<Key>(request.type.is_float() ? request.type.sign() - 1 : 0)},
           offset_{static_cast<Key>(request.type.is_float() ? request.type.sign() - request.type.mantissa_mask() : 0)},
           flip_{static_cast<Key>(request.order().flip())} {}
@@ -85,7 +85,7 @@ template <class Key, class Value>
 class Auditor {
 public:
     Auditor(const Request& request, const HostPointers& data, std::uint64_t salt)
-        : request_{request}, data_{data}, keys_{data.keys}, values_{data.values}, rank_{request}, salt_{salt} {}
+        : request_{request}, data_{data}, keys_{data.keys}, values_{data.values}, code_{request}, salt_{salt} {}
 
     [[nodiscard]] Findings read_input() const {
         return over_segments([&](std::uint64_t begin, std::uint64_t end, std::uint64_t first, std::uint64_t /*last*/) {
@@ -102,7 +102,7 @@ public:
             if (request_.is_argsort()) {
                 disorder = !indices_ascend(begin, end, first, last);
             } else if (request_.moves_keys()) {
-                disorder = any_after(begin, end, first, [&](auto i) { return rank_(keys_[i]) < rank_(keys_[i - 1]); });
+                disorder = any_after(begin, end, first, [&](auto i) { return code_(keys_[i]) < code_(keys_[i - 1]); });
                 disorder |= ties_rise && any_after(begin, end, first, [&](std::uint64_t i) {
                                 return both(keys_[i] == keys_[i - 1], values_[i] <= values_[i - 1]);
                             });
@@ -127,9 +127,9 @@ public:
         }
         // Distinct entries in order are the first ones if no others come before the last of them.
         const std::uint64_t index = values_[top - 1];
-        const Key last = rank_(keys_[index]);
-        return count_keys(0, index, [last](Key rank) { return rank <= last; }) +
-                   count_keys(index, request_.count, [last](Key rank) { return rank < last; }) ==
+        const Key last = code_(keys_[index]);
+        return count_keys(0, index, [last](Key code) { return code <= last; }) +
+                   count_keys(index, request_.count, [last](Key code) { return code < last; }) ==
                top - 1;
     }
 
@@ -172,9 +172,9 @@ private:
             astray |= values_[i] - first >= last - first;
         }
         return !astray && !any_after(begin, end, first, [&](std::uint64_t i) {
-            const Key before = rank_(keys_[values_[i - 1]]);
-            const Key rank = rank_(keys_[values_[i]]);
-            return (rank < before) != both(rank == before, values_[i] <= values_[i - 1]);
+            const Key before = code_(keys_[values_[i - 1]]);
+            const Key code = code_(keys_[values_[i]]);
+            return (code < before) != both(code == before, values_[i] <= values_[i - 1]);
         });
     }
 
@@ -184,7 +184,7 @@ private:
         parallel_ranges(to - from, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
             std::uint64_t sum = 0;
             for (std::uint64_t i = from + begin; i < from + end; ++i) {
-                sum += term(rank_(keys_[i]));
+                sum += term(code_(keys_[i]));
             }
             total += sum;
         });
@@ -193,16 +193,16 @@ private:
 
     /// They must hold every key that comes before the last of them, and no more of that one than there are.
     [[nodiscard]] bool top_keys_are_right(Elements<Key> out_keys) const {
-        const Key last = rank_(out_keys[request_.results - 1]);
-        const auto hash_before = [&](Key rank) { return rank < last ? hash_word(rank, salt_) : 0; };
+        const Key last = code_(out_keys[request_.results - 1]);
+        const auto hash_before = [&](Key code) { return code < last ? hash_word(code, salt_) : 0; };
         std::uint64_t sum = 0;
         for (std::uint64_t place = 0; place < request_.results; ++place) {
-            sum += hash_before(rank_(out_keys[place]));
+            sum += hash_before(code_(out_keys[place]));
         }
         return !any_after(0, request_.results, 0,
-                          [&](auto i) { return rank_(out_keys[i]) < rank_(out_keys[i - 1]); }) &&
+                          [&](auto i) { return code_(out_keys[i]) < code_(out_keys[i - 1]); }) &&
                count_keys(0, request_.count, hash_before) == sum &&
-               count_keys(0, request_.count, [last](Key rank) { return rank <= last; }) >= request_.results;
+               count_keys(0, request_.count, [last](Key code) { return code <= last; }) >= request_.results;
     }
 
     /// Joins what read(begin, end, first, last) finds in blocks [begin, end) of each segment [first, last).
@@ -242,7 +242,7 @@ private:
     HostPointers data_;
     Elements<Key> keys_;
     Elements<Value> values_;
-    Ranking<Key> rank_;
+    Encoder<Key> code_;
     std::uint64_t salt_;
 };
 

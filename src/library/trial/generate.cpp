@@ -104,8 +104,8 @@ std::uint64_t organ_pipe(const KeyDraw& draw) {
 
 /// The lower half of the bits vary, and one key in the middle is the greatest there is.
 std::uint64_t outlier(const KeyDraw& draw) {
-    const std::uint64_t rank = draw.type.sign() + (Stream{draw}.word() >> (64 - draw.type.bits() / 2));
-    return KeyOrder{draw.type, false}.key(draw.index == draw.count / 2 ? draw.type.mask() : rank);
+    const std::uint64_t code = draw.type.sign() + (Stream{draw}.word() >> (64 - draw.type.bits() / 2));
+    return KeyOrder{draw.type, false}.key(draw.index == draw.count / 2 ? draw.type.mask() : code);
 }
 
 /// Nanoseconds, or seconds in 32 bits: events in bursts of 4096, logged a little out of order.
@@ -127,12 +127,12 @@ std::uint64_t clustered(const KeyDraw& draw) {
     return key << quarter | stream.word() >> (64 - quarter);
 }
 
-/// One key fills the array, but for a single other one that lies `step` ranks from it.
+/// One key fills the array, but for a single other one that lies `step` codes from it.
 template <int step>
 std::uint64_t rare(const KeyDraw& draw) {
     const KeyOrder order{draw.type, false};
     const bool is_rare = draw.index == Stream{~draw.seed, 0}.word() % draw.count;
-    return order.key(order.rank(whole_number(draw.type, 1)) + (is_rare ? step : 0));
+    return order.key(order.code(whole_number(draw.type, 1)) + (is_rare ? step : 0));
 }
 
 /// A number of up to `bits` bits, with each number of digits equally likely.

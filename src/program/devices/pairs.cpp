@@ -49,7 +49,7 @@ public:
         keys_.resize(plan_.length, plan_.padding());
         values_.resize(plan_.length);
         for (std::uint64_t i = 0; i < request_.count; ++i) {
-            keys_[i] = static_cast<std::int32_t>(order_.rank(workload.input.keys[i]) ^ i32.sign());
+            keys_[i] = static_cast<std::int32_t>(order_.code(workload.input.keys[i]) ^ i32.sign());
         }
         std::iota(values_.begin(), values_.end(), 0);
     }

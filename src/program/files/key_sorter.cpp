@@ -23,12 +23,12 @@ void put_in_order(const KeyRange& range, Words values, const HostArray& order) {
 void PlainSorter::find_order(const KeyRange& range, HostArray& order) {
     std::vector<std::uint64_t> indices(range.count);
     std::iota(indices.begin(), indices.end(), 0);
-    const auto rank = [&, key_order = KeyOrder{range.type, range.descending}](std::uint64_t index) {
-        return key_order.rank(load_element(range.keys, range.type.bytes, index));
+    const auto code = [&, key_order = KeyOrder{range.type, range.descending}](std::uint64_t index) {
+        return key_order.code(load_element(range.keys, range.type.bytes, index));
     };
     const std::uint64_t length = range.row_length > 0 ? range.row_length : range.count;
     for (std::uint64_t row = 0; row < range.count; row += length) {
-        std::ranges::stable_sort(std::span{indices}.subspan(row, length), {}, rank);
+        std::ranges::stable_sort(std::span{indices}.subspan(row, length), {}, code);
     }
     for (std::uint64_t place = 0; place < order.size(); ++place) {
         order.set(place, indices[place]);

@@ -41,7 +41,7 @@ std::uint64_t draw_count(Dice& dice, std::uint64_t most) {
 void draw_job(Dice& dice, Probe& probe) {
     Request& request = probe.request;
     // The first two jobs are the sorts, which have the most ways to go wrong.
-    const Job& job = *dice.pick(dice.one_in(3) ? jobs().first(2) : jobs());
+    const JobKind& job = *dice.pick(dice.one_in(3) ? jobs().first(2) : jobs());
     request.job = job.number;
     request.descending = request.descending && job.takes_direction;
     if (job.takes_segments && dice.one_in(6)) {

@@ -120,7 +120,7 @@ constexpr std::array<Request, 2> pair_requests{
 
 /// The usual request of each job that has examples, after these.
 std::vector<Request> with_each_job(std::vector<Request> requests) {
-    for (const Job* job : jobs()) {
+    for (const JobKind* job : jobs()) {
         requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 1));
     }
     return requests;
@@ -243,7 +243,7 @@ void add_segments_and_queues(SectionList& list) {
 }
 
 void add_each_job(SectionList& list) {
-    for (const Job* job : jobs()) {
+    for (const JobKind* job : jobs()) {
         for (const Request& example : job->examples) {
             Request request = example;
             request.count = medium;

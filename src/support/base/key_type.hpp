@@ -66,7 +66,7 @@ enum class FloatOrder {
     nans_last,    ///< NaNs come last in both directions, but no two bit patterns are equal.
 };
 
-/// The map between keys and ranks: unsigned integers whose ascending order is the wanted order. It is one to one, but
+/// The map between keys and codes: unsigned integers whose ascending order is the wanted order. It is one to one, but
 /// for NumPy's order.
 /// kernels/core/Keys.h is its twin on the device.
 class KeyOrder {
@@ -79,7 +79,7 @@ public:
     /// The bits that are inverted last; kernels take them as an argument.
     [[nodiscard]] constexpr std::uint64_t flip() const { return flip_; }
 
-    [[nodiscard]] constexpr std::uint64_t rank(std::uint64_t key) const {
+    [[nodiscard]] constexpr std::uint64_t code(std::uint64_t key) const {
         if (floats_ != FloatOrder::total) {
             key = (floats_ == FloatOrder::nans_last ? key : type_.standard_form(key)) ^ (flip_ & type_.sign());
         }
@@ -90,13 +90,13 @@ public:
         return floats_ == FloatOrder::total ? key ^ flip_ : key;
     }
 
-    [[nodiscard]] constexpr std::uint64_t key(std::uint64_t rank) const {
-        rank ^= floats_ == FloatOrder::total ? flip_ : 0;
+    [[nodiscard]] constexpr std::uint64_t key(std::uint64_t code) const {
+        code ^= floats_ == FloatOrder::total ? flip_ : 0;
         if (type_.is_float()) {
-            rank = (rank + type_.mantissa_mask()) & type_.mask();
-            rank ^= (rank & type_.sign()) != 0 ? type_.sign() : type_.mask();
+            code = (code + type_.mantissa_mask()) & type_.mask();
+            code ^= (code & type_.sign()) != 0 ? type_.sign() : type_.mask();
         }
-        return floats_ == FloatOrder::total ? rank : rank ^ (flip_ & type_.sign());
+        return floats_ == FloatOrder::total ? code : code ^ (flip_ & type_.sign());
     }
 
 private:

@@ -7,7 +7,7 @@
 
 namespace clsort {
 
-// The rank at the cut is found a bit at a time. In each run, [low, high) holds the keys that share its bits so far.
+// The code at the cut is found a bit at a time. In each run, [low, high) holds the keys that share its bits so far.
 std::vector<std::uint64_t> Runs::cut(std::uint64_t taken) const {
     std::vector<std::uint64_t> low;
     std::vector<std::uint64_t> high;
@@ -20,7 +20,7 @@ std::vector<std::uint64_t> Runs::cut(std::uint64_t taken) const {
         std::uint64_t without = 0;
         for (std::size_t run = 0; run < low.size(); ++run) {
             middle[run] = first_where(low[run], high[run], [&](std::uint64_t index) {
-                return (order.rank(load_element(keys, type.bytes, index)) & bit) != 0;
+                return (order.code(load_element(keys, type.bytes, index)) & bit) != 0;
             });
             without += middle[run] - low[run];
         }

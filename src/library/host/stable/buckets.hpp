@@ -1,5 +1,5 @@
 // Two ways to choose buckets of about equal size from a sorted sample. Each has count(), and find() for the buckets of
-// some ranks.
+// some codes.
 #pragma once
 
 #include <algorithm>
@@ -13,18 +13,18 @@
 
 namespace clsort {
 
-/// The quicker way, for ranks that do not cluster much. The sample's range is cut into equal cells. Sparse cells share
+/// The quicker way, for codes that do not cluster much. The sample's range is cut into equal cells. Sparse cells share
 /// a bucket, and a dense one has one or several of its own.
 template <class Word>
 class CellPlan {
 public:
     CellPlan(std::span<const Word> sample, std::size_t wanted)
-        // Ranks beyond the range go with its ends. One more at each end keeps those from a common key's bucket.
+        // Codes beyond the range go with its ends. One more at each end keeps those from a common key's bucket.
         : range_{sample.front() - (sample.front() > 0), sample.back() + (sample.back() < ~Word{0})},
           shift_{static_cast<unsigned>(std::bit_width((range_.most - range_.least) >> cell_bits))},
           cells_(((range_.most - range_.least) >> shift_) + 1) {
-        for (const Word rank : sample) {
-            ++cells_[(rank - range_.least) >> shift_];
+        for (const Word code : sample) {
+            ++cells_[(code - range_.least) >> shift_];
         }
         const std::size_t share = std::max<std::size_t>(sample.size() / wanted, 1);
         std::size_t in_bucket = 0;
@@ -44,8 +44,8 @@ public:
 
     [[nodiscard]] std::size_t count() const { return count_; }
 
-    void find(const Word* ranks, std::size_t size, BucketNumber* buckets) const {
-        word_loops<Word>().find_buckets(ranks, size, {range_, shift_, cells_.data()}, buckets);
+    void find(const Word* codes, std::size_t size, BucketNumber* buckets) const {
+        word_loops<Word>().find_buckets(codes, size, {range_, shift_, cells_.data()}, buckets);
     }
 
     /// How much of the sample lies in buckets that hold more of it than `most`, and not just one value.
@@ -71,15 +71,15 @@ private:
     std::uint32_t count_ = 0;
 };
 
-/// Whatever the sample, the ranks in a bucket of a SplitterPlan span this many bits fewer than those of its range.
+/// Whatever the sample, the codes in a bucket of a SplitterPlan span this many bits fewer than those of its range.
 inline constexpr unsigned bits_settled_by_splitters = 5;
 
-/// The way for any ranks: a search among splitters from the sample. A common key gets a bucket of its own.
+/// The way for any codes: a search among splitters from the sample. A common key gets a bucket of its own.
 template <class Word>
 class SplitterPlan {
 public:
     SplitterPlan(std::span<const Word> sample, std::size_t wanted, Extremes<Word> range) {
-        // Each is the least rank of a bucket. The first are spaced evenly, and owe nothing to luck.
+        // Each is the least code of a bucket. The first are spaced evenly, and owe nothing to luck.
         std::vector<Word> splitters;
         const Word span = range.most - range.least;
         const auto shift = static_cast<unsigned>(std::bit_width(span >> bits_settled_by_splitters));
@@ -90,9 +90,9 @@ public:
         const std::size_t leaves = std::size_t{1} << depth_;
         const std::size_t parts = std::min(leaves - splitters.size(), wanted);
         for (std::size_t part = 1; part < parts; ++part) {
-            const Word rank = sample[sample.size() * part / parts];
-            const bool repeats = part > 1 && rank == sample[sample.size() * (part - 1) / parts];
-            splitters.push_back(repeats && rank < ~Word{0} ? rank + 1 : rank);
+            const Word code = sample[sample.size() * part / parts];
+            const bool repeats = part > 1 && code == sample[sample.size() * (part - 1) / parts];
+            splitters.push_back(repeats && code < ~Word{0} ? code + 1 : code);
         }
         std::ranges::sort(splitters);
         splitters.resize(leaves - 1, ~Word{0});
@@ -106,27 +106,27 @@ public:
 
     [[nodiscard]] std::size_t count() const { return tree_.size(); }
 
-    void find(const Word* ranks, std::size_t size, BucketNumber* buckets) const {
+    void find(const Word* codes, std::size_t size, BucketNumber* buckets) const {
         constexpr std::size_t together = 8;
         std::size_t at = 0;
         for (; at + together <= size; at += together) {
-            search<together>(ranks + at, buckets + at);
+            search<together>(codes + at, buckets + at);
         }
         for (; at < size; ++at) {
-            search<1>(ranks + at, buckets + at);
+            search<1>(codes + at, buckets + at);
         }
     }
 
 private:
     /// Searches side by side overlap their waits.
     template <std::size_t size>
-    void search(const Word* ranks, BucketNumber* buckets) const {
+    void search(const Word* codes, BucketNumber* buckets) const {
         std::array<std::size_t, size> nodes;
         nodes.fill(1);
         for (unsigned step = 0; step < depth_; ++step) {
 #pragma GCC unroll 8
             for (std::size_t i = 0; i < size; ++i) {
-                nodes[i] += nodes[i] + (ranks[i] >= tree_[nodes[i]] ? 1 : 0);
+                nodes[i] += nodes[i] + (codes[i] >= tree_[nodes[i]] ? 1 : 0);
             }
         }
         for (std::size_t i = 0; i < size; ++i) {

@@ -24,19 +24,19 @@ public:
 
     /// For runs of up to `longest` entries, which is whole blocks.
     Carver(std::byte* room, std::size_t longest, std::size_t buckets)
-        : ranks_{reinterpret_cast<Word*>(room)},
-          tags_{reinterpret_cast<Tag*>(ranks_ + longest)},
+        : codes_{reinterpret_cast<Word*>(room)},
+          tags_{reinterpret_cast<Tag*>(codes_ + longest)},
           found_{reinterpret_cast<BucketNumber*>(tags_ + longest)},
           cursors_{reinterpret_cast<std::uint32_t*>(found_ + longest), buckets} {}
 
-    /// read(at, size, ranks, tags, buckets) gives each block, and may take it from `run`. Returns where each bucket
+    /// read(at, size, codes, tags, buckets) gives each block, and may take it from `run`. Returns where each bucket
     /// ends.
     template <class Read>
     [[nodiscard]] std::span<const std::uint32_t> carve(std::span<Item> run, Read read) const {
         std::ranges::fill(cursors_, 0);
         for (std::size_t at = 0; at < run.size(); at += block_keys) {
             const std::size_t size = std::min(run.size() - at, block_keys);
-            read(at, size, ranks_ + at, tags_ + at, found_ + at);
+            read(at, size, codes_ + at, tags_ + at, found_ + at);
             count(run.data(), at, at + size);
         }
         std::uint32_t start = 0;
@@ -51,7 +51,7 @@ private:
     /// Meanwhile it fetches the run, which is about to be written.
     void count(const Item* run, std::size_t at, std::size_t end) const {
         constexpr std::size_t step = 16;
-        const auto [ranks, tags, found, counts] = *this;
+        const auto [codes, tags, found, counts] = *this;
         for (; at + step <= end; at += step) {
             os::prefetch(run + at, 0, step * sizeof(Item));
 #pragma GCC unroll 16
@@ -65,16 +65,16 @@ private:
     }
 
     void place(std::span<Item> run) const {
-        const auto [ranks, tags, found, cursors] = *this;
+        const auto [codes, tags, found, cursors] = *this;
 #pragma GCC unroll 4
         for (std::size_t i = 0, size = run.size(); i < size; ++i) {
             Item* const target = run.data() + cursors[found[i]]++;
-            *target = {ranks[i], tags[i]};
+            *target = {codes[i], tags[i]};
             os::prefetch(target, 64);
         }
     }
 
-    Word* ranks_;
+    Word* codes_;
     Tag* tags_;
     BucketNumber* found_;
     std::span<std::uint32_t> cursors_;

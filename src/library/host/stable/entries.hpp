@@ -15,31 +15,31 @@
 namespace clsort {
 
 #pragma pack(push, 4)
-/// A rank, and what travels with it: a value, or a position.
+/// A code, and what travels with it: a value, or a position.
 template <class Word, class Tag>
 struct Entry {
-    Word rank;
+    Word code;
     Tag tag;
 };
 #pragma pack(pop)
 
 template <class Word, class Tag>
-Word rank_of(Entry<Word, Tag> entry) {
-    return entry.rank;
+Word code_of(Entry<Word, Tag> entry) {
+    return entry.code;
 }
 
-/// A rank alone can be an entry too.
+/// A code alone can be an entry too.
 template <std::unsigned_integral Word>
-Word rank_of(Word rank) {
-    return rank;
+Word code_of(Word code) {
+    return code;
 }
 
 template <class Item>
 auto extremes_in(const Item* entries, std::size_t count) {
-    Extremes<decltype(rank_of(*entries))> all;
+    Extremes<decltype(code_of(*entries))> all;
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
-        all.add({rank_of(entries[i]), rank_of(entries[i])});
+        all.add({code_of(entries[i]), code_of(entries[i])});
     }
     return all;
 }
@@ -47,14 +47,14 @@ auto extremes_in(const Item* entries, std::size_t count) {
 /// The most entries that an EntrySorter takes.
 inline constexpr std::size_t most_entries = (1 << 24) - 1;
 
-/// Sorts by the leading bits in which ranks differ, in up to two counting passes from the lower digit to the higher.
+/// Sorts by the leading bits in which codes differ, in up to two counting passes from the lower digit to the higher.
 /// Each run that then still ties gets one more sort, which settles it. One thread keeps this for many sorts.
 template <class Item>
 class EntrySorter {
 public:
-    using Word = decltype(rank_of(Item{}));
+    using Word = decltype(code_of(Item{}));
 
-    /// `range` holds their ranks. `spare` has as much room, and is aligned to 8 bytes. Returns the one of the two that
+    /// `range` holds their codes. `spare` has as much room, and is aligned to 8 bytes. Returns the one of the two that
     /// holds the result.
     Item* sort(Item* entries, Item* spare, std::size_t count, Extremes<Word> range) {
         const Digits digits{count, range};
@@ -89,7 +89,7 @@ private:
         for (std::size_t i = 1; i < count; ++i) {
             const Item entry = entries[i];
             std::size_t place = i;
-            for (; place > 0 && rank_of(entry) < rank_of(entries[place - 1]); --place) {
+            for (; place > 0 && code_of(entry) < code_of(entries[place - 1]); --place) {
                 entries[place] = entries[place - 1];
             }
             entries[place] = entry;
@@ -109,7 +109,7 @@ private:
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {
             const Item entry = from[i];
-            to[starts[digit(rank_of(entry))]++] = entry;
+            to[starts[digit(code_of(entry))]++] = entry;
         }
     }
 
@@ -129,25 +129,25 @@ private:
         std::uint32_t* const counts = counts_.data();
         std::fill_n(counts, std::size_t{1} << bits, 0);
         for (std::size_t i = 0; i < count; ++i) {
-            ++counts[rank_of(from[i]) - least];
+            ++counts[code_of(from[i]) - least];
         }
         count_to_starts(counts, std::size_t{1} << bits);
-        scatter(from, to, count, counts, [least](Word rank) { return rank - least; });
+        scatter(from, to, count, counts, [least](Word code) { return code - least; });
     }
 
     void two_passes(Item* entries, Item* spare, std::size_t count, Word least, unsigned dropped, unsigned taken) {
         const std::size_t low_bins = std::size_t{1} << taken / 2;
         const std::size_t high_bins = std::size_t{1} << (taken - taken / 2);
-        const auto low = [=](Word rank) { return (rank - least) >> dropped & (low_bins - 1); };
-        const auto high = [least, shift = dropped + taken / 2](Word rank) { return (rank - least) >> shift; };
+        const auto low = [=](Word code) { return (code - least) >> dropped & (low_bins - 1); };
+        const auto high = [least, shift = dropped + taken / 2](Word code) { return (code - least) >> shift; };
         std::uint32_t* const lows = counts_.data();
         std::uint32_t* const highs = lows + low_bins;
         std::fill_n(lows, low_bins + high_bins, 0);
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {
-            const Word rank = rank_of(entries[i]);
-            ++lows[low(rank)];
-            ++highs[high(rank)];
+            const Word code = code_of(entries[i]);
+            ++lows[low(code)];
+            ++highs[high(code)];
         }
         count_to_starts(lows, low_bins);
         count_to_starts(highs, high_bins);
@@ -157,9 +157,9 @@ private:
 
     /// Only a run of ties that has two entries out of order needs sorting.
     void sort_ties(Item* entries, Item* spare, std::size_t count, const Digits digits) {
-        const auto leading = [=](std::size_t i) { return (rank_of(entries[i]) - digits.least) >> digits.dropped; };
+        const auto leading = [=](std::size_t i) { return (code_of(entries[i]) - digits.least) >> digits.dropped; };
         for (std::size_t i = 1; i < count; ++i) {
-            if (rank_of(entries[i]) >= rank_of(entries[i - 1])) {
+            if (code_of(entries[i]) >= code_of(entries[i - 1])) {
                 continue;
             }
             const Word tied = leading(i);
@@ -197,7 +197,7 @@ private:
             auto* const tickets = reinterpret_cast<std::uint64_t*>(spare);
             const auto position_bits = static_cast<unsigned>(std::bit_width(count));
             for (std::size_t i = 0; i < count; ++i) {
-                tickets[i] = std::uint64_t{entries[i].rank - least} << position_bits | i;
+                tickets[i] = std::uint64_t{entries[i].code - least} << position_bits | i;
             }
             best_sorts_for(count).sort(tickets, count);
             // An entry is no smaller than a ticket, so from the last on each overwrites only tickets that are used.

@@ -78,13 +78,13 @@ private:
         }
         const std::size_t wanted = buckets_for(count_);
         const std::vector<Word> sample = sorted_sample<Word>(count_, 16 * wanted, [&](std::uint64_t at) {
-            Word rank = 0;
-            streams_.read_ranks(at, 1, &rank);
-            return rank;
+            Word code = 0;
+            streams_.read_codes(at, 1, &code);
+            return code;
         });
         const Bucket all{edges.data(), edges.data() + chunks_.count(), 0, count_};
-        const auto read = [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* ranks, Tag* tags) {
-            streams_.read_ranks(chunk * chunks_.each() + at, size, ranks);
+        const auto read = [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* codes, Tag* tags) {
+            streams_.read_codes(chunk * chunks_.each() + at, size, codes);
             streams_.read_tags(chunk * chunks_.each() + at, size, tags);
         };
         // A search takes about half as long as another level.
@@ -111,11 +111,11 @@ private:
             while (at - before >= chunks_.run(bucket, reached).size()) {
                 before += chunks_.run(bucket, reached++).size();
             }
-            return Word{chunks_.run(bucket, reached)[at - before].rank};
+            return Word{chunks_.run(bucket, reached)[at - before].code};
         });
         carve(bucket, levels + 1, SplitterPlan<Word>{sample, wanted, range},
-              [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* ranks, Tag* tags) {
-                  unpack<Word, Tag>(chunks_.run(bucket, chunk).subspan(at, size), ranks, tags);
+              [&](std::uint64_t chunk, std::size_t at, std::size_t size, Word* codes, Tag* tags) {
+                  unpack<Word, Tag>(chunks_.run(bucket, chunk).subspan(at, size), codes, tags);
               });
     }
 
@@ -146,7 +146,7 @@ private:
         }
     }
 
-    /// Groups a bucket's run in each chunk by the plan. read(chunk, at, size, ranks, tags) gives a block of one.
+    /// Groups a bucket's run in each chunk by the plan. read(chunk, at, size, codes, tags) gives a block of one.
     template <class Plan, class Read>
     void carve(const Bucket& whole, unsigned level, const Plan& plan, Read read) {
         const std::size_t buckets = plan.count();
@@ -155,9 +155,9 @@ private:
         HostArray rows{chunks_.count() * buckets, sizeof(Edge)};
         make_rooms(Carver<Word, Tag>::bytes_for(chunks_.each(), buckets));
         parallel_claims(threads_, chunks_.count(), [&](unsigned worker, std::uint64_t chunk) {
-            const auto read_block = [&](std::size_t at, std::size_t size, Word* ranks, Tag* tags, BucketNumber* found) {
-                read(chunk, at, size, ranks, tags);
-                plan.find(ranks, size, found);
+            const auto read_block = [&](std::size_t at, std::size_t size, Word* codes, Tag* tags, BucketNumber* found) {
+                read(chunk, at, size, codes, tags);
+                plan.find(codes, size, found);
             };
             const Carver<Word, Tag> carver{rooms_[worker].data(), chunks_.each(), buckets};
             const std::span<const std::uint32_t> ends = carver.carve(chunks_.run(whole, chunk), read_block);
@@ -241,7 +241,7 @@ private:
             Item* __restrict to = std::exchange(next, next + run.size());
             for (const Item entry : run) {
                 *to++ = entry;
-                seen.add({entry.rank, entry.rank});
+                seen.add({entry.code, entry.code});
             }
             range = seen;
         });
@@ -271,10 +271,10 @@ void sort_as_one_bucket(const EntryStreams<Word, Tag>& streams, std::uint64_t co
     // NOLINTNEXTLINE(modernize-make-unique): that would zero its counters.
     const std::unique_ptr<EntrySorter<Item>> sorter{new EntrySorter<Item>};
     Extremes<Word> range;
-    streams.read_blocks(0, count, [&](std::uint64_t at, std::size_t size, const Word* ranks, const Tag* tags) {
-        range = word_loops<Word>().extremes(ranks, size, range);
+    streams.read_blocks(0, count, [&](std::uint64_t at, std::size_t size, const Word* codes, const Tag* tags) {
+        range = word_loops<Word>().extremes(codes, size, range);
         for (std::size_t i = 0; i < size; ++i) {
-            room.entries[at + i] = {ranks[i], tags[i]};
+            room.entries[at + i] = {codes[i], tags[i]};
         }
     });
     streams.write_entries({sorter->sort(room.entries, room.spare, count, range), count}, 0);

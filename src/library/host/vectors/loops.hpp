@@ -12,22 +12,22 @@ struct Loops {
     using Word = typename Lanes::Word;
     using Vector = typename Lanes::Vector;
 
-    static void encode(const std::byte* keys, Word* ranks, std::size_t count, Coding<Word> coding, bool ties) {
+    static void encode(const std::byte* keys, Word* codes, std::size_t count, Coding<Word> coding, bool ties) {
         const auto encode_each = [&](auto key_at) {
             const Word infinity = Coding<Word>::sign - 1 - coding.mantissa;
             const Word quiet_nan = Coding<Word>::sign - 1 - coding.mantissa / 2;
             for (std::size_t i = 0; ties && i < count; ++i) {
                 const Word key = key_at(i);
                 const Word magnitude = key & ~Coding<Word>::sign;
-                ranks[i] = coding.rank(magnitude > infinity ? quiet_nan : (magnitude == 0 ? 0 : key));
+                codes[i] = coding.code(magnitude > infinity ? quiet_nan : (magnitude == 0 ? 0 : key));
             }
             for (std::size_t i = 0; !ties && i < count; ++i) {
-                ranks[i] = coding.rank(key_at(i));
+                codes[i] = coding.code(key_at(i));
             }
         };
         // The compiler vectorises a loop in place only if it can see that the two are one.
-        if (static_cast<const void*>(keys) == ranks) {
-            encode_each([ranks](std::size_t i) { return ranks[i]; });
+        if (static_cast<const void*>(keys) == codes) {
+            encode_each([codes](std::size_t i) { return codes[i]; });
         } else {
             encode_each([keys](std::size_t i) {
                 Word key;

@@ -27,7 +27,7 @@ public:
         const Coding<Word> coding = given;
         const bool coded = coding.changes_keys();
         for (std::size_t i = 0; coded && i < count; ++i) {
-            words[i] = coding.rank(words[i]);
+            words[i] = coding.code(words[i]);
         }
         if (count <= leaf) {
             sort_leaf(words, words, count);

@@ -13,7 +13,7 @@
 
 namespace clsort {
 
-/// The map between keys that fill a word and their ranks, as KeyOrder has it while no two keys are equal.
+/// The map between keys that fill a word and their codes, as KeyOrder has it while no two keys are equal.
 template <class Word>
 struct Coding {
     Word flip = 0;
@@ -25,13 +25,13 @@ struct Coding {
 
     [[nodiscard]] constexpr bool changes_keys() const { return (flip | mantissa) != 0; }
 
-    [[nodiscard]] constexpr Word rank(Word key) const {
+    [[nodiscard]] constexpr Word code(Word key) const {
         key ^= negation;
         return (mantissa != 0 ? (key ^ ((0 - (key >> top_bit)) | sign)) - mantissa : key) ^ flip;
     }
 
-    [[nodiscard]] constexpr Word key(Word rank) const {
-        const Word bits = (rank ^ flip) + mantissa;
+    [[nodiscard]] constexpr Word key(Word code) const {
+        const Word bits = (code ^ flip) + mantissa;
         return (mantissa != 0 ? bits ^ (((bits >> top_bit) - 1) | sign) : bits) ^ negation;
     }
 };
@@ -101,8 +101,8 @@ struct WordLoops {
     void (*sort)(Word* words, std::size_t count, const Coding<Word>& coding);
     /// Moves the words below the pivot to the front, and returns their number.
     std::size_t (*partition)(Word* words, std::size_t count, Word pivot);
-    /// `keys` needs no alignment, and may be `ranks`. With `ties`, zeros and NaNs first take their standard form.
-    void (*encode)(const std::byte* keys, Word* ranks, std::size_t count, Coding<Word> coding, bool ties);
+    /// `keys` needs no alignment, and may be `codes`. With `ties`, zeros and NaNs first take their standard form.
+    void (*encode)(const std::byte* keys, Word* codes, std::size_t count, Coding<Word> coding, bool ties);
     void (*decode)(Word* words, std::size_t count, Coding<Word> coding);
     Extremes<Word> (*extremes)(const Word* words, std::size_t count, Extremes<Word> so_far);
     /// Lists the places of the words up to a limit, and returns their number.

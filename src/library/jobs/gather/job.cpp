@@ -148,7 +148,7 @@ void Gatherer::gather(Chain& chain, const SpanArgument& span, const DeviceArray&
                  sources, to, arena.faults_argument());
 }
 
-extern const Job gather_job{
+extern const JobKind gather_job{
     .number = CLSORT_GATHER,
     .name = "gather",
     .read = read_gather,

@@ -34,9 +34,9 @@ void note_changes(const KeyColumn& column, std::uint64_t begin, std::size_t size
         return;
     }
     with_word(column.type, [&](auto word) {
-        Block<decltype(word)> ranks;
-        column.read_ranks(begin - 1, size + 1, ranks.data());
-        note_changes<decltype(word)>(reinterpret_cast<const std::byte*>(ranks.data()), size, changes);
+        Block<decltype(word)> codes;
+        column.read_codes(begin - 1, size + 1, codes.data());
+        note_changes<decltype(word)>(reinterpret_cast<const std::byte*>(codes.data()), size, changes);
     });
 }
 

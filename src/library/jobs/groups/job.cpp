@@ -155,7 +155,7 @@ constexpr std::array<Request, 2> groups_examples{{
 
 }  // namespace
 
-extern const Job groups_job{
+extern const JobKind groups_job{
     .number = CLSORT_GROUPS,
     .name = "groups",
     .flags = CLSORT_NUMPY_ORDER,

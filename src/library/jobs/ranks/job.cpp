@@ -120,7 +120,7 @@ constexpr std::array<Request, 2> ranks_examples{{
 
 }  // namespace
 
-extern const Job ranks_job{
+extern const JobKind ranks_job{
     .number = CLSORT_RANKS,
     .name = "keys at ranks",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_QUANTILES,

@@ -35,7 +35,7 @@ SearchPlan::SearchPlan(const Problem& problem)
                                                                                  ? device::ranks::ALONE_BIN_BITS
                                                                                  : device::ranks::GROUP_BIN_BITS))},
       states{scratch.take(searches * sizeof(device::ranks::Search), Need::Kind::table)},
-      shortlists{scratch.take(searches * device::ranks::SHORTLIST_KEYS * problem.rank_bytes(), Need::Kind::table)} {}
+      shortlists{scratch.take(searches * device::ranks::SHORTLIST_KEYS * problem.code_bytes(), Need::Kind::table)} {}
 
 SearchDriver::SearchDriver(const BuildContext& context)
     : request_{context.problem.request},

@@ -63,7 +63,7 @@ void find_extremes(const Request& request, const HostPointers& data, const HostR
                 [=, values = Numbers<Word>{data.values}](std::uint64_t begin, std::uint64_t end) {
                     Word last = 0;
                     for (; begin < end; ++begin) {
-                        last = std::max(last, coding.rank(values[begin]));
+                        last = std::max(last, coding.code(values[begin]));
                     }
                     const Word key = coding.key(last);
                     return type.is_float() && (key & ~type.sign()) > type.infinity()

@@ -105,7 +105,7 @@ constexpr std::array reduce_examples{reduce_example(CLSORT_SUM, f32), reduce_exa
 
 }  // namespace
 
-extern const Job reduce_job{
+extern const JobKind reduce_job{
     .number = CLSORT_REDUCE,
     .name = "reduce by key",
     .flags = CLSORT_NUMPY_ORDER,

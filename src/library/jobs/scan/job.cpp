@@ -71,7 +71,7 @@ constexpr std::array<Request, 3> scan_examples{{
 
 }  // namespace
 
-extern const Job scan_job{
+extern const JobKind scan_job{
     .number = CLSORT_SCAN,
     .name = "scan",
     .flags = CLSORT_APART | CLSORT_INCLUSIVE,

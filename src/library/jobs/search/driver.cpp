@@ -52,7 +52,7 @@ class BoundsDriver final : public Driver {
 public:
     explicit BoundsDriver(const BuildContext& context) : request_{context.problem.request}, plan_{context.problem} {
         // The index takes a third of local memory at most.
-        const std::uint64_t room = context.problem.local_bytes() / 3 / context.problem.rank_bytes();
+        const std::uint64_t room = context.problem.local_bytes() / 3 / context.problem.code_bytes();
         const std::string options = fmt::format(" -DEACH={} -DTOP={}", plan_.tuning.searches_each,
                                                 std::clamp<std::uint64_t>(room, 8, plan_.tuning.index_top));
         search_ = plan_.sharing.kernel(context, "jobs/search/Search.cl", "search", options);

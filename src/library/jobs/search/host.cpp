@@ -35,13 +35,13 @@ std::vector<Stored> sample_of(const Request& request, const std::byte* keys) {
     return sample;
 }
 
-/// rank_of(key) orders the keys.
-template <class Stored, class RankOf>
-void search_blocks(const Request& request, const HostPointers& data, RankOf rank_of) {
+/// code_of(key) orders the keys.
+template <class Stored, class CodeOf>
+void search_blocks(const Request& request, const HostPointers& data, CodeOf code_of) {
     const auto among = [=, inclusive = request.inclusive](const std::byte* keys) {
         return [=](std::uint64_t at, std::uint64_t query) {
-            const std::uint64_t rank = rank_of(load_element(keys, sizeof(Stored), at));
-            return inclusive ? rank <= query : rank < query;
+            const std::uint64_t code = code_of(load_element(keys, sizeof(Stored), at));
+            return inclusive ? code <= query : code < query;
         };
     };
     const std::vector<Stored> sample = sample_of<Stored>(request, data.keys);
@@ -64,12 +64,12 @@ void search_blocks(const Request& request, const HostPointers& data, RankOf rank
     };
     const std::uint64_t greatest_key = request.order().key(request.type.mask());
     parallel_ranges(request.results, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
-        std::array<std::uint64_t, block_keys> ranks;
+        std::array<std::uint64_t, block_keys> codes;
         std::array<std::uint64_t, block_keys> places;
         for (; first < last; first += block_keys) {
-            const std::span queries{ranks.data(), std::min<std::uint64_t>(last - first, block_keys)};
+            const std::span queries{codes.data(), std::min<std::uint64_t>(last - first, block_keys)};
             for (std::size_t i = 0; i < queries.size(); ++i) {
-                queries[i] = rank_of(data.queries != nullptr ? load_element(data.queries, sizeof(Stored), first + i)
+                queries[i] = code_of(data.queries != nullptr ? load_element(data.queries, sizeof(Stored), first + i)
                                                              : std::min(first + i, greatest_key));
             }
             search(queries, {places.data(), queries.size()});
@@ -81,12 +81,12 @@ void search_blocks(const Request& request, const HostPointers& data, RankOf rank
     });
 }
 
-/// In NumPy's order a rank is a key's magnitude with its sign, which makes the zeros equal without a branch.
+/// In NumPy's order a code is a key's magnitude with its sign, which makes the zeros equal without a branch.
 template <class Stored>
 void search_floats(const Request& request, const HostPointers& data) {
     const KeyType type = request.type;
     if (request.floats == FloatOrder::total) {
-        search_blocks<Stored>(request, data, [order = request.order()](std::uint64_t key) { return order.rank(key); });
+        search_blocks<Stored>(request, data, [order = request.order()](std::uint64_t key) { return order.code(key); });
         return;
     }
     const std::uint64_t negation = request.descending ? type.sign() : 0;
@@ -102,7 +102,7 @@ void search_floats(const Request& request, const HostPointers& data) {
 template <class Stored>
 void walk_starts(const Request& request, const HostPointers& data) {
     const std::uint64_t zero = request.order().flip();
-    const auto rank_at = [=, keys = data.keys](std::uint64_t at) {
+    const auto code_at = [=, keys = data.keys](std::uint64_t at) {
         return load_element(keys, sizeof(Stored), at) ^ zero;
     };
     parallel_ranges(request.results, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
@@ -111,10 +111,10 @@ void walk_starts(const Request& request, const HostPointers& data) {
             const std::uint64_t size = std::min<std::uint64_t>(last - first, starts.size() - 1);
             std::array<std::uint64_t, 2> edges{};
             search_together(request.count, std::array{first + zero, first + size + zero}, edges.data(),
-                            [&](std::uint64_t at, std::uint64_t rank) { return rank_at(at) < rank; });
+                            [&](std::uint64_t at, std::uint64_t code) { return code_at(at) < code; });
             starts.fill(edges[1]);
             for (std::uint64_t at = edges[1]; at > edges[0]; --at) {
-                starts[std::min(rank_at(at - 1) - zero - first, size)] = at - 1;
+                starts[std::min(code_at(at - 1) - zero - first, size)] = at - 1;
             }
             for (std::uint64_t i = size, start = edges[1]; i-- > 0;) {
                 start = std::min(start, starts[i]);

@@ -101,7 +101,7 @@ constexpr std::array<Request, 2> starts_examples{{
 
 }  // namespace
 
-extern const Job search_job{
+extern const JobKind search_job{
     .number = CLSORT_SEARCH,
     .name = "bound search",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_INCLUSIVE,
@@ -118,7 +118,7 @@ extern const Job search_job{
     .examples = search_examples,
 };
 
-extern const Job starts_job{
+extern const JobKind starts_job{
     .number = CLSORT_STARTS,
     .name = "dense starts",
     .takes_direction = false,

@@ -104,7 +104,8 @@ constexpr std::array sort_operations{
     &few_operation,           &resident_operation, &tally_operation,       &sample_operation,      &quick_cpu_operation,
     &sample_cpu_operation,    &fused_operation,    &plain_radix_operation, &classic_operation};
 
-constexpr Job sorting_job(std::uint32_t number, std::string_view name, std::uint32_t flags, decltype(Job::read) read) {
+constexpr JobKind sorting_job(std::uint32_t number, std::string_view name, std::uint32_t flags,
+                              decltype(JobKind::read) read) {
     return {.number = number,
             .name = name,
             .flags = flags | CLSORT_APART | CLSORT_NUMPY_ORDER,
@@ -158,7 +159,7 @@ void draw_more_keys(Dice& dice, Request& request) {
     });
 }
 
-extern const Job sort_job = sorting_job(CLSORT_SORT, "sort", 0, read_sort);
-extern const Job argsort_job = sorting_job(CLSORT_ARGSORT, "argsort", CLSORT_LOCAL_INDICES, read_argsort);
+extern const JobKind sort_job = sorting_job(CLSORT_SORT, "sort", 0, read_sort);
+extern const JobKind argsort_job = sorting_job(CLSORT_ARGSORT, "argsort", CLSORT_LOCAL_INDICES, read_argsort);
 
 }  // namespace clsort

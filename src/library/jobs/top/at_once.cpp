@@ -27,7 +27,7 @@ struct TopAtOncePlan {
         shape.local_bytes = pick_local_bytes(problem, shape);
         // A number of columns that is no power of two shares no period with the usual tables and pictures.
         groups = std::min(meeting_groups(problem), 127U);
-        tables = scratch.take(2 * (shape.room * (problem.rank_bytes() + 4ULL) + 8), Need::Kind::table);
+        tables = scratch.take(2 * (shape.room * (problem.code_bytes() + 4ULL) + 8), Need::Kind::table);
     }
 
     PickPlan shape;

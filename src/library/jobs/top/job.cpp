@@ -129,7 +129,7 @@ constexpr std::array<Request, 6> top_examples{{
 
 }  // namespace
 
-extern const Job top_job{
+extern const JobKind top_job{
     .number = CLSORT_TOP,
     .name = "top-k",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_LOCAL_INDICES,

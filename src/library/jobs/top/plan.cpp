@@ -58,7 +58,7 @@ void choose_pick_levels(const Problem& problem, const TopTuning& tuning, PickPla
 }  // namespace
 
 std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan) {
-    return std::uint64_t{plan.room} * (problem.rank_bytes() + 6) + 16ULL * plan.group +
+    return std::uint64_t{plan.room} * (problem.code_bytes() + 6) + 16ULL * plan.group +
            (4 << device::ranks::GROUP_BIN_BITS) + 128;
 }
 

@@ -9,7 +9,7 @@ unsigned plan_fused_group(const Problem& problem) {
     const unsigned wanted =
         problem.shaping_count() <= 8ULL * tuning.fused_small ? tuning.fused_small : tuning.fused_group;
     unsigned group = std::bit_floor(std::min(wanted, problem.group_limit()));
-    while (group > 1 && 9ULL * group * problem.rank_bytes() > problem.local_bytes()) {
+    while (group > 1 && 9ULL * group * problem.code_bytes() > problem.local_bytes()) {
         group /= 2;
     }
     return group;

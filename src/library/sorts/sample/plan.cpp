@@ -24,7 +24,7 @@ unsigned usable_group(const Problem& problem, unsigned limit) {
 /// At least FinishSpace in kernels/sorts/sample/FinishKeys.h or FinishPairs.h. The TileSpace of Sample.cl is no larger.
 std::uint64_t finish_local_bytes(const Problem& problem, const SamplePlan& plan) {
     const std::uint64_t tile = plan.finish_tile();
-    const std::uint64_t item = problem.request.is_keys_alone() ? problem.rank_bytes() : 8;
+    const std::uint64_t item = problem.request.is_keys_alone() ? problem.code_bytes() : 8;
     return tile * item + tile * item * item / 128 + 3 * tile + 128;
 }
 
@@ -34,10 +34,10 @@ std::uint64_t split_local_bytes(const Problem& problem, const SamplePlan& plan) 
     const std::uint64_t tile = plan.split_tile();
     const std::uint64_t counters = 4 * (values ? ceil_div(plan.split_group, 64) : 1) * plan.max_fan;
     const std::uint64_t shared =
-        std::max({tile * std::max(problem.rank_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
+        std::max({tile * std::max(problem.code_bytes(), problem.request.value_bytes), values ? tile * 33 / 8 : 0,
                   std::uint64_t{16} * plan.split_group + (values ? counters : 0)});
-    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.rank_bytes()) +
-           (values ? plan.tuning.split_stash * tile * problem.rank_bytes() : counters + tile / 4) + 128;
+    return shared + std::uint64_t{plan.max_fan} * ((plan.wide ? 8 : 4) + problem.code_bytes()) +
+           (values ? plan.tuning.split_stash * tile * problem.code_bytes() : counters + tile / 4) + 128;
 }
 
 /// Takes the tuned shapes, and shrinks them until they fit the device.
@@ -191,7 +191,7 @@ void lay_out_tables(const Problem& problem, SamplePlan& plan, std::uint64_t most
         level.merges = plan.merges;
         level.next_partitions = level.last != 0 ? 0 : plan.levels[level.index + 1].level.partitions;
         level.chunks = take(each.most_chunks * sizeof(device::sample::Chunk));
-        level.splitters = take(each.most_partitions * level.max_fan * problem.rank_bytes());
+        level.splitters = take(each.most_partitions * level.max_fan * problem.code_bytes());
         level.cursors = take(each.most_partitions * level.max_fan * count_bytes);
         if (plan.ordered) {
             level.chunk_rows = take(each.most_chunks * level.max_fan * count_bytes);
@@ -240,7 +240,7 @@ TrialCases level_trial_cases(const Problem& problem, std::uint64_t most, bool su
 }
 
 std::uint64_t tile_bytes(const Problem& problem, unsigned group) {
-    const unsigned item = problem.rank_bytes() * (problem.request.is_keys_alone() ? 1 : 2);
+    const unsigned item = problem.code_bytes() * (problem.request.is_keys_alone() ? 1 : 2);
     return (16ULL * group + 16ULL * group / (item == 4 ? 32 : 16)) * item;
 }
 

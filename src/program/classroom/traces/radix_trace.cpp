@@ -16,7 +16,7 @@ Table digits_at(const PlainRadixPlan& plan, const std::vector<std::int32_t>& key
     const KeyOrder order{i32, plan.descending};
     Table digits;
     for (const std::int32_t key : keys) {
-        digits.push_back(static_cast<std::uint32_t>(order.rank(static_cast<std::uint32_t>(key)) >> shift) %
+        digits.push_back(static_cast<std::uint32_t>(order.code(static_cast<std::uint32_t>(key)) >> shift) %
                          plan.digits());
     }
     return digits;

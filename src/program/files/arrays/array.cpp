@@ -25,9 +25,9 @@ void swap_if_big_endian(const ArrayLayout& layout, std::span<std::byte> keys) {
     }
 }
 
-/// Replaces each key by the one that has the same rank in another order.
+/// Replaces each key by the one that has the same code in another order.
 void translate(KeyType type, KeyOrder from, KeyOrder to, std::span<std::byte> keys) {
-    change_each(keys, type.bytes, [=](std::uint64_t key) { return to.key(from.rank(key)); });
+    change_each(keys, type.bytes, [=](std::uint64_t key) { return to.key(from.code(key)); });
 }
 
 /// Sets to[block][a][b] to element(block, a, b), in tiles that suit a transposition.

@@ -192,11 +192,11 @@ std::optional<std::string> find_disorder(const ArrayStream& stream, std::size_t 
     for (KeyReader reader{stream, wanted.descending}; !reader.ended();) {
         std::uint64_t at = keys.size() / layout.type.bytes;
         const std::uint64_t end = at + reader.read(keys, std::max<std::uint64_t>(lines.inner, 1 << 16));
-        const auto rank = [&](std::uint64_t index) {
-            return order.rank(load_element(bytes_of(keys), layout.type.bytes, index));
+        const auto code = [&](std::uint64_t index) {
+            return order.code(load_element(bytes_of(keys), layout.type.bytes, index));
         };
         for (at = std::max(at, lines.inner); at < end; ++at) {
-            const bool falls = wanted.unique ? rank(at) <= rank(at - lines.inner) : rank(at) < rank(at - lines.inner);
+            const bool falls = wanted.unique ? code(at) <= code(at - lines.inner) : code(at) < code(at - lines.inner);
             if (falls && (first + at) / lines.inner % lines.length != 0) {
                 return fmt::format("key {} of the file, counted from 0, is out of order{}", first + at,
                                    wanted.unique ? ", or a repeat" : "");

@@ -76,12 +76,12 @@ private:
         std::string indices{};
     };
 
-    /// A rank, and the number of the run that has it.
+    /// A code, and the number of the run that has it.
     using Bound = std::pair<std::uint64_t, std::size_t>;
 
     [[nodiscard]] Bound bound_at(std::size_t run, std::uint64_t index) const {
         const auto* const keys = reinterpret_cast<const std::byte*>(runs_[run].keys.data());
-        return {order_.rank(load_element(keys, type_.bytes, index)), run};
+        return {order_.code(load_element(keys, type_.bytes, index)), run};
     }
 
     void read_block(std::size_t which) {

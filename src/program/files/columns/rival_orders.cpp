@@ -35,7 +35,7 @@ std::optional<Disagreement> find_disagreement(Parts& parts, const Column& one, c
             if (a.is_missing(row) || b.is_missing(row)) {
                 continue;
             }
-            const Places places{one_order.rank(a.keys[row]), other_order.rank(b.keys[row]), table.first_row + row};
+            const Places places{one_order.code(a.keys[row]), other_order.code(b.keys[row]), table.first_row + row};
             keys_differ = keys_differ || places.one != places.other;
             std::size_t& slot = recent[mix_bits(places.one) % recent.size()];
             if (slot >= distinct.size() || !places.repeats(distinct[slot])) {

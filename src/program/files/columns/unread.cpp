@@ -171,7 +171,7 @@ bool check_leading_values(const ColumnScan& scan, const Kind& kind) {
             continue;
         }
         const auto place = [&](std::string_view start) {
-            return KeyOrder{reading.type, false}.rank(reading.key(start)->key & reading.type.mask());
+            return KeyOrder{reading.type, false}.code(reading.key(start)->key & reading.type.mask());
         };
         if (const auto fall = std::ranges::is_sorted_until(starts, {}, place); fall != starts.end()) {
             const auto [first, second] =

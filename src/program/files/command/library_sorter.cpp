@@ -144,9 +144,9 @@ void LibrarySorter::order_by_network(const KeyRange& range, HostArray& order) {
     const KeyOrder key_order{range.type, range.descending};
     std::vector<std::uint64_t> taken(range.count + 1);
     for (std::uint64_t source = 0; source < range.count; ++source) {
-        const std::uint64_t rank = key_order.rank(load_element(range.keys, range.type.bytes, source));
+        const std::uint64_t code = key_order.code(load_element(range.keys, range.type.bytes, source));
         const std::uint64_t first =
-            first_where(0, range.count, [&](auto place) { return key_order.rank(sorted[place]) >= rank; });
+            first_where(0, range.count, [&](auto place) { return key_order.code(sorted[place]) >= code; });
         if (const std::uint64_t place = first + taken[first]++; place < order.size()) {
             order.set(place, source);
         }

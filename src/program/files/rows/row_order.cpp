@@ -78,7 +78,7 @@ void RowKeys::encode(std::uint64_t row, std::string& bytes) const {
         if (column.is_text) {
             append_terminated(keys.texts[row], bytes);
         } else {
-            append_big_endian(KeyOrder{column.type, false}.rank(keys.keys[row]), column.type.bytes, bytes);
+            append_big_endian(KeyOrder{column.type, false}.code(keys.keys[row]), column.type.bytes, bytes);
         }
         if (column.break_tie) {
             std::string tie;
