@@ -13,9 +13,10 @@ class CubSelectionTrial final : public Trial {
 public:
     CubSelectionTrial(const Workload& workload, std::uint32_t job)
         : request_{workload.request}, result_{clone(workload.input)} {
-        require(request_.job == job && request_.is_plain() && !request_.is_segmented() && !workload.host_to_host,
-                "it is timed on its own job, in one range on the device");
-        require((request_.type == u32 || request_.type == f32) && !request_.descending && request_.results > 0 &&
+        require(
+            request_.job.index() == job && request_.is_plain() && !request_.is_segmented() && !workload.host_to_host,
+            "it is timed on its own job, in one range on the device");
+        require((request_.type == u32 || request_.type == f32) && !request_.descending && result_.out_keys.size() > 0 &&
                     request_.count < 1U << 31,
                 "it is built for ascending u32 and f32 keys, fewer than 2^31");
         void* keys = allocate(result_.keys.bytes());
@@ -34,8 +35,9 @@ public:
     void restore() override {}
 
     void run() override {
-        if (request_.job == CLSORT_TOP) {
-            require(cub_top(arrays_, request_.type == f32, static_cast<int>(request_.results)), "it needs CCCL 3.2");
+        if (request_.is<job::Top>()) {
+            require(cub_top(arrays_, request_.type == f32, static_cast<int>(result_.out_keys.size())),
+                    "it needs CCCL 3.2");
         } else {
             cub_run_lengths(arrays_, runs_);
         }
@@ -44,7 +46,7 @@ public:
     HostData take_result() override {
         cuda_copy(result_.out_keys.data(), arrays_.out_keys, result_.out_keys.bytes());
         cuda_copy(result_.values.data(), arrays_.out_values, result_.values.bytes());
-        request_.job == CLSORT_TOP ? put_in_order() : add_up_lengths();
+        request_.is<job::Top>() ? put_in_order() : add_up_lengths();
         return std::move(result_);
     }
 
@@ -54,7 +56,7 @@ private:
     /// Among the keys that equal the last, CUB may take any.
     void put_in_order() {
         const KeyOrder order = request_.order();
-        std::vector<std::pair<std::uint64_t, std::uint64_t>> entries(request_.results);
+        std::vector<std::pair<std::uint64_t, std::uint64_t>> entries(result_.out_keys.size());
         for (std::uint64_t i = 0; i < entries.size(); ++i) {
             entries[i] = {order.code(result_.out_keys[i]), result_.values[i]};
         }
@@ -72,7 +74,7 @@ private:
 
     void add_up_lengths() {
         cuda_copy(result_.total.data(), runs_, sizeof(int));
-        for (std::uint64_t run = 0, start = 0; run <= request_.results; ++run) {
+        for (std::uint64_t run = 0, start = 0; run <= result_.out_keys.size(); ++run) {
             const std::uint64_t length = result_.values[run];
             result_.values.set(run, std::exchange(start, start + length));
         }

@@ -15,13 +15,14 @@ using Wide = std::array<std::uint64_t, 2>;
 /// What std::partial_sort_copy does, without first making an array of keys and indices for it.
 template <class Key>
 void top_by_heap(const Request& request, HostData& data) {
+    const std::uint64_t k = request.own<job::Top>().k;
     const Key* keys = data.keys.as<Key>();
-    std::vector<std::pair<Key, Index>> first(request.results);
+    std::vector<std::pair<Key, Index>> first(k);
     for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
         const auto edge = [&](std::uint64_t which) {
             return static_cast<Index>(segment_begin(request, data.offsets.data(), which));
         };
-        first.resize(std::min<std::uint64_t>(request.results, edge(segment + 1) - edge(segment)));
+        first.resize(std::min<std::uint64_t>(k, edge(segment + 1) - edge(segment)));
         Index index = edge(segment);
         for (auto& entry : first) {
             entry = {keys[index], index};
@@ -37,8 +38,8 @@ void top_by_heap(const Request& request, HostData& data) {
         }
         std::ranges::sort_heap(first);
         for (std::size_t i = 0; i < first.size(); ++i) {
-            data.out_keys.as<Key>()[segment * request.results + i] = first[i].first;
-            data.values.set(segment * request.results + i, first[i].second);
+            data.out_keys.as<Key>()[segment * k + i] = first[i].first;
+            data.values.set(segment * k + i, first[i].second);
         }
     }
 }
@@ -46,15 +47,16 @@ void top_by_heap(const Request& request, HostData& data) {
 /// It may reorder the keys, which saves it a copy. They are put back off the clock.
 template <class Key>
 void quantiles_by_nth_element(const Request& request, HostData& data) {
+    const std::uint64_t each = request.own<job::Ranks>().count;
     for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
         Key* const begin = data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment);
         Key* const end = data.keys.as<Key>() + segment_begin(request, data.offsets.data(), segment + 1);
         Key* from = begin;
-        for (std::uint64_t i = 0; begin < end && i < request.results; ++i) {
+        for (std::uint64_t i = 0; begin < end && i < each; ++i) {
             Key* const wanted =
                 begin + static_cast<std::uint64_t>(data.queries.as<double>()[i] * static_cast<double>(end - begin - 1));
             std::nth_element(std::exchange(from, wanted), wanted, end);
-            data.out_keys.as<Key>()[segment * request.results + i] = *wanted;
+            data.out_keys.as<Key>()[segment * each + i] = *wanted;
         }
     }
 }
@@ -106,7 +108,7 @@ using Work = void (*)(const Request&, HostData&);
 
 template <class Key>
 Work standard_way(const Request& request) {
-    switch (request.job) {
+    switch (request.job.index()) {
         case CLSORT_TOP: return top_by_heap<Key>;
         case CLSORT_RANKS: return quantiles_by_nth_element<Key>;
         case CLSORT_GROUPS: return groups_by_unique<Key>;
@@ -130,9 +132,9 @@ public:
 
     HostData take_result() override {
         HostData result = inner_->take_result();
-        if (workload_.request.job == CLSORT_RANKS) {
+        if (workload_.request.is<job::Ranks>()) {
             result.keys = workload_.input.keys.clone();
-        } else if (workload_.request.job == CLSORT_GROUPS) {
+        } else if (workload_.request.is<job::Groups>()) {
             add_starts(workload_.request, result);
         }
         return result;

@@ -64,16 +64,15 @@ void expect_sharp(const Request& request, const HostData& input, int tries, bool
 TEST(Audit, PassesTheRightResultAndNoOther) {
     for (const KeyType type : key_types) {
         for (const char* keys : {"any-bits", "few-unique"}) {
-            for (const auto& [job, words] : {std::pair<std::uint32_t, unsigned>{CLSORT_SORT, 0},
-                                             {CLSORT_SORT, 1},
-                                             {CLSORT_ARGSORT, 1},
-                                             {CLSORT_TOP, 1}}) {
+            for (const auto& [job, words] : {std::pair<job::Parameters, unsigned>{job::Sort{}, 0},
+                                             {job::Sort{}, 1},
+                                             {job::Argsort{}, 1},
+                                             {job::Top{300}, 1}}) {
                 const unsigned value_bytes = words * (type.is_float() ? 8 : 4);
                 Request request{type, 3000, type.bytes != 4, job, value_bytes};
-                request.results = job == CLSORT_TOP ? 300 : 0;
                 HostData input = generate(request, distribution(keys), 1);
                 expect_sharp(request, input, 30);
-                if (job == CLSORT_TOP) {
+                if (request.is<job::Top>()) {
                     expect_sharp(request, input, 30, false);
                     continue;
                 }
@@ -99,12 +98,12 @@ TEST(Audit, SeesDisorderAtEverySeam) {
 }
 
 TEST(Audit, SeesAKeyThatLeftItsSegment) {
-    const Request request{u32, 4, false, CLSORT_SORT, 0, {2}};
+    const Request request{u32, 4, false, job::Sort{}, 0, {2}};
     EXPECT_FALSE(passes(request, {array_of({1, 3, 2, 4}, 4)}, {array_of({1, 2, 3, 4}, 4)}));
 }
 
 TEST(Audit, TakesValuesInAnyOrder) {
-    const Request request{u32, 3, false, CLSORT_SORT, 4};
+    const Request request{u32, 3, false, job::Sort{}, 4};
     const HostData input{array_of({2, 1, 2}, 4), array_of({9, 8, 7}, 4)};
     EXPECT_TRUE(passes(request, input, {array_of({1, 2, 2}, 4), array_of({8, 9, 7}, 4)}));
     EXPECT_FALSE(passes(request, input, {array_of({1, 2, 2}, 4), array_of({9, 8, 7}, 4)}));

@@ -60,7 +60,7 @@ protected:
 
     Bits argsort(KeyType type, const Bits& keys, bool descending = false) {
         const HostData input{array_of(keys, type.bytes), array_of(Bits(keys.size(), 99999), 4)};
-        const HostData result = rig_.sort({type, keys.size(), descending, CLSORT_ARGSORT, 4}, method(), input);
+        const HostData result = rig_.sort({type, keys.size(), descending, job::Argsort{}, 4}, method(), input);
         EXPECT_EQ(elements_of(result.keys), keys) << "an argsort leaves the keys as they are";
         return elements_of(result.values);
     }
@@ -201,7 +201,7 @@ TEST_P(NetworkContract, EveryInputOfZerosAndOnesUpTo8KeysThroughTheDriver) {
 }
 
 TEST_P(NetworkContract, RefusesValues) {
-    const Request pairs{i32, 10, false, CLSORT_SORT, 4};
+    const Request pairs{i32, 10, false, job::Sort{}, 4};
     EXPECT_TRUE(contains(error_from([&] { rig_.sorts(pairs, method()); }), "sorts keys alone"));
 }
 
@@ -218,7 +218,7 @@ TEST_P(StableContract, PaddingNeverTiesWithKeys) {
 }
 
 TEST_P(StableContract, ValuesSurviveTies) {
-    const Request request{i32, 450000, false, CLSORT_SORT, 4};
+    const Request request{i32, 450000, false, job::Sort{}, 4};
     HostData input = allocate_operands(request);
     for (std::uint64_t i = 0; i < request.count; ++i) {
         input.keys.set(i, i % 500);
@@ -229,8 +229,8 @@ TEST_P(StableContract, ValuesSurviveTies) {
 
 TEST_P(StableContract, EveryCountUpTo70) {
     for (std::uint64_t count = 0; count <= 70; ++count) {
-        EXPECT_TRUE(rig_.sorts({i32, count, true, CLSORT_SORT, 4}, method(), "few-unique"));
-        EXPECT_TRUE(rig_.sorts({i32, count, false, CLSORT_ARGSORT, 4}, method()));
+        EXPECT_TRUE(rig_.sorts({i32, count, true, job::Sort{}, 4}, method(), "few-unique"));
+        EXPECT_TRUE(rig_.sorts({i32, count, false, job::Argsort{}, 4}, method()));
     }
 }
 

@@ -95,8 +95,8 @@ TEST_F(Faults, ABuildThatFailedForWantOfResourcesIsTriedAgain) {
 TEST_F(Faults, WhileSortingBuffers) {
     Rig rig;
     fail_each_call(rig, {{i32, 70000}});
-    fail_each_call(rig, {{i32, 3000, true, CLSORT_ARGSORT, 4, {0, 0, 4}}, {}, &distribution("zipf"), 1, 500});
-    fail_each_call(rig, {{i32, 9000, false, CLSORT_TOP, 4, {}, 5}});
+    fail_each_call(rig, {{i32, 3000, true, job::Argsort{}, 4, {0, 0, 4}}, {}, &distribution("zipf"), 1, 500});
+    fail_each_call(rig, {{i32, 9000, false, job::Top{5}, 4}});
     fail_each_call(rig, {{f32, 100}, {Algorithm::bitonic}});
 }
 
@@ -152,8 +152,8 @@ TEST_F(Faults, HostArraysKeepEveryEntry) {
         std::ranges::sort(all);
         return all;
     };
-    const Request whole{u32, 50000, false, CLSORT_SORT, 4};
-    const Request rows{u32, 50000, false, CLSORT_SORT, 4, {1000}};
+    const Request whole{u32, 50000, false, job::Sort{}, 4};
+    const Request rows{u32, 50000, false, job::Sort{}, 4, {1000}};
     for (const bool in_place : {true, false}) {
         Rig rig{[&](DeviceFacts& facts) {
             facts.compute_units = 2;

@@ -34,8 +34,8 @@ std::vector<Probe> host_probes(std::string_view keys) {
         {.type = f64, .value_bytes = 4, .floats = numpy},
         {.type = f32, .value_bytes = 24, .floats = numpy},
         {.type = u64, .value_bytes = 4, .more = {{{CLSORT_F64}, {CLSORT_I16}}}},
-        {.type = i64, .job = CLSORT_ARGSORT, .value_bytes = 8, .apart = true},
-        {.type = i64, .job = CLSORT_ARGSORT, .value_bytes = 4, .more = {{{CLSORT_F64}}}},
+        {.type = i64, .job = job::Argsort{}, .value_bytes = 8, .apart = true},
+        {.type = i64, .job = job::Argsort{}, .value_bytes = 4, .more = {{{CLSORT_F64}}}},
         {.type = f64, .value_bytes = 8, .segments = {hardship_count / 5}},
         {.type = u32, .value_bytes = 4, .segments = {0, 0, 4}, .live_bytes = 4},
         {.type = i32, .count = 3000, .value_bytes = 12, .segments = {1000}, .more = {{{CLSORT_U8}}}},
@@ -136,7 +136,7 @@ private:
         Dice dice{request.count};
         const auto change = [&](const Use& use, HostArray& array) {
             auto* const bytes = reinterpret_cast<volatile unsigned char*>(array.data());
-            if (use.read && use.size == request.count && request.job != CLSORT_GATHER) {
+            if (use.read && use.size == request.count && !request.is<job::Gather>()) {
                 for (std::uint64_t at = 0; at < array.bytes(); at += 61) {
                     bytes[at] = static_cast<unsigned char>(dice.up_to(255));
                 }
@@ -229,10 +229,10 @@ TEST(HostHardship, MemoryIsWhatTheManualSays) {
     EXPECT_LT(bytes_for(stable, zeros), of_threads);
     EXPECT_LT(bytes_for(stable, zeros, 3), of_threads);
     for (const char* keys : {"rare-low", "two-values", "needles", "nested"}) {
-        const Request pairs{u64, count, false, CLSORT_SORT, 4};
+        const Request pairs{u64, count, false, job::Sort{}, 4};
         EXPECT_LT(bytes_for(pairs, generate(pairs, distribution(keys), 1)), pairs.entry_bytes() * 21 / 20 + of_threads)
             << keys;
-        const Request ranks{u64, count, false, CLSORT_RANKS, 0, {}, 3};
+        const Request ranks{u64, count, false, job::Ranks{3}, 0};
         HostData input = generate(ranks, distribution(keys), 1);
         input.queries = array_of({0, count / 2, count - 1}, 8);
         EXPECT_LT(bytes_for(ranks, input), ranks.entry_bytes() / 2) << keys;
@@ -241,7 +241,7 @@ TEST(HostHardship, MemoryIsWhatTheManualSays) {
 
 // The threads start in one mode, and then serve a caller in another.
 TEST(HostHardship, SumsIgnoreTheCallersModeOfFloats) {
-    HostCase job{{{f32, 1 << 20, false, CLSORT_SCAN}}};
+    HostCase job{{{f32, 1 << 20, false, job::Scan{}}}};
     for (std::uint64_t i = 0; i < job.request.count; ++i) {
         job.input.keys.set(i, mix_bits(i) % 1000);
     }

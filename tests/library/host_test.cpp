@@ -68,7 +68,7 @@ TEST(HostSort, TheLeastAndGreatestWordsInLongRuns) {
 
 // Positions leave a ticket too few bits for such keys.
 TEST(HostSort, KeysThatDifferOnlyInTheirLastBitsKeepTheirValues) {
-    const Request request{u64, 5000, true, CLSORT_SORT, 4};
+    const Request request{u64, 5000, true, job::Sort{}, 4};
     HostData input = generate(request, distribution("uniform"), 1);
     for (std::uint64_t i = 0; i < request.count; ++i) {
         input.keys.set(i, input.keys[i] & 0xC000000000000107);

@@ -61,8 +61,8 @@ TEST_P(Jobs, ThePathsOfTheSelfTest) {
 
 TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
     for (Request request :
-         {Request{i32, 90000}, Request{i32, 90000, false, CLSORT_SORT, 16},
-          Request{i32, 90000, false, CLSORT_TOP, 4, {}, 9}, Request{i32, 90000, false, CLSORT_SORT, 0, {30}}}) {
+         {Request{i32, 90000}, Request{i32, 90000, false, job::Sort{}, 16}, Request{i32, 90000, false, job::Top{9}, 4},
+          Request{i32, 90000, false, job::Sort{}, 0, {30}}}) {
         request.live_bytes = 4;
         HostData input = generate(request, distribution("uniform"), 1);
         input.live_count.set(0, request.is_segmented() ? 31 : 90001);
@@ -72,7 +72,7 @@ TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
 
 TEST_P(Jobs, EveryJobThatIsSkippedLeavesZeros) {
     std::vector<Request> requests{
-        {.count = 1, .job = CLSORT_ARGSORT, .value_bytes = 8, .apart = true},
+        {.count = 1, .job = job::Argsort{}, .value_bytes = 8, .apart = true},
         {.type = u8, .value_bytes = 3, .apart = true, .more = {{{CLSORT_F32}, {CLSORT_I16}}}}};
     for (const JobKind* job : jobs()) {
         requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 2));
@@ -96,8 +96,8 @@ TEST_P(Jobs, EveryJobThatIsSkippedLeavesZeros) {
 
 TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
     for (Request request :
-         {Request{i32, 5000, false, CLSORT_SORT, 16},
-          Request{.type = i32, .count = 5000, .job = CLSORT_ARGSORT, .value_bytes = 4, .local_indices = true}}) {
+         {Request{i32, 5000, false, job::Sort{}, 16},
+          Request{.type = i32, .count = 5000, .job = job::Argsort{}, .value_bytes = 4, .local_indices = true}}) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {0, 3000, 2000, 5000});
         expect_undone(request, input, "offsets fall");
@@ -110,13 +110,8 @@ TEST_P(Jobs, BadOffsetsLeaveWideValuesAndLocalIndicesAlone) {
 }
 
 TEST_P(Jobs, EachSegmentHasItsOwnTop) {
-    Request request{.type = i32,
-                    .count = 9,
-                    .job = CLSORT_TOP,
-                    .value_bytes = 4,
-                    .segments = {0, 3, 4},
-                    .results = 2,
-                    .local_indices = true};
+    Request request{
+        .type = i32, .count = 9, .job = job::Top{2}, .value_bytes = 4, .segments = {0, 3, 4}, .local_indices = true};
     HostData input = input_of(request, {0, 7, 3, 3, 9, 5, 2, 8, 0});
     set_offsets(request, input, {1, 4, 5, 8});
     for (const char* tuning : {"", "pick_from=0"}) {
@@ -129,14 +124,14 @@ TEST_P(Jobs, EachSegmentHasItsOwnTop) {
 TEST_P(Jobs, TopThroughEveryLevelOfLeaders) {
     for (const Distribution& each : distributions) {
         for (const std::uint64_t top : {3U, 128U}) {
-            EXPECT_TRUE(rig_.sorts({i32, 200003, top == 3, CLSORT_TOP, 4, {}, top},
-                                   method("pick_stream=1,pick_room=256"), each.name));
+            EXPECT_TRUE(rig_.sorts({i32, 200003, top == 3, job::Top{top}, 4}, method("pick_stream=1,pick_room=256"),
+                                   each.name));
         }
     }
 }
 
 TEST_P(Jobs, QuantilesRoundAsOnAHost) {
-    const Request request{.type = i32, .count = 101, .job = CLSORT_RANKS, .results = 6, .quantiles = true};
+    const Request request{.type = i32, .count = 101, .job = job::Ranks{6, true}};
     Bits keys(101);
     std::ranges::generate(keys, [next = 101]() mutable { return --next; });
     HostData input = input_of(request, keys);
@@ -154,7 +149,7 @@ TEST_P(Jobs, QuantilesRoundAsOnAHost) {
 
 // No sample finds the first and the last key, so the search must leave its window.
 TEST_P(Jobs, TheEndsAreFoundInEveryDistribution) {
-    const Request request{i32, 150001, false, CLSORT_RANKS, 0, {}, 4};
+    const Request request{i32, 150001, false, job::Ranks{4}, 0};
     for (const Distribution& each : distributions) {
         HostData input = generate(request, each, 1);
         input.queries = array_of({0, 1, 75000, 150000}, 8);
@@ -164,11 +159,11 @@ TEST_P(Jobs, TheEndsAreFoundInEveryDistribution) {
 
 TEST_P(Jobs, ARankOutOfRangeIsReported) {
     for (const std::uint64_t count : {100U, 100000U}) {
-        Request request{i32, count, false, CLSORT_RANKS, 0, {}, 1};
+        Request request{i32, count, false, job::Ranks{1}, 0};
         HostData input = generate(request, distribution("uniform"), 1);
         input.queries.set(0, count);
         expect_undone(request, input, "a rank or a quantile is out of range");
-        request.quantiles = true;
+        request.job = job::Ranks{1, true};
         for (const double quantile : {-0.1, 1.0001, std::nan("")}) {
             input.queries.set(0, std::bit_cast<std::uint64_t>(quantile));
             expect_undone(request, input, "a rank or a quantile is out of range");
@@ -178,12 +173,12 @@ TEST_P(Jobs, ARankOutOfRangeIsReported) {
 
 TEST_P(Jobs, GroupsThatLackRoomAreCountedAndReported) {
     const Bits keys{4, 4, 5, 7, 7, 7, 9};
-    const Request roomy{i32, 7, false, CLSORT_GROUPS, 4, {}, 5};
+    const Request roomy{i32, 7, false, job::Groups{5}, 4};
     const HostData all = rig_.sort(roomy, method(), input_of(roomy, keys));
     EXPECT_EQ(elements_of(all.out_keys), (Bits{4, 5, 7, 9, unwritten}));
     EXPECT_EQ(elements_of(all.values), (Bits{0, 2, 3, 6, 7, 7}));
     EXPECT_EQ(fault(), "");
-    const Request tight{i32, 7, false, CLSORT_GROUPS, 4, {}, 2};
+    const Request tight{i32, 7, false, job::Groups{2}, 4};
     const HostData some = rig_.sort(tight, method(), input_of(tight, keys));
     EXPECT_EQ(elements_of(some.values), (Bits{0, 2, 3}));
     EXPECT_EQ(some.total[0], 4);
@@ -191,7 +186,7 @@ TEST_P(Jobs, GroupsThatLackRoomAreCountedAndReported) {
 }
 
 TEST_P(Jobs, AGatherGivesZeroForABadIndexAndReportsIt) {
-    const Request request{.type = i32, .count = 4, .job = CLSORT_GATHER, .value_bytes = 4, .sources = 3};
+    const Request request{.type = i32, .count = 4, .job = job::Gather{3}, .value_bytes = 4};
     EXPECT_EQ(elements_of(rig_.sort(request, method(), input_of(request, {2, 3, 0xFFFFFFFF, 0})).out_values),
               (Bits{2, 0, 0, 0}));
     EXPECT_TRUE(contains(fault(), "an index is out of range"));
@@ -215,26 +210,26 @@ TEST(JobsInPieces, EachIsRightBeyondTheCapOrRefusedByName) {
     constexpr std::uint64_t count = 600000;
     for (const Request& request :
          {Request{.type = i32, .count = count, .apart = true},
-          Request{.type = i32, .count = count, .job = CLSORT_SORT, .value_bytes = 16, .apart = true},
+          Request{.type = i32, .count = count, .job = job::Sort{}, .value_bytes = 16, .apart = true},
           Request{.type = f32,
           .count = count,
-          .job = CLSORT_ARGSORT,
+          .job = job::Argsort{},
           .value_bytes = 4,
           .apart = true,
           .floats = FloatOrder::numpy},
           Request{.type = i32,
           .count = count,
-          .job = CLSORT_ARGSORT,
+          .job = job::Argsort{},
           .value_bytes = 4,
           .segments = {200000},
           .local_indices = true},
-          Request{i32, count, false, CLSORT_TOP, 4, {200000}, 5}, Request{i32, count, false, CLSORT_RANKS, 0, {}, 3},
-          Request{i32, count, false, CLSORT_GROUPS, 4, {}, count},
-          Request{.type = u32, .count = count, .job = CLSORT_GATHER, .value_bytes = 3, .sources = 99}}) {
+          Request{i32, count, false, job::Top{5}, 4, {200000}}, Request{i32, count, false, job::Ranks{3}, 0},
+          Request{i32, count, false, job::Groups{count}, 4},
+          Request{.type = u32, .count = count, .job = job::Gather{99}, .value_bytes = 3}}) {
         EXPECT_TRUE(rig.sorts_host(request, capped, generate(request, distribution("any-bits"), 1)));
     }
     const Request several{
-        .type = i32, .count = count, .job = CLSORT_ARGSORT, .value_bytes = 4, .more = {{{CLSORT_I32}}}};
+        .type = i32, .count = count, .job = job::Argsort{}, .value_bytes = 4, .more = {{{CLSORT_I32}}}};
     HostData data = generate(several, distribution("uniform"), 1);
     EXPECT_TRUE(
         contains(error_from([&] { call_sort_host(rig.sorter(), capped, several, pointers_to(data)); }, Fault::failure),
@@ -246,7 +241,7 @@ TEST(JobsOnCopies, WhatIsNotWrittenStaysAsItWas) {
     const bool cpu = Rig{}.engine().facts().kind == DeviceKind::cpu;
     Rig rig{[](DeviceFacts& facts) { facts.kind = DeviceKind::discrete_gpu; }};
     for (Request request :
-         {Request{i32, 900, false, CLSORT_ARGSORT, 4}, Request{i32, 900, false, CLSORT_TOP, 4, {0, 2, 4}, 50}}) {
+         {Request{i32, 900, false, job::Argsort{}, 4}, Request{i32, 900, false, job::Top{50}, 4, {0, 2, 4}}}) {
         HostData input = generate(request, distribution("uniform"), 1);
         set_offsets(request, input, {100, 120, 700});
         EXPECT_TRUE(rig.sorts_host(request, {cpu ? Algorithm::radix_cpu : Algorithm::automatic}, input));

@@ -33,7 +33,7 @@ protected:
         EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << probe.describe();
         // One more launch blanks results that lie apart, in case the live count was bad.
         const Request& request = probe.request;
-        const bool blanks = request.live_bytes > 0 && (request.apart || request.job != CLSORT_SORT);
+        const bool blanks = request.live_bytes > 0 && (request.apart || !request.is<job::Sort>());
         EXPECT_EQ(rig_.engine().launches() - before, blanks ? 2 : 1) << probe.describe();
     }
 
@@ -41,7 +41,7 @@ protected:
     static unsigned sort_often(clsort_sorter& sorter, const Method& method, std::uint64_t count) {
         unsigned wrong = 0;
         for (std::uint64_t seed = 1; seed <= 40; ++seed) {
-            const Probe probe{{u32, count / (seed % 3 * 20 + 1), false, CLSORT_SORT, 4},
+            const Probe probe{{u32, count / (seed % 3 * 20 + 1), false, job::Sort{}, 4},
                               method,
                               &distributions[seed % distributions.size()],
                               seed};
@@ -64,7 +64,7 @@ TEST_F(Meetings, PairsAreSortedStablyWhicheverIsAbandoned) {
     std::uint64_t seed = 0;
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "few-unique", "experts", "equal"}) {
-            for (const std::uint32_t job : {CLSORT_SORT, CLSORT_ARGSORT}) {
+            for (const job::Parameters job : {job::Parameters{job::Sort{}}, {job::Argsort{}}}) {
                 ++seed;
                 Request request{f32, many() - seed, seed % 3 == 0, job, 4};
                 request.apart = seed / 2 % 2 == 0;
@@ -91,8 +91,8 @@ TEST_F(Meetings, AFewKeysArePlacedByCounting) {
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "two-values"}) {
             const std::uint64_t count = are_usual() ? 20011 : 499;
-            expect_one_launch({{i32, count, true, CLSORT_SORT, 4}, method(fate, 256), &distribution(keys)});
-            expect_one_launch({{i32, count, false, CLSORT_ARGSORT, 4}, method(fate, 256), &distribution(keys)});
+            expect_one_launch({{i32, count, true, job::Sort{}, 4}, method(fate, 256), &distribution(keys)});
+            expect_one_launch({{i32, count, false, job::Argsort{}, 4}, method(fate, 256), &distribution(keys)});
         }
     }
 }
@@ -101,8 +101,8 @@ TEST_F(Meetings, TopKAndGroups) {
     for (const std::string& fate : fates) {
         for (const char* keys : {"any-bits", "few-unique", "sorted", "reversed"}) {
             const std::uint64_t top = are_usual() ? 1000 : 20;
-            expect_one_launch({{f32, many(), true, CLSORT_TOP, 4, {}, top}, method(fate), &distribution(keys)});
-            expect_one_launch({{u32, many(), false, CLSORT_GROUPS, 4, {}, many()}, method(fate), &distribution(keys)});
+            expect_one_launch({{f32, many(), true, job::Top{top}, 4}, method(fate), &distribution(keys)});
+            expect_one_launch({{u32, many(), false, job::Groups{many()}, 4}, method(fate), &distribution(keys)});
         }
     }
 }
@@ -110,15 +110,10 @@ TEST_F(Meetings, TopKAndGroups) {
 TEST_F(Meetings, ScansAndReductions) {
     for (const char* fate : {"patience=100000", "doomed=0", "patience=0"}) {
         for (const KeyType& type : {f32, i64}) {
-            expect_one_launch({{type, many(), false, CLSORT_SCAN}, method(fate)});
+            expect_one_launch({{type, many(), false, job::Scan{}}, method(fate)});
         }
         for (const char* keys : {"any-bits", "zipf", "equal"}) {
-            const Request sum{.count = many(),
-                              .job = CLSORT_REDUCE,
-                              .value_bytes = 4,
-                              .results = many(),
-                              .value_type = CLSORT_F32,
-                              .total_bytes = 4};
+            const Request sum{.count = many(), .job = job::Reduce{many(), CLSORT_F32}, .value_bytes = 4};
             expect_one_launch({sum, method(fate), &distribution(keys)});
         }
     }
@@ -129,9 +124,8 @@ TEST_F(Meetings, ALongScanEndsWhetherOrNotEarlierGroupsHaveRun) {
     for (const std::string fate : {"patience=100000,scan_fan=4", "patience=0,scan_fan=4", "patience=100000"}) {
         for (const KeyType& type : {u32, f32, f64}) {
             for (const bool apart : {false, true}) {
-                const Probe probe{
-                    {.type = type, .count = 29 * many() + 3, .job = CLSORT_SCAN, .apart = apart, .inclusive = !apart},
-                    method(fate + ",scan_rows=8", 8)};
+                const Probe probe{{.type = type, .count = 29 * many() + 3, .job = job::Scan{!apart}, .apart = apart},
+                                  method(fate + ",scan_rows=8", 8)};
                 EXPECT_EQ(probe.find_fault(rig_.sorter()), std::nullopt) << probe.describe();
             }
         }

@@ -32,8 +32,8 @@ TEST(Runs, CutsTakeTiesFromEarlierRunsFirst) {
 
 TEST(Pieces, EveryDistributionAndPayload) {
     Rig rig;
-    for (const Request& request : {Request{f32, many_keys, true}, Request{i32, many_keys, false, CLSORT_SORT, 4},
-                                   Request{f64, many_keys / 2, true, CLSORT_ARGSORT, 8}}) {
+    for (const Request& request : {Request{f32, many_keys, true}, Request{i32, many_keys, false, job::Sort{}, 4},
+                                   Request{f64, many_keys / 2, true, job::Argsort{}, 8}}) {
         for (const Distribution& each : distributions) {
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, each, 1))) << each.name;
         }
@@ -43,8 +43,8 @@ TEST(Pieces, EveryDistributionAndPayload) {
 TEST(Pieces, RowsShorterAndLongerThanAPiece) {
     Rig rig;
     for (const std::uint64_t length : {1U, 77U, 333333U}) {
-        for (const Request& whole : {Request{i32, many_keys, true, CLSORT_SORT, 0, {length}},
-                                     Request{i32, many_keys, false, CLSORT_ARGSORT, 4, {length}}}) {
+        for (const Request& whole : {Request{i32, many_keys, true, job::Sort{}, 0, {length}},
+                                     Request{i32, many_keys, false, job::Argsort{}, 4, {length}}}) {
             const Request request = whole.shortened(many_keys);
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, distribution("zipf"), 1)));
         }
@@ -57,7 +57,7 @@ TEST(Pieces, RaggedSegments) {
     offsets.insert(offsets.end(), 100000, many_keys);
     offsets.push_back(many_keys + 400000);
     for (const unsigned offset_bytes : {4U, 8U}) {
-        Request request{i32, offsets.back(), false, offset_bytes == 4 ? CLSORT_SORT : CLSORT_ARGSORT, 4};
+        Request request{i32, offsets.back(), false, offset_bytes == 4 ? job::Parameters{} : job::Argsort{}, 4};
         HostData input = generate(request, distribution("zipf"), 1);
         set_offsets(request, input, offsets, offset_bytes);
         EXPECT_TRUE(sorts_in_pieces(rig, request, input));
@@ -68,7 +68,7 @@ TEST(Pieces, TopK) {
     Rig rig;
     for (const std::uint64_t k : {1U, 1000U, 20000U, 600000U}) {
         for (const char* keys : {"uniform", "few-unique", "reversed"}) {
-            const Request request{i32, many_keys, k == 1000, CLSORT_TOP, 4, {}, k};
+            const Request request{i32, many_keys, k == 1000, job::Top{k}, 4};
             EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, distribution(keys), 1))) << keys;
         }
     }
@@ -89,7 +89,7 @@ TEST(Pieces, MoreThanAllOfADiscreteDevice) {
                 facts.global_bytes = 64 << 20;
             },
             cl::QueueProperties::OutOfOrder};
-    const Request request{i32, 12000001, false, CLSORT_SORT, 4};
+    const Request request{i32, 12000001, false, job::Sort{}, 4};
     EXPECT_TRUE(sorts_in_pieces(rig, request, generate(request, distribution("zipf"), 1), {algorithm}));
 }
 
@@ -102,7 +102,7 @@ TEST(Pieces, ANamedAlgorithmRunsAsNamed) {
 
 TEST(Pieces, TooLittleMemoryIsRefusedBeforeAnythingIsWritten) {
     Rig rig;
-    const Request request{i32, many_keys, false, CLSORT_ARGSORT, 4};
+    const Request request{i32, many_keys, false, job::Argsort{}, 4};
     HostData data = generate(request, distribution("uniform"), 1);
     const Bits before = elements_of(data.values);
     const std::string message =

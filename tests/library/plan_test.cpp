@@ -26,9 +26,9 @@ DeviceFacts device(DeviceKind kind, unsigned max_group, std::uint64_t local_kib,
 std::vector<Request> requests(std::uint64_t count) {
     return {{u32, count},
             {f64, count},
-            {u32, count, false, CLSORT_SORT, 4},
-            {u32, count, false, CLSORT_SORT, 8},
-            {i64, count, false, CLSORT_SORT, 8}};
+            {u32, count, false, job::Sort{}, 4},
+            {u32, count, false, job::Sort{}, 8},
+            {i64, count, false, job::Sort{}, 8}};
 }
 
 Scratch scratch_of(const DeviceFacts& facts, const Request& request) {
@@ -39,7 +39,7 @@ Scratch scratch_of(const DeviceFacts& facts, const Request& request) {
 TEST(Plan, AutoDependsOnDeviceAndSize) {
     const DeviceFacts gpu = device(DeviceKind::discrete_gpu, 256, 32);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, CLSORT_ARGSORT, 4})), Algorithm::radix);
+    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, job::Argsort{}, 4})), Algorithm::radix);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 1 << 20})), Algorithm::radix);
     EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})),
               Algorithm::radix_cpu);
@@ -108,7 +108,7 @@ TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
     };
     const DeviceFacts hopper = device(DeviceKind::discrete_gpu, 1024, 48, 9);
     const Request keys{u32, 1 << 20};
-    const Request pairs{u32, 1 << 20, false, CLSORT_SORT, 4};
+    const Request pairs{u32, 1 << 20, false, job::Sort{}, 4};
     EXPECT_EQ(names(Algorithm::automatic, hopper, keys),
               "radix; radix (compact); radix (portable); radix (small); bitonic-fused; ");
     // A CPU's kernels would keep a GPU busy for too long with more keys than these.
@@ -148,10 +148,10 @@ TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
                                      device(DeviceKind::discrete_gpu, 256, 32), device(DeviceKind::cpu, 4096, 512)}) {
         for (const std::uint64_t count : {7000U, 65600U, 3000000U, 9000000U, 70000000U, 1U << 30}) {
             std::vector<Request> all = requests(count);
-            all.push_back({u32, count, false, CLSORT_ARGSORT, 4});
-            all.push_back({u32, count, false, CLSORT_TOP, 4, {}, 1000});
-            all.push_back({u32, count, false, CLSORT_SORT, 4, {0, count / 20, 4}});
-            all.push_back(Request{u64, count, false, CLSORT_SORT, 0, {7000}}.shortened(count));
+            all.push_back({u32, count, false, job::Argsort{}, 4});
+            all.push_back({u32, count, false, job::Top{1000}, 4});
+            all.push_back({u32, count, false, job::Sort{}, 4, {0, count / 20, 4}});
+            all.push_back(Request{u64, count, false, job::Sort{}, 0, {7000}}.shortened(count));
             for (const Request& request : all) {
                 Scratch most;
                 for (const Request& sized : reserve_sizes(request)) {
@@ -172,7 +172,7 @@ TEST(Plan, TheReserveSizesCoverEverySmallerCount) {
 TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
     const DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
     const auto plan = [&](std::uint64_t count, Segments segments) {
-        return plan_segments(pose_problem(facts, {u32, count, false, CLSORT_SORT, 0, segments}));
+        return plan_segments(pose_problem(facts, {u32, count, false, job::Sort{}, 0, segments}));
     };
     EXPECT_EQ(plan(1 << 26, {32}).tiers.size(), 0);
     EXPECT_EQ(plan(1 << 26, {32}).scratch.total(), 0);
@@ -189,7 +189,7 @@ TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     const SamplePlan plan = plan_sample(pose_problem(facts, keys));
     EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
     EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
-    EXPECT_EQ(plan_sample(pose_problem(facts, {u32, 1 << 26, false, CLSORT_SORT, 4})).survey.groups, 0);
+    EXPECT_EQ(plan_sample(pose_problem(facts, {u32, 1 << 26, false, job::Sort{}, 4})).survey.groups, 0);
     EXPECT_EQ(plan_sample(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
     facts.max_buffer_bytes = operand_bytes(keys);
     EXPECT_EQ(plan_sample(pose_problem(facts, keys)).survey.groups, 0);

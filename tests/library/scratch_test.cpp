@@ -31,7 +31,7 @@ TEST(Scratch, SpreadsOverBuffersWhereOneCannotHoldIt) {
 }
 
 TEST(Scratch, ASortIsRightOverSeveralBuffers) {
-    const Request request{i32, 300000, false, CLSORT_ARGSORT, 4};
+    const Request request{i32, 300000, false, job::Argsort{}, 4};
     Rig rig{[](DeviceFacts& facts) { facts.max_buffer_bytes = 1500000; }};
     EXPECT_GE(rig.engine().check(request, {}).buffers(Packing::of(rig.engine().facts())).size(), 2);
     EXPECT_TRUE(rig.sorts(request, {}));

@@ -29,7 +29,7 @@ protected:
 INSTANTIATE_TEST_SUITE_P(All, Segmented, testing::Values(Algorithm::radix, Algorithm::radix_cpu),
                          [](const auto& about) { return about.param == Algorithm::radix ? "gpu" : "cpu"; });
 
-const std::vector<Request> payloads{{i32}, {i32, 0, true, CLSORT_SORT, 4}, {i32, 0, false, CLSORT_ARGSORT, 4}};
+const std::vector<Request> payloads{{i32}, {i32, 0, true, job::Sort{}, 4}, {i32, 0, false, job::Argsort{}, 4}};
 
 /// Each class's limits and their neighbours, with empty segments first, last and between.
 Bits boundary_lengths() {
@@ -52,12 +52,12 @@ TEST_P(Segmented, AFewLongOnesAmongShortOnes) {
 }
 
 TEST_P(Segmented, ASmallExample) {
-    Request request{i32, 7, false, CLSORT_ARGSORT, 4};
+    Request request{i32, 7, false, job::Argsort{}, 4};
     HostData input{array_of({5, 3, 9, 2, 2, 1, 7}, 4), array_of(Bits(7), 4)};
     set_offsets(request, input, {0, 2, 2, 6, 7});
     EXPECT_EQ(elements_of(rig_.sort(request, method(), input).values), (Bits{1, 0, 5, 3, 4, 2, 6}));
     input = {array_of({5, 3, 9, 2, 1, 2}, 4)};
-    EXPECT_EQ(elements_of(rig_.sort({i32, 6, true, CLSORT_SORT, 0, {3}}, method(), input).keys),
+    EXPECT_EQ(elements_of(rig_.sort({i32, 6, true, job::Sort{}, 0, {3}}, method(), input).keys),
               (Bits{9, 5, 3, 2, 2, 1}));
 }
 
@@ -82,8 +82,8 @@ TEST_P(Segmented, EveryClassAtOnceInEveryDistribution) {
 }
 
 TEST_P(Segmented, LongAndShortKeysAndOffsets) {
-    EXPECT_TRUE(sorts_lengths({f64, 0, true, CLSORT_SORT, 8}, boundary_lengths(), "any-bits", 8));
-    EXPECT_TRUE(sorts_lengths({f64, 0, false, CLSORT_ARGSORT, 8}, boundary_lengths(), "few-unique", 8));
+    EXPECT_TRUE(sorts_lengths({f64, 0, true, job::Sort{}, 8}, boundary_lengths(), "any-bits", 8));
+    EXPECT_TRUE(sorts_lengths({f64, 0, false, job::Argsort{}, 8}, boundary_lengths(), "few-unique", 8));
     EXPECT_TRUE(sorts_lengths({u8}, boundary_lengths()));
 }
 
@@ -106,7 +106,7 @@ TEST_P(Segmented, LaunchesDoNotGrowWithTheRows) {
     Bits launches;
     for (const std::uint64_t rows : {2U, 10000U}) {
         const std::uint64_t before = rig_.engine().launches();
-        EXPECT_TRUE(rig_.sorts({i32, rows * 100, false, CLSORT_SORT, 0, {100}}, method()));
+        EXPECT_TRUE(rig_.sorts({i32, rows * 100, false, job::Sort{}, 0, {100}}, method()));
         launches.push_back(rig_.engine().launches() - before);
     }
     EXPECT_EQ(launches[0], launches[1]);
@@ -147,7 +147,7 @@ TEST(Segments, TheDefaultTuningOnAPowerLaw) {
 }
 
 TEST(Segments, NetworksRefuseThem) {
-    const auto sort = [] { Rig{}.sorts({i32, 8, false, CLSORT_SORT, 0, {4}}, {Algorithm::bitonic}); };
+    const auto sort = [] { Rig{}.sorts({i32, 8, false, job::Sort{}, 0, {4}}, {Algorithm::bitonic}); };
     EXPECT_TRUE(contains(error_from(sort), "bitonic sorts one range"));
 }
 

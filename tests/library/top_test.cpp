@@ -10,7 +10,7 @@ protected:
     [[nodiscard]] static Method method() { return {GetParam(), 64, "select_from=0,pick_most=2"}; }
 
     static Request top(KeyType type, std::uint64_t count, std::uint64_t k, bool descending, unsigned bytes = 4) {
-        return {type, count, descending, CLSORT_TOP, bytes, {}, k};
+        return {type, count, descending, job::Top{k}, bytes};
     }
 
     Rig rig_;
@@ -62,14 +62,14 @@ TEST_P(Top, LongAndShortKeys) {
 TEST(Select, TheDefaultTuningOnManyKeys) {
     Rig rig;
     for (const char* keys : {"uniform", "reversed", "equal"}) {
-        EXPECT_TRUE(rig.sorts({f32, 20000001, false, CLSORT_TOP, 4, {}, 1000}, {}, keys));
+        EXPECT_TRUE(rig.sorts({f32, 20000001, false, job::Top{1000}, 4}, {}, keys));
     }
 }
 
 TEST(Select, NeedsLittleScratch) {
     Rig rig;
     for (const std::uint64_t top : {50, 1000, 10000}) {
-        const Request request{u32, 1 << 26, false, CLSORT_TOP, 4, {}, top};
+        const Request request{u32, 1 << 26, false, job::Top{top}, 4};
         EXPECT_LT(rig.engine().check(request, {}).total(), operand_bytes(request) / 6) << top;
     }
 }

@@ -45,7 +45,7 @@ protected:
     }
 
     static constexpr Request keys_alone{i32, 100000};
-    static constexpr Request with_values{i32, 100000, true, CLSORT_SORT, 4};
+    static constexpr Request with_values{i32, 100000, true, job::Sort{}, 4};
 };
 
 /// The kernels that a sort launches.
@@ -63,18 +63,18 @@ TEST_F(Trust, EveryKernelIsTriedOnAnotherQueueFirst) {
                                         {i32, 50000},
                                         {i32, 9000000},
                                         {u8, 100000},
-                                        {i32, 900000, false, CLSORT_ARGSORT, 4},
-                                        {i32, 120000, false, CLSORT_SORT, 0, {40000}},
-                                        {i32, 120000, false, CLSORT_SORT, 0, {0, 0, 4}},
-                                        {i32, 3000000, false, CLSORT_TOP, 4, {}, 5000},
-                                        {i32, 500, false, CLSORT_TOP, 4, {}, 5},
-                                        {i32, 300000, false, CLSORT_TOP, 4, {}, 50},
-                                        {i32, 300000, false, CLSORT_TOP, 4, {}, 50000},
-                                        {i32, 300000, false, CLSORT_TOP, 4, {30}, 5},
-                                        {i32, 300000, false, CLSORT_RANKS, 0, {}, 1},
-                                        {i32, 300000, false, CLSORT_RANKS, 0, {30}, 1},
-                                        {i32, 300000, false, CLSORT_GROUPS, 4, {}, 300000},
-                                        {i32, 300000, false, CLSORT_SORT, 16},
+                                        {i32, 900000, false, job::Argsort{}, 4},
+                                        {i32, 120000, false, job::Sort{}, 0, {40000}},
+                                        {i32, 120000, false, job::Sort{}, 0, {0, 0, 4}},
+                                        {i32, 3000000, false, job::Top{5000}, 4},
+                                        {i32, 500, false, job::Top{5}, 4},
+                                        {i32, 300000, false, job::Top{50}, 4},
+                                        {i32, 300000, false, job::Top{50000}, 4},
+                                        {i32, 300000, false, job::Top{5}, 4, {30}},
+                                        {i32, 300000, false, job::Ranks{1}, 0},
+                                        {i32, 300000, false, job::Ranks{1}, 0, {30}},
+                                        {i32, 300000, false, job::Groups{300000}, 4},
+                                        {i32, 300000, false, job::Sort{}, 16},
                                         {.type = i32, .count = 300000, .live_bytes = 4},
                                         {.type = f32, .count = 300000, .floats = FloatOrder::numpy}};
     for (const Method& method : {Method{}, named_method(Algorithm::radix)}) {
@@ -105,8 +105,8 @@ TEST_F(Trust, ATrustedKernelIsNotTriedAgain) {
 
 TEST_F(Trust, TheTrialMissesNoKernelThatIsDropped) {
     for (const Method& method : {Method{Algorithm::radix_cpu}, named_method(Algorithm::radix)}) {
-        for (const Request& request : {with_values, Request{i32, 90000, false, CLSORT_SORT, 0, {30}},
-                                       Request{i32, 90000, false, CLSORT_TOP, 4, {}, 9}}) {
+        for (const Request& request : {with_values, Request{i32, 90000, false, job::Sort{}, 0, {30}},
+                                       Request{i32, 90000, false, job::Top{9}, 4}}) {
             shim::lie("");
             for (const std::string& kernel : kernels_of(request, method)) {
                 const std::string error = outcome("drop:" + kernel, request, method);
@@ -151,7 +151,7 @@ TEST_F(Trust, CorruptedSourceIsFoundOut) {
 TEST_F(Trust, HostDataInPiecesIsPlannedAgainForTheNextPath) {
     const Method capped{Algorithm::automatic, {}, "", 3 << 20};
     EXPECT_TRUE(contains(outcome("drop:finish", {i32, 1000003}, capped), "bitonic-fused, after"));
-    EXPECT_TRUE(contains(outcome("drop:finish", {i32, 1000003, false, CLSORT_ARGSORT, 4}, capped), "does not work"));
+    EXPECT_TRUE(contains(outcome("drop:finish", {i32, 1000003, false, job::Argsort{}, 4}, capped), "does not work"));
 }
 
 TEST_F(Trust, ASorterRecoversWhenItsDriverDoes) {

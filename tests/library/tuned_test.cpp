@@ -20,8 +20,8 @@ void expect_every_distribution(Rig& rig, const Request& request, const Method& m
 /// Keys alone, with values, and argsort.
 void expect_every_payload(Rig& rig, KeyType type, std::uint64_t count, const Method& method, unsigned value_bytes = 4) {
     expect_every_distribution(rig, {type, count}, method);
-    expect_every_distribution(rig, {type, count + 1, true, CLSORT_SORT, value_bytes}, method);
-    expect_every_distribution(rig, {type, count + 2, false, CLSORT_ARGSORT, value_bytes}, method);
+    expect_every_distribution(rig, {type, count + 1, true, job::Sort{}, value_bytes}, method);
+    expect_every_distribution(rig, {type, count + 2, false, job::Argsort{}, value_bytes}, method);
 }
 
 SamplePlan plan(Rig& rig, const Request& request, const Method& method) {
@@ -70,7 +70,7 @@ TEST(Radix, LongKeysAndValues) {
 TEST(Radix, LongKeysThatTieInTheirHighBits) {
     Rig rig;
     std::mt19937_64 random{1};
-    for (const std::uint32_t job : {CLSORT_SORT, CLSORT_ARGSORT}) {
+    for (const job::Parameters job : {job::Parameters{job::Sort{}}, {job::Argsort{}}}) {
         for (const std::uint64_t clusters : {2U, 40U, 900U}) {
             for (const std::uint64_t spread : {1U, 2U, 4096U, 1U << 20}) {
                 const Request request{u64, 1000, spread == 2, job, 8};
@@ -139,7 +139,7 @@ TEST(Radix, SizesAroundEachTileAndPath) {
     for (const std::uint64_t edge : {512U, 1024U, 2048U, 3072U, 4096U, 8192U}) {
         for (std::uint64_t count = edge - 17; count <= edge + 17; ++count) {
             EXPECT_TRUE(rig.sorts({i32, count}, method));
-            EXPECT_TRUE(rig.sorts({i32, count, false, CLSORT_SORT, 4}, method, "zipf"));
+            EXPECT_TRUE(rig.sorts({i32, count, false, job::Sort{}, 4}, method, "zipf"));
         }
     }
 }
@@ -152,7 +152,7 @@ TEST(Radix, DeviceWith256ItemGroupsAnd32KiB) {
     const Method method{Algorithm::radix, {}, "portable"};
     for (const char* keys : {"uniform", "zipf", "clustered"}) {
         EXPECT_TRUE(rig.sorts({f32, 2000003}, method, keys));
-        EXPECT_TRUE(rig.sorts({f32, 500003, true, CLSORT_SORT, 4}, method, keys));
+        EXPECT_TRUE(rig.sorts({f32, 500003, true, job::Sort{}, 4}, method, keys));
     }
 }
 
@@ -195,7 +195,7 @@ TEST(Tuned, AutoOnLargeInputs) {
     Rig rig;
     for (const Distribution& each : distributions) {
         for (const Request& request :
-             {Request{f32, 4500001}, Request{i32, 3500001, true, CLSORT_SORT, 4}, Request{f64, 3500002, true}}) {
+             {Request{f32, 4500001}, Request{i32, 3500001, true, job::Sort{}, 4}, Request{f64, 3500002, true}}) {
             const HostData input = generate(request, each, 1);
             EXPECT_EQ(Checker(request, input, 0).find_fault(rig.sort(request, {}, input)), std::nullopt) << each.name;
         }
@@ -220,8 +220,8 @@ TEST(Tuned, SortsHostMemory) {
         Rig rig{[shared](DeviceFacts& facts) { facts.kind = shared ? facts.kind : DeviceKind::discrete_gpu; }};
         const Algorithm algorithm =
             Rig{}.engine().facts().kind == DeviceKind::cpu ? Algorithm::radix_cpu : Algorithm::automatic;
-        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, CLSORT_ARGSORT, 4},
-                                       Request{i32, 9000001, true, CLSORT_SORT, 4}}) {
+        for (const Request& request : {Request{i32, 0}, Request{i32, 999, false, job::Argsort{}, 4},
+                                       Request{i32, 9000001, true, job::Sort{}, 4}}) {
             const HostData input = generate(request, distribution("uniform"), 1);
             HostData data = clone(input);
             call_sort_host(rig.sorter(), {algorithm}, request, pointers_to(data));
@@ -279,7 +279,7 @@ TEST(CpuRadix, BucketsLargerThanTheWarmSpace) {
     Rig rig{[](DeviceFacts& facts) { facts.compute_units = 64; }};
     for (const char* keys : {"low-entropy", "zipf", "clustered"}) {
         EXPECT_TRUE(rig.sorts({i32, 1100000}, by_bins, keys));
-        EXPECT_TRUE(rig.sorts({i32, 1100000, false, CLSORT_ARGSORT, 4}, by_bins, keys));
+        EXPECT_TRUE(rig.sorts({i32, 1100000, false, job::Argsort{}, 4}, by_bins, keys));
         EXPECT_TRUE(rig.sorts({u64, 1100000}, by_bins, keys));
     }
 }

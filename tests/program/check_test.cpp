@@ -35,7 +35,7 @@ TEST_P(BothChecks, NoticeLostKeysAndDisorder) {
 
 TEST_P(BothChecks, NoticeUnstableOrMismatchedValues) {
     const HostData input = data({2, 1, 2}, {0, 1, 2});
-    const Checker checker{{i32, 3, true, CLSORT_SORT, 4}, input, GetParam()};
+    const Checker checker{{i32, 3, true, job::Sort{}, 4}, input, GetParam()};
     EXPECT_FALSE(checker.find_fault(data({2, 2, 1}, {0, 2, 1})));
     EXPECT_TRUE(checker.find_fault(data({2, 2, 1}, {2, 0, 1})));
     EXPECT_TRUE(checker.find_fault(data({2, 2, 1}, {0, 1, 2})));
@@ -43,7 +43,7 @@ TEST_P(BothChecks, NoticeUnstableOrMismatchedValues) {
 
 TEST_P(BothChecks, NoticeBadIndicesAndMovedKeys) {
     const HostData input = data({2, 1, 2}, {9, 9, 9});
-    const Checker checker{{i32, 3, false, CLSORT_ARGSORT, 4}, input, GetParam()};
+    const Checker checker{{i32, 3, false, job::Argsort{}, 4}, input, GetParam()};
     EXPECT_FALSE(checker.find_fault(data({2, 1, 2}, {1, 0, 2})));
     EXPECT_TRUE(checker.find_fault(data({2, 1, 2}, {1, 0, 0})));
     EXPECT_TRUE(checker.find_fault(data({2, 1, 2}, {1, 0, 3})));

@@ -40,7 +40,7 @@ bool is_of_another_kind(const Probe& probe, bool on_cpu) {
     const bool whole = request.is_keys_alone() && !request.is_segmented() && request.is_plain();
     return !is_of_ints(probe) &&
            (!on_cpu || whole || (probe.method.algorithm == Algorithm::radix && request.is_plain()) ||
-            (request.type == i64 && request.job == CLSORT_SCAN) || (request.type == f64 && request.value_bytes == 8) ||
+            (request.type == i64 && request.is<job::Scan>()) || (request.type == f64 && request.value_bytes == 8) ||
             (request.more_count() > 0 && request.type.bytes == 4));
 }
 
@@ -64,7 +64,7 @@ TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
         const Request& request = probe.request;
         seen.insert(
             {std::string{request.type.name}, std::string{probe.distribution->name},
-             std::string{info(probe.method.algorithm).name}, fmt::format("job {}", static_cast<int>(request.job)),
+             std::string{info(probe.method.algorithm).name}, fmt::format("job {}", request.job.index()),
              fmt::format("values {}", request.value_bytes), fmt::format("apart {}", request.apart),
              fmt::format("live {}", request.live_bytes > 0), fmt::format("local {}", request.local_indices),
              fmt::format("margins {}", probe.margins), fmt::format("numpy {}", request.floats == FloatOrder::numpy),

@@ -51,7 +51,7 @@ TEST_F(Tune, RowsAreFoundForTheirOwnDeviceAndDriverUnlessDamaged) {
     EXPECT_TRUE(keep_tuned_rows(tuned));
 
     const auto group = [](const std::string& settings, unsigned value_bytes = 4) {
-        const Request request{u32, 1 << 22, false, CLSORT_SORT, value_bytes};
+        const Request request{u32, 1 << 22, false, job::Sort{}, value_bytes};
         return plan_sample(pose_problem(Rig{}.engine().facts(), request, {}, settings)).finish_group;
     };
     EXPECT_EQ(group(""), 64);

@@ -33,9 +33,9 @@ testing::AssertionResult judge(const Request& request, const Method& method, con
                                const HostData& result) {
     if (const auto fault = Checker{request, input}.find_fault(result)) {
         return testing::AssertionFailure() << fmt::format(
-                   "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, top {}: {}", info(method.algorithm).name,
+                   "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, {}: {}", info(method.algorithm).name,
                    method.tuning, request.count, request.type.name, request.descending ? "descending" : "ascending",
-                   request.value_bytes, request.segment_count(), request.results, *fault);
+                   request.value_bytes, request.segment_count(), job_of(request).name, *fault);
     }
     return testing::AssertionSuccess();
 }

@@ -15,41 +15,36 @@ namespace {
 
 std::vector<Request> requests_to_build() {
     std::vector<Request> all{
-        {u8, large_count}, {f16, large_count}, {i32, 100}, {u32, 100000, false, CLSORT_STARTS, 4, {}, 9000}};
+        {u8, large_count}, {f16, large_count}, {i32, 100}, {u32, 100000, false, job::Starts{9000}, 4}};
     for (const KeyType& type : {f32, u64}) {
         for (const unsigned value_bytes : {0, 4, 8}) {
-            all.insert(all.end(), {{type, 9000, false, CLSORT_SORT, value_bytes},
-                                   {type, 100000, false, CLSORT_SORT, value_bytes},
-                                   {type, 1600000, false, CLSORT_SORT, value_bytes},
-                                   {type, large_count, false, CLSORT_SORT, value_bytes},
-                                   {type, 500, false, CLSORT_SORT, value_bytes, {0, 10, 4}}});
+            all.insert(all.end(), {{type, 9000, false, job::Sort{}, value_bytes},
+                                   {type, 100000, false, job::Sort{}, value_bytes},
+                                   {type, 1600000, false, job::Sort{}, value_bytes},
+                                   {type, large_count, false, job::Sort{}, value_bytes},
+                                   {type, 500, false, job::Sort{}, value_bytes, {0, 10, 4}}});
         }
         for (const std::uint64_t top : {std::uint64_t{50}, std::uint64_t{1000}, std::uint64_t{9000}, large_count / 4}) {
-            all.push_back({type, large_count, false, CLSORT_TOP, 4, {}, top});
+            all.push_back({type, large_count, false, job::Top{top}, 4});
         }
-        all.insert(all.end(), {{type, large_count, false, CLSORT_RANKS, 0, {}, 1},
-                               {type, 100000, false, CLSORT_RANKS, 0, {}, 1000},
-                               {type, 100000, false, CLSORT_TOP, 4, {}, 100},
-                               {type, large_count, false, CLSORT_GROUPS, 4, {}, 500},
-                               {type, 100000, false, CLSORT_GROUPS, 4, {}, 500},
-                               {type, 100000, false, CLSORT_SEARCH, 4, {}, 500},
-                               {type, 9000, false, CLSORT_SCAN},
-                               {type, large_count, false, CLSORT_SCAN}});
+        all.insert(all.end(), {{type, large_count, false, job::Ranks{1}, 0},
+                               {type, 100000, false, job::Ranks{1000}, 0},
+                               {type, 100000, false, job::Top{100}, 4},
+                               {type, large_count, false, job::Groups{500}, 4},
+                               {type, 100000, false, job::Groups{500}, 4},
+                               {type, 100000, false, job::Search{500}, 4},
+                               {type, 9000, false, job::Scan{}},
+                               {type, large_count, false, job::Scan{}}});
         for (const std::uint64_t count : {std::uint64_t{9000}, large_count}) {
-            all.push_back({.count = count,
-                           .job = CLSORT_REDUCE,
-                           .value_bytes = type.bytes,
-                           .results = 500,
-                           .value_type = key_type_number(type),
-                           .total_bytes = 4});
+            all.push_back({.count = count, .job = job::Reduce{500, key_type_number(type)}, .value_bytes = type.bytes});
         }
     }
     all.insert(all.end(),
                {{.type = f32, .count = 500, .apart = true, .live_bytes = 4, .floats = FloatOrder::numpy},
-                {.type = f32, .count = 500, .job = CLSORT_SORT, .value_bytes = 12, .floats = FloatOrder::numpy},
+                {.type = f32, .count = 500, .job = job::Sort{}, .value_bytes = 12, .floats = FloatOrder::numpy},
                 {.type = u32,
                  .count = 500,
-                 .job = CLSORT_ARGSORT,
+                 .job = job::Argsort{},
                  .value_bytes = 4,
                  .segments = {10},
                  .local_indices = true,

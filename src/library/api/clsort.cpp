@@ -318,7 +318,7 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
             throw;
         }
         note_path(path.name, path.reason);
-        if (const auto check = find_job(known.job)->check_outcome) {
+        if (const auto check = job_of(known).check_outcome) {
             check(known, data);
         }
     });

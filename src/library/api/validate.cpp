@@ -5,13 +5,10 @@
 #include <cstring>
 #include <span>
 
-#include "jobs/job.hpp"
+#include "jobs/common.hpp"
 
 namespace clsort {
 namespace {
-
-/// Keeps every size in bytes far from overflow.
-constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
 
 template <class Record>
 const Record& checked(const Record* given, const char* what) {
@@ -64,7 +61,7 @@ void read_more_keys(const clsort_request& given, Call& call) {
 /// An option that changes nothing is dropped, so that the job takes the plain kernels.
 void read_options(const clsort_request& given, const JobKind& job, Request& request) {
     const std::uint32_t stray = given.flags & ~(job.flags | CLSORT_SIGNED_OFFSETS | CLSORT_SIGNED_LIVE_COUNT);
-    require_argument(stray == 0, "the operation {} does not take the flags {:#x}", job.number, stray);
+    require_argument(stray == 0, "the operation {} does not take the flags {:#x}", given.operation, stray);
     require_argument(given.live_count_size == 4 || given.live_count_size == 8 ||
                          (given.live_count_size == 0 && !is_given(given.live_count)),
                      "the live_count_size is {}, and a count has 4 or 8 bytes", given.live_count_size);
@@ -73,7 +70,6 @@ void read_options(const clsort_request& given, const JobKind& job, Request& requ
     const bool has_floats = request.type.is_float() || request.more_count() > 0;
     request.floats = (given.flags & CLSORT_NUMPY_ORDER) != 0 && has_floats ? FloatOrder::numpy : FloatOrder::total;
     request.local_indices = (given.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented();
-    request.inclusive = (given.flags & CLSORT_INCLUSIVE) != 0;
 }
 
 /// Refuses what the job has no use for, and forgets the outputs that the caller goes without.
@@ -85,7 +81,7 @@ void drop_unwanted(const clsort_request& given, const JobKind& job, Call& call) 
     refuse_if(!job.takes_direction && given.descending != 0, "direction");
     refuse_if(job.queries != &clsort_request::queries && is_given(given.queries), "queries");
     refuse_if(job.total != &clsort_request::total && is_given(given.total), "total");
-    refuse_if(given.value_type != call.request.value_type || given.reduction != call.request.reduction,
+    refuse_if(!call.request.is<job::Reduce>() && (given.value_type != 0 || given.reduction != 0),
               "value_type or reduction");
     const auto check = [&](Use& use, const clsort_array& array, const char* field) {
         refuse_if(use.name == nullptr && is_given(array), field != nullptr ? field : "out_keys for further keys");
@@ -184,11 +180,11 @@ Call read_call(const clsort_request* public_request) {
     const KeyType type = key_types[read_key_type(given.key_type, given.descending) - 1];
     require_argument(given.count <= most_elements && given.source_count <= most_elements,
                      "{} keys are too many: the limit is 2^48", std::max(given.count, given.source_count));
-    const JobKind* job = find_job(given.operation);
-    require_argument(job != nullptr, "the operation {} is none that clsort.h names", given.operation);
+    require_argument(given.operation < jobs().size(), "the operation {} is none that clsort.h names", given.operation);
+    const JobKind* job = jobs()[given.operation];
     require_argument(job->takes_segments || (given.row_length == 0 && given.offset_size == 0),
                      "the job '{}' works on one range, not on rows or segments", job->name);
-    Call call{{type, given.count, given.descending != 0, given.operation}, {}, {}};
+    Call call{{type, given.count, given.descending != 0}, {}, {}};
     for_operands([](clsort_array& to, const clsort_array* from) { to = from != nullptr ? *from : to; }, call.arrays,
                  arrays_in(given, *job));
     Request& request = call.request;
@@ -196,10 +192,6 @@ Call read_call(const clsort_request* public_request) {
     read_more_keys(given, call);
     read_options(given, *job, request);
     job->read(given, request);
-    // Offsets of no segments are not one empty range, which would have results.
-    request.results = given.offset_size > 0 && given.segment_count == 0 ? 0 : request.results;
-    require_argument(request.results <= most_elements / std::max<std::uint64_t>(request.segment_count(), 1),
-                     "{} results for each segment are too many", request.results);
     call.uses = job->operands(request);
     drop_unwanted(given, *job, call);
     return call;

@@ -186,7 +186,7 @@ void Engine::trim(std::uint64_t most_bytes) {
 void sort_without_device(Algorithm algorithm, const Request& request, const HostPointers& data) {
     check_applies(algorithm, request, DeviceKind::cpu);
     if (algorithm == Algorithm::host) {
-        find_job(request.job)->on_host(request, data);
+        job_of(request).on_host(request, data);
     } else {
         (algorithm == Algorithm::host_bitonic ? host_bitonic_sort : host_odd_even_sort)(request, data.keys);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/job.hpp"
 #include "sorts/fused/plan.hpp"
 
 namespace clsort {
@@ -13,7 +14,9 @@ namespace {
 /// in a reset of the device.
 bool suits_lone_items(const Request& request) {
     constexpr std::uint64_t most = 1 << 14;
-    return std::max({request.count, request.segment_count(), request.results * request.segment_count()}) <= most;
+    std::uint64_t longest = 0;
+    for_operands([&](const Use& use) { longest = std::max(longest, use.size); }, operands_of(request));
+    return longest <= most;
 }
 
 void add_rows(std::vector<Path>& paths, Algorithm algorithm, const Problem& problem) {

@@ -21,7 +21,7 @@ std::string in_brief(const std::string& message) {
 }  // namespace
 
 PathChooser::Shape PathChooser::shape_of(const Request& request) {
-    return {request.job, request.is_segmented(), request.apart, request.live_bytes > 0};
+    return {request.job.index(), request.is_segmented(), request.apart, request.live_bytes > 0};
 }
 
 PathChooser::Closure PathChooser::closure(const std::string& path, const Request& request) {

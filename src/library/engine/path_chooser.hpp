@@ -49,7 +49,7 @@ public:
 
 private:
     /// What makes a job take other turns through the same kernels: its payload, segments, second buffer and live count.
-    using Shape = std::tuple<std::uint32_t, bool, bool, bool>;
+    using Shape = std::tuple<std::size_t, bool, bool, bool>;
     /// Routes are closed to jobs of one key type, size of value and shape.
     using Closure = std::tuple<std::string, std::string_view, unsigned, Shape>;
     /// A kernel, and the shape that it was tried with.

@@ -49,11 +49,6 @@ std::vector<Setting> all_settings() {
 
 }  // namespace
 
-const JobKind* find_job(std::uint32_t number) {
-    const auto found = std::ranges::find(jobs(), number, &JobKind::number);
-    return found == jobs().end() ? nullptr : *found;
-}
-
 std::uint64_t operand_bytes(const Request& request) {
     std::uint64_t total = 0;
     for_operands([&](const Use& use) { total += use.bytes(); }, operands_of(request));

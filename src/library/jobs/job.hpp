@@ -12,7 +12,6 @@
 namespace clsort {
 
 struct JobKind {
-    std::uint32_t number;
     std::string_view name;
     std::uint32_t flags = 0;  ///< Those that it takes.
     bool takes_segments = false;
@@ -23,9 +22,8 @@ struct JobKind {
     clsort_array clsort_request::*out_keys = &clsort_request::out_keys;
     clsort_array clsort_request::*queries = &clsort_request::ranks;
     clsort_array clsort_request::*total = &clsort_request::group_count;
-    std::uint64_t clsort_request::*results = &clsort_request::top;
 
-    /// Fills in the job's own parameters, or throws a Rejection.
+    /// Sets the job, with its own parameters, or throws a Rejection.
     void (*read)(const clsort_request& given, Request& request);
 
     /// Names the caller's arrays, and says what becomes of each.
@@ -59,21 +57,18 @@ struct JobKind {
     /// Makes generated keys into an input that the job takes. It changes nothing the second time.
     void (*fit_input)(const Request& request, HostData& data) = nullptr;
 
-    /// Draws the job's own parameters, for this count of keys. `wide` asks for indices of 8 bytes.
+    /// Sets the job, and draws its own parameters, for this count of keys. `wide` asks for indices of 8 bytes.
     void (*draw)(Dice& dice, bool wide, Request& request);
 
     /// What the self-test runs at several counts, and in segments. The first is the usual request.
     std::span<const Request> examples{};
 };
 
-/// table.cpp lists them.
+/// By their numbers. table.cpp lists them.
 std::span<const JobKind* const> jobs();
 
-/// Null if there is no such job.
-const JobKind* find_job(std::uint32_t number);
-
 inline const JobKind& job_of(const Request& request) {
-    return *find_job(request.job);
+    return *jobs()[request.job.index()];
 }
 
 inline bool gives_sorted_order(const Request& request) {

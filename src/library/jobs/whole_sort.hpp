@@ -17,11 +17,16 @@ struct WholeSortPlan {
 
     [[nodiscard]] TrialCases trial_cases(const Problem& problem, std::uint64_t most) const {
         Request request = scale_down(problem.request, most / 8);
-        request.results = std::min<std::uint64_t>(request.results, 100);
+        if (request.is<job::Top>()) {
+            request.job = job::Top{std::min<std::uint64_t>(request.own<job::Top>().k, 100)};
+        } else {
+            request.job = job::Ranks{std::min<std::uint64_t>(request.own<job::Ranks>().count, 100),
+                                     request.own<job::Ranks>().quantiles};
+        }
         TrialCases cases{
             trial_case(problem, request, "pick_most=0,select_from=1000000,search_most=0", {"any-bits", "few-unique"})};
         Request whole = sort;
-        whole.results = 0;
+        whole.job = sort.is_argsort() ? job::Argsort{} : sort.job;
         add_trial_cases(cases, problem.with(whole), most);
         return cases;
     }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <clsort/clsort.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "base/host_array.hpp"
 #include "base/key_type.hpp"
+#include "model/parameters.hpp"
 
 namespace clsort {
 
@@ -88,37 +87,36 @@ struct Request {
     KeyType type = i32;
     std::uint64_t count = 0;  ///< With a live count, the most that it may be.
     bool descending = false;
-    std::uint32_t job = CLSORT_SORT;
-    unsigned value_bytes = 0;  ///< Of a value, an index or a run's start.
+    job::Parameters job{};
+    unsigned value_bytes = 0;  ///< Of an element of `values`.
     Segments segments{};
-    /// The results for each segment, the room for groups, or the number of queries. In a sort, if not 0, only so many
-    /// places need be right.
-    std::uint64_t results = 0;
-
-    bool apart = false;       ///< A sort goes to `out_keys` and `out_values`. An argsort gives the sorted keys too.
+    bool apart = false;       ///< The keys go to `out_keys`, and any values that they carry to `out_values`.
     unsigned live_bytes = 0;  ///< The size of the live count, or 0 for none.
     FloatOrder floats = FloatOrder::total;
     bool local_indices = false;  ///< They count from the start of each segment.
-    bool quantiles = false;      ///< The ranks are doubles from 0 to 1.
-    std::uint64_t sources = 0;   ///< The values that a gather chooses from.
     std::array<MoreKeys, most_more_keys> more{};
-    bool inclusive = false;       ///< A search counts equal keys too, and a scan adds the key itself.
-    std::uint8_t value_type = 0;  ///< In a reduction, its number in clsort.h.
-    std::uint8_t reduction = CLSORT_SUM;
-    std::uint8_t total_bytes = 0;  ///< In a reduction, the size of the number of groups.
     bool live_signed = false;
 
     bool operator==(const Request&) const = default;
+
+    template <class Job>
+    [[nodiscard]] constexpr bool is() const {
+        return std::holds_alternative<Job>(job);
+    }
+    template <class Job>
+    [[nodiscard]] const Job& own() const {
+        return std::get<Job>(job);
+    }
 
     [[nodiscard]] KeyOrder order() const { return {type, descending, floats}; }
     [[nodiscard]] constexpr bool has_values() const { return value_bytes > 0; }  ///< Or indices.
     /// Of all the keys and their values.
     [[nodiscard]] std::uint64_t entry_bytes() const { return count * (type.bytes + value_bytes); }
-    [[nodiscard]] constexpr bool is_keys_alone() const { return job == CLSORT_SORT && !has_values(); }
-    [[nodiscard]] bool is_pairs() const { return job == CLSORT_SORT && has_values(); }
-    [[nodiscard]] bool is_argsort() const { return job == CLSORT_ARGSORT; }
-    [[nodiscard]] bool is_sort() const { return job == CLSORT_SORT || is_argsort(); }
-    [[nodiscard]] bool moves_keys() const { return job == CLSORT_SORT || apart; }
+    [[nodiscard]] constexpr bool is_keys_alone() const { return is<job::Sort>() && !has_values(); }
+    [[nodiscard]] bool is_pairs() const { return is<job::Sort>() && has_values(); }
+    [[nodiscard]] bool is_argsort() const { return is<job::Argsort>(); }
+    [[nodiscard]] bool is_sort() const { return is<job::Sort>() || is_argsort(); }
+    [[nodiscard]] bool moves_keys() const { return is<job::Sort>() || apart; }
     [[nodiscard]] bool has_wide_values() const { return is_pairs() && value_bytes != 4 && value_bytes != 8; }
     /// The same job on one of its further arrays of keys, alone.
     [[nodiscard]] Request for_further(std::size_t index) const {
@@ -154,12 +152,14 @@ struct Request {
     [[nodiscard]] Request shortened(std::uint64_t most) const {
         Request shorter = *this;
         shorter.count = segments.row_length > 0 ? most / segments.row_length * segments.row_length : most;
-        shorter.results = job == CLSORT_TOP && !shorter.is_segmented() ? std::min(results, shorter.count) : results;
+        if (is<job::Top>() && !shorter.is_segmented()) {
+            shorter.job = job::Top{std::min(own<job::Top>().k, shorter.count)};
+        }
         return shorter;
     }
 
     /// Another job on the same keys, in the same segments and order.
-    [[nodiscard]] Request as(std::uint32_t other, unsigned other_bytes) const {
+    [[nodiscard]] Request as(job::Parameters other, unsigned other_bytes) const {
         return {.type = type,
                 .count = count,
                 .descending = descending,
@@ -171,9 +171,9 @@ struct Request {
                 .live_signed = live_signed};
     }
 
-    [[nodiscard]] Request as_keys_alone() const { return as(CLSORT_SORT, 0); }
-    [[nodiscard]] Request as_pairs(unsigned bytes) const { return as(CLSORT_SORT, bytes); }
-    [[nodiscard]] Request as_argsort(unsigned bytes) const { return as(CLSORT_ARGSORT, bytes); }
+    [[nodiscard]] Request as_keys_alone() const { return as(job::Sort{}, 0); }
+    [[nodiscard]] Request as_pairs(unsigned bytes) const { return as(job::Sort{}, bytes); }
+    [[nodiscard]] Request as_argsort(unsigned bytes) const { return as(job::Argsort{}, bytes); }
 };
 
 /// A job's arrays in host memory that someone else owns. One that is not used may be null.
@@ -216,7 +216,9 @@ inline Request with_known_count(const Request& request, const std::byte* live_co
     Request known = request.shortened(load_element(live_count, request.live_bytes, 0));
     known.live_bytes = 0;
     // With no rows left, it is not one empty range either.
-    known.results = known.count == 0 && request.is_segmented() && !request.has_offsets() ? 0 : known.results;
+    if (known.is<job::Ranks>() && known.count == 0 && request.is_segmented() && !request.has_offsets()) {
+        known.job = job::Ranks{};
+    }
     return known;
 }
 

@@ -113,7 +113,7 @@ public:
 
     [[nodiscard]] bool top_is_right() const {
         const Elements<Key> out_keys{data_.out_keys};
-        const std::uint64_t top = request_.results;
+        const std::uint64_t top = request_.own<job::Top>().k;
         if (data_.values == nullptr) {
             return top_keys_are_right(out_keys);
         }
@@ -193,16 +193,16 @@ private:
 
     /// They must hold every key that comes before the last of them, and no more of that one than there are.
     [[nodiscard]] bool top_keys_are_right(Elements<Key> out_keys) const {
-        const Key last = code_(out_keys[request_.results - 1]);
+        const Key last = code_(out_keys[request_.own<job::Top>().k - 1]);
         const auto hash_before = [&](Key code) { return code < last ? hash_word(code, salt_) : 0; };
         std::uint64_t sum = 0;
-        for (std::uint64_t place = 0; place < request_.results; ++place) {
+        for (std::uint64_t place = 0; place < request_.own<job::Top>().k; ++place) {
             sum += hash_before(code_(out_keys[place]));
         }
-        return !any_after(0, request_.results, 0,
+        return !any_after(0, request_.own<job::Top>().k, 0,
                           [&](auto i) { return code_(out_keys[i]) < code_(out_keys[i - 1]); }) &&
                count_keys(0, request_.count, hash_before) == sum &&
-               count_keys(0, request_.count, [last](Key code) { return code <= last; }) >= request_.results;
+               count_keys(0, request_.count, [last](Key code) { return code <= last; }) >= request_.own<job::Top>().k;
     }
 
     /// Joins what read(begin, end, first, last) finds in blocks [begin, end) of each segment [first, last).
@@ -272,7 +272,7 @@ std::optional<std::string> Audit::find_fault() const {
         return replay_->find_fault();
     }
     return with_auditor(request_, data_, salt_, [&](const auto& auditor) -> std::optional<std::string> {
-        if (!request_.is_sort() && request_.results > 0 && !auditor.top_is_right()) {
+        if (!request_.is_sort() && request_.own<job::Top>().k > 0 && !auditor.top_is_right()) {
             return "the top keys are not the first of the order";
         }
         const Findings result = auditor.read_result(values_rose_);

@@ -17,7 +17,7 @@ Replay::Replay(const Request& request, const HostPointers& data, Witness witness
     if (witness == Witness::reference) {
         expected_ = reference_sort(request, expected_);
     } else {
-        find_job(request.job)->on_host(request, pointers_to(expected_));
+        job_of(request).on_host(request, pointers_to(expected_));
     }
 }
 

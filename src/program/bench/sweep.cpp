@@ -23,11 +23,10 @@ void add_ratios(Case& result) {
 }
 
 Request request_for(const Sweep& sweep, const Mode& mode, KeyType type, std::uint64_t size) {
-    Request request{type, size, sweep.descending, mode.job, mode.value_bytes, {}, mode.quantiles, mode.apart};
-    request.quantiles = mode.quantiles > 0;
-    if (mode.job == CLSORT_GATHER) {
+    Request request{type, size, sweep.descending, mode.job, mode.value_bytes, {}, mode.apart};
+    if (request.is<job::Gather>()) {
         request.type = u32;
-        request.sources = size;
+        request.job = job::Gather{size};
     }
     request.floats = sweep.numpy_order && request.type.is_float() ? FloatOrder::numpy : FloatOrder::total;
     request.more[0].type = mode.two_keys ? key_type_number(type) : 0;
@@ -39,7 +38,7 @@ HostData sorted_input(Request& request, const Distribution& distribution, std::u
     const Request sort{.type = request.type, .count = request.count, .floats = request.floats};
     HostArray keys = reference_sort(sort, generate(sort, distribution, seed)).keys;
     for (std::uint64_t i = 0; i < keys.size(); ++i) {
-        request.results += i == 0 || keys[i] != keys[i - 1] ? 1 : 0;
+        std::get<job::Groups>(request.job).room += i == 0 || keys[i] != keys[i - 1] ? 1 : 0;
     }
     HostData input = generate(request, distributions.front(), seed);
     input.keys = std::move(keys);
@@ -51,8 +50,7 @@ HostData make_input(Request& request, const Distribution& distribution, const Sh
     request.segments.row_length = shape.row_length;
     request.live_bytes = shape.alive ? 8 : 0;
     if (shape.top) {
-        request = request.as(CLSORT_TOP, request.value_bytes == 8 ? 8 : index_bytes(request.count));
-        request.results = *shape.top;
+        request = request.as(job::Top{*shape.top}, request.value_bytes == 8 ? 8 : index_bytes(request.count));
     }
     HostArray offsets;
     if (shape.segment_length && request.count > 0) {
@@ -60,8 +58,8 @@ HostData make_input(Request& request, const Distribution& distribution, const Sh
         request.segments = {0, offsets.size() - 1, offsets.element_bytes()};
     }
     request = request.shortened(request.count);
-    HostData input = request.job == CLSORT_GROUPS ? sorted_input(request, distribution, seed)
-                                                  : generate(request, distribution, seed);
+    HostData input =
+        request.is<job::Groups>() ? sorted_input(request, distribution, seed) : generate(request, distribution, seed);
     input.offsets = std::move(offsets);
     if (shape.alive) {
         input.live_count.set(0, request.count * *shape.alive / 100);

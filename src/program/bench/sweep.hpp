@@ -13,29 +13,28 @@ namespace clsort {
 
 struct Mode {
     std::string_view name;
-    std::uint32_t job;
+    job::Parameters job;
     unsigned value_bytes;
     bool apart = false;
-    unsigned quantiles = 0;  ///< Evenly spaced.
     bool two_keys = false;
 };
 
 /// "all" stands for the plain sorts, which come first.
 inline constexpr std::size_t plain_modes = 5;
 inline constexpr std::array<Mode, 13> modes{{
-    {"keys", CLSORT_SORT, 0},
-    {"pairs", CLSORT_SORT, 4},
-    {"pairs64", CLSORT_SORT, 8},
-    {"argsort", CLSORT_ARGSORT, 4},
-    {"argsort64", CLSORT_ARGSORT, 8},
-    {"pairs128", CLSORT_SORT, 16},
-    {"keys-apart", CLSORT_SORT, 0, true},
-    {"pairs-apart", CLSORT_SORT, 4, true},
-    {"lexsort", CLSORT_ARGSORT, 4, false, 0, true},
-    {"median", CLSORT_RANKS, 0, false, 1},
-    {"quartiles", CLSORT_RANKS, 0, false, 3},
-    {"groups", CLSORT_GROUPS, 4},
-    {"gather", CLSORT_GATHER, 16},
+    {"keys", job::Sort{}, 0},
+    {"pairs", job::Sort{}, 4},
+    {"pairs64", job::Sort{}, 8},
+    {"argsort", job::Argsort{}, 4},
+    {"argsort64", job::Argsort{}, 8},
+    {"pairs128", job::Sort{}, 16},
+    {"keys-apart", job::Sort{}, 0, true},
+    {"pairs-apart", job::Sort{}, 4, true},
+    {"lexsort", job::Argsort{}, 4, false, true},
+    {"median", job::Ranks{1, true}, 0},
+    {"quartiles", job::Ranks{3, true}, 0},
+    {"groups", job::Groups{}, 4},
+    {"gather", job::Gather{}, 16},
 }};
 
 /// What is done with a case's keys: one whole sort, unless a field says otherwise.

@@ -21,7 +21,7 @@ public:
     template <class Array>
     Translation(const Request& request, const Operands<Array>& data) {
         call_.size = sizeof call_;
-        call_.operation = request.job;
+        call_.operation = static_cast<std::uint32_t>(request.job.index());
         call_.key_type = key_type_number(request.type);
         call_.descending = request.descending ? 1 : 0;
         call_.count = request.count;
@@ -29,17 +29,13 @@ public:
         call_.offset_size = request.segments.offset_bytes;
         call_.row_length = request.segments.row_length;
         call_.segment_count = request.segments.ragged;
-        call_.*job_of(request).results = request.results;
-        call_.flags =
-            (request.apart ? CLSORT_APART : 0) | (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
-            (request.local_indices ? CLSORT_LOCAL_INDICES : 0) | (request.quantiles ? CLSORT_QUANTILES : 0) |
-            (request.inclusive ? CLSORT_INCLUSIVE : 0) | (request.segments.signed_offsets ? CLSORT_SIGNED_OFFSETS : 0) |
-            (request.live_signed ? CLSORT_SIGNED_LIVE_COUNT : 0);
-        call_.value_type = request.value_type;
-        call_.reduction = request.reduction;
-        call_.group_count_size = request.total_bytes;
+        call_.flags = (request.apart ? CLSORT_APART : 0) |
+                      (request.floats != FloatOrder::total ? CLSORT_NUMPY_ORDER : 0) |
+                      (request.local_indices ? CLSORT_LOCAL_INDICES : 0) |
+                      (request.segments.signed_offsets ? CLSORT_SIGNED_OFFSETS : 0) |
+                      (request.live_signed ? CLSORT_SIGNED_LIVE_COUNT : 0);
         call_.live_count_size = request.live_bytes;
-        call_.source_count = request.sources;
+        std::visit([this](const auto& own) { add(own); }, request.job);
         call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
         call_.more_key_count = request.more_count();
         Operands<clsort_array*> fields = arrays_in(call_, job_of(request));
@@ -56,6 +52,31 @@ public:
     [[nodiscard]] const clsort_request* request() const { return &call_; }
 
 private:
+    void add(const job::Sort& /*sort*/) {}
+    void add(const job::Argsort& /*argsort*/) {}
+    void add(const job::Top& top) { call_.top = top.k; }
+    void add(const job::Groups& groups) { call_.top = groups.room; }
+    void add(const job::Gather& gather) { call_.source_count = gather.sources; }
+    void add(const job::Starts& starts) { call_.query_count = starts.count; }
+    void add(const job::Scan& scan) { call_.flags |= scan.inclusive ? CLSORT_INCLUSIVE : 0; }
+
+    void add(const job::Ranks& ranks) {
+        call_.top = ranks.count;
+        call_.flags |= ranks.quantiles ? CLSORT_QUANTILES : 0;
+    }
+
+    void add(const job::Search& search) {
+        call_.query_count = search.queries;
+        call_.flags |= search.inclusive ? CLSORT_INCLUSIVE : 0;
+    }
+
+    void add(const job::Reduce& reduce) {
+        call_.top = reduce.room;
+        call_.value_type = reduce.value_type;
+        call_.reduction = reduce.reduction;
+        call_.group_count_size = reduce.total_bytes;
+    }
+
     clsort_request call_{};
     std::array<clsort_keys, most_more_keys> more_{};
 };

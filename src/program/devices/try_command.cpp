@@ -23,7 +23,7 @@ Request read_request(const Arguments& arguments, const std::vector<Method>& meth
     const bool pairs = arguments.has("pairs");
     const Request request{type ? find_named(key_types, *type, "key type") : read_distribution(arguments).usual_type,
                           parse_size(arguments.get("size").value_or(usual_size), "--size"),
-                          arguments.has("reverse-sort"), CLSORT_SORT, pairs ? 4U : 0U};
+                          arguments.has("reverse-sort"), job::Sort{}, pairs ? 4U : 0U};
     check_size(request);
     return request;
 }

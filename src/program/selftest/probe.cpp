@@ -42,7 +42,6 @@ void draw_job(Dice& dice, Probe& probe) {
     Request& request = probe.request;
     // The first two jobs are the sorts, which have the most ways to go wrong.
     const JobKind& job = *dice.pick(dice.one_in(3) ? jobs().first(2) : jobs());
-    request.job = job.number;
     request.descending = request.descending && job.takes_direction;
     if (job.takes_segments && dice.one_in(6)) {
         request.segments.row_length = dice.any_scale(request.count / 2) + 1;
@@ -105,7 +104,8 @@ std::string Probe::describe() const {
     const auto add = [&](bool applies, fmt::string_view words, const auto& value) {
         text += applies ? fmt::format(fmt::runtime(words), value) : "";
     };
-    add(request.results > 0, " {}", request.results);
+    const Operands<Use> uses = operands_of(request);
+    add(!request.is_sort(), ", {} results", uses.out_keys.size > 0 ? uses.out_keys.size : uses.values.size);
     add(request.value_bytes > 0, " ({} bytes)", request.value_bytes);
     add(request.apart, ", {}", "into other arrays");
     add(request.floats != FloatOrder::total, ", {}", "in NumPy's order");

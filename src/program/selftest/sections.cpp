@@ -83,7 +83,8 @@ public:
 
     /// The job on one range, short and long, and on rows and ragged segments.
     void add_shapes(Request request) {
-        const bool segments = job_of(request).takes_segments && request.results <= 1000;
+        const bool segments =
+            job_of(request).takes_segments && (!request.is<job::Top>() || request.own<job::Top>().k <= 1000);
         for (const std::uint64_t count : {std::uint64_t{1}, std::uint64_t{777}, medium, 3 * medium}) {
             request.count = count;
             add_alive(request.shortened(count));
@@ -215,9 +216,9 @@ void add_meetings(SectionList& list, const DeviceFacts& facts) {
     for (const char* fate : {"", "patience=0"}) {
         list.start(fmt::format("scans in one pass{}{}", *fate != 0 ? ", " : "", fate),
                    {Algorithm::automatic, {}, fate});
-        list.add_counts({.type = u32, .job = CLSORT_SCAN}, {30 * medium});
-        list.add_counts({.type = f32, .job = CLSORT_SCAN, .apart = true}, {30 * medium});
-        list.add_counts({.type = i64, .job = CLSORT_SCAN, .apart = true, .inclusive = true}, {30 * medium});
+        list.add_counts({.type = u32, .job = job::Scan{}}, {30 * medium});
+        list.add_counts({.type = f32, .job = job::Scan{}, .apart = true}, {30 * medium});
+        list.add_counts({.type = i64, .job = job::Scan{true}, .apart = true}, {30 * medium});
     }
 }
 

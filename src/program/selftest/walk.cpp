@@ -20,8 +20,9 @@ bool is_left_to_host(const Probe& probe) {
 }
 
 bool adds_doubles(const Request& request) {
-    return request.job == CLSORT_SCAN ? request.type == f64
-                                      : request.value_type == CLSORT_F64 && request.reduction == CLSORT_SUM;
+    const auto* const reduce = std::get_if<job::Reduce>(&request.job);
+    return reduce != nullptr ? reduce->value_type == CLSORT_F64 && reduce->reduction == CLSORT_SUM
+                             : request.is<job::Scan>() && request.type == f64;
 }
 
 }  // namespace

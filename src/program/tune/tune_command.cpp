@@ -53,7 +53,7 @@ public:
 
 private:
     void draw(std::uint64_t count) {
-        request_ = {row_.type, count, false, CLSORT_SORT, row_.value_bytes};
+        request_ = {row_.type, count, false, job::Sort{}, row_.value_bytes};
         checkers_.clear();
         for (std::size_t i = 0; i < inputs_.size(); ++i) {
             inputs_[i] = generate(request_, find_named(distributions, row_.keys[i], "distribution"), 1);
@@ -166,7 +166,7 @@ int run_tune_command(const Arguments& arguments) {
                    format_ms(found->ms_before), format_ms(found->ms),
                    found->settings.empty() ? "(the usual)" : found->settings);
         static_cast<void>(std::fflush(stdout));
-        facts.tuned_rows[sample_row({row.type, 1, false, CLSORT_SORT, row.value_bytes})] = found->settings;
+        facts.tuned_rows[sample_row({row.type, 1, false, job::Sort{}, row.value_bytes})] = found->settings;
     }
     if (keeps) {
         keep_rows(facts);

@@ -61,9 +61,8 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
             return nullptr;
         }
         // In pieces, every sort is in place, and an argsort is a sort of pairs.
-        Request pieces =
+        const Request pieces =
             request.is_argsort() ? request.as_pairs(request.value_bytes) : request.as(request.job, request.value_bytes);
-        pieces.results = request.results;
         const PiecePlan plan = fits ? PiecePlan{request, *scratch, {}} : plan_pieces(pieces, data.offsets, available);
         std::shared_ptr<const PreparedSort> prepared;
         try {
@@ -191,7 +190,7 @@ void HostSorter::sort_long_range(const Batch& range, const Work& work) {
 // NOLINTNEXTLINE(misc-no-recursion)
 void HostSorter::select(const Request& request, const Work& work) {
     const std::uint64_t size = work.plan.largest.count;
-    const std::uint64_t top = request.results;
+    const std::uint64_t top = request.own<job::Top>().k;
     const bool narrows = top <= size / 4 && request.count > size;
     HostArray order{narrows ? top : request.count, request.value_bytes};
     if (narrows) {

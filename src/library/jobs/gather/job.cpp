@@ -9,9 +9,9 @@
 
 #include "base/parallel.hpp"
 #include "host/gather.hpp"
+#include "jobs/common.hpp"
 #include "jobs/gather/gatherer.hpp"
 #include "jobs/plain_order.hpp"
-#include "jobs/sort/job.hpp"
 #include "model/rejection.hpp"
 
 namespace clsort {
@@ -25,19 +25,20 @@ void read_gather(const clsort_request& given, Request& request) {
     require_argument(given.top == 0, "a gather takes no top");
     request.descending = false;
     request.value_bytes = given.value_size;
-    request.sources = given.source_count;
+    request.job = job::Gather{given.source_count};
 }
 
 /// A negative index must not pass for a large one.
 std::uint64_t index_limit(const Request& request) {
-    return request.type.kind == KeyKind::signed_integer ? std::min(request.sources, request.type.sign())
-                                                        : request.sources;
+    return request.type.kind == KeyKind::signed_integer
+               ? std::min(request.own<job::Gather>().sources, request.type.sign())
+               : request.own<job::Gather>().sources;
 }
 
 Operands<Use> gather_operands(const Request& request) {
     Operands<Use> uses = input_operands(request);
     uses.keys.name = "indices";
-    uses.values = {"values", request.sources, request.value_bytes, true};
+    uses.values = {"values", request.own<job::Gather>().sources, request.value_bytes, true};
     uses.out_values = {"gathered values", request.count, request.value_bytes, false, true};
     return uses;
 }
@@ -52,7 +53,7 @@ void check_indices(const Request& request, const HostPointers& data) {
         });
         if (greatest >= index_limit(request)) {
             throw Rejection{CLSORT_BAD_OFFSETS, "the index {} is out of range among {} values",
-                            format_key(request.type, greatest), request.sources};
+                            format_key(request.type, greatest), request.own<job::Gather>().sources};
         }
     });
 }
@@ -60,7 +61,7 @@ void check_indices(const Request& request, const HostPointers& data) {
 void gather_on_host(const Request& request, const HostPointers& data) {
     parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         // Another thread may have changed an index since it was checked.
-        with_word(request.type, [&, order = data.keys, last = request.sources - 1](auto index) {
+        with_word(request.type, [&, order = data.keys, last = request.own<job::Gather>().sources - 1](auto index) {
             gather_elements(data.values, data.out_values, request.value_bytes, begin, end,
                             [=](std::uint64_t i) { return std::min(load_element(order, sizeof index, i), last); });
         });
@@ -69,20 +70,21 @@ void gather_on_host(const Request& request, const HostPointers& data) {
 
 void gather_plainly(const Request& request, const HostData& input, HostData& result) {
     for (std::uint64_t i = 0; i < request.count; ++i) {
-        copy_element(input.values, std::min(input.keys[i], request.sources - 1), result.out_values, i);
+        copy_element(input.values, std::min(input.keys[i], request.own<job::Gather>().sources - 1), result.out_values,
+                     i);
     }
 }
 
 void wrap_indices(const Request& request, HostData& data) {
     for (std::uint64_t i = 0; i < request.count; ++i) {
-        data.keys.set(i, data.keys[i] % request.sources);
+        data.keys.set(i, data.keys[i] % request.own<job::Gather>().sources);
     }
 }
 
 void draw_gather(Dice& dice, bool wide, Request& request) {
     request.type = wide ? u64 : u32;
     request.value_bytes = dice.pick(std::array{3U, 16U, 24U});
-    request.sources = dice.any_scale(request.count) + 1;
+    request.job = job::Gather{dice.any_scale(request.count) + 1};
 }
 
 Scratch gather_scratch(const Problem& problem) {
@@ -115,7 +117,7 @@ private:
 
 TrialCases gather_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most / 8);
-    request.sources = request.count;
+    request.job = job::Gather{request.count};
     return {trial_case(problem, request, "", {"any-bits"})};
 }
 
@@ -129,8 +131,8 @@ constexpr Operation gather_operation{
 constexpr std::array gather_operations{&gather_operation};
 
 constexpr std::array<Request, 2> gather_examples{{
-    {.type = u32, .job = CLSORT_GATHER, .value_bytes = 16, .sources = 5000},
-    {.type = u32, .job = CLSORT_GATHER, .value_bytes = 3, .sources = 5000},
+    {.type = u32, .job = job::Gather{5000}, .value_bytes = 16},
+    {.type = u32, .job = job::Gather{5000}, .value_bytes = 3},
 }};
 
 }  // namespace
@@ -149,7 +151,6 @@ void Gatherer::gather(Chain& chain, const SpanArgument& span, const DeviceArray&
 }
 
 extern const JobKind gather_job{
-    .number = CLSORT_GATHER,
     .name = "gather",
     .read = read_gather,
     .operands = gather_operands,

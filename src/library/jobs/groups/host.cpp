@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "host/gather.hpp"
-#include "jobs/sort/job.hpp"
+#include "jobs/common.hpp"
+#include "jobs/groups/runs.hpp"
 
 namespace clsort {
 namespace {
@@ -96,7 +97,7 @@ std::uint64_t HostRuns::start_of(std::uint64_t run) const {
 
 void HostRuns::each_batch(const Visitor& visit) const {
     stripes_.each([&](std::uint64_t stripe, std::uint64_t word, std::uint64_t /*last*/) {
-        const std::uint64_t last_run = std::min(before_[stripe + 1], request_.results);
+        const std::uint64_t last_run = std::min(before_[stripe + 1], room_for_runs(request_));
         std::array<std::uint32_t, 1024 + 64> edges;
         std::size_t found = 0;
         // The last run may end in a later stripe.

@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "jobs/common.hpp"
 #include "jobs/groups/host.hpp"
 #include "jobs/groups/marker.hpp"
 #include "jobs/groups/runs.hpp"
-#include "jobs/sort/job.hpp"
 #include "ops/meetings.hpp"
 #include "ops/sharing.hpp"
 
@@ -15,12 +15,12 @@ namespace {
 
 void read_groups(const clsort_request& given, Request& request) {
     read_index_size(given, false, request);
-    read_runs(given, request);
+    request.job = job::Groups{read_runs(given, request)};
 }
 
 Operands<Use> groups_operands(const Request& request) {
     Operands<Use> uses = runs_operands(request, request.value_bytes);
-    uses.values = {"starts", request.results + 1, request.value_bytes, false, true};
+    uses.values = {"starts", room_for_runs(request) + 1, request.value_bytes, false, true};
     return uses;
 }
 
@@ -32,27 +32,28 @@ void groups_on_host(const Request& request, const HostPointers& data) {
                 store_element(to, sizeof start, first + i, edges[i]);
             }
         });
-        const std::uint64_t listed = std::min(runs.number(), request.results);
+        const std::uint64_t listed = std::min(runs.number(), room_for_runs(request));
         const std::uint64_t rest = runs.start_of(listed);
-        parallel_ranges(request.results + 1 - listed, 4 * light_grain, [=](std::uint64_t begin, std::uint64_t end) {
-            for (std::uint64_t run = listed + begin; run < listed + end; ++run) {
-                store_element(to, sizeof start, run, rest);
-            }
-        });
+        parallel_ranges(room_for_runs(request) + 1 - listed, 4 * light_grain,
+                        [=](std::uint64_t begin, std::uint64_t end) {
+                            for (std::uint64_t run = listed + begin; run < listed + end; ++run) {
+                                store_element(to, sizeof start, run, rest);
+                            }
+                        });
     });
     store_element(data.total, request.value_bytes, 0, runs.number());
 }
 
 void groups_plainly(const Request& request, const HostData& input, HostData& result) {
     const std::vector<std::uint64_t> edges = runs_plainly(request, input, result);
-    for (std::uint64_t group = 0; group <= request.results; ++group) {
+    for (std::uint64_t group = 0; group <= room_for_runs(request); ++group) {
         result.values.set(group, edges[std::min<std::uint64_t>(group, edges.size() - 1)]);
     }
 }
 
 void draw_groups(Dice& dice, bool wide, Request& request) {
     request.value_bytes = wide ? 8 : 4;
-    request.results = request.count;
+    request.job = job::Groups{request.count};
     if (dice.one_in(4)) {
         draw_more_keys(dice, request);
     }
@@ -61,7 +62,7 @@ void draw_groups(Dice& dice, bool wide, Request& request) {
 struct GroupsPlan {
     explicit GroupsPlan(const Problem& problem)
         : marks{scratch, problem.request,
-                Sharing{problem}.stripes(std::max(problem.request.count, problem.request.results)).groups} {}
+                Sharing{problem}.stripes(std::max(problem.request.count, room_for_runs(problem.request))).groups} {}
 
     Scratch scratch;
     MarkRegions marks;
@@ -113,7 +114,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray counts = arena.take(plan_.scratch).at(plan_.counts);
         chain.launch(find_, plan_.tiles, bounds_argument(request_, data, arena), data.keys, counts, data.out_keys,
-                     data.values, cl_ulong{request_.results}, data.total, meetings_);
+                     data.values, cl_ulong{room_for_runs(request_)}, data.total, meetings_);
     }
 
 private:
@@ -125,7 +126,7 @@ private:
 
 TrialCases groups_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most);
-    request.results = request.count;
+    request.job = job::Groups{request.count};
     TrialCases cases{trial_case(problem, request, "", {"any-bits", "two-values"})};
     if (fits_at_once(problem)) {
         cases.push_back(trial_case(problem, request, "doomed=0", {"two-values"}));
@@ -149,14 +150,13 @@ constexpr Operation groups_operation{
 
 constexpr std::array groups_operations{&groups_at_once_operation, &groups_operation};
 constexpr std::array<Request, 2> groups_examples{{
-    {.job = CLSORT_GROUPS, .value_bytes = 4, .results = 400000},
-    {.type = u8, .job = CLSORT_GROUPS, .value_bytes = 4, .results = 400000, .more = {{{CLSORT_I32}}}},
+    {.job = job::Groups{400000}, .value_bytes = 4},
+    {.type = u8, .job = job::Groups{400000}, .value_bytes = 4, .more = {{{CLSORT_I32}}}},
 }};
 
 }  // namespace
 
 extern const JobKind groups_job{
-    .number = CLSORT_GROUPS,
     .name = "groups",
     .flags = CLSORT_NUMPY_ORDER,
     .takes_more_keys = true,

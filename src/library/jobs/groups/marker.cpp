@@ -1,5 +1,7 @@
 #include "jobs/groups/marker.hpp"
 
+#include "jobs/groups/runs.hpp"
+
 namespace clsort {
 
 RunMarker::RunMarker(const BuildContext& context, const MarkRegions& regions, bool lists_starts)
@@ -21,7 +23,7 @@ void RunMarker::enqueue(Chain& chain, const DeviceData& data, const Regions& reg
     for (std::size_t array = 0; array < arrays_.size(); ++array) {
         launch(array, arrays_[array].mark, cl_uint{array > 0 ? 1U : 0U});
     }
-    const cl_ulong room = request_.results;
+    const cl_ulong room = room_for_runs(request_);
     if (lists_starts_) {
         launch(0, arrays_.front().list, data.out_keys, data.values, room, data.total);
     }

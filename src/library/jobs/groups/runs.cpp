@@ -1,20 +1,20 @@
 #include "jobs/groups/runs.hpp"
 
+#include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
-#include "jobs/sort/job.hpp"
 #include "model/rejection.hpp"
 
 namespace clsort {
 
-void read_runs(const clsort_request& given, Request& request) {
+std::uint64_t read_runs(const clsort_request& given, Request& request) {
     require_argument(given.count <= 0xFFFFFFFF, "groups are found among fewer than 2^32 keys, not {}", given.count);
     request.descending = false;
-    request.results = given.top;
+    return read_result_count(given, request, given.top);
 }
 
 Operands<Use> runs_operands(const Request& request, unsigned total_bytes) {
     Operands<Use> uses = input_operands(request);
-    uses.out_keys = {"distinct keys", request.results, request.type.bytes, false, true, true, true};
+    uses.out_keys = {"distinct keys", room_for_runs(request), request.type.bytes, false, true, true, true};
     uses.total = {"bytes of the group count", 1, total_bytes, false, true};
     add_further_outputs(request, uses);
     return uses;
@@ -22,9 +22,9 @@ Operands<Use> runs_operands(const Request& request, unsigned total_bytes) {
 
 void check_runs_fitted(const Request& request, const HostPointers& data) {
     if (const std::uint64_t runs = load_element(data.total, operands_of(request).total.element_bytes, 0);
-        runs > request.results) {
+        runs > room_for_runs(request)) {
         throw Rejection{CLSORT_BAD_OFFSETS, "there are {} groups, and room for only the first {}", runs,
-                        request.results};
+                        room_for_runs(request)};
     }
 }
 
@@ -41,7 +41,7 @@ std::vector<std::uint64_t> runs_plainly(const Request& request, const HostData& 
         }
     }
     result.total.set(0, edges.size());
-    for (std::uint64_t run = 0; run < std::min<std::uint64_t>(edges.size(), request.results); ++run) {
+    for (std::uint64_t run = 0; run < std::min<std::uint64_t>(edges.size(), room_for_runs(request)); ++run) {
         result.out_keys.set(run, input.keys[edges[run]]);
         for (std::size_t array = 0; array < further; ++array) {
             result.more_out_keys[array].set(run, input.more_keys[array][edges[run]]);

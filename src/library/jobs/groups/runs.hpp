@@ -7,13 +7,18 @@
 
 namespace clsort {
 
-void read_runs(const clsort_request& given, Request& request);
+/// Returns the room for them.
+std::uint64_t read_runs(const clsort_request& given, Request& request);
+
+inline std::uint64_t room_for_runs(const Request& request) {
+    return request.is<job::Groups>() ? request.own<job::Groups>().room : request.own<job::Reduce>().room;
+}
 
 /// The keys, the first of each run, and the number of runs, which has `total_bytes`.
 Operands<Use> runs_operands(const Request& request, unsigned total_bytes);
 
 inline bool may_lack_room(const Request& request) {
-    return request.results < request.count;
+    return room_for_runs(request) < request.count;
 }
 
 void check_runs_fitted(const Request& request, const HostPointers& data);

@@ -1,12 +1,11 @@
 // The keys at some ranks of each segment go to `out_keys`.
-#include "jobs/sort/job.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <optional>
 
 #include "host/selection.hpp"
+#include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
 #include "jobs/ranks/search.hpp"
 #include "model/rejection.hpp"
@@ -17,21 +16,20 @@ namespace {
 void read_ranks(const clsort_request& given, Request& request) {
     require_argument(given.value_size == 0, "the value_size is {}, and keys at ranks come without indices",
                      given.value_size);
-    request.quantiles = (given.flags & CLSORT_QUANTILES) != 0;
-    request.results = given.top;
+    request.job = job::Ranks{read_result_count(given, request, given.top), (given.flags & CLSORT_QUANTILES) != 0};
 }
 
 Operands<Use> ranks_operands(const Request& request) {
+    const auto& ranks = request.own<job::Ranks>();
     Operands<Use> uses = input_operands(request);
-    uses.queries = {request.quantiles ? "quantiles" : "ranks", request.results, sizeof(std::uint64_t), true};
-    uses.out_keys = {
-        "keys at the ranks", request.segment_count() * request.results, request.type.bytes, false, true, true};
+    uses.queries = {ranks.quantiles ? "quantiles" : "ranks", ranks.count, sizeof(std::uint64_t), true};
+    uses.out_keys = {"keys at the ranks", request.segment_count() * ranks.count, request.type.bytes, false, true, true};
     return uses;
 }
 
 /// Nothing if it is out of range, or the segment is empty.
 std::optional<std::uint64_t> rank_in(const Request& request, std::uint64_t wanted, std::uint64_t size) {
-    if (!request.quantiles) {
+    if (!request.own<job::Ranks>().quantiles) {
         return wanted < size ? std::optional{wanted} : std::nullopt;
     }
     const auto quantile = std::bit_cast<double>(wanted);
@@ -42,37 +40,39 @@ std::optional<std::uint64_t> rank_in(const Request& request, std::uint64_t wante
 }
 
 void check_ranks(const Request& request, const HostPointers& data) {
+    const auto& ranks = request.own<job::Ranks>();
     std::uint64_t shortest = request.count;
     for (std::uint64_t segment = 0; segment < request.segment_count(); ++segment) {
         shortest = std::min(shortest, segment_begin(request, data.offsets, segment + 1) -
                                           segment_begin(request, data.offsets, segment));
     }
-    for (std::uint64_t i = 0; i < request.results; ++i) {
+    for (std::uint64_t i = 0; i < ranks.count; ++i) {
         const std::uint64_t wanted = load_element(data.queries, sizeof wanted, i);
-        if (request.quantiles && !rank_in(request, wanted, 1)) {
+        if (ranks.quantiles && !rank_in(request, wanted, 1)) {
             throw Rejection{CLSORT_BAD_OFFSETS, "the quantile {} is not from 0 to 1", std::bit_cast<double>(wanted)};
         }
-        if (!request.quantiles && wanted >= shortest) {
+        if (!ranks.quantiles && wanted >= shortest) {
             throw Rejection{CLSORT_BAD_OFFSETS, "the rank {} is out of range among {} keys", wanted, shortest};
         }
     }
 }
 
 void ranks_on_host(const Request& request, const HostPointers& data) {
-    if (!request.quantiles) {
+    const auto& ranks = request.own<job::Ranks>();
+    if (!ranks.quantiles) {
         // A trial's segments may be too short for a rank, whose result is then zero on a device.
-        std::fill_n(data.out_keys, request.segment_count() * request.results * request.type.bytes, std::byte{});
+        std::fill_n(data.out_keys, request.segment_count() * ranks.count * request.type.bytes, std::byte{});
     }
     const KeyColumn column = columns_of(request, data).front();
     const auto select = [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
-        std::vector<std::uint64_t> places(request.results);
-        for (std::uint64_t i = 0; i < request.results; ++i) {
+        std::vector<std::uint64_t> places(ranks.count);
+        for (std::uint64_t i = 0; i < ranks.count; ++i) {
             places[i] = rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count).value_or(0);
         }
         const std::vector<std::uint64_t> keys = keys_at(column.from(begin), count, places, threads);
-        for (std::uint64_t i = 0; i < request.results; ++i) {
+        for (std::uint64_t i = 0; i < ranks.count; ++i) {
             if (rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count)) {
-                store_element(data.out_keys, request.type.bytes, segment * request.results + i, keys[i]);
+                store_element(data.out_keys, request.type.bytes, segment * ranks.count + i, keys[i]);
             }
         }
     };
@@ -80,48 +80,48 @@ void ranks_on_host(const Request& request, const HostPointers& data) {
 }
 
 void ranks_plainly(const Request& request, const HostData& input, HostData& result) {
+    const auto& ranks = request.own<job::Ranks>();
     for_each_segment(request, input, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t end) {
         const std::vector<PlacedKey> order = plain_order(request, input, begin, end);
-        for (std::uint64_t i = 0; i < request.results; ++i) {
+        for (std::uint64_t i = 0; i < ranks.count; ++i) {
             const double place =
                 std::floor(std::bit_cast<double>(input.queries[i]) * (static_cast<double>(order.size()) - 1));
             const std::uint64_t rank =
-                request.quantiles ? static_cast<std::uint64_t>(std::max(place, 0.0)) : input.queries[i];
+                ranks.quantiles ? static_cast<std::uint64_t>(std::max(place, 0.0)) : input.queries[i];
             if (rank < order.size()) {
                 const std::uint64_t key = input.keys[order[rank].index];
                 const bool tied = request.type.is_float() && request.floats != FloatOrder::total;
-                result.out_keys.set(segment * request.results + i, tied ? request.type.standard_form(key) : key);
-            } else if (!request.quantiles) {
-                result.out_keys.set(segment * request.results + i, 0);
+                result.out_keys.set(segment * ranks.count + i, tied ? request.type.standard_form(key) : key);
+            } else if (!ranks.quantiles) {
+                result.out_keys.set(segment * ranks.count + i, 0);
             }
         }
     });
 }
 
 void space_ranks_evenly(const Request& request, HostData& data) {
-    for (std::uint64_t i = 0; i < request.results; ++i) {
-        const double quantile = static_cast<double>(i + 1) / static_cast<double>(request.results + 1);
-        data.queries.set(i, request.quantiles ? std::bit_cast<std::uint64_t>(quantile)
-                                              : request.mean_length() * (i + 1) / (request.results + 1));
+    const auto& ranks = request.own<job::Ranks>();
+    for (std::uint64_t i = 0; i < ranks.count; ++i) {
+        const double quantile = static_cast<double>(i + 1) / static_cast<double>(ranks.count + 1);
+        data.queries.set(i, ranks.quantiles ? std::bit_cast<std::uint64_t>(quantile)
+                                            : request.mean_length() * (i + 1) / (ranks.count + 1));
     }
 }
 
 void draw_ranks(Dice& dice, bool /*wide*/, Request& request) {
-    request.results = dice.any_scale(12);
-    request.quantiles = true;
+    request.job = job::Ranks{dice.any_scale(12), true};
 }
 
 constexpr std::array ranks_operations{&ranks_operation, &ranks_from_sorted_operation};
 
 constexpr std::array<Request, 2> ranks_examples{{
-    {.job = CLSORT_RANKS, .results = 2, .quantiles = true},
-    {.type = f64, .job = CLSORT_RANKS, .results = 3},
+    {.job = job::Ranks{2, true}},
+    {.type = f64, .job = job::Ranks{3}},
 }};
 
 }  // namespace
 
 extern const JobKind ranks_job{
-    .number = CLSORT_RANKS,
     .name = "keys at ranks",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_QUANTILES,
     .takes_segments = true,
@@ -131,7 +131,7 @@ extern const JobKind ranks_job{
     .may_be_faulty = [](const Request& /*request*/) { return true; },
     .on_host = ranks_on_host,
     .operations = ranks_operations,
-    .is_empty = [](const Request& request) { return request.results == 0; },
+    .is_empty = [](const Request& request) { return request.own<job::Ranks>().count == 0; },
     .reference = ranks_plainly,
     .fit_input = space_ranks_evenly,
     .draw = draw_ranks,

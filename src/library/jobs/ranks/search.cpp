@@ -22,15 +22,15 @@ bool searching_pays(const Problem& problem) {
     const Request& request = problem.request;
     const auto tuning = problem.tuning.changed<SearchTuning>();
     return request.count > 0 && request.count <= 0xFFFFFFFF &&
-           request.results <= tuning.search_most * (problem.on_cpu_kernels() ? 2ULL : 1ULL) &&
-           request.mean_length() >= tuning.search_from * request.results;
+           request.own<job::Ranks>().count <= tuning.search_most * (problem.on_cpu_kernels() ? 2ULL : 1ULL) &&
+           request.mean_length() >= tuning.search_from * request.own<job::Ranks>().count;
 }
 
 }  // namespace
 
 // The first pass may only show that the sample misled. Each further one settles some bits of the key.
 SearchPlan::SearchPlan(const Problem& problem)
-    : searches{problem.request.segment_count() * problem.request.results},
+    : searches{problem.request.segment_count() * problem.request.own<job::Ranks>().count},
       passes{1 + static_cast<unsigned>(ceil_div(problem.request.type.bits(), problem.on_cpu_kernels()
                                                                                  ? device::ranks::ALONE_BIN_BITS
                                                                                  : device::ranks::GROUP_BIN_BITS))},
@@ -49,12 +49,13 @@ void SearchDriver::search(Chain& chain, const DeviceData& data, cl_ulong only_ra
     const Regions regions = arena.take(plan_.scratch);
     const std::tuple lists{regions.at(plan_.states), regions.at(plan_.shortlists)};
     const BoundsArgument bounds = bounds_argument(request_, data, arena);
-    const auto each = static_cast<cl_uint>(request_.results);
+    const auto each = static_cast<cl_uint>(request_.own<job::Ranks>().count);
     const cl_ulong flip = request_.order().flip();
     const Grid grid{plan_.searches, sharing_.group};
     const Grid stripes{sharing_.stripes(request_.count).groups * each, sharing_.group};
-    chain.launch(start_, grid, bounds, data.keys, data.queries, only_rank, each, cl_uint{request_.quantiles ? 1U : 0U},
-                 lists, data.out_keys, flip, static_cast<cl_uint>(seeds_()));
+    chain.launch(start_, grid, bounds, data.keys, data.queries, only_rank, each,
+                 cl_uint{request_.own<job::Ranks>().quantiles ? 1U : 0U}, lists, data.out_keys, flip,
+                 static_cast<cl_uint>(seeds_()));
     for (unsigned pass = 0; pass < plan_.passes; ++pass) {
         chain.launch(pass_, stripes, bounds, data.keys, each, lists, flip);
         chain.launch(follow_, grid, bounds, each, lists, data.out_keys, flip);

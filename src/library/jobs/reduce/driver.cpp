@@ -16,7 +16,7 @@ Problem problem_of_values(const Problem& problem) {
     const Request& request = problem.request;
     return problem.with({.type = value_type_of(request),
                          .count = request.count,
-                         .value_bytes = request.total_bytes,
+                         .value_bytes = request.own<job::Reduce>().total_bytes,
                          .floats = FloatOrder::nans_last});
 }
 
@@ -27,7 +27,8 @@ std::string label_option(const Request& request) {
 
 /// Where the results go, the room for them, and the order in which the greatest wins.
 auto results_argument(const Request& request, const DeviceData& data) {
-    return std::tuple{data.out_values, cl_ulong{request.results}, cl_ulong{winning_order(request).flip()}};
+    return std::tuple{data.out_values, cl_ulong{request.own<job::Reduce>().room},
+                      cl_ulong{winning_order(request).flip()}};
 }
 
 struct ReducePlan {
@@ -103,7 +104,7 @@ bool reduces_at_once(const Problem& problem) {
 
 TrialCases reduce_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most);
-    request.results = request.count;
+    std::get<job::Reduce>(request.job).room = request.count;
     TrialCase trial = trial_case(problem, request, "pyramid_stripes=1", {"zipf", "two-values"});
     if (reduces_at_once(problem)) {
         return {trial, trial_case(problem, request, "doomed=0", {"zipf"})};

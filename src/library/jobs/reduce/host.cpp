@@ -58,7 +58,8 @@ void reduce_runs(const HostRuns& runs, std::byte* results, Result result) {
 template <class Word>
 void find_extremes(const Request& request, const HostPointers& data, const HostRuns& runs) {
     const KeyType type = value_type_of(request);
-    const Coding<Word> coding = coding_of<Word>(type, request.reduction == CLSORT_MIN, FloatOrder::nans_last);
+    const Coding<Word> coding =
+        coding_of<Word>(type, request.own<job::Reduce>().reduction == CLSORT_MIN, FloatOrder::nans_last);
     reduce_runs(runs, data.out_values,
                 [=, values = Numbers<Word>{data.values}](std::uint64_t begin, std::uint64_t end) {
                     Word last = 0;
@@ -77,20 +78,20 @@ void find_extremes(const Request& request, const HostPointers& data, const HostR
 void reduce_on_host(const Request& request, const HostPointers& data) {
     const HostRuns runs{request, data};
     const KeyType type = value_type_of(request);
-    if (request.reduction == CLSORT_SUM) {
+    if (request.own<job::Reduce>().reduction == CLSORT_SUM) {
         with_number(type, [&](auto number) {
             reduce_runs(runs, data.out_values, [values = Numbers<decltype(number)>{data.values}](auto begin, auto end) {
                 return sum_of_run(values, begin, end);
             });
         });
-    } else if (request.reduction == CLSORT_COUNT) {
+    } else if (request.own<job::Reduce>().reduction == CLSORT_COUNT) {
         with_word(type, [&](auto word) {
             reduce_runs(runs, data.out_values, [](auto begin, auto end) { return decltype(word){end - begin}; });
         });
     } else {
         with_word(type, [&](auto word) { find_extremes<decltype(word)>(request, data, runs); });
     }
-    store_element(data.total, request.total_bytes, 0, runs.number());
+    store_element(data.total, request.own<job::Reduce>().total_bytes, 0, runs.number());
 }
 
 }  // namespace clsort

@@ -1,8 +1,7 @@
 // The sum, the least, the greatest or the number of the values of each run of equal keys.
-#include "jobs/sort/job.hpp"
-
 #include <array>
 
+#include "jobs/common.hpp"
 #include "jobs/groups/runs.hpp"
 #include "jobs/plain_order.hpp"
 #include "jobs/reduce/reduce.hpp"
@@ -13,16 +12,13 @@ namespace clsort {
 namespace {
 
 void read_reduce(const clsort_request& given, Request& request) {
-    read_runs(given, request);
+    request.job = job::Reduce{read_runs(given, request), given.value_type, given.reduction, given.group_count_size};
     require_argument(given.reduction <= CLSORT_COUNT, "the reduction {} is none of CLSORT_SUM to CLSORT_COUNT",
                      given.reduction);
     require_argument(given.value_type >= CLSORT_I32 && given.value_type <= CLSORT_F64,
                      "the value_type is {}, and a reduction takes CLSORT_I32 to CLSORT_F64", given.value_type);
     require_argument(given.group_count_size == 4 || given.group_count_size == 8,
                      "the group_count_size is {}, and a count has 4 or 8 bytes", given.group_count_size);
-    request.reduction = static_cast<std::uint8_t>(given.reduction);
-    request.value_type = static_cast<std::uint8_t>(given.value_type);
-    request.total_bytes = static_cast<std::uint8_t>(given.group_count_size);
     request.value_bytes = given.value_size;
     const KeyType type = value_type_of(request);
     require_argument(given.value_size == type.bytes, "the value_size is {}, and {} has {} bytes", given.value_size,
@@ -32,18 +28,18 @@ void read_reduce(const clsort_request& given, Request& request) {
 }
 
 Operands<Use> reduce_operands(const Request& request) {
-    Operands<Use> uses = runs_operands(request, request.total_bytes);
-    if (request.reduction != CLSORT_COUNT) {
+    Operands<Use> uses = runs_operands(request, request.own<job::Reduce>().total_bytes);
+    if (request.own<job::Reduce>().reduction != CLSORT_COUNT) {
         uses.values = {"values", request.count, request.value_bytes, true};
     }
-    uses.out_values = {"results", request.results, request.value_bytes, false, true, true};
+    uses.out_values = {"results", request.own<job::Reduce>().room, request.value_bytes, false, true, true};
     return uses;
 }
 
 std::uint64_t extreme_plainly(const Request& request, const HostArray& values, std::uint64_t begin, std::uint64_t end) {
     const KeyType type = value_type_of(request);
     const auto place = [&](std::uint64_t value) {
-        return plain_place(type, request.reduction == CLSORT_MAX, FloatOrder::total, value);
+        return plain_place(type, request.own<job::Reduce>().reduction == CLSORT_MAX, FloatOrder::total, value);
     };
     std::uint64_t best = values[begin];
     for (std::uint64_t i = begin; i < end; ++i) {
@@ -57,13 +53,14 @@ std::uint64_t extreme_plainly(const Request& request, const HostArray& values, s
 
 void reduce_plainly(const Request& request, const HostData& input, HostData& result) {
     const std::vector<std::uint64_t> edges = runs_plainly(request, input, result);
-    for (std::uint64_t run = 0; run < std::min<std::uint64_t>(edges.size() - 1, request.results); ++run) {
+    for (std::uint64_t run = 0; run < std::min<std::uint64_t>(edges.size() - 1, request.own<job::Reduce>().room);
+         ++run) {
         const std::uint64_t begin = edges[run];
         const std::uint64_t end = edges[run + 1];
-        if (request.reduction == CLSORT_SUM) {
+        if (request.own<job::Reduce>().reduction == CLSORT_SUM) {
             result.out_values.set(run, sum_plainly(value_type_of(request), input.values, begin, end));
         } else {
-            result.out_values.set(run, request.reduction == CLSORT_COUNT
+            result.out_values.set(run, request.own<job::Reduce>().reduction == CLSORT_COUNT
                                            ? end - begin
                                            : extreme_plainly(request, input.values, begin, end));
         }
@@ -76,27 +73,21 @@ void fit_reduce(const Request& request, HostData& data) {
 }
 
 void draw_reduce(Dice& dice, bool wide, Request& request) {
-    request.reduction =
-        dice.pick(std::array<std::uint8_t, 5>{CLSORT_SUM, CLSORT_SUM, CLSORT_MIN, CLSORT_MAX, CLSORT_COUNT});
-    const KeyType type = request.reduction == CLSORT_COUNT ? dice.pick(std::array{u32, i64})
-                                                           : dice.pick(std::array{i32, u32, f32, i64, u64, f64});
-    request.value_type = key_type_number(type);
+    const std::uint16_t reduction =
+        dice.pick(std::array<std::uint16_t, 5>{CLSORT_SUM, CLSORT_SUM, CLSORT_MIN, CLSORT_MAX, CLSORT_COUNT});
+    const KeyType type = reduction == CLSORT_COUNT ? dice.pick(std::array{u32, i64})
+                                                   : dice.pick(std::array{i32, u32, f32, i64, u64, f64});
+    request.job =
+        job::Reduce{request.count, key_type_number(type), reduction, static_cast<std::uint16_t>(wide ? 8 : 4)};
     request.value_bytes = type.bytes;
-    request.total_bytes = wide ? 8 : 4;
-    request.results = request.count;
     if (dice.one_in(5)) {
         draw_more_keys(dice, request);
     }
 }
 
 constexpr Request reduce_example(std::uint8_t reduction, KeyType values, MoreKeys more = {}) {
-    return {.job = CLSORT_REDUCE,
-            .value_bytes = values.bytes,
-            .results = 400000,
-            .more = {more},
-            .value_type = key_type_number(values),
-            .reduction = reduction,
-            .total_bytes = 4};
+    return {
+        .job = job::Reduce{400000, key_type_number(values), reduction}, .value_bytes = values.bytes, .more = {more}};
 }
 
 constexpr std::array reduce_operations{&reduce_at_once_operation, &reduce_operation};
@@ -106,7 +97,6 @@ constexpr std::array reduce_examples{reduce_example(CLSORT_SUM, f32), reduce_exa
 }  // namespace
 
 extern const JobKind reduce_job{
-    .number = CLSORT_REDUCE,
     .name = "reduce by key",
     .flags = CLSORT_NUMPY_ORDER,
     .takes_more_keys = true,

@@ -5,16 +5,16 @@
 namespace clsort {
 
 inline KeyType value_type_of(const Request& request) {
-    return key_types[request.value_type - 1];
+    return key_types[request.own<job::Reduce>().value_type - 1];
 }
 
 inline bool reduces_by_adding(const Request& request) {
-    return request.reduction == CLSORT_SUM || request.reduction == CLSORT_COUNT;
+    return request.own<job::Reduce>().reduction == CLSORT_SUM || request.own<job::Reduce>().reduction == CLSORT_COUNT;
 }
 
 /// For the least or the greatest value: an order in which that value comes last, or any NaN does.
 inline KeyOrder winning_order(const Request& request) {
-    return {value_type_of(request), request.reduction == CLSORT_MIN, FloatOrder::nans_last};
+    return {value_type_of(request), request.own<job::Reduce>().reduction == CLSORT_MIN, FloatOrder::nans_last};
 }
 
 void reduce_on_host(const Request& request, const HostPointers& data);

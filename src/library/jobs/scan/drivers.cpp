@@ -25,7 +25,8 @@ struct OnePassTuning {
 
 /// Where the sums go, the total, and whether each sum includes its key.
 auto scan_results(const Request& request, const DeviceData& data) {
-    return std::tuple{request.apart ? data.out_keys : data.keys, data.total, cl_uint{request.inclusive ? 1U : 0U}};
+    return std::tuple{request.apart ? data.out_keys : data.keys, data.total,
+                      cl_uint{request.own<job::Scan>().inclusive ? 1U : 0U}};
 }
 
 struct ScanPlan {

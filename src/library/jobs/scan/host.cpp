@@ -69,8 +69,9 @@ void scan_numbers(const Request& request, const HostPointers& data) {
             running.add(own, chunk);
         }
         ++turn;
-        const Number through = scan_chunk_of(data.keys + begin * sizeof own, sums + begin * sizeof own,
-                                             last ? request.count - begin : scan_chunk, request.inclusive, before);
+        const Number through =
+            scan_chunk_of(data.keys + begin * sizeof own, sums + begin * sizeof own,
+                          last ? request.count - begin : scan_chunk, request.own<job::Scan>().inclusive, before);
         if (last && data.total != nullptr) {
             store_sum(data.total, 0, through);
         }

@@ -1,9 +1,8 @@
 // The running sums of the keys.
-#include "jobs/sort/job.hpp"
-
 #include <array>
 #include <bit>
 
+#include "jobs/common.hpp"
 #include "jobs/scan/scan.hpp"
 #include "jobs/sums.hpp"
 #include "model/rejection.hpp"
@@ -14,6 +13,7 @@ namespace {
 void read_scan(const clsort_request& given, Request& request) {
     require_argument(request.type.bytes >= 4, "a scan adds numbers of 4 or 8 bytes, not {}", request.type.name);
     require_argument(given.value_size == 0 && given.top == 0, "a scan takes no values and no top");
+    request.job = job::Scan{(given.flags & CLSORT_INCLUSIVE) != 0};
     request.apart = (given.flags & CLSORT_APART) != 0;
 }
 
@@ -43,7 +43,7 @@ void scan_plainly(const Request& request, const HostData& input, HostData& resul
         for (std::size_t block = blocks.size() - 1; block > 0; --block) {
             sum = add_plainly(type, blocks[block - 1], sum);
         }
-        (request.apart ? result.out_keys : result.keys).set(i, request.inclusive ? sum : earlier);
+        (request.apart ? result.out_keys : result.keys).set(i, request.own<job::Scan>().inclusive ? sum : earlier);
     }
     result.total.set(0, sum);
 }
@@ -57,22 +57,21 @@ void fit_scan(const Request& request, HostData& data) {
 
 void draw_scan(Dice& dice, bool /*wide*/, Request& request) {
     request.type = request.type.bytes < 4 ? u32 : request.type;
-    request.inclusive = dice.one_in(2);
+    request.job = job::Scan{dice.one_in(2)};
     request.apart = dice.one_in(2);
 }
 
 constexpr std::array scan_operations{&scan_at_once_operation, &one_pass_scan_operation, &scan_operation};
 
 constexpr std::array<Request, 3> scan_examples{{
-    {.type = u32, .job = CLSORT_SCAN},
-    {.type = i64, .job = CLSORT_SCAN, .apart = true, .inclusive = true},
-    {.type = f32, .job = CLSORT_SCAN, .apart = true},
+    {.type = u32, .job = job::Scan{}},
+    {.type = i64, .job = job::Scan{true}, .apart = true},
+    {.type = f32, .job = job::Scan{}, .apart = true},
 }};
 
 }  // namespace
 
 extern const JobKind scan_job{
-    .number = CLSORT_SCAN,
     .name = "scan",
     .flags = CLSORT_APART | CLSORT_INCLUSIVE,
     .takes_direction = false,

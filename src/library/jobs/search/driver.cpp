@@ -31,10 +31,12 @@ struct BoundsPlan {
         : tuning{problem.tuning.changed(BoundsTuning{.searches_each = problem.on_cpu_kernels() ? 16U : 8U})},
           sharing{problem, tuning.search_group} {
         const Request& request = problem.request;
-        const std::uint64_t worth_reading = request.results * tuning.keys_for_each;
-        const bool may_index = !sharing.alone && request.job == CLSORT_SEARCH && request.results >= tuning.index_from;
+        const std::uint64_t worth_reading = search_in(request).queries * tuning.keys_for_each;
+        const bool may_index =
+            !sharing.alone && request.is<job::Search>() && search_in(request).queries >= tuning.index_from;
         // One group may have to write all the starts, and must not run so long that a display's watchdog ends it.
-        const bool may_walk = !sharing.alone && request.job == CLSORT_STARTS && request.results <= (1 << 26) + 1;
+        const bool may_walk =
+            !sharing.alone && request.is<job::Starts>() && search_in(request).queries <= (1 << 26) + 1;
         reads_keys = request.count <= worth_reading && (may_index || may_walk);
         // The room serves fewer keys too. Each of up to 16 levels is rounded up to eight keys.
         const std::uint64_t indexed = may_index ? std::min(request.count, worth_reading) / 7 + 128 : 0;
@@ -57,7 +59,7 @@ public:
                                                 std::clamp<std::uint64_t>(room, 8, plan_.tuning.index_top));
         search_ = plan_.sharing.kernel(context, "jobs/search/Search.cl", "search", options);
         if (!plan_.sharing.alone) {
-            read_keys_ = request_.job == CLSORT_SEARCH
+            read_keys_ = request_.is<job::Search>()
                              ? plan_.sharing.kernel(context, "jobs/search/Search.cl", "make_index", options)
                              : plan_.sharing.kernel(context, "jobs/search/Starts.cl", "find_starts");
         }
@@ -66,9 +68,9 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Sharing& sharing = plan_.sharing;
         const std::tuple keys{bounds_argument(request_, data, arena), data.keys};
-        const cl_ulong results = request_.results;
+        const cl_ulong results = search_in(request_).queries;
         const cl_ulong flip = request_.order().flip();
-        if (request_.job == CLSORT_STARTS && plan_.reads_keys) {
+        if (request_.is<job::Starts>() && plan_.reads_keys) {
             chain.launch(read_keys_, sharing.over(ceil_div(std::max(request_.count, results), 8)), keys, data.values,
                          results, flip);
             return;
@@ -82,7 +84,7 @@ public:
         grid.groups =
             std::min<std::uint64_t>(grid.groups, std::uint64_t{plan_.tuning.search_groups} * sharing.compute_units);
         chain.launch(search_, grid, keys, index, cl_uint{plan_.reads_keys ? 1U : 0U}, data.queries, results,
-                     data.values, flip, cl_uint{request_.inclusive ? 1U : 0U});
+                     data.values, flip, cl_uint{search_in(request_).inclusive ? 1U : 0U});
     }
 
 private:
@@ -93,7 +95,8 @@ private:
 
 TrialCases search_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most / 4);
-    request.results = most / 4;
+    request.job = request.is<job::Search>() ? job::Parameters{job::Search{most / 4, search_in(request).inclusive}}
+                                            : job::Starts{most / 4};
     return {trial_case(problem, request, "index_from=0,keys_for_each=32", {"any-bits", "zipf"}),
             trial_case(problem, request, "keys_for_each=0", {"zipf"})};
 }

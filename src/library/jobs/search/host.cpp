@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "jobs/common.hpp"
 #include "jobs/search/search.hpp"
-#include "jobs/sort/job.hpp"
 
 namespace clsort {
 namespace {
@@ -27,7 +27,7 @@ void search_together(std::uint64_t left, std::span<const std::uint64_t> queries,
 /// A sample stays in the cache where all the keys would not. It is empty if there are too few queries to repay it.
 template <class Stored>
 std::vector<Stored> sample_of(const Request& request, const std::byte* keys) {
-    const bool pays = request.count >= light_grain && request.results * sample_step >= request.count;
+    const bool pays = request.count >= light_grain && search_in(request).queries * sample_step >= request.count;
     std::vector<Stored> sample(pays ? request.count / sample_step - 1 : 0);
     for (std::uint64_t i = 0; i < sample.size(); ++i) {
         sample[i] = static_cast<Stored>(load_element(keys, sizeof(Stored), (i + 1) * sample_step - 1));
@@ -38,7 +38,7 @@ std::vector<Stored> sample_of(const Request& request, const std::byte* keys) {
 /// code_of(key) orders the keys.
 template <class Stored, class CodeOf>
 void search_blocks(const Request& request, const HostPointers& data, CodeOf code_of) {
-    const auto among = [=, inclusive = request.inclusive](const std::byte* keys) {
+    const auto among = [=, inclusive = search_in(request).inclusive](const std::byte* keys) {
         return [=](std::uint64_t at, std::uint64_t query) {
             const std::uint64_t code = code_of(load_element(keys, sizeof(Stored), at));
             return inclusive ? code <= query : code < query;
@@ -63,7 +63,7 @@ void search_blocks(const Request& request, const HostPointers& data, CodeOf code
         search_together(left, queries, places.data(), among(data.keys));
     };
     const std::uint64_t greatest_key = request.order().key(request.type.mask());
-    parallel_ranges(request.results, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
+    parallel_ranges(search_in(request).queries, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
         std::array<std::uint64_t, block_keys> codes;
         std::array<std::uint64_t, block_keys> places;
         for (; first < last; first += block_keys) {
@@ -105,7 +105,7 @@ void walk_starts(const Request& request, const HostPointers& data) {
     const auto code_at = [=, keys = data.keys](std::uint64_t at) {
         return load_element(keys, sizeof(Stored), at) ^ zero;
     };
-    parallel_ranges(request.results, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
+    parallel_ranges(search_in(request).queries, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
         std::array<std::uint64_t, 4097> starts;
         for (; first < last; first += starts.size() - 1) {
             const std::uint64_t size = std::min<std::uint64_t>(last - first, starts.size() - 1);
@@ -128,7 +128,7 @@ void walk_starts(const Request& request, const HostPointers& data) {
 
 void search_on_host(const Request& request, const HostPointers& data) {
     with_unsigned(request.type.bytes, [&](auto stored) {
-        if (request.job == CLSORT_STARTS && request.count <= 16 * request.results) {
+        if (request.is<job::Starts>() && request.count <= 16 * search_in(request).queries) {
             walk_starts<decltype(stored)>(request, data);
         } else if (request.type.is_float()) {
             search_floats<decltype(stored)>(request, data);

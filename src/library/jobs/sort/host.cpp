@@ -4,7 +4,7 @@
 #include "host/gather.hpp"
 #include "host/pairs.hpp"
 #include "host/ties.hpp"
-#include "jobs/sort/job.hpp"
+#include "jobs/common.hpp"
 
 namespace clsort {
 namespace {

@@ -1,8 +1,7 @@
 // Sort and argsort.
-#include "jobs/sort/job.hpp"
-
 #include <array>
 
+#include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
 #include "jobs/sort/operations.hpp"
 #include "model/rejection.hpp"
@@ -26,6 +25,7 @@ void read_sort(const clsort_request& given, Request& request) {
 }
 
 void read_argsort(const clsort_request& given, Request& request) {
+    request.job = job::Argsort{};
     read_index_size(given, false, request);
     read_any_sort(given, request);
 }
@@ -87,7 +87,9 @@ void sort_plainly(const Request& request, const HostData& input, HostData& resul
     });
 }
 
+template <class Job>
 void draw_sort(Dice& dice, bool wide, Request& request) {
+    request.job = Job{};
     const bool has_values = request.is_argsort() || dice.one_in(2);
     request.value_bytes = has_values ? (wide ? 8 : 4) : 0;
     if (request.is_pairs() && dice.one_in(4)) {
@@ -104,10 +106,9 @@ constexpr std::array sort_operations{
     &few_operation,           &resident_operation, &tally_operation,       &sample_operation,      &quick_cpu_operation,
     &sample_cpu_operation,    &fused_operation,    &plain_radix_operation, &classic_operation};
 
-constexpr JobKind sorting_job(std::uint32_t number, std::string_view name, std::uint32_t flags,
-                              decltype(JobKind::read) read) {
-    return {.number = number,
-            .name = name,
+template <class Job>
+constexpr JobKind sorting_job(std::string_view name, std::uint32_t flags, decltype(JobKind::read) read) {
+    return {.name = name,
             .flags = flags | CLSORT_APART | CLSORT_NUMPY_ORDER,
             .takes_segments = true,
             .takes_more_keys = true,
@@ -118,48 +119,12 @@ constexpr JobKind sorting_job(std::uint32_t number, std::string_view name, std::
             .is_empty = is_sorted_already,
             .gives_sorted_order = [](const Request& /*request*/) { return true; },
             .reference = sort_plainly,
-            .draw = draw_sort};
+            .draw = draw_sort<Job>};
 }
 
 }  // namespace
 
-void read_index_size(const clsort_request& given, bool optional, Request& request) {
-    require_argument(given.value_size == 4 || given.value_size == 8 ||
-                         (given.value_size == 0 && optional && !is_given(given.values)),
-                     "the value_size is {}, and indices have 4 or 8 bytes", given.value_size);
-    request.value_bytes = given.value_size;
-}
-
-Operands<Use> input_operands(const Request& request) {
-    Operands<Use> uses;
-    uses.keys = {"keys", request.count, request.type.bytes, true};
-    uses.offsets = {"offsets", request.has_offsets() ? request.segments.ragged + 1 : 0, request.segments.offset_bytes,
-                    true};
-    if (request.live_bytes > 0) {
-        uses.live_count = {"bytes of the live count", 1, request.live_bytes, true};
-    }
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
-        uses.more_keys[i] = {"further keys", request.count, request.more[i].key_type().bytes, true};
-    }
-    return uses;
-}
-
-void add_further_outputs(const Request& request, Operands<Use>& uses) {
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
-        Use& use = uses.more_out_keys[i] = uses.out_keys;
-        use.name = "results of further keys";
-        use.element_bytes = request.more[i].key_type().bytes;
-        use.optional = true;
-    }
-}
-
-void draw_more_keys(Dice& dice, Request& request) {
-    std::generate_n(request.more.begin(), dice.up_to(2) + 1, [&] {
-        return MoreKeys{static_cast<std::uint8_t>(dice.up_to(key_types.size() - 1) + 1), dice.one_in(2)};
-    });
-}
-
-extern const JobKind sort_job = sorting_job(CLSORT_SORT, "sort", 0, read_sort);
-extern const JobKind argsort_job = sorting_job(CLSORT_ARGSORT, "argsort", CLSORT_LOCAL_INDICES, read_argsort);
+extern const JobKind sort_job = sorting_job<job::Sort>("sort", 0, read_sort);
+extern const JobKind argsort_job = sorting_job<job::Argsort>("argsort", CLSORT_LOCAL_INDICES, read_argsort);
 
 }  // namespace clsort

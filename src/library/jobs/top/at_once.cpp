@@ -46,7 +46,7 @@ bool suits_top_at_once(const Problem& problem) {
     const std::uint64_t count = problem.shaping_count();
     // The list then has room for several times what random keys put on it.
     const unsigned most_top = plan.groups * std::min(plan.shape.group, 32U) / 3;
-    return count >= tuning.top_once_from && count <= tuning.top_once_most && request.results <= most_top &&
+    return count >= tuning.top_once_from && count <= tuning.top_once_most && request.own<job::Top>().k <= most_top &&
            plan.shape.local_bytes < problem.local_bytes();
 }
 
@@ -61,7 +61,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
         chain.launch(pick_, {plan_.groups, plan_.shape.group}, bounds_argument(request_, data, arena), data.keys,
-                     tables, static_cast<cl_uint>(request_.results), data.out_keys, data.values,
+                     tables, static_cast<cl_uint>(request_.own<job::Top>().k), data.out_keys, data.values,
                      cl_ulong{request_.order().flip()}, meetings_);
     }
 

@@ -17,15 +17,13 @@ struct FilterTuning {
 
 /// The sort of the chosen keys, which are copies, so their own bits are not needed afterwards.
 Request sort_of_chosen(const Request& request) {
-    Request sort = Request{request.type, request.results, request.descending}.as_pairs(request.value_bytes);
+    Request sort = Request{request.type, request.own<job::Top>().k, request.descending}.as_pairs(request.value_bytes);
     sort.floats = request.floats == FloatOrder::total ? request.floats : FloatOrder::numpy_lossy;
     return sort;
 }
 
 Request last_key_of(const Request& request) {
-    Request search = request.as(CLSORT_RANKS, 0);
-    search.results = 1;
-    return search;
+    return request.as(job::Ranks{1}, 0);
 }
 
 struct FilterPlan {
@@ -65,10 +63,10 @@ public:
         const DeviceData first = entries_at(regions, plan_.first, request_);
         const SpanArgument all{DeviceArray{}, request_.count};
         const cl_ulong flip = request_.order().flip();
-        search_.search(chain, {.keys = data.keys, .out_keys = last}, request_.results - 1, arena);
+        search_.search(chain, {.keys = data.keys, .out_keys = last}, request_.own<job::Top>().k - 1, arena);
         chain.launch(count_, plan_.stripes, all, data.keys, last, regions.at(plan_.counts), flip);
         chain.launch(copy_, plan_.stripes, all, data.keys, last, regions.at(plan_.counts), first,
-                     static_cast<cl_uint>(request_.results), flip);
+                     static_cast<cl_uint>(request_.own<job::Top>().k), flip);
         sort_->enqueue(chain, first, arena);
         reader_.read_copies(chain, data, first, arena);
     }
@@ -88,13 +86,13 @@ bool filtering_pays(const Problem& problem) {
     const Request& request = problem.request;
     const std::uint64_t from = problem.tuning.changed<FilterTuning>().select_from;
     return !request.is_segmented() && request.live_bytes == 0 && request.count >= from && request.count <= 0xFFFFFFFF &&
-           (problem.on_cpu_kernels() ? request.results <= request.count / 8 && request.count >= 256 * from
-                                     : request.results <= request.count / 2);
+           (problem.on_cpu_kernels() ? request.own<job::Top>().k <= request.count / 8 && request.count >= 256 * from
+                                     : request.own<job::Top>().k <= request.count / 2);
 }
 
 TrialCases filter_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most);
-    request.results = request.count / 8;
+    request.job = job::Top{request.count / 8};
     TrialCases cases{trial_case(problem, request, "pick_most=0,select_from=0", {"any-bits", "few-unique"})};
     add_trial_cases(cases, problem.with(FilterPlan{problem}.sort), most);
     return cases;

@@ -8,10 +8,10 @@ namespace {
 
 WholeSortPlan plan_top_by_sort(const Problem& problem) {
     const Request& request = problem.request;
-    Request sort = request.as_argsort(request.value_bytes);
-    sort.results = request.floats == FloatOrder::total ? request.results : 0;
+    Request sort = request.as(job::Argsort{request.floats == FloatOrder::total ? request.own<job::Top>().k : 0},
+                              request.value_bytes);
     // A few keys are quicker to fetch by their indices than all are to write.
-    sort.apart = 4 * request.results >= request.mean_length();
+    sort.apart = 4 * request.own<job::Top>().k >= request.mean_length();
     return {problem, sort};
 }
 

@@ -1,6 +1,4 @@
 // Top-k: the first keys of each segment's order go to `out_keys`, and their indices to the values.
-#include "jobs/sort/job.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -8,6 +6,7 @@
 
 #include "host/gather.hpp"
 #include "host/selection.hpp"
+#include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
 #include "jobs/top/operations.hpp"
 #include "model/rejection.hpp"
@@ -18,14 +17,16 @@ namespace {
 void read_top(const clsort_request& given, Request& request) {
     read_index_size(given, true, request);
     require_argument(!is_given(given.out_keys), "top-k writes top_keys, not out_keys");
-    request.results = request.is_segmented() ? given.top : std::min(given.top, given.count);
+    request.job = job::Top{
+        read_result_count(given, request, request.is_segmented() ? given.top : std::min(given.top, given.count))};
     request.value_bytes = given.value_size > 0 ? given.value_size : index_bytes(request.count);
 }
 
 Operands<Use> top_operands(const Request& request) {
     Operands<Use> uses = input_operands(request);
-    const std::uint64_t size = request.segment_count() * request.results;
-    const bool sparse = request.reads_its_extent() || request.results > request.mean_length();
+    const std::uint64_t k = request.own<job::Top>().k;
+    const std::uint64_t size = request.segment_count() * k;
+    const bool sparse = request.reads_its_extent() || k > request.mean_length();
     uses.values = {"indices", size, request.value_bytes, false, true, sparse};
     uses.out_keys = {"top keys", size, request.type.bytes, false, true, sparse, true};
     return uses;
@@ -38,7 +39,7 @@ public:
 
     void operator()(std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
         const KeyColumn column = columns_of(request_, data_).front().from(begin);
-        const std::uint64_t top = std::min(request_.results, count);
+        const std::uint64_t top = std::min(request_.own<job::Top>().k, count);
         if (count < 1024 || top > count / 4) {
             sort_positions(column, count);
             write(column, segment, begin, top, [&](std::uint64_t place) { return order_[place]; });
@@ -63,7 +64,7 @@ private:
     template <class PositionAt>
     void write(const KeyColumn& column, std::uint64_t segment, std::uint64_t begin, std::uint64_t top,
                PositionAt position_at) const {
-        const std::uint64_t first = segment * request_.results;
+        const std::uint64_t first = segment * request_.own<job::Top>().k;
         const std::uint64_t base = request_.local_indices ? 0 : begin;
         parallel_ranges(top, light_grain, [&](std::uint64_t from, std::uint64_t to) {
             if (data_.out_keys != nullptr) {
@@ -82,55 +83,54 @@ private:
 };
 
 void top_on_host(const Request& request, const HostPointers& data) {
-    if (request.results > 0) {
+    if (request.own<job::Top>().k > 0) {
         share_segments(request, data, 2 * light_grain, [&] { return TopFinder{request, data}; });
     }
 }
 
 /// A heap holds the best keys so far.
 void top_plainly(const Request& request, const HostData& input, HostData& result) {
+    const std::uint64_t k = request.own<job::Top>().k;
     for_each_segment(request, input, [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t end) {
         std::vector<PlacedKey> heap;
-        for (std::uint64_t index = begin; request.results > 0 && index < end; ++index) {
-            if (const PlacedKey next = placed_key(request, input, index);
-                heap.size() < request.results || next < heap.front()) {
+        for (std::uint64_t index = begin; k > 0 && index < end; ++index) {
+            if (const PlacedKey next = placed_key(request, input, index); heap.size() < k || next < heap.front()) {
                 heap.push_back(next);
                 std::ranges::push_heap(heap);
             }
-            if (heap.size() > request.results) {
+            if (heap.size() > k) {
                 std::ranges::pop_heap(heap);
                 heap.pop_back();
             }
         }
         std::ranges::sort_heap(heap);
         for (std::uint64_t i = 0; i < heap.size(); ++i) {
-            result.out_keys.set(segment * request.results + i, input.keys[heap[i].index]);
-            result.values.set(segment * request.results + i, heap[i].index - (request.local_indices ? begin : 0));
+            result.out_keys.set(segment * k + i, input.keys[heap[i].index]);
+            result.values.set(segment * k + i, heap[i].index - (request.local_indices ? begin : 0));
         }
     });
 }
 
 void draw_top(Dice& dice, bool wide, Request& request) {
     request.value_bytes = wide ? 8 : 4;
-    request.results = dice.any_scale(request.is_segmented() ? request.mean_length() / 8 + 2 : request.count);
+    request.job = job::Top{dice.any_scale(request.is_segmented() ? request.mean_length() / 8 + 2 : request.count)};
 }
 
 constexpr std::array top_operations{&top_at_once_operation, &top_operation, &top_filter_operation,
                                     &top_from_sorted_operation};
 
 constexpr std::array<Request, 6> top_examples{{
-    {.job = CLSORT_TOP, .value_bytes = 4, .results = 50},
-    {.job = CLSORT_TOP, .value_bytes = 4, .results = 1},
-    {.job = CLSORT_TOP, .value_bytes = 4, .results = 700, .local_indices = true},
-    {.job = CLSORT_TOP, .value_bytes = 4, .results = 40000},
-    {.type = f64, .job = CLSORT_TOP, .value_bytes = 8, .results = 17},
-    {.type = f32, .job = CLSORT_TOP, .value_bytes = 4, .results = 50, .floats = FloatOrder::numpy},
+    {.job = job::Top{50}, .value_bytes = 4},
+    {.job = job::Top{1}, .value_bytes = 4},
+    {.job = job::Top{700}, .value_bytes = 4, .local_indices = true},
+    {.job = job::Top{40000}, .value_bytes = 4},
+    {.type = f64, .job = job::Top{17}, .value_bytes = 8},
+    {.type = f32, .job = job::Top{50}, .value_bytes = 4, .floats = FloatOrder::numpy},
 }};
 
 }  // namespace
 
 extern const JobKind top_job{
-    .number = CLSORT_TOP,
     .name = "top-k",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_LOCAL_INDICES,
     .takes_segments = true,
@@ -139,7 +139,7 @@ extern const JobKind top_job{
     .operands = top_operands,
     .on_host = top_on_host,
     .operations = top_operations,
-    .is_empty = [](const Request& request) { return request.results == 0 || request.count == 0; },
+    .is_empty = [](const Request& request) { return request.own<job::Top>().k == 0 || request.count == 0; },
     .gives_sorted_order = [](const Request& request) { return !request.is_segmented(); },
     .reference = top_plainly,
     .draw = draw_top,

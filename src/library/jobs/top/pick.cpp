@@ -28,7 +28,7 @@ public:
             below = above;
         }
         chain.launch(pick_, {request_.segment_count(), plan_.group}, bounds, data.keys, leaders, plan_.level_starts,
-                     plan_.levels, plan_.bits, cl_ulong{request_.results}, data.out_keys, data.values,
+                     plan_.levels, plan_.bits, cl_ulong{request_.own<job::Top>().k}, data.out_keys, data.values,
                      cl_uint{request_.local_indices ? 1U : 0U}, cl_ulong{request_.order().flip()});
     }
 
@@ -44,8 +44,9 @@ TrialCases pick_trial_cases(const Problem& problem, std::uint64_t most) {
     const PickPlan plan = plan_pick(problem).value();
     const bool has_leaders = plan.levels > 0;
     // Leaders need several times k keys in a segment.
-    request.results =
-        has_leaders ? std::clamp<std::uint64_t>(request.mean_length() / 40, 1, request.results) : request.results;
+    request.job =
+        job::Top{has_leaders ? std::clamp<std::uint64_t>(request.mean_length() / 40, 1, request.own<job::Top>().k)
+                             : request.own<job::Top>().k};
     const std::string shape = fmt::format("pick_from=0,pick_group={},pick_room={},pick_stream={}", plan.group,
                                           plan.room, has_leaders ? 1 : 1 << 30);
     return {trial_case(problem, request, shape, {"any-bits", "few-unique", "sorted"})};

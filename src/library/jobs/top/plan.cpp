@@ -13,7 +13,7 @@ namespace {
 
 /// The shape depends on k alone, so that one build serves any count.
 bool choose_pick_shape(const Problem& problem, const TopTuning& tuning, PickPlan& plan) {
-    const auto top = static_cast<unsigned>(problem.request.results);
+    const auto top = static_cast<unsigned>(problem.request.own<job::Top>().k);
     const unsigned group = tuning.pick_group > 0 ? tuning.pick_group : (top <= 128 ? 256 : 1024);
     const unsigned room = tuning.pick_room > 0 ? tuning.pick_room : (top <= 128 ? 1024 : std::max(4096U, 4 * top));
     plan.group = problem.on_cpu_kernels() ? 1 : std::bit_floor(std::min(group, problem.group_limit()));
@@ -34,7 +34,7 @@ bool choose_pick_shape(const Problem& problem, const TopTuning& tuning, PickPlan
 /// With l levels of blocks of B keys, a group reads n / B^l leaders and then l times k * B. Those are made about equal.
 void choose_pick_levels(const Problem& problem, const TopTuning& tuning, PickPlan& plan) {
     const Request& request = problem.request;
-    const auto top = static_cast<double>(request.results);
+    const auto top = static_cast<double>(request.own<job::Top>().k);
     const auto longest = static_cast<double>(request.has_offsets() ? request.count : request.mean_length());
     const double ratio_bits = std::log2(longest / top);
     const auto bits_with = [&](unsigned levels) { return ratio_bits / (levels + 1); };
@@ -74,9 +74,9 @@ std::optional<PickPlan> plan_pick(const Problem& problem) {
     const Request& request = problem.request;
     const auto tuning = problem.tuning.changed<TopTuning>();
     const std::uint64_t shortest =
-        tuning.pick_from > 0 ? std::max<std::uint64_t>(tuning.pick_from, 8 * request.results) : 0;
+        tuning.pick_from > 0 ? std::max<std::uint64_t>(tuning.pick_from, 8 * request.own<job::Top>().k) : 0;
     PickPlan plan;
-    if (request.results > tuning.pick_most || request.count > 0xFFFFFFFF ||
+    if (request.own<job::Top>().k > tuning.pick_most || request.count > 0xFFFFFFFF ||
         (request.is_segmented() && request.mean_length() < shortest) || !choose_pick_shape(problem, tuning, plan)) {
         return std::nullopt;
     }

@@ -15,9 +15,10 @@ public:
     /// `sorted` has the indices, and may have the keys.
     void read(Chain& chain, const DeviceData& data, const SpanArgument& span, const DeviceData& sorted,
               const Arena& arena) {
-        chain.launch(read_top_, sharing_.over(request_.segment_count() * request_.results),
-                     bounds_argument(request_, data, arena), span, data.keys, sorted, cl_ulong{request_.results},
-                     data.out_keys, data.values, cl_uint{request_.local_indices ? 1U : 0U});
+        chain.launch(read_top_, sharing_.over(request_.segment_count() * request_.own<job::Top>().k),
+                     bounds_argument(request_, data, arena), span, data.keys, sorted,
+                     cl_ulong{request_.own<job::Top>().k}, data.out_keys, data.values,
+                     cl_uint{request_.local_indices ? 1U : 0U});
     }
 
     /// For one range, and copies of keys that were sorted in the lossy form of their order.

@@ -54,7 +54,9 @@ public:
             chain.launch(count_, stripes, cuts, roles.input, flip, seed);
             chain.launch(split_, stripes, cuts, roles.input, copy, roles.output, flip, seed);
         }
-        const cl_ulong needed = request_.results > 0 && !request_.is_segmented() ? request_.results : request_.count;
+        const cl_ulong wanted =
+            request_.is_argsort() && !request_.is_segmented() ? request_.own<job::Argsort>().needed : 0;
+        const cl_ulong needed = wanted > 0 ? wanted : request_.count;
         chain.launch(finish_, {plan_.workers, 1}, cuts, roles.input, copy, roles.output, roles.working, warm,
                      plan_.warm_size, bounds, flip, plan_.leaf_goal, needed, seed);
     }

@@ -1,4 +1,4 @@
-// What other jobs have in common with a sort.
+// What several jobs have in common.
 #pragma once
 
 #include <clsort/clsort.h>
@@ -13,6 +13,12 @@
 namespace clsort {
 
 inline constexpr unsigned most_value_bytes = 256;
+
+/// Keeps every size in bytes far from overflow.
+inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
+
+/// Checks how many results are `wanted` for each segment, and returns how many there are.
+std::uint64_t read_result_count(const clsort_request& given, const Request& request, std::uint64_t wanted);
 
 /// Takes the value_size, which must be that of an index. It may be 0 if the job can do without and there are no values.
 void read_index_size(const clsort_request& given, bool optional, Request& request);
