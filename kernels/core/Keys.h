@@ -23,15 +23,11 @@
 #error "NUMPY_ORDER must be 0, or for floats up to 2"
 #endif
 
-#if KEY_BITS == 8
-#define STORED uchar
-#elif KEY_BITS == 16
-#define STORED ushort
-#elif KEY_BITS == 32
-#define STORED uint
-#else
-#define STORED ulong
-#endif
+#define UNSIGNED_8 uchar
+#define UNSIGNED_16 ushort
+#define UNSIGNED_32 uint
+#define UNSIGNED_64 ulong
+#define STORED PASTE(UNSIGNED_, KEY_BITS)
 
 #if KEY_BITS == 64
 #define KEY ulong

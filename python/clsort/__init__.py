@@ -1,7 +1,7 @@
 """Sorts NumPy and pyopencl arrays on any OpenCL device, with NumPy's results."""
 
 from ._devices import Device, devices
-from ._library import Error, last_path, last_path_reason, version
+from ._library import Error, last_algorithm, last_path, last_path_reason, version
 from ._sorter import Sorter, shared
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "finish",
     "gather",
     "groups",
+    "last_algorithm",
     "last_path",
     "last_path_reason",
     "lexsort",

@@ -84,7 +84,7 @@ def load() -> CDLL:
     loaded.clsort_list_devices.argtypes = (DeviceVisitor, c_void_p)
     loaded.clsort_set_option.argtypes = (c_void_p, c_uint32, c_uint64)
     loaded.clsort_destroy.restype = None
-    for gives_text in ("last_error", "last_path", "last_path_reason", "version"):
+    for gives_text in ("last_algorithm", "last_error", "last_path", "last_path_reason", "version"):
         getattr(loaded, f"clsort_{gives_text}").restype = c_char_p
     return loaded
 
@@ -116,6 +116,11 @@ def check(status: int) -> None:
 def last_path() -> str:
     """How this thread's latest job ran, such as "host" or "radix"."""
     return text(library.clsort_last_path())
+
+
+def last_algorithm() -> str:
+    """What ran on that path, such as "resident" or "top-by-sort + sample"."""
+    return text(library.clsort_last_algorithm())
 
 
 def last_path_reason() -> str:

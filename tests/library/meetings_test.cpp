@@ -14,9 +14,7 @@ namespace {
 /// Where the device's own plans hold no meetings, a few small groups stand in.
 class Meetings : public testing::Test {
 protected:
-    [[nodiscard]] bool are_usual() {
-        return meeting_groups(Path{Algorithm::radix}.apply(pose_problem(rig_.engine().facts(), {}))) > 0;
-    }
+    [[nodiscard]] bool are_usual() { return meeting_groups(pose_problem(rig_.engine().facts(), {})) > 0; }
 
     [[nodiscard]] Method method(const std::string& tuning = "patience=100000", unsigned group = 64) {
         const std::string small =

@@ -2,9 +2,12 @@
 #include "sorts/classic/plan.hpp"
 
 #include <random>
+#include <set>
 
-#include "engine/path.hpp"
+#include "engine/feasibility.hpp"
+#include "engine/rows.hpp"
 #include "jobs/job.hpp"
+#include "ops/driver.hpp"
 #include "sorts/segments/plan.hpp"
 #include "support/rig.hpp"
 
@@ -31,19 +34,56 @@ std::vector<Request> requests(std::uint64_t count) {
             {i64, count, false, job::Sort{}, 8}};
 }
 
+/// As `auto` first has it.
+Problem usual_problem(const DeviceFacts& facts, const Request& request) {
+    Problem problem = pose_problem(facts, request);
+    problem.alone = rows_for(problem).front().alone;
+    return problem;
+}
+
 Scratch scratch_of(const DeviceFacts& facts, const Request& request) {
-    const Problem problem = pose_problem(facts, request);
-    return scratch_for(Path{resolve(Algorithm::automatic, problem)}.apply(problem));
+    return scratch_for(usual_problem(facts, request));
+}
+
+/// The operations that a job gets, if those that are `closed` have failed.
+std::string operations_for(const DeviceFacts& facts, const Request& request, std::set<std::string_view> closed = {}) {
+    struct Names final : Loader {
+        bool admit(const Operation& operation, const Problem& /*problem*/) override {
+            const bool open = !closed.contains(operation.name);
+            all += open ? fmt::format("{};", operation.name) : "";
+            return open;
+        }
+        std::set<std::string_view> closed;
+        std::string all;
+    } names;
+    names.closed = std::move(closed);
+    make_driver(usual_problem(facts, request), names);
+    return names.all;
 }
 
 TEST(Plan, AutoDependsOnDeviceAndSize) {
     const DeviceFacts gpu = device(DeviceKind::discrete_gpu, 256, 32);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic_fused);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 100, false, job::Argsort{}, 4})), Algorithm::radix);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(gpu, {i32, 1 << 20})), Algorithm::radix);
-    EXPECT_EQ(resolve(Algorithm::automatic, pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 1 << 20})),
-              Algorithm::radix_cpu);
-    EXPECT_EQ(resolve(Algorithm::bitonic, pose_problem(gpu, {i32, 100})), Algorithm::bitonic);
+    EXPECT_EQ(operations_for(gpu, {i32, 100}), "bitonic-fused;");
+    EXPECT_EQ(operations_for(gpu, {i32, 100, false, job::Argsort{}, 4}), "sample;");
+    EXPECT_EQ(operations_for(gpu, {i32, 1 << 20}), "sample;");
+    EXPECT_EQ(operations_for(device(DeviceKind::cpu, 4096, 512), {i32, 100}), "sample-cpu;");
+    const DeviceFacts hopper = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    EXPECT_EQ(operations_for(hopper, {i32, 9000}), "few;");
+    EXPECT_EQ(operations_for(hopper, {i32, 1 << 20, false, job::Sort{}, 16}), "by-order;resident;");
+    EXPECT_EQ(operations_for(hopper, {u8, 1 << 24}), "tally;");
+}
+
+TEST(Plan, AClosedOperationGivesWayToTheNextOfItsJobButAnAdapterToNone) {
+    const DeviceFacts hopper = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    EXPECT_EQ(operations_for(hopper, {i32, 9000}, {"few"}), "resident;");
+    EXPECT_EQ(operations_for(hopper, {i32, 9000}, {"few", "resident"}), "sample;");
+    const Request top{i32, 1 << 20, false, job::Top{9}, 4};
+    EXPECT_EQ(operations_for(hopper, top, {"top-at-once"}), "top-pick;");
+    EXPECT_EQ(operations_for(hopper, top, {"top-at-once", "top-pick", "top-filter", "resident"}),
+              "top-by-sort;sample;");
+    EXPECT_THROW(operations_for(hopper, {i32, 9000, false, job::Sort{}, 0, {90}}, {"segments"}), NoOperation);
+    EXPECT_THROW(operations_for(hopper, {.type = f32, .count = 9000, .floats = FloatOrder::numpy}, {"numpy-order"}),
+                 NoOperation);
 }
 
 // The kernels refuse to compile if they declare more local memory than the plan says.
@@ -55,25 +95,25 @@ TEST(Plan, ShapesFitTheDevice) {
                     plan_sample(pose_problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
                 EXPECT_LE(std::max(plan.split_group, plan.finish_group), group);
                 EXPECT_LE(plan.local_bytes, local_kib << 10);
-                EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=0"));
+                EXPECT_TRUE(contains(plan.split_options.text(), "-DUSE_PTX=0"));
             }
         }
     }
 }
 
 TEST(Plan, PtxNeedsARecentNvidiaGpu) {
-    EXPECT_TRUE(
-        contains(plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options,
-                 "-DUSE_PTX=1"));
-    EXPECT_TRUE(
-        contains(plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options,
-                 "-DUSE_PTX=0"));
+    EXPECT_TRUE(contains(
+        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options.text(),
+        "-DUSE_PTX=1"));
+    EXPECT_TRUE(contains(
+        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options.text(),
+        "-DUSE_PTX=0"));
 }
 
 TEST(Plan, NvidiaBeforeHopperGetsTunedShapesIn48KiB) {
     for (const Request& request : requests(1 << 26)) {
         const SamplePlan plan = plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 8), request));
-        EXPECT_TRUE(contains(plan.split_options, "-DUSE_PTX=1"));
+        EXPECT_TRUE(contains(plan.split_options.text(), "-DUSE_PTX=1"));
         EXPECT_LE(plan.local_bytes, 48 << 10);
     }
 }
@@ -98,11 +138,13 @@ TEST(Plan, LocalMemoryThatIsMainMemoryStaysWithinACache) {
     }
 }
 
-TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
+TEST(Plan, RowsGoFromTheFastestToThePlainest) {
     const auto names = [](Algorithm wanted, const DeviceFacts& facts, const Request& request) {
         std::string all;
-        for (const Path& path : paths_for(wanted, pose_problem(facts, request))) {
-            all += path.name() + "; ";
+        Problem problem = pose_problem(facts, request);
+        problem.wanted = info(wanted).name;
+        for (const TuningRow& row : rows_for(problem)) {
+            all += row.label(row.wanted.empty() ? (row.alone ? "alone" : "groups") : row.wanted) + "; ";
         }
         return all;
     };
@@ -110,17 +152,17 @@ TEST(Plan, RoutesGoFromTheFastestToThePlainest) {
     const Request keys{u32, 1 << 20};
     const Request pairs{u32, 1 << 20, false, job::Sort{}, 4};
     EXPECT_EQ(names(Algorithm::automatic, hopper, keys),
-              "radix; radix (compact); radix (portable); radix (small); bitonic-fused; ");
+              "groups; groups (compact); groups (portable); groups (small); bitonic-fused; ");
     // A CPU's kernels would keep a GPU busy for too long with more keys than these.
     EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::discrete_gpu, 256, 32), pairs.shortened(9000)),
-              "radix; radix (small); radix-cpu (portable); ");
+              "groups; groups (small); alone (portable); ");
     EXPECT_EQ(names(Algorithm::automatic, device(DeviceKind::cpu, 4096, 512), pairs),
-              "radix-cpu; radix-cpu (portable); radix (small); ");
-    EXPECT_EQ(names(Algorithm::radix, device(DeviceKind::discrete_gpu, 256, 32), keys), "radix; radix (small); ");
+              "alone; alone (portable); groups (small); ");
+    EXPECT_EQ(names(Algorithm::radix, device(DeviceKind::discrete_gpu, 256, 32), keys), "groups; groups (small); ");
     DeviceFacts tuned = device(DeviceKind::discrete_gpu, 256, 32);
     tuned.tuned_rows[0] = "finish_group=64";
-    EXPECT_EQ(names(Algorithm::radix, tuned, keys), "radix; radix (untuned); radix (small); ");
-    EXPECT_EQ(names(Algorithm::bitonic, hopper, keys), "bitonic; ");
+    EXPECT_EQ(names(Algorithm::radix, tuned, keys), "groups; groups (untuned); groups (small); ");
+    EXPECT_EQ(names(Algorithm::bitonic, hopper, keys), "groups; ");
 }
 
 TEST(Plan, ScratchIsOneCopyAndFivePercent) {
@@ -208,7 +250,7 @@ TEST(Plan, ClassicSchedules) {
     const Problem sixteen = pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 16});
     EXPECT_EQ(plan_network(Algorithm::bitonic_scalar, sixteen).schedule.size(), 10);
     EXPECT_EQ(plan_network(Algorithm::bitonic, sixteen).schedule.size(), 4);
-    const Problem eleven = pose_problem(sixteen.facts, {i32, 11});
+    const Problem eleven = pose_problem(device(DeviceKind::cpu, 4096, 512), {i32, 11});
     EXPECT_EQ(plan_network(Algorithm::odd_even, eleven).schedule.size(), 11);
     EXPECT_EQ(plan_network(Algorithm::odd_even_naive, eleven).schedule.front().items, 11);
     EXPECT_EQ(plan_network(Algorithm::odd_even_half, eleven).schedule.front().items, 6);
@@ -218,24 +260,20 @@ TEST(Plan, ClassicSchedules) {
 TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
     DeviceFacts facts = device(DeviceKind::discrete_gpu, 256, 32);
     facts.max_buffer_bytes = 1 << 28;
-    for (const Algorithm algorithm :
-         {Algorithm::automatic, Algorithm::bitonic_fused, Algorithm::radix, Algorithm::radix_cpu}) {
-        EXPECT_NO_THROW(check_feasible(algorithm, pose_problem(facts, {i32, 1 << 26})));
-        const std::string message = error_from(
-            [&] {
-                check_feasible(algorithm, pose_problem(facts, {i32, (1 << 26) + 1}));
-            },
-            Fault::failure);
+    const auto check = [&](std::string_view wanted, std::uint64_t count) {
+        Problem problem = pose_problem(facts, {i32, count});
+        problem.wanted = wanted;
+        problem.alone = rows_for(problem).front().alone;
+        check_fits(problem, scratch_for(problem));
+    };
+    for (const char* wanted : {"auto", "bitonic-fused", "radix", "radix-cpu"}) {
+        EXPECT_NO_THROW(check(wanted, 1 << 26));
+        const std::string message = error_from([&] { check(wanted, (1 << 26) + 1); }, Fault::failure);
         EXPECT_TRUE(contains(message, "268435460 bytes"));
         EXPECT_TRUE(contains(message, "268435456 bytes"));
     }
     facts.global_bytes = 1 << 28;
-    EXPECT_TRUE(contains(error_from(
-                             [&] {
-                                 check_feasible(Algorithm::radix, pose_problem(facts, {i32, 1 << 25}));
-                             },
-                             Fault::failure),
-                         "needs memory of"));
+    EXPECT_TRUE(contains(error_from([&] { check("radix", 1 << 25); }, Fault::failure), "needs memory of"));
 }
 
 TEST(Plan, BadTuningIsNamed) {

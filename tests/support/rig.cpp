@@ -33,8 +33,8 @@ testing::AssertionResult judge(const Request& request, const Method& method, con
                                const HostData& result) {
     if (const auto fault = Checker{request, input}.find_fault(result)) {
         return testing::AssertionFailure() << fmt::format(
-                   "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, {}: {}", info(method.algorithm).name,
-                   method.tuning, request.count, request.type.name, request.descending ? "descending" : "ascending",
+                   "{} [{}] on {} {} keys, {}, {}-byte values, {} segments, {}: {}", method.name(), method.tuning,
+                   request.count, request.type.name, request.descending ? "descending" : "ascending",
                    request.value_bytes, request.segment_count(), job_of(request).name, *fault);
     }
     return testing::AssertionSuccess();
@@ -89,7 +89,7 @@ Rig::Rig(const std::function<void(DeviceFacts&)>& shrink, cl::QueueProperties pr
     : device_{test_device()},
       context_{device_},
       sorter_{cl::CommandQueue{context_, device_, properties}, shrunk_facts(device_, shrink), ""} {
-    sorter_.engine().on_fallback = [](const PreparedSort& sort) { ADD_FAILURE() << sort.fallback_reason; };
+    sorter_.engine().on_fallback = [](const PreparedJob& sort) { ADD_FAILURE() << sort.fallback_reason; };
 }
 
 HostData Rig::sort(const Request& request, const Method& method, const HostData& input, std::uint64_t offset) {

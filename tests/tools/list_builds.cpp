@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 
-#include "engine/path.hpp"
 #include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "ops/driver.hpp"
@@ -71,21 +70,26 @@ DeviceFacts facts_of(const std::string& kind) {
     return facts;
 }
 
+struct BuildList final : Loader {
+    cl::Kernel load(const KernelSpec& spec, const Operation* /*user*/) override {
+        builds.insert(fmt::format("{} {}", spec.file, spec.option_text()));
+        return {};
+    }
+
+    std::set<std::string> builds;
+};
+
 void print_builds(const std::string& kind, const std::string& settings) {
     const DeviceFacts facts = facts_of(kind);
-    std::set<std::string> builds;
-    const auto note = [&](const KernelSpec& spec) {
-        builds.insert(fmt::format("{} {}", spec.file, spec.all_options()));
-        return cl::Kernel{};
-    };
+    BuildList list;
     for (const Request& request : requests_to_build()) {
         for (const char* portable : {"portable,quick=2", "portable,meetings=2,top_once_room=512"}) {
-            const Problem problem =
-                pose_problem(facts, request, {}, kind == "cpu" || kind == "gpu" ? portable : settings);
-            make_job_driver({Path{resolve(Algorithm::automatic, problem)}.apply(problem), note});
+            Problem problem = pose_problem(facts, request, {}, kind == "cpu" || kind == "gpu" ? portable : settings);
+            problem.alone = kind == "cpu";
+            make_job_driver(problem, list);
         }
     }
-    for (const std::string& build : builds) {
+    for (const std::string& build : list.builds) {
         fmt::print("{}\n", build);
     }
 }

@@ -1,10 +1,10 @@
 // Reduces the runs of equal keys within one tile. The values are the keys of this build.
 //
-// Build options: LABEL (an unsigned type of the size of the caller's keys).
+// Build options: LABEL_BITS (of the caller's keys).
 #include "block/Pyramid.h"
 #include "jobs/groups/Counted.h"
 
-typedef LABEL Label;
+typedef PASTE(UNSIGNED_, LABEL_BITS) Label;
 
 // What a tile leaves for the runs that cross its edges.
 typedef struct {

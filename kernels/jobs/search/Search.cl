@@ -6,8 +6,7 @@
 // level 2 every eighth of those, and so on, so that one access to memory decides three steps.
 //
 // Build options: EACH (the searches of a work-item), TOP (the most keys of the level that local memory holds).
-#include "block/Share.h"
-#include "core/Bounds.h"
+#include "jobs/search/Halving.h"
 
 #if !defined(EACH) || TOP < 8 || !VALUE_BITS
 #error "EACH, TOP and VALUE_BITS must be set"
@@ -17,9 +16,6 @@
 typedef struct {
     Value begin, left;
 } Range;
-
-// What a search skips if its probe is below its limit. Either way, left / 2 keys remain.
-#define STEP(left) ((left) - (left) / 2)
 
 // Each work-item probes one key, and the range shrinks to what lies between the probes around `low` and `high`.
 INLINE Range narrow(global const Stored* keys, Range range, Key flip, Key low, Key high, local uint* spare) {
@@ -61,9 +57,6 @@ GROUP_KERNEL void make_index(BOUNDS_PARAMETER, KEYS_PARAMETER(in), REGION_PARAME
         }
     }
 }
-
-// One unused slot in each 32 spreads a search's first probes over the banks.
-#define SPREAD(place) ((place) + (place) / 32)
 
 INLINE global const Stored* level_of(global const Stored* keys, global const Stored* index, ulong count, uint level) {
     ROLLED for (uint below = 1; below < level; ++below) {

@@ -273,6 +273,9 @@ CLSORT_API const char* clsort_last_error(void);
 CLSORT_API const char* clsort_last_path(void);
 CLSORT_API const char* clsort_last_path_reason(void);
 
+/* What ran on that path, such as "resident" or "top-by-sort + sample". It is empty if a device had nothing to do. */
+CLSORT_API const char* clsort_last_algorithm(void);
+
 /* "MAJOR.MINOR.PATCH" */
 CLSORT_API const char* clsort_version(void);
 

@@ -194,6 +194,11 @@ inline PathTaken last_path() {
     return {clsort_last_path(), clsort_last_path_reason()};
 }
 
+/// What ran on that path, such as "resident" or "top-by-sort + sample".
+inline std::string last_algorithm() {
+    return clsort_last_algorithm();
+}
+
 /// The indices that sort host keys.
 template <class Index = std::uint64_t, class Keys>
 std::vector<Index> argsort(const Keys& keys, const Options& options = {}) {

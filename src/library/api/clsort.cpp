@@ -26,9 +26,10 @@ namespace {
 /// Fixed, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> last_error{};
 
-/// How this thread's latest sort ran. The two texts do not count if sort_at_once() did it.
+/// How this thread's latest sort ran. The texts do not count if sort_at_once() did it.
 thread_local bool last_was_small = false;
 thread_local std::array<char, 64> last_path{};
+thread_local std::array<char, 256> last_algorithm{};
 thread_local std::array<char, 2048> last_reason{};
 
 /// Spares the smallest sorts a look at the shared sorter.
@@ -37,12 +38,6 @@ std::atomic<bool> shared_has_options = false;
 template <std::size_t size>
 void keep(std::array<char, size>& place, std::string_view text) {
     place[text.copy(place.data(), size - 1)] = '\0';
-}
-
-void note_path(std::string_view path, std::string_view fallback_reason = "") {
-    last_was_small = false;
-    keep(last_path, path);
-    keep(last_reason, fallback_reason);
 }
 
 clsort_status fail(clsort_status status, std::string_view cause) {
@@ -173,7 +168,7 @@ void set_number(Settings& settings, std::uint32_t option, std::uint64_t value) {
 void set_text(Settings& settings, std::uint32_t option, const char* text) {
     require_present(text, "the option's text");
     switch (option) {
-        case CLSORT_OPTION_ALGORITHM: settings.method.algorithm = find_named(algorithms, text, "algorithm").id; break;
+        case CLSORT_OPTION_ALGORITHM: settings.method.choose(text); break;
         case CLSORT_OPTION_TUNING:
             check_settings(text);
             settings.method.tuning = text;
@@ -183,6 +178,14 @@ void set_text(Settings& settings, std::uint32_t option, const char* text) {
 }
 
 }  // namespace
+
+void note_path(std::string_view path, std::string_view algorithm, std::string_view reason) {
+    last_was_small = false;
+    keep(last_path, path);
+    keep(last_algorithm, algorithm);
+    keep(last_reason, reason);
+}
+
 }  // namespace clsort
 
 using namespace clsort;
@@ -283,7 +286,7 @@ clsort_status clsort_enqueue(clsort_sorter* sorter, const clsort_request* reques
         const auto sort =
             self.engine().enqueue(call.request, self.controls.settings().method, device_arrays(call, context),
                                   read_wait_list(wait_count, wait_list, context), done != nullptr ? &event : nullptr);
-        note_path(sort->path, sort->fallback_reason);
+        note_path(sort->path_name, sort->operations, sort->fallback_reason);
         if (done != nullptr) {
             *done = std::exchange(event(), nullptr);
         }
@@ -310,14 +313,7 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
         }
         const Call call = read_call(request);
         const auto [known, data, offsets] = check_host_input(call.request, host_arrays(call));
-        PathTaken path;
-        try {
-            do_host_job(or_shared(sorter), known, data, path);
-        } catch (const Rejection&) {
-            note_path(path.name, path.reason);
-            throw;
-        }
-        note_path(path.name, path.reason);
+        do_host_job(or_shared(sorter), known, data);
         if (const auto check = job_of(known).check_outcome) {
             check(known, data);
         }
@@ -326,6 +322,10 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
 
 const char* clsort_last_path() {
     return last_was_small ? "host" : last_path.data();
+}
+
+const char* clsort_last_algorithm() {
+    return last_was_small ? "host" : last_algorithm.data();
 }
 
 const char* clsort_last_path_reason() {

@@ -32,36 +32,35 @@ private:
     std::optional<Audit> audit_;
 };
 
-void do_on_host(const Settings& settings, const Request& request, const HostPointers& data, PathTaken& path) {
+void do_on_host(const Settings& settings, const Request& request, const HostPointers& data) {
     const Algorithm chosen = settings.method.algorithm;
     const Algorithm algorithm = chosen == Algorithm::automatic ? Algorithm::host : chosen;
     const ResultCheck check{settings, Witness::reference, request, data};
-    path = {std::string{info(algorithm).name}};
+    note_path(info(algorithm).name, info(algorithm).name);
     sort_without_device(algorithm, request, data);
     if (const auto fault = check.find_fault()) {
-        throw Rejection{CLSORT_WRONG_RESULT, "{} gave a wrong result: {}", path.name, *fault};
+        throw Rejection{CLSORT_WRONG_RESULT, "{} gave a wrong result: {}", info(algorithm).name, *fault};
     }
 }
 
-void do_on_device(clsort_sorter& sorter, const Settings& settings, const Request& request, const HostPointers& data,
-                  PathTaken& path) {
+void do_on_device(clsort_sorter& sorter, const Settings& settings, const Request& request, const HostPointers& data) {
     OpenDevice& device = sorter.device.open();
     std::unique_lock turn{device.host_mutex};
     const ResultCheck check{settings, Witness::host_sort, request, data};
-    const std::shared_ptr<const PreparedSort> sort = device.host.sort(request, settings.method, data);
+    const std::shared_ptr<const PreparedJob> sort = device.host.sort(request, settings.method, data);
     device.host.trim(sorter.keeps_bytes);
     turn.unlock();
     if (!sort) {
-        path = {"host", "the job does not fit the device's memory"};
+        note_path("host", "host", "the job does not fit the device's memory");
         return;
     }
-    path = {sort->path, sort->fallback_reason};
+    note_path(sort->path_name, sort->operations, sort->fallback_reason);
     if (const auto fault = check.find_fault()) {
         device.engine.path_chooser().give_up(*sort, fmt::format("in a sort of {} keys, {}", request.count, *fault));
         const DeviceFacts& facts = device.engine.facts();
         throw Rejection{CLSORT_WRONG_RESULT,
                         "{} gave a wrong result on {} with its driver, {} {}: {}",
-                        sort->path,
+                        sort->operations,
                         facts.name,
                         facts.platform,
                         facts.driver,
@@ -76,12 +75,12 @@ bool asks_for_kernels(const Method& method) {
 
 }  // namespace
 
-void do_host_job(clsort_sorter& sorter, const Request& request, const HostPointers& data, PathTaken& path) {
+void do_host_job(clsort_sorter& sorter, const Request& request, const HostPointers& data) {
     const Settings settings = sorter.controls.settings();
     if (!info(settings.method.algorithm).on_host && (sorter.named || asks_for_kernels(settings.method))) {
-        do_on_device(sorter, settings, request, data, path);
+        do_on_device(sorter, settings, request, data);
     } else {
-        do_on_host(settings, request, data, path);
+        do_on_host(settings, request, data);
     }
 }
 

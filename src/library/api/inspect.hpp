@@ -6,6 +6,7 @@
 #include "engine/tuned_rows.hpp"
 #include "jobs/job.hpp"
 #include "jobs/plain_order.hpp"
+#include "ops/kernel_shelf.hpp"
 #include "ops/meetings.hpp"
 #include "runtime/builds/programs.hpp"
 #include "runtime/devices.hpp"

@@ -17,7 +17,7 @@ Engine::Engine(const cl::CommandQueue& queue, std::filesystem::path kernel_dir)
 
 Engine::Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir)
     : queue_{queue},
-      facts_{with_tuned_rows(std::move(facts))},
+      facts_{facts.is_gpu() ? with_tuned_rows(std::move(facts)) : std::move(facts)},
       programs_{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), facts_, std::move(kernel_dir)},
       memory_{queue, facts_} {
     if (!facts_.obstacle.empty()) {
@@ -39,8 +39,8 @@ void Engine::reset_flags() {
     job_number_ = 0;
 }
 
-std::shared_ptr<const PreparedSort> Engine::prepare(const Request& request, const Method& method) {
-    std::shared_ptr<const PreparedSort> sort = path_chooser_.prepare(request, method);
+std::shared_ptr<const PreparedJob> Engine::prepare(const Request& request, const Method& method) {
+    std::shared_ptr<const PreparedJob> sort = path_chooser_.prepare(request, method);
     if (on_fallback && !sort->fallback_reason.empty()) {
         on_fallback(*sort);
     }
@@ -91,12 +91,11 @@ std::vector<cl::Buffer> Engine::staging(std::span<const std::uint64_t> sizes, st
     return staging_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
 }
 
-std::shared_ptr<const PreparedSort> Engine::enqueue(const Request& request, const Method& method,
-                                                    const DeviceData& data, std::vector<cl::Event> after,
-                                                    cl::Event* done, Faults faults) {
-    std::shared_ptr<const PreparedSort> sort = prepare(request, method);
+std::shared_ptr<const PreparedJob> Engine::enqueue(const Request& request, const Method& method, const DeviceData& data,
+                                                   std::vector<cl::Event> after, cl::Event* done, Faults faults) {
+    std::shared_ptr<const PreparedJob> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
-    auto [sizes, buffers] = fit(sort->scratch, method);
+    auto [sizes, buffers] = fit(sort->driver->scratch(), method);
     if (job_number_ == std::numeric_limits<cl_uint>::max()) {
         reset_flags();
     }

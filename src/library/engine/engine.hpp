@@ -22,11 +22,10 @@ public:
     Engine(const cl::CommandQueue& queue, DeviceFacts facts, std::filesystem::path kernel_dir);
 
     /// Refuses what prepare() would refuse, but builds and allocates nothing. Returns the scratch.
-    // NOLINTNEXTLINE(modernize-use-nodiscard)
-    Scratch check(const Request& request, const Method& method) const { return path_chooser_.check(request, method); }
+    Scratch check(const Request& request, const Method& method) { return path_chooser_.check(request, method); }
 
     /// Plans the sort, and builds and tries its kernels, or refuses with the reason.
-    std::shared_ptr<const PreparedSort> prepare(const Request& request, const Method& method);
+    std::shared_ptr<const PreparedJob> prepare(const Request& request, const Method& method);
 
     /// Allocates this much scratch now, and waits until the device really has it.
     void hold(const Scratch& scratch, const Method& method);
@@ -38,9 +37,9 @@ public:
     enum class Faults { reported, ignored };
 
     /// Sorts after these events, without waiting. If `done` is given, it is set to an event for the end.
-    std::shared_ptr<const PreparedSort> enqueue(const Request& request, const Method& method, const DeviceData& data,
-                                                std::vector<cl::Event> after = {}, cl::Event* done = nullptr,
-                                                Faults faults = Faults::reported);
+    std::shared_ptr<const PreparedJob> enqueue(const Request& request, const Method& method, const DeviceData& data,
+                                               std::vector<cl::Event> after = {}, cl::Event* done = nullptr,
+                                               Faults faults = Faults::reported);
 
     /// Waits for the queue, and throws what went wrong with the sorts since the last call.
     void finish();
@@ -78,8 +77,8 @@ public:
     /// Calls `on_launch` after each launch that `work` has this engine enqueue, and waits for them.
     Tally watch(const std::function<void(const Step&)>& on_launch, const std::function<void()>& work);
 
-    /// If set before the first sort, it hears of each that is prepared on a fallback_reason.
-    std::function<void(const PreparedSort&)> on_fallback;
+    /// If set before the first sort, it hears of each job for which a faster path has failed.
+    std::function<void(const PreparedJob&)> on_fallback;
 
 private:
     /// The sizes of the buffers that hold this scratch, and the buffers.
@@ -98,7 +97,7 @@ private:
     Timeline timeline_{queue_};  ///< Its lock guards the pools too.
     Pool scratch_{memory_};
     Pool staging_{memory_};
-    PathChooser path_chooser_{{facts_, programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
+    PathChooser path_chooser_{{programs_, timeline_.launching(), [this](std::uint64_t bytes) { trim(bytes); }}};
     cl::Buffer error_flag_;
     cl::Buffer ignored_flag_;
 

@@ -3,21 +3,19 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "engine/path.hpp"
 #include "jobs/job.hpp"
 
 namespace clsort {
-namespace {
 
-void check_fits(Algorithm algorithm, const Problem& problem, const Scratch& scratch, std::uint64_t memory_limit) {
+void check_fits(const Problem& problem, const Scratch& scratch, std::uint64_t memory_limit) {
     const Request& request = problem.request;
-    const DeviceFacts& facts = problem.facts;
+    const DeviceTraits& facts = problem.facts;
     const auto refuse = [&](std::string_view what, std::uint64_t needed, std::string_view limit,
                             std::uint64_t available) {
         return TooLittleMemory{
             Fault::failure,
             "the device is too small: {} on {} {} keys needs {} {} ({} bytes), and {} is {} ({} bytes)",
-            info(algorithm).name,
+            problem.wanted,
             format_count(request.count),
             request.type.name,
             what,
@@ -28,20 +26,23 @@ void check_fits(Algorithm algorithm, const Problem& problem, const Scratch& scra
             available};
     };
     std::uint64_t largest = scratch.largest_region();
-    for_operands([&](const Use& use) { largest = std::max(largest, use.bytes()); }, operands_of(request));
+    std::uint64_t operands = 0;
+    const auto add = [&](const Use& use) {
+        largest = std::max(largest, use.bytes());
+        operands += use.bytes();
+    };
+    for_operands(add, operands_of(request));
     if (largest > facts.max_buffer_bytes) {
         throw refuse("a buffer of", largest, "the device's largest", facts.max_buffer_bytes);
     }
     const std::uint64_t scratch_bytes = scratch.total(Packing::of(facts));
-    if (const std::uint64_t total = operand_bytes(request) + scratch_bytes; total > facts.global_bytes) {
+    if (const std::uint64_t total = operands + scratch_bytes; total > facts.global_bytes) {
         throw refuse("memory of", total, "the device's", facts.global_bytes);
     }
     if (scratch_bytes > memory_limit) {
         throw refuse("scratch of", scratch_bytes, "the cap on device memory", memory_limit);
     }
 }
-
-}  // namespace
 
 void check_local_size(unsigned size, unsigned limit) {
     if (size > limit) {
@@ -98,17 +99,16 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
     }
 }
 
-Scratch check_feasible(Algorithm wanted, Problem problem, std::uint64_t memory_limit) {
-    problem.algorithm = problem.algorithm == Algorithm::automatic ? resolve(wanted, problem) : problem.algorithm;
+void check_can_run(const Method& method, const Problem& problem) {
     check_local_size(problem.group_limit(), problem.facts.max_group);
-    check_applies(wanted, problem.request, problem.facts.kind);
-    if (problem.on_cpu_kernels() && problem.facts.ends_long_loops) {
-        throw Refusal{Fault::usage, "radix-cpu cannot run on {}, whose driver ends long loops early",
-                      problem.facts.name};
+    check_applies(method.algorithm, problem.request, problem.facts.kind);
+    if (problem.alone && problem.facts.ends_long_loops) {
+        throw Refusal{Fault::usage, "{} cannot run on this device, whose driver ends long loops early", method.name()};
     }
-    Scratch scratch = scratch_for(problem);
-    check_fits(wanted, problem, scratch, memory_limit);
-    return scratch;
+    const JobKind& job = job_of(problem.request);
+    if (!method.operation.empty() && std::ranges::count(job.operations, method.operation, &Operation::name) == 0) {
+        throw Refusal{Fault::usage, "{} does not do the job '{}'", method.operation, job.name};
+    }
 }
 
 std::vector<Request> reserve_sizes(const Request& request) {

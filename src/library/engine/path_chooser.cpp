@@ -1,6 +1,7 @@
 #include "engine/path_chooser.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/error_hints.hpp"
 #include "base/parallel.hpp"
@@ -12,50 +13,110 @@
 namespace clsort {
 namespace {
 
+/// Enough for the jobs of a frame.
+constexpr std::size_t most_recent_jobs = 16;
+
 /// A failure on one line: its own words, and the start of any build log.
 std::string in_brief(const std::string& message) {
     const std::vector<std::string> lines = split(message, "\n");
     return lines.size() > 1 && !lines[1].empty() ? fmt::format("{}: {:.200}", lines[0], lines[1]) : lines[0];
 }
 
-}  // namespace
-
-PathChooser::Shape PathChooser::shape_of(const Request& request) {
+JobShape shape_of(const Request& request) {
     return {request.job.index(), request.is_segmented(), request.apart, request.live_bytes > 0};
 }
 
-PathChooser::Closure PathChooser::closure(const std::string& path, const Request& request) {
-    return {path, request.type.name, request.value_bytes, shape_of(request)};
+/// A trial for a few keys says little about many.
+std::uint64_t count_to_try(const Request& request) {
+    return std::clamp(request.count, least_trial_count, most_trial_count);
 }
 
-Problem PathChooser::pose(const Request& request, const Method& method) const {
-    if (info(method.algorithm).on_host) {
-        throw Failure{Fault::usage, "{} does not run on a device", info(method.algorithm).name};
+std::string describe_failures(const std::vector<std::pair<Path, std::string>>& failures) {
+    std::string lines;
+    for (const auto& [path, why] : failures) {
+        const TuningRow row{std::get<bool>(path), std::get<2>(path)};
+        lines += fmt::format("{}{} failed: {}", lines.empty() ? "" : "\n", row.label(std::get<0>(path)->name), why);
     }
-    return pose_problem(stage_.facts, request, method.local_size, method.tuning);
+    return lines;
 }
+
+}  // namespace
+
+/// One operation of a job, and what it still lacks.
+struct PathChooser::Part {
+    const Operation* operation;
+    Problem problem;
+    Path path;
+    std::vector<KernelSpec> unbuilt{};
+    std::vector<cl_kernel> untried{};
+};
+
+/// Keeps closed paths out of a job, and notes its parts. It builds only for a trial.
+class PathChooser::Draft final : public Loader {
+public:
+    Draft(PathChooser& chooser, const TuningRow& in_row, bool guarded, Failures* failures)
+        : row{in_row}, chooser_{chooser}, guarded_{guarded}, failures_{failures} {}
+
+    bool admit(const Operation& operation, const Problem& problem) override {
+        const Request& request = problem.request;
+        const Path path{&operation, row.alone, row.word, request.type.name, request.value_bytes, shape_of(request)};
+        const std::lock_guard lock{chooser_.mutex_};
+        const auto closed = guarded_ ? chooser_.closed_.find(path) : chooser_.closed_.end();
+        if (closed == chooser_.closed_.end()) {
+            parts.push_back({&operation, problem, path});
+        } else if (failures_ != nullptr && std::ranges::count(*failures_, path, &Failures::value_type::first) == 0) {
+            failures_->emplace_back(*closed);
+        }
+        return closed == chooser_.closed_.end();
+    }
+
+    cl::Kernel load(const KernelSpec& spec, const Operation* user) override {
+        if (failures_ == nullptr) {
+            return chooser_.shelf_.load(spec, user);
+        }
+        const auto latest =
+            std::find_if(parts.rbegin(), parts.rend(), [&](const Part& each) { return each.operation == user; });
+        Part& part = latest != parts.rend() ? *latest : parts.front();
+        cl::Kernel kernel = chooser_.shelf_.find(spec);
+        if (kernel() == nullptr) {
+            part.unbuilt.push_back(spec);
+        } else if (const std::lock_guard lock{chooser_.mutex_};
+                   guarded_ && 4 * chooser_.tried_[{kernel(), shape_of(part.problem.request)}] <
+                                   count_to_try(part.problem.request)) {
+            part.untried.push_back(kernel());
+        }
+        return kernel;
+    }
+
+    [[nodiscard]] bool is_ready() const {
+        return std::ranges::all_of(parts,
+                                   [](const Part& part) { return part.unbuilt.empty() && part.untried.empty(); });
+    }
+
+    TuningRow row;
+    std::vector<Part> parts;  ///< From the outermost in.
+
+private:
+    PathChooser& chooser_;
+    bool guarded_;
+    Failures* failures_;  ///< Null in a trial.
+};
 
 // A file that the user edited, a tuning that they chose, and a simulator that looks for faults must show them.
 bool PathChooser::is_guarded(const Method& method) const {
-    return method.tuning.empty() && stage_.programs.kernel_dir().empty() && !stage_.facts.simulated;
+    return method.tuning.empty() && stage_.programs.kernel_dir().empty() && !stage_.programs.facts().simulated;
 }
 
-std::optional<std::string> PathChooser::why_closed(const Path& path, const Request& request) const {
+void PathChooser::close(const Path& path, const std::string& why) {
     const std::lock_guard lock{mutex_};
-    const auto found = closed_.find(closure(path.name(), request));
-    return found != closed_.end() ? std::optional{found->second} : std::nullopt;
-}
-
-void PathChooser::close(const std::string& path, const Request& request, const std::string& why) {
-    const std::lock_guard lock{mutex_};
-    closed_[closure(path, request)] = why;
-    latest_.reset();
+    closed_.emplace(path, why);
+    recent_.clear();
     ++paths_given_up_;
 }
 
-void PathChooser::give_up(const PreparedSort& sort, const std::string& why) {
-    if (is_guarded(sort.method)) {
-        close(sort.path, sort.request, why);
+void PathChooser::give_up(const PreparedJob& job, const std::string& why) {
+    if (is_guarded(job.method)) {
+        close(job.innermost, why);
     }
 }
 
@@ -64,116 +125,139 @@ std::uint64_t PathChooser::paths_given_up() const {
     return paths_given_up_;
 }
 
-Scratch PathChooser::check(const Request& request, const Method& method) const {
-    const Problem problem = pose(request, method);
-    for (const Path& path : paths_for(method.algorithm, problem)) {
-        if (is_guarded(method) && !why_closed(path, request)) {
-            return check_feasible(method.algorithm, path.apply(problem), method.memory_limit);
-        }
+std::shared_ptr<const PreparedJob> PathChooser::prepare(const Request& request, const Method& method) {
+    std::unique_lock lock{mutex_};
+    auto found = std::ranges::find_if(
+        recent_, [&](const auto& job) { return job->request == request && job->method == method; });
+    if (found == recent_.end()) {
+        lock.unlock();
+        auto job = std::make_shared<const PreparedJob>(walk(request, method, true));
+        lock.lock();
+        recent_.resize(std::min(recent_.size(), most_recent_jobs - 1));
+        found = recent_.insert(recent_.end(), std::move(job));
     }
-    return check_feasible(method.algorithm, problem, method.memory_limit);
+    std::rotate(recent_.begin(), found, found + 1);
+    return recent_.front();
 }
 
-std::shared_ptr<const PreparedSort> PathChooser::prepare(const Request& request, const Method& method) {
-    if (const std::lock_guard lock{mutex_}; latest_ && latest_->request == request && latest_->method == method) {
-        return latest_;
+PreparedJob PathChooser::walk(const Request& request, const Method& method, bool builds) {
+    if (info(method.algorithm).on_host) {
+        throw Failure{Fault::usage, "{} does not run on a device", method.name()};
     }
-    const Problem problem = pose(request, method);
-    const std::vector<Path> paths = paths_for(method.algorithm, problem);
-    std::string fallback_reason;
-    for (const Path& path : paths) {
-        std::optional<std::string> why = is_guarded(method) ? why_closed(path, request) : std::nullopt;
+    const DeviceFacts& facts = stage_.programs.facts();
+    const Problem posed{facts, request, method.tuning.empty() ? own_tuning_ : tuning_for(facts, method.tuning),
+                        method.local_size, method.name()};
+    Failures failures;
+    for (const TuningRow& row : rows_for(posed)) {
+        Problem problem = posed;
+        problem.alone = row.alone;
+        problem.wanted = row.wanted.empty() ? posed.wanted : row.wanted;
+        if (!row.word.empty()) {
+            problem.tuning = tuning_for(facts, row.word);
+        }
         try {
-            if (!why) {
-                auto sort = std::make_shared<PreparedSort>(take(path, path.apply(problem), method));
-                sort->fallback_reason = fallback_reason;
-                const std::lock_guard lock{mutex_};
-                latest_ = sort;
-                return sort;
+            return take(row, std::move(problem), method, builds, failures);
+        } catch (const NoOperation&) {
+            if (failures.empty()) {
+                throw;
+            }
+        }
+    }
+    // What stops them all may pass, so the next call starts afresh.
+    const std::lock_guard lock{mutex_};
+    for (const auto& failure : failures) {
+        closed_.erase(failure.first);
+    }
+    throw DeviceFailure{Fault::failure, "{} does not work on {} with its driver, {} {}, so nothing was sorted.{}\n{}",
+                        method.name(),  facts.name,
+                        facts.platform, facts.driver,
+                        error_hints(),  describe_failures(failures)};
+}
+
+PreparedJob PathChooser::take(const TuningRow& row, Problem problem, const Method& method, bool builds,
+                              Failures& failures) {
+    // Each round builds a kernel, tries an operation, closes a path or lowers the limit on groups, so this ends.
+    while (true) {
+        check_can_run(method, problem);
+        Draft draft{*this, row, is_guarded(method), &failures};
+        std::unique_ptr<Driver> driver = make_job_driver(problem, draft);
+        check_fits(problem, driver->scratch(), method.memory_limit);
+        if (builds && !draft.is_ready()) {
+            problem.facts.max_group = advance(draft, method);
+            continue;
+        }
+        std::string names;
+        for (const Part& part : draft.parts) {
+            names.append(names.empty() ? "" : " + ").append(part.operation->name);
+        }
+        const Part& last = draft.parts.back();
+        const std::string_view chosen =
+            last.operation->kernels == Kernels::plain ? last.operation->name : (row.alone ? "radix-cpu" : "radix");
+        return {problem.request,
+                method,
+                std::move(driver),
+                row.label(method.name() == "auto" ? chosen : method.name()),
+                std::move(names),
+                last.path,
+                describe_failures(failures)};
+    }
+}
+
+unsigned PathChooser::advance(const Draft& draft, const Method& method) {
+    const unsigned planned = draft.parts.front().problem.facts.max_group;
+    std::atomic<unsigned> max_group = planned;
+    const auto attempt = [&](const Part& part, const auto& work) {
+        try {
+            try {
+                work();
+            } catch (const GroupTooLarge& refused) {
+                if (planned == 1) {
+                    throw KernelFailure{Fault::failure, "the driver allows its kernels no work-items"};
+                }
+                max_group = std::clamp(refused.limit, 1U, planned - 1);
             }
         } catch (const KernelFailure& failure) {
             if (!is_guarded(method)) {
                 throw;
             }
-            why = in_brief(failure.what());
-            close(path.name(), request, *why);
+            close(part.path, in_brief(failure.what()));
         }
-        fallback_reason += fmt::format("{}{} failed: {}", fallback_reason.empty() ? "" : "\n", path.name(), *why);
-    }
-    // What stops them all may pass, so the next call starts afresh.
-    const std::lock_guard lock{mutex_};
-    for (const Path& path : paths) {
-        closed_.erase(closure(path.name(), request));
-    }
-    const DeviceFacts& facts = stage_.facts;
-    throw DeviceFailure{Fault::failure,
-                        "{} does not work on {} with its driver, {} {}, so nothing was sorted.{}\n{}",
-                        info(method.algorithm).name,
-                        facts.name,
-                        facts.platform,
-                        facts.driver,
-                        error_hints(),
-                        fallback_reason};
-}
-
-PreparedSort PathChooser::take(const Path& path, Problem problem, const Method& method) {
-    // Each retry lowers the group limit, so this ends.
-    while (true) {
-        const Scratch scratch = check_feasible(method.algorithm, problem, method.memory_limit);
-        const auto kernels = std::make_shared<std::vector<cl_kernel>>();
-        build_programs(problem);
-        BuildContext context = building_with(stage_.programs, problem);
-        context.load = [kernels, load = context.load](const KernelSpec& spec) {
-            cl::Kernel kernel = load(spec);
-            kernels->push_back(kernel());
-            return kernel;
-        };
-        try {
-            std::unique_ptr<Driver> driver = make_job_driver(context);
-            if (is_guarded(method)) {
-                earn_trust(problem, *kernels, method);
-            }
-            return {problem.request, method, scratch, std::move(driver), path.name(), ""};
-        } catch (const GroupTooLarge& refused) {
-            if (problem.facts.max_group == 1) {
-                throw KernelFailure{Fault::failure, "the driver allows its kernels no work-items"};
-            }
-            problem.facts.max_group = std::clamp(refused.limit, 1U, problem.facts.max_group - 1);
-        }
-    }
-}
-
-void PathChooser::build_programs(const Problem& problem) {
-    std::vector<ProgramName> missing;
-    const auto note = [&](const KernelSpec& spec) {
-        if (const ProgramName name{spec.file, spec.all_options()};
-            !stage_.programs.has(name) && std::ranges::find(missing, name) == missing.end()) {
-            missing.push_back(name);
-        }
-        return cl::Kernel{};
     };
-    make_job_driver({problem, note});
+    // One kernel of each program.
+    std::vector<std::pair<const Part*, const KernelSpec*>> builds;
+    for (const Part& part : draft.parts) {
+        for (const KernelSpec& spec : part.unbuilt) {
+            if (std::ranges::none_of(builds, [&](const auto& other) {
+                    return other.second->file == spec.file && other.second->options == spec.options;
+                })) {
+                builds.emplace_back(&part, &spec);
+            }
+        }
+    }
     // CPU drivers compile one program at a time, whatever the threads.
-    const bool side_by_side =
-        stage_.facts.kind != DeviceKind::cpu && !stage_.facts.emulated && !stage_.facts.compiles_natively;
-    parallel_claims(side_by_side ? cores_for(missing.size(), 1) : 1, missing.size(),
-                    [&](unsigned, std::uint64_t index) { stage_.programs.program(missing[index]); });
+    const DeviceFacts& facts = stage_.programs.facts();
+    const bool side_by_side = facts.kind != DeviceKind::cpu && !facts.emulated && !facts.compiles_natively;
+    parallel_claims(side_by_side ? cores_for(builds.size(), 1) : 1, builds.size(), [&](unsigned, std::uint64_t index) {
+        attempt(*builds[index].first, [&] { shelf_.load(*builds[index].second, nullptr); });
+    });
+    if (builds.empty()) {
+        // The innermost comes first, so that none is blamed for another that it calls.
+        const Part& part = *std::find_if(draft.parts.rbegin(), draft.parts.rend(),
+                                         [](const Part& each) { return !each.untried.empty(); });
+        attempt(part, [&] { earn_trust(part, draft.row, method); });
+    }
+    return max_group;
 }
 
-void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel>& kernels, const Method& method) {
-    const Request& request = problem.request;
-    const auto role = [&](cl_kernel kernel) { return Role{kernel, shape_of(request)}; };
-    // A trial for a few keys says little about many.
-    const std::uint64_t count = std::clamp(request.count, least_trial_count, most_trial_count);
-    const auto trusted = [&](cl_kernel kernel) { return 4 * tried_[role(kernel)] >= count; };
-    if (const std::lock_guard lock{mutex_}; std::ranges::all_of(kernels, trusted)) {
-        return;
-    }
+void PathChooser::earn_trust(const Part& part, const TuningRow& row, const Method& method) {
+    Problem problem = part.problem;
+    // An adapter cannot be named, and hands on whatever was.
+    problem.wanted = find_operation(part.operation->name) != nullptr ? part.operation->name : problem.wanted;
     TrialCases cases;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = most_trial_count;
          most == most_trial_count || (bytes > method.memory_limit && most >= 128); most /= 2) {
-        cases = trial_cases_for(problem, most);
+        cases = part.operation->trial_cases(problem, most);
         bytes = 0;
         for (const TrialCase& trial : cases) {
             bytes = std::max(bytes, trial_bytes(trial.problem));
@@ -182,11 +266,13 @@ void PathChooser::earn_trust(const Problem& problem, const std::vector<cl_kernel
     stage_.clear_to(method.memory_limit - std::min(bytes, method.memory_limit));
     cl::CommandQueue queue{stage_.programs.context(), stage_.programs.device()};
     for (const TrialCase& trial : cases) {
-        run_trial(stage_.programs, trial, queue, stage_.launching);
+        Draft loader{*this, row, true, nullptr};
+        run_trial(loader, trial, queue, stage_.launching);
     }
     const std::lock_guard lock{mutex_};
-    for (cl_kernel kernel : kernels) {
-        tried_[role(kernel)] = std::max(tried_[role(kernel)], count);
+    for (cl_kernel kernel : part.untried) {
+        std::uint64_t& tried = tried_[{kernel, shape_of(problem.request)}];
+        tried = std::max(tried, count_to_try(problem.request));
     }
 }
 

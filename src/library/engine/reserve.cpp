@@ -15,7 +15,7 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
     std::ranges::reverse(sizes);
     Scratch most;
     for (const Request& sized : sizes) {
-        most.nest(engine.prepare(sized, method)->scratch);
+        most.nest(engine.prepare(sized, method)->driver->scratch());
     }
     const Packing packing = Packing::of(engine.facts());
     const Scratch padded = most.with_headroom(packing);

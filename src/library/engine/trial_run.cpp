@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
+#include "runtime/builds/programs.hpp"
 #include "trial/audit.hpp"
 #include "trial/generate.hpp"
 
@@ -10,7 +11,7 @@ namespace clsort {
 namespace {
 
 /// Where a driver skips a kernel, the next finds zeros in its tables. It then stays within twice the size of an array.
-Packing trial_packing(const DeviceFacts& facts) {
+Packing trial_packing(const DeviceTraits& facts) {
     Packing packing = Packing::of(facts);
     packing.spread = 2;
     return packing;
@@ -20,7 +21,7 @@ cl::Buffer zeros(cl::CommandQueue& queue, std::uint64_t bytes) {
     if (bytes == 0) {
         return {};
     }
-    std::vector<std::byte> contents(ceil_div(bytes, 16) * 16);
+    std::vector<std::byte> contents(bytes);
     return {queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents.size(),
             contents.data()};
 }
@@ -54,11 +55,11 @@ std::uint64_t trial_bytes(const Problem& trial) {
     return 2 * operand_bytes(trial.request) + scratch_for(trial).total(trial_packing(trial.facts));
 }
 
-void run_trial(Programs& programs, const TrialCase& trial, cl::CommandQueue& queue, std::mutex& launching) {
+void run_trial(Loader& loader, const TrialCase& trial, cl::CommandQueue& queue, std::mutex& launching) {
     const Request& request = trial.problem.request;
-    const std::unique_ptr<Driver> driver = make_job_driver(building_with(programs, trial.problem));
+    const std::unique_ptr<Driver> driver = make_job_driver(trial.problem, loader);
     const Packing packing = trial_packing(trial.problem.facts);
-    const std::vector<std::uint64_t> sizes = scratch_for(trial.problem).buffers(packing);
+    const std::vector<std::uint64_t> sizes = driver->scratch().buffers(packing);
     std::vector<cl::Buffer> buffers(sizes.size());
     std::ranges::transform(sizes, buffers.begin(), [&](std::uint64_t bytes) { return zeros(queue, bytes); });
     const Arena arena{buffers, {packing, sizes}, zeros(queue, device::ERROR_FLAG_WORDS * sizeof(cl_uint)), 1};

@@ -27,8 +27,8 @@ std::vector<ByteRange> results_in(const Operands<Use>& uses, const DeviceData& d
 class BlankingDriver final : public Driver {
 public:
     explicit BlankingDriver(const BuildContext& context)
-        : uses_{operands_of(context.problem.request)},
-          job_{make_driver(context)},
+        : Driver{context},
+          job_{make_inner_driver(context, request_, scratch_)},
           sharing_{context.problem.with({u32})},
           blank_{sharing_.kernel(context, "core/Blank.cl", "blank")} {}
 
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    Operands<Use> uses_;
+    Operands<Use> uses_ = operands_of(request_);
     std::unique_ptr<Driver> job_;
     Sharing sharing_;
     cl::Kernel blank_;
@@ -53,11 +53,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> make_job_driver(const BuildContext& context) {
-    const Request& request = context.problem.request;
-    bool has_results = false;
-    for_operands([&](const Use& use) { has_results = has_results || use.is_result(); }, operands_of(request));
-    return has_results && request.reads_its_extent() ? build_driver<BlankingDriver>(context) : make_driver(context);
+std::unique_ptr<Driver> make_job_driver(const Problem& problem, Loader& loader) {
+    bool blanks = false;
+    if (problem.request.reads_its_extent()) {
+        for_operands([&](const Use& use) { blanks = blanks || use.is_result(); }, operands_of(problem.request));
+    }
+    return blanks ? build_driver<BlankingDriver>({problem, loader}) : make_driver(problem, loader);
 }
 
 void blank_results(Chain& chain, const Request& request, const DeviceData& data) {

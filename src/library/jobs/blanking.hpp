@@ -8,7 +8,7 @@
 namespace clsort {
 
 /// The driver of a whole job: its operation, and then the zeros if a kernel has skipped it.
-std::unique_ptr<Driver> make_job_driver(const BuildContext& context);
+std::unique_ptr<Driver> make_job_driver(const Problem& problem, Loader& loader);
 
 /// The zeros for a job that does not run at all. This needs no kernel.
 void blank_results(Chain& chain, const Request& request, const DeviceData& data);

@@ -11,24 +11,51 @@ namespace {
 
 class IdleDriver final : public Driver {
 public:
-    explicit IdleDriver(const BuildContext& /*context*/) {}
+    using Driver::Driver;
     void enqueue(Chain& /*chain*/, const DeviceData& /*data*/, Arena /*arena*/) override {}
 };
 
-const Operation& operation_for(const Problem& problem) {
-    static constexpr Operation idle{nullptr, [](const Problem& /*problem*/) { return Scratch{}; },
-                                    build_driver<IdleDriver>,
-                                    [](const Problem& /*problem*/, std::uint64_t /*most*/) { return TrialCases{}; }};
+constexpr Operation idle_operation{
+    .name = "",
+    .kernels = Kernels::both,
+    .build = build_driver<IdleDriver>,
+    .trial_cases = [](const Problem& /*problem*/, std::uint64_t /*most*/) { return TrialCases{}; }};
+
+bool takes(const Operation& operation, const Problem& problem) {
+    return (operation.kernels == Kernels::both || (operation.kernels == Kernels::alone) == problem.alone) &&
+           (operation.takes == nullptr || operation.takes(problem));
+}
+
+const Operation& choose_operation(const Problem& problem, Loader& loader) {
     const JobKind& job = job_of(problem.request);
+    const auto admitted = [&](const Operation* operation) -> const Operation& {
+        if (!loader.admit(*operation, problem)) {
+            throw NoOperation{Fault::failure, "{} has failed", operation->name};
+        }
+        return *operation;
+    };
     if (job.is_empty(problem.request)) {
-        return idle;
+        return admitted(&idle_operation);
     }
-    const auto found =
-        std::ranges::find_if(job.operations, [&](const Operation* each) { return each->takes(problem); });
-    if (found == job.operations.end()) {
-        throw Failure{Fault::usage, "{} does not run on a device", info(problem.algorithm).name};
+    for (const Operation* adapter : job.adapters) {
+        if (takes(*adapter, problem)) {
+            return admitted(adapter);
+        }
     }
-    return **found;
+    if (const auto named = std::ranges::find(job.operations, problem.wanted, &Operation::name);
+        named != job.operations.end()) {
+        if (!takes(**named, problem)) {
+            throw NoOperation{Fault::usage, "{} cannot do this job on this device: it takes {}", problem.wanted,
+                              (*named)->limits};
+        }
+        return admitted(*named);
+    }
+    for (const Operation* each : job.operations) {
+        if ((each->pays == nullptr || each->pays(problem)) && takes(*each, problem) && loader.admit(*each, problem)) {
+            return *each;
+        }
+    }
+    throw NoOperation{Fault::failure, "each way to do the job has failed"};
 }
 
 std::vector<Setting> all_settings() {
@@ -90,28 +117,30 @@ void check_settings(std::string_view settings) {
     }
 }
 
-Scratch scratch_for(const Problem& problem) {
-    return operation_for(problem).scratch(problem);
-}
-
-std::unique_ptr<Driver> make_driver(const BuildContext& context) {
-    return operation_for(context.problem).build(context);
-}
-
-TrialCases trial_cases_for(const Problem& problem, std::uint64_t most) {
-    return operation_for(problem).trial_cases(problem, most);
-}
-
-void add_trial_cases(TrialCases& cases, const Problem& inner, std::uint64_t most) {
-    std::ranges::move(trial_cases_for(inner, most), std::back_inserter(cases));
-}
-
-TrialCases trial_cases_around(const Problem& problem, const std::vector<Request>& sorts, std::uint64_t most) {
-    TrialCases cases{trial_case(problem, scale_down(problem.request, most / 8), "", {"any-bits", "few-unique"})};
-    for (const Request& sort : sorts) {
-        add_trial_cases(cases, problem.with(sort), most);
+const Operation* find_operation(std::string_view name) {
+    for (const JobKind* job : jobs()) {
+        if (const auto found = std::ranges::find(job->operations, name, &Operation::name);
+            found != job->operations.end()) {
+            return *found;
+        }
     }
-    return cases;
+    return nullptr;
+}
+
+std::unique_ptr<Driver> make_driver(const Problem& problem, Loader& loader) {
+    const Operation& operation = choose_operation(problem, loader);
+    return operation.build({problem, loader, &operation});
+}
+
+std::unique_ptr<Driver> make_inner_driver(const BuildContext& context, const Request& request, Scratch& scratch) {
+    std::unique_ptr<Driver> driver = make_driver(context.problem.with(request), context.loader);
+    scratch.nest(driver->scratch());
+    return driver;
+}
+
+Scratch scratch_for(const Problem& problem) {
+    Loader none;
+    return make_driver(problem, none)->scratch();
 }
 
 }  // namespace clsort

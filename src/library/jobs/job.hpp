@@ -11,6 +11,8 @@
 
 namespace clsort {
 
+class Loader;
+
 struct JobKind {
     std::string_view name;
     std::uint32_t flags = 0;  ///< Those that it takes.
@@ -39,8 +41,11 @@ struct JobKind {
     /// Does it on the host's cores. The count is known, and the input right.
     void (*on_host)(const Request& request, const HostPointers& data);
 
-    /// The ways to do it on a device, in the order in which they are asked.
+    /// The ways to do it on a device, the quickest first.
     std::span<const Operation* const> operations;
+
+    /// These come before any of them, and cannot be named. One that takes a problem hands on a plainer one.
+    std::span<const Operation* const> adapters{};
 
     /// Whether it leaves a device nothing to do.
     bool (*is_empty)(const Request& request);
@@ -104,15 +109,16 @@ HostData reference_sort(const Request& request, const HostData& input);
 /// Throws unless each of the settings of a tuning is some operation's, and in its range.
 void check_settings(std::string_view settings);
 
-// These go to the operation that takes the problem, whose algorithm is not `auto`. Operations call each other so.
+/// Null unless some job has an operation of this name.
+const Operation* find_operation(std::string_view name);
+
+/// Chooses the operation: the one that is wanted by name, or else the first that pays and that the loader admits.
+std::unique_ptr<Driver> make_driver(const Problem& problem, Loader& loader);
+
+/// The same for a job that an operation hands on. Adds its scratch to that one's.
+std::unique_ptr<Driver> make_inner_driver(const BuildContext& context, const Request& request, Scratch& scratch);
+
+/// This only plans.
 Scratch scratch_for(const Problem& problem);
-std::unique_ptr<Driver> make_driver(const BuildContext& context);
-TrialCases trial_cases_for(const Problem& problem, std::uint64_t most);
-
-/// Adds the trial cases of an operation that another calls.
-void add_trial_cases(TrialCases& cases, const Problem& inner, std::uint64_t most);
-
-/// For an operation that runs these sorts, and kernels of its own whatever the count.
-TrialCases trial_cases_around(const Problem& problem, const std::vector<Request>& sorts, std::uint64_t most);
 
 }  // namespace clsort

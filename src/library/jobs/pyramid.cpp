@@ -1,11 +1,8 @@
 #include "jobs/pyramid.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 
 #include "base/error.hpp"
-#include "ops/meetings.hpp"
 
 namespace clsort {
 namespace {
@@ -24,27 +21,26 @@ unsigned pyramid_group(const Problem& problem, bool meets) {
 
 }  // namespace
 
-PyramidPlan::PyramidPlan(const Problem& problem, bool adds, Scratch& scratch, bool meets)
+TrialCases pyramid_trial_cases(const Problem& problem, std::uint64_t most) {
+    TrialCase trial =
+        trial_case(problem, scale_down(problem.request, most), "pyramid_stripes=1", {"any-bits", "zipf", "two-values"});
+    // Then a stripe has several tiles.
+    trial.problem.facts.compute_units = std::min(trial.problem.facts.compute_units, 5U);
+    return {trial};
+}
+
+PyramidPlan::PyramidPlan(const Problem& problem, bool adds, bool meets)
     : sharing{problem, pyramid_group(problem, meets)},
       tile{sharing.alone ? 256 : std::max(pyramid_items(problem, meets) * sharing.group, 64U)},
       tiles{ceil_div(problem.request.count, tile)},
       stripes{0, sharing.group},
-      options{fmt::format(" -DTILE={} -DADDS={:d}", tile, adds)},
-      upper{scratch.take(2 * tiles * problem.request.type.bytes, Need::Kind::table)} {
+      options{{"-DTILE", tile}, {"-DADDS", adds}} {
     if (adds && problem.request.type == f64 && !problem.facts.has_double) {
-        throw Refusal{Fault::usage, "{} has no doubles, so it cannot add f64", problem.facts.name};
+        throw Refusal{Fault::usage, "the device has no doubles, so it cannot add f64"};
     }
     const std::uint64_t most = problem.tuning.changed<PyramidTuning>().pyramid_stripes * sharing.compute_units;
-    stripes.groups =
-        std::clamp<std::uint64_t>(sharing.alone ? tiles / 32 : tiles, 1, std::min<std::uint64_t>(most, tile));
+    stripes.groups = std::clamp<std::uint64_t>(sharing.alone ? tiles / 32 : tiles, 1,
+                                               meets ? ~0U : std::min<std::uint64_t>(most, tile));
 }
-
-// Two such groups fit a compute unit.
-MeetingPyramids::MeetingPyramids(const Problem& problem, bool adds, unsigned numbers)
-    : pyramid{problem, adds, scratch, true},
-      tiles{std::max<std::uint64_t>(pyramid.tiles, 1), pyramid.sharing.group},
-      posts{scratch.take(tiles.groups * numbers * problem.request.type.bytes, Need::Kind::table)},
-      suffice{meeting_groups(problem) > 0 && ceil_div(problem.shaping_count(), pyramid.tile) <=
-                                                 std::min(2 * meeting_groups(problem), pyramid.sharing.group)} {}
 
 }  // namespace clsort

@@ -1,9 +1,6 @@
 // Plans for the kernels that add numbers by kernels/block/Pyramid.h.
 #pragma once
 
-#include <string>
-
-#include "ops/operation.hpp"
 #include "ops/sharing.hpp"
 
 namespace clsort {
@@ -19,32 +16,27 @@ struct PyramidTuning {
     }
 };
 
+TrialCases pyramid_trial_cases(const Problem& problem, std::uint64_t most);
+
 /// How kernels with a pyramid are built and launched. The problem's keys are the numbers.
 struct PyramidPlan {
-    PyramidPlan(const Problem& problem, bool adds, Scratch& scratch, bool meets = false);
+    PyramidPlan(const Problem& problem, bool adds, bool meets = false);
 
     [[nodiscard]] cl::Kernel kernel(const BuildContext& context, std::string_view file, const char* name,
-                                    const std::string& more_options = "") const {
-        return sharing.kernel(context, file, name, options + more_options);
+                                    const BuildOptions& more = {}) const {
+        return sharing.kernel(context, file, name, options.with(more));
+    }
+
+    /// For the sums of the tiles, and the pyramid above them.
+    [[nodiscard]] Scratch::Region take_upper(Scratch& scratch, unsigned number_bytes) const {
+        return scratch.take(2 * tiles * number_bytes, Need::Kind::table);
     }
 
     Sharing sharing;
     unsigned tile;
     std::uint64_t tiles;
-    Grid stripes;
-    std::string options;
-    Scratch::Region upper;
-};
-
-/// For a kernel whose groups each hold one tile, and meet. Each publishes `numbers` numbers.
-struct MeetingPyramids {
-    MeetingPyramids(const Problem& problem, bool adds, unsigned numbers);
-
-    Scratch scratch;
-    PyramidPlan pyramid;
-    Grid tiles;
-    Scratch::Region posts;
-    bool suffice;  ///< The groups may meet, and can hold all the keys.
+    Grid stripes;  ///< Groups that meet have a tile each.
+    BuildOptions options;
 };
 
 }  // namespace clsort

@@ -9,14 +9,8 @@ namespace clsort {
 /// From the most to the least preferred.
 enum class DeviceKind { discrete_gpu, integrated_gpu, accelerator, cpu };
 
-/// What a driver says of a device, as plain data, so that plans can be made and tested without one.
-struct DeviceFacts {
-    std::string name;
-    std::string vendor;
-    std::string driver;
-    std::string platform;
-    std::string version;   ///< "OpenCL 3.0 ..".
-    std::string obstacle;  ///< Why clsort cannot use it. Mostly empty.
+/// The numbers that a driver gives for a device, so that plans can be made and tested without one.
+struct DeviceTraits {
     DeviceKind kind = DeviceKind::cpu;
     std::uint64_t type_bits = 0;  ///< CL_DEVICE_TYPE_*.
     unsigned compute_units = 1;
@@ -36,10 +30,21 @@ struct DeviceFacts {
     bool emulated = false;           ///< Software that stands in for a GPU or an accelerator, or the simulator.
     bool ends_long_loops = false;    ///< llvmpipe leaves any loop after 65535 rounds.
     bool compiles_natively = false;  ///< PoCL lets a kernel use the processor's own instructions.
+
+    [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }
+};
+
+/// Those, and the texts, which take too long to copy for each plan.
+struct DeviceFacts : DeviceTraits {
+    std::string name;
+    std::string vendor;
+    std::string driver;
+    std::string platform;
+    std::string version;   ///< "OpenCL 3.0 ..".
+    std::string obstacle;  ///< Why clsort cannot use it. Mostly empty.
     /// The settings that `clsort tune` found, for each row of sorts/sample/tuning.cpp. Mostly empty.
     std::array<std::string, 4> tuned_rows{};
 
-    [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }
     [[nodiscard]] bool is_gpu_of(const char* maker) const { return is_gpu() && vendor.starts_with(maker); }
 };
 

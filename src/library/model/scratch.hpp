@@ -29,7 +29,7 @@ struct Packing {
     bool apart = false;   ///< Each gets its own, so that a simulator sees a kernel leave it.
     unsigned spread = 1;  ///< Arrays get this many times their size.
 
-    static Packing of(const DeviceFacts& facts) { return {facts.max_buffer_bytes, facts.simulated}; }
+    static Packing of(const DeviceTraits& facts) { return {facts.max_buffer_bytes, facts.simulated}; }
 };
 
 /// Hands out regions, each in the first buffer that has room. A copy goes on from where this one stands.

@@ -1,50 +1,21 @@
 #include "ops/driver.hpp"
 
-#include <bit>
+#include <atomic>
+#include <random>
 
 namespace clsort {
 
-unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts) {
-    // NVIDIA reports 256 for every kernel, and runs larger groups all the same.
-    return facts.nvidia_major > 0 ? facts.max_group
-                                  : static_cast<unsigned>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
-}
-
-namespace {
-
-/// Builds a kernel again if its waves are narrower than it was built for. A CPU has no waves to ask about.
-cl::Kernel build_for_waves(Programs& programs, const Problem& problem, KernelSpec spec) {
+cl::Kernel BuildContext::ranking_kernel(std::string_view file, BuildOptions options, const char* name,
+                                        unsigned group) const {
+    const unsigned width = problem.wave_width();
+    if (problem.requires_width() && group >= width) {
+        options = options.with({{"-DREQUIRE_WIDTH", 1}});
+    }
+    // A CPU has no waves to ask about.
     const bool asks = problem.facts.is_gpu() && !problem.facts.simulated && problem.tuning.wave_width == 0 &&
                       problem.tuning.ptx == 0 && !problem.requires_width();
-    while (true) {
-        cl::Kernel built = programs.kernel(spec.file, spec.all_options(), spec.name);
-        if (!asks || spec.wave_width == 0) {
-            return built;
-        }
-        const auto width = static_cast<unsigned>(
-            built.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(programs.device()));
-        if (width == 0 || width >= spec.wave_width) {
-            return built;
-        }
-        spec.wave_width = std::bit_floor(width);
-    }
-}
-
-}  // namespace
-
-BuildContext building_with(Programs& programs, const Problem& problem) {
-    const auto load = [&programs, problem](const KernelSpec& spec) {
-        cl::Kernel built = build_for_waves(programs, problem, spec);
-        if (const unsigned limit = group_limit(built, programs.device(), problem.facts); limit < spec.group) {
-            throw GroupTooLarge{limit};
-        }
-        if (spec.group > 1 && built.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()) >
-                                  std::max(problem.local_bytes(), spec.local_bytes)) {
-            throw GroupTooLarge{spec.group / 2};
-        }
-        return built;
-    };
-    return {problem, load};
+    return asks ? loader.load({file, options, name, group, problem.local_bytes(), width}, operation)
+                : kernel(file, options.with({{"-DWAVE_WIDTH", width}}), name, group);
 }
 
 DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request) {
@@ -82,8 +53,9 @@ BoundsArgument bounds_argument(const Request& request, const DeviceData& data, c
             request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()(), arena.note().buffer()};
 }
 
-std::mt19937 sampling_seeds() {
-    return std::mt19937{std::random_device{}()};
+cl_uint sampling_seed() {
+    static std::atomic<std::uint64_t> calls{std::random_device{}()};
+    return static_cast<cl_uint>(mix_bits(++calls));
 }
 
 }  // namespace clsort

@@ -1,72 +1,76 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <random>
 #include <string>
 #include <string_view>
 
 #include "model/records.hpp"
-#include "ops/problem.hpp"
+#include "ops/operation.hpp"
 #include "runtime/arena.hpp"
-#include "runtime/builds/programs.hpp"
 
 namespace clsort {
 
-/// One operation, ready for one request: its kernels are built.
-class Driver {
-public:
-    virtual ~Driver() = default;
-
-    /// Launches the kernels, and does not wait. The arena has room for the operation's scratch.
-    virtual void enqueue(Chain& chain, const DeviceData& data, Arena arena) = 0;
-};
-
+/// A kernel, and what it needs of the device.
 struct KernelSpec {
     std::string_view file;
-    std::string options;
-    const char* name;
+    BuildOptions options;
+    std::string name;
     unsigned group;
-    std::uint64_t local_bytes = 0;  ///< What it may take, if that is more than the problem's own limit.
-    unsigned wave_width = 0;        ///< For a kernel that ranks by waves, the width to build it for.
+    std::uint64_t local_bytes;
+    unsigned wave_width = 0;  ///< If not 0, it is built for this width, and again if its waves prove narrower.
 
-    [[nodiscard]] std::string all_options() const {
-        return wave_width > 0 ? options + " -DWAVE_WIDTH=" + std::to_string(wave_width) : options;
+    bool operator==(const KernelSpec&) const = default;
+
+    [[nodiscard]] std::string option_text() const {
+        return (wave_width > 0 ? options.with({{"-DWAVE_WIDTH", wave_width}}) : options).text();
     }
+};
+
+/// Gives drivers their kernels. This one gives null ones, which is enough for a plan, and calls no OpenCL.
+class Loader {
+public:
+    virtual ~Loader() = default;
+
+    /// Whether this operation may solve the problem. If so, its driver is made next.
+    virtual bool admit(const Operation& /*operation*/, const Problem& /*problem*/) { return true; }
+
+    /// `user` is null for a kernel of no operation.
+    virtual cl::Kernel load(const KernelSpec& /*spec*/, const Operation* /*user*/) { return {}; }
 };
 
 /// What a driver is made from.
 struct BuildContext {
-    Problem problem;
-    std::function<cl::Kernel(const KernelSpec&)> load;
+    const Problem& problem;
+    Loader& loader;
+    const Operation* operation = nullptr;
 
-    [[nodiscard]] cl::Kernel kernel(std::string_view file, const std::string& options, const char* name,
-                                    unsigned group) const {
-        return load({file, options, name, group});
+    /// `local_bytes` is what it may take, if that is more than the problem's own limit.
+    [[nodiscard]] cl::Kernel kernel(std::string_view file, const BuildOptions& options, std::string name,
+                                    unsigned group, std::uint64_t local_bytes = 0) const {
+        return loader.load({file, options, std::move(name), group, std::max(local_bytes, problem.local_bytes())},
+                           operation);
     }
 
-    /// The same for a kernel that is slower if it takes its waves for wider than they are: see kernels/block/Ranks.h.
-    [[nodiscard]] cl::Kernel ranking_kernel(std::string_view file, const std::string& options, const char* name,
-                                            unsigned group) const {
-        const bool required = problem.requires_width() && group >= problem.wave_width();
-        return load({file, required ? options + " -DREQUIRE_WIDTH=1" : options, name, group, 0, problem.wave_width()});
-    }
-
-    /// For an operation that this one calls.
-    [[nodiscard]] BuildContext with(const Request& request) const { return {problem.with(request), load}; }
+    /// The same for a kernel that is slower if it takes its waves for wider than they are: see kernels/block/Turns.h.
+    [[nodiscard]] cl::Kernel ranking_kernel(std::string_view file, BuildOptions options, const char* name,
+                                            unsigned group) const;
 };
 
-/// Thrown when the device cannot run a kernel in groups as large as planned.
-struct GroupTooLarge : std::exception {
-    explicit GroupTooLarge(unsigned most) : limit{most} {}
-    unsigned limit;
+/// One operation, ready for one request.
+class Driver {
+public:
+    explicit Driver(const BuildContext& context) : request_{context.problem.request} {}
+    virtual ~Driver() = default;
+
+    /// Launches the kernels, and does not wait. The arena has room for scratch().
+    virtual void enqueue(Chain& chain, const DeviceData& data, Arena arena) = 0;
+
+    [[nodiscard]] const Scratch& scratch() const { return scratch_; }
+
+protected:
+    Request request_;
+    Scratch scratch_;
 };
-
-/// A context that builds with these programs, and checks that each kernel's groups and local memory fit the device.
-BuildContext building_with(Programs& programs, const Problem& problem);
-
-/// The largest group in which a kernel can run.
-unsigned group_limit(const cl::Kernel& kernel, const cl::Device& device, const DeviceFacts& facts);
 
 template <class Kind>
 std::unique_ptr<Driver> build_driver(const BuildContext& context) {
@@ -90,7 +94,7 @@ struct Roles {
 using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem, cl_mem>;
 BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena);
 
-/// Seeds for sampling. They decide speed only, and differ from run to run so that no input is always slow.
-std::mt19937 sampling_seeds();
+/// It decides speed only, and differs from call to call so that no input is always slow.
+cl_uint sampling_seed();
 
 }  // namespace clsort

@@ -3,7 +3,7 @@
 
 #include <tuple>
 
-#include "ops/problem.hpp"
+#include "ops/trial_cases.hpp"
 
 namespace clsort {
 
@@ -27,10 +27,25 @@ inline unsigned meeting_groups(const Problem& problem) {
     const auto tuning = problem.tuning.changed<MeetingTuning>();
     const bool measured =
         problem.tuning.family == Family::hopper && problem.tuning.ptx != 0 && problem.group_limit() >= 32;
-    if (problem.algorithm != Algorithm::radix || tuning.meetings < (measured ? 1U : 2U)) {
+    if (problem.alone || tuning.meetings < (measured ? 1U : 2U)) {
         return 0;
     }
     return tuning.most_groups > 0 ? tuning.most_groups : problem.facts.compute_units;
+}
+
+/// Whether groups that meet can each hold a tile. Two fit a compute unit, and each reads what all have published, with
+/// a work-item for each.
+inline bool tiles_can_meet(const Problem& problem, unsigned tile, unsigned group) {
+    const unsigned most = std::min(2 * meeting_groups(problem), group);
+    return most > 0 && ceil_div(problem.shaping_count(), tile) <= most;
+}
+
+/// In the second case a meeting is abandoned, and one group goes on alone from there.
+template <unsigned doomed>
+TrialCases meeting_trial_cases(const Problem& problem, std::uint64_t most) {
+    const Request request = scale_down(problem.request, most);
+    return {trial_case(problem, request, "", {"any-bits", "zipf", "two-values"}),
+            trial_case(problem, request, "doomed=" + std::to_string(doomed), {"zipf"})};
 }
 
 /// What kernels take as MEETINGS_PARAMETER.

@@ -1,46 +1,41 @@
 #include "ops/problem.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
 namespace clsort {
 
 Problem pose_problem(const DeviceFacts& facts, const Request& request, std::optional<unsigned> local_size,
-                     const std::string& settings) {
-    return {facts, request, tuning_for(facts, settings), local_size, settings};
+                     std::string_view settings) {
+    return {facts, request, tuning_for(facts, settings), local_size};
 }
 
 Problem Problem::with(const Request& other) const {
-    return {facts, other, tuning, local_size, settings, algorithm, other.count == request.count ? stands_for : 0};
+    return {facts, other, tuning, local_size, wanted, alone, other.count == request.count ? stands_for : 0};
 }
 
-std::string Problem::key_options() const {
+BuildOptions Problem::key_options() const {
     const FloatOrder floats = request.type.is_float() ? request.floats : FloatOrder::total;
-    const int numpy_order = floats == FloatOrder::total ? 0 : (floats == FloatOrder::nans_last ? 1 : 2);
+    const unsigned numpy_order = floats == FloatOrder::total ? 0 : (floats == FloatOrder::nans_last ? 1 : 2);
     // PoCL prints a count of warnings to standard error, and wide vectors draw hundreds about calling conventions.
-    std::string options =
-        fmt::format("-w -DKEY_BITS={} -DMANTISSA_BITS={} -DNUMPY_ORDER={} -DVALUE_BITS={}", request.type.bits(),
-                    request.type.mantissa_bits, numpy_order, 8 * request.value_bytes);
-    // An array may lie anywhere in the largest buffer that the device allows.
-    if (facts.is_gpu_of("Intel") && facts.max_buffer_bytes > std::uint64_t{1} << 32) {
-        options += " -cl-intel-greater-than-4GB-buffer-required";
-    }
-    return options;
+    return {{"-w"},
+            {"-DKEY_BITS", request.type.bits()},
+            {"-DMANTISSA_BITS", request.type.mantissa_bits},
+            {"-DNUMPY_ORDER", numpy_order},
+            {"-DVALUE_BITS", 8ULL * request.value_bytes}};
 }
 
-std::string Problem::group_options(unsigned group, bool wide, unsigned registers) const {
+BuildOptions Problem::group_options(unsigned group, bool wide, unsigned registers) const {
     const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
     const bool capped = ptx && registers > 0;
-    return fmt::format("{} -DGROUP={} -DWIDE={:d} -DUSE_PTX={:d} -DON_CPU={:d} -DCAPPED={:d}{}", key_options(), group,
-                       wide, ptx, facts.kind >= DeviceKind::accelerator, capped,
-                       capped ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "");
+    const bool on_cpu = facts.kind >= DeviceKind::accelerator && !alone;
+    const BuildOptions options = key_options().with(
+        {{"-DGROUP", group}, {"-DWIDE", wide}, {"-DUSE_PTX", ptx}, {"-DON_CPU", on_cpu}, {"-DCAPPED", capped}});
+    return capped ? options.with({{"-cl-nv-maxrregcount", registers}}) : options;
 }
 
-std::string Problem::shared_options(unsigned group) const {
-    return on_cpu_kernels() ? key_options() + " -DALONE=1 -DGROUP=1 -DWIDE=0 -DUSE_PTX=0 -DON_CPU=0 -DCAPPED=0"
-                            : group_options(group) + " -DALONE=0";
+BuildOptions Problem::shared_options(unsigned group) const {
+    return group_options(alone ? 1 : group).with({{"-DALONE", alone}});
 }
 
 unsigned Problem::wave_width() const {
@@ -50,8 +45,8 @@ unsigned Problem::wave_width() const {
     return width == 0 || tuning.ptx != 0 ? 32 : std::bit_floor(std::min(width, 32U));
 }
 
-std::string Problem::vector_options() const {
-    return fmt::format("{} -DWIDTH={} -DUSE_BUILTINS={}", key_options(), vector_width(), tuning.builtins);
+BuildOptions Problem::vector_options() const {
+    return key_options().with({{"-DWIDTH", vector_width()}, {"-DUSE_BUILTINS", tuning.builtins}});
 }
 
 unsigned Problem::vector_width() const {

@@ -10,6 +10,7 @@
 #include "model/device_facts.hpp"
 #include "model/request.hpp"
 #include "model/scratch.hpp"
+#include "ops/build_options.hpp"
 #include "ops/tuning.hpp"
 
 namespace clsort {
@@ -19,14 +20,14 @@ inline constexpr unsigned drivers_choice = 0;
 
 /// Everything that a plan depends on. Planning calls no OpenCL.
 struct Problem {
-    DeviceFacts facts;
+    DeviceTraits facts;
     Request request;
     Tuning tuning;
     /// The work-group size of the classic kernels, and a limit on that of the others.
     std::optional<unsigned> local_size;
-    std::string settings{};  ///< Those that changed the tuning.
-    Algorithm algorithm = Algorithm::automatic;
-    std::uint64_t stands_for = 0;  ///< In a trial, the count of the real sort.
+    std::string_view wanted = "auto";  ///< The name of an operation, or of a set of them.
+    bool alone = false;                ///< It is for the kernels of a CPU, whose groups have one work-item.
+    std::uint64_t stands_for = 0;      ///< In a trial, the count of the real sort.
 
     /// The count by which kernels are chosen and built.
     [[nodiscard]] std::uint64_t shaping_count() const { return stands_for > 0 ? stands_for : request.count; }
@@ -56,27 +57,24 @@ struct Problem {
     /// The size of a key in registers and local memory.
     [[nodiscard]] unsigned code_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
 
-    /// Whether it is for the kernels of a CPU, whose groups have one work-item.
-    [[nodiscard]] bool on_cpu_kernels() const { return algorithm == Algorithm::radix_cpu; }
-
     /// The build options that kernels/core/Keys.h reads.
-    [[nodiscard]] std::string key_options() const;
+    [[nodiscard]] BuildOptions key_options() const;
 
     /// Those, and the ones that kernels/block/Group.h reads. `registers` is a cap, or 0.
-    [[nodiscard]] std::string group_options(unsigned group, bool wide = false, unsigned registers = 0) const;
+    [[nodiscard]] BuildOptions group_options(unsigned group, bool wide = false, unsigned registers = 0) const;
 
     /// The same for kernels/block/Share.h.
-    [[nodiscard]] std::string shared_options(unsigned group) const;
+    [[nodiscard]] BuildOptions shared_options(unsigned group) const;
 
     /// Those for keys, and the ones that kernels/vector/Vectors.h reads.
-    [[nodiscard]] std::string vector_options() const;
+    [[nodiscard]] BuildOptions vector_options() const;
 
     /// The 32-bit lanes of the CPU kernels' vectors.
     [[nodiscard]] unsigned vector_width() const;
 };
 
 Problem pose_problem(const DeviceFacts& facts, const Request& request, std::optional<unsigned> local_size = {},
-                     const std::string& settings = {});
+                     std::string_view settings = {});
 
 /// Room in scratch for keys and their values.
 struct EntryRegions {

@@ -7,7 +7,7 @@ namespace clsort {
 
 // No such kernel needs more than 96 bytes of local memory for each work-item, unless its plan says so.
 Sharing::Sharing(const Problem& problem, unsigned wanted_group)
-    : alone{problem.on_cpu_kernels()},
+    : alone{problem.alone},
       group{alone ? 1
                   : std::bit_floor(std::min(
                         {wanted_group, problem.group_limit(), static_cast<unsigned>(problem.local_bytes() / 96)}))},
@@ -24,18 +24,16 @@ Grid Sharing::stripes(std::uint64_t keys) const {
     return {std::clamp<std::uint64_t>(groups, 1, (alone ? 1ULL : 8ULL) * compute_units), group};
 }
 
-SpanFinder::SpanFinder(const BuildContext& context)
+SpanFinder::SpanFinder(const BuildContext& context, Scratch& scratch)
     : request_{context.problem.request}, sharing_{context.problem.with({u32}), 1024} {
     if (request_.reads_its_extent()) {
+        span_ = scratch.take(2 * sizeof(cl_ulong), Need::Kind::table);
         find_span_ = sharing_.kernel(context, "core/Span.cl", "find_span");
     }
 }
 
-Scratch::Region SpanFinder::take(Scratch& scratch, const Request& request) {
-    return scratch.take(request.reads_its_extent() ? 2 * sizeof(cl_ulong) : 0, Need::Kind::table);
-}
-
-SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const DeviceArray& region, const Arena& arena) {
+SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const Regions& regions, const Arena& arena) {
+    const DeviceArray region = regions.at(span_);
     const BoundsArgument bounds = bounds_argument(request_, data, arena);
     const bool many = request_.has_offsets() && request_.segment_count() > 1 << 14;
     if (many) {

@@ -1,7 +1,6 @@
 // For operations whose kernels serve GPUs and CPUs alike: see kernels/block/Share.h.
 #pragma once
 
-#include <string>
 #include <tuple>
 
 #include "ops/driver.hpp"
@@ -13,8 +12,8 @@ struct Sharing {
     explicit Sharing(const Problem& problem, unsigned wanted_group = 256);
 
     [[nodiscard]] cl::Kernel kernel(const BuildContext& context, std::string_view file, const char* name,
-                                    const std::string& more_options = "") const {
-        return context.kernel(file, options + more_options, name, group);
+                                    const BuildOptions& more = {}) const {
+        return context.kernel(file, options.with(more), name, group);
     }
 
     /// For FOR_MY_SHARE.
@@ -26,7 +25,7 @@ struct Sharing {
     bool alone;
     unsigned group;
     unsigned compute_units;
-    std::string options;
+    BuildOptions options;
 };
 
 /// What kernels take as SPAN_PARAMETER.
@@ -35,15 +34,14 @@ using SpanArgument = std::tuple<DeviceArray, cl_ulong>;
 /// Runs kernels/core/Span.cl, where the host cannot tell which keys a job covers.
 class SpanFinder {
 public:
-    explicit SpanFinder(const BuildContext& context);
+    SpanFinder(const BuildContext& context, Scratch& scratch);
 
-    static Scratch::Region take(Scratch& scratch, const Request& request);
-
-    SpanArgument find(Chain& chain, const DeviceData& data, const DeviceArray& region, const Arena& arena);
+    SpanArgument find(Chain& chain, const DeviceData& data, const Regions& regions, const Arena& arena);
 
 private:
     Request request_;
     Sharing sharing_;
+    Scratch::Region span_;
     cl::Kernel find_span_;
 };
 

@@ -36,7 +36,9 @@ Tuning own_tuning(const DeviceFacts& facts) {
     return tuning;
 }
 
-std::pair<std::string, unsigned> read_change(const std::string& text) {
+}  // namespace
+
+SettingList::value_type read_change(const std::string& text) {
     const auto parts = split(text, "=");
     const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
     if (!value || *value > std::numeric_limits<unsigned>::max()) {
@@ -47,11 +49,14 @@ std::pair<std::string, unsigned> read_change(const std::string& text) {
     return {lower(parts.front()), static_cast<unsigned>(*value)};
 }
 
-}  // namespace
-
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
     Tuning tuning = own_tuning(facts);
-    tuning.tuned = true;
+    for (std::size_t row = 0; row < facts.tuned_rows.size(); ++row) {
+        if (!facts.tuned_rows[row].empty()) {
+            std::ranges::transform(split(facts.tuned_rows[row], ","), std::back_inserter(tuning.tuned_rows[row]),
+                                   read_change);
+        }
+    }
     for (const std::string& text : split(settings, ",")) {
         if (text == "portable" || text == "small" || text == "compact") {
             tuning = tuning_of(text == "compact" ? Family::compact : Family::portable);

@@ -27,6 +27,9 @@ enum class Family {
     cached,  ///< GPUs whose local memory is main memory, such as Mali.
 };
 
+/// Settings, by name.
+using SettingList = std::vector<std::pair<std::string, unsigned>>;
+
 /// What all operations share.
 struct Tuning {
     Family family = Family::portable;
@@ -36,8 +39,8 @@ struct Tuning {
     unsigned local_kib = 0;   ///< Local memory to use, if not what the driver reports.
     unsigned width = 0;       ///< Vector lanes on a CPU, if not the device's own.
     unsigned wave_width = 0;  ///< The lanes that kernels rank by, if not those of the built kernel.
-    bool tuned = false;       ///< Use the shapes that `clsort tune` has found.
-    std::vector<std::pair<std::string, unsigned>> changes{};
+    SettingList changes{};
+    std::array<SettingList, 4> tuned_rows{};  ///< The shapes that `clsort tune` has found.
 
     template <class Visit>
     void for_settings(Visit visit) {
@@ -51,7 +54,12 @@ struct Tuning {
     /// An operation's own numbers, after the changes.
     template <class Own>
     [[nodiscard]] Own changed(Own own = {}) const {
-        for (const auto& change : changes) {
+        return changed(own, changes);
+    }
+
+    template <class Own>
+    [[nodiscard]] static Own changed(Own own, const SettingList& by) {
+        for (const auto& change : by) {
             own.for_settings([&](std::string_view name, unsigned& field, unsigned /*least*/, unsigned /*most*/) {
                 field = name == change.first ? change.second : field;
             });
@@ -80,5 +88,8 @@ std::vector<Setting> settings_of() {
 /// has the shapes that clsort comes with, "compact" NVIDIA's features in little local memory, "portable" no vendor's
 /// features or shapes, and "small" nor any large work-group.
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings = {});
+
+/// Reads one such setting.
+SettingList::value_type read_change(const std::string& text);
 
 }  // namespace clsort

@@ -167,6 +167,10 @@ DeviceFacts read_facts(const cl::Device& device) {
 }
 
 std::string driver_options(const DeviceFacts& facts) {
+    // An array may lie anywhere in the largest buffer that the device allows.
+    if (facts.is_gpu_of("Intel") && facts.max_buffer_bytes > std::uint64_t{1} << 32) {
+        return " -cl-intel-greater-than-4GB-buffer-required";
+    }
     // Oclgrind cannot run some of what the optimiser produces.
     return facts.simulated ? " -cl-opt-disable -DSIMULATED" : "";
 }

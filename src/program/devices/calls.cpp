@@ -98,8 +98,7 @@ OwnedSorter call_create(const clsort_setup& setup) {
 void use_method(clsort_sorter& sorter, const Method& method) {
     const std::uint64_t local_size =
         method.local_size == drivers_choice ? CLSORT_DRIVERS_CHOICE : method.local_size.value_or(0);
-    check_status(
-        clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{info(method.algorithm).name}.c_str()));
+    check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_ALGORITHM, std::string{method.name()}.c_str()));
     check_status(clsort_set_text_option(&sorter, CLSORT_OPTION_TUNING, method.tuning.c_str()));
     check_status(clsort_set_option(&sorter, CLSORT_OPTION_LOCAL_SIZE, local_size));
     check_status(clsort_set_option(&sorter, CLSORT_OPTION_DEVICE_MEMORY,

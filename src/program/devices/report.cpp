@@ -34,6 +34,7 @@ Json to_json(const Measurement& measurement, std::uint64_t count) {
               {"download_ms", notes.download_ms}};
     if (!notes.path.empty()) {
         json["path"] = notes.path;
+        json["ran"] = notes.ran;
     }
     if (measurement.fault) {
         json["fault"] = *measurement.fault;

@@ -55,7 +55,7 @@ std::vector<Method> read_methods(const Arguments& arguments, const std::string& 
         lower(arguments.get("local-size").value_or("")) == "driver" ? drivers_choice : read_local_size(arguments);
     std::vector<Method> methods;
     for (const std::string& name : arguments.list("algorithm", fallback)) {
-        methods.push_back({find_named(algorithms, name, "algorithm").id, local_size});
+        methods.emplace_back(Method{.local_size = local_size}).choose(name);
     }
     return methods;
 }
@@ -138,9 +138,9 @@ OwnedSorter open_sorter(const Arguments& arguments, const std::vector<Method>& m
         explain_driver_crashes();
     }
     sorter->engine().on_fallback = [on_pocl, said = std::make_shared<std::once_flag>(),
-                                    name = device_name(sorter.get())](const PreparedSort& sort) {
+                                    name = device_name(sorter.get())](const PreparedJob& sort) {
         std::call_once(*said, [&] {
-            tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}{}", sort.path, name,
+            tell(fmt::format("Sorting with {}, because faster paths do not work on {}:\n{}{}", sort.path_name, name,
                              sort.fallback_reason, on_pocl ? "\n" + pocl_cache_advice() : ""));
         });
     };

@@ -61,7 +61,7 @@ void drop_refused(std::vector<Method>& methods, const clsort_sorter* sorter, con
 void print_row(const Measurement& result, const Request& request) {
     const TrialNotes& notes = result.notes;
     const std::string name =
-        notes.path.empty() || notes.path == result.name ? result.name : fmt::format("{} ({})", result.name, notes.path);
+        notes.ran.empty() || notes.ran == result.name ? result.name : fmt::format("{} ({})", result.name, notes.ran);
     fmt::print("{:<21}{:>10}{:>10}{:>10}  {:<9}{:>10.1f}{:>11.1f}{:>13.1f}\n", name, format_ms(result.ms),
                format_si(result.keys_per_second(request.count)), notes.launches, result.fault ? "WRONG" : "verified",
                notes.build_ms, notes.upload_ms, notes.download_ms);
@@ -149,7 +149,7 @@ Command try_command() {
         "", "", "Sort generated keys on an OpenCL device, check them and time them.",
         with_timing_flags(
             {{'s', "size", "N", "How many keys: 1048576, 2^20 or 1M. Default: 2^20, or 2^12 with an odd-even sort."},
-             {'a', "algorithm", "A[,A...]", "{}. Default: bitonic,auto.", list_names(algorithms)},
+             {'a', "algorithm", "A[,A...]", "{}. Default: bitonic,auto.", list_names(algorithm_names())},
              {'k', "key-type", "TYPE", "{}. Default: i32, or a real distribution's own.", list_names(key_types)},
              distribution_flag(),
              pairs_flag()}),

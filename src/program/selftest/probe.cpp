@@ -97,10 +97,9 @@ std::optional<std::string> find_misreport(clsort_sorter& sorter, const Request& 
 }  // namespace
 
 std::string Probe::describe() const {
-    std::string text =
-        fmt::format("{} on {} {} keys, {}, {}, {}", info(method.algorithm).name, request.count, request.type.name,
-                    distribution->name, request.descending ? "descending" : "ascending",
-                    request.is_pairs() ? "with values" : job_of(request).name);
+    std::string text = fmt::format("{} on {} {} keys, {}, {}, {}", method.name(), request.count, request.type.name,
+                                   distribution->name, request.descending ? "descending" : "ascending",
+                                   request.is_pairs() ? "with values" : job_of(request).name);
     const auto add = [&](bool applies, fmt::string_view words, const auto& value) {
         text += applies ? fmt::format(fmt::runtime(words), value) : "";
     };

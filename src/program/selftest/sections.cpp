@@ -165,7 +165,7 @@ void add_rare_branches(SectionList& list, const DeviceFacts& facts) {
         list.start(name, {Algorithm::automatic, {}, tuning});
         list.add_distributions({i32, count});
     };
-    if (resolve(Algorithm::automatic, pose_problem(facts, {i32, medium})) == Algorithm::radix_cpu) {
+    if (usual_set(facts) == Algorithm::radix_cpu) {
         add_tuned("many small buckets", "quick=0,bucket_kib=1,leaf_fill=10", 500001);
         add_tuned("many short runs", "quick_alone=0,quick_bucket=64", medium);
         list.start("long segments", {Algorithm::automatic, {}, "long_from=1"});
@@ -190,7 +190,7 @@ void add_rare_branches(SectionList& list, const DeviceFacts& facts) {
 
 /// Jobs of one launch: at the counts where they give way to each other, and when their groups fail to meet.
 void add_meetings(SectionList& list, const DeviceFacts& facts) {
-    const std::uint64_t groups = meeting_groups(Path{Algorithm::radix}.apply(pose_problem(facts, {})));
+    const std::uint64_t groups = meeting_groups(pose_problem(facts, {}));
     if (groups == 0) {
         return;
     }
@@ -289,7 +289,7 @@ void add_options(SectionList& list) {
 }
 
 void add_named_algorithms(SectionList& list, const DeviceFacts& facts) {
-    const Algorithm usual = resolve(Algorithm::automatic, pose_problem(facts, {i32, medium}));
+    const Algorithm usual = usual_set(facts);
     for (const AlgorithmInfo& each : algorithms) {
         if (each.on_host || each.id == Algorithm::automatic || each.id == usual ||
             (each.id == Algorithm::radix_cpu && facts.ends_long_loops)) {

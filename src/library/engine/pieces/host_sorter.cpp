@@ -36,8 +36,9 @@ std::uint64_t checked_index(std::uint64_t index, std::uint64_t count) {
 }  // namespace
 
 Room HostSorter::room(const Method& method) const {
-    const auto scratch = [this, unlimited = Method{method.algorithm, method.local_size, method.tuning}](
-                             const Request& request) -> std::optional<std::uint64_t> {
+    Method unlimited = method;
+    unlimited.memory_limit = uncapped;
+    const auto scratch = [this, unlimited](const Request& request) -> std::optional<std::uint64_t> {
         try {
             return engine_.check(request, unlimited).total(Packing::of(engine_.facts()));
         } catch (const TooLittleMemory&) {
@@ -48,8 +49,8 @@ Room HostSorter::room(const Method& method) const {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): select() comes back with fewer keys, or with an argsort.
-std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, const Method& method,
-                                                     const HostPointers& data) {
+std::shared_ptr<const PreparedJob> HostSorter::sort(const Request& request, const Method& method,
+                                                    const HostPointers& data) {
     // When a path is given up, the next may need other memory, so the planning starts again.
     while (true) {
         const std::uint64_t paths_given_up = engine_.path_chooser().paths_given_up();
@@ -64,7 +65,7 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
         const Request pieces =
             request.is_argsort() ? request.as_pairs(request.value_bytes) : request.as(request.job, request.value_bytes);
         const PiecePlan plan = fits ? PiecePlan{request, *scratch, {}} : plan_pieces(pieces, data.offsets, available);
-        std::shared_ptr<const PreparedSort> prepared;
+        std::shared_ptr<const PreparedJob> prepared;
         try {
             prepared = prepare_pieces(plan, method);
         } catch (const TooLittleMemory&) {
@@ -81,8 +82,8 @@ std::shared_ptr<const PreparedSort> HostSorter::sort(const Request& request, con
 }
 
 // All kernels are built and tried before the first piece moves, so that a failure leaves the data whole.
-std::shared_ptr<const PreparedSort> HostSorter::prepare_pieces(const PiecePlan& plan, const Method& method) {
-    std::shared_ptr<const PreparedSort> largest;
+std::shared_ptr<const PreparedJob> HostSorter::prepare_pieces(const PiecePlan& plan, const Method& method) {
+    std::shared_ptr<const PreparedJob> largest;
     for (const Request& piece : plan.shapes()) {
         auto prepared = engine_.prepare(piece, method);
         largest = largest && largest->request.count >= piece.count ? largest : prepared;

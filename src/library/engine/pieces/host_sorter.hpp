@@ -13,7 +13,7 @@ public:
 
     /// Returns when the result is there. The offsets must be right. A refusal comes before anything is written.
     /// The count must be known. Gives the sort that ran, or that of the largest piece, or null if the host did the job.
-    std::shared_ptr<const PreparedSort> sort(const Request& request, const Method& method, const HostPointers& data);
+    std::shared_ptr<const PreparedJob> sort(const Request& request, const Method& method, const HostPointers& data);
 
     /// Frees the host and device memory that is kept between sorts, if it is more than this.
     void trim(std::uint64_t most_bytes);
@@ -30,7 +30,7 @@ private:
     [[nodiscard]] Room room(const Method& method) const;
     static void prepare_outputs(const Request& request, Work& work);
     void sort_in_pieces(const Request& request, Work work);
-    std::shared_ptr<const PreparedSort> prepare_pieces(const PiecePlan& plan, const Method& method);
+    std::shared_ptr<const PreparedJob> prepare_pieces(const PiecePlan& plan, const Method& method);
     void sort_batches(const Request& request, const Work& work);
     void sort_long_range(const Batch& range, const Work& work);
     void select(const Request& request, const Work& work);

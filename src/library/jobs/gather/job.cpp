@@ -1,8 +1,6 @@
 // Applies an order to an array: the job, and its operation.
 #include "jobs/job.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -87,30 +85,17 @@ void draw_gather(Dice& dice, bool wide, Request& request) {
     request.job = job::Gather{dice.any_scale(request.count) + 1};
 }
 
-Scratch gather_scratch(const Problem& problem) {
-    Scratch scratch;
-    SpanFinder::take(scratch, problem.request);
-    return scratch;
-}
-
 class GatherDriver final : public Driver {
 public:
     explicit GatherDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          span_region_{SpanFinder::take(scratch_, request_)},
-          span_{context},
-          gatherer_{context, request_.type.bytes, request_.value_bytes} {}
+        : Driver{context}, span_{context, scratch_}, gatherer_{context, request_.type.bytes, request_.value_bytes} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray region = arena.take(scratch_).at(span_region_);
-        gatherer_.gather(chain, span_.find(chain, data, region, arena), data.keys, data.values, index_limit(request_),
-                         data.out_values, arena);
+        const SpanArgument span = span_.find(chain, data, arena.take(scratch_), arena);
+        gatherer_.gather(chain, span, data.keys, data.values, index_limit(request_), data.out_values, arena);
     }
 
 private:
-    Request request_;
-    Scratch scratch_;
-    Scratch::Region span_region_;
     SpanFinder span_;
     Gatherer gatherer_;
 };
@@ -122,8 +107,8 @@ TrialCases gather_trial_cases(const Problem& problem, std::uint64_t most) {
 }
 
 constexpr Operation gather_operation{
-    .takes = [](const Problem& /*problem*/) { return true; },
-    .scratch = gather_scratch,
+    .name = "gather",
+    .kernels = Kernels::both,
     .build = build_driver<GatherDriver>,
     .trial_cases = gather_trial_cases,
 };
@@ -140,7 +125,7 @@ constexpr std::array<Request, 2> gather_examples{{
 Gatherer::Gatherer(const BuildContext& context, unsigned index_bytes, unsigned value_bytes)
     : value_bytes_{value_bytes},
       sharing_{context.problem.with({index_bytes == 8 ? u64 : u32})},
-      gather_{sharing_.kernel(context, "jobs/gather/Gather.cl", "gather", fmt::format(" -DSIZE={}", value_bytes))} {}
+      gather_{sharing_.kernel(context, "jobs/gather/Gather.cl", "gather", {{"-DSIZE", value_bytes}})} {}
 
 void Gatherer::gather(Chain& chain, const SpanArgument& span, const DeviceArray& order, DeviceArray from,
                       cl_ulong sources, DeviceArray to, const Arena& arena) {

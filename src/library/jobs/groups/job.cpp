@@ -59,93 +59,67 @@ void draw_groups(Dice& dice, bool wide, Request& request) {
     }
 }
 
-struct GroupsPlan {
-    explicit GroupsPlan(const Problem& problem)
-        : marks{scratch, problem.request,
-                Sharing{problem}.stripes(std::max(problem.request.count, room_for_runs(problem.request))).groups} {}
-
-    Scratch scratch;
-    MarkRegions marks;
-};
-
 class GroupsDriver final : public Driver {
 public:
-    explicit GroupsDriver(const BuildContext& context) : plan_{context.problem}, runs_{context, plan_.marks, true} {}
+    explicit GroupsDriver(const BuildContext& context)
+        : Driver{context},
+          runs_{context,
+                {scratch_, request_,
+                 Sharing{context.problem}.stripes(std::max(request_.count, room_for_runs(request_))).groups},
+                true} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Regions regions = arena.take(plan_.scratch);
-        runs_.enqueue(chain, data, regions, arena);
+        runs_.enqueue(chain, data, arena.take(scratch_), arena);
     }
 
 private:
-    GroupsPlan plan_;
     RunMarker runs_;
 };
 
-/// Whether kernels/jobs/groups/AtOnce.cl can take the keys. Two of its groups fit a compute unit.
-bool fits_at_once(const Problem& problem) {
-    if (meeting_groups(problem) == 0 || problem.request.more_count() > 0) {
-        return false;
-    }
-    const std::uint64_t group = Sharing{problem, 1024}.group;
-    return problem.shaping_count() <= std::min<std::uint64_t>(2ULL * meeting_groups(problem), group) * group * 8;
-}
-
-struct AtOncePlan {
-    explicit AtOncePlan(const Problem& problem)
-        : sharing{problem, 1024},
-          tiles{std::max<std::uint64_t>(ceil_div(problem.request.count, 8ULL * sharing.group), 1), sharing.group},
-          counts{scratch.take(tiles.groups * sizeof(cl_uint), Need::Kind::table)} {}
-
-    Sharing sharing;
-    Grid tiles;
-    Scratch scratch;
-    Scratch::Region counts;
-};
-
-class AtOnceDriver final : public Driver {
+class GroupsAtOnceDriver final : public Driver {
 public:
-    explicit AtOnceDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{context.problem},
-          meetings_{meetings_argument(context.problem)},
-          find_{plan_.sharing.kernel(context, "jobs/groups/AtOnce.cl", "runs_at_once")} {}
+    static constexpr unsigned group = 1024;
+    static constexpr unsigned keys_each = 8;
+
+    explicit GroupsAtOnceDriver(const BuildContext& context)
+        : Driver{context}, meetings_{meetings_argument(context.problem)} {
+        const Sharing sharing{context.problem, group};
+        tiles_ = {std::max<std::uint64_t>(ceil_div(request_.count, keys_each * sharing.group), 1), sharing.group};
+        counts_ = scratch_.take(tiles_.groups * sizeof(cl_uint), Need::Kind::table);
+        find_ = sharing.kernel(context, "jobs/groups/AtOnce.cl", "runs_at_once");
+    }
+
+    static bool takes(const Problem& problem) {
+        const unsigned size = Sharing{problem, group}.group;
+        return problem.request.more_count() == 0 && tiles_can_meet(problem, keys_each * size, size);
+    }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray counts = arena.take(plan_.scratch).at(plan_.counts);
-        chain.launch(find_, plan_.tiles, bounds_argument(request_, data, arena), data.keys, counts, data.out_keys,
+        const DeviceArray counts = arena.take(scratch_).at(counts_);
+        chain.launch(find_, tiles_, bounds_argument(request_, data, arena), data.keys, counts, data.out_keys,
                      data.values, cl_ulong{room_for_runs(request_)}, data.total, meetings_);
     }
 
 private:
-    Request request_;
-    AtOncePlan plan_;
+    Grid tiles_{};
+    Scratch::Region counts_;
     MeetingsArgument meetings_;
     cl::Kernel find_;
 };
 
-TrialCases groups_trial_cases(const Problem& problem, std::uint64_t most) {
-    Request request = scale_down(problem.request, most);
-    request.job = job::Groups{request.count};
-    TrialCases cases{trial_case(problem, request, "", {"any-bits", "two-values"})};
-    if (fits_at_once(problem)) {
-        cases.push_back(trial_case(problem, request, "doomed=0", {"two-values"}));
-    }
-    return cases;
-}
-
 constexpr Operation groups_at_once_operation{
-    .takes = fits_at_once,
-    .scratch = [](const Problem& problem) { return AtOncePlan{problem}.scratch; },
-    .build = build_driver<AtOnceDriver>,
-    .trial_cases = groups_trial_cases,
+    .name = "groups-at-once",
+    .kernels = Kernels::groups,
+    .build = build_driver<GroupsAtOnceDriver>,
+    .takes = GroupsAtOnceDriver::takes,
+    .limits = "one array of up to about two million keys, on an H100 or H200",
+    .trial_cases = meeting_trial_cases<0>,
 };
 
 constexpr Operation groups_operation{
-    .takes = [](const Problem& /*problem*/) { return true; },
-    .scratch = [](const Problem& problem) { return GroupsPlan{problem}.scratch; },
+    .name = "groups",
+    .kernels = Kernels::both,
     .build = build_driver<GroupsDriver>,
-    .trial_cases = groups_trial_cases,
 };
 
 constexpr std::array groups_operations{&groups_at_once_operation, &groups_operation};

@@ -7,7 +7,7 @@
 #include "host/selection.hpp"
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
-#include "jobs/ranks/search.hpp"
+#include "jobs/ranks/select.hpp"
 #include "model/rejection.hpp"
 
 namespace clsort {

@@ -1,6 +1,4 @@
 // Runs kernels/jobs/scan.
-#include <fmt/format.h>
-
 #include <bit>
 
 #include "jobs/pyramid.hpp"
@@ -29,143 +27,117 @@ auto scan_results(const Request& request, const DeviceData& data) {
                       cl_uint{request.own<job::Scan>().inclusive ? 1U : 0U}};
 }
 
-struct ScanPlan {
-    explicit ScanPlan(const Problem& problem) : pyramid{problem, true, scratch} {}
-
-    Scratch scratch;
-    PyramidPlan pyramid;
-};
-
 class ScanDriver final : public Driver {
 public:
     explicit ScanDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{context.problem},
-          sum_{plan_.pyramid.kernel(context, "jobs/scan/Scan.cl", "sum_tiles")},
-          scan_{plan_.pyramid.kernel(context, "jobs/scan/Scan.cl", "scan_tiles")} {}
+        : Driver{context},
+          pyramid_{context.problem, true},
+          sum_{pyramid_.kernel(context, "jobs/scan/Scan.cl", "sum_tiles")},
+          scan_{pyramid_.kernel(context, "jobs/scan/Scan.cl", "scan_tiles")} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const std::tuple input{bounds_argument(request_, data, arena), data.keys,
-                               arena.take(plan_.scratch).at(plan_.pyramid.upper)};
-        chain.launch(sum_, plan_.pyramid.stripes, input);
-        chain.launch(scan_, plan_.pyramid.stripes, input, scan_results(request_, data));
+        const std::tuple input{bounds_argument(request_, data, arena), data.keys, arena.take(scratch_).at(upper_)};
+        chain.launch(sum_, pyramid_.stripes, input);
+        chain.launch(scan_, pyramid_.stripes, input, scan_results(request_, data));
     }
 
 private:
-    Request request_;
-    ScanPlan plan_;
+    PyramidPlan pyramid_;
+    Scratch::Region upper_ = pyramid_.take_upper(scratch_, request_.type.bytes);
     cl::Kernel sum_, scan_;
 };
-
-MeetingPyramids plan_scan_at_once(const Problem& problem) {
-    return {problem, true, 1};
-}
 
 class ScanAtOnceDriver final : public Driver {
 public:
     explicit ScanAtOnceDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{plan_scan_at_once(context.problem)},
+        : Driver{context},
+          pyramid_{context.problem, true, true},
           meetings_{meetings_argument(context.problem)},
-          scan_{plan_.pyramid.kernel(context, "jobs/scan/AtOnce.cl", "scan_at_once")} {}
+          scan_{pyramid_.kernel(context, "jobs/scan/AtOnce.cl", "scan_at_once")} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        chain.launch(scan_, plan_.tiles, bounds_argument(request_, data, arena), data.keys,
-                     arena.take(plan_.scratch).at(plan_.posts), scan_results(request_, data), meetings_);
+        chain.launch(scan_, pyramid_.stripes, bounds_argument(request_, data, arena), data.keys,
+                     arena.take(scratch_).at(posts_), scan_results(request_, data), meetings_);
     }
 
 private:
-    Request request_;
-    MeetingPyramids plan_;
+    PyramidPlan pyramid_;
+    Scratch::Region posts_ = scratch_.take(pyramid_.stripes.groups * request_.type.bytes, Need::Kind::table);
     MeetingsArgument meetings_;
     cl::Kernel scan_;
-};
-
-struct OnePassPlan {
-    explicit OnePassPlan(const Problem& problem)
-        : tuning{problem.tuning.changed<OnePassTuning>()},
-          sharing{problem, tuning.scan_group},
-          vectors{std::max(std::bit_floor(tuning.scan_rows) * sharing.group, 64U)},
-          tiles{std::max<std::uint64_t>(ceil_div(problem.request.count, vectors * 16 / problem.request.type.bytes), 1)},
-          posts{scratch.take(tiles * 4 * problem.request.type.bytes, Need::Kind::table)} {}
-
-    OnePassTuning tuning;
-    Sharing sharing;
-    unsigned vectors;  ///< In a tile.
-    std::uint64_t tiles;
-    Scratch scratch;
-    Scratch::Region posts;
 };
 
 class OnePassDriver final : public Driver {
 public:
     explicit OnePassDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{context.problem},
+        : Driver{context},
+          tuning_{context.problem.tuning.changed<OnePassTuning>()},
+          sharing_{context.problem, tuning_.scan_group},
           patience_{std::get<0>(meetings_argument(context.problem))} {
-        const std::string shape =
-            fmt::format(" -DTILE={} -DADDS=1 -DFAN_BITS={}", plan_.vectors, std::bit_width(plan_.tuning.scan_fan) - 1);
-        clear_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "clear_posts", shape);
-        scan_ = plan_.sharing.kernel(context, "jobs/scan/OnePass.cl", "scan_in_one_pass", shape);
+        const auto fan_bits = static_cast<unsigned>(std::bit_width(tuning_.scan_fan) - 1);
+        const BuildOptions shape{{"-DTILE", vectors_}, {"-DADDS", 1}, {"-DFAN_BITS", fan_bits}};
+        clear_ = sharing_.kernel(context, "jobs/scan/OnePass.cl", "clear_posts", shape);
+        scan_ = sharing_.kernel(context, "jobs/scan/OnePass.cl", "scan_in_one_pass", shape);
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray posts = arena.take(plan_.scratch).at(plan_.posts);
-        chain.launch(clear_, plan_.sharing.over(plan_.tiles), posts, cl_ulong{plan_.tiles});
-        chain.launch(scan_, {plan_.tiles, plan_.sharing.group}, bounds_argument(request_, data, arena), data.keys,
-                     posts, scan_results(request_, data), patience_);
+        const DeviceArray posts = arena.take(scratch_).at(posts_);
+        chain.launch(clear_, sharing_.over(tiles_), posts, cl_ulong{tiles_});
+        chain.launch(scan_, {tiles_, sharing_.group}, bounds_argument(request_, data, arena), data.keys, posts,
+                     scan_results(request_, data), patience_);
     }
 
 private:
-    Request request_;
-    OnePassPlan plan_;
+    OnePassTuning tuning_;
+    Sharing sharing_;
+    unsigned vectors_ = std::max(std::bit_floor(tuning_.scan_rows) * sharing_.group, 64U);  ///< In a tile.
+    std::uint64_t tiles_ = std::max<std::uint64_t>(ceil_div(request_.count, vectors_ * 16 / request_.type.bytes), 1);
+    Scratch::Region posts_ = scratch_.take(tiles_ * 4 * request_.type.bytes, Need::Kind::table);
     cl_uint patience_;
     cl::Kernel clear_, scan_;
 };
 
-/// Without doubles, the plan of the other operation gives the refusal.
-bool suits_one_pass(const Problem& problem) {
-    return meeting_groups(problem) > 0 && (problem.request.type != f64 || problem.facts.has_double);
-}
-
-TrialCases scan_trial_cases(const Problem& problem, std::uint64_t most) {
+/// The keys of the last case fill a window of tiles.
+TrialCases one_pass_trial_cases(const Problem& problem, std::uint64_t most) {
     const Request request = scale_down(problem.request, most);
-    TrialCases cases{trial_case(problem, request, "pyramid_stripes=1", {"any-bits", "zipf"})};
-    if (plan_scan_at_once(problem).suffice) {
-        cases.push_back(trial_case(problem, request, "doomed=0", {"any-bits"}));
-    } else if (suits_one_pass(problem)) {
-        cases.push_back(trial_case(problem, request, "patience=0", {"any-bits"}));
-        // This many keys fill a window of tiles.
-        cases.push_back(trial_case(problem, scale_down(problem.request, 5 * most), "", {"any-bits"}));
-    } else {
-        // Then a stripe has several tiles.
-        cases.front().problem.facts.compute_units = std::min(problem.facts.compute_units, 5U);
-    }
-    return cases;
+    return {trial_case(problem, request, "", {"any-bits", "zipf"}),
+            trial_case(problem, request, "patience=0", {"any-bits"}),
+            trial_case(problem, scale_down(problem.request, 5 * most), "", {"any-bits"})};
 }
 
 }  // namespace
 
 const Operation scan_at_once_operation{
-    .takes = [](const Problem& problem) { return plan_scan_at_once(problem).suffice; },
-    .scratch = [](const Problem& problem) { return plan_scan_at_once(problem).scratch; },
+    .name = "scan-at-once",
+    .kernels = Kernels::groups,
     .build = build_driver<ScanAtOnceDriver>,
-    .trial_cases = scan_trial_cases,
+    .takes =
+        [](const Problem& problem) {
+            const PyramidPlan plan{problem, true, true};
+            return tiles_can_meet(problem, plan.tile, plan.sharing.group);
+        },
+    .limits = "up to about a million numbers, on an H100 or H200",
+    .trial_cases = meeting_trial_cases<0>,
 };
 
 const Operation one_pass_scan_operation{
-    .takes = suits_one_pass,
-    .scratch = [](const Problem& problem) { return OnePassPlan{problem}.scratch; },
+    .name = "scan-in-one-pass",
+    .kernels = Kernels::groups,
     .build = build_driver<OnePassDriver>,
-    .trial_cases = scan_trial_cases,
+    .takes =
+        [](const Problem& problem) {
+            return meeting_groups(problem) > 0 && (problem.request.type != f64 || problem.facts.has_double);
+        },
+    .limits = "an H100 or H200",
+    .trial_cases = one_pass_trial_cases,
     .settings = settings_of<OnePassTuning>,
 };
 
 const Operation scan_operation{
-    .takes = [](const Problem& /*problem*/) { return true; },
-    .scratch = [](const Problem& problem) { return ScanPlan{problem}.scratch; },
+    .name = "scan",
+    .kernels = Kernels::both,
     .build = build_driver<ScanDriver>,
-    .trial_cases = scan_trial_cases,
+    .trial_cases = pyramid_trial_cases,
 };
 
 }  // namespace clsort

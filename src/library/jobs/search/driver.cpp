@@ -1,6 +1,4 @@
 // Runs kernels/jobs/search.
-#include <fmt/format.h>
-
 #include "jobs/search/search.hpp"
 #include "ops/sharing.hpp"
 
@@ -26,71 +24,70 @@ struct BoundsTuning {
     }
 };
 
-struct BoundsPlan {
-    explicit BoundsPlan(const Problem& problem)
-        : tuning{problem.tuning.changed(BoundsTuning{.searches_each = problem.on_cpu_kernels() ? 16U : 8U})},
-          sharing{problem, tuning.search_group} {
-        const Request& request = problem.request;
-        const std::uint64_t worth_reading = search_in(request).queries * tuning.keys_for_each;
-        const bool may_index =
-            !sharing.alone && request.is<job::Search>() && search_in(request).queries >= tuning.index_from;
-        // One group may have to write all the starts, and must not run so long that a display's watchdog ends it.
-        const bool may_walk =
-            !sharing.alone && request.is<job::Starts>() && search_in(request).queries <= (1 << 26) + 1;
-        reads_keys = request.count <= worth_reading && (may_index || may_walk);
-        // The room serves fewer keys too. Each of up to 16 levels is rounded up to eight keys.
-        const std::uint64_t indexed = may_index ? std::min(request.count, worth_reading) / 7 + 128 : 0;
-        index = scratch.take(indexed * request.type.bytes, Need::Kind::table);
-    }
+BoundsTuning bounds_tuning(const Problem& problem) {
+    return problem.tuning.changed(problem.alone ? BoundsTuning{.searches_each = 16, .keys_for_each = 16}
+                                                : BoundsTuning{});
+}
 
-    BoundsTuning tuning;
-    Sharing sharing;
-    Scratch scratch;
-    Scratch::Region index{};
-    bool reads_keys = false;  ///< Every one of them: for the index, or to find dense starts.
-};
-
-class BoundsDriver final : public Driver {
+class SearchDriver final : public Driver {
 public:
-    explicit BoundsDriver(const BuildContext& context) : request_{context.problem.request}, plan_{context.problem} {
+    explicit SearchDriver(const BuildContext& context)
+        : Driver{context}, tuning_{bounds_tuning(context.problem)}, sharing_{context.problem, tuning_.search_group} {
         // The index takes a third of local memory at most.
         const std::uint64_t room = context.problem.local_bytes() / 3 / context.problem.code_bytes();
-        const std::string options = fmt::format(" -DEACH={} -DTOP={}", plan_.tuning.searches_each,
-                                                std::clamp<std::uint64_t>(room, 8, plan_.tuning.index_top));
-        search_ = plan_.sharing.kernel(context, "jobs/search/Search.cl", "search", options);
-        if (!plan_.sharing.alone) {
-            read_keys_ = request_.is<job::Search>()
-                             ? plan_.sharing.kernel(context, "jobs/search/Search.cl", "make_index", options)
-                             : plan_.sharing.kernel(context, "jobs/search/Starts.cl", "find_starts");
+        const BuildOptions options{{"-DEACH", tuning_.searches_each},
+                                   {"-DTOP", std::clamp<std::uint64_t>(room, 8, tuning_.index_top)}};
+        search_ = sharing_.kernel(context, "jobs/search/Search.cl", "search", options);
+        if (!sharing_.alone && request_.is<job::Search>() && own_.queries >= tuning_.index_from) {
+            make_index_ = sharing_.kernel(context, "jobs/search/Search.cl", "make_index", options);
+            const std::uint64_t worth_reading = own_.queries * tuning_.keys_for_each;
+            indexes_ = request_.count <= worth_reading;
+            // The room serves fewer keys too. Each of up to 16 levels is rounded up to eight keys.
+            index_ = scratch_.take((std::min(request_.count, worth_reading) / 7 + 128) * request_.type.bytes,
+                                   Need::Kind::table);
         }
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Sharing& sharing = plan_.sharing;
         const std::tuple keys{bounds_argument(request_, data, arena), data.keys};
-        const cl_ulong results = search_in(request_).queries;
-        const cl_ulong flip = request_.order().flip();
-        if (request_.is<job::Starts>() && plan_.reads_keys) {
-            chain.launch(read_keys_, sharing.over(ceil_div(std::max(request_.count, results), 8)), keys, data.values,
-                         results, flip);
-            return;
-        }
-        const DeviceArray index = arena.take(plan_.scratch).at(plan_.index);
-        if (plan_.reads_keys) {
-            chain.launch(read_keys_, sharing.over(request_.count / 8), keys, index);
+        const DeviceArray index = arena.take(scratch_).at(index_);
+        if (indexes_) {
+            chain.launch(make_index_, sharing_.over(request_.count / 8), keys, index);
         }
         // On a CPU, a search is worth as much as copying many keys.
-        Grid grid = sharing.over(sharing.alone ? 16 * results : ceil_div(results, plan_.tuning.searches_each));
+        Grid grid = sharing_.over(sharing_.alone ? 16 * own_.queries : ceil_div(own_.queries, tuning_.searches_each));
         grid.groups =
-            std::min<std::uint64_t>(grid.groups, std::uint64_t{plan_.tuning.search_groups} * sharing.compute_units);
-        chain.launch(search_, grid, keys, index, cl_uint{plan_.reads_keys ? 1U : 0U}, data.queries, results,
-                     data.values, flip, cl_uint{search_in(request_).inclusive ? 1U : 0U});
+            std::min<std::uint64_t>(grid.groups, std::uint64_t{tuning_.search_groups} * sharing_.compute_units);
+        chain.launch(search_, grid, keys, index, cl_uint{indexes_ ? 1U : 0U}, data.queries, cl_ulong{own_.queries},
+                     data.values, cl_ulong{request_.order().flip()}, cl_uint{own_.inclusive ? 1U : 0U});
     }
 
 private:
-    Request request_;
-    BoundsPlan plan_;
-    cl::Kernel search_, read_keys_;
+    job::Search own_ = search_in(request_);
+    BoundsTuning tuning_;
+    Sharing sharing_;
+    Scratch::Region index_;
+    bool indexes_ = false;
+    cl::Kernel search_, make_index_;
+};
+
+class StartsDriver final : public Driver {
+public:
+    explicit StartsDriver(const BuildContext& context)
+        : Driver{context},
+          sharing_{context.problem, bounds_tuning(context.problem).search_group},
+          find_{sharing_.kernel(context, "jobs/search/Starts.cl", "find_starts")} {}
+
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        const cl_ulong starts = request_.own<job::Starts>().count;
+        chain.launch(find_, sharing_.over(ceil_div(std::max(request_.count, starts), 8)),
+                     bounds_argument(request_, data, arena), data.keys, data.values, starts,
+                     cl_ulong{request_.order().flip()});
+    }
+
+private:
+    Sharing sharing_;
+    cl::Kernel find_;
 };
 
 TrialCases search_trial_cases(const Problem& problem, std::uint64_t most) {
@@ -103,10 +100,25 @@ TrialCases search_trial_cases(const Problem& problem, std::uint64_t most) {
 
 }  // namespace
 
+const Operation starts_operation{
+    .name = "starts",
+    .kernels = Kernels::both,
+    .build = build_driver<StartsDriver>,
+    // One group may have to write all the starts, and must not run so long that a display's watchdog ends it.
+    .takes =
+        [](const Problem& problem) { return problem.alone || search_in(problem.request).queries <= (1 << 26) + 1; },
+    .limits = "up to 2^26 + 1 starts",
+    .pays =
+        [](const Problem& problem) {
+            return problem.request.count <= search_in(problem.request).queries * bounds_tuning(problem).keys_for_each;
+        },
+    .trial_cases = search_trial_cases,
+};
+
 const Operation search_operation{
-    .takes = [](const Problem& /*problem*/) { return true; },
-    .scratch = [](const Problem& problem) { return BoundsPlan{problem}.scratch; },
-    .build = build_driver<BoundsDriver>,
+    .name = "search",
+    .kernels = Kernels::both,
+    .build = build_driver<SearchDriver>,
     .trial_cases = search_trial_cases,
     .settings = settings_of<BoundsTuning>,
 };

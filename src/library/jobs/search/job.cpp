@@ -85,6 +85,7 @@ void draw_starts(Dice& dice, bool wide, Request& request) {
 }
 
 constexpr std::array search_operations{&search_operation};
+constexpr std::array starts_operations{&starts_operation, &search_operation};
 
 constexpr std::array<Request, 2> search_examples{{
     {.job = job::Search{70000}, .value_bytes = 4},
@@ -119,7 +120,7 @@ extern const JobKind starts_job{
     .read = read_starts,
     .operands = search_operands,
     .on_host = search_on_host,
-    .operations = search_operations,
+    .operations = starts_operations,
     .is_empty = [](const Request& request) { return search_in(request).queries == 0; },
     .reference = starts_plainly,
     .fit_input = fit_starts,

@@ -11,6 +11,6 @@ inline job::Search search_in(const Request& request) {
 
 void search_on_host(const Request& request, const HostPointers& data);
 
-extern const Operation search_operation;
+extern const Operation search_operation, starts_operation;
 
 }  // namespace clsort

@@ -8,66 +8,47 @@
 namespace clsort {
 namespace {
 
-struct ByOrderPlan {
-    explicit ByOrderPlan(const Problem& problem) {
-        const Request& request = problem.request;
-        argsort = request.as_argsort(request.is_argsort() ? request.value_bytes : index_bytes(request.count));
-        argsort.more = request.more;
-        // An argsort of one array gives its sorted keys for nothing.
-        argsort.apart = request.more_count() == 0;
-        gathered.keys = argsort.apart ? 0 : request.type.bytes;
-        gathered.values = request.is_pairs() ? request.value_bytes : 0;
-        for (std::size_t i = 0; i < request.more_count(); ++i) {
-            gathered.more_keys[i] = request.more[i].key_type().bytes;
-        }
-        unsigned widest = 0;
-        for_operands([&](unsigned bytes) { widest = std::max(widest, bytes); }, gathered);
-        span = SpanFinder::take(scratch, request);
-        order = scratch.take(request.is_argsort() ? 0 : request.count * argsort.value_bytes);
-        moved = after_sort.take(request.apart ? 0 : request.count * widest);
-        scratch.nest(scratch_for(problem.with(argsort)));
-        scratch.nest(after_sort);
-    }
-
-    Request argsort;
-    Operands<unsigned> gathered;  ///< The size of each array's elements, or 0 if it is not gathered.
-    Scratch scratch;
-    Scratch after_sort;  ///< It takes the place of the sort's own.
-    Scratch::Region span, order, moved;
-};
-
 class ByOrderDriver final : public Driver {
 public:
-    explicit ByOrderDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{context.problem},
-          span_{context},
-          argsort_{make_driver(context.with(plan_.argsort))} {
+    explicit ByOrderDriver(const BuildContext& context) : Driver{context}, span_{context, scratch_} {
+        Request argsort = request_.as_argsort(order_bytes_);
+        argsort.more = request_.more;
+        argsort.apart = gives_keys_;
+        argsort_ = make_inner_driver(context, argsort, scratch_);
+        Operands<unsigned> gathered{gives_keys_ ? 0 : request_.type.bytes,
+                                    request_.is_pairs() ? request_.value_bytes : 0};
+        for (std::size_t i = 0; i < request_.more_count(); ++i) {
+            gathered.more_keys[i] = request_.more[i].key_type().bytes;
+        }
+        unsigned widest = 0;
         const auto build = [&](unsigned bytes, std::optional<Gatherer>& gatherer) {
             if (bytes > 0) {
-                gatherer.emplace(context, plan_.argsort.value_bytes, bytes);
+                gatherer.emplace(context, order_bytes_, bytes);
+                widest = std::max(widest, bytes);
             }
         };
-        for_operands(build, plan_.gathered, gatherers_);
+        for_operands(build, gathered, gatherers_);
+        moved_ = after_sort_.take(request_.apart ? 0 : request_.count * widest);
+        scratch_.nest(after_sort_);
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Regions regions = arena.take(plan_.scratch);
-        const SpanArgument span = span_.find(chain, data, regions.at(plan_.span), arena);
+        const Regions regions = arena.take(scratch_);
+        const SpanArgument span = span_.find(chain, data, regions, arena);
         const DeviceData results =
             request_.apart
                 ? DeviceData{.keys = data.out_keys, .values = data.out_values, .more_keys = data.more_out_keys}
                 : data;
         DeviceData inner = data;
-        inner.values = request_.is_argsort() ? data.values : regions.at(plan_.order, plan_.argsort.value_bytes);
-        inner.out_keys = plan_.argsort.apart ? results.keys : DeviceArray{};
+        inner.values = request_.is_argsort() ? data.values : regions.at(order_, order_bytes_);
+        inner.out_keys = gives_keys_ ? results.keys : DeviceArray{};
         argsort_->enqueue(chain, inner, arena);
-        const Regions later = arena.take(plan_.after_sort);
+        const Regions later = arena.take(after_sort_);
         const auto move = [&](std::optional<Gatherer>& gatherer, const DeviceArray& from, const DeviceArray& to) {
             if (!gatherer || to.buffer() == nullptr) {
                 return;
             }
-            const DeviceArray moved = request_.apart ? to : later.at(plan_.moved, gatherer->unit());
+            const DeviceArray moved = request_.apart ? to : later.at(moved_, gatherer->unit());
             gatherer->gather(chain, span, inner.values, from, request_.count, moved, arena);
             if (!request_.apart) {
                 gatherer->gather(chain, span, {}, moved, request_.count, to, arena);
@@ -77,8 +58,11 @@ public:
     }
 
 private:
-    Request request_;
-    ByOrderPlan plan_;
+    unsigned order_bytes_ = request_.is_argsort() ? request_.value_bytes : index_bytes(request_.count);
+    bool gives_keys_ = request_.more_count() == 0;  ///< An argsort of one array gives its sorted keys for nothing.
+    Scratch::Region order_ = scratch_.take(request_.is_argsort() ? 0 : request_.count * order_bytes_);
+    Scratch after_sort_;  ///< It takes the place of the sort's own.
+    Scratch::Region moved_;
     SpanFinder span_;
     std::unique_ptr<Driver> argsort_;
     Operands<std::optional<Gatherer>> gatherers_;
@@ -87,15 +71,15 @@ private:
 }  // namespace
 
 const Operation by_order_operation{
+    .name = "by-order",
+    .kernels = Kernels::both,
+    .build = build_driver<ByOrderDriver>,
     .takes =
         [](const Problem& problem) {
             const Request& request = problem.request;
             return request.has_wide_values() || (request.more_count() > 0 && request.moves_keys());
         },
-    .scratch = [](const Problem& problem) { return ByOrderPlan{problem}.scratch; },
-    .build = build_driver<ByOrderDriver>,
-    .trial_cases = [](const Problem& problem,
-                      std::uint64_t most) { return trial_cases_around(problem, {ByOrderPlan{problem}.argsort}, most); },
+    .trial_cases = brief_trial_case,
 };
 
 }  // namespace clsort

@@ -101,10 +101,16 @@ void draw_sort(Dice& dice, bool wide, Request& request) {
     request.apart = dice.one_in(4);
 }
 
-constexpr std::array sort_operations{
-    &local_indices_operation, &by_order_operation, &lexsort_operation,     &numpy_order_operation, &segments_operation,
-    &few_operation,           &resident_operation, &tally_operation,       &sample_operation,      &quick_cpu_operation,
-    &sample_cpu_operation,    &fused_operation,    &plain_radix_operation, &classic_operation};
+constexpr std::array sort_adapters{&local_indices_operation, &by_order_operation, &lexsort_operation,
+                                   &numpy_order_operation};
+constexpr std::array sort_operations{&fused_operation,        &few_operation,
+                                     &resident_operation,     &tally_operation,
+                                     &sample_operation,       &segments_operation,
+                                     &quick_cpu_operation,    &sample_cpu_operation,
+                                     &segments_cpu_operation, &plain_radix_operation,
+                                     &bitonic_operation,      &bitonic_scalar_operation,
+                                     &odd_even_operation,     &odd_even_naive_operation,
+                                     &odd_even_half_operation};
 
 template <class Job>
 constexpr JobKind sorting_job(std::string_view name, std::uint32_t flags, decltype(JobKind::read) read) {
@@ -116,6 +122,7 @@ constexpr JobKind sorting_job(std::string_view name, std::uint32_t flags, declty
             .operands = sort_operands,
             .on_host = sort_on_host,
             .operations = sort_operations,
+            .adapters = sort_adapters,
             .is_empty = is_sorted_already,
             .gives_sorted_order = [](const Request& /*request*/) { return true; },
             .reference = sort_plainly,

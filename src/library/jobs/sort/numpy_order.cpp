@@ -6,53 +6,43 @@
 namespace clsort {
 namespace {
 
-struct TiesPlan {
-    explicit TiesPlan(const Problem& problem)
-        : sort{problem.request}, sharing{problem}, stripes{sharing.stripes(sort.count)} {
-        if (sort.count > 0xFFFFFFFF) {
-            throw TooLittleMemory{Fault::usage, "in NumPy's order a device sorts fewer than 2^32 keys at once, not {}",
-                                  format_count(sort.count)};
-        }
-        // Keys alone need only lie side by side to be put right, which is cheaper than making them equal.
-        sort.floats = sort.is_keys_alone() ? FloatOrder::nans_last : FloatOrder::numpy_lossy;
-        span = SpanFinder::take(scratch, sort);
-        counts = scratch.take(4 * stripes.groups * sizeof(cl_uint), Need::Kind::table);
-        saved = scratch.take(sort.count * sort.type.bytes);
-        scratch.nest(scratch_for(problem.with(sort)));
-    }
-
-    Request sort;
-    Sharing sharing;
-    Grid stripes;
-    Scratch scratch;
-    Scratch::Region span, counts, saved;
-};
-
 class TiesDriver final : public Driver {
 public:
     explicit TiesDriver(const BuildContext& context)
-        : plan_{context.problem},
-          span_{context},
-          count_{plan_.sharing.kernel(context, "jobs/sort/Ties.cl", "count_ties")},
-          move_{plan_.sharing.kernel(context, "jobs/sort/Ties.cl", "move_ties")},
-          sort_{make_driver(context.with(plan_.sort))} {}
+        : Driver{context},
+          sharing_{context.problem},
+          span_{context, scratch_},
+          count_{sharing_.kernel(context, "jobs/sort/Ties.cl", "count_ties")},
+          move_{sharing_.kernel(context, "jobs/sort/Ties.cl", "move_ties")} {
+        if (request_.count > 0xFFFFFFFF) {
+            throw TooLittleMemory{Fault::usage, "in NumPy's order a device sorts fewer than 2^32 keys at once, not {}",
+                                  format_count(request_.count)};
+        }
+        Request sort = request_;
+        // Keys alone need only lie side by side to be put right, which is cheaper than making them equal.
+        sort.floats = sort.is_keys_alone() ? FloatOrder::nans_last : FloatOrder::numpy_lossy;
+        sort_ = make_inner_driver(context, sort, scratch_);
+    }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Regions regions = arena.take(plan_.scratch);
-        const SpanArgument span = span_.find(chain, data, regions.at(plan_.span), arena);
+        const Regions regions = arena.take(scratch_);
+        const SpanArgument span = span_.find(chain, data, regions, arena);
         const auto visit_ties = [&](const DeviceArray& keys, cl_uint sorted) {
-            chain.launch(count_, plan_.stripes, span, keys, regions.at(plan_.counts), sorted);
-            chain.launch(move_, plan_.stripes, span, keys, regions.at(plan_.counts),
-                         regions.at(plan_.saved, plan_.sort.type.bytes), cl_ulong{plan_.sort.count - 1}, sorted);
+            chain.launch(count_, stripes_, span, keys, regions.at(counts_), sorted);
+            chain.launch(move_, stripes_, span, keys, regions.at(counts_), regions.at(saved_, request_.type.bytes),
+                         cl_ulong{request_.count - 1}, sorted);
         };
         visit_ties(data.keys, 0);
         sort_->enqueue(chain, data, arena);
-        visit_ties(plan_.sort.apart ? data.out_keys : data.keys, 1);
+        visit_ties(request_.apart ? data.out_keys : data.keys, 1);
     }
 
 private:
-    TiesPlan plan_;
+    Sharing sharing_;
     SpanFinder span_;
+    Grid stripes_ = sharing_.stripes(request_.count);
+    Scratch::Region counts_ = scratch_.take(4 * stripes_.groups * sizeof(cl_uint), Need::Kind::table);
+    Scratch::Region saved_ = scratch_.take(request_.count * request_.type.bytes);
     cl::Kernel count_, move_;
     std::unique_ptr<Driver> sort_;
 };
@@ -60,15 +50,15 @@ private:
 }  // namespace
 
 const Operation numpy_order_operation{
+    .name = "numpy-order",
+    .kernels = Kernels::both,
+    .build = build_driver<TiesDriver>,
     .takes =
         [](const Problem& problem) {
             const Request& request = problem.request;
             return request.floats == FloatOrder::numpy && request.type.is_float() && request.moves_keys();
         },
-    .scratch = [](const Problem& problem) { return TiesPlan{problem}.scratch; },
-    .build = build_driver<TiesDriver>,
-    .trial_cases = [](const Problem& problem,
-                      std::uint64_t most) { return trial_cases_around(problem, {TiesPlan{problem}.sort}, most); },
+    .trial_cases = brief_trial_case,
 };
 
 }  // namespace clsort

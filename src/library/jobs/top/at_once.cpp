@@ -20,71 +20,66 @@ struct TopAtOnceTuning {
     }
 };
 
-struct TopAtOncePlan {
-    explicit TopAtOncePlan(const Problem& problem) {
-        shape.group = std::bit_floor(std::min(1024U, problem.group_limit()));
-        shape.room = std::max(std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room), shape.group);
-        shape.local_bytes = pick_local_bytes(problem, shape);
-        // A number of columns that is no power of two shares no period with the usual tables and pictures.
-        groups = std::min(meeting_groups(problem), 127U);
-        tables = scratch.take(2 * (shape.room * (problem.code_bytes() + 4ULL) + 8), Need::Kind::table);
-    }
-
+PickPlan shape_at_once(const Problem& problem) {
     PickPlan shape;
-    unsigned groups;
-    Scratch scratch;
-    Scratch::Region tables;
-};
+    shape.group = std::bit_floor(std::min(1024U, problem.group_limit()));
+    shape.room = std::max(std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room), shape.group);
+    shape.local_bytes = pick_local_bytes(problem, shape);
+    return shape;
+}
 
-bool suits_top_at_once(const Problem& problem) {
+/// A number of columns that is no power of two shares no period with the usual tables and pictures.
+unsigned groups_at_once(const Problem& problem) {
+    return std::min(meeting_groups(problem), 127U);
+}
+
+bool takes_top_at_once(const Problem& problem) {
     const Request& request = problem.request;
-    if (request.is_segmented() || meeting_groups(problem) < 2) {
-        return false;
-    }
-    const auto tuning = problem.tuning.changed<TopAtOnceTuning>();
-    const TopAtOncePlan plan{problem};
-    const std::uint64_t count = problem.shaping_count();
+    const PickPlan shape = shape_at_once(problem);
     // The list then has room for several times what random keys put on it.
-    const unsigned most_top = plan.groups * std::min(plan.shape.group, 32U) / 3;
-    return count >= tuning.top_once_from && count <= tuning.top_once_most && request.own<job::Top>().k <= most_top &&
-           plan.shape.local_bytes < problem.local_bytes();
+    const unsigned most_top = groups_at_once(problem) * std::min(shape.group, 32U) / 3;
+    return !request.is_segmented() && groups_at_once(problem) >= 2 && request.count <= 1U << 31 &&
+           request.own<job::Top>().k <= most_top && shape.local_bytes < problem.local_bytes();
 }
 
 class TopAtOnceDriver final : public Driver {
 public:
     explicit TopAtOnceDriver(const BuildContext& context)
-        : request_{context.problem.request}, plan_{context.problem}, meetings_{meetings_argument(context.problem)} {
-        const unsigned group = plan_.shape.group;
-        pick_ = context.kernel("jobs/top/AtOnce.cl", plan_.shape.options(context.problem), "pick_at_once", group);
+        : Driver{context}, meetings_{meetings_argument(context.problem)} {
+        const PickPlan shape = shape_at_once(context.problem);
+        grid_ = {groups_at_once(context.problem), shape.group};
+        tables_ = scratch_.take(2 * (shape.room * (context.problem.code_bytes() + 4ULL) + 8), Need::Kind::table);
+        pick_ = context.kernel("jobs/top/AtOnce.cl", shape.options(context.problem), "pick_at_once", shape.group);
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray tables = arena.take(plan_.scratch).at(plan_.tables);
-        chain.launch(pick_, {plan_.groups, plan_.shape.group}, bounds_argument(request_, data, arena), data.keys,
-                     tables, static_cast<cl_uint>(request_.own<job::Top>().k), data.out_keys, data.values,
+        const DeviceArray tables = arena.take(scratch_).at(tables_);
+        chain.launch(pick_, grid_, bounds_argument(request_, data, arena), data.keys, tables,
+                     static_cast<cl_uint>(request_.own<job::Top>().k), data.out_keys, data.values,
                      cl_ulong{request_.order().flip()}, meetings_);
     }
 
 private:
-    Request request_;
-    TopAtOncePlan plan_;
+    Grid grid_{};
+    Scratch::Region tables_;
     MeetingsArgument meetings_;
     cl::Kernel pick_;
 };
 
-TrialCases top_at_once_trial_cases(const Problem& problem, std::uint64_t most) {
-    const Request trial = scale_down(problem.request, most);
-    return {trial_case(problem, trial, "", {"any-bits", "few-unique"}),
-            trial_case(problem, trial, "doomed=1", {"any-bits"})};
-}
-
 }  // namespace
 
 const Operation top_at_once_operation{
-    .takes = suits_top_at_once,
-    .scratch = [](const Problem& problem) { return TopAtOncePlan{problem}.scratch; },
+    .name = "top-at-once",
+    .kernels = Kernels::groups,
     .build = build_driver<TopAtOnceDriver>,
-    .trial_cases = top_at_once_trial_cases,
+    .takes = takes_top_at_once,
+    .limits = "one range of up to 2^31 keys and a k of up to 1354, on an H100 or H200",
+    .pays =
+        [](const Problem& problem) {
+            const auto tuning = problem.tuning.changed<TopAtOnceTuning>();
+            return problem.shaping_count() >= tuning.top_once_from && problem.shaping_count() <= tuning.top_once_most;
+        },
+    .trial_cases = meeting_trial_cases<1>,
     .settings = settings_of<TopAtOnceTuning>,
 };
 

@@ -6,38 +6,40 @@
 namespace clsort {
 namespace {
 
-WholeSortPlan plan_top_by_sort(const Problem& problem) {
-    const Request& request = problem.request;
+Request sort_for_top(const Request& request) {
     Request sort = request.as(job::Argsort{request.floats == FloatOrder::total ? request.own<job::Top>().k : 0},
                               request.value_bytes);
     // A few keys are quicker to fetch by their indices than all are to write.
     sort.apart = 4 * request.own<job::Top>().k >= request.mean_length();
-    return {problem, sort};
+    return sort;
 }
 
-class TopBySortDriver final : public Driver {
+class TopBySortDriver final : public WholeSortDriver {
 public:
     explicit TopBySortDriver(const BuildContext& context)
-        : sort_{context, plan_top_by_sort(context.problem)}, reader_{context} {}
+        : WholeSortDriver{context, sort_for_top(context.problem.request)}, reader_{context} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const auto [span, sorted] = sort_.enqueue(chain, data, arena);
+        const auto [span, sorted] = sort(chain, data, arena);
         reader_.read(chain, data, span, sorted, arena);
     }
 
 private:
-    WholeSort sort_;
     TopReader reader_;
 };
 
 }  // namespace
 
 const Operation top_from_sorted_operation{
-    .takes = [](const Problem& /*problem*/) { return true; },
-    .scratch = [](const Problem& problem) { return plan_top_by_sort(problem).scratch; },
+    .name = "top-by-sort",
+    .kernels = Kernels::both,
     .build = build_driver<TopBySortDriver>,
-    .trial_cases = [](const Problem& problem,
-                      std::uint64_t most) { return plan_top_by_sort(problem).trial_cases(problem, most); },
+    .trial_cases =
+        [](const Problem& problem, std::uint64_t most) {
+            Problem fewer = problem;
+            fewer.request.job = job::Top{std::min<std::uint64_t>(problem.request.own<job::Top>().k, 100)};
+            return brief_trial_case(fewer, most);
+        },
 };
 
 }  // namespace clsort

@@ -10,8 +10,8 @@ namespace {
 
 class PickDriver final : public Driver {
 public:
-    explicit PickDriver(const BuildContext& context)
-        : request_{context.problem.request}, plan_{plan_pick(context.problem).value()} {
+    explicit PickDriver(const BuildContext& context) : Driver{context}, plan_{plan_pick(context.problem).value()} {
+        scratch_ = plan_.scratch;
         pick_ = context.kernel("jobs/top/Pick.cl", plan_.options(context.problem), "pick", plan_.group);
         if (plan_.levels > 0) {
             leaders_.emplace(context);
@@ -19,7 +19,7 @@ public:
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray leaders = arena.take(plan_.scratch).at(plan_.leaders, request_.type.bytes);
+        const DeviceArray leaders = arena.take(scratch_).at(plan_.leaders, request_.type.bytes);
         const BoundsArgument bounds = bounds_argument(request_, data, arena);
         DeviceArray below = data.keys;
         for (cl_uint level = 0; level < plan_.levels; ++level) {
@@ -33,7 +33,6 @@ public:
     }
 
 private:
-    Request request_;
     PickPlan plan_;
     cl::Kernel pick_;
     std::optional<LeaderFinder> leaders_;
@@ -47,17 +46,26 @@ TrialCases pick_trial_cases(const Problem& problem, std::uint64_t most) {
     request.job =
         job::Top{has_leaders ? std::clamp<std::uint64_t>(request.mean_length() / 40, 1, request.own<job::Top>().k)
                              : request.own<job::Top>().k};
-    const std::string shape = fmt::format("pick_from=0,pick_group={},pick_room={},pick_stream={}", plan.group,
-                                          plan.room, has_leaders ? 1 : 1 << 30);
+    const std::string shape =
+        fmt::format("pick_group={},pick_room={},pick_stream={}", plan.group, plan.room, has_leaders ? 1 : 1 << 30);
     return {trial_case(problem, request, shape, {"any-bits", "few-unique", "sorted"})};
 }
 
 }  // namespace
 
 const Operation top_operation{
-    .takes = [](const Problem& problem) { return plan_pick(problem).has_value(); },
-    .scratch = [](const Problem& problem) { return plan_pick(problem).value().scratch; },
+    .name = "top-pick",
+    .kernels = Kernels::both,
     .build = build_driver<PickDriver>,
+    .takes = [](const Problem& problem) { return plan_pick(problem).has_value(); },
+    .limits = "fewer than 2^32 keys, and a k of up to 2048 that fits local memory",
+    .pays =
+        [](const Problem& problem) {
+            const Request& request = problem.request;
+            const std::uint64_t from = problem.tuning.changed<TopTuning>().pick_from;
+            return !request.is_segmented() || from == 0 ||
+                   request.mean_length() >= std::max(from, 8 * request.own<job::Top>().k);
+        },
     .trial_cases = pick_trial_cases,
     .settings = settings_of<TopTuning>,
 };

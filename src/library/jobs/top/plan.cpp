@@ -1,7 +1,5 @@
 #include "jobs/top/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -16,7 +14,7 @@ bool choose_pick_shape(const Problem& problem, const TopTuning& tuning, PickPlan
     const auto top = static_cast<unsigned>(problem.request.own<job::Top>().k);
     const unsigned group = tuning.pick_group > 0 ? tuning.pick_group : (top <= 128 ? 256 : 1024);
     const unsigned room = tuning.pick_room > 0 ? tuning.pick_room : (top <= 128 ? 1024 : std::max(4096U, 4 * top));
-    plan.group = problem.on_cpu_kernels() ? 1 : std::bit_floor(std::min(group, problem.group_limit()));
+    plan.group = problem.alone ? 1 : std::bit_floor(std::min(group, problem.group_limit()));
     plan.room = std::bit_ceil(std::max({room, plan.group, 2 * top}));
     while (pick_local_bytes(problem, plan) > problem.local_bytes()) {
         if (plan.group > 512 || (plan.room < 4 * top && plan.group > 64)) {
@@ -39,7 +37,7 @@ void choose_pick_levels(const Problem& problem, const TopTuning& tuning, PickPla
     const double ratio_bits = std::log2(longest / top);
     const auto bits_with = [&](unsigned levels) { return ratio_bits / (levels + 1); };
     // One level is worth its launch far sooner than more are: all the device finds leaders, and one group reads.
-    const double first_limit = tuning.pick_stream / (problem.on_cpu_kernels() ? 32.0 : 4.0);
+    const double first_limit = tuning.pick_stream / (problem.alone ? 32.0 : 4.0);
     while (plan.levels < plan.level_starts.size() && bits_with(plan.levels + 1) >= 2.5 &&
            (top * std::exp2(bits_with(plan.levels)) > (plan.levels == 0 ? first_limit : tuning.pick_stream * 1.5) ||
             bits_with(plan.levels) > most_block_bits(problem) + 2)) {
@@ -62,22 +60,20 @@ std::uint64_t pick_local_bytes(const Problem& problem, const PickPlan& plan) {
            (4 << device::ranks::GROUP_BIN_BITS) + 128;
 }
 
-std::string PickPlan::options(const Problem& problem) const {
-    return fmt::format("{} -DROOM={} -DLOCAL_BYTES={}", problem.shared_options(group), room, local_bytes);
+BuildOptions PickPlan::options(const Problem& problem) const {
+    return problem.shared_options(group).with({{"-DROOM", room}, {"-DLOCAL_BYTES", local_bytes}});
 }
 
 std::uint32_t most_block_bits(const Problem& problem) {
-    return problem.on_cpu_kernels() ? 10 : std::min<std::uint32_t>(4 + std::bit_width(problem.group_limit()), 10);
+    return problem.alone ? 10 : std::min<std::uint32_t>(4 + std::bit_width(problem.group_limit()), 10);
 }
 
 std::optional<PickPlan> plan_pick(const Problem& problem) {
     const Request& request = problem.request;
     const auto tuning = problem.tuning.changed<TopTuning>();
-    const std::uint64_t shortest =
-        tuning.pick_from > 0 ? std::max<std::uint64_t>(tuning.pick_from, 8 * request.own<job::Top>().k) : 0;
     PickPlan plan;
     if (request.own<job::Top>().k > tuning.pick_most || request.count > 0xFFFFFFFF ||
-        (request.is_segmented() && request.mean_length() < shortest) || !choose_pick_shape(problem, tuning, plan)) {
+        !choose_pick_shape(problem, tuning, plan)) {
         return std::nullopt;
     }
     choose_pick_levels(problem, tuning, plan);

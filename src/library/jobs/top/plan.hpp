@@ -36,7 +36,7 @@ struct PickPlan {
     Scratch scratch;
     Scratch::Region leaders;
 
-    [[nodiscard]] std::string options(const Problem& problem) const;
+    [[nodiscard]] BuildOptions options(const Problem& problem) const;
 };
 
 /// At least PickSpace in kernels/jobs/top/Pick.h.

@@ -163,17 +163,12 @@ cl::Program Programs::compile(std::string_view file, const Source& source, const
     }
 }
 
-bool Programs::has(const ProgramName& name) const {
-    const std::lock_guard lock{mutex_};
-    return built_.contains(name.text());
-}
-
-cl::Program Programs::program(const ProgramName& name) {
-    const std::string id = name.text();
+cl::Program Programs::program(std::string_view file, const std::string& options) {
+    const std::string id = fmt::format("{} {}", file, options);
     std::unique_lock lock{mutex_};
     if (!built_.contains(id)) {
         lock.unlock();
-        cl::Program fresh = build(name.file, name.options);
+        cl::Program fresh = build(file, options);
         lock.lock();
         built_.emplace(id, std::move(fresh));
     }
@@ -185,7 +180,7 @@ cl::Kernel Programs::kernel(std::string_view file, const std::string& options, c
     if (const std::lock_guard lock{mutex_}; kernels_.contains(id)) {
         return kernels_.at(id);
     }
-    const cl::Program built = program({file, options});
+    const cl::Program built = program(file, options);
     try {
         const cl::Kernel kernel{built, name};
         const std::lock_guard lock{mutex_};

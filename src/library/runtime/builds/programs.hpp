@@ -35,14 +35,6 @@ auto blame_kernels(Work work) {
     }
 }
 
-struct ProgramName {
-    std::string_view file;
-    std::string options;
-
-    bool operator==(const ProgramName&) const = default;
-    [[nodiscard]] std::string text() const { return std::string{file} + ' ' + options; }
-};
-
 /// Builds kernel files for one device, each with given options once. Threads may share it, and build side by side.
 class Programs {
 public:
@@ -50,8 +42,7 @@ public:
     Programs(cl::Context context, cl::Device device, DeviceFacts facts, std::filesystem::path kernel_dir);
 
     /// Builds it the first time.
-    cl::Program program(const ProgramName& name);
-    [[nodiscard]] bool has(const ProgramName& name) const;
+    cl::Program program(std::string_view file, const std::string& options);
 
     /// The same kernel object each time.
     cl::Kernel kernel(std::string_view file, const std::string& options, const char* name);
@@ -60,6 +51,7 @@ public:
     void supply(const std::string& file, std::string text) { supplied_[file] = std::move(text); }
 
     [[nodiscard]] const cl::Context& context() const { return context_; }
+    [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
     [[nodiscard]] const cl::Device& device() const { return device_; }
     [[nodiscard]] const std::filesystem::path& kernel_dir() const { return kernel_dir_; }
 

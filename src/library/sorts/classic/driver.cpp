@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "base/text.hpp"
 #include "sorts/classic/int_driver.hpp"
 #include "sorts/classic/plan.hpp"
 #include "sorts/sorts.hpp"
@@ -12,14 +13,14 @@ namespace {
 class NetworkDriver final : public IntDriver {
 public:
     explicit NetworkDriver(const BuildContext& context)
-        : NetworkDriver{context, plan_network(context.problem.algorithm, context.problem)} {}
+        : NetworkDriver{
+              context, plan_network(find_named(algorithms, context.problem.wanted, "algorithm").id, context.problem)} {}
 
     NetworkDriver(const BuildContext& context, NetworkPlan plan)
         : IntDriver{context, plan.length, plan.padding()}, plan_{std::move(plan)} {
         for (const NetworkLaunch& launch : plan_.schedule) {
             if (!kernels_.contains(launch.kernel)) {
-                kernels_[launch.kernel] =
-                    context.kernel(plan_.file, "", plan_.kernel_name(launch).c_str(), plan_.group);
+                kernels_[launch.kernel] = context.kernel(plan_.file, {}, plan_.kernel_name(launch), plan_.group);
             }
         }
     }
@@ -40,14 +41,17 @@ private:
     std::map<NetworkKernel, cl::Kernel> kernels_;
 };
 
+constexpr Operation network(Algorithm algorithm) {
+    return {info(algorithm).name, Kernels::plain,  build_driver<NetworkDriver>, nullptr, {},
+            never_pays,           IntDriver::cases};
+}
+
 }  // namespace
 
-const Operation classic_operation{
-    .takes = [](const Problem& problem) { return is_classic(problem.algorithm); },
-    .scratch =
-        [](const Problem& problem) { return IntDriver::scratch(plan_network(problem.algorithm, problem).length); },
-    .build = build_driver<NetworkDriver>,
-    .trial_cases = IntDriver::cases,
-};
+const Operation bitonic_operation = network(Algorithm::bitonic);
+const Operation bitonic_scalar_operation = network(Algorithm::bitonic_scalar);
+const Operation odd_even_operation = network(Algorithm::odd_even);
+const Operation odd_even_naive_operation = network(Algorithm::odd_even_naive);
+const Operation odd_even_half_operation = network(Algorithm::odd_even_half);
 
 }  // namespace clsort

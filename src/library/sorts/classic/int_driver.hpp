@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ops/driver.hpp"
-#include "ops/trial_cases.hpp"
 
 namespace clsort {
 
@@ -10,25 +9,19 @@ class IntDriver : public Driver {
 public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) final;
 
-    /// For kernels that sort `length` ints, with scratch of their own.
-    static Scratch scratch(std::uint32_t length, const Scratch& inner = {});
-
     static TrialCases cases(const Problem& problem, std::uint64_t most);
 
 protected:
     /// The kernels sort `length` ints. Those beyond the count are `padding`.
-    IntDriver(BuildContext context, std::uint32_t length, std::int32_t padding);
+    IntDriver(const BuildContext& context, std::uint32_t length, std::int32_t padding);
 
 private:
     virtual void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& arena) = 0;
 
-    /// Whether the keys are the ints that the kernels take, so that only their place could need a copy.
-    [[nodiscard]] bool keys_are_ints() const;
-    void build_converters();
-
-    BuildContext context_;
+    unsigned group_;
     std::uint32_t length_;
     std::int32_t padding_;
+    Scratch::Region ints_;
     cl::Kernel keys_to_ints_;
     cl::Kernel ints_to_keys_;
 };

@@ -29,59 +29,49 @@ unsigned few_group(const Problem& problem) {
 }
 
 bool are_few(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<FewTuning>();
-    const std::uint64_t count = problem.shaping_count();
-    const std::uint64_t most = std::min(meeting_groups(problem) * device::few::OWN_ENTRIES, tuning.few_most);
-    return !problem.request.is_segmented() && count >= tuning.few_from && count <= most &&
-           few_group(problem) > device::few::OWN_ENTRIES;
+    return is_one_range(problem) && few_group(problem) > device::few::OWN_ENTRIES &&
+           std::max(problem.shaping_count(), problem.request.count) <=
+               std::uint64_t{meeting_groups(problem)} * device::few::OWN_ENTRIES;
 }
-
-struct FewPlan {
-    explicit FewPlan(const Problem& problem)
-        : grid{std::min<std::uint64_t>(meeting_groups(problem), ceil_div(problem.request.count, 16)),
-               few_group(problem)},
-          spare{take_entries(scratch, problem.request, problem.request.count)} {}
-
-    Grid grid;
-    Scratch scratch;
-    EntryRegions spare;
-};
 
 class FewDriver final : public Driver {
 public:
     explicit FewDriver(const BuildContext& context)
-        : request_{context.problem.request}, plan_{context.problem}, meetings_{meetings_argument(context.problem)} {
-        const unsigned group = few_group(context.problem);
-        sort_ = context.kernel("sorts/few/Sort.cl", context.problem.group_options(group), "sort_few", group);
-    }
+        : Driver{context},
+          groups_{std::min<std::uint64_t>(meeting_groups(context.problem), ceil_div(request_.count, 16))},
+          group_{few_group(context.problem)},
+          meetings_{meetings_argument(context.problem)},
+          sort_{context.kernel("sorts/few/Sort.cl", context.problem.group_options(group_), "sort_few", group_)} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Roles roles{request_, data};
-        const DeviceData spare = entries_at(arena.take(plan_.scratch), plan_.spare, request_);
-        chain.launch(sort_, plan_.grid, bounds_argument(request_, data, arena), roles.input, roles.output, spare,
+        const DeviceData spare = entries_at(arena.take(scratch_), spare_, request_);
+        chain.launch(sort_, {groups_, group_}, bounds_argument(request_, data, arena), roles.input, roles.output, spare,
                      cl_ulong{request_.order().flip()}, meetings_);
     }
 
 private:
-    Request request_;
-    FewPlan plan_;
+    std::uint64_t groups_;
+    unsigned group_;
+    EntryRegions spare_ = take_entries(scratch_, request_, request_.count);
     MeetingsArgument meetings_;
     cl::Kernel sort_;
 };
 
-TrialCases few_trial_cases(const Problem& problem, std::uint64_t most) {
-    const Request trial = scale_down(problem.request, most);
-    return {trial_case(problem, trial, "", {"any-bits", "tokens"}),
-            trial_case(problem, trial, "doomed=0", {"any-bits"})};
-}
-
 }  // namespace
 
 const Operation few_operation{
-    .takes = are_few,
-    .scratch = [](const Problem& problem) { return FewPlan{problem}.scratch; },
+    .name = "few",
+    .kernels = Kernels::groups,
     .build = build_driver<FewDriver>,
-    .trial_cases = few_trial_cases,
+    .takes = are_few,
+    .limits = "one range of up to 255 keys for each compute unit of an H100 or H200",
+    .pays =
+        [](const Problem& problem) {
+            const auto tuning = problem.tuning.changed<FewTuning>();
+            return problem.shaping_count() >= tuning.few_from && problem.shaping_count() <= tuning.few_most;
+        },
+    .trial_cases = meeting_trial_cases<0>,
     .settings = settings_of<FewTuning>,
 };
 

@@ -4,17 +4,39 @@
 #include <algorithm>
 #include <bit>
 
-#include "sorts/fused/plan.hpp"
 #include "sorts/sorts.hpp"
 
 namespace clsort {
 namespace {
 
+struct FusedTuning {
+    unsigned fused_limit = 256;  ///< `auto` runs it on up to this many keys.
+    unsigned fused_group = 256;
+    unsigned fused_small = 32;  ///< The group for inputs that one such group holds.
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("fused_limit", fused_limit, 0, 1 << 30);
+        visit("fused_group", fused_group, 1, 1024);
+        visit("fused_small", fused_small, 1, 1024);
+    }
+};
+
+unsigned fused_group(const Problem& problem) {
+    const auto tuning = problem.tuning.changed<FusedTuning>();
+    const unsigned wanted =
+        problem.shaping_count() <= 8ULL * tuning.fused_small ? tuning.fused_small : tuning.fused_group;
+    unsigned group = std::bit_floor(std::min(wanted, problem.group_limit()));
+    while (group > 1 && 9ULL * group * problem.code_bytes() > problem.local_bytes()) {
+        group /= 2;
+    }
+    return group;
+}
+
 class FusedDriver final : public Driver {
 public:
-    explicit FusedDriver(const BuildContext& context)
-        : request_{context.problem.request}, group_{plan_fused_group(context.problem)} {
-        const std::string options = fmt::format("{} -DGROUP={}", context.problem.key_options(), group_);
+    explicit FusedDriver(const BuildContext& context) : Driver{context}, group_{fused_group(context.problem)} {
+        const BuildOptions options = context.problem.key_options().with({{"-DGROUP", group_}});
         tile_passes_ = context.kernel("sorts/fused/BitonicFused.cl", options, "tile_passes", group_);
         wide_passes_ = context.kernel("sorts/fused/BitonicFused.cl", options, "wide_passes", group_);
     }
@@ -40,7 +62,6 @@ public:
     }
 
 private:
-    Request request_;
     unsigned group_;
     cl::Kernel tile_passes_;
     cl::Kernel wide_passes_;
@@ -49,10 +70,15 @@ private:
 }  // namespace
 
 const Operation fused_operation{
-    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::bitonic_fused; },
-    .scratch = [](const Problem& /*problem*/) { return Scratch{}; },
+    .name = "bitonic-fused",
+    .kernels = Kernels::plain,
     .build = build_driver<FusedDriver>,
-    .trial_cases = one_trial_case,
+    .takes = [](const Problem& problem) { return problem.request.suits_networks(); },
+    .pays =
+        [](const Problem& problem) {
+            return problem.wanted == "auto" &&
+                   problem.request.count <= problem.tuning.changed<FusedTuning>().fused_limit;
+        },
     .settings = settings_of<FusedTuning>,
 };
 

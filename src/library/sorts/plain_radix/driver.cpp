@@ -12,7 +12,9 @@ class PlainRadixDriver final : public IntDriver {
 public:
     explicit PlainRadixDriver(const BuildContext& context)
         : IntDriver{context, static_cast<std::uint32_t>(context.problem.request.count), 0},
-          radix_{context, plan_plain_radix(context.problem)} {}
+          radix_{context, plan_plain_radix(context.problem)} {
+        scratch_.nest(radix_.plan().scratch());
+    }
 
 private:
     void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& arena) override {
@@ -46,13 +48,10 @@ void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys,
 }
 
 const Operation plain_radix_operation{
-    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix_plain; },
-    .scratch =
-        [](const Problem& problem) {
-            const PlainRadixPlan plan = plan_plain_radix(problem);
-            return IntDriver::scratch(plan.count, plan.scratch());
-        },
+    .name = "radix-plain",
+    .kernels = Kernels::plain,
     .build = build_driver<PlainRadixDriver>,
+    .pays = never_pays,
     .trial_cases = IntDriver::cases,
 };
 

@@ -1,14 +1,8 @@
 #include "sorts/plain_radix/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace clsort {
-
-std::string PlainRadixPlan::options() const {
-    return fmt::format("-DDIGIT_BITS={}", digit_bits);
-}
 
 Scratch PlainRadixPlan::scratch() const {
     Scratch scratch;

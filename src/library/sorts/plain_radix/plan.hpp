@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "ops/problem.hpp"
@@ -20,7 +19,7 @@ struct PlainRadixPlan {
     [[nodiscard]] std::uint32_t digits() const { return 1U << digit_bits; }
     [[nodiscard]] std::uint32_t chunks() const { return static_cast<std::uint32_t>(ceil_div(count, chunk_keys)); }
     [[nodiscard]] std::uint32_t table_size() const { return digits() * chunks(); }
-    [[nodiscard]] std::string options() const;
+    [[nodiscard]] BuildOptions options() const { return {{"-DDIGIT_BITS", digit_bits}}; }
 
     /// A second array, and then the table.
     [[nodiscard]] Scratch scratch() const;

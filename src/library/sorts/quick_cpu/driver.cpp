@@ -1,8 +1,6 @@
 // Runs kernels/sorts/quick_cpu.
 #include "ops/driver.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -34,13 +32,11 @@ struct QuickTuning {
     }
 };
 
-bool suits_quicksort(const Problem& problem) {
-    const Request& request = problem.request;
+bool quicksort_pays(const Problem& problem) {
     const unsigned wanted = problem.tuning.changed<QuickTuning>().quick;
     const bool has_vectors =
         problem.facts.compiles_natively && problem.tuning.builtins != 0 && problem.vector_width() >= 8;
-    return problem.on_cpu_kernels() && request.is_keys_alone() && request.type.bytes == 4 && !request.is_segmented() &&
-           (wanted == 2 || (wanted == 1 && has_vectors));
+    return wanted == 2 || (wanted == 1 && has_vectors);
 }
 
 struct QuickPlan {
@@ -70,11 +66,12 @@ struct QuickPlan {
 
 class QuickDriver final : public Driver {
 public:
-    explicit QuickDriver(const BuildContext& context) : request_{context.problem.request}, plan_{context.problem} {
+    explicit QuickDriver(const BuildContext& context) : Driver{context}, plan_{context.problem} {
+        scratch_ = plan_.scratch;
         Problem wide = context.problem;
         wide.tuning.width = std::max(wide.vector_width(), 8U);
-        const std::string options =
-            fmt::format("{} -DPATIENCE={}", wide.vector_options(), wide.tuning.changed<QuickTuning>().quick_patience);
+        const BuildOptions options =
+            wide.vector_options().with({{"-DPATIENCE", wide.tuning.changed<QuickTuning>().quick_patience}});
         const auto kernel = [&](const char* name) {
             return context.kernel("sorts/quick_cpu/Sort.cl", options, name, 1);
         };
@@ -87,13 +84,13 @@ public:
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Regions regions = arena.take(plan_.scratch);
+        const Regions regions = arena.take(scratch_);
         const std::tuple carving{regions.at(plan_.tables), plan_.fan, plan_.block_keys,
                                  regions.at(plan_.warm, sizeof(cl_uint))};
         const DeviceArray runs = regions.at(plan_.runs, sizeof(cl_uint));
         const DeviceArray& home = request_.apart ? data.out_keys : data.keys;
         const std::tuple rest{bounds_argument(request_, data, arena), cl_ulong{request_.order().flip()},
-                              static_cast<cl_uint>(seeds_())};
+                              sampling_seed()};
         const Grid workers{plan_.workers, 1};
         if (plan_.fan > 0) {
             chain.launch(sample_, {1, 1}, carving, data.keys, runs, rest);
@@ -104,10 +101,8 @@ public:
     }
 
 private:
-    Request request_;
     QuickPlan plan_;
     cl::Kernel sample_, test_order_, carve_, finish_;
-    std::mt19937 seeds_ = sampling_seeds();
 };
 
 TrialCases quick_trial_cases(const Problem& problem, std::uint64_t most) {
@@ -122,9 +117,15 @@ TrialCases quick_trial_cases(const Problem& problem, std::uint64_t most) {
 }  // namespace
 
 const Operation quick_cpu_operation{
-    .takes = suits_quicksort,
-    .scratch = [](const Problem& problem) { return QuickPlan{problem}.scratch; },
+    .name = "quick-cpu",
+    .kernels = Kernels::alone,
     .build = build_driver<QuickDriver>,
+    .takes =
+        [](const Problem& problem) {
+            return is_one_range(problem) && problem.request.is_keys_alone() && problem.request.type.bytes == 4;
+        },
+    .limits = "one range of 32-bit keys alone",
+    .pays = quicksort_pays,
     .trial_cases = quick_trial_cases,
     .settings = settings_of<QuickTuning>,
 };

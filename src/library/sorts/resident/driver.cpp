@@ -11,14 +11,16 @@ namespace {
 class ResidentDriver final : public Driver {
 public:
     explicit ResidentDriver(const BuildContext& context)
-        : request_{context.problem.request},
-          plan_{plan_resident(context.problem).value()},
+        : Driver{context},
+          plan_{plan_resident(context.problem)},
           meetings_{meetings_argument(context.problem)},
-          sort_{context.load(
-              {"sorts/resident/Sort.cl", plan_.options, "sort_resident", plan_.group, plan_.local_bytes})} {}
+          sort_{context.kernel("sorts/resident/Sort.cl", plan_.options, "sort_resident", plan_.group,
+                               plan_.local_bytes)} {
+        scratch_ = plan_.scratch;
+    }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const Regions regions = arena.take(plan_.scratch);
+        const Regions regions = arena.take(scratch_);
         const Roles roles{request_, data, regions.at(plan_.second_keys, request_.type.bytes)};
         chain.launch(sort_, {plan_.groups, plan_.group}, bounds_argument(request_, data, arena), roles.input,
                      roles.working, cl_uint{request_.moves_keys() ? 1U : 0U},
@@ -27,26 +29,24 @@ public:
     }
 
 private:
-    Request request_;
     ResidentPlan plan_;
     MeetingsArgument meetings_;
     cl::Kernel sort_;
 };
 
-/// The second trial has one group go on alone after the first pass.
-TrialCases resident_trial_cases(const Problem& problem, std::uint64_t most) {
-    const Request trial = scale_down(problem.request, most);
-    return {trial_case(problem, trial, "", {"any-bits", "tokens"}),
-            trial_case(problem, trial, "doomed=2", {"any-bits"})};
-}
-
 }  // namespace
 
 const Operation resident_operation{
-    .takes = [](const Problem& problem) { return plan_resident(problem).has_value(); },
-    .scratch = [](const Problem& problem) { return plan_resident(problem).value().scratch; },
+    .name = "resident",
+    .kernels = Kernels::groups,
     .build = build_driver<ResidentDriver>,
-    .trial_cases = resident_trial_cases,
+    .takes = can_reside,
+    .limits = "one range that fits the local memory of an H100 or H200",
+    .pays =
+        [](const Problem& problem) {
+            return problem.shaping_count() >= problem.tuning.changed<ResidentTuning>().resident_from;
+        },
+    .trial_cases = meeting_trial_cases<2>,
     .settings = settings_of<ResidentTuning>,
 };
 

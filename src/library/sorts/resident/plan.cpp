@@ -1,7 +1,5 @@
 #include "sorts/resident/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "model/records.hpp"
@@ -32,8 +30,15 @@ struct ResidentShape {
     }
 };
 
+std::uint64_t resident_groups(const Problem& problem) {
+    return std::min(meeting_groups(problem), unsigned{device::resident::TEAM_GROUPS} * device::resident::MOST_TEAMS);
+}
+
 /// Each shape is another build, so the entries for each work-item go by powers of two.
-ResidentShape resident_shape(const Problem& problem, const ResidentTuning& tuning, std::uint64_t keys_each_group) {
+ResidentShape resident_shape(const Problem& problem) {
+    const auto tuning = problem.tuning.changed<ResidentTuning>();
+    const auto keys_each_group =
+        std::min<std::uint64_t>(ceil_div(problem.shaping_count(), resident_groups(problem)), 1 << 20);
     ResidentShape shape{512, std::clamp(std::bit_ceil(static_cast<unsigned>(ceil_div(keys_each_group, 512))), 4U, 32U),
                         4, 9};
     const auto take = [](unsigned& field, unsigned setting) { field = setting > 0 ? setting : field; };
@@ -52,30 +57,27 @@ ResidentShape resident_shape(const Problem& problem, const ResidentTuning& tunin
 
 }  // namespace
 
-std::optional<ResidentPlan> plan_resident(const Problem& problem) {
-    using namespace device::resident;
-    const Request& request = problem.request;
-    const std::uint64_t most_groups = std::min<unsigned>(meeting_groups(problem), unsigned{TEAM_GROUPS} * MOST_TEAMS);
-    if (most_groups == 0 || request.is_segmented()) {
-        return std::nullopt;
+bool can_reside(const Problem& problem) {
+    if (resident_groups(problem) == 0 || problem.request.is_segmented()) {
+        return false;
     }
-    const auto tuning = problem.tuning.changed<ResidentTuning>();
-    const std::uint64_t count = problem.shaping_count();
-    const ResidentShape shape =
-        resident_shape(problem, tuning, std::min<std::uint64_t>(ceil_div(count, most_groups), 1 << 20));
-    if (count < tuning.resident_from || std::max(count, request.count) > most_groups * shape.group * shape.items) {
-        return std::nullopt;
-    }
+    const ResidentShape shape = resident_shape(problem);
+    return std::max(problem.shaping_count(), problem.request.count) <=
+           resident_groups(problem) * shape.group * shape.items;
+}
 
+ResidentPlan plan_resident(const Problem& problem) {
+    const Request& request = problem.request;
+    const ResidentShape shape = resident_shape(problem);
     ResidentPlan plan;
     plan.group = shape.group;
-    const std::uint64_t items = std::max<std::uint64_t>(ceil_div(request.count, most_groups * shape.group),
+    const std::uint64_t items = std::max<std::uint64_t>(ceil_div(request.count, resident_groups(problem) * shape.group),
                                                         std::min(shape.least_items, shape.items));
     plan.groups = ceil_div(request.count, items * shape.group);
     plan.local_bytes = shape.local_bytes(problem);
-    plan.options = fmt::format("{} -DITEMS={} -DBITS={} -DLOCAL_BYTES={}", problem.group_options(shape.group),
-                               shape.items, shape.bits, plan.local_bytes);
-    const std::uint64_t rows = 2 * std::uint64_t{MOST_TEAMS} + plan.groups;
+    plan.options = problem.group_options(shape.group)
+                       .with({{"-DITEMS", shape.items}, {"-DBITS", shape.bits}, {"-DLOCAL_BYTES", plan.local_bytes}});
+    const std::uint64_t rows = 2 * std::uint64_t{device::resident::MOST_TEAMS} + plan.groups;
     plan.tables = plan.scratch.take(rows * ((4ULL << shape.bits) + 32), Need::Kind::table);
     plan.spare = take_entries(plan.scratch, request, request.count);
     plan.second_keys = plan.scratch.take(request.moves_keys() ? 0 : request.count * request.type.bytes);

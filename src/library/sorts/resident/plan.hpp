@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "ops/problem.hpp"
 
 namespace clsort {
@@ -30,13 +27,15 @@ struct ResidentPlan {
     unsigned group = 0;
     std::uint64_t groups = 0;
     std::uint64_t local_bytes = 0;
-    std::string options;
+    BuildOptions options;
     Scratch scratch;
     Scratch::Region tables, second_keys;
     EntryRegions spare;
 };
 
-/// Nothing, if the problem is one for plan_sample().
-std::optional<ResidentPlan> plan_resident(const Problem& problem);
+/// Whether the groups may meet, and can hold all the entries.
+bool can_reside(const Problem& problem);
+
+ResidentPlan plan_resident(const Problem& problem);
 
 }  // namespace clsort

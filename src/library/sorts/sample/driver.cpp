@@ -5,9 +5,10 @@
 namespace clsort {
 
 SampleDriver::SampleDriver(const BuildContext& context, SamplePlan plan)
-    : request_{context.problem.request},
+    : Driver{context},
       plan_{std::move(plan)},
       finish_{context.ranking_kernel("sorts/sample/Finish.cl", plan_.finish_options, "finish", plan_.finish_group)} {
+    scratch_ = plan_.scratch;
     if (plan_.merge_groups > 0) {
         merge_ = context.kernel("sorts/sample/Merge.cl", plan_.merge_options, "merge", plan_.merge_group);
     }
@@ -38,7 +39,7 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
         auto [level, partitions, chunks] = each;
         level.direct = level.apart != 0 && request_.has_values() && !in_place ? 1 : 0;
         const DeviceData* out = level.index % 2 == 0 ? &copy : &roles.working;
-        const auto seed = static_cast<cl_uint>(seeds_());
+        const cl_uint seed = sampling_seed();
         const cl_uint whole = level.index == 0 && !plan_.listed ? 1 : 0;
         chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, bounds,
                      whole, flip, seed);
@@ -70,9 +71,11 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
 }
 
 const Operation sample_operation{
-    .takes = [](const Problem& problem) { return problem.algorithm == Algorithm::radix; },
-    .scratch = [](const Problem& problem) { return plan_sample(problem).scratch; },
+    .name = "sample",
+    .kernels = Kernels::groups,
     .build = build_driver<SampleDriver>,
+    .takes = is_one_range,
+    .limits = "one range",
     .trial_cases =
         [](const Problem& problem, std::uint64_t most) {
             const SamplePlan plan = plan_sample(problem);

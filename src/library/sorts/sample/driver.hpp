@@ -12,17 +12,15 @@ public:
     SampleDriver(const BuildContext& context, SamplePlan plan);
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        run(chain, data, arena.take(plan_.scratch), bounds_argument(request_, data, arena));
+        run(chain, data, arena.take(scratch_), bounds_argument(request_, data, arena));
     }
 
     /// For a caller that has taken the plan's regions, and has listed the work in its tables.
     void run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& bounds);
 
 private:
-    Request request_;
     SamplePlan plan_;
     cl::Kernel finish_, merge_, sample_, count_, place_, split_, survey_, resplit_;
-    std::mt19937 seeds_ = sampling_seeds();
 };
 
 }  // namespace clsort

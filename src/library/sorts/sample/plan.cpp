@@ -1,13 +1,9 @@
 #include "sorts/sample/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <utility>
-
-#include "ops/operation.hpp"
 
 namespace clsort {
 namespace {
@@ -74,29 +70,23 @@ void choose_shapes(const Problem& problem, bool small, SamplePlan& plan) {
 
 void choose_options(const Problem& problem, SamplePlan& plan) {
     const SampleTuning& tuning = plan.tuning;
-    const auto options = [&](unsigned group, bool wide, unsigned registers, const std::string& own) {
-        return problem.group_options(group, wide, registers) + " " + own;
-    };
-    const std::string digit =
-        fmt::format("-DITEMS={} -DMAX_FAN={} -DORDERED={:d}", plan.split_items, plan.max_fan, plan.ordered);
-    plan.sample_options =
-        options(plan.finish_group, false, 0,
-                fmt::format("-DSPLIT_TILE={} -DOVERSAMPLING={}", plan.split_tile(), tuning.oversampling));
+    const BuildOptions digit{{"-DITEMS", plan.split_items}, {"-DMAX_FAN", plan.max_fan}, {"-DORDERED", plan.ordered}};
+    plan.sample_options = problem.group_options(plan.finish_group)
+                              .with({{"-DSPLIT_TILE", plan.split_tile()}, {"-DOVERSAMPLING", tuning.oversampling}});
     plan.count_options =
-        options(plan.split_group, plan.wide, 0, fmt::format("{} -DFINISH_TILE={}", digit, plan.finish_tile()));
+        problem.group_options(plan.split_group, plan.wide).with(digit).with({{"-DFINISH_TILE", plan.finish_tile()}});
     // More keys for each work-item need more registers.
-    const unsigned registers = tuning.split_registers * plan.split_items / tuning.split_items;
-    plan.split_options = options(
-        plan.split_group, plan.wide, std::max(tuning.split_registers, (registers + 7) / 8 * 8),
-        fmt::format("{} -DSTASH={} -DLOCAL_BYTES={}", digit, tuning.split_stash, split_local_bytes(problem, plan)));
-    plan.finish_options =
-        options(plan.finish_group, false, tuning.finish_registers,
-                fmt::format("-DAHEAD={} -DLOOPS={:d} -DMAY_BE_SOLE={:d} -DLOCAL_BYTES={}",
-                            tuning.finish_ahead * problem.facts.compute_units, plan.finish_loops,
-                            !plan.listed && problem.request.live_bytes > 0, finish_local_bytes(problem, plan)));
-    plan.merge_options =
-        options(plan.merge_group, false, 0,
-                fmt::format("-DKEYS_EACH={} -DPIECES_EACH={}", plan.merge_keys, searches / plan.merge_keys));
+    const unsigned registers =
+        std::max(tuning.split_registers, (tuning.split_registers * plan.split_items / tuning.split_items + 7) / 8 * 8);
+    const BuildOptions split{{"-DSTASH", tuning.split_stash}, {"-DLOCAL_BYTES", split_local_bytes(problem, plan)}};
+    plan.split_options = problem.group_options(plan.split_group, plan.wide, registers).with(digit).with(split);
+    const BuildOptions finish{{"-DAHEAD", tuning.finish_ahead * problem.facts.compute_units},
+                              {"-DLOOPS", plan.finish_loops},
+                              {"-DMAY_BE_SOLE", !plan.listed && problem.request.live_bytes > 0},
+                              {"-DLOCAL_BYTES", finish_local_bytes(problem, plan)}};
+    plan.finish_options = problem.group_options(plan.finish_group, false, tuning.finish_registers).with(finish);
+    plan.merge_options = problem.group_options(plan.merge_group)
+                             .with({{"-DKEYS_EACH", plan.merge_keys}, {"-DPIECES_EACH", searches / plan.merge_keys}});
 }
 
 std::uint32_t choose_chunk_tiles(const Problem& problem, const Listed& input, const SamplePlan& plan) {
@@ -204,7 +194,7 @@ void lay_out_tables(const Problem& problem, SamplePlan& plan, std::uint64_t most
 /// Replaces the first of several counts by a survey, where there is room for the gaps that it leaves.
 void choose_survey(const Problem& problem, SamplePlan& plan) {
     const Request& request = problem.request;
-    const DeviceFacts& facts = problem.facts;
+    const DeviceTraits& facts = problem.facts;
     // Tables and gaps together stay within 5% of the data, or 16 MiB.
     const std::uint64_t allowed = std::max<std::uint64_t>(request.entry_bytes() / 20, 16 << 20);
     const std::uint64_t tables = plan.table_bytes + std::uint64_t{4} * plan.max_fan;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "model/records.hpp"
@@ -69,7 +68,7 @@ struct SamplePlan {
     std::uint64_t merge_groups = 0;
     std::uint32_t merge_blocks = 0;
     std::uint64_t local_bytes = 0;  ///< The most that any of the kernels declares.
-    std::string sample_options, count_options, split_options, finish_options, merge_options;
+    BuildOptions sample_options, count_options, split_options, finish_options, merge_options;
     std::uint64_t table_bytes = 0;
     Scratch scratch;
     Scratch::Region tables, second_keys;

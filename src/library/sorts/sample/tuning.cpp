@@ -74,10 +74,8 @@ std::size_t sample_row(const Request& request) {
 
 SampleTuning sample_tuning(const Problem& problem) {
     const std::size_t row = sample_row(problem.request);
-    const std::string& found = problem.facts.tuned_rows[row];
-    const SampleTuning& usual = rows_of(problem.tuning.family)[row];
-    return problem.tuning.changed(
-        problem.tuning.tuned && !found.empty() ? tuning_for(problem.facts, found).changed(usual) : usual);
+    const Tuning& tuning = problem.tuning;
+    return tuning.changed(Tuning::changed(rows_of(tuning.family)[row], tuning.tuned_rows[row]));
 }
 
 }  // namespace clsort

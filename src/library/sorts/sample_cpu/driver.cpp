@@ -24,7 +24,8 @@ class CpuDriver final : public Driver {
 public:
     explicit CpuDriver(const BuildContext& context) : CpuDriver{context, plan_cpu(context.problem)} {}
 
-    CpuDriver(const BuildContext& context, CpuPlan plan) : request_{context.problem.request}, plan_{std::move(plan)} {
+    CpuDriver(const BuildContext& context, CpuPlan plan) : Driver{context}, plan_{std::move(plan)} {
+        scratch_ = plan_.scratch;
         const auto kernel = [&](const char* name) {
             return context.kernel("sorts/sample_cpu/Sort.cl", plan_.options, name, 1);
         };
@@ -41,11 +42,11 @@ public:
 
     /// With a `list`, the segments in it.
     void sort(Chain& chain, const DeviceData& data, const DeviceArray& list, Arena arena) {
-        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(plan_.scratch)};
+        const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(scratch_)};
         const std::tuple cuts{tables, plan_.cuts, plan_.cut_step};
         const BoundsArgument bounds = bounds_argument(request_, data, arena);
         const cl_ulong flip = request_.order().flip();
-        const auto seed = static_cast<cl_uint>(seeds_());
+        const cl_uint seed = sampling_seed();
         if (plan_.cuts > 0) {
             const Grid stripes{plan_.stripes, 1};
             chain.launch(sample_, {plan_.cuts, 1}, cuts, roles.input, bounds, list, flip, plan_.fan,
@@ -62,26 +63,25 @@ public:
     }
 
 private:
-    Request request_;
     CpuPlan plan_;
     cl::Kernel finish_, sample_, test_order_, count_, split_;
-    std::mt19937 seeds_ = sampling_seeds();
 };
 
 class CpuSegmentDriver final : public Driver {
 public:
     explicit CpuSegmentDriver(const BuildContext& context)
-        : request_{context.problem.request},
+        : Driver{context},
           plan_{context.problem},
           start_{context.kernel("sorts/sample_cpu/Segments.cl", plan_.short_ones.options, "start", 1)},
           sort_segments_{context.kernel("sorts/sample_cpu/Segments.cl", plan_.short_ones.options, "sort_segments", 1)} {
+        scratch_ = plan_.scratch;
         if (plan_.long_ones) {
             long_ones_.emplace(context, *plan_.long_ones);
         }
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const DeviceArray list = arena.take(plan_.scratch).at(plan_.list);
+        const DeviceArray list = arena.take(scratch_).at(plan_.list);
         const CpuPlan& plan = plan_.short_ones;
         const auto [roles, tables, copy, warm] = CpuArrays{request_, plan, data, Arena{arena}.take(plan.scratch)};
         const auto bounds = bounds_argument(request_, data, arena);
@@ -96,7 +96,6 @@ public:
     }
 
 private:
-    Request request_;
     CpuSegmentPlan plan_;
     cl::Kernel start_, sort_segments_;
     std::optional<CpuDriver> long_ones_;
@@ -105,18 +104,22 @@ private:
 }  // namespace
 
 const Operation sample_cpu_operation{
-    .takes = [](const Problem& problem) { return problem.on_cpu_kernels(); },
-    .scratch =
-        [](const Problem& problem) {
-            return problem.request.is_segmented() ? CpuSegmentPlan{problem}.scratch : plan_cpu(problem).scratch;
-        },
-    .build =
-        [](const BuildContext& context) {
-            return context.problem.request.is_segmented() ? build_driver<CpuSegmentDriver>(context)
-                                                          : build_driver<CpuDriver>(context);
-        },
+    .name = "sample-cpu",
+    .kernels = Kernels::alone,
+    .build = build_driver<CpuDriver>,
+    .takes = is_one_range,
+    .limits = "one range",
     .trial_cases = cpu_trial_cases,
     .settings = settings_of<CpuTuning>,
+};
+
+const Operation segments_cpu_operation{
+    .name = "segments-cpu",
+    .kernels = Kernels::alone,
+    .build = build_driver<CpuSegmentDriver>,
+    .takes = is_in_segments,
+    .limits = "several rows, or offsets",
+    .trial_cases = cpu_trial_cases,
 };
 
 }  // namespace clsort

@@ -1,12 +1,9 @@
 #include "sorts/sample_cpu/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
 #include "model/records.hpp"
-#include "ops/operation.hpp"
 
 namespace clsort {
 
@@ -44,8 +41,7 @@ void complete(const Problem& problem, unsigned arrays, CpuPlan& plan) {
     const std::uint64_t workspace_bytes = cutting_bytes + ceil_div(request.type.bits(), 10) * stack_bytes_each_10_bits;
     plan.leaf_goal =
         device::cpu::LEAF_ROWS * problem.vector_width() * problem.tuning.changed<CpuTuning>().leaf_fill / 100;
-    plan.options =
-        fmt::format("{} -DCUT_BYTES={} -DWORKSPACE_BYTES={}", problem.vector_options(), cut_bytes, workspace_bytes);
+    plan.options = problem.vector_options().with({{"-DCUT_BYTES", cut_bytes}, {"-DWORKSPACE_BYTES", workspace_bytes}});
     plan.warm_size = ceil_div(plan.warm_size, 64) * 64;
     plan.tables = plan.scratch.take(plan.workspaces + plan.workers * workspace_bytes, Need::Kind::table);
     plan.warm = take_entries(plan.scratch, request, arrays * plan.workers * plan.warm_size);

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "ops/trial_cases.hpp"
 
@@ -36,7 +35,7 @@ struct CpuPlan {
 
     std::uint64_t workspaces = 0;  ///< Where the workers' memory starts in the tables, in bytes.
 
-    std::string options;
+    BuildOptions options;
     Scratch scratch;
     Scratch::Region tables, second_keys;
     EntryRegions warm, copy;

@@ -9,8 +9,8 @@ namespace {
 
 class SegmentDriver final : public Driver {
 public:
-    explicit SegmentDriver(const BuildContext& context)
-        : request_{context.problem.request}, plan_{plan_segments(context.problem)} {
+    explicit SegmentDriver(const BuildContext& context) : Driver{context}, plan_{plan_segments(context.problem)} {
+        scratch_ = plan_.scratch;
         const auto kernel = [&](const char* file, const char* name) {
             return context.kernel(file, plan_.options, name, plan_.group);
         };
@@ -30,7 +30,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Roles roles{request_, data};
         const auto bounds = bounds_argument(request_, data, arena);
-        const DeviceArray lists = arena.take(plan_.scratch).at(plan_.lists);
+        const DeviceArray lists = arena.take(scratch_).at(plan_.lists);
         const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
         if (request_.has_offsets()) {
             chain.launch(clear_census_, grid(1), lists);
@@ -52,7 +52,6 @@ public:
     }
 
 private:
-    Request request_;
     SegmentPlan plan_;
     cl::Kernel clear_census_, classify_, sort_short_, hand_over_;
     std::vector<SampleDriver> tiers_;
@@ -61,10 +60,11 @@ private:
 }  // namespace
 
 const Operation segments_operation{
-    .takes =
-        [](const Problem& problem) { return problem.algorithm == Algorithm::radix && problem.request.is_segmented(); },
-    .scratch = [](const Problem& problem) { return plan_segments(problem).scratch; },
+    .name = "segments",
+    .kernels = Kernels::groups,
     .build = build_driver<SegmentDriver>,
+    .takes = is_in_segments,
+    .limits = "several rows, or offsets",
     .trial_cases = [](const Problem& problem, std::uint64_t most) { return level_trial_cases(problem, most, false); },
     .settings = settings_of<SegmentTuning>,
 };

@@ -1,7 +1,5 @@
 #include "sorts/segments/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -29,8 +27,8 @@ SegmentPlan plan_segments(const Problem& problem) {
     while (plan.group > 1 && short_local_bytes(problem, plan.group) > problem.local_bytes()) {
         plan.group /= 2;
     }
-    plan.options = fmt::format("{} -DLOCAL_BYTES={}", problem.group_options(plan.group, false, tuning.short_registers),
-                               short_local_bytes(problem, plan.group));
+    plan.options = problem.group_options(plan.group, false, tuning.short_registers)
+                       .with({{"-DLOCAL_BYTES", short_local_bytes(problem, plan.group)}});
 
     std::array<std::uint64_t, segment_classes> longest{};
     for (unsigned which = 0; which < short_classes && run << which <= std::min(tuning.short_limit, run * plan.group);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "sorts/sample/plan.hpp"
@@ -41,7 +40,7 @@ struct SegmentPlan {
     unsigned group = 0;
     std::uint64_t short_groups = 0;
     std::vector<SegmentTier> tiers;
-    std::string options;
+    BuildOptions options;
     Scratch scratch;
     Scratch::Region lists;
 };

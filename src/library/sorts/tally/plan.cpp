@@ -1,22 +1,17 @@
 #include "sorts/tally/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
-
-#include "ops/operation.hpp"
 
 namespace clsort {
 
 std::optional<TallyPlan> plan_tally(const Problem& problem) {
     const Request& request = problem.request;
-    const std::uint64_t count = problem.shaping_count();
     const auto tuning = problem.tuning.changed<TallyTuning>();
     TallyPlan plan;
     plan.group = std::bit_floor(std::min(tuning.tally_group, problem.group_limit()));
     if (request.type.bytes > 2 || request.has_values() || request.is_segmented() || request.live_bytes > 0 ||
-        count < tuning.tally_from || count > 1U << 31 || plan.group < 32) {
+        problem.shaping_count() > 1U << 31 || plan.group < 32) {
         return std::nullopt;
     }
     plan.keys = std::uint64_t{1} << request.type.bits();
@@ -32,7 +27,7 @@ std::optional<TallyPlan> plan_tally(const Problem& problem) {
     plan.tally_groups = slices * std::max<std::uint64_t>(std::min(vectors / 4 / plan.group, resident / slices), 1);
     plan.write_rows = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(vectors / plan.group / resident, 1, 16));
     plan.write_groups = ceil_div(vectors, std::uint64_t{plan.write_rows} * plan.group);
-    plan.options = fmt::format("{} -DCOUNTERS={}", problem.group_options(plan.group), counters);
+    plan.options = problem.group_options(plan.group).with({{"-DCOUNTERS", counters}});
     plan.tables = plan.scratch.take(2 * plan.keys * sizeof(std::uint32_t), Need::Kind::table);
     return plan;
 }

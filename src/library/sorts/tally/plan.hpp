@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "ops/problem.hpp"
 
@@ -28,12 +27,12 @@ struct TallyPlan {
     std::uint64_t tally_groups = 0;
     std::uint64_t write_groups = 0;
     std::uint32_t write_rows = 0;
-    std::string options;
+    BuildOptions options;
     Scratch scratch;
     Scratch::Region tables;
 };
 
-/// Nothing, if the problem is one for plan_sample().
+/// Nothing, if the problem is one for another operation.
 std::optional<TallyPlan> plan_tally(const Problem& problem);
 
 }  // namespace clsort

@@ -160,7 +160,7 @@ void race(clsort_sorter& sorter, std::uint64_t most, std::optional<unsigned> rep
         "A launch has a fixed cost, so the device's times are flat at first. The last column starts and ends in "
         "host memory, as std::sort does; the others find their keys on the device."};
     // Named, so that small inputs do not stay on the host.
-    const Algorithm tuned = resolve(Algorithm::automatic, pose_problem(sorter.engine().facts(), {i32, 1 << 20}));
+    const Algorithm tuned = usual_set(sorter.engine().facts());
     const std::array contenders{
         Contender{"std::sort", [](const Workload& workload) { return std::make_unique<StandardSortTrial>(workload); }},
         own_contender(&sorter, {Algorithm::bitonic}), own_contender(&sorter, {tuned}), own_contender(&sorter, {tuned})};

@@ -79,7 +79,8 @@ RadixTrace run_radix_trace(Engine& engine, const std::vector<std::int32_t>& keys
                      {static_cast<std::uint32_t>(keys.size()), descending, 2, 4, 4, 4}};
     const PlainRadixPlan& plan = trace.plan;
     check_local_size(plan.group, engine.facts().max_group);
-    PlainRadix radix{building_with(engine.programs(), pose_problem(engine.facts(), {i32, plan.count})), plan};
+    KernelShelf shelf{engine.programs()};
+    PlainRadix radix{{pose_problem(engine.facts(), {i32, plan.count}), shelf}, plan};
     Workbench bench{engine};
     cl::Buffer from = bench.allocate(keys.size() * sizeof(std::int32_t), "the keys");
     cl::Buffer to = bench.allocate(keys.size() * sizeof(std::int32_t), "the keys");

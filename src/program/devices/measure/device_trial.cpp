@@ -55,6 +55,7 @@ std::unique_ptr<Trial> start_from_host(clsort_sorter& sorter, const Workload& wo
     trial->restore();
     trial->notes.build_ms = std::max(first_ms - time_ms([&] { trial->run(); }), 0.0);
     trial->notes.path = clsort_last_path();
+    trial->notes.ran = clsort_last_algorithm();
     return trial;
 }
 
@@ -70,11 +71,12 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
     if (workload.host_to_host) {
         return start_from_host(*sorter, workload);
     }
-    std::string path;
-    const double build_ms = time_ms([&] { path = sorter->engine().prepare(request, method)->path; });
+    std::shared_ptr<const PreparedJob> job;
+    const double build_ms = time_ms([&] { job = sorter->engine().prepare(request, method); });
     std::unique_ptr<Trial> trial = std::make_unique<OwnTrial>(*sorter, workload);
     trial->notes.build_ms = build_ms;
-    trial->notes.path = path;
+    trial->notes.path = job->path_name;
+    trial->notes.ran = job->operations;
     return trial;
 }
 
@@ -118,7 +120,7 @@ HostData DeviceTrial::take_result() {
 }
 
 Contender own_contender(clsort_sorter* sorter, const Method& method) {
-    std::string name{info(method.algorithm).name};
+    std::string name{method.name()};
     if (!method.tuning.empty()) {
         name += ":" + method.tuning;
     }

@@ -30,7 +30,8 @@ struct KernelTime {
 
 /// What a trial knows of itself.
 struct TrialNotes {
-    std::string path;  ///< What `auto` chose.
+    std::string path;  ///< As clsort_last_path() gives it.
+    std::string ran;   ///< As clsort_last_algorithm() does.
     std::uint64_t launches = 0;
     double build_ms = 0;
     double upload_ms = 0;

@@ -1,0 +1,73 @@
+#include "jobs/ranks/select.hpp"
+
+#include "jobs/ranks/records.hpp"
+
+namespace clsort {
+namespace {
+
+struct SelectTuning {
+    unsigned search_from = 1 << 15;  ///< Segments that are shorter on average, for each rank, are sorted.
+    unsigned search_most = 4;        ///< More ranks than this are read off a sort; twice as many on a CPU.
+    unsigned search_group = 512;
+
+    template <class Visit>
+    void for_settings(Visit visit) {
+        visit("search_from", search_from, 0, 1 << 30);
+        visit("search_most", search_most, 0, 64);
+        visit("search_group", search_group, 1, 1024);
+    }
+};
+
+bool selecting_pays(const Problem& problem) {
+    const auto tuning = problem.tuning.changed<SelectTuning>();
+    const std::uint64_t ranks = problem.request.own<job::Ranks>().count;
+    return ranks <= tuning.search_most * (problem.alone ? 2ULL : 1ULL) &&
+           problem.request.mean_length() >= tuning.search_from * ranks;
+}
+
+}  // namespace
+
+SelectDriver::SelectDriver(const BuildContext& context)
+    : Driver{context},
+      searches_{request_.segment_count() * request_.own<job::Ranks>().count},
+      states_{scratch_.take(searches_ * sizeof(device::ranks::Search), Need::Kind::table)},
+      shortlists_{
+          scratch_.take(searches_ * device::ranks::SHORTLIST_KEYS * context.problem.code_bytes(), Need::Kind::table)},
+      sharing_{context.problem, context.problem.tuning.changed<SelectTuning>().search_group},
+      start_{sharing_.kernel(context, "jobs/ranks/Select.cl", "start_search")},
+      pass_{sharing_.kernel(context, "jobs/ranks/Select.cl", "search_keys")},
+      follow_{sharing_.kernel(context, "jobs/ranks/Select.cl", "follow_search")} {}
+
+void SelectDriver::select(Chain& chain, const DeviceData& data, cl_ulong only_rank, Arena arena) {
+    const Regions regions = arena.take(scratch_);
+    const std::tuple lists{regions.at(states_), regions.at(shortlists_)};
+    const BoundsArgument bounds = bounds_argument(request_, data, arena);
+    const auto each = static_cast<cl_uint>(request_.own<job::Ranks>().count);
+    const cl_ulong flip = request_.order().flip();
+    const Grid grid{searches_, sharing_.group};
+    const Grid stripes{sharing_.stripes(request_.count).groups * each, sharing_.group};
+    chain.launch(start_, grid, bounds, data.keys, data.queries, only_rank, each,
+                 cl_uint{request_.own<job::Ranks>().quantiles ? 1U : 0U}, lists, data.out_keys, flip, sampling_seed());
+    // The first pass may only show that the sample misled. Each further one settles some bits of the key.
+    const unsigned bits = sharing_.alone ? device::ranks::ALONE_BIN_BITS : device::ranks::GROUP_BIN_BITS;
+    for (unsigned pass = 0; pass <= ceil_div(request_.type.bits(), bits); ++pass) {
+        chain.launch(pass_, stripes, bounds, data.keys, each, lists, flip);
+        chain.launch(follow_, grid, bounds, each, lists, data.out_keys, flip);
+    }
+}
+
+const Operation ranks_operation{
+    .name = "ranks-select",
+    .kernels = Kernels::both,
+    .build = build_driver<SelectDriver>,
+    .takes =
+        [](const Problem& problem) {
+            const Request& request = problem.request;
+            return request.count > 0 && request.count <= 0xFFFFFFFF && request.own<job::Ranks>().count <= 128;
+        },
+    .limits = "up to 128 ranks among 1 to 2^32 - 1 keys",
+    .pays = selecting_pays,
+    .settings = settings_of<SelectTuning>,
+};
+
+}  // namespace clsort
