@@ -2,17 +2,13 @@
 // it. The time depends on how many bits those are, and not on how the keys lie.
 #include "block/TileSpace.h"
 
-// A work-item looks after two digits at a time.
-typedef uint2 Counters;
-#include "block/Ranks.h"
-
 #define DIGIT_BITS (GROUP >= 128 ? 9U : GROUP >= 64 ? 8U : GROUP >= 16 ? 6U : 2U)
-#define DIGITS (1U << DIGIT_BITS)
-#define PAIRS (DIGITS / 2)
-#define PAIRS_EACH CEIL_DIV(PAIRS, GROUP)
-#define FOR_MY_PAIRS(pair, digit)                                        \
-    UNROLL for (uint j = 0, pair = ITEM_ID * PAIRS_EACH; j < PAIRS_EACH; \
-                ++j, ++pair) if (2 * pair <= ((digit).low_mask | (digit).high_mask))
+#define BUCKETS (1U << DIGIT_BITS)
+#define PAIRED 1
+#include "block/StableRank.h"
+
+// A digit never needs more buckets than this.
+#define BUCKETS_OF(digit) (((digit).low_mask | (digit).high_mask) + 1)
 
 // With more bits than this, only the highest are sorted by passes.
 #define MOST_BITS 36
@@ -55,14 +51,8 @@ INLINE uint digit_of(TileDigit digit, Item item) {
 
 #define DIGIT_OF(i) digit_of(digit, item[i] - base)
 
-// Gives each item its place among its team's items of the same digit, two places to a word.
-INLINE void count_digits(const Item* item, uint held, bool full, TileDigit digit, Item base, local uint* row,
-                         bool together, uint* ranks) {
-    const uint side = MY_HALF;
-    FOR_HELD_IN_TURN(
-        i, held, RUN, full, const uint old = count_entry(row, DIGIT_OF(i), 1U << side, together);
-        ranks[i / 2] = i % 2 == 0 ? old >> side : WITH_LOW_HALF(old << (16 - side), LOW_HALF(ranks[i / 2])))
-}
+// Registers hold two ranks to a word.
+#define PACK_RANK(i, rank) ranks[(i) / 2] |= (rank) << (i) % 2 * 16
 
 // Writes the items to the tile in the order of their digits. The counters are clear.
 INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* space) {
@@ -70,34 +60,19 @@ INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* 
     TileDigit digit = space->digit;
     Item base = TILE_BASE(space);
     local Counters* counters = (local Counters*)space->counters;
-    local uint* row = (local uint*)MY_ROW(counters, PAIRS);
-    const uint side = MY_HALF;
     uint ranks[RUN / 2] = {0};
-    if (wave_counts_together(held, RUN, size, DIGIT_OF(0))) {
-        count_digits(item, RUN, true, digit, base, row, true, ranks);
-    } else {
-        count_digits(item, held, WAVE_IS_FULL(held, RUN, size), digit, base, row, false, ranks);
-    }
+    COUNT_IN_TEAM(counters, held, RUN, size, DIGIT_OF, PACK_RANK)
     UNROLL for (uint i = 0; i < RUN / 2; ++i) {
         KEEP_WORD(ranks[i]);
     }
     SYNC();
     digit = space->digit;
-    Counters sizes[PAIRS_EACH];
-    uint start = 0;
-    FOR_MY_PAIRS(pair, digit) {
-        sizes[j] = bucket_size(counters, PAIRS, pair);
-        start += sizes[j].x + sizes[j].y;
-    }
-    start = group_scan(start, (local uint*)(counters + COUNTER_ROWS * PAIRS));
-    FOR_MY_PAIRS(pair, digit) {
-        start = lay_out_bucket(counters, PAIRS, pair, (uint2)(start, start + sizes[j].x)).y;
-    }
-    SYNC();
+    Column sizes[COLUMNS_EACH];
+    const uint start = size_columns(counters, BUCKETS_OF(digit), sizes);
+    lay_out_columns(counters, BUCKETS_OF(digit), sizes, start);
     digit = space->digit;
     base = TILE_BASE(space);
-    local const ushort* starts = (local const ushort*)row + side / 16;
-    FOR_HELD(i, held, RUN, const uint place = starts[2 * DIGIT_OF(i)] + PACKED_AT(ranks, i);
+    FOR_HELD(i, held, RUN, const uint place = TEAM_START(counters, DIGIT_OF(i)) + PACKED_AT(ranks, i);
              space->shared.tile[SLOT(place)] = item[i])
     SYNC();
 }
@@ -115,9 +90,7 @@ INLINE bool radix_sort_tile(Item* item, uint held, uint rows, uint size, uint en
     ROLLED while (true) {
         FRESH_IDS(space->zero)
         const TileDigit digit = take_digit(&bits);
-        FOR_MY_PAIRS(pair, digit) {
-            clear_bucket((local Counters*)space->counters, PAIRS, pair);
-        }
+        clear_counters((local Counters*)space->counters, BUCKETS_OF(digit));
         if (ITEM_ID == 0) {
             space->digit = digit;
         }

@@ -25,32 +25,13 @@ INLINE bool has_strays(uint size, local TileSpace* space) {
     return space->strays != 0;
 }
 
-INLINE bool is_in_order(uint size, local TileSpace* space) {
-    ON_GPU_RETURN_VALUE_IF(size == 0, true)
-    FRESH_IDS(space->zero)
-    local const Item* tile = space->shared.tile;
-    const uint first = ITEM_ID * RUN;
-    bool disordered = false;
-    if (first < size) {
-        UNROLL for (uint i = 1; i < RUN; ++i) {
-            disordered |= item_less(tile[SLOT(first) + i], tile[SLOT(first) + i - 1]);
-        }
-        disordered |= first > 0 && item_less(tile[SLOT(first)], tile[SLOT(first - 1)]);
-    }
-    if (disordered) {
-        atomic_or(&space->disordered, 1U);
-    }
-    SYNC();
-    return space->disordered == 0;
-}
-
 // Each work-item brings `held` items of [low, high], `size` in all, and a wave `rows` rows of them at most. They end in
 // order in space->shared.tile, at SLOT(0), SLOT(1), ..
 INLINE void sort_tile(Item* item, uint held, uint rows, uint size, Item low, Item high, global uint* tally,
                       local TileSpace* space) {
     FRESH_IDS(space->zero)
     // Equal keys may share a bin if they are all that an item holds. With positions, one pass is quicker.
-    const bool narrow = TIE_BITS > 0 && (high - low) >> TIE_BITS < DIGITS;
+    const bool narrow = TIE_BITS > 0 && (high - low) >> TIE_BITS < BUCKETS;
     const TileLine line = fit_tile_line(low, high, size);
     const bool parted = TIE_BITS == 0 && parts_all_items(line, high - low);
     if (TIE_BITS == 0 && ITEM_ID == 0) {
@@ -71,12 +52,11 @@ INLINE void sort_tile(Item* item, uint held, uint rows, uint size, Item low, Ite
         const bool whole = radix_sort_tile(item, by_passes ? held : 0, rows, by_passes ? size : 0, enough, space);
         complete |= by_passes && whole;
     }
-    ROLLED for (uint position = size + ITEM_ID; position < CEIL_DIV(size, RUN) * RUN; position += GROUP) {
-        space->shared.tile[SLOT(position)] = ITEM_MAX;
-    }
+    pad_tile(space->shared.tile, size);
     SYNC();
-    const bool checked = is_in_order(complete && by_passes ? size : 0, space);
+    const bool checked =
+        is_in_order(space->shared.tile, complete && by_passes ? size : 0, &space->disordered, space->zero);
     const bool settled = settle(complete ? 0 : size, space);
     tally_tile(size > 0 ? tally : 0, !(checked && settled));
-    merge_sort_tile(space->shared.tile, checked && settled ? 0 : size);
+    repair_tile(space->shared.tile, checked && settled ? 0 : size);
 }

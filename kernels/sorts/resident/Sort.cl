@@ -27,9 +27,9 @@ typedef struct {
 // The tables hold two sets of rows for the teams, which passes use by turns, and then a row of sizes for each group.
 // A team's row sums where each bin starts in its groups' tiles, and then where the last ends. After the very first
 // row come the bits that vary.
-#define TEAM_ROW (BINS + 8)
+#define TEAM_ROW (BUCKETS + 8)
 #define TEAM_ROWS(tables, pass) ((tables) + (pass) % 2 * MOST_TEAMS * TEAM_ROW)
-#define VARYING_BITS(tables) ((tables) + BINS + 2)
+#define VARYING_BITS(tables) ((tables) + BUCKETS + 2)
 #define GROUP_ROWS(tables) ((tables) + 2 * MOST_TEAMS * TEAM_ROW)
 
 INLINE void clear_team_rows(global uint* rows) {
@@ -42,7 +42,7 @@ INLINE void clear_team_rows(global uint* rows) {
 INLINE void publish_bins(global uint* tables, uint pass, uint start, const uint* size) {
     global uint* team = TEAM_ROWS(tables, pass) + get_group_id(0) / TEAM_GROUPS * TEAM_ROW;
     FOR_MY_BINS(j, bin) {
-        GROUP_ROWS(tables)[get_group_id(0) * BINS + bin] = size[j];
+        GROUP_ROWS(tables)[get_group_id(0) * BUCKETS + bin] = size[j];
         start += size[j];
         atomic_add(team + bin + 1, start);
     }
@@ -57,9 +57,9 @@ INLINE void find_shifts(global const uint* tables, uint pass, uint start, const 
         UNROLL for (uint team = 0; team < MOST_TEAMS; ++team) {
             target += team < teams ? TEAM_ROWS(tables, pass)[team * TEAM_ROW + bin + (team < my_team)] : 0;
         }
-        global const uint* mates = GROUP_ROWS(tables) + my_team * TEAM_GROUPS * BINS + bin;
+        global const uint* mates = GROUP_ROWS(tables) + my_team * TEAM_GROUPS * BUCKETS + bin;
         UNROLL for (uint mate = 0; mate + 1 < TEAM_GROUPS; ++mate) {
-            target += mate < get_group_id(0) % TEAM_GROUPS ? mates[mate * BINS] : 0;
+            target += mate < get_group_id(0) % TEAM_GROUPS ? mates[mate * BUCKETS] : 0;
         }
         shifts[bin] = target - start;
         start += size[j];
@@ -86,20 +86,20 @@ INLINE void note_varying(Key bits, local uint* words) {
 INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key reference, Arrays working,
                           bool wants_keys, Key flip, global uint* tables, local SortSpace* space) {
     clear_team_rows(TEAM_ROWS(tables, 0));
-    clear_counters(&space->tile);
+    clear_counters(COUNTERS(&space->tile), BUCKETS);
     arrive(*meetings, true);
     Key varying = 0;
     uint departed = 0;
     ROLLED for (uint pass = 0;; ++pass) {
-        uint ticket[ITEMS];
+        uint ticket[ITEMS] = {0};
         const Key mine = load_and_count(tile, progress->from, flip, progress->shift, reference, ticket, &space->tile);
         if (pass == 0) {
             note_varying(mine, space->varying);
         }
         await_others(meetings, pass == 0, &space->meeting);
 
-        uint size[BINS_EACH];
-        const uint start = size_bins(size, &space->tile);
+        uint size[COLUMNS_EACH];
+        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, size);
         if (meetings->together) {
             publish_bins(tables, pass, start, size);
             for (uint word = ITEM_ID; pass == 0 && word < CODE_BITS / 32; word += GROUP) {
@@ -107,12 +107,12 @@ INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key
             }
         }
         arrive(*meetings, true);
-        sort_tickets(tile, start, ticket, &space->tile);
+        sort_tickets(tile, size, start, ticket, &space->tile);
         await_others(meetings, true, &space->meeting);
 
         if (meetings->together) {
             varying = pass == 0 ? JOINED(VARYING_BITS(tables)) : varying;
-            find_shifts(tables, pass, start, size, space->tile.shifts);
+            find_shifts(tables, pass, start, size, space->tile.shared.shifts);
             progress->from = working;
             progress->shift = next_shift(varying, progress->shift);
         }
@@ -120,14 +120,14 @@ INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key
         departed = announce_departure(*meetings, !goes_on);
         const Arrays to = {goes_on || wants_keys ? working.keys : 0, working.values};
         SYNC();
-        write_tile(tile, meetings->together ? tile.size : 0, ticket, to, &space->tile);
+        write_tile(meetings->together ? tile.size : 0, ticket, to, &space->tile);
         ON_GPU_RETURN_VALUE_IF(!goes_on, departed)
 
         if (goes_on) {
             clear_team_rows(TEAM_ROWS(tables, pass + 1));
         }
         arrive(*meetings, goes_on);
-        clear_counters(&space->tile);
+        clear_counters(COUNTERS(&space->tile), BUCKETS);
         await_others(meetings, goes_on, &space->meeting);
         if (!goes_on || !meetings->together) {
             return departed;
@@ -137,7 +137,7 @@ INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key
 
 // One pass by one group, through the spare arrays. Returns the bits that vary.
 INLINE Key pass_alone(Progress progress, uint count, Arrays working, Arrays spare, Key flip, local SortSpace* space) {
-    local uint* shifts = space->tile.shifts;
+    local uint* shifts = space->tile.shared.shifts;
     FOR_MY_BINS(j, bin) {
         shifts[bin] = 0;
     }
@@ -151,32 +151,33 @@ INLINE Key pass_alone(Progress progress, uint count, Arrays working, Arrays spar
     }
     note_varying(varying, space->varying);
     SYNC();
-    uint next[BINS_EACH];
+    uint next[COLUMNS_EACH];
     uint sum = 0;
     FOR_MY_BINS(j, bin) {
         next[j] = sum;
         sum += shifts[bin];
     }
-    const uint before = group_scan(sum, space->tile.spare);
+    const uint before = group_scan(sum, COUNTERS(&space->tile)->spare);
 
     ROLLED for (uint index = 0; WHILE_BUSY(index * TILE < count, index == 0); ++index) {
         const Tile tile = find_tile(index, ITEMS, count);
-        clear_counters(&space->tile);
+        clear_counters(COUNTERS(&space->tile), BUCKETS);
         SYNC();
-        uint ticket[ITEMS];
-        uint size[BINS_EACH];
+        uint ticket[ITEMS] = {0};
+        uint size[COLUMNS_EACH];
         load_and_count(tile, progress.from, flip, progress.shift, 0, ticket, &space->tile);
         SYNC();
-        const uint start = size_bins(size, &space->tile);
+        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, size);
+        sort_tickets(tile, size, start, ticket, &space->tile);
+        SYNC();
         uint in_tile = start;
         FOR_MY_BINS(j, bin) {
             shifts[bin] = before + next[j] - in_tile;
             next[j] += size[j];
             in_tile += size[j];
         }
-        sort_tickets(tile, start, ticket, &space->tile);
         SYNC();
-        write_tile(tile, tile.size, ticket, spare, &space->tile);
+        write_tile(tile.size, ticket, spare, &space->tile);
         SYNC_GLOBAL();
     }
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < count; at += GROUP) {

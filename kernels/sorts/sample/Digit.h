@@ -3,6 +3,7 @@
 //
 // Build options: ITEMS (keys a work-item), MAX_FAN (a power of two), ORDERED (each tile's place in a
 // bucket is worked out beforehand, in tile order; otherwise tiles claim places as they come).
+#include "block/Counting.h"
 #include "sorts/sample/Lists.h"
 
 #if ITEMS < 1 || GROUP * ITEMS > 0xFFFF
@@ -11,9 +12,6 @@
 #if !IS_POWER_OF_TWO(MAX_FAN) || !defined(ORDERED) || (!ORDERED && (VALUE_BITS || WIDE))
 #error "MAX_FAN must be a power of two, and values and 64-bit counts need ORDERED"
 #endif
-
-typedef uint Counters;
-#include "block/Ranks.h"
 
 #define TILE (GROUP * ITEMS)
 

@@ -67,6 +67,6 @@ GROUP_KERNEL void split(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     out.values += VALUE_BITS ? partition->begin : 0;
     split_tile(tables, level, chunk.partition, in, begin, size, out, flip, &space);
 #if VALUE_BITS
-    tally_tile(size > 0 ? tally : 0, space.disordered != 0);
+    tally_tile(size > 0 ? tally : 0, space.repaired != 0);
 #endif
 }

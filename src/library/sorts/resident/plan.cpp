@@ -24,9 +24,9 @@ struct ResidentShape {
     /// At least SortSpace in kernels/sorts/resident/Sort.cl.
     [[nodiscard]] std::uint64_t local_bytes(const Problem& problem) const {
         const std::uint64_t tile = std::uint64_t{group} * items;
-        const std::uint64_t spare = problem.tuning.ptx != 0 && group >= 32 ? 128 : 16ULL * group + 16;
+        const std::uint64_t counters = (ceil_div(group, 64) << bits) + 4ULL * group + 4;
         return tile * (problem.request.type.bytes + problem.request.value_bytes) +
-               4 * std::max(tile, ceil_div(group, 64) << bits) + (4ULL << bits) + spare + 64;
+               4 * std::max(tile * 33 / 32 + 16, counters) + 64;
     }
 };
 
@@ -47,6 +47,7 @@ ResidentShape resident_shape(const Problem& problem) {
     take(shape.least_items, tuning.resident_least);
     take(shape.bits, tuning.resident_bits);
     shape.group = std::bit_floor(std::min(shape.group, problem.group_limit()));
+    shape.items = shape.group < 4 ? std::min(shape.items, 16U) : shape.items;
     shape.bits = std::max(shape.bits, 4U);
     const std::uint64_t room = problem.tuning.family == Family::hopper ? hopper_local_bytes : problem.local_bytes();
     while (shape.items > 0 && shape.local_bytes(problem) > room) {

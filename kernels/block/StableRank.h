@@ -1,0 +1,139 @@
+// Ranks a tile's entries by bucket, stably: count, lay out, check, repair.
+//
+// Each wave counts its own entries by local atomics, which gives stable ranks if the device serves them in lane order.
+// OpenCL promises no such thing, so the order that they give is checked, and a merge sort repairs it.
+//
+// The including file first defines TILE, BUCKETS, PAIRED (a work-item looks after two buckets at a time), and what
+// TileMerge.h asks for.
+#include "block/Counting.h"
+#include "block/TileMerge.h"
+#include "core/Records.h"
+
+#if TILE > GROUP * RUN && (TILE > 2 * GROUP * RUN || GROUP % 4 != 0)
+#error "a tile has up to two runs for each work-item, and only one in the smallest groups"
+#endif
+
+// A column is the counters of one bucket, or of two.
+#if PAIRED
+typedef uint2 Column;
+#define TOTAL_OF(size) ((size).x + (size).y)
+#define STARTS_OF(size, start) (uint2)(start, (start) + (size).x)
+#else
+typedef uint Column;
+#define TOTAL_OF(size) (size)
+#define STARTS_OF(size, start) (start)
+#endif
+#define COLUMNS (BUCKETS >> PAIRED)
+#define COLUMNS_EACH CEIL_DIV(COLUMNS, GROUP)
+#define FOR_MY_COLUMNS(j, column, buckets)                                     \
+    UNROLL for (uint j = 0, column = ITEM_ID * COLUMNS_EACH; j < COLUMNS_EACH; \
+                ++j, ++column) if (column << PAIRED < (buckets))
+
+// The counters have 16 bits, and two teams of waves share a row.
+#define COUNTER_ROWS CEIL_DIV(TEAMS, 2)
+#define MY_ROW(counters) ((local uint*)(counters)->rows[TEAM / 2])
+#define MY_HALF (TEAM % 2 * 16)
+
+typedef struct {
+    Column rows[COUNTER_ROWS][COLUMNS];
+    uint spare[SPARE_WORDS];
+} Counters;
+
+INLINE void clear_counters(local Counters* counters, uint buckets) {
+    FOR_MY_COLUMNS(j, column, buckets) {
+        UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
+            counters->rows[row][column] = 0;
+        }
+    }
+}
+
+// Counts the entries that a work-item holds, `most` at most, of a tile of `size`. The macro BUCKET(i) gives the bucket
+// of each, and KEEP(i, rank) gets its rank among its team's entries in that bucket. A barrier comes before it, and
+// another after.
+#define COUNT_IN_TEAM(counters, held, most, size, BUCKET, KEEP)                                               \
+    local uint* const my_row = MY_ROW(counters);                                                              \
+    const uint my_half = MY_HALF;                                                                             \
+    if (wave_counts_together(held, most, size, BUCKET(0))) {                                                  \
+        FOR_HELD_IN_TURN(i, most, most, true, KEEP(i, COUNT_ONE(BUCKET(i), true)))                            \
+    } else {                                                                                                  \
+        FOR_HELD_IN_TURN(i, held, most, WAVE_IS_FULL(held, most, size), KEEP(i, COUNT_ONE(BUCKET(i), false))) \
+    }
+#define COUNT_ONE(bucket, together) HALF_AT(count_entry(my_row, bucket, 1U << my_half, together), my_half)
+
+// Finds the size of each of this work-item's columns, and returns where the first starts in the ranked tile.
+INLINE uint size_columns(local Counters* counters, uint buckets, Column* size) {
+    uint sum = 0;
+    FOR_MY_COLUMNS(j, column, buckets) {
+        Column halves = 0;
+        UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
+            halves += counters->rows[row][column];
+        }
+        size[j] = LOW_HALF(halves) + HIGH_HALF(halves);
+        sum += TOTAL_OF(size[j]);
+    }
+    return (uint)group_scan(sum, counters->spare);
+}
+
+// Turns the counters into where each team's entries start, which TEAM_START then gives.
+INLINE void lay_out_columns(local Counters* counters, uint buckets, const Column* size, uint start) {
+    FOR_MY_COLUMNS(j, column, buckets) {
+        Column next = STARTS_OF(size[j], start);
+        UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
+            const Column halves = counters->rows[row][column];
+            counters->rows[row][column] = JOIN_HALVES(next + LOW_HALF(halves), next);
+            next += LOW_HALF(halves) + HIGH_HALF(halves);
+        }
+        start += TOTAL_OF(size[j]);
+    }
+    SYNC();
+}
+#define TEAM_START(counters, bucket) ((local const ushort*)MY_ROW(counters) + TEAM % 2)[2 * (bucket)]
+
+// Fills up the last run, for the check.
+INLINE void pad_tile(local Item* tile, uint size) {
+    ROLLED for (uint position = size + ITEM_ID; position < CEIL_DIV(size, RUN) * RUN; position += GROUP) {
+        tile[SLOT(position)] = ITEM_MAX;
+    }
+}
+
+// A barrier comes before it. `disordered` starts at 0, and `zero` is for FRESH_IDS.
+INLINE bool is_in_order(local const Item* tile, uint size, local uint* disordered, uint zero) {
+    ON_GPU_RETURN_VALUE_IF(size == 0, true)
+    FRESH_IDS(zero)
+    bool falls = false;
+    UNROLL for (uint part = 0; part < TILE; part += GROUP * RUN) {
+        const uint first = part + ITEM_ID * RUN;
+        if (first < size) {
+            UNROLL for (uint i = 1; i < RUN; ++i) {
+                falls |= item_less(tile[SLOT(first) + i], tile[SLOT(first) + i - 1]);
+            }
+            falls |= first > 0 && item_less(tile[SLOT(first)], tile[SLOT(first - 1)]);
+        }
+    }
+    if (falls) {
+        atomic_or(disordered, 1U);
+    }
+    SYNC();
+    return *disordered == 0;
+}
+
+// A merge sort takes one run for each work-item. A longer tile is four quarters, and sorts of two neighbours order
+// those as odd-even transposition does.
+INLINE void repair_tile(local Item* tile, uint size) {
+#if TILE <= GROUP * RUN
+    merge_sort_tile(tile, size);
+#else
+    ROLLED for (uint round = 0; round < 6; ++round) {
+        const uint begin = min(2 * round % 3 * (GROUP * RUN / 2), size);
+        merge_sort_tile(tile + SLOT(begin), min(size - begin, (uint)(GROUP * RUN)));
+    }
+#endif
+}
+
+// For a profile, in which `tally` is not null: counts a tile, and whether it needed the merge sort.
+INLINE void tally_tile(global uint* tally, bool repaired) {
+    if (tally && ITEM_ID == 0) {
+        atomic_inc(tally + TILES_SORTED);
+        atomic_add(tally + TILES_REPAIRED, repaired ? 1U : 0U);
+    }
+}
