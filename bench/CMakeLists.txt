@@ -37,6 +37,13 @@ if(TBB_FOUND)
   add_peer(tbb::parallel_sort CLSORT_HAS_TBB)
 endif()
 
+# It calls the shared library, as a user's program would.
+add_executable(clsort-frames frames.cpp)
+target_link_libraries(clsort-frames PRIVATE clsort::clsort clsort_cli)
+target_include_directories(clsort-frames SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")
+set_target_properties(clsort-frames PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(clsort-peers clsort-frames)
+
 # The host side needs no CUDA header, so it is compiled and checked everywhere.
 add_library(clsort_cub_host OBJECT cub.cpp cub_selection.cpp)
 target_link_libraries(clsort_cub_host PRIVATE clsort_bench)
