@@ -55,14 +55,15 @@ TEST_F(Library, TheCheckOfResultsFindsADriverThatTurnsBad) {
     const clsort::PathTaken first = clsort::last_path();
     EXPECT_EQ(first.name.find("radix"), 0);
     EXPECT_EQ(first.reason, "");
+    const std::string ran = clsort::last_algorithm();
     shim::lie("drop:finish:0");
-    EXPECT_TRUE(refused([&] { sorter.sort(keys); }, CLSORT_WRONG_RESULT, first.name + " gave a wrong result"));
+    EXPECT_TRUE(refused([&] { sorter.sort(keys); }, CLSORT_WRONG_RESULT, ran + " gave a wrong result"));
     EXPECT_TRUE(keys == random_keys<int>(keys.size()));
     shim::lie("");
     sorter.sort(keys);
     EXPECT_TRUE(keys == sorted(random_keys<int>(keys.size())));
-    EXPECT_NE(clsort::last_path().name, first.name);
-    EXPECT_EQ(clsort::last_path().reason.find(first.name + " failed: in a sort of 100000 keys"), 0);
+    EXPECT_NE(clsort::last_algorithm(), ran);
+    EXPECT_EQ(clsort::last_path().reason.find(ran + " failed: in a sort of 100000 keys"), 0);
 }
 
 TEST(Host, TheSharedSorterChecksResultsToo) {

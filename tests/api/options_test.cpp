@@ -47,12 +47,13 @@ TEST_F(Options, ASetupHasAQueueOrAChoice) {
 TEST_F(Options, TheNamedAlgorithmRuns) {
     clsort::Sorter sorter{queue_};
     const std::vector<int> input = random_keys<int>(300);
-    for (const char* name : {"bitonic", "odd-even", "host-bitonic"}) {
+    for (const char* name : {"bitonic", "odd-even", "host-bitonic", "sample-cpu"}) {
         std::vector<int> keys = input;
         sorter.use_algorithm(name);
         sorter.sort(keys);
         EXPECT_EQ(keys, sorted(input));
         EXPECT_EQ(clsort::last_path().name, name);
+        EXPECT_EQ(clsort::last_algorithm(), name);
     }
     EXPECT_TRUE(refused([&] { sorter.use_algorithm("quick"); }, CLSORT_BAD_ARGUMENT, "choose from auto, bitonic"));
     EXPECT_EQ(clsort_set_text_option(sorter.get(), CLSORT_OPTION_TUNING, "speed=11"), CLSORT_BAD_ARGUMENT);

@@ -157,6 +157,17 @@ TEST_P(Jobs, TheEndsAreFoundInEveryDistribution) {
     }
 }
 
+TEST_P(Jobs, DenseStartsOfKeysInNoOrderStayInTheirArray) {
+    for (const std::uint64_t starts : {17, 300, 600001}) {
+        const Request request{i32, 200, false, job::Starts{starts}, 4};
+        HostData input = generate(request, distribution("uniform"), 1);
+        for (std::uint64_t i = 0; i < request.count; ++i) {
+            input.keys.set(i, mix_bits(i) % (starts + 9) - 4);
+        }
+        EXPECT_EQ(elements_of(rig_.sort(request, method(), input).keys), elements_of(input.keys));
+    }
+}
+
 TEST_P(Jobs, ARankOutOfRangeIsReported) {
     for (const std::uint64_t count : {100U, 100000U}) {
         Request request{i32, count, false, job::Ranks{1}, 0};

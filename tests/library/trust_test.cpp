@@ -21,8 +21,9 @@ protected:
 
     /// Sorts host memory under a lie. Gives the path that was right, or else the error, which must leave the data
     /// whole.
-    static std::string outcome(const std::string& lie, const Request& request, const Method& method = {}) {
-        Rig rig;
+    static std::string outcome(const std::string& lie, const Request& request, const Method& method = {},
+                               const std::function<void(DeviceFacts&)>& shrink = {}) {
+        Rig rig{shrink};
         rig.expect_detours();
         const HostData input = generate(request, distribution("clustered"), 5);
         HostData data = clone(input);
@@ -36,7 +37,8 @@ protected:
             return error.what();
         }
         EXPECT_EQ(Checker(request, input).find_fault(data), std::nullopt) << lie;
-        return fmt::format("{}, after {}", clsort_last_path(), clsort_last_path_reason());
+        return fmt::format("{} by {}, after {}", clsort_last_algorithm(), clsort_last_path(),
+                           clsort_last_path_reason());
     }
 
     /// The start of a command line that runs under a lie.
@@ -109,8 +111,11 @@ TEST_F(Trust, TheTrialMissesNoKernelThatIsDropped) {
                                        Request{i32, 90000, false, job::Top{9}, 4}}) {
             shim::lie("");
             for (const std::string& kernel : kernels_of(request, method)) {
+                // A sort of these has no other operation to give way to, and top-k has.
                 const std::string error = outcome("drop:" + kernel, request, method);
-                EXPECT_TRUE(contains(error, fmt::format("{} does not work on", info(method.algorithm).name))) << kernel;
+                EXPECT_TRUE(contains(error, request.is_sort() ? fmt::format("{} does not work on", method.name())
+                                                              : ", after top-pick failed"))
+                    << kernel;
                 EXPECT_TRUE(contains(error, "in a trial on")) << kernel;
             }
         }
@@ -125,7 +130,7 @@ TEST_F(Trust, AutoMovesOnWhateverTheStatus) {
     const std::string vendor_code = facts.kind == DeviceKind::cpu ? "USE_BUILTINS=1" : "USE_PTX=1";
     for (const int status : {-11, -42, -9999, -6}) {
         const std::string path = outcome(fmt::format("build:{}:{}", vendor_code, status), with_values);
-        EXPECT_TRUE(contains(path, " (portable), after radix"));
+        EXPECT_TRUE(contains(path, " (portable), after "));
         EXPECT_TRUE(contains(path, fmt::format("({})", status)));
     }
 }
@@ -139,6 +144,39 @@ TEST_F(Trust, TheOtherRadixSortAndThenTheNetworkStandIn) {
     EXPECT_TRUE(contains(outcome("drop:finish", keys_alone), "bitonic-fused, after"));
     EXPECT_TRUE(contains(outcome("drop:finish", with_values), "auto does not work on"));
     EXPECT_TRUE(contains(outcome("launch::-5", keys_alone), "bitonic-fused failed: clEnqueueNDRangeKernel failed"));
+}
+
+/// Lets two small groups meet on any device, as if `clsort tune` had found that.
+void with_meetings(DeviceFacts& facts) {
+    facts.tuned_rows.fill("meetings=2,most_groups=2,patience=100000,resident_from=2,resident_items=16,resident_bits=5");
+}
+
+TEST_F(Trust, AFailedResidentSortGivesWayToTheSampleSortWithTheSameTuning) {
+    const Request pairs = with_values.shortened(2000);
+    const Method method = named_method(Algorithm::radix);
+    EXPECT_EQ(outcome("", pairs, method, with_meetings), "resident by radix, after ");
+    for (const char* lie : {"drop:sort_resident", "launch:sort_resident:-5", "build:-DBITS=:-11"}) {
+        const std::string taken = outcome(lie, pairs, method, with_meetings);
+        EXPECT_TRUE(taken.starts_with("sample by radix, after resident failed: ")) << taken;
+        EXPECT_EQ(taken.find('\n'), std::string::npos) << taken;
+    }
+}
+
+TEST_F(Trust, OnlyTheOperationAtFaultIsGivenUp) {
+    const Method method = named_method(Algorithm::radix);
+    const Request wide{i32, 2000, false, job::Sort{}, 16};
+    EXPECT_TRUE(outcome("drop:sort_resident", wide, method, with_meetings)
+                    .starts_with("by-order + sample by radix, after resident failed"));
+    EXPECT_TRUE(contains(outcome("drop:gather", wide, method, with_meetings), "\nby-order failed"));
+    const Request top{i32, 90000, false, job::Top{9}, 4};
+    EXPECT_TRUE(outcome("drop:pick", top, {Algorithm::radix_cpu})
+                    .starts_with("top-by-sort + sample-cpu by radix-cpu, after top-pick failed"));
+}
+
+TEST_F(Trust, ANamedOperationNeverGivesWay) {
+    const std::string error = outcome("drop:sort_resident", with_values.shortened(2000),
+                                      {.local_size = 64, .operation = "resident"}, with_meetings);
+    EXPECT_TRUE(error.starts_with("resident does not work on")) << error;
 }
 
 TEST_F(Trust, CorruptedSourceIsFoundOut) {

@@ -52,7 +52,8 @@ TEST_F(Tune, RowsAreFoundForTheirOwnDeviceAndDriverUnlessDamaged) {
 
     const auto group = [](const std::string& settings, unsigned value_bytes = 4) {
         const Request request{u32, 1 << 22, false, job::Sort{}, value_bytes};
-        return plan_sample(pose_problem(Rig{}.engine().facts(), request, {}, settings)).finish_group;
+        Rig gpu{[](DeviceFacts& facts) { facts.kind = DeviceKind::integrated_gpu; }};
+        return plan_sample(pose_problem(gpu.engine().facts(), request, {}, settings)).finish_group;
     };
     EXPECT_EQ(group(""), 64);
     EXPECT_GT(group("", 0), 64);

@@ -9,7 +9,7 @@ namespace {
 
 /// Groups that meet run only once, so each work-item takes as few keys as it can.
 unsigned pyramid_items(const Problem& problem, bool meets) {
-    return meets ? 8 : std::bit_floor(problem.tuning.changed<PyramidTuning>().pyramid_items);
+    return meets ? 8 : std::bit_floor(problem.tuned<PyramidTuning>().pyramid_items);
 }
 
 /// A key takes two nodes and a start in local memory, and a work-item its spare words.
@@ -38,7 +38,7 @@ PyramidPlan::PyramidPlan(const Problem& problem, bool adds, bool meets)
     if (adds && problem.request.type == f64 && !problem.facts.has_double) {
         throw Refusal{Fault::usage, "the device has no doubles, so it cannot add f64"};
     }
-    const std::uint64_t most = problem.tuning.changed<PyramidTuning>().pyramid_stripes * sharing.compute_units;
+    const std::uint64_t most = problem.tuned<PyramidTuning>().pyramid_stripes * sharing.compute_units;
     stripes.groups = std::clamp<std::uint64_t>(sharing.alone ? tiles / 32 : tiles, 1,
                                                meets ? ~0U : std::min<std::uint64_t>(most, tile));
 }

@@ -42,7 +42,7 @@ struct DeviceFacts : DeviceTraits {
     std::string platform;
     std::string version;   ///< "OpenCL 3.0 ..".
     std::string obstacle;  ///< Why clsort cannot use it. Mostly empty.
-    /// The settings that `clsort tune` found, for each row of sorts/sample/tuning.cpp. Mostly empty.
+    /// The settings that `clsort tune` found, for each entry_class(). Mostly empty.
     std::array<std::string, 4> tuned_rows{};
 
     [[nodiscard]] bool is_gpu_of(const char* maker) const { return is_gpu() && vendor.starts_with(maker); }

@@ -24,7 +24,7 @@ struct MeetingTuning {
 
 /// How many work-groups of a launch may wait for each other. It is 0 where none may.
 inline unsigned meeting_groups(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<MeetingTuning>();
+    const auto tuning = problem.tuned<MeetingTuning>();
     const bool measured =
         problem.tuning.family == Family::hopper && problem.tuning.ptx != 0 && problem.group_limit() >= 32;
     if (problem.alone || tuning.meetings < (measured ? 1U : 2U)) {
@@ -52,7 +52,7 @@ TrialCases meeting_trial_cases(const Problem& problem, std::uint64_t most) {
 using MeetingsArgument = std::tuple<std::uint32_t, std::uint32_t>;
 
 inline MeetingsArgument meetings_argument(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<MeetingTuning>();
+    const auto tuning = problem.tuned<MeetingTuning>();
     return {tuning.patience, tuning.doomed};
 }
 

@@ -18,6 +18,11 @@ namespace clsort {
 /// As a local size: the classic kernels are launched without one, so the driver chooses.
 inline constexpr unsigned drivers_choice = 0;
 
+/// Entries that are tuned alike, from 0 to 3: keys of up to 32 bits, 64-bit keys, and each of those with values.
+inline std::size_t entry_class(const Request& request) {
+    return (request.type.bytes == 8 ? 1 : 0) + (request.is_keys_alone() ? 0 : 2);
+}
+
 /// Everything that a plan depends on. Planning calls no OpenCL.
 struct Problem {
     DeviceTraits facts;
@@ -31,6 +36,12 @@ struct Problem {
 
     /// The count by which kernels are chosen and built.
     [[nodiscard]] std::uint64_t shaping_count() const { return stands_for > 0 ? stands_for : request.count; }
+
+    /// An operation's own numbers, after the device's settings and then the caller's.
+    template <class Own>
+    [[nodiscard]] Own tuned(const Own& usual = {}) const {
+        return changed(changed(usual, tuning.tuned_rows[entry_class(request)]), tuning.changes);
+    }
 
     /// Another request on the same terms.
     [[nodiscard]] Problem with(const Request& other) const;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.hpp"
-
 namespace clsort {
 
 Request scale_down(Request request, std::uint64_t most) {
@@ -25,9 +23,7 @@ Request scale_down(Request request, std::uint64_t most) {
 TrialCase trial_case(const Problem& real, const Request& request, std::string_view settings,
                      std::vector<std::string_view> keys) {
     Problem problem = real.with(request);
-    if (!settings.empty()) {
-        std::ranges::transform(split(settings, ","), std::back_inserter(problem.tuning.changes), read_change);
-    }
+    add_settings(problem.tuning.changes, settings);
     problem.stands_for = real.request.count;
     return {problem, std::move(keys)};
 }

@@ -38,24 +38,24 @@ Tuning own_tuning(const DeviceFacts& facts) {
 
 }  // namespace
 
-SettingList::value_type read_change(const std::string& text) {
-    const auto parts = split(text, "=");
-    const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
-    if (!value || *value > std::numeric_limits<unsigned>::max()) {
-        throw Failure{Fault::usage,
-                      "a tuning is untuned, compact, portable, small or settings such as max_fan=256, not {}",
-                      quote(text)};
+void add_settings(SettingList& list, std::string_view settings) {
+    for (const std::string& text : split(settings, ",")) {
+        const auto parts = split(text, "=");
+        const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
+        if (value && *value <= std::numeric_limits<unsigned>::max()) {
+            list.emplace_back(lower(parts.front()), static_cast<unsigned>(*value));
+        } else if (!text.empty()) {
+            throw Failure{Fault::usage,
+                          "a tuning is untuned, compact, portable, small or settings such as max_fan=256, not {}",
+                          quote(text)};
+        }
     }
-    return {lower(parts.front()), static_cast<unsigned>(*value)};
 }
 
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
     Tuning tuning = own_tuning(facts);
     for (std::size_t row = 0; row < facts.tuned_rows.size(); ++row) {
-        if (!facts.tuned_rows[row].empty()) {
-            std::ranges::transform(split(facts.tuned_rows[row], ","), std::back_inserter(tuning.tuned_rows[row]),
-                                   read_change);
-        }
+        add_settings(tuning.tuned_rows[row], facts.tuned_rows[row]);
     }
     for (const std::string& text : split(settings, ",")) {
         if (text == "portable" || text == "small" || text == "compact") {
@@ -63,11 +63,11 @@ Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
             tuning.most_group = text == "small" ? small_group : tuning.most_group;
         } else if (text == "untuned") {
             tuning = own_tuning(facts);
-        } else if (!text.empty()) {
-            tuning.changes.push_back(read_change(text));
+        } else {
+            add_settings(tuning.changes, text);
         }
     }
-    return tuning.changed(tuning);
+    return changed(tuning, tuning.changes);
 }
 
 }  // namespace clsort

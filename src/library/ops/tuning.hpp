@@ -40,7 +40,7 @@ struct Tuning {
     unsigned width = 0;       ///< Vector lanes on a CPU, if not the device's own.
     unsigned wave_width = 0;  ///< The lanes that kernels rank by, if not those of the built kernel.
     SettingList changes{};
-    std::array<SettingList, 4> tuned_rows{};  ///< The shapes that `clsort tune` has found.
+    std::array<SettingList, 4> tuned_rows{};  ///< What `clsort tune` has found, for each entry_class().
 
     template <class Visit>
     void for_settings(Visit visit) {
@@ -50,23 +50,18 @@ struct Tuning {
         visit("width", width, 0, 16);
         visit("wave_width", wave_width, 0, 32);
     }
-
-    /// An operation's own numbers, after the changes.
-    template <class Own>
-    [[nodiscard]] Own changed(Own own = {}) const {
-        return changed(own, changes);
-    }
-
-    template <class Own>
-    [[nodiscard]] static Own changed(Own own, const SettingList& by) {
-        for (const auto& change : by) {
-            own.for_settings([&](std::string_view name, unsigned& field, unsigned /*least*/, unsigned /*most*/) {
-                field = name == change.first ? change.second : field;
-            });
-        }
-        return own;
-    }
 };
+
+/// Some operation's own numbers, after those of the settings that are for it.
+template <class Own>
+Own changed(Own own, const SettingList& settings) {
+    for (const auto& change : settings) {
+        own.for_settings([&](std::string_view name, unsigned& field, unsigned /*least*/, unsigned /*most*/) {
+            field = name == change.first ? change.second : field;
+        });
+    }
+    return own;
+}
 
 /// A number that can be changed by name.
 struct Setting {
@@ -89,7 +84,7 @@ std::vector<Setting> settings_of() {
 /// features or shapes, and "small" nor any large work-group.
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings = {});
 
-/// Reads one such setting.
-SettingList::value_type read_change(const std::string& text);
+/// Reads settings that have values, and adds them to a list.
+void add_settings(SettingList& list, std::string_view settings);
 
 }  // namespace clsort

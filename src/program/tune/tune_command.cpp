@@ -166,7 +166,7 @@ int run_tune_command(const Arguments& arguments) {
                    format_ms(found->ms_before), format_ms(found->ms),
                    found->settings.empty() ? "(the usual)" : found->settings);
         static_cast<void>(std::fflush(stdout));
-        facts.tuned_rows[sample_row({row.type, 1, false, job::Sort{}, row.value_bytes})] = found->settings;
+        facts.tuned_rows[entry_class({row.type, 1, false, job::Sort{}, row.value_bytes})] = found->settings;
     }
     if (keeps) {
         keep_rows(facts);

@@ -19,7 +19,7 @@ struct SelectTuning {
 };
 
 bool selecting_pays(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<SelectTuning>();
+    const auto tuning = problem.tuned<SelectTuning>();
     const std::uint64_t ranks = problem.request.own<job::Ranks>().count;
     return ranks <= tuning.search_most * (problem.alone ? 2ULL : 1ULL) &&
            problem.request.mean_length() >= tuning.search_from * ranks;
@@ -33,7 +33,7 @@ SelectDriver::SelectDriver(const BuildContext& context)
       states_{scratch_.take(searches_ * sizeof(device::ranks::Search), Need::Kind::table)},
       shortlists_{
           scratch_.take(searches_ * device::ranks::SHORTLIST_KEYS * context.problem.code_bytes(), Need::Kind::table)},
-      sharing_{context.problem, context.problem.tuning.changed<SelectTuning>().search_group},
+      sharing_{context.problem, context.problem.tuned<SelectTuning>().search_group},
       start_{sharing_.kernel(context, "jobs/ranks/Select.cl", "start_search")},
       pass_{sharing_.kernel(context, "jobs/ranks/Select.cl", "search_keys")},
       follow_{sharing_.kernel(context, "jobs/ranks/Select.cl", "follow_search")} {}

@@ -71,7 +71,7 @@ class OnePassDriver final : public Driver {
 public:
     explicit OnePassDriver(const BuildContext& context)
         : Driver{context},
-          tuning_{context.problem.tuning.changed<OnePassTuning>()},
+          tuning_{context.problem.tuned<OnePassTuning>()},
           sharing_{context.problem, tuning_.scan_group},
           patience_{std::get<0>(meetings_argument(context.problem))} {
         const auto fan_bits = static_cast<unsigned>(std::bit_width(tuning_.scan_fan) - 1);

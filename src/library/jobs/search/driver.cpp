@@ -25,8 +25,7 @@ struct BoundsTuning {
 };
 
 BoundsTuning bounds_tuning(const Problem& problem) {
-    return problem.tuning.changed(problem.alone ? BoundsTuning{.searches_each = 16, .keys_for_each = 16}
-                                                : BoundsTuning{});
+    return problem.tuned(problem.alone ? BoundsTuning{.searches_each = 16, .keys_for_each = 16} : BoundsTuning{});
 }
 
 class SearchDriver final : public Driver {

@@ -23,7 +23,7 @@ struct TopAtOnceTuning {
 PickPlan shape_at_once(const Problem& problem) {
     PickPlan shape;
     shape.group = std::bit_floor(std::min(1024U, problem.group_limit()));
-    shape.room = std::max(std::bit_floor(problem.tuning.changed<TopAtOnceTuning>().top_once_room), shape.group);
+    shape.room = std::max(std::bit_floor(problem.tuned<TopAtOnceTuning>().top_once_room), shape.group);
     shape.local_bytes = pick_local_bytes(problem, shape);
     return shape;
 }
@@ -76,7 +76,7 @@ const Operation top_at_once_operation{
     .limits = "one range of up to 2^31 keys and a k of up to 1354, on an H100 or H200",
     .pays =
         [](const Problem& problem) {
-            const auto tuning = problem.tuning.changed<TopAtOnceTuning>();
+            const auto tuning = problem.tuned<TopAtOnceTuning>();
             return problem.shaping_count() >= tuning.top_once_from && problem.shaping_count() <= tuning.top_once_most;
         },
     .trial_cases = meeting_trial_cases<1>,

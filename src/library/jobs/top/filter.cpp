@@ -65,7 +65,7 @@ private:
 /// and its launches are slow.
 bool filtering_pays(const Problem& problem) {
     const Request& request = problem.request;
-    const std::uint64_t from = problem.tuning.changed<FilterTuning>().select_from;
+    const std::uint64_t from = problem.tuned<FilterTuning>().select_from;
     const std::uint64_t k = request.own<job::Top>().k;
     return problem.alone ? k <= request.count / 8 && request.count >= 256 * from
                          : k <= request.count / 2 && request.count >= from;

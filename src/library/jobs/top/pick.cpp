@@ -62,7 +62,7 @@ const Operation top_operation{
     .pays =
         [](const Problem& problem) {
             const Request& request = problem.request;
-            const std::uint64_t from = problem.tuning.changed<TopTuning>().pick_from;
+            const std::uint64_t from = problem.tuned<TopTuning>().pick_from;
             return !request.is_segmented() || from == 0 ||
                    request.mean_length() >= std::max(from, 8 * request.own<job::Top>().k);
         },

@@ -70,7 +70,7 @@ std::uint32_t most_block_bits(const Problem& problem) {
 
 std::optional<PickPlan> plan_pick(const Problem& problem) {
     const Request& request = problem.request;
-    const auto tuning = problem.tuning.changed<TopTuning>();
+    const auto tuning = problem.tuned<TopTuning>();
     PickPlan plan;
     if (request.own<job::Top>().k > tuning.pick_most || request.count > 0xFFFFFFFF ||
         !choose_pick_shape(problem, tuning, plan)) {

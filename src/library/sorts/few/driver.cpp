@@ -25,7 +25,7 @@ struct FewTuning {
 };
 
 unsigned few_group(const Problem& problem) {
-    return std::bit_floor(std::min(problem.tuning.changed<FewTuning>().few_group, problem.group_limit()));
+    return std::bit_floor(std::min(problem.tuned<FewTuning>().few_group, problem.group_limit()));
 }
 
 bool are_few(const Problem& problem) {
@@ -68,7 +68,7 @@ const Operation few_operation{
     .limits = "one range of up to 255 keys for each compute unit of an H100 or H200",
     .pays =
         [](const Problem& problem) {
-            const auto tuning = problem.tuning.changed<FewTuning>();
+            const auto tuning = problem.tuned<FewTuning>();
             return problem.shaping_count() >= tuning.few_from && problem.shaping_count() <= tuning.few_most;
         },
     .trial_cases = meeting_trial_cases<0>,

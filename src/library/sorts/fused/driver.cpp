@@ -23,7 +23,7 @@ struct FusedTuning {
 };
 
 unsigned fused_group(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<FusedTuning>();
+    const auto tuning = problem.tuned<FusedTuning>();
     const unsigned wanted =
         problem.shaping_count() <= 8ULL * tuning.fused_small ? tuning.fused_small : tuning.fused_group;
     unsigned group = std::bit_floor(std::min(wanted, problem.group_limit()));
@@ -76,8 +76,7 @@ const Operation fused_operation{
     .takes = [](const Problem& problem) { return problem.request.suits_networks(); },
     .pays =
         [](const Problem& problem) {
-            return problem.wanted == "auto" &&
-                   problem.request.count <= problem.tuning.changed<FusedTuning>().fused_limit;
+            return problem.wanted == "auto" && problem.request.count <= problem.tuned<FusedTuning>().fused_limit;
         },
     .settings = settings_of<FusedTuning>,
 };

@@ -33,7 +33,7 @@ struct QuickTuning {
 };
 
 bool quicksort_pays(const Problem& problem) {
-    const unsigned wanted = problem.tuning.changed<QuickTuning>().quick;
+    const unsigned wanted = problem.tuned<QuickTuning>().quick;
     const bool has_vectors =
         problem.facts.compiles_natively && problem.tuning.builtins != 0 && problem.vector_width() >= 8;
     return wanted == 2 || (wanted == 1 && has_vectors);
@@ -43,7 +43,7 @@ struct QuickPlan {
     explicit QuickPlan(const Problem& problem) {
         using namespace device::quick;
         const std::uint64_t count = problem.request.count;
-        const auto tuning = problem.tuning.changed<QuickTuning>();
+        const auto tuning = problem.tuned<QuickTuning>();
         if (count > tuning.quick_alone) {
             workers = std::clamp<std::uint64_t>(count >> 14, 1, problem.facts.compute_units);
             fan = static_cast<cl_uint>(std::min<std::uint64_t>(
@@ -71,7 +71,7 @@ public:
         Problem wide = context.problem;
         wide.tuning.width = std::max(wide.vector_width(), 8U);
         const BuildOptions options =
-            wide.vector_options().with({{"-DPATIENCE", wide.tuning.changed<QuickTuning>().quick_patience}});
+            wide.vector_options().with({{"-DPATIENCE", wide.tuned<QuickTuning>().quick_patience}});
         const auto kernel = [&](const char* name) {
             return context.kernel("sorts/quick_cpu/Sort.cl", options, name, 1);
         };

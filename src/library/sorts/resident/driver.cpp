@@ -43,9 +43,7 @@ const Operation resident_operation{
     .takes = can_reside,
     .limits = "one range that fits the local memory of an H100 or H200",
     .pays =
-        [](const Problem& problem) {
-            return problem.shaping_count() >= problem.tuning.changed<ResidentTuning>().resident_from;
-        },
+        [](const Problem& problem) { return problem.shaping_count() >= problem.tuned<ResidentTuning>().resident_from; },
     .trial_cases = meeting_trial_cases<2>,
     .settings = settings_of<ResidentTuning>,
 };

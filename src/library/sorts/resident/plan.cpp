@@ -36,7 +36,7 @@ std::uint64_t resident_groups(const Problem& problem) {
 
 /// Each shape is another build, so the entries for each work-item go by powers of two.
 ResidentShape resident_shape(const Problem& problem) {
-    const auto tuning = problem.tuning.changed<ResidentTuning>();
+    const auto tuning = problem.tuned<ResidentTuning>();
     const auto keys_each_group =
         std::min<std::uint64_t>(ceil_div(problem.shaping_count(), resident_groups(problem)), 1 << 20);
     ResidentShape shape{512, std::clamp(std::bit_ceil(static_cast<unsigned>(ceil_div(keys_each_group, 512))), 4U, 32U),

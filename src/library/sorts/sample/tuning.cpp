@@ -5,7 +5,7 @@
 namespace clsort {
 namespace {
 
-/// A family's rows, for: keys of up to 32 bits, 64-bit keys, and each of those with values.
+/// A family's rows, for each entry_class().
 using Rows = std::array<SampleTuning, 4>;
 
 // clang-format off
@@ -68,14 +68,8 @@ const Rows& rows_of(Family family) {
 
 }  // namespace
 
-std::size_t sample_row(const Request& request) {
-    return (request.type.bytes == 8 ? 1 : 0) + (request.is_keys_alone() ? 0 : 2);
-}
-
 SampleTuning sample_tuning(const Problem& problem) {
-    const std::size_t row = sample_row(problem.request);
-    const Tuning& tuning = problem.tuning;
-    return tuning.changed(Tuning::changed(rows_of(tuning.family)[row], tuning.tuned_rows[row]));
+    return problem.tuned(rows_of(problem.tuning.family)[entry_class(problem.request)]);
 }
 
 }  // namespace clsort

@@ -59,9 +59,6 @@ struct SampleTuning {
     }
 };
 
-/// Which of a family's four rows serves a request.
-std::size_t sample_row(const Request& request);
-
 SampleTuning sample_tuning(const Problem& problem);
 
 }  // namespace clsort

@@ -39,8 +39,7 @@ std::uint64_t warm_allowance(const Request& request, std::uint64_t workers) {
 void complete(const Problem& problem, unsigned arrays, CpuPlan& plan) {
     const Request& request = problem.request;
     const std::uint64_t workspace_bytes = cutting_bytes + ceil_div(request.type.bits(), 10) * stack_bytes_each_10_bits;
-    plan.leaf_goal =
-        device::cpu::LEAF_ROWS * problem.vector_width() * problem.tuning.changed<CpuTuning>().leaf_fill / 100;
+    plan.leaf_goal = device::cpu::LEAF_ROWS * problem.vector_width() * problem.tuned<CpuTuning>().leaf_fill / 100;
     plan.options = problem.vector_options().with({{"-DCUT_BYTES", cut_bytes}, {"-DWORKSPACE_BYTES", workspace_bytes}});
     plan.warm_size = ceil_div(plan.warm_size, 64) * 64;
     plan.tables = plan.scratch.take(plan.workspaces + plan.workers * workspace_bytes, Need::Kind::table);
@@ -58,7 +57,7 @@ void take_copy(const Request& request, bool needs_second, CpuPlan& plan) {
 
 CpuPlan plan_cpu(const Problem& problem, std::uint32_t long_segments) {
     const Request& request = problem.request;
-    const auto tuning = problem.tuning.changed<CpuTuning>();
+    const auto tuning = problem.tuned<CpuTuning>();
     CpuPlan plan;
     plan.warm_size = request.count;
     if (request.count > tuning.single_limit || long_segments > 0) {
@@ -79,7 +78,7 @@ CpuPlan plan_cpu(const Problem& problem, std::uint32_t long_segments) {
 
 CpuSegmentPlan::CpuSegmentPlan(const Problem& problem) {
     const Request& request = problem.request;
-    const auto tuning = problem.tuning.changed<CpuTuning>();
+    const auto tuning = problem.tuned<CpuTuning>();
     const std::uint64_t longest = longest_possible(request);
     const std::uint64_t cached = tuning.bucket_kib * std::uint64_t{1024} / request.type.bytes;
     const std::uint64_t workers = short_ones.workers = workers_for(problem);

@@ -43,10 +43,7 @@ const Operation tally_operation{
     .build = build_driver<TallyDriver>,
     .takes = [](const Problem& problem) { return plan_tally(problem).has_value(); },
     .limits = "one range of up to 2^31 keys alone, with no live count, of 8 bits, or 16 with 40 KiB of local memory",
-    .pays =
-        [](const Problem& problem) {
-            return problem.shaping_count() >= problem.tuning.changed<TallyTuning>().tally_from;
-        },
+    .pays = [](const Problem& problem) { return problem.shaping_count() >= problem.tuned<TallyTuning>().tally_from; },
     .settings = settings_of<TallyTuning>,
 };
 

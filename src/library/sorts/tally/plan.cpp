@@ -7,7 +7,7 @@ namespace clsort {
 
 std::optional<TallyPlan> plan_tally(const Problem& problem) {
     const Request& request = problem.request;
-    const auto tuning = problem.tuning.changed<TallyTuning>();
+    const auto tuning = problem.tuned<TallyTuning>();
     TallyPlan plan;
     plan.group = std::bit_floor(std::min(tuning.tally_group, problem.group_limit()));
     if (request.type.bytes > 2 || request.has_values() || request.is_segmented() || request.live_bytes > 0 ||
