@@ -115,35 +115,41 @@ void check_apart(const std::vector<Extent>& extents) {
     }
 }
 
-/// Sees through sub-buffers, and through buffers over host memory.
-Extent extent_in(const Use& use, const cl::Buffer& buffer, std::uint64_t offset) {
-    const std::uint64_t begin = offset * use.element_bytes;
-    if (const void* host = buffer.getInfo<CL_MEM_HOST_PTR>();
-        host != nullptr && (buffer.getInfo<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR) != 0) {
-        return {&use, nullptr, reinterpret_cast<std::uintptr_t>(host) + begin};
+/// Without a reference, which the driver would have to count.
+template <class T>
+T ask(cl_mem buffer, cl_mem_info what) {
+    T answer{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles.
+    if (const cl_int status = clGetMemObjectInfo(buffer, what, sizeof answer, static_cast<void*>(&answer), nullptr);
+        status != CL_SUCCESS) {
+        throw cl::Error{status, "clGetMemObjectInfo"};
     }
-    const cl::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-    return {&use, parent() != nullptr ? parent() : buffer(), buffer.getInfo<CL_MEM_OFFSET>() + begin};
+    return answer;
 }
 
-/// OpenCL leaves it undefined to use a buffer together with its own sub-buffer. So arrays that share a parent are all
+/// The buffer that a sub-buffer is part of, and where in it that starts. Any other buffer is its own root.
+struct Root {
+    cl_mem buffer = nullptr;
+    std::uint64_t begin = 0;
+};
+
+Root root_of(cl_mem buffer) {
+    auto* const parent = ask<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+    return parent != nullptr ? Root{parent, ask<std::size_t>(buffer, CL_MEM_OFFSET)} : Root{buffer};
+}
+
+/// OpenCL leaves it undefined to use a buffer together with its own sub-buffer. So arrays that share a root are all
 /// reached through it.
-void use_common_parents(const Operands<Use>& uses, DeviceData& data) {
-    const auto root_of = [](const cl::Buffer& buffer) {
-        const cl::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-        return parent() != nullptr ? parent() : buffer();
-    };
-    Operands<cl_mem> roots;
-    std::vector<cl_mem> all;
-    const auto find = [&](const DeviceArray& array, cl_mem& root) {
-        root = all.emplace_back(array.buffer() != nullptr ? root_of(array.buffer) : nullptr);
-    };
-    const auto move = [&](const Use& use, cl_mem root, DeviceArray& array) {
-        if (root != array.buffer() && std::ranges::count(all, root) > 1) {
-            array = {cl::Buffer{root, true}, array.offset + array.buffer.getInfo<CL_MEM_OFFSET>() / use.unit()};
+void use_common_roots(const Operands<Use>& uses, const Operands<Root>& roots, DeviceData& data) {
+    const auto move = [&](const Use& use, const Root& root, DeviceArray& array) {
+        unsigned sharers = 0;
+        if (root.buffer != array.buffer()) {
+            for_operands([&](const Root& other) { sharers += other.buffer == root.buffer ? 1 : 0; }, roots);
+        }
+        if (sharers > 1) {
+            array = {cl::Buffer{root.buffer, true}, array.offset + root.begin / use.unit()};
         }
     };
-    for_operands(find, data, roots);
     for_operands(move, uses, roots, data);
 }
 
@@ -199,27 +205,29 @@ Call read_call(const clsort_request* public_request) {
 
 DeviceData device_arrays(const Call& call, const cl::Context& context) {
     DeviceData data;
+    Operands<Root> roots;
     std::vector<Extent> extents;
-    const auto check = [&](const Use& use, const clsort_array& given, DeviceArray& array) {
+    extents.reserve(4);
+    const auto check = [&](const Use& use, const clsort_array& given, Root& root, DeviceArray& array) {
         if (use.size == 0) {
             return;
         }
         require_argument(given.buffer != nullptr, "the {} have no buffer{}", use.name,
                          given.host != nullptr ? ": host memory is not enqueued, but sorted by a call that waits" : "");
-        const cl::Buffer buffer{given.buffer, true};
-        require_argument(buffer.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER, "the {} are in an image, not a buffer",
-                         use.name);
-        if (buffer.getInfo<CL_MEM_CONTEXT>()() != context()) {
+        cl_mem buffer = given.buffer;
+        require_argument(ask<cl_mem_object_type>(buffer, CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER,
+                         "the {} are in an image, not a buffer", use.name);
+        if (ask<cl_context>(buffer, CL_MEM_CONTEXT) != context()) {
             throw Rejection{CLSORT_WRONG_CONTEXT, "the buffer of the {} is from another context than the queue",
                             use.name};
         }
-        const cl_mem_flags flags = buffer.getInfo<CL_MEM_FLAGS>();
+        const auto flags = ask<cl_mem_flags>(buffer, CL_MEM_FLAGS);
         require_argument(!use.written || (flags & CL_MEM_READ_ONLY) == 0, "the buffer of the {} is read-only",
                          use.name);
         // A sort reads back what it writes.
         require_argument((flags & CL_MEM_WRITE_ONLY) == 0 || (!call.request.is_sort() && !use.read),
                          "the buffer of the {} is write-only", use.name);
-        if (const std::uint64_t room = buffer.getInfo<CL_MEM_SIZE>() / use.element_bytes;
+        if (const std::uint64_t room = ask<std::size_t>(buffer, CL_MEM_SIZE) / use.element_bytes;
             given.offset > room || use.size > room - given.offset) {
             throw Rejection{CLSORT_OUT_OF_RANGE,
                             "{} {} from offset {} pass the end of their buffer, which holds {}",
@@ -228,12 +236,17 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
                             given.offset,
                             room};
         }
-        extents.push_back(extent_in(use, buffer, given.offset));
-        array = {buffer, given.offset * use.element_bytes / use.unit()};
+        // This sees through sub-buffers, and through buffers over host memory.
+        const std::uint64_t begin = given.offset * use.element_bytes;
+        const auto host = (flags & CL_MEM_USE_HOST_PTR) != 0 ? ask<std::uintptr_t>(buffer, CL_MEM_HOST_PTR) : 0;
+        root = root_of(buffer);
+        extents.push_back(host != 0 ? Extent{&use, nullptr, host + begin}
+                                    : Extent{&use, root.buffer, root.begin + begin});
+        array = {cl::Buffer{buffer, true}, begin / use.unit()};
     };
-    for_operands(check, call.uses, call.arrays, data);
+    for_operands(check, call.uses, call.arrays, roots, data);
     check_apart(extents);
-    use_common_parents(call.uses, data);
+    use_common_roots(call.uses, roots, data);
     return data;
 }
 

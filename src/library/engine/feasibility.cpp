@@ -25,13 +25,12 @@ void check_fits(const Problem& problem, const Scratch& scratch, std::uint64_t me
             format_bytes(available),
             available};
     };
+    const std::uint64_t operands = operand_bytes(request);
+    if (operands + scratch.bound() <= std::min({facts.max_buffer_bytes, facts.global_bytes, memory_limit})) {
+        return;
+    }
     std::uint64_t largest = scratch.largest_region();
-    std::uint64_t operands = 0;
-    const auto add = [&](const Use& use) {
-        largest = std::max(largest, use.bytes());
-        operands += use.bytes();
-    };
-    for_operands(add, operands_of(request));
+    for_operands([&](const Use& use) { largest = std::max(largest, use.bytes()); }, operands_of(request));
     if (largest > facts.max_buffer_bytes) {
         throw refuse("a buffer of", largest, "the device's largest", facts.max_buffer_bytes);
     }

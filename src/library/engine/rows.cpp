@@ -36,7 +36,9 @@ std::vector<TuningRow> rows_for(const Problem& problem) {
     const bool either = kernels == Kernels::both;
     const bool alone = either ? usual_set(facts) == Algorithm::radix_cpu : kernels == Kernels::alone;
     const bool groups = !alone && kernels != Kernels::plain;
-    std::vector<TuningRow> rows{{alone}};
+    std::vector<TuningRow> rows;
+    rows.reserve(8);
+    rows.push_back({alone});
     const auto add_if = [&](bool helps, const TuningRow& row) {
         if (helps) {
             rows.push_back(row);

@@ -99,6 +99,12 @@ std::uint64_t Scratch::total(const Packing& packing) const {
     return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
 }
 
+std::uint64_t Scratch::bound() const {
+    const auto aligned = [](const Needs& needs) { return sum_of(needs) + needs.size() * region_alignment; };
+    return std::transform_reduce(inner_.begin(), inner_.end(), aligned(own_) * (inner_.size() + 1), std::plus{},
+                                 aligned);
+}
+
 bool Scratch::fits(const Packing& packing, const std::vector<std::uint64_t>& capacities) const {
     Packer packer{packing, capacities};
     return std::ranges::all_of(own_, [&](const Need& need) { return packer.place(need).has_value(); }) &&

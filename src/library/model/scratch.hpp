@@ -75,6 +75,9 @@ public:
     [[nodiscard]] std::vector<std::uint64_t> buffers(const Packing& packing) const;
     [[nodiscard]] std::uint64_t total(const Packing& packing = {}) const;
 
+    /// No less than total(), whatever the size of a buffer, and much quicker to find.
+    [[nodiscard]] std::uint64_t bound() const;
+
     [[nodiscard]] bool fits(const Packing& packing, const std::vector<std::uint64_t>& capacities) const;
 
     /// With each region 3% and a little larger, as far as a buffer allows.
