@@ -48,16 +48,20 @@ INLINE uint digit_of(Stored key, Key flip, uint shift) {
 INLINE Key load_and_count(Tile tile, Arrays from, Key flip, uint shift, Key reference, uint* ticket,
                           local TileSpace* space) {
     global const Stored* keys = from.keys + tile.begin + tile.first;
-    Stored key[ITEMS];
+    Stored key[ITEMS] = {0};
     FOR_HELD(i, tile.held, ITEMS, key[i] = keys[i * LANES])
 #if VALUE_BITS
     Value value[ITEMS];
     FOR_HELD(i, tile.held, ITEMS, value[i] = value_at(from, tile.begin + tile.first + i * LANES))
 #endif
     Key varying = 0;
-    FOR_HELD(i, tile.held, ITEMS, ticket[i] = digit_of(key[i], flip, shift);
-             varying |= encode(key[i], flip) ^ reference; space->keys[tile.first + i * LANES] = key[i])
-    count_tickets(ticket, tile.held, tile.size, &space->shared.ranking);
+    // Each key is counted as it arrives, while the later ones are on their way.
+#define DIGIT_AT(i) digit_of(key[i], flip, shift)
+#define KEEP_KEY(i, rank)                         \
+    space->keys[tile.first + (i)*LANES] = key[i]; \
+    varying |= encode(key[i], flip) ^ reference;  \
+    ticket[i] = JOIN_HALVES(DIGIT_AT(i), rank)
+    COUNT_IN_TEAM(COUNTERS(space), tile.held, ITEMS, tile.size, DIGIT_AT, KEEP_KEY)
 #if VALUE_BITS
     FOR_HELD(i, tile.held, ITEMS, space->values[tile.first + i * LANES] = value[i])
 #endif
