@@ -143,11 +143,11 @@ Root root_of(cl_mem buffer) {
 void use_common_roots(const Operands<Use>& uses, const Operands<Root>& roots, DeviceData& data) {
     const auto move = [&](const Use& use, const Root& root, DeviceArray& array) {
         unsigned sharers = 0;
-        if (root.buffer != array.buffer()) {
+        if (root.buffer != array.buffer) {
             for_operands([&](const Root& other) { sharers += other.buffer == root.buffer ? 1 : 0; }, roots);
         }
         if (sharers > 1) {
-            array = {cl::Buffer{root.buffer, true}, array.offset + root.begin / use.unit()};
+            array = {root.buffer, array.offset + root.begin / use.unit()};
         }
     };
     for_operands(move, uses, roots, data);
@@ -242,7 +242,7 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
         root = root_of(buffer);
         extents.push_back(host != 0 ? Extent{&use, nullptr, host + begin}
                                     : Extent{&use, root.buffer, root.begin + begin});
-        array = {cl::Buffer{buffer, true}, begin / use.unit()};
+        array = {buffer, begin / use.unit()};
     };
     for_operands(check, call.uses, call.arrays, roots, data);
     check_apart(extents);

@@ -52,28 +52,26 @@ std::uint64_t Engine::allowance(const Method& method) const {
     return std::min(method.memory_limit, facts_.global_bytes / 8 * 7);
 }
 
-std::pair<std::vector<std::uint64_t>, std::vector<cl::Buffer>> Engine::fit(const Scratch& scratch,
-                                                                           const Method& method) {
+void Engine::fit(const Scratch& scratch, const Method& method) {
     const Packing packing = Packing::of(facts_);
-    std::vector<std::uint64_t> sizes = scratch_.sizes();
-    if (staging_.bytes() + scratch_.bytes() > allowance(method) || !scratch.fits(packing, sizes)) {
-        sizes = scratch.buffers(packing);
+    if (staging_.bytes() + scratch_.bytes() > allowance(method) || !scratch.fits(packing, scratch_.sizes())) {
         if (staging_.bytes() + scratch.total(packing) > allowance(method)) {
             staging_.release();
         }
+        scratch_.fit(scratch.buffers(packing), allowance(method) - staging_.bytes());
     }
-    return {sizes, scratch_.fit(sizes, allowance(method) - staging_.bytes())};
 }
 
 void Engine::hold(const Scratch& scratch, const Method& method) {
     queue_.finish();
     {
         const std::lock_guard lock{timeline_.launching()};
+        fit(scratch, method);
         // NVIDIA allocates a buffer when it is first used.
-        const auto touch = [buffers = fit(scratch, method).second](Chain& chain) {
-            for (const cl::Buffer& buffer : buffers) {
+        const auto touch = [&](Chain& chain) {
+            for (const cl::Buffer& buffer : scratch_.buffers()) {
                 if (buffer() != nullptr) {
-                    chain.clear({buffer}, 1);
+                    chain.clear({buffer()}, 1);
                 }
             }
         };
@@ -88,28 +86,36 @@ std::vector<cl::Buffer> Engine::staging(std::span<const std::uint64_t> sizes, st
     if (scratch_.bytes() + std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) > allowance(method)) {
         scratch_.release();
     }
-    return staging_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
+    staging_.fit(sizes, allowance(method) - std::max(scratch, scratch_.bytes()));
+    return staging_.buffers();
 }
 
 std::shared_ptr<const PreparedJob> Engine::enqueue(const Request& request, const Method& method, const DeviceData& data,
                                                    std::vector<cl::Event> after, cl::Event* done, Faults faults) {
     std::shared_ptr<const PreparedJob> sort = prepare(request, method);
     const std::lock_guard lock{timeline_.launching()};
-    auto [sizes, buffers] = fit(sort->driver->scratch(), method);
+    fit(sort->driver->scratch(), method);
     if (job_number_ == std::numeric_limits<cl_uint>::max()) {
         reset_flags();
     }
     const bool noted = faults == Faults::reported && may_be_faulty(request);
     const std::shared_ptr<FaultNote> note = noted ? notes_->take() : nullptr;
-    const Arena arena{std::move(buffers),
-                      {Packing::of(facts_), std::move(sizes)},
-                      faults == Faults::reported ? error_flag_ : ignored_flag_,
-                      ++job_number_,
-                      noted ? note->for_kernels : DeviceArray{}};
+    const cl::Buffer& flag = faults == Faults::reported ? error_flag_ : ignored_flag_;
+    const auto run = [packing = Packing::of(facts_), number = ++job_number_](
+                         Chain& chain, Driver& driver, const DeviceData& arrays, const auto& buffers, const auto& sizes,
+                         const cl::Buffer& errors, const FaultNote* to) {
+        driver.enqueue(chain, arrays,
+                       {packing, buffers, sizes, errors(), number, to != nullptr ? to->for_kernels : DeviceArray{}});
+        if (to != nullptr && to->for_kernels.buffer == nullptr) {
+            chain.read(errors, to->words);
+        }
+    };
+    const auto work = [&](Chain& chain) {
+        run(chain, *sort->driver, data, scratch_.buffers(), scratch_.sizes(), flag, note.get());
+    };
     const bool gated = Timeline::is_gated(after);
     std::vector<std::shared_ptr<Outcome>> awaited = ledger_->find_under_way(after);
     if (!gated && !noted && awaited.empty()) {
-        const auto work = [&](Chain& chain) { sort->driver->enqueue(chain, data, arena); };
         launches_ += timeline_.add(work, std::move(after), watcher_, done);
         return sort;
     }
@@ -120,19 +126,24 @@ std::shared_ptr<const PreparedJob> Engine::enqueue(const Request& request, const
     outcome->count = request.count;
     outcome->note = note;
     outcome->awaited = std::move(awaited);
-    const auto work = [sort, data, arena, note](Chain& chain) {
-        sort->driver->enqueue(chain, data, arena);
-        if (note && note->for_kernels.buffer() == nullptr) {
-            chain.read(arena.error_flag(), note->words);
-        }
-    };
     try {
         if (gated) {
-            const auto instead = [request, data, outcome](Chain& chain) {
-                outcome->not_run = true;
-                blank_results(chain, request, data);
+            // It runs after this call, so it holds all that it uses.
+            OwnedData owned;
+            for_operands(
+                [](OwnedArray& to, const DeviceArray& from) {
+                    to = {cl::Buffer{from.buffer, true}, from.offset};
+                },
+                owned, data);
+            const auto later = [run, sort, owned, buffers = scratch_.buffers(), sizes = scratch_.sizes(), flag,
+                                note](Chain& chain) {
+                run(chain, *sort->driver, view_of(owned), buffers, sizes, flag, note.get());
             };
-            outcome->end = timeline_.add_gated(work, instead, after);
+            const auto instead = [request, owned, outcome](Chain& chain) {
+                outcome->not_run = true;
+                blank_results(chain, request, view_of(owned));
+            };
+            outcome->end = timeline_.add_gated(later, instead, after);
         } else {
             launches_ += timeline_.add(work, std::move(after), watcher_, &outcome->end);
         }

@@ -81,8 +81,8 @@ public:
     std::function<void(const PreparedJob&)> on_fallback;
 
 private:
-    /// The sizes of the buffers that hold this scratch, and the buffers.
-    std::pair<std::vector<std::uint64_t>, std::vector<cl::Buffer>> fit(const Scratch& scratch, const Method& method);
+    /// Makes the pool hold this scratch.
+    void fit(const Scratch& scratch, const Method& method);
 
     /// Starts the count of jobs, with flags in which none has a fault.
     void reset_flags();

@@ -62,9 +62,9 @@ void run_trial(Loader& loader, const TrialCase& trial, cl::CommandQueue& queue, 
     const std::vector<std::uint64_t> sizes = driver->scratch().buffers(packing);
     std::vector<cl::Buffer> buffers(sizes.size());
     std::ranges::transform(sizes, buffers.begin(), [&](std::uint64_t bytes) { return zeros(queue, bytes); });
-    const Arena arena{buffers, {packing, sizes}, zeros(queue, device::ERROR_FLAG_WORDS * sizeof(cl_uint)), 1};
-    DeviceData arrays;
-    for_operands([&](const Use& use, DeviceArray& array) { array = {zeros(queue, 2 * use.bytes())}; },
+    const cl::Buffer error_flag = zeros(queue, device::ERROR_FLAG_WORDS * sizeof(cl_uint));
+    OwnedData arrays;
+    for_operands([&](const Use& use, OwnedArray& array) { array = {zeros(queue, 2 * use.bytes())}; },
                  operands_of(request), arrays);
 
     bool mostly_alive = false;
@@ -72,12 +72,12 @@ void run_trial(Loader& loader, const TrialCase& trial, cl::CommandQueue& queue, 
         mostly_alive = !mostly_alive;
         HostData data = trial_input(request, keys, mostly_alive);
         const Audit audit{with_known_count(request, data.live_count.data()), pointers_to(data)};
-        const auto upload = [&](const HostArray& from, const DeviceArray& to) {
+        const auto upload = [&](const HostArray& from, const OwnedArray& to) {
             if (from.bytes() > 0) {
                 queue.enqueueWriteBuffer(to.buffer, CL_TRUE, 0, from.bytes(), from.data());
             }
         };
-        const auto download = [&](const Use& use, const DeviceArray& from, HostArray& to) {
+        const auto download = [&](const Use& use, const OwnedArray& from, HostArray& to) {
             if (use.written && to.bytes() > 0) {
                 queue.enqueueReadBuffer(from.buffer, CL_TRUE, 0, to.bytes(), to.data());
             }
@@ -86,7 +86,7 @@ void run_trial(Loader& loader, const TrialCase& trial, cl::CommandQueue& queue, 
         blame_kernels([&] {
             const std::lock_guard lock{launching};
             Chain chain{queue};
-            driver->enqueue(chain, arrays, arena);
+            driver->enqueue(chain, view_of(arrays), {packing, buffers, sizes, error_flag(), 1});
         });
         blame_kernels([&] { for_operands(download, operands_of(request), arrays, data); });
         if (const auto fault = audit.find_fault()) {

@@ -16,7 +16,7 @@ using ByteRange = std::tuple<DeviceArray, cl_ulong>;
 std::vector<ByteRange> results_in(const Operands<Use>& uses, const DeviceData& data) {
     std::vector<ByteRange> results;
     const auto add = [&](const Use& use, const DeviceArray& array) {
-        if (use.is_result() && array.buffer() != nullptr) {
+        if (use.is_result() && array.buffer != nullptr) {
             results.emplace_back(DeviceArray{array.buffer, array.offset * use.unit()}, use.bytes());
         }
     };

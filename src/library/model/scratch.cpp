@@ -23,17 +23,20 @@ bool all_fit(const Needs& needs, Packer packer) {
 
 }  // namespace
 
-Packer::Packer(const Packing& packing, std::vector<std::uint64_t> capacities)
-    : packing_{packing}, capacities_{std::move(capacities)}, used_(capacities_.size()) {}
+Packer::Packer(const Packing& packing, std::span<const std::uint64_t> capacities)
+    : packing_{packing}, buffers_(capacities.size()) {
+    std::ranges::transform(capacities, buffers_.begin(), [](std::uint64_t bytes) { return Bytes{bytes, 0}; });
+}
 
 std::optional<Packer::Place> Packer::place(const Need& need) {
     const std::uint64_t bytes = need.bytes * (need.kind == Need::Kind::table ? 1 : packing_.spread);
     const bool alone = packing_.apart || need.kind == Need::Kind::buffer;
-    for (std::size_t buffer = 0; buffer < capacities_.size(); ++buffer) {
-        const std::uint64_t offset = ceil_div(used_[buffer], region_alignment) * region_alignment;
-        if (offset + bytes <= capacities_[buffer] && (!alone || offset == 0)) {
-            used_[buffer] = offset + bytes;
-            capacities_[buffer] = alone ? 0 : capacities_[buffer];
+    for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
+        auto& [capacity, used] = buffers_[buffer];
+        const std::uint64_t offset = ceil_div(used, region_alignment) * region_alignment;
+        if (offset + bytes <= capacity && (!alone || offset == 0)) {
+            used = offset + bytes;
+            capacity = alone ? 0 : capacity;
             return Place{buffer, offset};
         }
     }
@@ -44,6 +47,7 @@ Scratch::Region Scratch::take(std::uint64_t bytes, Need::Kind kind) {
     if (bytes == 0) {
         return {};
     }
+    own_.reserve(4);
     own_.push_back({bytes, kind});
     return {own_.size() - 1};
 }
@@ -89,7 +93,7 @@ std::vector<std::uint64_t> Scratch::buffers(const Packing& packing) const {
         for (const Need& need : *misfit) {
             const std::size_t buffer = alone.place(need).value().buffer;
             sizes.resize(std::max(sizes.size(), buffer + 1));
-            sizes[buffer] = std::max(sizes[buffer], alone.used()[buffer]);
+            sizes[buffer] = std::max(sizes[buffer], alone.used(buffer));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "model/device_facts.hpp"
@@ -40,17 +41,20 @@ public:
         std::uint64_t offset;
     };
 
-    Packer(const Packing& packing, std::vector<std::uint64_t> capacities);
+    Packer(const Packing& packing, std::span<const std::uint64_t> capacities);
 
     std::optional<Place> place(const Need& need);
 
-    /// The bytes taken of each buffer.
-    [[nodiscard]] const std::vector<std::uint64_t>& used() const { return used_; }
+    [[nodiscard]] std::uint64_t used(std::size_t buffer) const { return buffers_[buffer].used; }
 
 private:
+    struct Bytes {
+        std::uint64_t capacity;
+        std::uint64_t used;
+    };
+
     Packing packing_;
-    std::vector<std::uint64_t> capacities_;
-    std::vector<std::uint64_t> used_;
+    std::vector<Bytes> buffers_;
 };
 
 /// The device memory that an operation needs besides the caller's arrays: regions of its own, and after them those of

@@ -27,7 +27,8 @@ public:
 
     bool operator==(const BuildOptions&) const = default;
 
-    [[nodiscard]] BuildOptions with(const BuildOptions& more) const { return BuildOptions{*this}.add(more.all()); }
+    [[nodiscard]] BuildOptions with(const BuildOptions& more) const { return {*this, more.all()}; }
+    [[nodiscard]] BuildOptions with(std::initializer_list<Option> more) const { return {*this, more}; }
     [[nodiscard]] std::span<const Option> all() const { return {options_.data(), size_}; }
 
     [[nodiscard]] std::string text() const {
@@ -39,11 +40,12 @@ public:
     }
 
 private:
-    BuildOptions& add(std::span<const Option> more) {
+    BuildOptions(const BuildOptions& first, std::span<const Option> more) : BuildOptions{first} { add(more); }
+
+    void add(std::span<const Option> more) {
         for (const Option& option : more) {
             options_.at(size_++) = option;
         }
-        return *this;
     }
 
     std::size_t size_ = 0;

@@ -49,8 +49,8 @@ BoundsArgument bounds_argument(const Request& request, const DeviceData& data, c
                                 arena.job_number(),
                                 request.segments.signed_offsets ? 1U : 0U,
                                 request.live_signed ? 1U : 0U};
-    return {extent, request.has_offsets() ? data.offsets.buffer() : nullptr,
-            request.live_bytes > 0 ? data.live_count.buffer() : nullptr, arena.error_flag()(), arena.note().buffer()};
+    return {extent, request.has_offsets() ? data.offsets.buffer : nullptr,
+            request.live_bytes > 0 ? data.live_count.buffer : nullptr, arena.error_flag(), arena.note().buffer};
 }
 
 cl_uint sampling_seed() {

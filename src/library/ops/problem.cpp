@@ -29,9 +29,12 @@ BuildOptions Problem::group_options(unsigned group, bool wide, unsigned register
     const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
     const bool capped = ptx && registers > 0;
     const bool on_cpu = facts.kind >= DeviceKind::accelerator && !alone;
-    const BuildOptions options = key_options().with(
+    BuildOptions options = key_options().with(
         {{"-DGROUP", group}, {"-DWIDE", wide}, {"-DUSE_PTX", ptx}, {"-DON_CPU", on_cpu}, {"-DCAPPED", capped}});
-    return capped ? options.with({{"-cl-nv-maxrregcount", registers}}) : options;
+    if (capped) {
+        options = options.with({{"-cl-nv-maxrregcount", registers}});
+    }
+    return options;
 }
 
 BuildOptions Problem::shared_options(unsigned group) const {

@@ -4,8 +4,9 @@
 
 namespace clsort {
 
-Chain::Chain(cl::CommandQueue queue, std::vector<cl::Event> after, std::vector<cl::Event>* events, Watcher watcher)
-    : queue_{std::move(queue)}, after_{std::move(after)}, events_{events}, watcher_{std::move(watcher)} {}
+Chain::Chain(const cl::CommandQueue& queue, std::vector<cl::Event> after, std::vector<cl::Event>* events,
+             Watcher watcher)
+    : queue_{queue}, after_{std::move(after)}, events_{events}, watcher_{std::move(watcher)} {}
 
 void Chain::set_argument(cl::Kernel& kernel, cl_uint& index, const std::vector<cl_uint>& each) {
     for (const cl_uint value : each) {
@@ -51,7 +52,7 @@ void Chain::clear(const DeviceArray& array, std::uint64_t bytes) {
     const cl::Buffer source{queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data()};
     for (std::uint64_t at = 0; at < bytes; at += zeros.size()) {
         append(false, [&](auto* after, auto* event) {
-            queue_.enqueueCopyBuffer(source, array.buffer, 0, array.offset + at,
+            queue_.enqueueCopyBuffer(source, cl::Buffer{array.buffer, true}, 0, array.offset + at,
                                      std::min<std::uint64_t>(bytes - at, zeros.size()), after, event);
         });
     }
@@ -64,6 +65,10 @@ void Chain::read(const cl::Buffer& buffer, std::span<cl_uint> words) {
 }
 
 cl::Event Chain::completion() {
+    // On NVIDIA a marker costs less than an event for the last launch, but one that is there already costs nothing.
+    if (events_ != nullptr && !events_->empty()) {
+        return events_->back();
+    }
     return append(true, [&](auto* after, cl::Event* event) { queue_.enqueueMarkerWithWaitList(after, event); });
 }
 

@@ -13,14 +13,27 @@
 
 namespace clsort {
 
-/// A buffer and an offset into it, in elements. It may be null.
+/// A buffer and an offset into it, in elements. It may be null. It holds no reference, since a job copies dozens.
 struct DeviceArray {
-    cl::Buffer buffer;
+    cl_mem buffer = nullptr;
     cl_ulong offset = 0;
 };
 
 /// A sort's arrays on a device. Kernels take its keys and values as ARRAYS_PARAMETER.
 using DeviceData = Operands<DeviceArray>;
+
+/// The same with references.
+struct OwnedArray {
+    cl::Buffer buffer;
+    cl_ulong offset = 0;
+};
+using OwnedData = Operands<OwnedArray>;
+
+inline DeviceData view_of(const OwnedData& owned) {
+    DeviceData data;
+    for_operands([](DeviceArray& to, const OwnedArray& from) { to = {from.buffer(), from.offset}; }, data, owned);
+    return data;
+}
 
 /// The work-items of a launch in one dimension.
 struct Grid {
@@ -56,8 +69,8 @@ class Chain {
 public:
     /// The first command waits for `after`. If there are `events`, each command's is added to them, as an out-of-order
     /// queue needs.
-    explicit Chain(cl::CommandQueue queue, std::vector<cl::Event> after = {}, std::vector<cl::Event>* events = nullptr,
-                   Watcher watcher = {});
+    explicit Chain(const cl::CommandQueue& queue, std::vector<cl::Event> after = {},
+                   std::vector<cl::Event>* events = nullptr, Watcher watcher = {});
 
     template <class... Args>
     void launch(cl::Kernel& kernel, Grid grid, const Args&... args) {
@@ -108,7 +121,7 @@ private:
     template <class Command>
     cl::Event append(bool wants_event, Command command);
 
-    cl::CommandQueue queue_;
+    const cl::CommandQueue& queue_;  ///< Not a copy, because releasing a queue flushes it.
     std::vector<cl::Event> after_;
     std::vector<cl::Event>* events_;
     Watcher watcher_;

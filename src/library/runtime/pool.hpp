@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -13,22 +14,19 @@ class Pool {
 public:
     explicit Pool(const Memory& memory) : memory_{memory} {}
 
-    /// A buffer of at least each size, and null for 0. Spare room is given up if keeping it would make the pool
+    /// Makes each buffer at least as large as its size. Spare room is given up if keeping it would make the pool
     /// larger than `allowance`.
-    std::vector<cl::Buffer> fit(std::span<const std::uint64_t> sizes, std::uint64_t allowance);
+    void fit(std::span<const std::uint64_t> sizes, std::uint64_t allowance);
 
-    [[nodiscard]] std::vector<std::uint64_t> sizes() const;
-    [[nodiscard]] std::uint64_t bytes() const;
-    void release() { slots_.clear(); }
+    [[nodiscard]] const std::vector<cl::Buffer>& buffers() const { return buffers_; }
+    [[nodiscard]] const std::vector<std::uint64_t>& sizes() const { return sizes_; }
+    [[nodiscard]] std::uint64_t bytes() const { return std::reduce(sizes_.begin(), sizes_.end()); }
+    void release() { fit({}, 0); }
 
 private:
-    struct Slot {
-        cl::Buffer buffer;
-        std::uint64_t bytes = 0;
-    };
-
     const Memory& memory_;
-    std::vector<Slot> slots_;
+    std::vector<cl::Buffer> buffers_;  ///< Null for a size of 0.
+    std::vector<std::uint64_t> sizes_;
 };
 
 }  // namespace clsort

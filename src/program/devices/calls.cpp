@@ -7,7 +7,7 @@
 namespace clsort {
 namespace {
 
-clsort_array locate(const DeviceArray& array) {
+clsort_array locate(const OwnedArray& array) {
     return {array.buffer(), nullptr, array.offset};
 }
 
@@ -105,7 +105,7 @@ void use_method(clsort_sorter& sorter, const Method& method) {
                                    method.memory_limit == uncapped ? 0 : method.memory_limit));
 }
 
-void call_enqueue(clsort_sorter& sorter, const Request& request, const DeviceData& data) {
+void call_enqueue(clsort_sorter& sorter, const Request& request, const OwnedData& data) {
     check_status(clsort_enqueue(&sorter, Translation{request, data}.request(), 0, nullptr, nullptr));
 }
 
@@ -122,7 +122,7 @@ void call_for_each_row(clsort_sorter& sorter, const Request& request, std::byte*
     }
 }
 
-void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const DeviceData& data) {
+void call_enqueue(clsort_sorter& sorter, const Method& method, const Request& request, const OwnedData& data) {
     use_method(sorter, method);
     call_enqueue(sorter, request, data);
 }

@@ -43,7 +43,7 @@ public:
           plan_{plan_network(method.algorithm, pose_problem(engine.facts(), request_))} {
         notes.build_ms = time_ms([&] { kernels_ = bench_.kernels(plan_, method.local_size); });
         notes.launches = plan_.schedule.size();
-        for (DeviceArray* array : {&data_.keys, &data_.values}) {
+        for (OwnedArray* array : {&data_.keys, &data_.values}) {
             array->buffer = bench_.allocate(plan_.length * sizeof(std::int32_t), "the pairs");
         }
         keys_.resize(plan_.length, plan_.padding());
@@ -93,7 +93,7 @@ private:
     KeyOrder order_{request_.type, false};
     NetworkPlan plan_;
     std::vector<cl::Kernel> kernels_;
-    DeviceData data_;
+    OwnedData data_;
     std::vector<std::int32_t> keys_;
     std::vector<std::int32_t> values_;
 };

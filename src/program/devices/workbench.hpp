@@ -37,7 +37,7 @@ public:
 
     /// The keys, and any values, as the first arguments of a kernel.
     template <class... Args>
-    void launch_on(const DeviceData& data, const cl::Kernel& kernel, const Range& range, const Args&... args) {
+    void launch_on(const OwnedData& data, const cl::Kernel& kernel, const Range& range, const Args&... args) {
         data.values.buffer() != nullptr ? launch(kernel, range, data.keys.buffer, data.values.buffer, args...)
                                         : launch(kernel, range, data.keys.buffer, args...);
     }

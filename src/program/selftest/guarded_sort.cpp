@@ -35,14 +35,14 @@ struct Fenced {
 
 void sort_in_buffers(clsort_sorter& sorter, const Method& method, const Request& request, Operands<Fenced>& arrays) {
     Memory& memory = sorter.engine().memory();
-    DeviceData data;
-    const auto upload = [&](const Fenced& from, DeviceArray& to) {
+    OwnedData data;
+    const auto upload = [&](const Fenced& from, OwnedArray& to) {
         to = {memory.allocate(from.whole.bytes()), from.offset};
         memory.upload({from.whole.span()}, to.buffer);
     };
     for_operands(upload, arrays, data);
     call_enqueue(sorter, method, request, data);
-    for_operands([&](const DeviceArray& from, Fenced& to) { memory.download(from.buffer, to.whole.span()); }, data,
+    for_operands([&](const OwnedArray& from, Fenced& to) { memory.download(from.buffer, to.whole.span()); }, data,
                  arrays);
 }
 

@@ -8,13 +8,13 @@
 namespace clsort {
 namespace {
 
-void upload(Memory& memory, const Piece& piece, const DeviceData& staging) {
-    for_operands([&](const HostParts& parts, const DeviceArray& array) { memory.upload(parts, array.buffer); },
+void upload(Memory& memory, const Piece& piece, const OwnedData& staging) {
+    for_operands([&](const HostParts& parts, const OwnedArray& array) { memory.upload(parts, array.buffer); },
                  piece.from, staging);
 }
 
-void download(Memory& memory, const Piece& piece, const DeviceData& staging) {
-    const auto fetch = [&](const Use& use, const DeviceArray& array, std::byte* to) {
+void download(Memory& memory, const Piece& piece, const OwnedData& staging) {
+    const auto fetch = [&](const Use& use, const OwnedArray& array, std::byte* to) {
         if (use.written && to != nullptr) {
             memory.download(array.buffer, {to, use.bytes()});
         }
@@ -25,14 +25,14 @@ void download(Memory& memory, const Piece& piece, const DeviceData& staging) {
 void sort_in_place(Engine& engine, const Request& request, const Method& method, const HostPointers& data) {
     Memory& memory = engine.memory();
     engine.queue().finish();
-    DeviceData borrowed;
-    const auto borrow = [&](const Use& use, std::byte* host, DeviceArray& array) {
+    OwnedData borrowed;
+    const auto borrow = [&](const Use& use, std::byte* host, OwnedArray& array) {
         array.buffer = memory.borrow({host, host != nullptr ? use.bytes() : 0}, use.written);
     };
     for_operands(borrow, operands_of(request), data, borrowed);
     try {
-        engine.enqueue(request, method, borrowed, {}, nullptr, Engine::Faults::ignored);
-        for_operands([&](const DeviceArray& array) { memory.give_back(array.buffer); }, borrowed);
+        engine.enqueue(request, method, view_of(borrowed), {}, nullptr, Engine::Faults::ignored);
+        for_operands([&](const OwnedArray& array) { memory.give_back(array.buffer); }, borrowed);
     } catch (...) {
         // The caller may free the arrays, so nothing may still be running on them.
         clFinish(engine.queue()());
@@ -57,17 +57,22 @@ Piece piece_of(const Request& request, const HostPointers& from, const HostPoint
     return piece;
 }
 
-std::vector<DeviceData> HostTransfer::stage(const Request& largest, const Method& method, std::uint64_t scratch,
-                                            unsigned copies) {
+std::vector<OwnedData> HostTransfer::stage(const Request& largest, const Method& method, std::uint64_t scratch,
+                                           unsigned copies) {
     std::vector<std::uint64_t> sizes;
     for (unsigned copy = 0; copy < copies; ++copy) {
         for_operands([&](const Use& use) { sizes.push_back(use.bytes()); }, operands_of(largest));
     }
     const std::vector<cl::Buffer> buffers = engine_.staging(sizes, scratch, method);
-    std::vector<DeviceData> stagings(copies);
-    auto next = buffers.begin();
-    for (DeviceData& staging : stagings) {
-        for_operands([&](DeviceArray& array) { array.buffer = *next++; }, staging);
+    std::vector<OwnedData> stagings(copies);
+    std::size_t next = 0;
+    for (OwnedData& staging : stagings) {
+        for_operands(
+            [&](OwnedArray& array) {
+                array.buffer = sizes[next] > 0 ? buffers[next] : cl::Buffer{};
+                ++next;
+            },
+            staging);
     }
     return stagings;
 }
@@ -100,11 +105,11 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
         return;
     }
     Backup& backup = backups_.front();
-    const DeviceData staging = stage(request, method, scratch, 1).front();
+    const OwnedData staging = stage(request, method, scratch, 1).front();
     const Piece piece = piece_of(request, data, data);
     const auto sort = [&] {
         upload(engine_.memory(), piece, staging);
-        engine_.enqueue(request, method, staging, {}, nullptr, Engine::Faults::ignored);
+        engine_.enqueue(request, method, view_of(staging), {}, nullptr, Engine::Faults::ignored);
     };
     // Until the download both only read the caller's arrays.
     parallel_claims(cores_for(request.count, light_grain) > 1 ? 2 : 1, 2, [&](unsigned /*worker*/, std::uint64_t task) {
@@ -121,7 +126,7 @@ void HostTransfer::carry_pieces(const Request& largest, const Method& method, st
         lanes_.push_back(std::make_unique<Memory>(own, engine_.facts(), lanes));
     }
     queue.finish();
-    const std::vector<DeviceData> stagings = stage(largest, method, scratch, lanes);
+    const std::vector<OwnedData> stagings = stage(largest, method, scratch, lanes);
     std::mutex device;
     parallel_claims(lanes, count, [&](unsigned lane, std::uint64_t index) {
         const Piece mine = piece(index);
@@ -130,7 +135,7 @@ void HostTransfer::carry_pieces(const Request& largest, const Method& method, st
         {
             const std::lock_guard lock{device};
             cl::Event done;
-            engine_.enqueue(mine.request, method, stagings[lane], {}, &done, Engine::Faults::ignored);
+            engine_.enqueue(mine.request, method, view_of(stagings[lane]), {}, &done, Engine::Faults::ignored);
             done.wait();
         }
         backups_[lane].guard([&] { download(*lanes_[lane], mine, stagings[lane]); });

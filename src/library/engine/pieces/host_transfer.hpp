@@ -42,7 +42,7 @@ public:
     static constexpr unsigned lanes = 2;
 
 private:
-    std::vector<DeviceData> stage(const Request& largest, const Method& method, std::uint64_t scratch, unsigned copies);
+    std::vector<OwnedData> stage(const Request& largest, const Method& method, std::uint64_t scratch, unsigned copies);
 
     Engine& engine_;
     std::vector<std::unique_ptr<Memory>> lanes_;  ///< Each has a queue of its own.

@@ -28,7 +28,7 @@ void RunMarker::enqueue(Chain& chain, const DeviceData& data, const Regions& reg
         launch(0, arrays_.front().list, data.out_keys, data.values, room, data.total);
     }
     for (std::size_t array = 1; array < arrays_.size(); ++array) {
-        if (const DeviceArray& distinct = data.more_out_keys[array - 1]; distinct.buffer() != nullptr) {
+        if (const DeviceArray& distinct = data.more_out_keys[array - 1]; distinct.buffer != nullptr) {
             launch(array, arrays_[array].list, distinct, DeviceArray{}, room, DeviceArray{});
         }
     }

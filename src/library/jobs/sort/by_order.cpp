@@ -45,7 +45,7 @@ public:
         argsort_->enqueue(chain, inner, arena);
         const Regions later = arena.take(after_sort_);
         const auto move = [&](std::optional<Gatherer>& gatherer, const DeviceArray& from, const DeviceArray& to) {
-            if (!gatherer || to.buffer() == nullptr) {
+            if (!gatherer || to.buffer == nullptr) {
                 return;
             }
             const DeviceArray moved = request_.apart ? to : later.at(moved_, gatherer->unit());

@@ -47,7 +47,7 @@ void FaultNotes::add_page() {
         static_cast<cl_uint*>(mapping_queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));
     std::size_t at = 0;
     for (FaultNote& note : pages_.emplace_back(Page{buffer, mapped, std::move(notes)}).notes) {
-        note = {{mapped + at, device::FAULT_WORDS}, {for_kernels, at}};
+        note = {{mapped + at, device::FAULT_WORDS}, {for_kernels(), at}};
         at += note.words.size();
         free_.push_back(&note);
     }

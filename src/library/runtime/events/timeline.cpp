@@ -79,7 +79,8 @@ bool Timeline::is_gated(const std::vector<cl::Event>& after) {
     return gated;
 }
 
-std::uint64_t Timeline::add(const Work& work, std::vector<cl::Event> after, const Watcher& watcher, cl::Event* done) {
+std::uint64_t Timeline::add(FunctionRef<void(Chain&)> work, std::vector<cl::Event> after, const Watcher& watcher,
+                            cl::Event* done) {
     for (const cl::Event& earlier : earlier_work()) {
         after.push_back(earlier);
     }

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "runtime/chain.hpp"
 
 namespace clsort {
@@ -25,7 +26,8 @@ public:
     static bool is_gated(const std::vector<cl::Event>& after);
 
     /// Does not wait. If `done` is given, it is set to an event for the end. Returns the launches so far made.
-    std::uint64_t add(const Work& work, std::vector<cl::Event> after, const Watcher& watcher, cl::Event* done);
+    std::uint64_t add(FunctionRef<void(Chain&)> work, std::vector<cl::Event> after, const Watcher& watcher,
+                      cl::Event* done);
 
     /// The same for a wait list that is gated. If one of its events fails, or the work does, `instead` runs. The event
     /// that it returns completes either way, and no other command is harmed.

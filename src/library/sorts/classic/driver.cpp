@@ -26,7 +26,7 @@ public:
     }
 
 private:
-    void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& /*arena*/) override {
+    void sort_ints(Chain& chain, cl_mem ints, Arena& /*arena*/) override {
         for (const NetworkLaunch& launch : plan_.schedule) {
             chain.launch_range(kernels_.at(launch.kernel), covering(launch.items, plan_.group), ints,
                                plan_.arguments(launch));

@@ -6,7 +6,9 @@ namespace {
 /// The kernels take no offset, and read int4s. A buffer over host memory may be no better aligned than that memory.
 bool starts_on_a_vector(const DeviceArray& keys) {
     return keys.offset == 0 &&
-           reinterpret_cast<std::uintptr_t>(keys.buffer.getInfo<CL_MEM_HOST_PTR>()) % sizeof(cl_int4) == 0;
+           reinterpret_cast<std::uintptr_t>(cl::Buffer{keys.buffer, true}.getInfo<CL_MEM_HOST_PTR>()) %
+                   sizeof(cl_int4) ==
+               0;
 }
 
 }  // namespace
@@ -31,7 +33,7 @@ TrialCases IntDriver::cases(const Problem& problem, std::uint64_t /*most*/) {
 }
 
 void IntDriver::enqueue(Chain& chain, const DeviceData& data, Arena arena) {
-    const cl::Buffer ints = arena.take(scratch_).at(ints_).buffer;
+    cl_mem ints = arena.take(scratch_).at(ints_).buffer;
     if (request_.type == i32 && request_.count == length_ && starts_on_a_vector(data.keys)) {
         sort_ints(chain, data.keys.buffer, arena);
         return;

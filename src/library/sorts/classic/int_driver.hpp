@@ -16,7 +16,7 @@ protected:
     IntDriver(const BuildContext& context, std::uint32_t length, std::int32_t padding);
 
 private:
-    virtual void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& arena) = 0;
+    virtual void sort_ints(Chain& chain, cl_mem ints, Arena& arena) = 0;
 
     unsigned group_;
     std::uint32_t length_;

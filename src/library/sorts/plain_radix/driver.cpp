@@ -17,7 +17,7 @@ public:
     }
 
 private:
-    void sort_ints(Chain& chain, const cl::Buffer& ints, Arena& arena) override {
+    void sort_ints(Chain& chain, cl_mem ints, Arena& arena) override {
         const Regions regions = arena.take(radix_.plan().scratch());
         // The passes are even in number, so the last one ends where the first began.
         const std::array buffers{ints, regions.at({0}).buffer};
@@ -38,8 +38,7 @@ PlainRadix::PlainRadix(const BuildContext& context, const PlainRadixPlan& plan)
       prefix_sum_{context.kernel("RadixSort.cl", plan.options(), "prefix_sum", plan.summing_group)},
       scatter_{context.kernel("RadixSort.cl", plan.options(), "scatter", plan.group)} {}
 
-void PlainRadix::pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys, const cl::Buffer& table,
-                      const cl::Buffer& moved) {
+void PlainRadix::pass(Chain& chain, std::uint32_t shift, cl_mem keys, cl_mem table, cl_mem moved) {
     const Range chunks = covering(plan_.chunks(), plan_.group);
     chain.launch_range(histogram_, chunks, keys, table, plan_.arguments(shift));
     chain.launch(prefix_sum_, {1, plan_.summing_group}, table, plan_.table_size(),

@@ -11,8 +11,7 @@ public:
     PlainRadix(const BuildContext& context, const PlainRadixPlan& plan);
 
     /// Orders the keys by their digit at `shift`, in three launches.
-    void pass(Chain& chain, std::uint32_t shift, const cl::Buffer& keys, const cl::Buffer& table,
-              const cl::Buffer& moved);
+    void pass(Chain& chain, std::uint32_t shift, cl_mem keys, cl_mem table, cl_mem moved);
 
     [[nodiscard]] const PlainRadixPlan& plan() const { return plan_; }
 

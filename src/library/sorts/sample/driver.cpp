@@ -32,7 +32,7 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
     const cl_ulong flip = request_.order().flip();
     // An operation that calls this one may give the input as the place for the result.
     const bool in_place =
-        roles.input.keys.buffer() == roles.output.keys.buffer() && roles.input.keys.offset == roles.output.keys.offset;
+        roles.input.keys.buffer == roles.output.keys.buffer && roles.input.keys.offset == roles.output.keys.offset;
     cl_mem tally = chain.tally();
     const DeviceData* in = &roles.input;
     for (const LevelPlan& each : plan_.levels) {

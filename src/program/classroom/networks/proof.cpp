@@ -106,11 +106,11 @@ private:
         Workbench bench{sorter_->engine()};
         const auto place = [&](const Words& words) {
             // A wrong kernel may reach further than the guards of the last row.
-            DeviceArray array{bench.allocate(words.size() * sizeof(std::int32_t) + (1 << 16), "the inputs")};
+            OwnedArray array{bench.allocate(words.size() * sizeof(std::int32_t) + (1 << 16), "the inputs")};
             bench.upload(words, array.buffer);
             return array;
         };
-        const DeviceData data{place(rows), values.empty() ? DeviceArray{} : place(values)};
+        const OwnedData data{place(rows), values.empty() ? OwnedArray{} : place(values)};
         if (plan_) {
             launch_on_all_rows(bench, data, rows.size() / blank_.size());
         }
@@ -125,7 +125,7 @@ private:
         }
     }
 
-    void launch_on_all_rows(Workbench& bench, const DeviceData& data, std::uint64_t rows) const {
+    void launch_on_all_rows(Workbench& bench, const OwnedData& data, std::uint64_t rows) const {
         const char* file =
             info(algorithm_).quadratic ? "ProveOddEven.cl" : (plan_->pairs ? "ProvePairs.cl" : "ProveBitonic.cl");
         for (const NetworkLaunch& launch : plan_->schedule) {

@@ -100,7 +100,7 @@ RadixTrace run_radix_trace(Engine& engine, const std::vector<std::int32_t>& keys
         Chain chain{engine.queue(), {}, nullptr, {[&](const Step& /*step*/) {
                         bench.download(table, tables.emplace_back(plan.table_size()));
                     }}};
-        radix.pass(chain, shift, from, table, to);
+        radix.pass(chain, shift, from(), table(), to());
         std::vector<std::int32_t> after(plan.count);
         bench.download(to, after);
         std::swap(from, to);

@@ -126,7 +126,7 @@ Trace run_trace(Engine& engine, const Network& network, const std::vector<std::i
     std::ranges::transform(keys, sent.begin(), [&](std::int32_t key) { return room.to_device(key); });
     Watched device_keys{bench, sent};
     Watched device_values{bench, input.values};
-    const DeviceData data{{device_keys.buffer}, {plan.pairs ? device_values.buffer : cl::Buffer{}}};
+    const OwnedData data{{device_keys.buffer}, {plan.pairs ? device_values.buffer : cl::Buffer{}}};
     bool trespassed = false;
     for (std::size_t step = 0; step < kernels.size(); ++step) {
         const Round& round = network.rounds[step];

@@ -14,7 +14,7 @@ public:
                   {engine.memory().allocate(workload.input.values.bytes())}} {}
 
     void run() override {
-        const auto copy = [&](const DeviceArray& from, const DeviceArray& to, const HostArray& input) {
+        const auto copy = [&](const OwnedArray& from, const OwnedArray& to, const HostArray& input) {
             if (to.buffer() != nullptr) {
                 engine_.queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, input.bytes());
             }
@@ -32,7 +32,7 @@ public:
 
 private:
     unsigned copies_;
-    DeviceData target_;
+    OwnedData target_;
 };
 
 }  // namespace

@@ -84,13 +84,13 @@ std::unique_ptr<Trial> start_own(clsort_sorter* sorter, const Method& method, co
 
 DeviceTrial::DeviceTrial(Engine& engine, const Workload& workload) : engine_{engine}, workload_{workload} {
     Memory& memory = engine.memory();
-    const auto allocate = [&](DeviceArray& array, const HostArray& input) { array = {memory.allocate(input.bytes())}; };
+    const auto allocate = [&](OwnedArray& array, const HostArray& input) { array = {memory.allocate(input.bytes())}; };
     for_operands(allocate, data_, workload.input);
     // Restoring from the device keeps a GPU's clocks up between runs.
     if (!memory.works_in_place() && 5 * operand_bytes(workload.request) < engine.facts().global_bytes) {
         for_operands(allocate, pristine_, workload.input);
     }
-    const auto upload = [&](const DeviceArray& array, const HostArray& input) {
+    const auto upload = [&](const OwnedArray& array, const HostArray& input) {
         memory.upload({input.span()}, array.buffer);
     };
     notes.upload_ms =
@@ -98,7 +98,7 @@ DeviceTrial::DeviceTrial(Engine& engine, const Workload& workload) : engine_{eng
 }
 
 void DeviceTrial::restore() {
-    const auto restore_array = [&](const HostArray& input, const DeviceArray& pristine, const DeviceArray& array) {
+    const auto restore_array = [&](const HostArray& input, const OwnedArray& pristine, const OwnedArray& array) {
         if (pristine.buffer() != nullptr) {
             engine_.queue().enqueueCopyBuffer(pristine.buffer, array.buffer, 0, 0, input.bytes());
         } else {
@@ -111,7 +111,7 @@ void DeviceTrial::restore() {
 
 HostData DeviceTrial::take_result() {
     HostData result = allocate_operands(workload_.request);
-    const auto download = [&](const DeviceArray& from, HostArray& to) {
+    const auto download = [&](const OwnedArray& from, HostArray& to) {
         engine_.memory().download(from.buffer, to.span());
     };
     notes.download_ms = time_ms([&] { for_operands(download, data_, result); });

@@ -16,8 +16,8 @@ public:
 protected:
     Engine& engine_;
     Workload workload_;
-    DeviceData data_;
-    DeviceData pristine_;  ///< The input, if the device has room to keep it.
+    OwnedData data_;
+    OwnedData pristine_;  ///< The input, if the device has room to keep it.
 };
 
 /// One of clsort's algorithms as a contender. `sorter` may be null for one that runs on the host.
