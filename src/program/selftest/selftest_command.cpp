@@ -1,8 +1,8 @@
 // clsort selftest
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "devices/isolation.hpp"
-#include "devices/junit.hpp"
+#include "devices/children/isolation.hpp"
+#include "devices/children/junit.hpp"
 #include "devices/shared_flags.hpp"
 #include "selftest/walk.hpp"
 
@@ -44,7 +44,7 @@ std::vector<Section> choose_paths(const Arguments& arguments, const DeviceFacts&
 }
 
 /// The child's work.
-void run_paths(const Arguments& arguments, Parts& parts) {
+void run_paths(const Arguments& arguments, Checks& parts) {
     const auto sorter = open_sorter(arguments);
     const DeviceFacts& facts = sorter->engine().facts();
     const std::vector<Section> paths = choose_paths(arguments, facts);
@@ -101,7 +101,7 @@ int run_selftest_command(const Arguments& arguments) {
     if (arguments.has("list")) {
         return list_paths(arguments);
     }
-    const auto run = run_isolated("selftest", arguments, [&](Parts& parts) { run_paths(arguments, parts); });
+    const auto run = run_isolated("selftest", arguments, [&](Checks& parts) { run_paths(arguments, parts); });
     if (!run) {
         return 0;
     }

@@ -1,20 +1,18 @@
-// The child writes a line of JSON before each launch, and its grade last. If it dies, the last line says on what.
+// The child tells of each launch before it, and of its grade last.
 #include "classroom/exercises/grading.hpp"
 
 #include <fmt/ranges.h>
 
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 
 #include "base/text.hpp"
 #include "classroom/exercises/grader.hpp"
+#include "devices/children/events.hpp"
 #include "devices/shared_flags.hpp"
 #include "files/cells/numbers.hpp"
 #include "files/io/input.hpp"
-#include "os/child.hpp"
-#include "os/console.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
 #include "os/private_folder.hpp"
@@ -72,11 +70,8 @@ std::optional<Json> run_grader(const std::vector<std::string>& words, const std:
     if (!end) {
         return std::nullopt;
     }
-    const std::vector<std::string> lines = split(trim(end->output), "\n");
-    Json last = lines.back().empty() ? Json::object() : Json::parse(lines.back());
-    if (last.contains("error")) {
-        throw Failure{static_cast<Fault>(last["status"]), "{}", last["error"].get<std::string>()};
-    }
+    const std::vector<Json> events = read_events(*end);
+    Json last = events.empty() ? Json::object() : events.back();
     if (last.contains("verdict")) {
         return last;
     }
@@ -206,18 +201,11 @@ bool is_grading_child() {
 }
 
 void grade_here(const Exercise& exercise, const Arguments& arguments) {
-    // What a kernel prints goes to standard error.
-    std::FILE* const parent = os::reserve_standard_output();
-    const auto say = [&](const Json& json) {
-        fmt::print(parent, "{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
-        std::fflush(parent);
-    };
-    // The child ends itself, so that it does not spin on if its parent is killed.
-    os::set_deadline(build_seconds);
+    const EventWriter parent{build_seconds};
     const std::string source{Input{"-"}.head(~std::uint64_t{0})};
     const unsigned seconds = read_time_limit(arguments);
     const auto announce = [&](const Assignment& assignment) {
-        say({{"failed", assignment_json(assignment)}});
+        parent.say({{"failed", assignment_json(assignment)}});
         os::set_deadline(seconds);
     };
     const auto read_accesses = [&](const Assignment& assignment) -> std::optional<Accesses> {
@@ -226,7 +214,7 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
         return log && !log_path.empty() ? std::optional{judge_accesses(log, assignment, exercise.budget)}
                                         : std::nullopt;
     };
-    try {
+    parent.relay_errors([&] {
         const Proctor proctor{announce, simulator_report, read_accesses,
                               arguments.number("seed", 0, UINT64_MAX).value_or(0), read_only_keys(exercise, arguments)};
         const auto sorter = open_sorter(arguments);
@@ -240,10 +228,8 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
                 json["effort"][std::string{measure.name}] = (*result.effort).*measure.field;
             }
         }
-        say(json);
-    } catch (const Failure& error) {
-        say({{"error", error.what()}, {"status", error.fault()}});
-    }
+        parent.say(json);
+    });
 }
 
 }  // namespace clsort

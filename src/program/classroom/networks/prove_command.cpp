@@ -6,8 +6,8 @@
 #include "classroom/networks/diagram_flags.hpp"
 #include "classroom/networks/proof_report.hpp"
 #include "cli/command.hpp"
-#include "devices/isolation.hpp"
-#include "devices/junit.hpp"
+#include "devices/children/isolation.hpp"
+#include "devices/children/junit.hpp"
 #include "devices/pairs.hpp"
 #include "devices/shared_flags.hpp"
 
@@ -56,7 +56,7 @@ std::string proof_words(const Proof& proof, double ms, Algorithm algorithm, cons
 }
 
 /// The child's work.
-void prove_each(const std::vector<Method>& methods, unsigned most_keys, const Arguments& arguments, Parts& parts) {
+void prove_each(const std::vector<Method>& methods, unsigned most_keys, const Arguments& arguments, Checks& parts) {
     const auto sorter = open_sorter(arguments, methods);
     parts.describe({{"name", device_name(sorter.get())}, {"text", describe_device(sorter.get())}});
     for (const Method& method : methods) {
@@ -101,7 +101,7 @@ int run_prove_command(const Arguments& arguments) {
     }
     const auto most_keys = static_cast<unsigned>(read_count(arguments, "size", 2, most_keys_proved).value_or(16));
     const auto run =
-        run_isolated("prove", arguments, [&](Parts& parts) { prove_each(methods, most_keys, arguments, parts); });
+        run_isolated("prove", arguments, [&](Checks& parts) { prove_each(methods, most_keys, arguments, parts); });
     if (!run) {
         return 0;
     }

@@ -1,10 +1,7 @@
-// The child writes a line of JSON for each event. If it dies, its last lines say on what.
-#include "devices/isolation.hpp"
+#include "devices/children/isolation.hpp"
 
 #include "base/text.hpp"
 #include "cli/progress_line.hpp"
-#include "devices/shared_flags.hpp"
-#include "os/child.hpp"
 #include "os/console.hpp"
 #include "os/system.hpp"
 
@@ -21,25 +18,10 @@ double seconds_now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void work_as_child(Parts parts, const std::function<void(Parts&)>& work) {
-    try {
-        work(parts);
-        parts.say({{"done", true}});
-    } catch (const Failure& error) {
-        parts.say({{"error", error.what()}, {"status", error.fault()}});
-    } catch (const std::exception& error) {
-        parts.say({{"error", describe_opencl_failure(error).value_or(error.what())}, {"status", Fault::failure}});
-    }
-}
-
 /// Adds what a child has said. Returns whether it got to the end.
-bool read_events(const os::ChildEnd& end, unsigned seconds, IsolatedRun& run) {
+bool add_outcomes(const os::ChildEnd& end, unsigned seconds, IsolatedRun& run) {
     std::optional<PartOutcome> part;
-    for (const std::string& text : split(end.output, "\n")) {
-        const Json line = Json::parse(text, nullptr, false);
-        if (line.contains("error")) {
-            throw Failure{static_cast<Fault>(line["status"]), "{}", line["error"].get<std::string>()};
-        }
+    for (const Json& line : read_events(end)) {
         if (line.contains("done")) {
             return true;
         }
@@ -70,22 +52,14 @@ bool read_events(const os::ChildEnd& end, unsigned seconds, IsolatedRun& run) {
 
 }  // namespace
 
-Parts::Parts(std::uint64_t first, unsigned seconds)
-    : parent_{os::reserve_standard_output()}, first_{first}, seconds_{seconds} {
-    // The child ends itself, so that it does not spin on if its parent is killed.
-    os::set_deadline(opening_seconds);
-}
+Checks::Checks(std::uint64_t first, unsigned seconds)
+    : EventWriter{opening_seconds}, first_{first}, seconds_{seconds} {}
 
-void Parts::say(const Json& line) const {
-    fmt::print(parent_, "{}\n", line.dump(-1, ' ', false, Json::error_handler_t::replace));
-    std::fflush(parent_);
-}
-
-void Parts::describe(const Json& facts) const {
+void Checks::describe(const Json& facts) const {
     say({{"facts", facts}});
 }
 
-bool Parts::begin(const std::string& name, std::uint64_t parts) {
+bool Checks::begin(const std::string& name, std::uint64_t parts) {
     if (begun_++ < first_) {
         return false;
     }
@@ -98,7 +72,7 @@ bool Parts::begin(const std::string& name, std::uint64_t parts) {
     return true;
 }
 
-void Parts::announce(const std::string& what, std::uint64_t seed) {
+void Checks::announce(const std::string& what, std::uint64_t seed) {
     say({{"case", what}, {"seed", seed}});
     os::set_deadline(seconds_);
     ++cases_;
@@ -110,7 +84,7 @@ void Parts::announce(const std::string& what, std::uint64_t seed) {
     }
 }
 
-void Parts::end(const Json& result) const {
+void Checks::end(const Json& result) const {
     say({{"end", result}, {"at", seconds_now()}});
 }
 
@@ -120,10 +94,14 @@ std::vector<Flag> isolation_flags() {
 }
 
 std::optional<IsolatedRun> run_isolated(const char* command, const Arguments& arguments,
-                                        const std::function<void(Parts&)>& work) {
+                                        const std::function<void(Checks&)>& work) {
     const auto seconds = static_cast<unsigned>(arguments.number("time-limit", 1, 86400).value_or(300));
     if (const auto first = parse_unsigned(os::environment(child_mark))) {
-        work_as_child({*first, seconds}, work);
+        Checks checks{*first, seconds};
+        checks.relay_errors([&] {
+            work(checks);
+            checks.say({{"done", true}});
+        });
         return std::nullopt;
     }
     std::vector<std::string> words = os::own_command(arguments.words().size() + 1);
@@ -136,7 +114,7 @@ std::optional<IsolatedRun> run_isolated(const char* command, const Arguments& ar
         if (!end) {
             throw Failure{Fault::failure, "cannot run {} again", quote(words.front())};
         }
-        done = read_events(*end, seconds, run);
+        done = add_outcomes(*end, seconds, run);
     }
     return run;
 }

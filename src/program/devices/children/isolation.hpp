@@ -3,21 +3,20 @@
 #pragma once
 
 #include <chrono>
-#include <cstdio>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/flags.hpp"
-#include "devices/report.hpp"
+#include "devices/children/events.hpp"
 
 namespace clsort {
 
 /// The child's side.
-class Parts {
+class Checks : public EventWriter {
 public:
-    Parts(std::uint64_t first, unsigned seconds);
+    Checks(std::uint64_t first, unsigned seconds);
 
     /// Tells the parent something of the whole run.
     void describe(const Json& facts) const;
@@ -30,10 +29,7 @@ public:
 
     void end(const Json& result) const;
 
-    void say(const Json& line) const;
-
 private:
-    std::FILE* parent_;
     std::uint64_t first_;
     unsigned seconds_;
     std::uint64_t begun_ = 0;
@@ -63,6 +59,6 @@ std::vector<Flag> isolation_flags();
 /// Runs the command again as a child, in which this call runs `work` and returns nothing. An error that `work` throws
 /// is thrown here.
 std::optional<IsolatedRun> run_isolated(const char* command, const Arguments& arguments,
-                                        const std::function<void(Parts&)>& work);
+                                        const std::function<void(Checks&)>& work);
 
 }  // namespace clsort
