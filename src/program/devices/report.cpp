@@ -59,7 +59,17 @@ void print_json(const Json& json) {
 }
 
 std::string csv_cell(const std::string& text) {
-    return text.find(',') != std::string::npos ? fmt::format("\"{}\"", text) : text;
+    // A spreadsheet would take some first characters for the start of a formula.
+    const bool formula = !text.empty() && (text.find_first_of("=+-@") == text.find_first_not_of(" \t\r\n") ||
+                                           text.find_first_of("\t\r") == 0);
+    if (!formula && text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+        return text;
+    }
+    std::string cell = formula ? "\"'" : "\"";
+    for (const char c : text) {
+        cell.append(c == '"' ? 2 : 1, c);
+    }
+    return cell + '"';
 }
 
 }  // namespace clsort

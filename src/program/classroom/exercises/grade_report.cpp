@@ -45,18 +45,6 @@ std::string input_text(const Json& failed) {
                        table.text());
 }
 
-/// A spreadsheet would take some first characters for the start of a formula.
-std::string text_cell(const std::string& text) {
-    std::string cell = text.find_first_of("=+-@") == text.find_first_not_of(" \t\r\n") || text.starts_with('\t') ||
-                               text.starts_with('\r')
-                           ? "\"'"
-                           : "\"";
-    for (const char c : text) {
-        cell.append(c == '"' ? 2 : 1, c);
-    }
-    return text.empty() ? "" : cell + '"';
-}
-
 }  // namespace
 
 std::string grade_text(const Exercise& exercise, const Json& grade) {
@@ -80,7 +68,7 @@ std::string grade_text(const Exercise& exercise, const Json& grade) {
 std::string gradebook(const Json& grades) {
     std::string text = "file,exercise,verdict,points,out_of,message\n";
     for (const Json& grade : grades) {
-        const auto cell = [&](const char* name) { return text_cell(printable(grade[name].get<std::string>())); };
+        const auto cell = [&](const char* name) { return csv_cell(printable(grade[name].get<std::string>())); };
         text += fmt::format("{},{},{},{},{},{}\n", cell("file"), cell("exercise"), grade["verdict"].get<std::string>(),
                             grade["points"].is_null() ? "" : grade["points"].dump(), grade["out_of"].dump(),
                             cell("message"));

@@ -9,9 +9,9 @@
 
 #include "base/text.hpp"
 #include "classroom/exercises/grader.hpp"
+#include "classroom/keys_flag.hpp"
 #include "devices/children/events.hpp"
 #include "devices/shared_flags.hpp"
-#include "files/cells/numbers.hpp"
 #include "files/io/input.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
@@ -148,18 +148,9 @@ void add_simulation(const std::optional<Json>& simulated, Json& grade) {
     }
 }
 
-std::vector<std::int32_t> read_only_keys(const Exercise& exercise, const Arguments& arguments) {
-    std::vector<std::int32_t> keys;
-    for (const std::string& word : arguments.has("keys") ? arguments.list("keys", "") : std::vector<std::string>{}) {
-        const auto number = parse_number(word);
-        const auto key = number ? number->key(i32) : std::nullopt;
-        const std::int64_t limit = std::int64_t{1} << (exercise.key_bits - 1);
-        if (!key || static_cast<std::int32_t>(*key) < -limit || static_cast<std::int32_t>(*key) >= limit) {
-            throw Failure{Fault::usage, "--keys takes whole numbers of {} bits, such as 5,3,-8,1, not {}",
-                          exercise.key_bits, quote(word)};
-        }
-        keys.push_back(static_cast<std::int32_t>(*key));
-    }
+std::vector<std::int32_t> chosen_keys(const Exercise& exercise, const Arguments& arguments) {
+    std::vector<std::int32_t> keys =
+        arguments.has("keys") ? read_keys(arguments, exercise.key_bits) : std::vector<std::int32_t>{};
     if (!keys.empty() && std::ranges::count(exercise.counts, keys.size()) == 0) {
         throw Failure{Fault::usage, "{} is not run on {} keys, but on {}", exercise.name, keys.size(),
                       fmt::join(exercise.counts, ", ")};
@@ -216,7 +207,7 @@ void grade_here(const Exercise& exercise, const Arguments& arguments) {
     };
     parent.relay_errors([&] {
         const Proctor proctor{announce, simulator_report, read_accesses,
-                              arguments.number("seed", 0, UINT64_MAX).value_or(0), read_only_keys(exercise, arguments)};
+                              arguments.number("seed", 0, UINT64_MAX).value_or(0), chosen_keys(exercise, arguments)};
         const auto sorter = open_sorter(arguments);
         const Grade result = grade(sorter->engine(), exercise, source, proctor);
         Json json{{"verdict", result.verdict}, {"message", result.message}, {"inputs_passed", result.inputs}};

@@ -3,12 +3,12 @@
 
 #include "api/inspect.hpp"
 #include "base/text.hpp"
+#include "classroom/keys_flag.hpp"
 #include "classroom/networks/diagram.hpp"
 #include "classroom/networks/diagram_flags.hpp"
 #include "classroom/traces/trace.hpp"
 #include "cli/command.hpp"
 #include "devices/shared_flags.hpp"
-#include "files/cells/numbers.hpp"
 #include "files/io/output.hpp"
 #include "os/system.hpp"
 
@@ -45,18 +45,7 @@ std::vector<std::int32_t> typed_keys(const Arguments& arguments) {
         throw Failure{Fault::usage,
                       "--keys gives the keys, and -s, --distribution and --seed generate them; choose one way"};
     }
-    std::vector<std::int32_t> keys;
-    for (const std::string& item : arguments.list("keys", "")) {
-        for (const std::string& word : split(item, " \t\n")) {
-            const auto number = parse_number(word);
-            if (const auto key = number ? number->key(i32) : std::nullopt) {
-                keys.push_back(static_cast<std::int32_t>(*key));
-            } else if (!word.empty() || item.empty()) {
-                throw Failure{Fault::usage, "--keys takes whole numbers of 32 bits, such as 5,3,-8,1, not {}",
-                              quote(word)};
-            }
-        }
-    }
+    std::vector<std::int32_t> keys = read_keys(arguments, 32);
     if (keys.size() < 2 || keys.size() > most_keys_traced) {
         throw Failure{Fault::usage, "--keys takes 2 to {} keys, not {}", most_keys_traced, keys.size()};
     }
