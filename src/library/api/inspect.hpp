@@ -14,4 +14,5 @@
 #include "sorts/classic/plan.hpp"
 #include "sorts/plain_radix/driver.hpp"
 #include "sorts/sample/plan.hpp"
+#include "trial/audit.hpp"
 #include "trial/generate.hpp"

@@ -267,11 +267,8 @@ Audit::Audit(const Request& request, const HostPointers& data, Witness witness)
     values_rose_ = request.is_pairs() && !input.values_fall;
 }
 
-std::optional<std::string> Audit::find_fault() const {
-    if (replay_) {
-        return replay_->find_fault();
-    }
-    return with_auditor(request_, data_, salt_, [&](const auto& auditor) -> std::optional<std::string> {
+std::optional<std::string> Audit::find_fault(const HostPointers& sorted) const {
+    return with_auditor(request_, sorted, salt_, [&](const auto& auditor) -> std::optional<std::string> {
         if (!request_.is_sort() && request_.own<job::Top>().k > 0 && !auditor.top_is_right()) {
             return "the top keys are not the first of the order";
         }

@@ -20,7 +20,12 @@ public:
     Audit(const Request& request, const HostPointers& data, Witness witness = Witness::host_sort);
 
     /// Once the arrays are sorted: what is wrong with them, if anything.
-    [[nodiscard]] std::optional<std::string> find_fault() const;
+    [[nodiscard]] std::optional<std::string> find_fault() const {
+        return replay_ ? replay_->find_fault() : find_fault(data_);
+    }
+
+    /// The same for a result in other arrays, of a job that is not replayed.
+    [[nodiscard]] std::optional<std::string> find_fault(const HostPointers& sorted) const;
 
 private:
     Request request_;

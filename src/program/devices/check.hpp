@@ -8,13 +8,12 @@
 
 namespace clsort {
 
-/// Checks results for one input, which must outlive it.
+/// Checks results for one input.
 class Checker {
 public:
     static constexpr std::uint64_t default_exact_limit = std::uint64_t{1} << 24;
 
-    /// Above `exact_limit` keys, order and a checksum of the multiset stand in for the reference sort.
-    /// That check takes values to rise with their position in the input, as generated ones do.
+    /// Above `exact_limit` keys, an audit of order and a checksum stands in for the reference sort.
     /// Any job but a plain sort of one range is always checked exactly.
     Checker(const Request& request, const HostData& input, std::uint64_t exact_limit = default_exact_limit);
 
@@ -25,12 +24,10 @@ public:
 
 private:
     [[nodiscard]] std::optional<std::string> find_difference(const HostData& result) const;
-    [[nodiscard]] std::optional<std::string> find_disorder(const HostData& result) const;
 
     Request request_;
-    const HostData* input_;
     std::optional<HostData> expected_;
-    std::uint64_t checksum_ = 0;
+    std::optional<Audit> audit_;
 };
 
 }  // namespace clsort
