@@ -1,21 +1,22 @@
 # Layers without a hot loop compile in half the time so.
 set(lightly_optimised $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
-add_layer(cli USES clsort_base)
+add_layer(terminal USES clsort_base "${CLSORT_UTF8PROC_LIBRARY}")
+target_include_directories(clsort_terminal SYSTEM PUBLIC "${CLSORT_UTF8PROC_INCLUDE}")
+if(CLSORT_UTF8PROC_LIBRARY MATCHES "libutf8proc\\.a$")
+  target_compile_definitions(clsort_terminal PUBLIC UTF8PROC_STATIC)
+endif()
+
+add_layer(cli USES clsort_terminal)
 target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_CXXOPTS_INCLUDE}")
 target_include_directories(clsort_cli PUBLIC "${PROJECT_SOURCE_DIR}/src/include")
 target_include_directories(clsort_cli SYSTEM PRIVATE "${CLSORT_JSON_INCLUDE}")
 target_compile_definitions(clsort_cli PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
-add_layer(files WITHOUT command USES clsort_base Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}"
-  "${CLSORT_UTF8PROC_LIBRARY}")
-if(CLSORT_UTF8PROC_LIBRARY MATCHES "libutf8proc\\.a$")
-  target_compile_definitions(clsort_files PRIVATE UTF8PROC_STATIC)
-endif()
+add_layer(files WITHOUT command USES clsort_terminal Iconv::Iconv ZLIB::ZLIB "${CLSORT_ZSTD_LIBRARY}")
 # The layer is compiled as one file, which would use up GCC's allowance for inlining before the loops over rows.
 target_compile_options(clsort_files PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-target_include_directories(clsort_files SYSTEM PRIVATE
-  "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_UTF8PROC_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
+target_include_directories(clsort_files SYSTEM PRIVATE "${CLSORT_ZSTD_INCLUDE}" "${CLSORT_FAST_FLOAT_INCLUDE}")
 
 # It sees the library through the public header alone.
 add_layer(files/command USES clsort_files clsort_cli)

@@ -10,6 +10,7 @@
 #include "devices/measure/device_trial.hpp"
 #include "devices/shared_flags.hpp"
 #include "files/io/output.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

@@ -11,6 +11,7 @@
 #include "cli/pocl.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

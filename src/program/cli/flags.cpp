@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "os/console.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

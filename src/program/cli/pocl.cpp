@@ -10,6 +10,7 @@
 #include "os/private_folder.hpp"
 #include "os/signals.hpp"
 #include "os/system.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 

@@ -6,6 +6,7 @@
 #include "api/inspect.hpp"
 #include "base/text.hpp"
 #include "cli/pocl.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 

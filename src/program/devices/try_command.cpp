@@ -10,6 +10,7 @@
 #include "devices/report.hpp"
 #include "devices/shared_flags.hpp"
 #include "os/console.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

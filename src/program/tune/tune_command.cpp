@@ -8,6 +8,7 @@
 #include "cli/progress_line.hpp"
 #include "devices/measure/device_trial.hpp"
 #include "devices/shared_flags.hpp"
+#include "terminal/terminal.hpp"
 #include "tune/search.hpp"
 
 namespace clsort {

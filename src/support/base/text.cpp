@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <cstdio>
 #include <limits>
 
 namespace clsort {
@@ -114,57 +113,12 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
     return fmt::format("{} {}", count, count == 1 ? one : several);
 }
 
-std::size_t display_width(std::string_view text) {
-    std::size_t width = 0;
-    bool in_code = false;
-    for (const char c : text) {
-        in_code = in_code || c == '\033';
-        width += in_code || (c & 0xC0) == 0x80 ? 0 : 1;
-        in_code = in_code && c != 'm';
-    }
-    return width;
-}
-
-std::string wrap(std::string lead, std::string_view words, std::size_t indent) {
-    std::string text;
-    std::string line = std::move(lead);
-    line.resize(std::max(line.size(), indent), ' ');
-    for (const std::string& word : split(words, " ")) {
-        if (line.size() + word.size() > 100) {
-            text += line.substr(0, line.size() - 1) + '\n';
-            line.assign(indent, ' ');
-        }
-        line += word + ' ';
-    }
-    line.back() = '\n';
-    return text + line;
-}
-
-std::string printable(std::string_view text) {
-    std::string result;
-    int awaited = 0;  // The bytes that the latest character of UTF-8 still lacks.
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const auto byte = static_cast<unsigned char>(text[at]);
-        // The C1 controls are 80 to 9F, alone or as C2 80 to C2 9F.
-        const bool leads_c1 = byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
-        const bool control = (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F || leads_c1 ||
-                             ((byte & 0xE0) == 0x80 && awaited == 0);
-        result += control ? fmt::format("\\x{:02x}", byte) : std::string{text[at]};
-        awaited = byte >= 0xC2 && !leads_c1 ? std::countl_one(byte) - 1
-                                            : ((byte & 0xC0) == 0x80 ? std::max(awaited - 1, 0) : 0);
-    }
-    return result;
-}
-
-void tell(std::string_view line) {
-    std::fputs((printable(line) + '\n').c_str(), stderr);
-}
-
 std::string quote(std::string_view text) {
     constexpr std::size_t longest = 60;
     std::string result = "'";
-    for (const char c : printable(text.substr(0, longest))) {
-        result += c == '\n' || c == '\t' ? fmt::format("\\x{:02x}", int{c}) : std::string{c};
+    for (const char c : text.substr(0, longest)) {
+        result +=
+            static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? fmt::format("\\x{:02x}", int{c}) : std::string{c};
     }
     return result + (text.size() > longest ? "...'" : "'");
 }

@@ -49,23 +49,11 @@ std::string format_si(double number);
 /// A time with about four significant digits and no exponent.
 std::string format_ms(double ms);
 
-/// Escapes what a terminal would act on, but for line ends and tabs.
-std::string printable(std::string_view text);
-
-/// Writes a line to standard error, printable. If that is closed or full, the line is lost and the program goes on.
-void tell(std::string_view line);
-
-/// Quotes text from a file for a message: shortened, with control characters escaped.
+/// Quotes text from a file for a message: shortened, with ASCII's control characters escaped.
 std::string quote(std::string_view text);
 
 /// "1 launch" or "2 launches".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several);
-
-/// The columns that UTF-8 text takes on a terminal, without its codes for colour.
-std::size_t display_width(std::string_view text);
-
-/// Lines of up to 100 columns, with the words from column `indent` on. The first starts with `lead`.
-std::string wrap(std::string lead, std::string_view words, std::size_t indent);
 
 /// The `name` of each entry that is wanted, joined by commas.
 template <class Table, class Test>

@@ -13,6 +13,7 @@
 #include "files/io/input.hpp"
 #include "files/io/output.hpp"
 #include "os/path.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "devices/measure/text_table.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

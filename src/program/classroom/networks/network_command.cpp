@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "devices/shared_flags.hpp"
 #include "files/io/output.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

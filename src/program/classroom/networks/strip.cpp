@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "classroom/traces/trace.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 

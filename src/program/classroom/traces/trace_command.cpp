@@ -11,6 +11,7 @@
 #include "devices/shared_flags.hpp"
 #include "files/io/output.hpp"
 #include "os/system.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

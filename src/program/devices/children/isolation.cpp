@@ -4,6 +4,7 @@
 #include "cli/progress_line.hpp"
 #include "os/console.hpp"
 #include "os/system.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 namespace {

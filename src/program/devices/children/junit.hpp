@@ -10,6 +10,7 @@
 #include "cli/flags.hpp"
 #include "devices/measure/svg.hpp"
 #include "files/io/output.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 

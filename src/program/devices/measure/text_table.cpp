@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "terminal/terminal.hpp"
 
 namespace clsort {
 
