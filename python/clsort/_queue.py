@@ -12,10 +12,11 @@ import pyopencl as cl
 import pyopencl.array
 from numpy.typing import NDArray
 
-from . import _kernels, _on_queue
-from ._builds import Build, Conversion, Words
+from . import _kernels
+from ._builds import Build, Conversion, Marking, Words
 from ._devices import Handle
-from ._library import Array, Request, check, library
+from ._library import INCLUSIVE, SCAN, Array, Request, check, library
+from ._orders import gather
 from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
 # An allocator of such buffers serves inputs, and cannot hold what kernels write and read, or the host fetches.
@@ -188,7 +189,13 @@ class Queue:
         return joined
 
     def count_numbers(self, table: Any) -> NDArray[Any]:
-        return _on_queue.count_numbers(self, self.contiguous(table))
+        """It waits, because the ranks to select depend on the result."""
+        height, length = table.shape
+        marks = self.empty((table.size,), np.int64)
+        self.launch("mark_numbers", table.size, self.contiguous(table), marks, build=Marking(table.dtype))
+        self.run(self.rows(marks, 0, False).request(SCAN, INCLUSIVE), keys=marks)
+        ends = self.upload(np.arange(1, height + 1, dtype=np.int64) * length - 1)
+        return np.diff(self.fetch(gather(self, ends, marks)), prepend=0)
 
     def fill_where(self, marks: Any, value: Any, target: Any) -> None:
         self.launch("fill_where", target.size, marks, value, target)

@@ -10,7 +10,7 @@ from ._arguments import DeviceArray, Placing, like
 from ._positions import MEDIAN, Quantiles, read_quantiles
 from ._quantiles import find_quantiles, reduced_axes
 from ._rows import axis_index, key_type_of
-from ._unique import unique
+from ._unique import unique_on_host, unique_on_queue
 
 Axes = int | tuple[int, ...] | None
 AnyArray = ArrayLike | DeviceArray
@@ -36,13 +36,12 @@ class Summaries(Placing):
         key_type_of(array.dtype)
         wanted = (return_index, return_inverse, return_counts)
         if place is self._host:
-            results = unique(place, array, None if axis is None else axis_index(axis, array.ndim), wanted, equal_nan)
+            along = None if axis is None else axis_index(axis, array.ndim)
+            results = unique_on_host(place, array, along, wanted, equal_nan)
         elif axis is not None or not equal_nan:
             raise ValueError("in a device's memory, unique takes neither an axis nor equal_nan=False")
         else:
-            from . import _on_queue
-
-            results = _on_queue.unique(place, array, wanted)
+            results = unique_on_queue(place, array, wanted)
         results[0] = like(ar, results[0])
         return tuple(results) if any(wanted) else results[0]
 

@@ -1,4 +1,4 @@
-"""The distinct keys of an array in host memory."""
+"""The distinct keys of an array."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._host import Host
-from ._library import MOST_KEY_ARRAYS
-from ._orders import argsort, sort
+from ._library import APART, ARGSORT, GROUPS, MOST_KEY_ARRAYS
+from ._orders import argsort, gather, sort
 
 
 def order_of_rows(host: Host, table: NDArray[Any]) -> NDArray[np.intp]:
@@ -40,7 +40,7 @@ def are_tied(a: NDArray[Any], b: NDArray[Any]) -> Any:
     return (a == b) | ((a != a) & (b != b))
 
 
-def unique(
+def unique_on_host(
     host: Host, array: NDArray[Any], axis: int | None, wanted: tuple[bool, bool, bool], equal_nan: bool
 ) -> list[NDArray[Any]]:
     """The keys, and then as `wanted` their first indices, the inverse, and their counts."""
@@ -70,4 +70,36 @@ def unique(
         results.append(inverse.reshape(array.shape) if axis is None else inverse)
     if wanted[2]:
         results.append(np.diff(np.flatnonzero(starts_run), append=len(items)))
+    return results
+
+
+def unique_on_queue(place: Any, array: Any, wanted: tuple[bool, bool, bool]) -> list[Any]:
+    """It waits, because the results' size is known only then."""
+    rows = place.rows(array, None, False)
+    count = array.size
+    if count == 0:
+        return [place.empty((0,), array.dtype), *(place.empty((0,), np.intp) for each in wanted if each)]
+    if any(wanted[:2]):
+        order, ordered = place.empty((count,), np.intp), place.empty((count,), array.dtype)
+        request = rows.request(ARGSORT, APART)
+        request.value_size = order.dtype.itemsize
+        place.run(request, keys=rows.keys, values=order, out_keys=ordered)
+    else:
+        ordered = sort(place, rows, None, stable=False)
+    starts, number = place.empty((count + 1,), np.intp), place.empty((1,), np.intp)
+    request = rows.request(GROUPS)
+    request.top, request.value_size = count, starts.dtype.itemsize
+    place.run(request, keys=ordered, values=starts, group_count=number)
+    groups = int(number.get()[0])
+
+    firsts = starts[:groups]
+    results = [gather(place, firsts, ordered)]
+    if wanted[0]:
+        results.append(gather(place, firsts, order))
+    if wanted[1]:
+        results.append(place.empty(array.shape, np.intp))
+        place.launch("invert", count, order, starts, number, results[-1])
+    if wanted[2]:
+        results.append(place.empty((groups,), np.intp))
+        place.launch("count_runs", groups, starts, results[-1])
     return results

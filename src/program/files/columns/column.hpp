@@ -1,7 +1,7 @@
 #pragma once
 
 #include "files/columns/row_bytes.hpp"
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 namespace clsort {
 

@@ -4,7 +4,7 @@
 #include "files/arrays/array.hpp"
 #include "files/command/explanation.hpp"
 #include "files/command/library_sorter.hpp"
-#include "files/records/joiner.hpp"
+#include "files/parts/joiner.hpp"
 #include "os/console.hpp"
 
 namespace clsort {

@@ -1,9 +1,38 @@
 // Reads a text that has one value or one piece of text on each line, or one line of numbers.
 #include "files/layout/survey.hpp"
-#include "files/records/parts.hpp"
 
 namespace clsort {
 namespace {
+
+/// The characters that part the items of `line`, which lies in `text`. Empty if it is not a list.
+std::string_view find_list_separators(std::string_view text, std::string_view line, const TableOptions& options) {
+    const bool spaced = line.find_first_of(" \t") != npos;
+    const bool semicolons = line.find(';') != npos;
+    const std::string_view first = line.substr(0, line.find_first_of(" \t,;"));
+    if (first.size() == line.size() || (!first.empty() && is_word(first)) || parse_moment(line) ||
+        (is_value(line) && !is_number(line))) {
+        return {};
+    }
+    if (options.delimiter == ',' || semicolons) {
+        return options.delimiter == ',' ? " \t," : " \t;";
+    }
+    if (options.values.decimal_mark && parse_number(line, {*options.values.decimal_mark})) {
+        return {};
+    }
+    const bool inner = std::ranges::adjacent_find(
+                           line, [](char a, char b) { return a == ',' && b != ' ' && b != '\t'; }) != line.end();
+    if (spaced && (!inner || options.values.decimal_mark || options.delimiter)) {
+        return " \t";
+    }
+    if (spaced || is_number(line)) {
+        throw Doubt({{"delimiter", ",", "says that they part them"},
+                     {"decimal", "comma", "makes them decimal marks"},
+                     {"decimal", "point", "lets them group digits"}},
+                    "line {}: the commas in {} may part numbers or lie inside them",
+                    line_at(text, line.data() - text.data()), quote(line));
+    }
+    return " \t,";
+}
 
 /// "12x" is a bad number, and no heading.
 bool may_be_heading(const SampledRecord& line) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "files/io/output.hpp"
-#include "files/records/loaded_text.hpp"
+#include "files/parts/loaded_text.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {

@@ -3,7 +3,7 @@
 #include "files/columns/column.hpp"
 #include "files/io/output.hpp"
 #include "files/key_sorter.hpp"
-#include "files/records/loaded_text.hpp"
+#include "files/parts/loaded_text.hpp"
 
 namespace clsort {
 

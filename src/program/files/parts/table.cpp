@@ -1,6 +1,6 @@
 #include "base/parallel.hpp"
 #include "files/cells/missing.hpp"
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 namespace clsort {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "files/records/loaded_text.hpp"
+#include "files/parts/loaded_text.hpp"
 
 namespace clsort {
 

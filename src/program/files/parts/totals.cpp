@@ -2,7 +2,7 @@
 
 #include "files/cells/letters.hpp"
 #include "files/cells/missing.hpp"
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 namespace clsort {
 namespace {

@@ -1,6 +1,6 @@
 // Tells quotes that hold several lines from stray ones, as in 5" or "the, that only seem to.
 #include "files/layout/sample.hpp"
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 namespace clsort {
 namespace {

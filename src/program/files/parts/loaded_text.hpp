@@ -3,7 +3,7 @@
 
 #include "files/io/encoding.hpp"
 #include "files/io/input.hpp"
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 namespace clsort {
 

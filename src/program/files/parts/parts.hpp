@@ -129,9 +129,6 @@ bool quotes_hold_lines(const RecordSigns& signs, const TableOptions& options, La
 /// or is empty. Throws if only the sums say so, and can hardly be chance.
 std::optional<std::uint64_t> find_totals(Parts& parts);
 
-/// The characters that part the items of `line`, which lies in `text`. Empty if it is not a list.
-std::string_view find_list_separators(std::string_view text, std::string_view line, const TableOptions& options);
-
 /// A comma parts items only if it is one of the separators, or has a space after it.
 bool parts_items(std::string_view text, std::size_t at, std::string_view separators);
 

@@ -1,4 +1,4 @@
-#include "files/records/joiner.hpp"
+#include "files/parts/joiner.hpp"
 
 namespace clsort {
 namespace {

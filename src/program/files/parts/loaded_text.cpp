@@ -1,4 +1,4 @@
-#include "files/records/loaded_text.hpp"
+#include "files/parts/loaded_text.hpp"
 
 namespace clsort {
 namespace {

@@ -1,4 +1,4 @@
-#include "files/records/parts.hpp"
+#include "files/parts/parts.hpp"
 
 #include <map>
 
