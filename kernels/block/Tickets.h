@@ -22,13 +22,14 @@ typedef union {
 #define ADD_RANK(i, rank) ticket[i] = JOIN_HALVES(ticket[i], rank)
 
 // Each ticket comes as a bucket alone.
-INLINE void count_tickets(uint* ticket, uint held, uint size, local TicketSpace* space){
-    COUNT_IN_TEAM(&space->counters, held, ITEMS, size, UNRANKED, ADD_RANK)}
+INLINE void count_tickets(uint* ticket, uint held, uint size, local TicketSpace* space) {
+    COUNT_IN_TEAM(&space->counters, held, ITEMS, size, UNRANKED, ADD_RANK)
+}
 
 // Once the columns are laid out: gives the tickets at the places ITEM_ID, ITEM_ID + GROUP, .. of the grouped tile. The
 // held entries are every LANES-th from `first` on. `repaired` tells afterwards whether the ranks were wrong.
 INLINE
-    void order_tickets(uint* ticket, uint held, uint first, uint size, local TicketSpace* space, local uint* repaired) {
+void order_tickets(uint* ticket, uint held, uint first, uint size, local TicketSpace* space, local uint* repaired) {
     local Item* tickets = space->tickets;
     const uint id = ITEM_ID;
     FOR_HELD(i, held, ITEMS, ticket[i] += TEAM_START(&space->counters, bucket_on(ticket[i])))

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/pieces/host_sorter.hpp"
+#include "engine/pieces/piece_sorter.hpp"
 #include "runtime/process.hpp"
 
 namespace clsort {
@@ -19,7 +19,7 @@ struct OpenDevice {
 
     Engine engine;
     std::mutex host_mutex;  ///< Sorts of host memory take turns. Nothing else waits for them.
-    HostSorter host{engine};
+    PieceSorter host{engine};
 };
 
 /// Holds a sorter's device, and opens no driver until the device is asked for. Threads may share it.

@@ -1,4 +1,4 @@
-// The loops of host/words.hpp. Most are plain, and the compiler vectorises them for the file that includes this.
+// The loops of words.hpp. Most are plain, and the compiler vectorises them for the file that includes this.
 #pragma once
 
 #include "host/vectors/float_scan.hpp"

@@ -1,4 +1,4 @@
-#include "engine/pieces/host_sorter.hpp"
+#include "engine/pieces/piece_sorter.hpp"
 
 #include <algorithm>
 
@@ -35,7 +35,7 @@ std::uint64_t checked_index(std::uint64_t index, std::uint64_t count) {
 
 }  // namespace
 
-Room HostSorter::room(const Method& method) const {
+Room PieceSorter::room(const Method& method) const {
     Method unlimited = method;
     unlimited.memory_limit = uncapped;
     const auto scratch = [this, unlimited](const Request& request) -> std::optional<std::uint64_t> {
@@ -49,8 +49,8 @@ Room HostSorter::room(const Method& method) const {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): select() comes back with fewer keys, or with an argsort.
-std::shared_ptr<const PreparedJob> HostSorter::sort(const Request& request, const Method& method,
-                                                    const HostPointers& data) {
+std::shared_ptr<const PreparedJob> PieceSorter::sort(const Request& request, const Method& method,
+                                                     const HostPointers& data) {
     // When a path is given up, the next may need other memory, so the planning starts again.
     while (true) {
         const std::uint64_t paths_given_up = engine_.path_chooser().paths_given_up();
@@ -82,7 +82,7 @@ std::shared_ptr<const PreparedJob> HostSorter::sort(const Request& request, cons
 }
 
 // All kernels are built and tried before the first piece moves, so that a failure leaves the data whole.
-std::shared_ptr<const PreparedJob> HostSorter::prepare_pieces(const PiecePlan& plan, const Method& method) {
+std::shared_ptr<const PreparedJob> PieceSorter::prepare_pieces(const PiecePlan& plan, const Method& method) {
     std::shared_ptr<const PreparedJob> largest;
     for (const Request& piece : plan.shapes()) {
         auto prepared = engine_.prepare(piece, method);
@@ -92,7 +92,7 @@ std::shared_ptr<const PreparedJob> HostSorter::prepare_pieces(const PiecePlan& p
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-void HostSorter::sort_in_pieces(const Request& request, Work work) {
+void PieceSorter::sort_in_pieces(const Request& request, Work work) {
     if (!request.is_sort()) {
         select(request, work);
         return;
@@ -108,7 +108,7 @@ void HostSorter::sort_in_pieces(const Request& request, Work work) {
     sort_batches(request, work);
 }
 
-void HostSorter::prepare_outputs(const Request& request, Work& work) {
+void PieceSorter::prepare_outputs(const Request& request, Work& work) {
     work.to.keys = request.apart ? work.from.out_keys : (request.moves_keys() ? work.from.keys : nullptr);
     work.to.values = request.apart && request.is_pairs() ? work.from.out_values : work.from.values;
     const bool local = request.local_indices && request.is_segmented();
@@ -125,7 +125,7 @@ void HostSorter::prepare_outputs(const Request& request, Work& work) {
     }
 }
 
-void HostSorter::sort_batches(const Request& request, const Work& work) {
+void PieceSorter::sort_batches(const Request& request, const Work& work) {
     std::vector<const Batch*> whole;
     for (const Batch& batch : work.plan.batches) {
         if (batch.request.count > work.plan.largest.count) {
@@ -150,7 +150,7 @@ void HostSorter::sort_batches(const Request& request, const Work& work) {
 
 // The first pass sorts each piece into a run. Binary searches then find which keys of each run belong to each piece
 // of the result, and the second pass sorts those. They are uploaded in the runs' order, so ties keep theirs.
-void HostSorter::sort_long_range(const Batch& range, const Work& work) {
+void PieceSorter::sort_long_range(const Batch& range, const Work& work) {
     const Request& request = range.request;
     const std::uint64_t size = work.plan.largest.count;
     const std::uint64_t pieces = ceil_div(request.count, size);
@@ -189,7 +189,7 @@ void HostSorter::sort_long_range(const Batch& range, const Work& work) {
 
 // The first k overall are among the first k of each piece. Where those would be most of the keys, all are sorted.
 // NOLINTNEXTLINE(misc-no-recursion)
-void HostSorter::select(const Request& request, const Work& work) {
+void PieceSorter::select(const Request& request, const Work& work) {
     const std::uint64_t size = work.plan.largest.count;
     const std::uint64_t top = request.own<job::Top>().k;
     const bool narrows = top <= size / 4 && request.count > size;
@@ -227,7 +227,7 @@ void HostSorter::select(const Request& request, const Work& work) {
     });
 }
 
-void HostSorter::trim(std::uint64_t most_bytes) {
+void PieceSorter::trim(std::uint64_t most_bytes) {
     engine_.trim(most_bytes);
     transfer_.trim(most_bytes);
     if (runs_.keys.bytes() + runs_.values.bytes() > most_bytes) {

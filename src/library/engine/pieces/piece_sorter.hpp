@@ -5,11 +5,11 @@
 
 namespace clsort {
 
-/// Sorts host memory of any size: at once if the device can hold it, and otherwise in pieces. It is for one thread
-/// at a time.
-class HostSorter {
+/// Has the device sort host memory of any size: at once if the device can hold it, and otherwise in pieces. It is for
+/// one thread at a time.
+class PieceSorter {
 public:
-    explicit HostSorter(Engine& engine) : engine_{engine}, transfer_{engine} {}
+    explicit PieceSorter(Engine& engine) : engine_{engine}, transfer_{engine} {}
 
     /// Returns when the result is there. The offsets must be right. A refusal comes before anything is written.
     /// The count must be known. Gives the sort that ran, or that of the largest piece, or null if the host did the job.
