@@ -72,6 +72,13 @@ TEST_F(SortCommand, AgreesWithTheSystemSort) {
     EXPECT_TRUE(output("(read -r first; clsort sort -c 1) < t.tsv") == output("tail -n +2 t.tsv"));
 }
 
+TEST_F(SortCommand, OneOperationCanBeNamed) {
+    write("keys", "3\n1\n2\n");
+    EXPECT_EQ(output("clsort sort keys -a Sample-CPU"), "1\n2\n3\n");
+    EXPECT_TRUE(fails("clsort sort keys -a scan", 2, "scan does not do the job"));
+    EXPECT_TRUE(fails("clsort sort /dev/null -a sampel", 2, "unknown algorithm 'sampel'"));
+}
+
 TEST_F(SortCommand, ArraysKeepTheirTypeAndByteOrder) {
     write("a.npy", npy(">i2", 3, "\1\0\xFF\xFF\0\2"s));
     EXPECT_EQ(output("clsort sort a.npy"), npy(">i2", 3, "\xFF\xFF\0\2\1\0"s));

@@ -51,7 +51,7 @@ std::shared_ptr<Sorter> open_sorter_for(const SortJob& job) {
     }
     // A command sorts once, which never repays preparing a GPU.
     const bool unnamed = !job.allowed.on_device && job.algorithm == Algorithm::automatic;
-    sorter->use_algorithm(std::string{info(unnamed ? Algorithm::host : job.algorithm).name});
+    sorter->use_algorithm(unnamed ? "host" : job.algorithm_name);
     sorter->limit_device_memory(job.device_memory);
     sorter->check_results(!job.verify, false);
     return sorter;

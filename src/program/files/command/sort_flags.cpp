@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cli/algorithm_flag.hpp"
 #include "cli/pocl.hpp"
 #include "os/console.hpp"
 #include "os/file.hpp"
@@ -89,7 +90,8 @@ std::vector<Flag> sort_flags() {
              {'f', "ignore-case", "", "Sort as text in any letter case, as :nocase does."},
              {'s', "stable", "", "Changes nothing: ties always keep their order."},
              {'m', "merge", "", "Changes nothing: several files are sorted together, whether each is in order or not."},
-             {'a', "algorithm", "A", "{}. Default: auto.", list_names(algorithms)},
+             {'a', "algorithm", "A", "{}, or one sort of a set, such as sample. Default: auto.",
+              list_names(algorithms)},
              {'k', "key-type", "TYPE", "{}. Default: from the numbers, or the .npy header.", list_names(key_types)},
              {0, "format", "F", "{}. Default: from the content and the extension.", list_names(formats)},
              {0, "argsort", "", "Write the indices that sort the input, from 0, instead of the data."},
@@ -123,7 +125,8 @@ std::vector<Flag> sort_flags() {
 
 SortJob read_sort_job(const Arguments& arguments) {
     refuse_gnu_flags(arguments);
-    const Algorithm algorithm = find_named(algorithms, arguments.get("algorithm").value_or("auto"), "algorithm").id;
+    const std::string name = lower(arguments.get("algorithm").value_or("auto"));
+    const Algorithm algorithm = algorithm_like(name);
     if (arguments.operands().empty() && os::is_terminal(stdin)) {
         refuse_file_as_value(arguments);
         throw Failure{Fault::usage, "name a file to sort, or - to type its lines"};
@@ -133,6 +136,7 @@ SortJob read_sort_job(const Arguments& arguments) {
                 read_table_options(arguments),
                 {arguments.has("reverse-sort") || arguments.has("reverse"), arguments.has("argsort")},
                 algorithm,
+                name,
                 read_axis(arguments.get("axis").value_or("-1")),
                 arguments.get("encoding").value_or(""),
                 read_allowance(arguments),

@@ -15,6 +15,7 @@ struct SortJob {
     TableOptions table;
     SortOptions wanted;
     Algorithm algorithm;
+    std::string algorithm_name;
     std::int64_t axis = -1;
     std::string encoding{};
     Allowance allowed{};
