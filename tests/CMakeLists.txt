@@ -1,4 +1,4 @@
-add_library(clsort_test_files STATIC support/files.cpp support/plain_order.cpp)
+add_library(clsort_test_files STATIC helpers/files.cpp helpers/plain_order.cpp)
 target_include_directories(clsort_test_files PUBLIC .)
 target_link_libraries(clsort_test_files PUBLIC clsort_files)
 add_library(clsort_fuzz_entry OBJECT tools/fuzz.cpp)
@@ -25,8 +25,9 @@ foreach(shim mounts cores)
 endforeach()
 
 # As a library, the tests need not wait for the layers to compile.
-file(GLOB cases CONFIGURE_DEPENDS library/*.cpp program/*.cpp)
-add_library(clsort_test_cases OBJECT ${cases} shim/resources.cpp support/program.cpp support/rig.cpp)
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS support/*.cpp library/*.cpp program/*.cpp)
+list(FILTER cases EXCLUDE REGEX "/library/api/[^/]*$")
+add_library(clsort_test_cases OBJECT ${cases} shim/resources.cpp helpers/program.cpp helpers/rig.cpp)
 target_compile_definitions(clsort_test_cases PRIVATE CLSORT_SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 target_link_libraries(clsort_test_cases PUBLIC
   clsort_shim clsort_test_files clsort_bench clsort_classroom clsort_selftest clsort_tune GTest::gtest_main ${CMAKE_DL_LIBS})
@@ -37,7 +38,8 @@ add_executable(clsort_list_builds tools/list_builds.cpp)
 target_link_libraries(clsort_list_builds PRIVATE clsort_engine)
 set_target_properties(clsort_list_builds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-file(GLOB cases CONFIGURE_DEPENDS api/*.cpp)
+# These see only the public headers and the shared library.
+file(GLOB cases CONFIGURE_DEPENDS library/api/*.cpp)
 add_executable(clsort_library_tests ${cases})
 target_link_libraries(clsort_library_tests PRIVATE clsort_shim clsort::clsort GTest::gtest_main)
 target_include_directories(clsort_library_tests SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")
@@ -77,7 +79,7 @@ foreach(python python3 /usr/bin/python3)
 endforeach()
 if(python_with_numpy)
   add_test(NAME AgainstNumpy
-    COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/against_numpy.py" "$<TARGET_FILE:clsort_program>")
+    COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/files/against_numpy.py" "$<TARGET_FILE:clsort_program>")
   set_tests_properties(AgainstNumpy PROPERTIES LABELS "slow;repetitive")
   add_test(NAME PythonPackage COMMAND ${python_with_numpy} -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
   set_tests_properties(PythonPackage PROPERTIES

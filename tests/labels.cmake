@@ -16,7 +16,7 @@ endif()
 
 # On a CPU these take most of the time, chiefly to build the GPU's kernels in many shapes.
 label_tests(slow
-  "^(Radix|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." /NamedOperation "/Waves\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
+  "^(SampleSort|Tuned|Trust|Faults|Pieces|Labs|Meetings)\\." /NamedOperation "/Waves\\." "/(radix|gpu)$" LongAndShortKeys EveryVectorWidth DefaultTuning
   RandomText RandomSortsOfManyKinds RandomTables "(Exercises|Answers)\\.(Each|NoFault)" AWrongKernel BrokenKernel
   MemoryHolds "Cli\\.(Bench|LargeSizes)" ArraysKeep WholeRowsMove AWritePastTheEnd EachAllocation MemoryIsWhat)
 
@@ -27,7 +27,7 @@ label_tests(unsanitizable "^Exercises\\.(Each|NoFault|Oclgrind|ALecturer|AKernel
 
 # Under a sanitizer these would only repeat host code, at length.
 label_tests(repetitive
-  "Trust\\.(Every|TheTrial|TheOther|ThePro|TheSelf|Corr)" "^(Tuned|Radix|Meetings)\\." /NamedOperation DefaultTuning "/(radix|gpu)$"
+  "Trust\\.(Every|TheTrial|TheOther|ThePro|TheSelf|Corr)" "^(Tuned|SampleSort|Meetings)\\." /NamedOperation DefaultTuning "/(radix|gpu)$"
   "(Half|Zeros|Every).*/host_" "Contract.Every(Distri|Key)" "Zeros.*fused" "Pieces\\.(Every|MoreThan|TopK)" RandomText
   RandomTables ManyKinds BrokenKernel AWrongKernel Cache "^Answers" "Top\\.EveryDistri"
   EveryClassAtOnce LargeSizes AWritePast "/Waves\\.")
