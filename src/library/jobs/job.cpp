@@ -59,7 +59,7 @@ const Operation& choose_operation(const Problem& problem, Loader& loader) {
 }
 
 std::vector<Setting> all_settings() {
-    std::vector<Setting> all = settings_of<Tuning>();
+    std::vector<Setting> all = shared_settings();
     const auto add = [&](const std::vector<Setting>& more) {
         std::ranges::copy_if(more, std::back_inserter(all), [&](const Setting& each) {
             return std::ranges::find(all, each.name, &Setting::name) == all.end();
@@ -108,13 +108,7 @@ HostData reference_sort(const Request& request, const HostData& input) {
 
 void check_settings(std::string_view settings) {
     static const std::vector<Setting> known = all_settings();
-    for (const auto& [name, value] : tuning_for({}, settings).changes) {
-        if (const Setting& setting = find_named(known, name, "tuning setting");
-            value < setting.least || value > setting.most) {
-            throw Failure{Fault::usage, "{} takes a number from {} to {}, not {}", name, setting.least, setting.most,
-                          value};
-        }
-    }
+    check_against(known, tuning_for({}, settings).changes);
 }
 
 const Operation* find_operation(std::string_view name) {

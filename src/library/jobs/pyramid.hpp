@@ -5,15 +5,9 @@
 
 namespace clsort {
 
-struct PyramidTuning {
-    unsigned pyramid_items = 16;    ///< The keys of a tile for each work-item of a GPU.
-    unsigned pyramid_stripes = 16;  ///< The most stripes for each compute unit.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("pyramid_items", pyramid_items, 8, 32);
-        visit("pyramid_stripes", pyramid_stripes, 1, 64);
-    }
+struct PyramidTuning : Tunable {
+    unsigned pyramid_items = setting("pyramid_items", 16, 8, 32);  ///< The keys of a tile for each work-item of a GPU.
+    unsigned pyramid_stripes = setting("pyramid_stripes", 16, 1, 64);  ///< The most stripes for each compute unit.
 };
 
 TrialCases pyramid_trial_cases(const Problem& problem, std::uint64_t most);

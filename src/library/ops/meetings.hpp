@@ -7,19 +7,14 @@
 
 namespace clsort {
 
-struct MeetingTuning {
-    unsigned meetings = 1;      ///< 0 for never, 1 on the devices where they were measured, and 2 on any.
-    unsigned patience = 4096;   ///< The polls before a group abandons a meeting. On an H100 they take about 2 ms.
-    unsigned doomed = 1 << 16;  ///< A meeting to abandon in any case. The first has the number 0.
-    unsigned most_groups = 0;   ///< If not one for each compute unit.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("meetings", meetings, 0, 2);
-        visit("patience", patience, 0, 1 << 30);
-        visit("doomed", doomed, 0, 1 << 16);
-        visit("most_groups", most_groups, 0, 1024);
-    }
+struct MeetingTuning : Tunable {
+    /// 0 for never, 1 on the devices where they were measured, and 2 on any.
+    unsigned meetings = setting("meetings", 1, 0, 2);
+    /// The polls before a group abandons a meeting. On an H100 they take about 2 ms.
+    unsigned patience = setting("patience", 4096, 0, 1 << 30);
+    /// A meeting to abandon in any case. The first has the number 0.
+    unsigned doomed = setting("doomed", 1 << 16, 0, 1 << 16);
+    unsigned most_groups = setting("most_groups", 0, 0, 1024);  ///< If not one for each compute unit.
 };
 
 /// How many work-groups of a launch may wait for each other. It is 0 where none may.

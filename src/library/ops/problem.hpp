@@ -37,10 +37,10 @@ struct Problem {
     /// The count by which kernels are chosen and built.
     [[nodiscard]] std::uint64_t shaping_count() const { return stands_for > 0 ? stands_for : request.count; }
 
-    /// An operation's own numbers, after the device's settings and then the caller's.
+    /// An operation's own numbers, after its `usual` settings here, the device's, and then the caller's.
     template <class Own>
-    [[nodiscard]] Own tuned(const Own& usual = {}) const {
-        return changed(changed(usual, tuning.tuned_rows[entry_class(request)]), tuning.changes);
+    [[nodiscard]] Own tuned(const SettingList& usual = {}) const {
+        return {{{&usual, &tuning.tuned_rows[entry_class(request)], &tuning.changes}}};
     }
 
     /// Another request on the same terms.

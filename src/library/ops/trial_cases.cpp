@@ -23,7 +23,7 @@ Request scale_down(Request request, std::uint64_t most) {
 TrialCase trial_case(const Problem& real, const Request& request, std::string_view settings,
                      std::vector<std::string_view> keys) {
     Problem problem = real.with(request);
-    add_settings(problem.tuning.changes, settings);
+    problem.tuning.changes = read_settings(settings, problem.tuning.changes);
     problem.stands_for = real.request.count;
     return {problem, std::move(keys)};
 }

@@ -36,9 +36,36 @@ Tuning own_tuning(const DeviceFacts& facts) {
     return tuning;
 }
 
+void change(Tuning& tuning, const Tunable& by) {
+    tuning.ptx = by.setting("ptx", tuning.ptx, 0, 1);
+    tuning.builtins = by.setting("builtins", tuning.builtins, 0, 1);
+    tuning.local_kib = by.setting("local_kib", tuning.local_kib, 0, 1024);
+    tuning.width = by.setting("width", 0, 0, 16);
+    tuning.wave_width = by.setting("wave_width", 0, 0, 32);
+}
+
 }  // namespace
 
-void add_settings(SettingList& list, std::string_view settings) {
+unsigned Tunable::setting(std::string_view name, unsigned usual, unsigned least, unsigned most) const {
+    if (known != nullptr) {
+        known->push_back({name, least, most});
+    }
+    for (const SettingList* list : lists) {
+        for (std::size_t i = 0; list != nullptr && i < list->size(); ++i) {
+            usual = (*list)[i].first == name ? (*list)[i].second : usual;
+        }
+    }
+    return usual;
+}
+
+std::vector<Setting> shared_settings() {
+    std::vector<Setting> all;
+    Tuning any;
+    change(any, {.known = &all});
+    return all;
+}
+
+SettingList read_settings(std::string_view settings, SettingList list) {
     for (const std::string& text : split(settings, ",")) {
         const auto parts = split(text, "=");
         const auto value = parts.size() == 2 ? parse_unsigned(parts.back()) : std::nullopt;
@@ -50,13 +77,23 @@ void add_settings(SettingList& list, std::string_view settings) {
                           quote(text)};
         }
     }
+    return list;
+}
+
+void check_against(const std::vector<Setting>& known, const SettingList& list) {
+    for (const auto& [name, value] : list) {
+        if (const Setting& setting = find_named(known, name, "tuning setting");
+            value < setting.least || value > setting.most) {
+            throw Failure{Fault::usage, "{} takes a number from {} to {}, not {}", name, setting.least, setting.most,
+                          value};
+        }
+    }
 }
 
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
     Tuning tuning = own_tuning(facts);
-    for (std::size_t row = 0; row < facts.tuned_rows.size(); ++row) {
-        add_settings(tuning.tuned_rows[row], facts.tuned_rows[row]);
-    }
+    std::ranges::transform(facts.tuned_rows, tuning.tuned_rows.begin(),
+                           [](const auto& row) { return read_settings(row); });
     for (const std::string& text : split(settings, ",")) {
         if (text == "portable" || text == "small" || text == "compact") {
             tuning = tuning_of(text == "compact" ? Family::compact : Family::portable);
@@ -64,10 +101,11 @@ Tuning tuning_for(const DeviceFacts& facts, std::string_view settings) {
         } else if (text == "untuned") {
             tuning = own_tuning(facts);
         } else {
-            add_settings(tuning.changes, text);
+            tuning.changes = read_settings(text, tuning.changes);
         }
     }
-    return changed(tuning, tuning.changes);
+    change(tuning, {{&tuning.changes}});
+    return tuning;
 }
 
 }  // namespace clsort

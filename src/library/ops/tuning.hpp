@@ -1,5 +1,4 @@
-// The numbers that decide speed and never the result. Each operation keeps its own in a structure whose defaults suit
-// any device, with a member for_settings(visit) that calls visit(name, field, least, most) for each.
+// The numbers that decide speed and never the result.
 #pragma once
 
 #include <string>
@@ -41,27 +40,7 @@ struct Tuning {
     unsigned wave_width = 0;  ///< The lanes that kernels rank by, if not those of the built kernel.
     SettingList changes{};
     std::array<SettingList, 4> tuned_rows{};  ///< What `clsort tune` has found, for each entry_class().
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("ptx", ptx, 0, 1);
-        visit("builtins", builtins, 0, 1);
-        visit("local_kib", local_kib, 0, 1024);
-        visit("width", width, 0, 16);
-        visit("wave_width", wave_width, 0, 32);
-    }
 };
-
-/// Some operation's own numbers, after those of the settings that are for it.
-template <class Own>
-Own changed(Own own, const SettingList& settings) {
-    for (const auto& change : settings) {
-        own.for_settings([&](std::string_view name, unsigned& field, unsigned /*least*/, unsigned /*most*/) {
-            field = name == change.first ? change.second : field;
-        });
-    }
-    return own;
-}
 
 /// A number that can be changed by name.
 struct Setting {
@@ -70,21 +49,34 @@ struct Setting {
     unsigned most;
 };
 
+/// Each operation keeps its own numbers in a structure that derives from this, and gives each its value by setting().
+/// The usual values suit any device.
+struct Tunable {
+    std::array<const SettingList*, 3> lists{};  ///< The later go before the earlier. They count only while it is made.
+    std::vector<Setting>* known = nullptr;      ///< If not null, it gets each setting.
+
+    [[nodiscard]] unsigned setting(std::string_view name, unsigned usual, unsigned least, unsigned most) const;
+};
+
 template <class Own>
 std::vector<Setting> settings_of() {
     std::vector<Setting> all;
-    Own{}.for_settings([&](std::string_view name, unsigned& /*field*/, unsigned least, unsigned most) {
-        all.push_back({name, least, most});
-    });
+    static_cast<void>(Own{{.known = &all}});
     return all;
 }
+
+/// Those of Tuning itself.
+std::vector<Setting> shared_settings();
 
 /// The device's tuning, after settings such as "split_group=512,split_items=12". Four words start afresh: "untuned"
 /// has the shapes that clsort comes with, "compact" NVIDIA's features in little local memory, "portable" no vendor's
 /// features or shapes, and "small" nor any large work-group.
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings = {});
 
-/// Reads settings that have values, and adds them to a list.
-void add_settings(SettingList& list, std::string_view settings);
+/// Throws unless each of the list is known, and in its range.
+void check_against(const std::vector<Setting>& known, const SettingList& list);
+
+/// Reads settings that have values, after those of a list.
+SettingList read_settings(std::string_view settings, SettingList list = {});
 
 }  // namespace clsort

@@ -5,17 +5,12 @@
 namespace clsort {
 namespace {
 
-struct SelectTuning {
-    unsigned search_from = 1 << 15;  ///< Segments that are shorter on average, for each rank, are sorted.
-    unsigned search_most = 4;        ///< More ranks than this are read off a sort; twice as many on a CPU.
-    unsigned search_group = 512;
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("search_from", search_from, 0, 1 << 30);
-        visit("search_most", search_most, 0, 64);
-        visit("search_group", search_group, 1, 1024);
-    }
+struct SelectTuning : Tunable {
+    /// Segments that are shorter on average, for each rank, are sorted.
+    unsigned search_from = setting("search_from", 1 << 15, 0, 1 << 30);
+    /// More ranks than this are read off a sort; twice as many on a CPU.
+    unsigned search_most = setting("search_most", 4, 0, 64);
+    unsigned search_group = setting("search_group", 512, 1, 1024);
 };
 
 bool selecting_pays(const Problem& problem) {

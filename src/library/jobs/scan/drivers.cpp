@@ -8,17 +8,10 @@
 namespace clsort {
 namespace {
 
-struct OnePassTuning {
-    unsigned scan_group = 128;
-    unsigned scan_rows = 16;  ///< The vectors of 16 bytes for each work-item.
-    unsigned scan_fan = 16;   ///< The sums in a window.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("scan_group", scan_group, 1, 1024);
-        visit("scan_rows", scan_rows, 8, 32);
-        visit("scan_fan", scan_fan, 2, 64);
-    }
+struct OnePassTuning : Tunable {
+    unsigned scan_group = setting("scan_group", 128, 1, 1024);
+    unsigned scan_rows = setting("scan_rows", 16, 8, 32);  ///< The vectors of 16 bytes for each work-item.
+    unsigned scan_fan = setting("scan_fan", 16, 2, 64);    ///< The sums in a window.
 };
 
 /// Where the sums go, the total, and whether each sum includes its key.

@@ -5,27 +5,20 @@
 namespace clsort {
 namespace {
 
-struct BoundsTuning {
-    unsigned searches_each = 8;  ///< For each work-item.
-    unsigned search_group = 256;
-    unsigned search_groups = 8;     ///< The most for each compute unit.
-    unsigned index_top = 2048;      ///< The most keys of the index that a group keeps in local memory.
-    unsigned index_from = 1 << 16;  ///< The queries that repay the index's launch.
-    unsigned keys_for_each = 32;    ///< The most keys for each result at which it pays to read them all.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("searches_each", searches_each, 1, 32);
-        visit("search_group", search_group, 1, 1024);
-        visit("search_groups", search_groups, 1, 1024);
-        visit("index_top", index_top, 8, 1 << 14);
-        visit("index_from", index_from, 0, 1U << 31);
-        visit("keys_for_each", keys_for_each, 0, 1 << 15);
-    }
+struct BoundsTuning : Tunable {
+    unsigned searches_each = setting("searches_each", 8, 1, 32);  ///< For each work-item.
+    unsigned search_group = setting("search_group", 256, 1, 1024);
+    unsigned search_groups = setting("search_groups", 8, 1, 1024);  ///< The most for each compute unit.
+    /// The most keys of the index that a group keeps in local memory.
+    unsigned index_top = setting("index_top", 2048, 8, 1 << 14);
+    unsigned index_from = setting("index_from", 1 << 16, 0, 1U << 31);  ///< The queries that repay the index's launch.
+    /// The most keys for each result at which it pays to read them all.
+    unsigned keys_for_each = setting("keys_for_each", 32, 0, 1 << 15);
 };
 
 BoundsTuning bounds_tuning(const Problem& problem) {
-    return problem.tuned(problem.alone ? BoundsTuning{.searches_each = 16, .keys_for_each = 16} : BoundsTuning{});
+    return problem.tuned<BoundsTuning>(problem.alone ? SettingList{{"searches_each", 16}, {"keys_for_each", 16}}
+                                                     : SettingList{});
 }
 
 class SearchDriver final : public Driver {

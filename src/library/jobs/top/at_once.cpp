@@ -7,17 +7,12 @@
 namespace clsort {
 namespace {
 
-struct TopAtOnceTuning {
-    unsigned top_once_from = 1 << 15;
-    unsigned top_once_most = 1 << 23;  ///< Beyond this, reading some keys twice costs more than a launch.
-    unsigned top_once_room = 4096;     ///< The keys that its list holds: a power of two.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("top_once_from", top_once_from, 0, ~0U);
-        visit("top_once_most", top_once_most, 0, 1U << 31);
-        visit("top_once_room", top_once_room, 512, 4096);
-    }
+struct TopAtOnceTuning : Tunable {
+    unsigned top_once_from = setting("top_once_from", 1 << 15, 0, ~0U);
+    /// Beyond this, reading some keys twice costs more than a launch.
+    unsigned top_once_most = setting("top_once_most", 1 << 23, 0, 1U << 31);
+    /// The keys that its list holds: a power of two.
+    unsigned top_once_room = setting("top_once_room", 4096, 512, 4096);
 };
 
 PickPlan shape_at_once(const Problem& problem) {

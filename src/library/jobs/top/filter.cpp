@@ -6,13 +6,8 @@
 namespace clsort {
 namespace {
 
-struct FilterTuning {
-    unsigned select_from = 1 << 13;  ///< With fewer keys, all are sorted.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("select_from", select_from, 0, 1 << 30);
-    }
+struct FilterTuning : Tunable {
+    unsigned select_from = setting("select_from", 1 << 13, 0, 1 << 30);  ///< With fewer keys, all are sorted.
 };
 
 /// The sort of the chosen keys, which are copies, so their own bits are not needed afterwards.

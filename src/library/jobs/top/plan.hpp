@@ -8,21 +8,14 @@
 
 namespace clsort {
 
-struct TopTuning {
-    unsigned pick_from = 512;        ///< Segments that are shorter on average are sorted whole.
-    unsigned pick_stream = 1 << 15;  ///< Levels of leaders are added until a group reads about this many on each.
-    unsigned pick_group = 0;         ///< 0 to choose by k, as for the next.
-    unsigned pick_room = 0;
-    unsigned pick_most = 2048;  ///< The greatest k.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("pick_from", pick_from, 0, 1 << 30);
-        visit("pick_stream", pick_stream, 1, 1 << 30);
-        visit("pick_group", pick_group, 0, 1024);
-        visit("pick_room", pick_room, 0, 1 << 14);
-        visit("pick_most", pick_most, 0, 1 << 13);
-    }
+struct TopTuning : Tunable {
+    /// Segments that are shorter on average are sorted whole.
+    unsigned pick_from = setting("pick_from", 512, 0, 1 << 30);
+    /// Levels of leaders are added until a group reads about this many on each.
+    unsigned pick_stream = setting("pick_stream", 1 << 15, 1, 1 << 30);
+    unsigned pick_group = setting("pick_group", 0, 0, 1024);  ///< 0 to choose by k, as for the next.
+    unsigned pick_room = setting("pick_room", 0, 0, 1 << 14);
+    unsigned pick_most = setting("pick_most", 2048, 0, 1 << 13);  ///< The greatest k.
 };
 
 /// Top-k by kernels/jobs/top/Pick.cl.

@@ -11,17 +11,11 @@ namespace device::few {
 
 namespace {
 
-struct FewTuning {
-    unsigned few_from = 2049;   ///< Fewer keys are left to one work-group of the sample sort.
-    unsigned few_most = 26000;  ///< On an H200, `resident` is faster beyond this.
-    unsigned few_group = 1024;
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("few_from", few_from, 0, ~0U);
-        visit("few_most", few_most, 0, ~0U);
-        visit("few_group", few_group, 0, 1024);
-    }
+struct FewTuning : Tunable {
+    /// Fewer keys are left to one work-group of the sample sort.
+    unsigned few_from = setting("few_from", 2049, 0, ~0U);
+    unsigned few_most = setting("few_most", 26000, 0, ~0U);  ///< On an H200, `resident` is faster beyond this.
+    unsigned few_group = setting("few_group", 1024, 0, 1024);
 };
 
 unsigned few_group(const Problem& problem) {

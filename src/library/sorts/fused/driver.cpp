@@ -9,17 +9,10 @@
 namespace clsort {
 namespace {
 
-struct FusedTuning {
-    unsigned fused_limit = 256;  ///< `auto` runs it on up to this many keys.
-    unsigned fused_group = 256;
-    unsigned fused_small = 32;  ///< The group for inputs that one such group holds.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("fused_limit", fused_limit, 0, 1 << 30);
-        visit("fused_group", fused_group, 1, 1024);
-        visit("fused_small", fused_small, 1, 1024);
-    }
+struct FusedTuning : Tunable {
+    unsigned fused_limit = setting("fused_limit", 256, 0, 1 << 30);  ///< `auto` runs it on up to this many keys.
+    unsigned fused_group = setting("fused_group", 256, 1, 1024);
+    unsigned fused_small = setting("fused_small", 32, 1, 1024);  ///< The group for inputs that one such group holds.
 };
 
 unsigned fused_group(const Problem& problem) {

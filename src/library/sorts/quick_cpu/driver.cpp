@@ -15,21 +15,14 @@ namespace device::quick {
 
 namespace {
 
-struct QuickTuning {
-    unsigned quick = 1;               ///< 0 for never, 1 where the driver's compiler offers AVX2, and 2 for always.
-    unsigned quick_alone = 1 << 16;   ///< Up to this many keys are sorted by one thread, in one launch.
-    unsigned quick_bucket = 1 << 17;  ///< The keys of a bucket to aim for.
-    unsigned quick_block = 1 << 16;
-    unsigned quick_patience = 48;
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("quick", quick, 0, 2);
-        visit("quick_alone", quick_alone, 0, 1 << 30);
-        visit("quick_bucket", quick_bucket, 1, 1 << 30);
-        visit("quick_block", quick_block, device::quick::SPARE_KEYS, 1 << 24);
-        visit("quick_patience", quick_patience, 0, 100);
-    }
+struct QuickTuning : Tunable {
+    /// 0 for never, 1 where the driver's compiler offers AVX2, and 2 for always.
+    unsigned quick = setting("quick", 1, 0, 2);
+    /// Up to this many keys are sorted by one thread, in one launch.
+    unsigned quick_alone = setting("quick_alone", 1 << 16, 0, 1 << 30);
+    unsigned quick_bucket = setting("quick_bucket", 1 << 17, 1, 1 << 30);  ///< The keys of a bucket to aim for.
+    unsigned quick_block = setting("quick_block", 1 << 16, device::quick::SPARE_KEYS, 1 << 24);
+    unsigned quick_patience = setting("quick_patience", 48, 0, 100);
 };
 
 bool quicksort_pays(const Problem& problem) {

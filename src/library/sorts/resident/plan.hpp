@@ -5,21 +5,14 @@
 namespace clsort {
 
 /// A shape's setting of 0 leaves the choice to the count.
-struct ResidentTuning {
-    unsigned resident_from = 1 << 13;  ///< Fewer keys are left to one work-group of the sample sort.
-    unsigned resident_group = 0;
-    unsigned resident_items = 0;  ///< The most entries for each work-item.
-    unsigned resident_least = 0;  ///< The fewest, for which fewer groups are launched.
-    unsigned resident_bits = 0;   ///< Of a digit.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("resident_from", resident_from, 0, ~0U);
-        visit("resident_group", resident_group, 0, 1024);
-        visit("resident_items", resident_items, 0, 32);
-        visit("resident_least", resident_least, 0, 32);
-        visit("resident_bits", resident_bits, 0, 12);
-    }
+struct ResidentTuning : Tunable {
+    /// Fewer keys are left to one work-group of the sample sort.
+    unsigned resident_from = setting("resident_from", 1 << 13, 0, ~0U);
+    unsigned resident_group = setting("resident_group", 0, 0, 1024);
+    unsigned resident_items = setting("resident_items", 0, 0, 32);  ///< The most entries for each work-item.
+    /// The fewest, for which fewer groups are launched.
+    unsigned resident_least = setting("resident_least", 0, 0, 32);
+    unsigned resident_bits = setting("resident_bits", 0, 0, 12);  ///< Of a digit.
 };
 
 /// The GPU's sort in one launch: kernels/sorts/resident/Sort.cl.

@@ -7,20 +7,14 @@
 
 namespace clsort {
 
-struct CpuTuning {
-    unsigned single_limit = 1 << 16;  ///< Up to this many keys are sorted by one thread, in one launch.
-    unsigned long_from =
-        1 << 19;                ///< All threads share a segment of this many keys, if it is half a thread's share too.
-    unsigned bucket_kib = 256;  ///< The size of bucket to aim for.
-    unsigned leaf_fill = 78;    ///< A bin's expected size, in percent of what the network sorts.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("single_limit", single_limit, 0, 1 << 30);
-        visit("long_from", long_from, 1, 1 << 30);
-        visit("bucket_kib", bucket_kib, 1, 1 << 20);
-        visit("leaf_fill", leaf_fill, 10, 100);
-    }
+struct CpuTuning : Tunable {
+    /// Up to this many keys are sorted by one thread, in one launch.
+    unsigned single_limit = setting("single_limit", 1 << 16, 0, 1 << 30);
+    /// All threads share a segment of this many keys, if it is half a thread's share too.
+    unsigned long_from = setting("long_from", 1 << 19, 1, 1 << 30);
+    unsigned bucket_kib = setting("bucket_kib", 256, 1, 1 << 20);  ///< The size of bucket to aim for.
+    /// A bin's expected size, in percent of what the network sorts.
+    unsigned leaf_fill = setting("leaf_fill", 78, 10, 100);
 };
 
 /// One thread sorts the input, or each segment; or all share one cut of the input, or of each long segment.

@@ -21,7 +21,7 @@ std::uint64_t short_local_bytes(const Problem& problem, unsigned group) {
 SegmentPlan plan_segments(const Problem& problem) {
     const Request& request = problem.request;
     const bool capped = problem.tuning.ptx != 0 && request.type.bytes < 8 && request.is_keys_alone();
-    const auto tuning = problem.tuned(SegmentTuning{.short_registers = capped ? 40U : 0U});
+    const auto tuning = problem.tuned<SegmentTuning>({{"short_registers", capped ? 40 : 0}});
     SegmentPlan plan;
     plan.group = std::bit_floor(std::min(tuning.short_group, problem.group_limit()));
     while (plan.group > 1 && short_local_bytes(problem, plan.group) > problem.local_bytes()) {

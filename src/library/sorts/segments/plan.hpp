@@ -11,19 +11,12 @@ namespace device::segments {
 #include "kernels/sorts/segments/Records.h"
 }
 
-struct SegmentTuning {
-    unsigned short_limit = 1024;  ///< Segments up to this long share a work-group.
-    unsigned short_group = 128;
-    unsigned short_registers = 0;
-    unsigned short_waves = 64;  ///< The most groups of that kernel, for each compute unit.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("short_limit", short_limit, 16, 4096);
-        visit("short_group", short_group, 1, 256);
-        visit("short_registers", short_registers, 0, 255);
-        visit("short_waves", short_waves, 1, 4096);
-    }
+struct SegmentTuning : Tunable {
+    unsigned short_limit = setting("short_limit", 1024, 16, 4096);  ///< Segments up to this long share a work-group.
+    unsigned short_group = setting("short_group", 128, 1, 256);
+    unsigned short_registers = setting("short_registers", 0, 0, 255);
+    /// The most groups of that kernel, for each compute unit.
+    unsigned short_waves = setting("short_waves", 64, 1, 4096);
 };
 
 /// The sample sort of one class of longer segments.

@@ -7,17 +7,11 @@
 
 namespace clsort {
 
-struct TallyTuning {
-    unsigned tally_from = (1 << 16) + 1;  ///< From this many keys on, they are counted and written out.
-    unsigned tally_group = 1024;
-    unsigned tally_waves = 2;  ///< The groups that count, for each compute unit.
-
-    template <class Visit>
-    void for_settings(Visit visit) {
-        visit("tally_from", tally_from, 2, ~0U);
-        visit("tally_group", tally_group, 32, 1024);
-        visit("tally_waves", tally_waves, 1, 64);
-    }
+struct TallyTuning : Tunable {
+    /// From this many keys on, they are counted and written out.
+    unsigned tally_from = setting("tally_from", (1 << 16) + 1, 2, ~0U);
+    unsigned tally_group = setting("tally_group", 1024, 32, 1024);
+    unsigned tally_waves = setting("tally_waves", 2, 1, 64);  ///< The groups that count, for each compute unit.
 };
 
 /// The GPU sort of keys so narrow that each possible one can be counted: kernels/sorts/tally/Tally.cl.
