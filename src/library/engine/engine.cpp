@@ -130,11 +130,10 @@ std::shared_ptr<const PreparedJob> Engine::enqueue(const Request& request, const
         if (gated) {
             // It runs after this call, so it holds all that it uses.
             OwnedData owned;
-            for_operands(
-                [](OwnedArray& to, const DeviceArray& from) {
-                    to = {cl::Buffer{from.buffer, true}, from.offset};
-                },
-                owned, data);
+            const auto retain = [](OwnedArray& to, DeviceArray from) {
+                to = {cl::Buffer(from.buffer, true), from.offset};
+            };
+            for_operands(retain, owned, data);
             const auto later = [run, sort, owned, buffers = scratch_.buffers(), sizes = scratch_.sizes(), flag,
                                 note](Chain& chain) {
                 run(chain, *sort->driver, view_of(owned), buffers, sizes, flag, note.get());

@@ -12,18 +12,10 @@ void check_fits(const Problem& problem, const Scratch& scratch, std::uint64_t me
     const DeviceTraits& facts = problem.facts;
     const auto refuse = [&](std::string_view what, std::uint64_t needed, std::string_view limit,
                             std::uint64_t available) {
-        return TooLittleMemory{
-            Fault::failure,
-            "the device is too small: {} on {} {} keys needs {} {} ({} bytes), and {} is {} ({} bytes)",
-            problem.wanted,
-            format_count(request.count),
-            request.type.name,
-            what,
-            format_bytes(needed),
-            needed,
-            limit,
-            format_bytes(available),
-            available};
+        return TooLittleMemory(
+            Fault::failure, "the device is too small: {} on {} {} keys needs {} {} ({} bytes), and {} is {} ({} bytes)",
+            problem.wanted, format_count(request.count), request.type.name, what, format_bytes(needed), needed, limit,
+            format_bytes(available), available);
     };
     const std::uint64_t operands = operand_bytes(request);
     if (operands + scratch.bound() <= std::min({facts.max_buffer_bytes, facts.global_bytes, memory_limit})) {
@@ -122,7 +114,6 @@ std::vector<Request> reserve_sizes(const Request& request) {
         sizes.push_back(request);
         sizes.back().segments.ragged = segments;
     }
-    std::ranges::reverse(sizes);
     return sizes;
 }
 

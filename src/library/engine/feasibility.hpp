@@ -24,7 +24,7 @@ void check_can_run(const Method& method, const Problem& problem);
 /// Refuses what the device cannot hold, naming both sizes.
 void check_fits(const Problem& problem, const Scratch& scratch, std::uint64_t memory_limit = uncapped);
 
-/// The request at rising counts, 2% apart, up to its own, and likewise with fewer offsets. Fewer keys may need other
+/// The request at falling counts, 2% apart, from its own, and likewise with fewer offsets. Fewer keys may need other
 /// kernels, and even more scratch. Between them these use every such kernel, and the most scratch that they need, with
 /// headroom, serves any count.
 std::vector<Request> reserve_sizes(const Request& request);

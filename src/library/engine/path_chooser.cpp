@@ -168,10 +168,9 @@ PreparedJob PathChooser::walk(const Request& request, const Method& method, bool
     for (const auto& failure : failures) {
         closed_.erase(failure.first);
     }
-    throw DeviceFailure{Fault::failure, "{} does not work on {} with its driver, {} {}, so nothing was sorted.{}\n{}",
-                        method.name(),  facts.name,
-                        facts.platform, facts.driver,
-                        error_hints(),  describe_failures(failures)};
+    throw DeviceFailure(Fault::failure, "{} does not work on {} with its driver, {} {}, so nothing was sorted.{}\n{}",
+                        method.name(), facts.name, facts.platform, facts.driver, error_hints(),
+                        describe_failures(failures));
 }
 
 PreparedJob PathChooser::take(const TuningRow& row, Problem problem, const Method& method, bool builds,

@@ -1,7 +1,5 @@
 #include "engine/reserve.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "jobs/job.hpp"
 
@@ -11,10 +9,8 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
     engine.check(request, method);
     // From the largest down, so that each kernel's trial counts for every sort that uses it. The trials also launch the
     // kernels, and only then do CPU drivers finish compiling them.
-    std::vector<Request> sizes = reserve_sizes(request);
-    std::ranges::reverse(sizes);
     Scratch most;
-    for (const Request& sized : sizes) {
+    for (const Request& sized : reserve_sizes(request)) {
         most.nest(engine.prepare(sized, method)->driver->scratch());
     }
     const Packing packing = Packing::of(engine.facts());

@@ -34,7 +34,7 @@ const Operation& choose_operation(const Problem& problem, Loader& loader) {
         }
         return *operation;
     };
-    if (job.is_empty(problem.request)) {
+    if (job.is_empty != nullptr && job.is_empty(problem.request)) {
         return admitted(&idle_operation);
     }
     for (const Operation* adapter : job.adapters) {

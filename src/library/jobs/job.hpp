@@ -47,8 +47,8 @@ struct JobKind {
     /// These come before any of them, and cannot be named. One that takes a problem hands on a plainer one.
     std::span<const Operation* const> adapters{};
 
-    /// Whether it leaves a device nothing to do.
-    bool (*is_empty)(const Request& request);
+    /// Whether it leaves a device nothing to do. Null for never.
+    bool (*is_empty)(const Request& request) = nullptr;
 
     /// Whether the result is a sorted order, or the start of one. Such a job can go to a device in pieces, and is
     /// checked without being done again. Null for never.

@@ -20,17 +20,9 @@ auto with_number(KeyType type, Visit visit) {
 
 /// Numbers at any address.
 template <class Number>
-struct Numbers {
+struct Numbers : Elements<Number> {
     /// Adding -0 changes no float.
     static constexpr Number nothing = std::is_floating_point_v<Number> ? -Number{} : Number{};
-
-    const std::byte* bytes;
-
-    Number operator[](std::uint64_t index) const {
-        Number number;
-        std::memcpy(&number, bytes + index * sizeof number, sizeof number);
-        return number;
-    }
 
     template <std::uint64_t size>
     [[nodiscard, gnu::always_inline]] Number block(std::uint64_t at) const {

@@ -72,7 +72,6 @@ public:
     void nest(const Scratch& inner);
 
     [[nodiscard]] const Needs& own() const { return own_; }
-    [[nodiscard]] std::uint64_t bytes_of(Region region) const { return region.index ? own_[*region.index].bytes : 0; }
     [[nodiscard]] std::uint64_t largest_region() const;
 
     /// The sizes of buffers that hold it, and their sum.

@@ -56,6 +56,10 @@ struct BuildContext {
                                             unsigned group) const;
 };
 
+/// What kernels take as BOUNDS_PARAMETER. It does not retain the buffers.
+using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem, cl_mem>;
+BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena);
+
 /// One operation, ready for one request.
 class Driver {
 public:
@@ -68,6 +72,11 @@ public:
     [[nodiscard]] const Scratch& scratch() const { return scratch_; }
 
 protected:
+    [[nodiscard]] BoundsArgument bounds(const DeviceData& data, const Arena& arena) const {
+        return bounds_argument(request_, data, arena);
+    }
+    [[nodiscard]] cl_ulong flip() const { return request_.order().flip(); }
+
     Request request_;
     Scratch scratch_;
 };
@@ -89,10 +98,6 @@ struct Roles {
     /// An argsort that gives no keys may not work in the caller's, and takes `second_keys` for that.
     Roles(const Request& request, const DeviceData& data, const DeviceArray& second_keys = {});
 };
-
-/// What kernels take as BOUNDS_PARAMETER. It does not retain the buffers.
-using BoundsArgument = std::tuple<device::Extent, cl_mem, cl_mem, cl_mem, cl_mem>;
-BoundsArgument bounds_argument(const Request& request, const DeviceData& data, const Arena& arena);
 
 /// It decides speed only, and differs from call to call so that no input is always slow.
 cl_uint sampling_seed();

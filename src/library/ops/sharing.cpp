@@ -40,7 +40,7 @@ SpanArgument SpanFinder::find(Chain& chain, const DeviceData& data, const Region
         chain.launch(find_span_, sharing_.over(request_.segment_count()), bounds, DeviceArray{}, cl_uint{0});
     }
     if (request_.reads_its_extent()) {
-        chain.launch(find_span_, {1, sharing_.group}, bounds, region, cl_uint{many ? 1U : 0U});
+        chain.launch(find_span_, {1, sharing_.group}, bounds, region, many);
     }
     return {region, request_.count};
 }

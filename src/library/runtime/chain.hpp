@@ -108,6 +108,7 @@ private:
     static void set_argument(cl::Kernel& kernel, cl_uint& index, const std::tuple<Parts...>& parts) {
         std::apply([&](const Parts&... part) { (set_argument(kernel, index, part), ...); }, parts);
     }
+    static void set_argument(cl::Kernel& kernel, cl_uint& index, bool truth) { kernel.setArg(index++, cl_uint{truth}); }
     static void set_argument(cl::Kernel& kernel, cl_uint& index, cl_mem buffer) {
         kernel.setArg(index++, sizeof(cl_mem), &buffer);
     }

@@ -17,18 +17,6 @@ namespace {
 /// Entries that the first-level cache holds between two loops over them.
 constexpr std::uint64_t audit_block = 2048;
 
-/// An array at any address.
-template <class T>
-struct Elements {
-    const std::byte* bytes;
-
-    T operator[](std::uint64_t index) const {
-        T element;
-        std::memcpy(&element, bytes + index * sizeof element, sizeof element);
-        return element;
-    }
-};
-
 /// KeyOrder::code(), in the key's own width.
 template <class Key>
 class Encoder {

@@ -102,4 +102,16 @@ void copy_bytes(void* to, const void* from, std::uint64_t bytes);
 /// Refuses a job that would need more memory than the machine has, or than another limit.
 void check_host_memory(std::uint64_t needed, std::string_view what, std::uint64_t limit = os::host_memory());
 
+/// An array at any address.
+template <class T>
+struct Elements {
+    const std::byte* bytes;
+
+    T operator[](std::uint64_t index) const {
+        T element;
+        std::memcpy(&element, bytes + index * sizeof element, sizeof element);
+        return element;
+    }
+};
+
 }  // namespace clsort

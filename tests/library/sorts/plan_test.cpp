@@ -230,7 +230,7 @@ TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
     const Request keys{u32, 1 << 26};
     const SamplePlan plan = plan_sample(pose_problem(facts, keys));
     EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
-    EXPECT_EQ(plan.scratch.bytes_of(plan.copy.keys), plan.survey.groups * plan.survey.portion * 4);
+    EXPECT_EQ(plan.scratch.own().at(plan.copy.keys.index.value()).bytes, plan.survey.groups * plan.survey.portion * 4);
     EXPECT_EQ(plan_sample(pose_problem(facts, {u32, 1 << 26, false, job::Sort{}, 4})).survey.groups, 0);
     EXPECT_EQ(plan_sample(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
     facts.max_buffer_bytes = operand_bytes(keys);

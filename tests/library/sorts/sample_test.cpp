@@ -4,7 +4,6 @@
 #include "helpers/payloads.hpp"
 #include "jobs/job.hpp"
 #include "sorts/sample/plan.hpp"
-#include "sorts/tally/plan.hpp"
 
 namespace clsort::test {
 namespace {
@@ -102,7 +101,7 @@ TEST(SampleSort, NarrowKeysAreTallied) {
     Rig rig;
     const Method method{Algorithm::radix, 256, "tally_from=2,local_kib=48"};
     for (const KeyType type : {u8, i8, i16, f16}) {
-        EXPECT_TRUE(plan_tally(pose_problem(rig.engine().facts(), {type, 2}, method.local_size, method.tuning)));
+        EXPECT_EQ(rig.engine().prepare({type, 2}, method)->operations, "tally");
         expect_every_distribution(rig, {type, 70001, type.bytes == 1}, method);
         // Keys before and after the whole vectors take another way.
         for (std::uint64_t count = 2; count < 50; ++count) {

@@ -96,8 +96,8 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray counts = arena.take(scratch_).at(counts_);
-        chain.launch(find_, tiles_, bounds_argument(request_, data, arena), data.keys, counts, data.out_keys,
-                     data.values, cl_ulong{room_for_runs(request_)}, data.total, meetings_);
+        chain.launch(find_, tiles_, bounds(data, arena), data.keys, counts, data.out_keys, data.values,
+                     cl_ulong{room_for_runs(request_)}, data.total, meetings_);
     }
 
 private:
@@ -140,7 +140,6 @@ extern const JobKind groups_job{
     .may_be_faulty = may_lack_room,
     .on_host = groups_on_host,
     .operations = groups_operations,
-    .is_empty = [](const Request& /*request*/) { return false; },
     .reference = groups_plainly,
     .draw = draw_groups,
     .examples = groups_examples,

@@ -21,7 +21,7 @@ void RunMarker::enqueue(Chain& chain, const DeviceData& data, const Regions& reg
                      regions.at(regions_.counts), cl_uint{regions_.tile}, more...);
     };
     for (std::size_t array = 0; array < arrays_.size(); ++array) {
-        launch(array, arrays_[array].mark, cl_uint{array > 0 ? 1U : 0U});
+        launch(array, arrays_[array].mark, array > 0);
     }
     const cl_ulong room = room_for_runs(request_);
     if (lists_starts_) {

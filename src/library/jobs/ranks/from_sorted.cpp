@@ -22,9 +22,8 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const auto [span, sorted] = sort(chain, data, arena);
         chain.launch(read_, sharing_.over(request_.segment_count() * request_.own<job::Ranks>().count),
-                     bounds_argument(request_, data, arena), span, sorted.keys, data.queries,
-                     cl_ulong{request_.own<job::Ranks>().count},
-                     cl_uint{request_.own<job::Ranks>().quantiles ? 1U : 0U}, data.out_keys);
+                     bounds(data, arena), span, sorted.keys, data.queries, cl_ulong{request_.own<job::Ranks>().count},
+                     request_.own<job::Ranks>().quantiles, data.out_keys);
     }
 
 private:

@@ -36,18 +36,16 @@ SelectDriver::SelectDriver(const BuildContext& context)
 void SelectDriver::select(Chain& chain, const DeviceData& data, cl_ulong only_rank, Arena arena) {
     const Regions regions = arena.take(scratch_);
     const std::tuple lists{regions.at(states_), regions.at(shortlists_)};
-    const BoundsArgument bounds = bounds_argument(request_, data, arena);
     const auto each = static_cast<cl_uint>(request_.own<job::Ranks>().count);
-    const cl_ulong flip = request_.order().flip();
     const Grid grid{searches_, sharing_.group};
     const Grid stripes{sharing_.stripes(request_.count).groups * each, sharing_.group};
-    chain.launch(start_, grid, bounds, data.keys, data.queries, only_rank, each,
-                 cl_uint{request_.own<job::Ranks>().quantiles ? 1U : 0U}, lists, data.out_keys, flip, sampling_seed());
+    chain.launch(start_, grid, bounds(data, arena), data.keys, data.queries, only_rank, each,
+                 request_.own<job::Ranks>().quantiles, lists, data.out_keys, flip(), sampling_seed());
     // The first pass may only show that the sample misled. Each further one settles some bits of the key.
     const unsigned bits = sharing_.alone ? device::ranks::ALONE_BIN_BITS : device::ranks::GROUP_BIN_BITS;
     for (unsigned pass = 0; pass <= ceil_div(request_.type.bits(), bits); ++pass) {
-        chain.launch(pass_, stripes, bounds, data.keys, each, lists, flip);
-        chain.launch(follow_, grid, bounds, each, lists, data.out_keys, flip);
+        chain.launch(pass_, stripes, bounds(data, arena), data.keys, each, lists, flip());
+        chain.launch(follow_, grid, bounds(data, arena), each, lists, data.out_keys, flip());
     }
 }
 

@@ -36,13 +36,12 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Regions regions = arena.take(scratch_);
-        const BoundsArgument bounds = bounds_argument(request_, data, arena);
         const std::tuple tables{regions.at(upper_), regions.at(edges_)};
         const auto results = results_argument(request_, data);
         runs_.enqueue(chain, data, regions, arena);
-        chain.launch(reduce_, pyramid_.stripes, bounds, data.keys, data.values, regions.at(marks_.marks),
+        chain.launch(reduce_, pyramid_.stripes, bounds(data, arena), data.keys, data.values, regions.at(marks_.marks),
                      regions.at(marks_.counts), tables, data.out_keys, results);
-        chain.launch(join_, pyramid_.sharing.over(pyramid_.tiles), bounds,
+        chain.launch(join_, pyramid_.sharing.over(pyramid_.tiles), bounds(data, arena),
                      static_cast<cl_uint>(pyramid_.stripes.groups), tables, results, data.total);
     }
 
@@ -65,8 +64,8 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray edges = arena.take(scratch_).at(edges_);
-        chain.launch(reduce_, pyramid_.stripes, bounds_argument(request_, data, arena), data.keys, data.values, edges,
-                     data.out_keys, results_argument(request_, data), data.total, meetings_);
+        chain.launch(reduce_, pyramid_.stripes, bounds(data, arena), data.keys, data.values, edges, data.out_keys,
+                     results_argument(request_, data), data.total, meetings_);
     }
 
 private:

@@ -106,7 +106,6 @@ extern const JobKind reduce_job{
     .may_be_faulty = may_lack_room,
     .on_host = reduce_on_host,
     .operations = reduce_operations,
-    .is_empty = [](const Request& /*request*/) { return false; },
     .reference = reduce_plainly,
     .fit_input = fit_reduce,
     .draw = draw_reduce,

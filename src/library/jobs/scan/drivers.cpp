@@ -16,8 +16,7 @@ struct OnePassTuning : Tunable {
 
 /// Where the sums go, the total, and whether each sum includes its key.
 auto scan_results(const Request& request, const DeviceData& data) {
-    return std::tuple{request.apart ? data.out_keys : data.keys, data.total,
-                      cl_uint{request.own<job::Scan>().inclusive ? 1U : 0U}};
+    return std::tuple{request.apart ? data.out_keys : data.keys, data.total, request.own<job::Scan>().inclusive};
 }
 
 class ScanDriver final : public Driver {
@@ -29,7 +28,7 @@ public:
           scan_{pyramid_.kernel(context, "jobs/scan/Scan.cl", "scan_tiles")} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const std::tuple input{bounds_argument(request_, data, arena), data.keys, arena.take(scratch_).at(upper_)};
+        const std::tuple input{bounds(data, arena), data.keys, arena.take(scratch_).at(upper_)};
         chain.launch(sum_, pyramid_.stripes, input);
         chain.launch(scan_, pyramid_.stripes, input, scan_results(request_, data));
     }
@@ -49,8 +48,8 @@ public:
           scan_{pyramid_.kernel(context, "jobs/scan/AtOnce.cl", "scan_at_once")} {}
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        chain.launch(scan_, pyramid_.stripes, bounds_argument(request_, data, arena), data.keys,
-                     arena.take(scratch_).at(posts_), scan_results(request_, data), meetings_);
+        chain.launch(scan_, pyramid_.stripes, bounds(data, arena), data.keys, arena.take(scratch_).at(posts_),
+                     scan_results(request_, data), meetings_);
     }
 
 private:
@@ -76,7 +75,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray posts = arena.take(scratch_).at(posts_);
         chain.launch(clear_, sharing_.over(tiles_), posts, cl_ulong{tiles_});
-        chain.launch(scan_, {tiles_, sharing_.group}, bounds_argument(request_, data, arena), data.keys, posts,
+        chain.launch(scan_, {tiles_, sharing_.group}, bounds(data, arena), data.keys, posts,
                      scan_results(request_, data), patience_);
     }
 

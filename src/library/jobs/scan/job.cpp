@@ -80,7 +80,6 @@ extern const JobKind scan_job{
     .operands = scan_operands,
     .on_host = scan_on_host,
     .operations = scan_operations,
-    .is_empty = [](const Request& /*request*/) { return false; },
     .reference = scan_plainly,
     .fit_input = fit_scan,
     .draw = draw_scan,

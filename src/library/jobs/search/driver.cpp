@@ -41,7 +41,7 @@ public:
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        const std::tuple keys{bounds_argument(request_, data, arena), data.keys};
+        const std::tuple keys{bounds(data, arena), data.keys};
         const DeviceArray index = arena.take(scratch_).at(index_);
         if (indexes_) {
             chain.launch(make_index_, sharing_.over(request_.count / 8), keys, index);
@@ -50,8 +50,8 @@ public:
         Grid grid = sharing_.over(sharing_.alone ? 16 * own_.queries : ceil_div(own_.queries, tuning_.searches_each));
         grid.groups =
             std::min<std::uint64_t>(grid.groups, std::uint64_t{tuning_.search_groups} * sharing_.compute_units);
-        chain.launch(search_, grid, keys, index, cl_uint{indexes_ ? 1U : 0U}, data.queries, cl_ulong{own_.queries},
-                     data.values, cl_ulong{request_.order().flip()}, cl_uint{own_.inclusive ? 1U : 0U});
+        chain.launch(search_, grid, keys, index, indexes_, data.queries, cl_ulong{own_.queries}, data.values, flip(),
+                     own_.inclusive);
     }
 
 private:
@@ -72,9 +72,8 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const cl_ulong starts = request_.own<job::Starts>().count;
-        chain.launch(find_, sharing_.over(ceil_div(std::max(request_.count, starts), 8)),
-                     bounds_argument(request_, data, arena), data.keys, data.values, starts,
-                     cl_ulong{request_.order().flip()});
+        chain.launch(find_, sharing_.over(ceil_div(std::max(request_.count, starts), 8)), bounds(data, arena),
+                     data.keys, data.values, starts, flip());
     }
 
 private:

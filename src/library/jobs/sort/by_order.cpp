@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "jobs/gather/gatherer.hpp"
-#include "jobs/sort/operations.hpp"
+#include "jobs/job.hpp"
 
 namespace clsort {
 namespace {
@@ -70,7 +70,7 @@ private:
 
 }  // namespace
 
-const Operation by_order_operation{
+extern const Operation by_order_operation{
     .name = "by-order",
     .kernels = Kernels::both,
     .build = build_driver<ByOrderDriver>,

@@ -3,11 +3,14 @@
 
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
-#include "jobs/sort/operations.hpp"
 #include "model/rejection.hpp"
 #include "sorts/sorts.hpp"
 
 namespace clsort {
+
+// NOLINTNEXTLINE(readability-redundant-declaration): as in table.cpp.
+extern const Operation local_indices_operation, lexsort_operation, by_order_operation, numpy_order_operation;
+
 namespace {
 
 void read_any_sort(const clsort_request& given, Request& request) {

@@ -1,5 +1,5 @@
 // Runs kernels/jobs/sort/Rebase.cl after an argsort of segments.
-#include "jobs/sort/operations.hpp"
+#include "jobs/job.hpp"
 #include "ops/sharing.hpp"
 
 namespace clsort {
@@ -20,7 +20,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const SpanArgument span = span_.find(chain, data, arena.take(scratch_), arena);
         argsort_->enqueue(chain, data, arena);
-        chain.launch(rebase_, sharing_.over(request_.count), bounds_argument(request_, data, arena), span, data.values);
+        chain.launch(rebase_, sharing_.over(request_.count), bounds(data, arena), span, data.values);
     }
 
 private:
@@ -32,7 +32,7 @@ private:
 
 }  // namespace
 
-const Operation local_indices_operation{
+extern const Operation local_indices_operation{
     .name = "local-indices",
     .kernels = Kernels::both,
     .build = build_driver<RebaseDriver>,

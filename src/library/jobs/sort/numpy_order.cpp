@@ -1,6 +1,6 @@
 // Runs kernels/jobs/sort/Ties.cl around a sort that moves floats.
 #include "base/text.hpp"
-#include "jobs/sort/operations.hpp"
+#include "jobs/job.hpp"
 #include "ops/sharing.hpp"
 
 namespace clsort {
@@ -49,7 +49,7 @@ private:
 
 }  // namespace
 
-const Operation numpy_order_operation{
+extern const Operation numpy_order_operation{
     .name = "numpy-order",
     .kernels = Kernels::both,
     .build = build_driver<TiesDriver>,

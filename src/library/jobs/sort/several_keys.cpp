@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "jobs/sort/operations.hpp"
+#include "jobs/job.hpp"
 #include "ops/sharing.hpp"
 
 namespace clsort {
@@ -66,7 +66,7 @@ public:
             inner.keys = regions.at(packed_, word.type.bytes);
             chain.launch(word.pack, grid_, span, word.flips, fields,
                          &word == words_.data() ? DeviceArray{} : data.values, inner.keys,
-                         cl_uint{request_.floats != FloatOrder::total ? 1U : 0U});
+                         request_.floats != FloatOrder::total);
             word.sort->enqueue(chain, inner, arena);
         }
     }
@@ -81,7 +81,7 @@ private:
 
 }  // namespace
 
-const Operation lexsort_operation{
+extern const Operation lexsort_operation{
     .name = "several-keys",
     .kernels = Kernels::both,
     .build = build_driver<LexsortDriver>,

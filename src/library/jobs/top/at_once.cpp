@@ -1,5 +1,4 @@
 // Runs kernels/jobs/top/AtOnce.cl: top-k of one range in one launch.
-#include "jobs/top/operations.hpp"
 #include "jobs/top/plan.hpp"
 #include "ops/driver.hpp"
 #include "ops/meetings.hpp"
@@ -49,9 +48,8 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray tables = arena.take(scratch_).at(tables_);
-        chain.launch(pick_, grid_, bounds_argument(request_, data, arena), data.keys, tables,
-                     static_cast<cl_uint>(request_.own<job::Top>().k), data.out_keys, data.values,
-                     cl_ulong{request_.order().flip()}, meetings_);
+        chain.launch(pick_, grid_, bounds(data, arena), data.keys, tables,
+                     static_cast<cl_uint>(request_.own<job::Top>().k), data.out_keys, data.values, flip(), meetings_);
     }
 
 private:
@@ -63,7 +61,7 @@ private:
 
 }  // namespace
 
-const Operation top_at_once_operation{
+extern const Operation top_at_once_operation{
     .name = "top-at-once",
     .kernels = Kernels::groups,
     .build = build_driver<TopAtOnceDriver>,

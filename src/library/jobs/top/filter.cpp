@@ -1,6 +1,6 @@
 // Runs kernels/jobs/top/Filter.cl, between a selection and a sort.
+#include "jobs/job.hpp"
 #include "jobs/ranks/select.hpp"
-#include "jobs/top/operations.hpp"
 #include "jobs/top/reader.hpp"
 
 namespace clsort {
@@ -35,10 +35,10 @@ public:
         const DeviceArray last = regions.at(last_, request_.type.bytes);
         const DeviceData first = entries_at(regions, first_, request_);
         const SpanArgument all{DeviceArray{}, request_.count};
-        const cl_ulong flip = request_.order().flip();
         select_.select(chain, {.keys = data.keys, .out_keys = last}, k_ - 1, arena);
-        chain.launch(count_, stripes_, all, data.keys, last, regions.at(counts_), flip);
-        chain.launch(copy_, stripes_, all, data.keys, last, regions.at(counts_), first, static_cast<cl_uint>(k_), flip);
+        chain.launch(count_, stripes_, all, data.keys, last, regions.at(counts_), flip());
+        chain.launch(copy_, stripes_, all, data.keys, last, regions.at(counts_), first, static_cast<cl_uint>(k_),
+                     flip());
         sort_->enqueue(chain, first, arena);
         reader_.read_copies(chain, data, first, arena);
     }
@@ -74,7 +74,7 @@ TrialCases filter_trial_cases(const Problem& problem, std::uint64_t most) {
 
 }  // namespace
 
-const Operation top_filter_operation{
+extern const Operation top_filter_operation{
     .name = "top-filter",
     .kernels = Kernels::both,
     .build = build_driver<FilterDriver>,

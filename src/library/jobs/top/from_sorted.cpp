@@ -1,5 +1,4 @@
 // Top-k by a whole sort, where segments are short or much of each is wanted.
-#include "jobs/top/operations.hpp"
 #include "jobs/top/reader.hpp"
 #include "jobs/whole_sort.hpp"
 
@@ -30,7 +29,7 @@ private:
 
 }  // namespace
 
-const Operation top_from_sorted_operation{
+extern const Operation top_from_sorted_operation{
     .name = "top-by-sort",
     .kernels = Kernels::both,
     .build = build_driver<TopBySortDriver>,

@@ -8,10 +8,13 @@
 #include "host/selection.hpp"
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
-#include "jobs/top/operations.hpp"
 #include "model/rejection.hpp"
 
 namespace clsort {
+
+// NOLINTNEXTLINE(readability-redundant-declaration): as in table.cpp.
+extern const Operation top_at_once_operation, top_operation, top_filter_operation, top_from_sorted_operation;
+
 namespace {
 
 void read_top(const clsort_request& given, Request& request) {

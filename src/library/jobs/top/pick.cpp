@@ -1,41 +1,43 @@
 // Runs kernels/jobs/top: top-k where one work-group can hold k keys.
 #include <fmt/format.h>
 
-#include "jobs/top/leaders.hpp"
-#include "jobs/top/operations.hpp"
 #include "jobs/top/plan.hpp"
+#include "ops/sharing.hpp"
 
 namespace clsort {
 namespace {
 
 class PickDriver final : public Driver {
 public:
-    explicit PickDriver(const BuildContext& context) : Driver{context}, plan_{plan_pick(context.problem).value()} {
+    explicit PickDriver(const BuildContext& context)
+        : Driver{context}, plan_{plan_pick(context.problem).value()}, sharing_{context.problem} {
         scratch_ = plan_.scratch;
         pick_ = context.kernel("jobs/top/Pick.cl", plan_.options(context.problem), "pick", plan_.group);
         if (plan_.levels > 0) {
-            leaders_.emplace(context);
+            find_leaders_ = sharing_.kernel(context, "jobs/top/Leaders.cl", "find_leaders");
         }
     }
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const DeviceArray leaders = arena.take(scratch_).at(plan_.leaders, request_.type.bytes);
-        const BoundsArgument bounds = bounds_argument(request_, data, arena);
         DeviceArray below = data.keys;
         for (cl_uint level = 0; level < plan_.levels; ++level) {
             const DeviceArray above{leaders.buffer, leaders.offset + plan_.level_starts[level]};
-            leaders_->find(chain, bounds, level * plan_.bits, below, plan_.bits, above);
+            const std::uint64_t count = request_.count >> level * plan_.bits;
+            const Grid tiles{ceil_div(std::max<std::uint64_t>(count, 1), 32ULL * sharing_.group), sharing_.group};
+            chain.launch(find_leaders_, sharing_.alone ? sharing_.stripes(count) : tiles, bounds(data, arena),
+                         level * plan_.bits, below, plan_.bits, above, flip());
             below = above;
         }
-        chain.launch(pick_, {request_.segment_count(), plan_.group}, bounds, data.keys, leaders, plan_.level_starts,
-                     plan_.levels, plan_.bits, cl_ulong{request_.own<job::Top>().k}, data.out_keys, data.values,
-                     cl_uint{request_.local_indices ? 1U : 0U}, cl_ulong{request_.order().flip()});
+        chain.launch(pick_, {request_.segment_count(), plan_.group}, bounds(data, arena), data.keys, leaders,
+                     plan_.level_starts, plan_.levels, plan_.bits, cl_ulong{request_.own<job::Top>().k}, data.out_keys,
+                     data.values, request_.local_indices, flip());
     }
 
 private:
     PickPlan plan_;
-    cl::Kernel pick_;
-    std::optional<LeaderFinder> leaders_;
+    Sharing sharing_;
+    cl::Kernel pick_, find_leaders_;
 };
 
 TrialCases pick_trial_cases(const Problem& problem, std::uint64_t most) {
@@ -53,7 +55,7 @@ TrialCases pick_trial_cases(const Problem& problem, std::uint64_t most) {
 
 }  // namespace
 
-const Operation top_operation{
+extern const Operation top_operation{
     .name = "top-pick",
     .kernels = Kernels::both,
     .build = build_driver<PickDriver>,

@@ -17,8 +17,7 @@ public:
               const Arena& arena) {
         chain.launch(read_top_, sharing_.over(request_.segment_count() * request_.own<job::Top>().k),
                      bounds_argument(request_, data, arena), span, data.keys, sorted,
-                     cl_ulong{request_.own<job::Top>().k}, data.out_keys, data.values,
-                     cl_uint{request_.local_indices ? 1U : 0U});
+                     cl_ulong{request_.own<job::Top>().k}, data.out_keys, data.values, request_.local_indices);
     }
 
     /// For one range, and copies of keys that were sorted in the lossy form of their order.

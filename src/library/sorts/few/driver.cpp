@@ -40,8 +40,8 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Roles roles{request_, data};
         const DeviceData spare = entries_at(arena.take(scratch_), spare_, request_);
-        chain.launch(sort_, {groups_, group_}, bounds_argument(request_, data, arena), roles.input, roles.output, spare,
-                     cl_ulong{request_.order().flip()}, meetings_);
+        chain.launch(sort_, {groups_, group_}, bounds(data, arena), roles.input, roles.output, spare, flip(),
+                     meetings_);
     }
 
 private:

@@ -36,7 +36,6 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena /*arena*/) override {
         const cl_ulong count = request_.count;
-        const cl_ulong flip = request_.order().flip();
         const auto tile_bits = static_cast<cl_uint>(std::countr_zero(8 * group_));
         const auto stages = std::max(static_cast<cl_uint>(std::bit_width(count - 1)), 3U);
         // Enough groups for the whole blocks of 2^bits keys that hold a key.
@@ -44,13 +43,13 @@ public:
             return Grid{ceil_div(count, cl_ulong{1} << bits) << (bits - tile_bits), group_};
         };
 
-        chain.launch(tile_passes_, grid(tile_bits), data.keys, count, flip, cl_uint{2},
+        chain.launch(tile_passes_, grid(tile_bits), data.keys, count, flip(), cl_uint{2},
                      std::min(stages, tile_bits) - 1);
         for (cl_uint stage = tile_bits; stage < stages; ++stage) {
             for (cl_uint top = stage; top >= tile_bits; top -= 3) {
-                chain.launch(wide_passes_, grid(top + 1), data.keys, count, flip, top, top == stage ? 1U : 0U);
+                chain.launch(wide_passes_, grid(top + 1), data.keys, count, flip(), top, top == stage ? 1U : 0U);
             }
-            chain.launch(tile_passes_, grid(tile_bits), data.keys, count, flip, stage, stage);
+            chain.launch(tile_passes_, grid(tile_bits), data.keys, count, flip(), stage, stage);
         }
     }
 

@@ -82,8 +82,7 @@ public:
                                  regions.at(plan_.warm, sizeof(cl_uint))};
         const DeviceArray runs = regions.at(plan_.runs, sizeof(cl_uint));
         const DeviceArray& home = request_.apart ? data.out_keys : data.keys;
-        const std::tuple rest{bounds_argument(request_, data, arena), cl_ulong{request_.order().flip()},
-                              sampling_seed()};
+        const std::tuple rest{bounds(data, arena), flip(), sampling_seed()};
         const Grid workers{plan_.workers, 1};
         if (plan_.fan > 0) {
             chain.launch(sample_, {1, 1}, carving, data.keys, runs, rest);

@@ -22,10 +22,9 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Regions regions = arena.take(scratch_);
         const Roles roles{request_, data, regions.at(plan_.second_keys, request_.type.bytes)};
-        chain.launch(sort_, {plan_.groups, plan_.group}, bounds_argument(request_, data, arena), roles.input,
-                     roles.working, cl_uint{request_.moves_keys() ? 1U : 0U},
-                     entries_at(regions, plan_.spare, request_), regions.at(plan_.tables),
-                     cl_ulong{request_.order().flip()}, meetings_);
+        chain.launch(sort_, {plan_.groups, plan_.group}, bounds(data, arena), roles.input, roles.working,
+                     request_.moves_keys(), entries_at(regions, plan_.spare, request_), regions.at(plan_.tables),
+                     flip(), meetings_);
     }
 
 private:

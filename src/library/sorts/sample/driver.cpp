@@ -25,11 +25,10 @@ SampleDriver::SampleDriver(const BuildContext& context, SamplePlan plan)
     }
 }
 
-void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& bounds) {
+void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& extent) {
     const Roles roles{request_, data, regions.at(plan_.second_keys, request_.type.bytes)};
     const DeviceData copy = entries_at(regions, plan_.copy, request_);
     const DeviceArray tables = regions.at(plan_.tables);
-    const cl_ulong flip = request_.order().flip();
     // An operation that calls this one may give the input as the place for the result.
     const bool in_place =
         roles.input.keys.buffer == roles.output.keys.buffer && roles.input.keys.offset == roles.output.keys.offset;
@@ -41,20 +40,20 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
         const DeviceData* out = level.index % 2 == 0 ? &copy : &roles.working;
         const cl_uint seed = sampling_seed();
         const cl_uint whole = level.index == 0 && !plan_.listed ? 1 : 0;
-        chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, bounds,
-                     whole, flip, seed);
+        chain.launch(sample_, {whole > 0 ? plan_.samplers : partitions, plan_.finish_group}, tables, level, *in, extent,
+                     whole, flip(), seed);
         const Grid tiles{chunks * level.chunk_tiles, plan_.split_group};
         if (level.ends != 0) {
             const Grid few{plan_.survey.groups, plan_.split_group};
-            chain.launch(survey_, few, tables, level, *in, flip, ~seed, cl_ulong{plan_.survey.portion},
+            chain.launch(survey_, few, tables, level, *in, flip(), ~seed, cl_ulong{plan_.survey.portion},
                          cl_ulong{plan_.survey.even});
-            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip, tally);
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip(), tally);
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-            chain.launch(resplit_, few, tables, level, *in, *out, roles.output.keys, flip);
+            chain.launch(resplit_, few, tables, level, *in, *out, roles.output.keys, flip());
         } else {
-            chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip);
+            chain.launch(count_, {chunks, plan_.split_group}, tables, level, *in, flip());
             chain.launch(place_, {each.place_groups(), plan_.split_group}, tables, level);
-            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip, tally);
+            chain.launch(split_, tiles, tables, level, *in, *out, roles.output, flip(), tally);
         }
         // Each possible key has had a bucket of its own.
         if (level.direct != 0 && request_.type.bytes == 1 && level.step_fan > 0xFF) {
@@ -63,10 +62,10 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
         in = out;
     }
     chain.launch(finish_, {plan_.finish_groups, plan_.finish_group}, tables, plan_.tasks, plan_.whole, *in,
-                 roles.output, copy, flip, tally);
+                 roles.output, copy, flip(), tally);
     if (plan_.merge_groups > 0) {
         chain.launch(merge_, {plan_.merge_groups, plan_.merge_group}, tables, plan_.tasks, plan_.merges, plan_.whole,
-                     plan_.merge_blocks, copy, roles.output, flip);
+                     plan_.merge_blocks, copy, roles.output, flip());
     }
 }
 

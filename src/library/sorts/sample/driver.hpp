@@ -12,11 +12,11 @@ public:
     SampleDriver(const BuildContext& context, SamplePlan plan);
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
-        run(chain, data, arena.take(scratch_), bounds_argument(request_, data, arena));
+        run(chain, data, arena.take(scratch_), bounds(data, arena));
     }
 
     /// For a caller that has taken the plan's regions, and has listed the work in its tables.
-    void run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& bounds);
+    void run(Chain& chain, const DeviceData& data, const Regions& regions, const BoundsArgument& extent);
 
 private:
     SamplePlan plan_;

@@ -44,22 +44,20 @@ public:
     void sort(Chain& chain, const DeviceData& data, const DeviceArray& list, Arena arena) {
         const auto [roles, tables, copy, warm] = CpuArrays{request_, plan_, data, arena.take(scratch_)};
         const std::tuple cuts{tables, plan_.cuts, plan_.cut_step};
-        const BoundsArgument bounds = bounds_argument(request_, data, arena);
-        const cl_ulong flip = request_.order().flip();
         const cl_uint seed = sampling_seed();
         if (plan_.cuts > 0) {
             const Grid stripes{plan_.stripes, 1};
-            chain.launch(sample_, {plan_.cuts, 1}, cuts, roles.input, bounds, list, flip, plan_.fan,
+            chain.launch(sample_, {plan_.cuts, 1}, cuts, roles.input, bounds(data, arena), list, flip(), plan_.fan,
                          static_cast<cl_uint>(plan_.workers), seed);
-            chain.launch(test_order_, stripes, cuts, roles.input, flip, seed);
-            chain.launch(count_, stripes, cuts, roles.input, flip, seed);
-            chain.launch(split_, stripes, cuts, roles.input, copy, roles.output, flip, seed);
+            chain.launch(test_order_, stripes, cuts, roles.input, flip(), seed);
+            chain.launch(count_, stripes, cuts, roles.input, flip(), seed);
+            chain.launch(split_, stripes, cuts, roles.input, copy, roles.output, flip(), seed);
         }
         const cl_ulong wanted =
             request_.is_argsort() && !request_.is_segmented() ? request_.own<job::Argsort>().needed : 0;
         const cl_ulong needed = wanted > 0 ? wanted : request_.count;
         chain.launch(finish_, {plan_.workers, 1}, cuts, roles.input, copy, roles.output, roles.working, warm,
-                     plan_.warm_size, bounds, flip, plan_.leaf_goal, needed, seed);
+                     plan_.warm_size, bounds(data, arena), flip(), plan_.leaf_goal, needed, seed);
     }
 
 private:
@@ -84,12 +82,10 @@ public:
         const DeviceArray list = arena.take(scratch_).at(plan_.list);
         const CpuPlan& plan = plan_.short_ones;
         const auto [roles, tables, copy, warm] = CpuArrays{request_, plan, data, Arena{arena}.take(plan.scratch)};
-        const auto bounds = bounds_argument(request_, data, arena);
-        chain.launch(start_, {1, 1}, tables, bounds, list, plan_.long_ones ? plan_.long_ones->cuts : 0,
+        chain.launch(start_, {1, 1}, tables, bounds(data, arena), list, plan_.long_ones ? plan_.long_ones->cuts : 0,
                      plan_.long_size);
-        chain.launch(sort_segments_, {plan.workers, 1}, tables, plan.workspaces, bounds, roles.input, copy,
-                     roles.output, roles.working, warm, plan.warm_size, cl_ulong{request_.order().flip()},
-                     plan.leaf_goal, plan_.long_size);
+        chain.launch(sort_segments_, {plan.workers, 1}, tables, plan.workspaces, bounds(data, arena), roles.input, copy,
+                     roles.output, roles.working, warm, plan.warm_size, flip(), plan.leaf_goal, plan_.long_size);
         if (long_ones_) {
             long_ones_->sort(chain, data, list, arena);
         }

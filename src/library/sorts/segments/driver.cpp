@@ -29,25 +29,24 @@ public:
 
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Roles roles{request_, data};
-        const auto bounds = bounds_argument(request_, data, arena);
         const DeviceArray lists = arena.take(scratch_).at(plan_.lists);
         const auto grid = [&](std::uint64_t items) { return Grid{ceil_div(items, plan_.group), plan_.group}; };
         if (request_.has_offsets()) {
             chain.launch(clear_census_, grid(1), lists);
-            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds);
+            chain.launch(classify_, grid(request_.segment_count()), lists, plan_.classes, bounds(data, arena));
         }
         if (plan_.short_groups > 0) {
-            chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class, bounds,
-                         roles.input, roles.output, cl_ulong{request_.order().flip()});
+            chain.launch(sort_short_, {plan_.short_groups, plan_.group}, lists, plan_.classes, plan_.row_class,
+                         bounds(data, arena), roles.input, roles.output, flip());
         }
         for (std::size_t i = 0; i < tiers_.size(); ++i) {
             const auto& [which, most_segments, sample] = plan_.tiers[i];
             const Regions regions = Arena{arena}.take(sample.scratch);
             const bool as_tasks = sample.levels.empty();
             chain.launch(hand_over_, grid(most_segments), lists, plan_.classes.lists[which], plan_.row_class, which,
-                         bounds, regions.at(sample.tables),
-                         as_tasks ? sample.tasks : sample.levels.front().level.partitions, cl_uint{as_tasks ? 1U : 0U});
-            tiers_[i].run(chain, data, regions, bounds);
+                         bounds(data, arena), regions.at(sample.tables),
+                         as_tasks ? sample.tasks : sample.levels.front().level.partitions, as_tasks);
+            tiers_[i].run(chain, data, regions, bounds(data, arena));
         }
     }
 
