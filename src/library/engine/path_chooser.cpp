@@ -34,8 +34,7 @@ std::uint64_t count_to_try(const Request& request) {
 std::string describe_failures(const std::vector<std::pair<Path, std::string>>& failures) {
     std::string lines;
     for (const auto& [path, why] : failures) {
-        const TuningRow row{std::get<bool>(path), std::get<2>(path)};
-        lines += fmt::format("{}{} failed: {}", lines.empty() ? "" : "\n", row.label(std::get<0>(path)->name), why);
+        lines += fmt::format("{}{} failed: {}", lines.empty() ? "" : "\n", path.row.label(path.operation->name), why);
     }
     return lines;
 }
@@ -44,9 +43,8 @@ std::string describe_failures(const std::vector<std::pair<Path, std::string>>& f
 
 /// One operation of a job, and what it still lacks.
 struct PathChooser::Part {
-    const Operation* operation;
-    Problem problem;
     Path path;
+    Problem problem;
     std::vector<KernelSpec> unbuilt{};
     std::vector<cl_kernel> untried{};
 };
@@ -59,11 +57,11 @@ public:
 
     bool admit(const Operation& operation, const Problem& problem) override {
         const Request& request = problem.request;
-        const Path path{&operation, row.alone, row.word, request.type.name, request.value_bytes, shape_of(request)};
+        const Path path{&operation, {row.alone, row.word}, request.type.name, request.value_bytes, shape_of(request)};
         const std::lock_guard lock{chooser_.mutex_};
         const auto closed = guarded_ ? chooser_.closed_.find(path) : chooser_.closed_.end();
         if (closed == chooser_.closed_.end()) {
-            parts.push_back({&operation, problem, path});
+            parts.push_back({path, problem});
         } else if (failures_ != nullptr && std::ranges::count(*failures_, path, &Failures::value_type::first) == 0) {
             failures_->emplace_back(*closed);
         }
@@ -75,7 +73,7 @@ public:
             return chooser_.shelf_.load(spec, user);
         }
         const auto latest =
-            std::find_if(parts.rbegin(), parts.rend(), [&](const Part& each) { return each.operation == user; });
+            std::find_if(parts.rbegin(), parts.rend(), [&](const Part& each) { return each.path.operation == user; });
         Part& part = latest != parts.rend() ? *latest : parts.front();
         cl::Kernel kernel = chooser_.shelf_.find(spec);
         if (kernel() == nullptr) {
@@ -116,7 +114,9 @@ void PathChooser::close(const Path& path, const std::string& why) {
 
 void PathChooser::give_up(const PreparedJob& job, const std::string& why) {
     if (is_guarded(job.method)) {
-        close(job.innermost, why);
+        for (const Path& path : job.paths) {
+            close(path, why);
+        }
     }
 }
 
@@ -185,20 +185,17 @@ PreparedJob PathChooser::take(const TuningRow& row, Problem problem, const Metho
             problem.facts.max_group = advance(draft, method);
             continue;
         }
-        std::string names;
+        PreparedJob job{problem.request, method, std::move(driver)};
         for (const Part& part : draft.parts) {
-            names.append(names.empty() ? "" : " + ").append(part.operation->name);
+            job.operations.append(job.paths.empty() ? "" : " + ").append(part.path.operation->name);
+            job.paths.push_back(part.path);
         }
-        const Part& last = draft.parts.back();
+        const Operation& last = *job.paths.back().operation;
         const std::string_view chosen =
-            last.operation->kernels == Kernels::plain ? last.operation->name : (row.alone ? "radix-cpu" : "radix");
-        return {problem.request,
-                method,
-                std::move(driver),
-                row.label(method.name() == "auto" ? chosen : method.name()),
-                std::move(names),
-                last.path,
-                describe_failures(failures)};
+            last.kernels == Kernels::plain ? last.name : (row.alone ? "radix-cpu" : "radix");
+        job.path_name = row.label(method.name() == "auto" ? chosen : method.name());
+        job.fallback_reason = describe_failures(failures);
+        return job;
     }
 }
 
@@ -240,7 +237,7 @@ unsigned PathChooser::advance(const Draft& draft, const Method& method) {
         attempt(*builds[index].first, [&] { shelf_.load(*builds[index].second, nullptr); });
     });
     if (builds.empty()) {
-        // The innermost comes first, so that none is blamed for another that it calls.
+        // The innermost comes first, so that the others' trials can rely on it.
         const Part& part = *std::find_if(draft.parts.rbegin(), draft.parts.rend(),
                                          [](const Part& each) { return !each.untried.empty(); });
         attempt(part, [&] { earn_trust(part, draft.row, method); });
@@ -251,12 +248,12 @@ unsigned PathChooser::advance(const Draft& draft, const Method& method) {
 void PathChooser::earn_trust(const Part& part, const TuningRow& row, const Method& method) {
     Problem problem = part.problem;
     // An adapter cannot be named, and hands on whatever was.
-    problem.wanted = find_operation(part.operation->name) != nullptr ? part.operation->name : problem.wanted;
+    problem.wanted = find_operation(part.path.operation->name) != nullptr ? part.path.operation->name : problem.wanted;
     TrialCases cases;
     std::uint64_t bytes = uncapped;
     for (std::uint64_t most = most_trial_count;
          most == most_trial_count || (bytes > method.memory_limit && most >= 128); most /= 2) {
-        cases = part.operation->trial_cases(problem, most);
+        cases = part.path.operation->trial_cases(problem, most);
         bytes = 0;
         for (const TrialCase& trial : cases) {
             bytes = std::max(bytes, trial_bytes(trial.problem));

@@ -16,16 +16,24 @@ namespace clsort {
 using JobShape = std::tuple<std::size_t, bool, bool, bool>;
 
 /// An operation in one row of tuning, for jobs of one key type, size of value and shape. A failure closes only this.
-using Path = std::tuple<const Operation*, bool, std::string_view, std::string_view, unsigned, JobShape>;
+struct Path {
+    const Operation* operation;
+    TuningRow row;
+    std::string_view key_type;
+    unsigned value_bytes;
+    JobShape shape;
+
+    auto operator<=>(const Path&) const = default;
+};
 
 struct PreparedJob {
     Request request;
     Method method;
     std::unique_ptr<Driver> driver;
-    std::string path_name;        ///< As clsort_last_path() gives it.
-    std::string operations;       ///< Their names, from the outermost in: "by-order + resident".
-    Path innermost;               ///< That of the last of those.
-    std::string fallback_reason;  ///< Why faster paths were given up. Mostly empty.
+    std::string path_name{};        ///< As clsort_last_path() gives it.
+    std::string operations{};       ///< Their names, from the outermost in: "by-order + resident".
+    std::vector<Path> paths{};      ///< One for each of those.
+    std::string fallback_reason{};  ///< Why faster paths were given up. Mostly empty.
 };
 
 /// Finds the fastest path that works on a device. Kernels do a small job of its own, rightly, before they get a
@@ -49,7 +57,7 @@ public:
     /// Plans the job, builds its kernels and tries them. If no path works, the error names the driver.
     std::shared_ptr<const PreparedJob> prepare(const Request& request, const Method& method);
 
-    /// Closes the path of this job, to all like it.
+    /// Closes every path of a job whose result was wrong, since any of them may be at fault.
     void give_up(const PreparedJob& job, const std::string& why);
 
     /// How often a path was closed. Plans from before a change no longer hold.
@@ -77,8 +85,7 @@ private:
     mutable std::mutex mutex_;                                ///< For all below.
     std::vector<std::shared_ptr<const PreparedJob>> recent_;  ///< The latest first.
     std::map<Path, std::string> closed_;
-    std::map<std::pair<cl_kernel, JobShape>, std::uint64_t>
-        tried_;  ///< With the count of the job that the trial stood for.
+    std::map<std::pair<cl_kernel, JobShape>, std::uint64_t> tried_;  ///< The count that each trial stood for.
     std::uint64_t paths_given_up_ = 0;
 };
 

@@ -14,6 +14,8 @@ struct TuningRow {
     std::string_view word{};    ///< For tuning_for(), or empty for the device's own tuning.
     std::string_view wanted{};  ///< If not empty, the one operation that the row is for.
 
+    auto operator<=>(const TuningRow&) const = default;
+
     /// "sample", or "sample (portable)".
     [[nodiscard]] std::string label(std::string_view name) const {
         return word.empty() ? std::string{name} : fmt::format("{} ({})", name, word);

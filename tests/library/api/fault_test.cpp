@@ -66,6 +66,22 @@ TEST_F(Library, TheCheckOfResultsFindsADriverThatTurnsBad) {
     EXPECT_EQ(clsort::last_path().reason.find(ran + " failed: in a sort of 100000 keys"), 0);
 }
 
+TEST_F(Library, AWrongResultClosesEveryOperationOfItsJob) {
+    clsort::Sorter sorter{queue_};
+    sorter.check_results();
+    const std::vector<int> keys = random_keys<int>(100000);
+    std::vector<int> least(90000);
+    sorter.sort(clsort::top(keys, least), {.descending = true});
+    const std::string ran = clsort::last_algorithm();
+    ASSERT_EQ(ran.find("top-by-sort + "), 0);
+    shim::lie("drop:finish:0");
+    EXPECT_TRUE(refused([&] { sorter.sort(clsort::top(keys, least)); }, CLSORT_WRONG_RESULT, ran));
+    shim::lie("");
+    sorter.sort(clsort::top(keys, least));
+    EXPECT_TRUE(std::equal(least.begin(), least.end(), sorted(keys).begin()));
+    EXPECT_EQ(clsort::last_path().reason.find("top-by-sort failed: "), 0);
+}
+
 TEST(Host, TheSharedSorterChecksResultsToo) {
     clsort::check_results();
     // An algorithm sends its jobs to the device.
