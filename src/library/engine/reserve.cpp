@@ -11,7 +11,11 @@ void reserve(Engine& engine, const Request& request, const Method& method) {
     // kernels, and only then do CPU drivers finish compiling them.
     Scratch most;
     for (const Request& sized : reserve_sizes(request)) {
-        most.nest(engine.prepare(sized, method)->driver->scratch());
+        try {
+            most.nest(engine.prepare(sized, method)->driver->scratch());
+        } catch (const NoOperation&) {
+            continue;  // A named operation need not take every smaller job, as `segments` takes no single row.
+        }
     }
     const Packing packing = Packing::of(engine.facts());
     const Scratch padded = most.with_headroom(packing);

@@ -124,6 +124,25 @@ TEST_F(Library, ASortOutlivesItsSorter) {
     EXPECT_EQ(download<int>(buffer), sorted(keys));
 }
 
+TEST_F(Library, ReserveTakesWhatANamedOperationTakes) {
+    clsort::Sorter sorter{queue_};
+    sorter.use_algorithm("segments-cpu");
+    const cl::Buffer keys = upload(Ints{3, 1, 2, 6, 5, 4});
+    sorter.reserve(View<int>{keys, 6}, {.row_length = 3});
+    sorter.enqueue(View<int>{keys, 6}, {.row_length = 3}).wait();
+    EXPECT_EQ(download<int>(keys), (Ints{1, 2, 3, 4, 5, 6}));
+    EXPECT_TRUE(refused([&] { sorter.reserve(View<int>{keys, 6}); }, CLSORT_BAD_ARGUMENT, "segments-cpu"));
+}
+
+TEST_F(Library, ANamedOperationTakesNoJobInPieces) {
+    clsort::Sorter sorter{queue_};
+    sorter.use_algorithm("segments-cpu");
+    sorter.limit_device_memory(1 << 20);
+    std::vector<int> keys = random_keys<int>(600000);
+    EXPECT_TRUE(refused([&] { sorter.sort(keys, {.row_length = 100}); }, CLSORT_OUT_OF_MEMORY, "no job in pieces"));
+    EXPECT_TRUE(keys == random_keys<int>(keys.size()));
+}
+
 TEST_F(Library, AfterReserveNothingIsAllocatedOrCompiled) {
     constexpr std::uint64_t most = 400000;
     const cl::Buffer keys = upload(random_keys<int>(most));

@@ -57,6 +57,9 @@ std::shared_ptr<const PreparedJob> PieceSorter::sort(const Request& request, con
         const Room available = room(method);
         const auto scratch = available.scratch(request);
         const bool fits = scratch && operand_bytes(request) + *scratch <= available.bytes;
+        if (!fits && !method.operation.empty()) {
+            throw TooLittleMemory{Fault::failure, "too little device memory: {} takes no job in pieces", method.name()};
+        }
         if (!fits && !suits_pieces(request)) {
             job_of(request).on_host(request, data);
             return nullptr;
