@@ -100,10 +100,9 @@ private:
 
 }  // namespace
 
-void check_has_pairs(Algorithm algorithm) {
-    if (algorithm != Algorithm::bitonic) {
-        throw Refusal{Fault::usage, "{} has no key/value kernel to show; --pairs goes with -a bitonic",
-                      info(algorithm).name};
+void check_has_pairs(const Method& method) {
+    if (method.algorithm != Algorithm::bitonic) {
+        throw Refusal{Fault::usage, "{} has no key/value kernel to show; --pairs goes with -a bitonic", method.name()};
     }
 }
 

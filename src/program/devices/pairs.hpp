@@ -14,7 +14,7 @@ namespace clsort {
 using Ints = std::span<const std::int32_t>;
 
 /// Refuses a network that has no key/value form.
-void check_has_pairs(Algorithm algorithm);
+void check_has_pairs(const Method& method);
 
 /// Tells of a value that is lost or doubled, or that has left its key.
 std::optional<std::string> find_pair_fault(Ints input, Ints keys, Ints values);

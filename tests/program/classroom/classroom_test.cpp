@@ -26,11 +26,11 @@ Keys shuffled_keys(std::size_t count, std::mt19937& random) {
 TEST(Network, CountsAndDepths) {
     for (const Algorithm algorithm : classic_algorithms) {
         const bool odd_even = info(algorithm).quadratic;
-        EXPECT_EQ(network_of(algorithm, 16, false).comparators(), odd_even ? 120 : 80);
-        EXPECT_EQ(network_of(algorithm, 16, true).depth(), odd_even ? 16 : 10);
-        EXPECT_EQ(network_of(algorithm, 100, false).comparators(), odd_even ? 100 * 99 / 2 : 64 * 28);
+        EXPECT_EQ(network_of({algorithm}, 16, false).comparators(), odd_even ? 120 : 80);
+        EXPECT_EQ(network_of({algorithm}, 16, true).depth(), odd_even ? 16 : 10);
+        EXPECT_EQ(network_of({algorithm}, 100, false).comparators(), odd_even ? 100 * 99 / 2 : 64 * 28);
     }
-    EXPECT_EQ(network_of(Algorithm::odd_even, 2, false).depth(), 1) << "its second phase is empty";
+    EXPECT_EQ(network_of({Algorithm::odd_even}, 2, false).depth(), 1) << "its second phase is empty";
 }
 
 /// The round, with only what one work-item does.
@@ -48,7 +48,7 @@ TEST(Network, EachWorkItemRunsTheComparatorsThatItIsGiven) {
     std::mt19937 random{1};
     for (const Algorithm algorithm : classic_algorithms) {
         const Network network =
-            network_of(algorithm, 15, algorithm == Algorithm::bitonic || algorithm == Algorithm::odd_even);
+            network_of({algorithm}, 15, algorithm == Algorithm::bitonic || algorithm == Algorithm::odd_even);
         const cl::Buffer buffer = bench.allocate(network.plan.length * sizeof(std::int32_t), "keys");
         const auto expect_alone = [&](const Round& round, std::uint32_t item, Keys keys) {
             cl::Kernel kernel =
@@ -82,7 +82,7 @@ TEST(Trace, TheKernelsFollowTheNetworkAtEveryLaunch) {
     for (const Algorithm algorithm : classic_algorithms) {
         for (const std::uint32_t count : {2U, 3U, 4U, 7U, 16U, 33U, 300U}) {
             const Trace trace =
-                run_trace(rig.engine(), network_of(algorithm, count, count % 2 == 1), shuffled_keys(count, random));
+                run_trace(rig.engine(), network_of({algorithm}, count, count % 2 == 1), shuffled_keys(count, random));
             EXPECT_EQ(trace.fault, std::nullopt) << trace.network.title();
             ASSERT_EQ(trace.snapshots.size(), trace.network.rounds.size() + 1);
             for (const Snapshot& snapshot : trace.snapshots) {

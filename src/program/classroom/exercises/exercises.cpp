@@ -64,7 +64,7 @@ Assignments assign_passes(const Ints32& keys) {
         return now;
     };
     Assignments all;
-    for (const Round& round : network_of(algorithm, size_of(keys), false).rounds) {
+    for (const Round& round : network_of({algorithm}, size_of(keys), false).rounds) {
         const NetworkLaunch& launch = round.launch;
         Assignment pass{{input("keys", keys_now()), input("values", values)},
                         {{"items", launch.items}, {"stage", launch.stage}, {"pass", launch.pass}},

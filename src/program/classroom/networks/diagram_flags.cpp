@@ -30,7 +30,7 @@ std::string_view read_medium(const Arguments& arguments, std::span<const Medium>
 
 Network read_network(const Arguments& arguments, std::uint64_t count) {
     const bool pairs = arguments.has("pairs");
-    return network_of(read_one_method(arguments, pairs ? "bitonic" : "bitonic-scalar").algorithm,
+    return network_of(read_one_method(arguments, pairs ? "bitonic" : "bitonic-scalar"),
                       static_cast<std::uint32_t>(count), arguments.has("reverse-sort"), pairs);
 }
 

@@ -132,13 +132,14 @@ std::string classic_names() {
     return list_names(algorithms, [](const AlgorithmInfo& each) { return is_classic(each.id); });
 }
 
-Network network_of(Algorithm algorithm, std::uint32_t count, bool descending, bool pairs) {
+Network network_of(const Method& method, std::uint32_t count, bool descending, bool pairs) {
+    const Algorithm algorithm = method.algorithm;
     if (pairs) {
-        check_has_pairs(algorithm);
+        check_has_pairs(method);
     }
     if (!is_classic(algorithm)) {
-        throw Refusal{Fault::usage, "{} does not launch once for each pass of a network; choose from {}",
-                      info(algorithm).name, classic_names()};
+        throw Refusal{Fault::usage, "{} does not launch once for each pass of a network; choose from {}", method.name(),
+                      classic_names()};
     }
     const bool odd_even = info(algorithm).quadratic;
     const Request request = Request{i32, count, descending}.as_pairs(pairs ? 4 : 0);

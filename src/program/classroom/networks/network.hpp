@@ -69,6 +69,6 @@ struct Network {
 std::string classic_names();
 
 /// Refuses an algorithm that is not one of the classic kernels.
-Network network_of(Algorithm algorithm, std::uint32_t count, bool descending, bool pairs = false);
+Network network_of(const Method& method, std::uint32_t count, bool descending, bool pairs = false);
 
 }  // namespace clsort

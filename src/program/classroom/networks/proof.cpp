@@ -168,16 +168,16 @@ void try_random_keys(RowSorter& rows, Proof& proof) {
 
 }  // namespace
 
-void check_provable(Algorithm algorithm) {
-    if (!is_network(info(algorithm))) {
+void check_provable(const Method& method) {
+    if (!is_network(info(method.algorithm))) {
         throw Refusal{Fault::usage,
                       "{} is not a network of comparators, so the 0-1 principle says nothing of it; choose from {}",
-                      info(algorithm).name, list_names(algorithms, is_network)};
+                      method.name(), list_names(algorithms, is_network)};
     }
 }
 
 Proof prove(clsort_sorter* sorter, Algorithm algorithm, unsigned most_keys, bool pairs) {
-    pairs ? check_has_pairs(algorithm) : check_provable(algorithm);
+    pairs ? check_has_pairs({algorithm}) : check_provable({algorithm});
     Proof proof;
     for (const bool zeros_and_ones : {true, false}) {
         for (unsigned count = 2; count <= most_keys && !proof.counterexample; ++count) {

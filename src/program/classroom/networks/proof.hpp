@@ -35,6 +35,6 @@ struct Proof {
 Proof prove(clsort_sorter* sorter, Algorithm algorithm, unsigned most_keys, bool pairs = false);
 
 /// Refuses an algorithm to which the principle does not apply.
-void check_provable(Algorithm algorithm);
+void check_provable(const Method& method);
 
 }  // namespace clsort

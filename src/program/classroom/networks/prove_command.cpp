@@ -97,7 +97,7 @@ int run_prove_command(const Arguments& arguments) {
     const std::vector<Method> methods = read_methods(
         arguments, pairs ? "bitonic" : "bitonic-scalar,bitonic,bitonic-fused,odd-even-naive,odd-even-half,odd-even");
     for (const Method& method : methods) {
-        pairs ? check_has_pairs(method.algorithm) : check_provable(method.algorithm);
+        pairs ? check_has_pairs(method) : check_provable(method);
     }
     const auto most_keys = static_cast<unsigned>(read_count(arguments, "size", 2, most_keys_proved).value_or(16));
     const auto run =

@@ -80,9 +80,10 @@ std::string traced_names() {
 int run_trace_command(const Arguments& arguments) {
     const std::vector<std::int32_t> keys = arguments.has("keys") ? typed_keys(arguments) : small_keys(arguments);
     const std::string_view medium = read_medium(arguments, trace_media);
-    const AlgorithmInfo& algorithm = info(read_one_method(arguments, "bitonic").algorithm);
+    const Method method = read_one_method(arguments, "bitonic");
+    const AlgorithmInfo& algorithm = info(method.algorithm);
     if (!sorts_ints(algorithm.id)) {
-        throw Failure{Fault::usage, "{} cannot be followed a launch at a time; choose from {}", algorithm.name,
+        throw Failure{Fault::usage, "{} cannot be followed a launch at a time; choose from {}", method.name(),
                       traced_names()};
     }
     std::optional<Network> network;
