@@ -85,8 +85,11 @@ TrialCases search_trial_cases(const Problem& problem, std::uint64_t most) {
     Request request = scale_down(problem.request, most / 4);
     request.job = request.is<job::Search>() ? job::Parameters{job::Search{most / 4, search_in(request).inclusive}}
                                             : job::Starts{most / 4};
-    return {trial_case(problem, request, "index_from=0,keys_for_each=32", {"any-bits", "zipf"}),
-            trial_case(problem, request, "keys_for_each=0", {"zipf"})};
+    TrialCases cases{trial_case(problem, request, "index_from=0,keys_for_each=32", {"any-bits", "zipf"})};
+    if (request.is<job::Search>()) {
+        cases.push_back(trial_case(problem, request, "keys_for_each=0", {"zipf"}));  // Without the index.
+    }
+    return cases;
 }
 
 }  // namespace
