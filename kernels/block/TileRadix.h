@@ -51,8 +51,8 @@ INLINE uint digit_of(TileDigit digit, Item item) {
 
 #define DIGIT_OF(i) digit_of(digit, item[i] - base)
 
-// Registers hold two ranks to a word.
-#define PACK_RANK(i, rank) ranks[(i) / 2] |= (rank) << (i) % 2 * 16
+// Registers hold two ranks to a word. With a plain |=, Intel's compiler runs out of them.
+#define PACK_RANK(i, rank) ranks[(i) / 2] = (i) % 2 == 0 ? (rank) : JOIN_HALVES(rank, ranks[(i) / 2])
 
 // Writes the items to the tile in the order of their digits. The counters are clear.
 INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* space) {
