@@ -251,7 +251,7 @@ TEST_F(Exercises, ALecturersOwnGoesInAGradebook) {
     EXPECT_TRUE(contains(output("clsort exercise start twice"), "twice.cl"));
     const std::string book = grade("twice =1+1.cl serial.cl twice.cl --csv").out;
     EXPECT_TRUE(contains(book, "\n\"'=1+1.cl\",twice,passed,7,7,\nserial.cl,twice,over-budget,0,7,"));
-    EXPECT_TRUE(contains(book, "\"twice.cl\",\"twice\",wrong,0,7,"));
+    EXPECT_TRUE(contains(book, "\ntwice.cl,twice,wrong,0,7,"));
     write("twice/exercise.json", R"({"pionts": 7})");
     EXPECT_TRUE(fails("clsort exercise grade twice", 2, "pionts"));
 }
