@@ -8,9 +8,9 @@ namespace clsort {
 const std::vector<AlgorithmName>& algorithm_names() {
     static const std::vector<AlgorithmName> all = [] {
         std::vector<AlgorithmName> names;
-        for (const AlgorithmInfo& each : algorithms) {
-            names.push_back({each.name, each.id});
-        }
+        std::ranges::transform(algorithms, std::back_inserter(names), [](const AlgorithmInfo& each) {
+            return AlgorithmName{each.name, each.id};
+        });
         for (const JobKind* job : jobs()) {
             for (const Operation* operation : job->operations) {
                 if (std::ranges::find(names, operation->name, &AlgorithmName::name) == names.end()) {

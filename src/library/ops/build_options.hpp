@@ -16,9 +16,12 @@ public:
     static constexpr std::uint64_t no_value = ~std::uint64_t{0};
 
     struct Option {
-        const char* flag = nullptr;  ///< A literal, such as "-DITEMS".
-        std::uint64_t value = no_value;
+        const char* flag;  ///< A literal, such as "-DITEMS".
+        std::uint64_t value;
 
+        template <class Number = std::uint64_t>
+        Option(const char* literal = nullptr, Number number = no_value)
+            : flag{literal}, value{static_cast<std::uint64_t>(number)} {}
         bool operator==(const Option&) const = default;
     };
 

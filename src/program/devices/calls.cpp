@@ -35,7 +35,7 @@ public:
                       (request.segments.signed_offsets ? CLSORT_SIGNED_OFFSETS : 0) |
                       (request.live_signed ? CLSORT_SIGNED_LIVE_COUNT : 0);
         call_.live_count_size = request.live_bytes;
-        std::visit([this](const auto& own) { add(own); }, request.job);
+        std::visit([this](const auto& own) { this->add(own); }, request.job);
         call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
         call_.more_key_count = request.more_count();
         Operands<clsort_array*> fields = arrays_in(call_, job_of(request));

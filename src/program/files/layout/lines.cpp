@@ -1,4 +1,5 @@
 // Reads a text that has one value or one piece of text on each line, or one line of numbers.
+#include "files/cells/numbers.hpp"
 #include "files/layout/survey.hpp"
 
 namespace clsort {
