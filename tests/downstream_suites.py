@@ -1,13 +1,10 @@
 #!/usr/bin/env python3
 """Runs tests of SciPy and scikit-learn, with clsort's functions in the place of those that they call in NumPy."""
 
-import re
 import sys
 from collections import Counter
 
-import numpy as np
 import pytest
-from numpy_suite import NAMES, REFUSALS
 
 import clsort
 
@@ -23,35 +20,26 @@ CHOICES = {
 NEEDED = ["sort", "argsort", "searchsorted", "unique", "median", "nanmedian", "percentile", "nanpercentile"]
 
 
-def in_place_of(ours, theirs, calls):
-    """NumPy keeps its own calls, and clsort's, and the types that clsort does not sort."""
+def counted(name, calls):
+    ours = getattr(clsort.Sorter, name)
 
     def call(*arguments, **keywords):
-        if not sys._getframe(1).f_globals["__name__"].startswith(("numpy.", "clsort.")):
-            try:
-                result = ours(*arguments, **keywords)
-                calls[theirs.__name__] += 1
-                return result
-            except TypeError as error:
-                if not any(re.fullmatch(words, f"TypeError: {error}") for words in REFUSALS.values()):
-                    raise
-                calls["left to NumPy"] += 1
-        return theirs(*arguments, **keywords)
+        result = ours(*arguments, **keywords)
+        calls[name] += 1
+        return result
 
-    call.__wrapped__, call.__name__, call.__doc__ = theirs, theirs.__name__, theirs.__doc__
     return call
 
 
 def main():
     calls, faults = Counter(), []
-    for name in NAMES:
-        setattr(np, name, in_place_of(getattr(clsort, name), getattr(np, name), calls))
+    type("Counting", (clsort.Sorter,), {name: counted(name, calls) for name in NEEDED})().patch_numpy()
     for module, choice in CHOICES.items():
-        before = calls.total() - calls["left to NumPy"]
+        before = calls.total()
         flags = ["-c", "/dev/null", "-q", "--tb=short", "-p", "no:cacheprovider", "--disable-warnings"]
         if (status := pytest.main([*flags, "--pyargs", module, "-k", choice])) != pytest.ExitCode.OK:
             faults.append(f"{module} did not pass: {status!r}")
-        if calls.total() - calls["left to NumPy"] == before:
+        if calls.total() == before:
             faults.append(f"{module} never called clsort.")
     faults += [f"No test called clsort.{name}." for name in NEEDED if not calls[name]]
     print(f"Calls: {dict(calls)}")

@@ -11,21 +11,14 @@ import numpy as np
 import pytest
 
 import clsort
+from clsort._numpy import NAMES
 
-NAMES = ["sort", "argsort", "lexsort", "partition", "argpartition", "searchsorted", "unique"]
-NAMES += [prefix + name for prefix in ("", "nan") for name in ("median", "quantile", "percentile")]
 # Each choice must have tests that call clsort, and tests that pass.
 CHOICES = {
     "lib.tests.test_function_base": ["TestMedian", "TestQuantile", "TestPercentile"],
     "lib.tests.test_nanfunctions": ["Median", "Quantile", "Percentile"],
     "lib.tests.test_arraysetops": ["TestUnique"],
     "_core.tests.test_multiarray": ["TestLexsort", "TestMethods and sort", "TestMethods and partition"],
-}
-# What clsort refuses on purpose, in any test. Each must match a whole error, and at least one.
-OTHER_DTYPES = r"object|float128|complex\d+|StringDType\(.*\)|[<|][US]\d+|\[\(.*\)\]"
-REFUSALS = {
-    "weights": "TypeError: clsort takes no weights",
-    "other types": rf"TypeError: clsort cannot sort the dtype ({OTHER_DTYPES}): (it takes|NumPy finds only objects) .*",
 }
 WORDING = r"AssertionError: Regex pattern did not match\..*"
 # Each of these tests must fail so, unless this NumPy lacks it.
@@ -34,6 +27,8 @@ DIFFERENCES = {
     "TestUnique::test_unique_axis_float_raises_typeerror": WORDING + "'float' object cannot be interpreted as an .*",
     "TestUnique::test_unique_masked": "TypeError: clsort would ignore the mask of a masked array: .*",
     "TestQuantile::test_quantile_gh_29003_Fraction": r"AssertionError: .* isinstance\(np.float64\(2.0\), Fraction\)",
+    # It wants `kind` and `stable` refused together.
+    "TestMethods::test_argsort": "AssertionError: ValueError not raised",
     # NumPy's functions call a subclass's own methods.
     "TestMethods::test_descending_kwarg_forwarding[sort]": "AttributeError: .* has no attribute 'kwargs'",
     "TestMethods::test_descending_kwarg_forwarding[argsort]": "AttributeError: .* has no attribute 'kwargs'",
@@ -75,10 +70,9 @@ class Tally:
         name = report.nodeid.partition("::")[2]
         if report.failed:
             error = first_error(call.excinfo.value) if call.excinfo else ""
-            excuses = {"known differences": DIFFERENCES[name]} if name in DIFFERENCES else REFUSALS
-            reason = next((each for each, words in excuses.items() if re.fullmatch(words, error, re.DOTALL)), None)
-            self.outcomes[reason or "failed"] += 1
-            if reason is None:
+            is_known = name in DIFFERENCES and re.fullmatch(DIFFERENCES[name], error, re.DOTALL)
+            self.outcomes["known differences" if is_known else "failed"] += 1
+            if not is_known:
                 self.faults.append(f"{name} failed:\n{report.longreprtext}")
         elif report.when == "call" and report.passed:
             self.outcomes["passed"] += 1
@@ -108,7 +102,6 @@ def main():
         for choice in choices:
             tally.run(module, choice)
     tally.faults += [f"No test called clsort.{name}." for name in NAMES if not tally.calls[name]]
-    tally.faults += [f"No test needs the excuse of {each}." for each in REFUSALS if not tally.outcomes[each]]
     print(f"NumPy {np.__version__}'s tests: {dict(tally.outcomes)}")
     sys.exit("\n".join(tally.faults) or None)
 

@@ -25,6 +25,7 @@ __all__ = [
     "nanpercentile",
     "nanquantile",
     "partition",
+    "patch_numpy",
     "percentile",
     "quantile",
     "reduce_by_key",
@@ -63,6 +64,7 @@ groups = shared.groups
 reduce_by_key = shared.reduce_by_key
 scan = shared.scan
 
+patch_numpy = shared.patch_numpy
 reserve = shared.reserve
 finish = shared.finish
 release_memory = shared.release_memory

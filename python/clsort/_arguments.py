@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ._conversion import take
 from ._host import Host
+from ._numpy import ForNumPyError
 from ._rows import Place, Rows
 
 
@@ -54,6 +55,19 @@ def several(keys: Any) -> tuple[Any, ...]:
     if isinstance(keys, tuple) and not keys:
         raise TypeError("there must be at least one array of keys")
     return keys if isinstance(keys, tuple) else (keys,)
+
+
+def take_all(place: Place, given: Sequence[Any]) -> list[Any]:
+    """None goes to NumPy while another would lose its order there."""
+    arrays, refusal = [], None
+    for index in range(len(given)):
+        try:
+            arrays.append(place.take(given[index]))
+        except ForNumPyError as error:
+            refusal = error
+    if refusal:
+        raise refusal
+    return arrays
 
 
 def columns_of(place: Place, keys: Sequence[Any], axis: int | None, descending: Directions) -> list[Rows]:

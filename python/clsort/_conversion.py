@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from . import _times
 from ._dlpack import from_dlpack
+from ._numpy import ForNumPyError
 
 # Every library spells its types so, in fields and categories too. A false hit costs only time.
 INTEGERS = re.compile("int", re.IGNORECASE)
@@ -56,10 +57,11 @@ def take(given: Any) -> NDArray[Any]:
     if type(given) is np.ndarray:
         return given
     array = as_array(given)
-    if array.dtype.kind == "O" and not isinstance(given, np.ndarray):
-        raise TypeError(f"clsort cannot sort the dtype object: {about_objects(given)}")
     if change := change_of(given, array):
         raise TypeError(change.message)
+    if array.dtype.kind == "O" and not isinstance(given, np.ndarray):
+        refusal = ForNumPyError if array.ndim > 0 else TypeError
+        raise refusal(f"clsort cannot sort the dtype object: {about_objects(given)}")
     return array
 
 
@@ -90,7 +92,7 @@ def keeps_order(own: Any, part: Any) -> bool:
         return not hasattr(own, "pyarrow_dtype") or keeps_order(
             own.pyarrow_dtype, getattr(part, "array", part).__arrow_array__()
         )
-    return all((each[1:] > each[:-1]).all() for each in map(np.asarray, lists) if each.dtype.kind != "O")
+    return all((each[1:] > each[:-1]).all() for each in map(np.asarray, lists))
 
 
 def may_have_changed(array: NDArray[Any]) -> bool:
@@ -214,7 +216,7 @@ class Audit:
 
 def change_of(given: Any, array: NDArray[Any]) -> Change | None:
     """Something that the array has lost of what it was made from."""
-    if type(given) in (np.ndarray, int, float) or (array.dtype.kind == "O" and not isinstance(given, np.ndarray)):
+    if type(given) in (np.ndarray, int, float) or (array.dtype.kind == "O" and array.ndim == 0):
         return None
     own = element_type(given)
     # One column changes no time, and has integers only if it says so.

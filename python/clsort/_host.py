@@ -16,6 +16,7 @@ from ._devices import Handle
 from ._dlpack import from_dlpack
 from ._library import Array, Request, check, library
 from ._native import address_of, compute
+from ._numpy import ForNumPyError
 from ._rows import Rows, are_shifted, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
 
 
@@ -37,11 +38,11 @@ class Host:
         return array
 
     def check_keys(self, array: NDArray[Any]) -> int:
-        return key_type_of(array.dtype)
+        return key_type_of(array.dtype, ForNumPyError)
 
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
         dtype = array.dtype
-        key_type = key_type_of(dtype)
+        key_type = key_type_of(dtype, ForNumPyError)
         copied = axis is None and not array.flags.c_contiguous
         if axis is None:
             array = array.ravel()

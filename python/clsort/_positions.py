@@ -45,11 +45,9 @@ class Quantiles:
 MEDIAN = Quantiles([Meaning(1, 2)], 1, (), None, "linear", False)
 
 
-def read_quantiles(q: Any, scale: int, method: str, weights: None) -> Quantiles:
+def read_quantiles(q: Any, scale: int, method: str) -> Quantiles:
     if method not in METHODS:
         raise ValueError(f"the method {method!r} is none of {', '.join(METHODS)}")
-    if weights is not None:
-        raise TypeError("clsort takes no weights")
     shape: tuple[int, ...] = ()
     values, dtype, ends = [q], None, False
     if type(q) is not float:

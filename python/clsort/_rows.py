@@ -36,12 +36,12 @@ REQUEST_SIZE = sizeof(Request)
 AxisError = getattr(np, "exceptions", np).AxisError
 
 
-def key_type_of(dtype: np.dtype[Any]) -> int:
+def key_type_of(dtype: np.dtype[Any], refusal: type[TypeError] = TypeError) -> int:
     if number := KEY_TYPES.get((dtype.kind, dtype.itemsize)):
         return number
     if dtype.name == "bfloat16":
         return BFLOAT16
-    raise TypeError(f"clsort cannot sort the dtype {dtype}: it takes bool, integers, floats to 64 bits, and times")
+    raise refusal(f"clsort cannot sort the dtype {dtype}: it takes bool, integers, floats to 64 bits, and times")
 
 
 def axis_index(axis: int, dimensions: int) -> int:

@@ -1,11 +1,13 @@
 """A sorter: its device, its options and its memory. The classes that it inherits have its jobs."""
 
 import sys
+from contextlib import ExitStack
 from typing import Any
 
 from ._devices import Device, Handle
 from ._host import Host
 from ._library import OPTION_ALGORITHM, OPTION_CHECK_RESULTS, OPTION_DEVICE_MEMORY, check, library
+from ._numpy import patch
 from ._sorting import Sorting
 from ._steps import Steps
 from ._summaries import Summaries
@@ -56,6 +58,10 @@ class Sorter(Sorting, Summaries, Steps):
         queues = sys.modules.get(f"{__package__}._queue") if self is shared else None
         for handle in [self._host.handle, *(queues.handles.values() if queues else ())]:
             check(library.clsort_release_memory(handle))
+
+    def patch_numpy(self) -> ExitStack:
+        """Puts these functions in the place of NumPy's, until the `with` block ends or the result is closed."""
+        return patch(self)
 
     def finish(self, queue: Any) -> None:
         """Waits for a pyopencl queue. Raises if a job since the last call found an index, count or offset bad."""

@@ -18,20 +18,28 @@ from ._arguments import (
     like,
     placed,
     several,
+    take_all,
     within,
 )
 from ._conversion import as_array, take
-from ._rows import axis_index
+from ._numpy import or_numpy
+from ._rows import Place, axis_index
 
 
-def is_stable(kind: str | None, order: None, stable: bool | None) -> bool:
+def is_stable(kind: str | None, order: Any, stable: bool | None) -> bool:
     if order is not None:
-        raise ValueError("an order is for arrays with fields, which clsort does not sort: use lexsort")
+        raise ValueError("an order is for arrays with fields")
     # NumPy reads only the first letter.
     letter = "q" if kind is None else kind[:1].lower() if isinstance(kind, str) else ""
     if letter not in ("q", "h", "m", "s"):
         raise ValueError(f"the kind {kind!r} is none of NumPy's")
     return bool(stable) or letter in "ms"
+
+
+def shape_of_keys(place: Place, a: Any) -> Any:
+    array = place.take(a)
+    place.check_keys(array)
+    return array.shape
 
 
 def check_partition(shape: tuple[int, ...], kth: Any, axis: int | None, kind: str) -> None:
@@ -58,7 +66,7 @@ class Sorting(Placing):
         a: OnDevice,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -72,7 +80,7 @@ class Sorting(Placing):
         a: ArrayLike,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -80,12 +88,13 @@ class Sorting(Placing):
         offsets: Any = None,
         live_count: Any = None,
     ) -> NDArray[Any]: ...
+    @or_numpy
     def sort(
         self,
         a: Any,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -105,7 +114,7 @@ class Sorting(Placing):
         a: OnDevice,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -119,7 +128,7 @@ class Sorting(Placing):
         a: ArrayLike,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -127,12 +136,13 @@ class Sorting(Placing):
         offsets: Any = None,
         live_count: Any = None,
     ) -> NDArray[np.intp]: ...
+    @or_numpy
     def argsort(
         self,
         a: Any,
         axis: int | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: Any = None,
         *,
         stable: bool | None = None,
         descending: bool = False,
@@ -141,12 +151,13 @@ class Sorting(Placing):
         live_count: Any = None,
     ) -> Any:
         """As `numpy.argsort`, and always stable. `out` may have integers of 32 bits."""
-        is_stable(kind, order, stable)
         place = self._place_of(a, out, offsets, live_count)
         array = place.take(a)
         rows = place.rows(array if array.ndim else array.reshape(1), axis, descending)
+        is_stable(kind, order, stable)
         return _orders.argsort(place, [within(place, rows, offsets, live_count)], out)
 
+    @or_numpy
     def lexsort(
         self,
         keys: Any,
@@ -162,7 +173,7 @@ class Sorting(Placing):
         if len(keys) == 0:
             raise TypeError("lexsort needs at least one array of keys")
         place = self._place_of(keys[0], out, offsets, live_count)
-        keys = [place.take(keys[index]) for index in range(len(keys))]
+        keys = take_all(place, keys)
         single = keys[0].ndim == 0 and axis in (0, -1)
         columns = columns_of(place, keys, None if single else axis, descending)[::-1]
         within(place, columns[0], offsets, live_count)
@@ -198,17 +209,35 @@ class Sorting(Placing):
         results = [like(each, result) for each, result in zip(given, results, strict=True)]
         return tuple(results) if isinstance(keys, tuple) else results[0], like(values, moved)
 
-    def partition(self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Any:
+    @or_numpy
+    def partition(
+        self,
+        a: Any,
+        kth: Any,
+        axis: int | None = -1,
+        kind: str = "introselect",
+        order: Any = None,
+        *,
+        descending: bool = False,
+    ) -> Any:
         """As `numpy.partition`. The result is wholly sorted."""
-        check_partition(self._place_of(a).take(a).shape, kth, axis, kind)
-        return self.sort(a, axis, order=order)
+        check_partition(shape_of_keys(self._place_of(a), a), kth, axis, kind)
+        return self.sort(a, axis, order=order, descending=descending)
 
+    @or_numpy
     def argpartition(
-        self, a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+        self,
+        a: Any,
+        kth: Any,
+        axis: int | None = -1,
+        kind: str = "introselect",
+        order: Any = None,
+        *,
+        descending: bool = False,
     ) -> Any:
         """As `numpy.argpartition`. The result is the whole stable order."""
-        check_partition(self._place_of(a).take(a).shape or (1,), kth, axis, kind)
-        return self.argsort(a, axis, order=order)
+        check_partition(shape_of_keys(self._place_of(a), a) or (1,), kth, axis, kind)
+        return self.argsort(a, axis, order=order, descending=descending)
 
     @overload
     def top_k(
@@ -218,6 +247,8 @@ class Sorting(Placing):
         axis: int | None = -1,
         *,
         descending: bool = True,
+        mode: str = "largest",
+        sorted: bool = True,
         offsets: Any = None,
         live_count: Any = None,
     ) -> tuple[OnDevice, OnDevice]: ...
@@ -229,6 +260,8 @@ class Sorting(Placing):
         axis: int | None = -1,
         *,
         descending: bool = True,
+        mode: str = "largest",
+        sorted: bool = True,
         offsets: Any = None,
         live_count: Any = None,
     ) -> tuple[NDArray[Any], NDArray[np.intp]]: ...
@@ -239,15 +272,20 @@ class Sorting(Placing):
         axis: int | None = -1,
         *,
         descending: bool = True,
+        mode: str = "largest",
+        sorted: bool = True,
         offsets: Any = None,
         live_count: Any = None,
     ) -> tuple[Any, Any]:
         """The first k of the stable sort, and their indices: by default the greatest. NaNs come last.
 
+        `mode="smallest"` is NumPy's word for `descending=False`. The result is in order, whatever `sorted` allows.
         Each segment has a row of results. Where one has fewer than k keys, the remaining indices are -1.
         """
+        if mode not in ("largest", "smallest"):
+            raise ValueError(f"the mode {mode!r} is neither 'largest' nor 'smallest'")
         place = self._place_of(a, offsets, live_count)
-        rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
+        rows = within(place, place.rows(place.take(a), axis, descending and mode == "largest"), offsets, live_count)
         keys, indices = _orders.top_k(place, rows, k)
         return like(a, keys), indices
 

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 from . import _orders
 from ._arguments import Placing, columns_of, indices_in, integers, like, several, within
 from ._library import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, STARTS, Request
+from ._numpy import or_numpy
 from ._queries import Search
 from ._rows import Place, Rows, axis_index, check_out, key_type_of
 from ._searching import searchsorted
@@ -90,6 +91,7 @@ class Steps(Placing):
         joined = place.join_rows(order, values.shape[-1])
         return like(a, place.swap(_orders.gather(place, joined, place.reshape(values, (values.size,))), axis, last))
 
+    @or_numpy
     def searchsorted(
         self,
         a: Any,

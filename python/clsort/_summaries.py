@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import DeviceArray, Placing, like
+from ._arguments import DeviceArray, Placing, like, take_all
+from ._numpy import ForNumPyError, or_numpy
 from ._positions import MEDIAN, Quantiles, read_quantiles
 from ._quantiles import find_quantiles, reduced_axes
-from ._rows import axis_index, key_type_of
+from ._rows import axis_index
 from ._unique import unique_on_host, unique_on_queue
 
 Axes = int | tuple[int, ...] | None
@@ -19,6 +20,7 @@ AnyArray = ArrayLike | DeviceArray
 class Summaries(Placing):
     """The input is never overwritten, whatever `overwrite_input` allows."""
 
+    @or_numpy
     def unique(
         self,
         ar: AnyArray,
@@ -33,7 +35,7 @@ class Summaries(Placing):
         """As `numpy.unique`. The keys are always sorted."""
         place: Any = self._place_of(ar)
         array = place.take(ar)
-        key_type_of(array.dtype)
+        place.check_keys(array)
         wanted = (return_index, return_inverse, return_counts)
         if place is self._host:
             along = None if axis is None else axis_index(axis, array.ndim)
@@ -45,18 +47,21 @@ class Summaries(Placing):
         results[0] = like(ar, results[0])
         return tuple(results) if any(wanted) else results[0]
 
+    @or_numpy
     def median(
         self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
     ) -> Any:
         """As `numpy.median`."""
         return self._quantiles(a, MEDIAN, axis, out, keepdims, False)
 
+    @or_numpy
     def nanmedian(
         self, a: AnyArray, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
     ) -> Any:
         """As `numpy.nanmedian`."""
         return self._quantiles(a, MEDIAN, axis, out, keepdims, True)
 
+    @or_numpy
     def quantile(
         self,
         a: AnyArray,
@@ -67,11 +72,12 @@ class Summaries(Placing):
         method: str = "linear",
         keepdims: bool = False,
         *,
-        weights: None = None,
+        weights: Any = None,
     ) -> Any:
-        """As `numpy.quantile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, False)
+        """As `numpy.quantile`."""
+        return self._quantiles(a, self._wanted(a, q, 1, method, weights), axis, out, keepdims, False)
 
+    @or_numpy
     def nanquantile(
         self,
         a: AnyArray,
@@ -82,11 +88,12 @@ class Summaries(Placing):
         method: str = "linear",
         keepdims: bool = False,
         *,
-        weights: None = None,
+        weights: Any = None,
     ) -> Any:
-        """As `numpy.nanquantile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 1, method, weights), axis, out, keepdims, True)
+        """As `numpy.nanquantile`."""
+        return self._quantiles(a, self._wanted(a, q, 1, method, weights), axis, out, keepdims, True)
 
+    @or_numpy
     def percentile(
         self,
         a: AnyArray,
@@ -97,11 +104,12 @@ class Summaries(Placing):
         method: str = "linear",
         keepdims: bool = False,
         *,
-        weights: None = None,
+        weights: Any = None,
     ) -> Any:
-        """As `numpy.percentile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, False)
+        """As `numpy.percentile`."""
+        return self._quantiles(a, self._wanted(a, q, 100, method, weights), axis, out, keepdims, False)
 
+    @or_numpy
     def nanpercentile(
         self,
         a: AnyArray,
@@ -112,10 +120,18 @@ class Summaries(Placing):
         method: str = "linear",
         keepdims: bool = False,
         *,
-        weights: None = None,
+        weights: Any = None,
     ) -> Any:
-        """As `numpy.nanpercentile`, without weights."""
-        return self._quantiles(a, read_quantiles(q, 100, method, weights), axis, out, keepdims, True)
+        """As `numpy.nanpercentile`."""
+        return self._quantiles(a, self._wanted(a, q, 100, method, weights), axis, out, keepdims, True)
+
+    def _wanted(self, a: Any, q: Any, whole: int, method: str, weights: Any) -> Quantiles:
+        if weights is not None:
+            if self._place_of(a, weights) is not self._host:
+                raise TypeError("in a device's memory, a quantile takes no weights")
+            take_all(self._host, (a, weights))
+            raise ForNumPyError("clsort takes no weights")
+        return read_quantiles(q, whole, method)
 
     def _quantiles(self, a: Any, wanted: Quantiles, axis: Axes, out: Any, keepdims: bool, skip_nans: bool) -> Any:
         place = self._place_of(a, out)
@@ -125,7 +141,7 @@ class Summaries(Placing):
         target = None if out is None else place.writable(out)
         result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, skip_nans)
         for _ in range(without_numbers):
-            warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=3)
+            warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=4)
         if wanted is MEDIAN and out is None and isinstance(a, np.ndarray) and type(a).mean is not np.ndarray.mean:
             # NumPy's median ends in a mean, which a subclass may define for itself.
             return like(a, result[..., None]).mean(axis=-1)

@@ -20,7 +20,7 @@ LARGE = np.random.default_rng(1).integers(0, 2**31, 2**20, "i4")
 @pytest.mark.parametrize("dtype", ["c8", "U2", "S3", "O", "i4,i4", "V2", "clongdouble"])
 def test_other_dtypes_are_named(dtype):
     keys = np.zeros(3, dtype)
-    for call in [clsort.sort, clsort.argsort, clsort.unique, clsort.median, lambda a: clsort.lexsort([a])]:
+    for call in [clsort.groups, lambda a: clsort.top_k(a, 1), lambda a: clsort.sort_pairs(a, None)]:
         with pytest.raises(TypeError) as raised:
             call(keys)
         assert str(keys.dtype) in str(raised.value)
@@ -45,7 +45,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.quantile([1], np.nan), ValueError, "from 0 to 1"),
         (lambda: clsort.quantile([1], 0.5, method="mean"), ValueError, "mean"),
         (lambda: clsort.percentile([1], 101), ValueError, "from 0 to 100"),
-        (lambda: clsort.quantile([1], 0.5, weights=[1]), TypeError, "weights"),
+        (lambda: clsort.top_k([1], 1, mode="least"), ValueError, "least"),
         (lambda: clsort.sort([1], order="x"), ValueError, "fields"),
         (lambda: clsort.partition([1, 2], 2), ValueError, "kth is 2"),
         (lambda: clsort.sort([1, 2], offsets=[0, 3]), ValueError, "not from 0 to the count"),

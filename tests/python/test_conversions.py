@@ -99,10 +99,10 @@ def test_a_mask_must_hide_nothing():
 def test_objects_are_named_with_a_way_on():
     zoned, periods = pd.Series(pd.to_datetime(["2002", "2001"], utc=True)), pd.PeriodIndex(["2002", "2001"], freq="M")
     with pytest.raises(TypeError, match=r"Series of datetime64\[.*UTC\].*to_numpy\('datetime64\[ns\]'\)"):
-        clsort.argsort(zoned)
+        clsort.top_k(zoned, 1)
     with pytest.raises(TypeError, match=r"PeriodIndex of period\[M\].*to_timestamp"):
-        clsort.argsort(periods)
-    for keys in (zoned.to_numpy("datetime64[ns]"), periods.to_timestamp()):
+        clsort.top_k(periods, 1)
+    for keys in (zoned, periods, zoned.to_numpy("datetime64[ns]"), periods.to_timestamp()):
         assert clsort.argsort(keys).tolist() == [1, 0]
 
 

@@ -189,6 +189,8 @@ def test_refusals():
         (lambda: clsort.Sorter(queue=queue).sort(foreign), ValueError, "not this Sorter's"),
         (lambda: clsort.unique(keys, axis=0), ValueError, "axis"),
         (lambda: clsort.sort(cl_array.empty(queue, 3, ">i4")), TypeError, ">i4"),
+        (lambda: clsort.sort(cl_array.empty(queue, 3, "c8")), TypeError, "complex64"),
+        (lambda: clsort.quantile(keys, 0.5, weights=np.ones((4, 4))), TypeError, "weights"),
         (lambda: clsort.sort(keys.data), TypeError, "Buffer.*pyopencl.array.Array"),
     ]:
         with pytest.raises(error, match=words):
