@@ -26,6 +26,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# The same condition stands in src/library/host/vectors/words.hpp.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang|IntelLLVM"
+    AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12))
+  message(WARNING "With ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, clsort sorts host memory without "
+    "vector instructions, which is several times slower. Use Clang, or GCC 12 or later.")
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
