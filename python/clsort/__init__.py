@@ -1,7 +1,7 @@
 """Sorts NumPy and pyopencl arrays on any OpenCL device, with NumPy's results."""
 
 from ._devices import Device, devices
-from ._library import Error, last_algorithm, last_path, last_path_reason, version
+from ._library import Error, last_algorithm, last_path, last_path_reason, limit_threads, thread_count, version
 from ._sorter import Sorter, shared
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "last_path",
     "last_path_reason",
     "lexsort",
+    "limit_threads",
     "median",
     "nanmedian",
     "nanpercentile",
@@ -35,6 +36,7 @@ __all__ = [
     "searchsorted",
     "sort",
     "sort_pairs",
+    "thread_count",
     "top_k",
     "unique",
 ]

@@ -1,5 +1,6 @@
 """clsort.h in ctypes, which releases the GIL for each call."""
 
+import operator
 import sys
 from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, c_char_p, c_uint16, c_uint32, c_uint64, c_void_p
 from pathlib import Path
@@ -126,6 +127,18 @@ def last_algorithm() -> str:
 def last_path_reason() -> str:
     """A line for each faster path that failed."""
     return text(library.clsort_last_path_reason())
+
+
+def limit_threads(most: int) -> None:
+    """Limits the host's threads for each job, in the whole process. 0 restores the default."""
+    if operator.index(most) < 0:
+        raise ValueError(f"the limit is {most}, and a number of threads is not negative")
+    library.clsort_limit_threads(c_uint32(min(most, 2**32 - 1)))
+
+
+def thread_count() -> int:
+    """How many of the host's threads a job may use, with the caller's."""
+    return int(library.clsort_thread_count())
 
 
 def version() -> str:

@@ -45,6 +45,7 @@ def test_other_dtypes_are_named(dtype):
         (lambda: clsort.quantile([1], np.nan), ValueError, "from 0 to 1"),
         (lambda: clsort.quantile([1], 0.5, method="mean"), ValueError, "mean"),
         (lambda: clsort.percentile([1], 101), ValueError, "from 0 to 100"),
+        (lambda: clsort.limit_threads(-1), ValueError, "negative"),
         (lambda: clsort.top_k([1], 1, mode="least"), ValueError, "least"),
         (lambda: clsort.sort([1], order="x"), ValueError, "fields"),
         (lambda: clsort.partition([1, 2], 2), ValueError, "kth is 2"),
@@ -195,3 +196,34 @@ def test_forked_workers_sort_on_the_host_and_say_why_not_on_a_device():
         with pytest.raises(clsort.Error, match="spawn") as raised:
             pool.apply(clsort.Sorter, [0])
     assert raised.value.status == 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts the process's threads")
+@pytest.mark.parametrize(
+    ("variable", "limit", "most"),
+    [
+        ("1", 0, 1),
+        (" 1,4", 0, 1),
+        ("", 1, 1),
+        ("1", 2**40, None),
+        ("0", 0, None),
+        ("many", 0, None),
+        ("99999", 0, None),
+    ],
+)
+def test_threads_keep_to_their_limit(variable, limit, most):
+    script = f"""
+import os, clsort, numpy
+keys, before = numpy.random.default_rng(1).random(2**20), len(os.listdir("/proc/self/task"))
+clsort.limit_threads(1)
+clsort.limit_threads({limit})
+for job in (clsort.sort, clsort.argsort, clsort.median, clsort.unique, clsort.scan):
+    job(keys)
+print(clsort.thread_count(), len(os.listdir("/proc/self/task")) > before)
+clsort.limit_threads(2**31)
+print(clsort.thread_count())
+"""
+    environment = {**os.environ, "OMP_NUM_THREADS": variable}
+    count, helped, cores = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).split()
+    assert int(count) == (most or int(cores)) <= len(os.sched_getaffinity(0))
+    assert helped == str(int(count) > 1)

@@ -276,6 +276,12 @@ CLSORT_API const char* clsort_last_path_reason(void);
 /* What ran on that path, such as "resident" or "top-by-sort + sample". It is empty if a device had nothing to do. */
 CLSORT_API const char* clsort_last_algorithm(void);
 
+/* Limits the host's threads that work on one job, the caller's among them, in the whole process. 0 restores the
+ * default, which is OMP_NUM_THREADS as it was when the library was loaded. The count is never more than the usable
+ * cores. */
+CLSORT_API void clsort_limit_threads(uint32_t most);
+CLSORT_API uint32_t clsort_thread_count(void);
+
 /* "MAJOR.MINOR.PATCH" */
 CLSORT_API const char* clsort_version(void);
 

@@ -183,6 +183,15 @@ inline void check_results(bool wanted = true) {
     detail::check(clsort_set_option(nullptr, CLSORT_OPTION_CHECK_RESULTS, wanted ? 1 : 0));
 }
 
+/// Limits the host's threads for each job, in the whole process. 0 restores the default, which follows OMP_NUM_THREADS.
+inline void limit_threads(std::uint32_t most) {
+    clsort_limit_threads(most);
+}
+
+inline std::uint32_t thread_count() {
+    return clsort_thread_count();
+}
+
 /// How a sort ran.
 struct PathTaken {
     std::string name;    ///< Such as "radix" or "radix (portable)".

@@ -8,6 +8,7 @@
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
 #include "base/error_hints.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/reserve.hpp"
 #include "host/kept_scratch.hpp"
@@ -360,6 +361,14 @@ void clsort_release_event(cl_event event) {
 
 const char* clsort_last_error() {
     return last_error.data();
+}
+
+void clsort_limit_threads(uint32_t most) {
+    cap_threads(most);
+}
+
+uint32_t clsort_thread_count() {
+    return usable_threads();
 }
 
 const char* clsort_version() {

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "base/parallel.hpp"
-#include "os/system.hpp"
 
 namespace clsort {
 namespace {
@@ -31,7 +30,7 @@ std::uint64_t patterns_before(KeyType type, std::uint64_t key) {
 /// A stable sort of one part a core, then merges.
 template <class T, class Less>
 void sort_in_parts(std::vector<T>& items, Less less) {
-    const unsigned parts = items.size() > light_grain ? std::bit_floor(os::usable_cores()) : 1;
+    const unsigned parts = items.size() > light_grain ? std::bit_floor(usable_threads()) : 1;
     const auto edge = [&](unsigned part) {
         return items.begin() + static_cast<std::ptrdiff_t>(items.size() * part / parts);
     };

@@ -49,7 +49,7 @@ Memory::Memory(cl::CommandQueue queue, const DeviceFacts& facts, unsigned sharer
       max_buffer_bytes_{facts.max_buffer_bytes},
       in_place_{facts.kind == DeviceKind::cpu && facts.shares_host_memory},
       discrete_{facts.kind == DeviceKind::discrete_gpu},
-      threads_{std::clamp(os::usable_cores() / sharers, 1U, most_threads)},
+      threads_{std::clamp(usable_threads() / sharers, 1U, most_threads)},
       // Pinning takes longer than one small copy saves, but those that share the bus make many copies.
       least_staged_{sharers > 1 ? slot_bytes : least_staged_bytes} {}
 

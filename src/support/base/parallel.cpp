@@ -6,15 +6,38 @@
 #include <mutex>
 
 #include "base/arithmetic.hpp"
+#include "base/text.hpp"
 #include "base/workers.hpp"
 #include "os/system.hpp"
 
 namespace clsort {
+namespace {
+
+/// The variable may be a list, for nested loops. Anything but a number from 1 up sets no limit.
+const std::uint64_t first_limit = [] {
+    const std::vector<std::string> words = split(os::environment("OMP_NUM_THREADS"), ", ");
+    const auto first = std::ranges::find_if_not(words, &std::string::empty);
+    return first != words.end() ? parse_unsigned(*first).value_or(0) : 0;
+}();
+
+std::atomic<unsigned> chosen_limit = 0;
+
+}  // namespace
+
+unsigned usable_threads() {
+    const unsigned chosen = chosen_limit;
+    const std::uint64_t limit = chosen > 0 ? chosen : first_limit;
+    return static_cast<unsigned>(std::min<std::uint64_t>(os::usable_cores(), limit > 0 ? limit : ~0U));
+}
+
+void cap_threads(unsigned most) {
+    chosen_limit = most;
+}
 
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
     // Asking for the number of cores takes a system call.
     return size <= grain ? (size > 0 ? 1 : 0)
-                         : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), os::usable_cores()));
+                         : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_threads()));
 }
 
 void parallel_tasks(unsigned count, FunctionRef<void(unsigned)> task) {

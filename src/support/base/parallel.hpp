@@ -10,6 +10,12 @@ namespace clsort {
 /// How many elements are worth a thread, if each takes a few nanoseconds.
 inline constexpr std::uint64_t light_grain = 1 << 16;
 
+/// The most threads that work at once, with the caller's: the usable cores, or the limit if that is less.
+unsigned usable_threads();
+
+/// 0 stands for the first limit, which is that of OMP_NUM_THREADS, if any.
+void cap_threads(unsigned most);
+
 /// How many threads to give `size` elements, if each should have about `grain` at least.
 unsigned cores_for(std::uint64_t size, std::uint64_t grain);
 

@@ -13,9 +13,8 @@ std::string environment(const char* name);
 /// It must come before a second thread runs.
 void set_environment(const char* name, const std::string& value);
 
-/// The number of cores that this process may use, by its affinity, its quota and limit_cores(). It does not fail.
+/// The number of cores that this process may use, by its affinity and its quota. It does not fail.
 unsigned usable_cores();
-void limit_cores(unsigned most);
 
 /// The machine's physical memory, or its control group's limit if that is less, in bytes.
 std::uint64_t host_memory();

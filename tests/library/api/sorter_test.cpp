@@ -124,6 +124,17 @@ TEST_F(Library, ASortOutlivesItsSorter) {
     EXPECT_EQ(download<int>(buffer), sorted(keys));
 }
 
+TEST(Host, ALimitOnThreadsComesAndGoes) {
+    const std::uint32_t usual = clsort::thread_count();
+    clsort::limit_threads(1);
+    EXPECT_EQ(clsort::thread_count(), 1);
+    std::vector<int> keys = random_keys<int>(300000);
+    clsort::sort(keys);
+    EXPECT_TRUE(keys == sorted(random_keys<int>(keys.size())));
+    clsort::limit_threads(0);
+    EXPECT_EQ(clsort::thread_count(), usual);
+}
+
 TEST_F(Library, ReserveTakesWhatANamedOperationTakes) {
     clsort::Sorter sorter{queue_};
     sorter.use_algorithm("segments-cpu");

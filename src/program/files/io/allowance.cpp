@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "os/path.hpp"
 #include "os/system.hpp"
@@ -17,7 +18,7 @@ constexpr std::uint64_t bytes_each_thread = 2 * mebibyte;
 }  // namespace
 
 void Allowance::restrain_process(bool named_by_user) const {
-    os::limit_cores(static_cast<unsigned>(std::clamp<std::uint64_t>(cap / 4 / bytes_each_thread, 1, 1 << 16)));
+    cap_threads(static_cast<unsigned>(std::clamp<std::uint64_t>(cap / 4 / bytes_each_thread, 1, usable_threads())));
     if (named_by_user || cap < 2048 * mebibyte) {
         os::return_freed_memory();
     }
@@ -28,7 +29,7 @@ void Allowance::restrain_process(bool named_by_user) const {
 
 void Allowance::set_aside(std::uint64_t codec_bytes) {
     // The sixteenth is for what the allocator wastes.
-    const std::uint64_t others = os::usable_cores() * bytes_each_thread + mebibyte + codec_bytes + cap / 16;
+    const std::uint64_t others = usable_threads() * bytes_each_thread + mebibyte + codec_bytes + cap / 16;
     memory = std::max({cap - std::min(others, cap), cap / 8, mebibyte});
 }
 

@@ -29,8 +29,6 @@ namespace {
 constexpr std::uint64_t page = 4096;
 constexpr std::uint64_t large_page = 2 << 20;
 
-std::atomic<unsigned> most_cores = ~0U;
-
 /// Scattering to hundreds of buckets, or fetching rows in sorted order, misses the TLB far less on large pages.
 void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::uint64_t bytes) {
 #ifdef MADV_HUGEPAGE
@@ -79,15 +77,10 @@ unsigned usable_cores() {
                 return 1;
             }
         }
-        return static_cast<unsigned>(
-            std::min<std::uint64_t>({static_cast<unsigned>(CPU_COUNT(&allowed)), most_cores, quota}));
+        return static_cast<unsigned>(std::min<std::uint64_t>(static_cast<unsigned>(CPU_COUNT(&allowed)), quota));
     }
 #endif
-    return std::clamp(std::thread::hardware_concurrency(), 1U, most_cores.load());
-}
-
-void limit_cores(unsigned most) {
-    most_cores = most;
+    return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 std::uint64_t host_memory() {

@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -11,11 +10,7 @@
 #include "os/windows/calls.hpp"
 
 namespace clsort::os {
-namespace {
-
-std::atomic<unsigned> most_cores = ~0U;
-
-}  // namespace
+namespace {}  // namespace
 
 std::string environment(const char* name) {
     return fetch_text([&](wchar_t* to, DWORD room) { return GetEnvironmentVariableW(widen(name).c_str(), to, room); });
@@ -26,11 +21,7 @@ void set_environment(const char* name, const std::string& value) {
 }
 
 unsigned usable_cores() {
-    return std::clamp(std::thread::hardware_concurrency(), 1U, most_cores.load());
-}
-
-void limit_cores(unsigned most) {
-    most_cores = most;
+    return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 std::uint64_t host_memory() {
