@@ -73,6 +73,10 @@ TEST_F(Exercises, NoFaultOfOneFileStopsTheMarking) {
     write("changed.cl", "kernel void comparator(global int* keys, global int* more) {}");
     write("wild.cl", head + "{ keys[1L << 58] = 0; }");
     solve("comparator", "windows.cl", "", "\xEF\xBB\xBF// Señor\r\n");
+    // Any thread may start the child, and most block signals.
+    EXPECT_TRUE(contains(
+        shell("env --block-signal=ALRM clsort exercise grade comparator endless.cl -t cpu --time-limit 1 --csv").out,
+        ",timeout,"));
     // The limit is for launches, which a file that does not build never reaches.
     auto results = mark("comparator endless.cl broken.cl -t cpu", 1, "--time-limit 2");
     const auto others = mark("comparator beyond.cl changed.cl wild.cl absent.cl windows.cl -t cpu", 2);
