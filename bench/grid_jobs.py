@@ -24,6 +24,13 @@ def close(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
     return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, 0, slack, equal_nan=True))
 
 
+def close_sums(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
+    """NumPy's running sum of narrow floats drifts far."""
+    return close(
+        given, ours, np.cumsum(*given, dtype=float).astype(theirs.dtype) if theirs.dtype.kind == "f" else theirs
+    )
+
+
 def same_keys(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
     """NumPy's default argsort is its quickest, and is not stable."""
     keys, axis = given
@@ -156,5 +163,5 @@ JOBS = {
         has_axis=False,
         dtypes="iuf",
     ),
-    "scan": Job(lambda numbers: clsort.scan(numbers, inclusive=True)[0], np.cumsum, alone, close, False, "iuf"),
+    "scan": Job(lambda numbers: clsort.scan(numbers, inclusive=True)[0], np.cumsum, alone, close_sums, False, "iuf"),
 }
