@@ -95,7 +95,7 @@ def print_means(title: str, timings: Sequence[Timing], group_of: Callable[[Cell]
 
 
 def report(timings: Sequence[Timing], worst: int) -> None:
-    print(f"NumPy {np.__version__}, {clsort.Sorter().device_name}")
+    print(f"NumPy {np.__version__}, clsort on {clsort.thread_count()} threads")
     print("A ratio is NumPy's time over clsort's, and a mean is geometric. A loss takes over 10% and 1 µs longer.")
     print(f"\n{'cell':<56}{'clsort µs':>12}{'NumPy µs':>12}{'ratio':>8}")
     for each in sorted(timings, key=lambda each: each.ratio)[:worst]:
