@@ -113,6 +113,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
              method);
         sort({i32, 1100, false, job::Search{300}, 4}, method);
         sort({i32, 2100, false, job::Starts{50}, 4}, method);
+        sort({i32, 1100, false, job::Starts{300}, 4}, method);
         sort({f32, 1100, false, job::Scan{}}, method);
         sort(sum_by_key(1100), method, "zipf");
         method.tuning = "pick_most=0,select_from=0";
@@ -136,7 +137,6 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
              radix(patience + ",meetings=2,most_groups=1,scan_rows=8,scan_group=8,scan_fan=2"));
     }
     sort({i32, 1100, false, job::Search{300}, 4}, radix("index_from=0,index_top=8"));
-    sort({i32, 1100, false, job::Starts{300}, 4}, radix(""));
     sort({i32, 17000, false, job::Sort{}, 0, {8500}}, radix(""));
     KernelNames missed;
     std::ranges::set_symmetric_difference(launched_, sorting_kernels(), std::inserter(missed, missed.end()));
