@@ -27,7 +27,7 @@ def close(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
 def close_sums(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
     """NumPy's running sum of narrow floats drifts far."""
     return close(
-        given, ours, np.cumsum(*given, dtype=float).astype(theirs.dtype) if theirs.dtype.kind == "f" else theirs
+        given, ours, np.cumsum(*given, dtype=np.float64).astype(theirs.dtype) if theirs.dtype.kind == "f" else theirs
     )
 
 
