@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._interpolation import Selection, interpolate
+from ._numpy import ORIGINALS
 from ._orders import at_ranks, gather, sort
 from ._positions import FLOAT64, MEDIAN, Quantiles, locate
 from ._rows import Place, Rows, axis_index
@@ -52,7 +53,7 @@ def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Qu
     # Each part's results follow those of the last.
     parts = place.empty((len(quantiles.values) * height,), dtype)
     origins = np.empty((len(quantiles.values), height), np.int64)
-    by_count, begin = np.argsort(counts, kind="stable"), 0
+    by_count, begin = counts.argsort(kind="stable"), 0
     for part in np.split(by_count, np.flatnonzero(np.diff(counts[by_count])) + 1):
         selection = select(int(counts[part[0]]), quantiles)
         found = gather(place, place.upload(part[:, None] * length + selection.ranks), ordered)
@@ -86,7 +87,7 @@ def of_no_keys(
     if not (skip_nans or quantiles is MEDIAN):
         raise IndexError("there are no keys, so they have no quantiles")
     # NumPy warns as its callers expect.
-    nan = (np.nanmedian if skip_nans else np.median)([])
+    nan = ORIGINALS["nanmedian" if skip_nans else "median"]([])
     return place.upload(np.full(shape, "NaT" if dtype.kind in "Mm" else nan, FLOAT64 if dtype.kind in "biu" else dtype))
 
 

@@ -110,3 +110,9 @@ def test_a_patch_leaves_the_rest_to_numpy():
         assert "axis" in inspect.signature(np.sort).parameters
         with pytest.raises(ValueError, match="Percentiles must be in the range"):
             np.percentile([1, 2], 101)
+
+
+@pytest.mark.parametrize("name", ["median", "nanmedian"])
+def test_a_patch_does_not_call_itself_for_no_keys(name):
+    with clsort.patch_numpy(), pytest.warns(RuntimeWarning):
+        assert np.isnan(getattr(np, name)(np.zeros(0)))
