@@ -42,7 +42,7 @@ class Host:
 
     def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
         dtype = array.dtype
-        key_type = key_type_of(dtype, ForNumPyError)
+        key_type = self.check_keys(array)
         copied = axis is None and not array.flags.c_contiguous
         if axis is None:
             array = array.ravel()

@@ -10,7 +10,6 @@
 #include "os/windows/calls.hpp"
 
 namespace clsort::os {
-namespace {}  // namespace
 
 std::string environment(const char* name) {
     return fetch_text([&](wchar_t* to, DWORD room) { return GetEnvironmentVariableW(widen(name).c_str(), to, room); });
