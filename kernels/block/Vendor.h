@@ -45,18 +45,20 @@ INLINE bool lanes_mostly_agree(uint x) {
     return popcount(agreeing) > 20;
 }
 
-// As atomic_add(counters + which, unit) in every lane, with one atomic for all the lanes that name the same counter.
+// As atomic_add(counters + which, unit) in every lane, with one atomic for each run of lanes that name the same counter.
+// match.any would find all such lanes, but takes two cycles for each counter that is named.
 INLINE uint add_together(local uint* counters, uint which, uint unit) {
-    uint peers, earlier;
-    asm volatile("match.any.sync.b32 %0, %1, -1;" : "=r"(peers) : "r"(which));
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier));
-    const uint last = 31 - clz(peers);
-    const uint before = popcount(peers & earlier) * unit;
+    uint next, ends, lane;
+    asm volatile("shfl.sync.down.b32 %0, %1, 1, 31, -1;" : "=r"(next) : "r"(which));
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    const uint is_end = next != which || lane == 31;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(ends) : "r"(is_end));
+    const uint before = (lane + clz(ends & ((1U << lane) - 1)) - 32) * unit;
     uint old = 0;
-    if ((peers & ~earlier) == 1U << last) {
+    if (is_end) {
         old = atomic_add(counters + which, before + unit);
     }
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(old) : "r"(last));
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(old) : "r"(lane + zeros_below(ends >> lane)));
     return old + before;
 }
 
