@@ -29,10 +29,11 @@ typedef uint Column;
     UNROLL for (uint j = 0, column = ITEM_ID * COLUMNS_EACH; j < COLUMNS_EACH; \
                 ++j, ++column) if (column << PAIRED < (buckets))
 
-// The counters have 16 bits, and two teams of waves share a row.
+// The counters have 16 bits. The earlier teams of waves have the low halves of the rows, and the later teams the high
+// ones, so that one addition sums both.
 #define COUNTER_ROWS CEIL_DIV(TEAMS, 2)
-#define MY_ROW(counters) ((local uint*)(counters)->rows[TEAM / 2])
-#define MY_HALF (TEAM % 2 * 16)
+#define MY_ROW(counters) ((local uint*)(counters)->rows[TEAM % COUNTER_ROWS])
+#define MY_HALF (TEAM / COUNTER_ROWS * 16)
 
 typedef struct {
     Column rows[COUNTER_ROWS][COLUMNS];
@@ -60,34 +61,36 @@ INLINE void clear_counters(local Counters* counters, uint buckets) {
     }
 #define COUNT_ONE(bucket, together) HALF_AT(count_entry(my_row, bucket, 1U << my_half, together), my_half)
 
-// Finds the size of each of this work-item's columns, and returns where the first starts in the ranked tile.
-INLINE uint size_columns(local Counters* counters, uint buckets, Column* size) {
+#define SIZE_OF(halves) (LOW_HALF(halves) + HIGH_HALF(halves))
+
+// Sums each of this work-item's columns, in two halves, and returns where the first starts in the ranked tile.
+INLINE uint size_columns(local Counters* counters, uint buckets, Column* halves) {
     uint sum = 0;
     FOR_MY_COLUMNS(j, column, buckets) {
-        Column halves = 0;
+        halves[j] = 0;
         UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
-            halves += counters->rows[row][column];
+            halves[j] += counters->rows[row][column];
         }
-        size[j] = LOW_HALF(halves) + HIGH_HALF(halves);
-        sum += TOTAL_OF(size[j]);
+        sum += TOTAL_OF(SIZE_OF(halves[j]));
     }
     return (uint)group_scan(sum, counters->spare);
 }
 
 // Turns the counters into where each team's entries start, which TEAM_START then gives.
-INLINE void lay_out_columns(local Counters* counters, uint buckets, const Column* size, uint start) {
+INLINE void lay_out_columns(local Counters* counters, uint buckets, const Column* halves, uint start) {
     FOR_MY_COLUMNS(j, column, buckets) {
-        Column next = STARTS_OF(size[j], start);
+        const Column size = SIZE_OF(halves[j]);
+        Column next = STARTS_OF(size, start) * 0x10001 + (halves[j] << 16);
         UNROLL for (uint row = 0; row < COUNTER_ROWS; ++row) {
-            const Column halves = counters->rows[row][column];
-            counters->rows[row][column] = JOIN_HALVES(next + LOW_HALF(halves), next);
-            next += LOW_HALF(halves) + HIGH_HALF(halves);
+            const Column counts = counters->rows[row][column];
+            counters->rows[row][column] = next;
+            next += counts;
         }
-        start += TOTAL_OF(size[j]);
+        start += TOTAL_OF(size);
     }
     SYNC();
 }
-#define TEAM_START(counters, bucket) ((local const ushort*)MY_ROW(counters) + TEAM % 2)[2 * (bucket)]
+#define TEAM_START(counters, bucket) ((local const ushort*)MY_ROW(counters) + TEAM / COUNTER_ROWS)[2 * (bucket)]
 
 // Fills up the last run, for the check.
 INLINE void pad_tile(local Item* tile, uint size) {

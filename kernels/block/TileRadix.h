@@ -67,9 +67,9 @@ INLINE void radix_pass(const Item* item, uint held, uint size, local TileSpace* 
     }
     SYNC();
     digit = space->digit;
-    Column sizes[COLUMNS_EACH];
-    const uint start = size_columns(counters, BUCKETS_OF(digit), sizes);
-    lay_out_columns(counters, BUCKETS_OF(digit), sizes, start);
+    Column halves[COLUMNS_EACH];
+    const uint start = size_columns(counters, BUCKETS_OF(digit), halves);
+    lay_out_columns(counters, BUCKETS_OF(digit), halves, start);
     digit = space->digit;
     base = TILE_BASE(space);
     FOR_HELD(i, held, RUN, const uint place = TEAM_START(counters, DIGIT_OF(i)) + PACKED_AT(ranks, i);

@@ -39,17 +39,17 @@ INLINE void clear_team_rows(global uint* rows) {
     }
 }
 
-INLINE void publish_bins(global uint* tables, uint pass, uint start, const uint* size) {
+INLINE void publish_bins(global uint* tables, uint pass, uint start, const uint* halves) {
     global uint* team = TEAM_ROWS(tables, pass) + get_group_id(0) / TEAM_GROUPS * TEAM_ROW;
     FOR_MY_BINS(j, bin) {
-        GROUP_ROWS(tables)[get_group_id(0) * BUCKETS + bin] = size[j];
-        start += size[j];
+        GROUP_ROWS(tables)[get_group_id(0) * BUCKETS + bin] = SIZE_OF(halves[j]);
+        start += SIZE_OF(halves[j]);
         atomic_add(team + bin + 1, start);
     }
 }
 
 // A tile's entries of one bin come after all the entries of lower bins, and after that bin's in earlier tiles.
-INLINE void find_shifts(global const uint* tables, uint pass, uint start, const uint* size, local uint* shifts) {
+INLINE void find_shifts(global const uint* tables, uint pass, uint start, const uint* halves, local uint* shifts) {
     const uint my_team = get_group_id(0) / TEAM_GROUPS;
     const uint teams = CEIL_DIV((uint)get_num_groups(0), TEAM_GROUPS);
     FOR_MY_BINS(j, bin) {
@@ -62,7 +62,7 @@ INLINE void find_shifts(global const uint* tables, uint pass, uint start, const 
             target += mate < get_group_id(0) % TEAM_GROUPS ? mates[mate * BUCKETS] : 0;
         }
         shifts[bin] = target - start;
-        start += size[j];
+        start += SIZE_OF(halves[j]);
     }
 }
 
@@ -98,21 +98,21 @@ INLINE uint sort_together(Progress* progress, Meetings* meetings, Tile tile, Key
         }
         await_others(meetings, pass == 0, &space->meeting);
 
-        uint size[COLUMNS_EACH];
-        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, size);
+        uint halves[COLUMNS_EACH];
+        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, halves);
         if (meetings->together) {
-            publish_bins(tables, pass, start, size);
+            publish_bins(tables, pass, start, halves);
             for (uint word = ITEM_ID; pass == 0 && word < CODE_BITS / 32; word += GROUP) {
                 atomic_or(VARYING_BITS(tables) + word, space->varying[word]);
             }
         }
         arrive(*meetings, true);
-        sort_tickets(tile, size, start, ticket, &space->tile);
+        sort_tickets(tile, halves, start, ticket, &space->tile);
         await_others(meetings, true, &space->meeting);
 
         if (meetings->together) {
             varying = pass == 0 ? JOINED(VARYING_BITS(tables)) : varying;
-            find_shifts(tables, pass, start, size, space->tile.shared.shifts);
+            find_shifts(tables, pass, start, halves, space->tile.shared.shifts);
             progress->from = working;
             progress->shift = next_shift(varying, progress->shift);
         }
@@ -164,17 +164,17 @@ INLINE Key pass_alone(Progress progress, uint count, Arrays working, Arrays spar
         clear_counters(COUNTERS(&space->tile), BUCKETS);
         SYNC();
         uint ticket[ITEMS] = {0};
-        uint size[COLUMNS_EACH];
+        uint halves[COLUMNS_EACH];
         load_and_count(tile, progress.from, flip, progress.shift, 0, ticket, &space->tile);
         SYNC();
-        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, size);
-        sort_tickets(tile, size, start, ticket, &space->tile);
+        const uint start = size_columns(COUNTERS(&space->tile), BUCKETS, halves);
+        sort_tickets(tile, halves, start, ticket, &space->tile);
         SYNC();
         uint in_tile = start;
         FOR_MY_BINS(j, bin) {
             shifts[bin] = before + next[j] - in_tile;
-            next[j] += size[j];
-            in_tile += size[j];
+            next[j] += SIZE_OF(halves[j]);
+            in_tile += SIZE_OF(halves[j]);
         }
         SYNC();
         write_tile(tile.size, ticket, spare, &space->tile);

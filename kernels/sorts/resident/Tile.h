@@ -69,8 +69,8 @@ INLINE Key load_and_count(Tile tile, Arrays from, Key flip, uint shift, Key refe
 }
 
 // Takes what size_columns() has found. Gives the tickets as order_tickets() does.
-INLINE void sort_tickets(Tile tile, const uint* size, uint start, uint* ticket, local TileSpace* space) {
-    lay_out_columns(COUNTERS(space), BUCKETS, size, start);
+INLINE void sort_tickets(Tile tile, const uint* halves, uint start, uint* ticket, local TileSpace* space) {
+    lay_out_columns(COUNTERS(space), BUCKETS, halves, start);
     order_tickets(ticket, tile.held, tile.first, tile.size, &space->shared.ranking, &space->repaired);
 }
 

@@ -38,7 +38,7 @@ INLINE void lay_out_runs(global uchar* tables, Level level, uint partition, uint
     uint next = start;
     FOR_MY_COLUMNS(j, bucket, fan) {
         space->shifts[bucket] = target[j] - next;
-        next += size[j];
+        next += SIZE_OF(size[j]);
     }
     lay_out_columns(&space->shared.ranking.counters, fan, size, start);
 }
