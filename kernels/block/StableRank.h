@@ -3,8 +3,8 @@
 // Each wave counts its own entries by local atomics, which gives stable ranks if the device serves them in lane order.
 // OpenCL promises no such thing, so the order that they give is checked, and a merge sort repairs it.
 //
-// The including file first defines TILE, BUCKETS, PAIRED (a work-item looks after two buckets at a time), and what
-// TileMerge.h asks for.
+// The including file first defines TILE, BUCKETS, PAIRED (a work-item looks after two buckets at a time), CLUMPS
+// (neighbours often share a bucket), and what TileMerge.h asks for.
 #include "block/Counting.h"
 #include "block/TileMerge.h"
 #include "core/Records.h"
@@ -54,7 +54,7 @@ INLINE void clear_counters(local Counters* counters, uint buckets) {
 #define COUNT_IN_TEAM(counters, held, most, size, BUCKET, KEEP)                                               \
     local uint* const my_row = MY_ROW(counters);                                                              \
     const uint my_half = MY_HALF;                                                                             \
-    if (wave_counts_together(held, most, size, BUCKET(0))) {                                                  \
+    if (CLUMPS && wave_counts_together(held, most, size, BUCKET(0))) {                                        \
         FOR_HELD_IN_TURN(i, most, most, true, KEEP(i, COUNT_ONE(BUCKET(i), true)))                            \
     } else {                                                                                                  \
         FOR_HELD_IN_TURN(i, held, most, WAVE_IS_FULL(held, most, size), KEEP(i, COUNT_ONE(BUCKET(i), false))) \

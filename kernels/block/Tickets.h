@@ -1,7 +1,7 @@
 // Groups a tile by bucket without moving its entries. What is ranked are tickets: a bucket in the high half, and a
 // position in the tile in the low half. The grouping is stable exactly if the tickets rise.
 //
-// The including file first defines ITEMS (the most entries for each work-item), TILE and BUCKETS.
+// The including file first defines ITEMS (the most entries for each work-item), TILE, BUCKETS and CLUMPS.
 #include "core/Keys.h"
 
 typedef uint Item;

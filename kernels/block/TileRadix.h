@@ -5,6 +5,7 @@
 #define DIGIT_BITS (GROUP >= 128 ? 9U : GROUP >= 64 ? 8U : GROUP >= 16 ? 6U : 2U)
 #define BUCKETS (1U << DIGIT_BITS)
 #define PAIRED 1
+#define CLUMPS 1
 #include "block/StableRank.h"
 
 // A digit never needs more buckets than this.

@@ -3,6 +3,7 @@
 // Build options: ITEMS (the most entries for each work-item), BITS (of a digit).
 #define TILE (GROUP * ITEMS)
 #define BUCKETS (1 << BITS)
+#define CLUMPS 0
 #include "block/Tickets.h"
 
 #define FOR_MY_BINS(j, bin) FOR_MY_COLUMNS(j, bin, BUCKETS)

@@ -8,6 +8,7 @@
 #endif
 
 #define BUCKETS MAX_FAN
+#define CLUMPS 1
 #include "block/Tickets.h"
 
 typedef struct {
