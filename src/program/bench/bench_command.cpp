@@ -118,7 +118,8 @@ int run_bench_command(const Arguments& arguments, const PeerFinder& peers) {
 
 Command bench_command(const PeerFinder& peers) {
     std::vector<Flag> flags = with_timing_flags({
-        {'s', "size", "N[,N...]", "Sizes; A..B doubles from A to B. Default: 2^10..2^24."},
+        {'s', "size", "N[,N...]",
+         "Sizes; A..B doubles from A to B, and A..B/N is N odd counts between them. Default: 2^10..2^24."},
         {'a', "algorithm", "A[,A...]", "{}. Default: auto.", list_names(algorithm_names())},
         {'k', "key-type", "TYPE[,...]", "{}, or all. Default: i32, or a real distribution's own.",
          list_names(key_types)},

@@ -1,6 +1,7 @@
 #include "bench/sweep_flags.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "devices/shared_flags.hpp"
 #include "files/arrays/array.hpp"
@@ -8,19 +9,34 @@
 namespace clsort {
 namespace {
 
-/// "A..B" is A, 2A, 4A and so on, up to B.
-std::vector<std::uint64_t> read_sizes(const Arguments& arguments, const std::string& fallback) {
-    std::vector<std::uint64_t> sizes;
-    for (const std::string& text : arguments.list("size", fallback)) {
-        const auto dots = text.find("..");
-        const std::uint64_t first = parse_size(text.substr(0, dots), "--size");
-        const std::uint64_t last = dots == std::string::npos ? first : parse_size(text.substr(dots + 2), "--size");
-        if (last < first || (first == 0 && last > 0)) {
-            throw Failure{Fault::usage, "the size range {} must rise, from 1 or more", quote(text)};
-        }
+/// "A..B" is A, 2A, 4A and so on, up to B. "A..B/N" is N odd counts, in the middles of as many equal ratios.
+void add_sizes(const std::string& text, std::vector<std::uint64_t>& sizes) {
+    const auto dots = text.find("..");
+    const auto slash = text.find('/', dots);
+    const std::uint64_t first = parse_size(text.substr(0, dots), "--size");
+    const std::uint64_t last =
+        dots == std::string::npos ? first : parse_size(text.substr(0, slash).substr(dots + 2), "--size");
+    if (last < first || (first == 0 && (last > 0 || slash != std::string::npos))) {
+        throw Failure{Fault::usage, "the size range {} must rise, from 1 or more", quote(text)};
+    }
+    if (slash == std::string::npos) {
         for (sizes.push_back(first); first > 0 && 2 * sizes.back() <= last;) {
             sizes.push_back(2 * sizes.back());
         }
+        return;
+    }
+    const auto steps = static_cast<int>(parse_number_flag("the N of --size A..B/N", text.substr(slash + 1), 1, 1000));
+    const auto low = static_cast<double>(first);
+    for (int step = 0; step < steps; ++step) {
+        const double size = low * std::pow(static_cast<double>(last) / low, (step + 0.5) / steps);
+        sizes.push_back(std::min(static_cast<std::uint64_t>(size) | 1, last));
+    }
+}
+
+std::vector<std::uint64_t> read_sizes(const Arguments& arguments, const std::string& fallback) {
+    std::vector<std::uint64_t> sizes;
+    for (const std::string& text : arguments.list("size", fallback)) {
+        add_sizes(text, sizes);
     }
     return sizes;
 }

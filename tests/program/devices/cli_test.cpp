@@ -141,6 +141,12 @@ TEST_F(Cli, BenchSweepsEveryCombination) {
     EXPECT_TRUE(fails("clsort bench -s 9..3", 2, "must rise"));
 }
 
+TEST_F(Cli, BenchSweepsOddCounts) {
+    EXPECT_EQ(output("clsort bench -s 100..6401/3,7 --repeat 1 --csv | cut -d, -f4 | xargs"), "size 201 801 3201 7\n");
+    EXPECT_TRUE(fails("clsort bench -s 0..0/2", 2, "must rise"));
+    EXPECT_TRUE(fails("clsort bench -s 1..9/0", 2, "from 1 to 1000"));
+}
+
 TEST_F(Cli, BenchGivesEachRealKindItsOwnType) {
     EXPECT_EQ(output("clsort bench -s 999 --distribution real --repeat 1 --csv | cut -d, -f2,3,6 | xargs"),
               "key_type,distribution,verified u64,splats,true f32,depths,true u32,morton30,true u64,morton63,true "
