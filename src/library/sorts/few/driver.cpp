@@ -14,6 +14,7 @@ namespace {
 struct FewTuning : Tunable {
     /// Fewer keys are left to one work-group of the sample sort.
     unsigned few_from = setting("few_from", 2049, 0, ~0U);
+    unsigned few_pairs_from = setting("few_pairs_from", 513, 0, ~0U);  ///< The same with values.
     unsigned few_most = setting("few_most", 26000, 0, ~0U);  ///< On an H200, `resident` is faster beyond this.
     unsigned few_group = setting("few_group", 1024, 0, 1024);
 };
@@ -63,7 +64,9 @@ const Operation few_operation{
     .pays =
         [](const Problem& problem) {
             const auto tuning = problem.tuned<FewTuning>();
-            return problem.shaping_count() >= tuning.few_from && problem.shaping_count() <= tuning.few_most;
+            const unsigned from =
+                problem.request.has_values() ? std::min(tuning.few_from, tuning.few_pairs_from) : tuning.few_from;
+            return problem.shaping_count() >= from && problem.shaping_count() <= tuning.few_most;
         },
     .trial_cases = meeting_trial_cases<0>,
     .settings = settings_of<FewTuning>,
