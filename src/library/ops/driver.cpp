@@ -14,8 +14,8 @@ cl::Kernel BuildContext::ranking_kernel(std::string_view file, BuildOptions opti
     // A CPU has no waves to ask about.
     const bool asks = problem.facts.is_gpu() && !problem.facts.simulated && problem.tuning.wave_width == 0 &&
                       problem.tuning.ptx == 0 && !problem.requires_width();
-    return asks ? loader.load({file, options, name, group, problem.local_bytes(), width}, operation)
-                : kernel(file, options.with({{"-DWAVE_WIDTH", width}}), name, group);
+    return asks ? loader.load({file, options, name, group, problem.most_local_bytes(), width}, operation)
+                : kernel(file, options.with({{"-DWAVE_WIDTH", width}}), name, group, problem.most_local_bytes());
 }
 
 DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request) {

@@ -26,7 +26,7 @@ BuildOptions Problem::key_options() const {
 }
 
 BuildOptions Problem::group_options(unsigned group, bool wide, unsigned registers) const {
-    const bool ptx = tuning.ptx != 0 && group >= 32 && !wide;
+    const bool ptx = uses_ptx(group, wide);
     const bool capped = ptx && registers > 0;
     const bool on_cpu = facts.kind >= DeviceKind::accelerator && !alone;
     BuildOptions options = key_options().with(

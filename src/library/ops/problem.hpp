@@ -57,6 +57,11 @@ struct Problem {
         return tuning.local_kib > 0 ? tuning.local_kib * 1024ULL : facts.local_bytes;
     }
 
+    /// The same for a work-group that may have a compute unit to itself.
+    [[nodiscard]] std::uint64_t most_local_bytes() const {
+        return tuning.family == Family::hopper && tuning.local_kib >= hopper_local_kib ? 227 << 10 : local_bytes();
+    }
+
     /// Whether kernels that rank by waves tell the compiler their width.
     [[nodiscard]] bool requires_width() const {
         return tuning.family == Family::intel && facts.least_required_width > 0;
@@ -67,6 +72,8 @@ struct Problem {
 
     /// The size of a key in registers and local memory.
     [[nodiscard]] unsigned code_bytes() const { return request.type.bytes == 8 ? 8 : 4; }
+
+    [[nodiscard]] bool uses_ptx(unsigned group, bool wide) const { return tuning.ptx != 0 && group >= 32 && !wide; }
 
     /// The build options that kernels/core/Keys.h reads.
     [[nodiscard]] BuildOptions key_options() const;

@@ -12,7 +12,7 @@ Tuning tuning_of(Family family) {
     Tuning tuning{family};
     if (family == Family::compact || family == Family::hopper) {
         tuning.ptx = 1;
-        tuning.local_kib = family == Family::compact ? compact_local_kib : 99;
+        tuning.local_kib = family == Family::compact ? compact_local_kib : hopper_local_kib;
     }
     return tuning;
 }

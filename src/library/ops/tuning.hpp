@@ -12,6 +12,7 @@ namespace clsort {
 
 /// The local memory that a kernel may declare on NVIDIA's GPUs other than Hopper.
 inline constexpr unsigned compact_local_kib = 48;
+inline constexpr unsigned hopper_local_kib = 99;
 
 /// A work-group that drivers which refuse larger ones still launch.
 inline constexpr unsigned small_group = 64;

@@ -12,9 +12,6 @@ namespace device::resident {
 
 namespace {
 
-/// What one work-group can have on the H100 and the H200.
-constexpr std::uint64_t hopper_local_bytes = 227 << 10;
-
 struct ResidentShape {
     unsigned group;
     unsigned items;
@@ -49,8 +46,7 @@ ResidentShape resident_shape(const Problem& problem) {
     shape.group = std::bit_floor(std::min(shape.group, problem.group_limit()));
     shape.items = shape.group < 4 ? std::min(shape.items, 16U) : shape.items;
     shape.bits = std::max(shape.bits, 4U);
-    const std::uint64_t room = problem.tuning.family == Family::hopper ? hopper_local_bytes : problem.local_bytes();
-    while (shape.items > 0 && shape.local_bytes(problem) > room) {
+    while (shape.items > 0 && shape.local_bytes(problem) > problem.most_local_bytes()) {
         --shape.items;
     }
     return shape;
