@@ -57,8 +57,8 @@ notices() {
     fi
 }
 notices block/TileBins.h '/mine\[i\] = item/,/next\[i\] = item/{/SYNC/d}' 'data race'
-notices block/TileSort.h 's/space->disordered = space/space/' 'ninitialized'
-notices sorts/sample/FinishKeys.h 's/keys_in\[i \* LANES\]/keys_in[i * LANES + 1]/' 'Invalid read'
+notices block/TileSort.h 's/space->mended = space/space/' 'ninitialized'
+notices sorts/sample/Gather.h 's/\[has ? i \* LANES : 0\]/[has ? i * LANES + 1 : 0]/' 'Invalid read'
 
 wait $every_kernel
 echo "Oclgrind found nothing, and noticed three faults that were put in."

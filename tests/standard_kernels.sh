@@ -41,7 +41,7 @@ refuses() {
     fi
 }
 refuses sorts/sample/Finish.cl 's/-DKEY_BITS=[0-9]*/-DKEY_BITS=128/' 'KEY_BITS must be'
-refuses sorts/sample/Finish.cl 's/uint recheck;/uint recheck, more[1024];/' 'FinishSpace_must_fit'
-refuses sorts/sample/Split.cl 's/Count shifts\[/Count more[1024], shifts[/' 'SplitSpace_must_fit'
+refuses sorts/sample/Finish.cl 's/uint may_tie;/uint may_tie, more[2048];/' 'FinishSpace_must_fit'
+refuses sorts/sample/Carve.cl 's/uint unsettled;/uint unsettled, more[4096];/' 'CarveSpace_must_fit'
 refuses sorts/sample_cpu/Sort.cl 's/Repeats repeats;/Repeats repeats, more;/' 'Workspace_must_fit'
 echo "The kernels are standard OpenCL C 1.2."

@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BITCODE = Path("/usr/lib/x86_64-linux-gnu/amdgcn/bitcode")
 # Where a large sort spends its time. The rows of sorts/sample/tuning.cpp leave room for two groups of each.
-MAIN_PATH = ("count", "split", "finish")
+MAIN_PATH = ("carve", "finish")
 LEAST_GROUPS = 2
 
 
@@ -162,7 +162,7 @@ def main():
         sys.exit("\n".join(faults) or "No build matches.")
 
     # Shapes that are known not to suit must be found out.
-    largest = "Finish.*KEY_BITS=64.*VALUE_BITS=64.*GROUP=256.*SOLE=0"
+    largest = "Finish.*KEY_BITS=64.*VALUE_BITS=64.*GROUP=256.*GATHERS=1"
     for target, settings, words in [
         (TARGETS[0], "finish_group=256", "fits 1 group"),
         (TARGETS[3], "finish_group=256,wave_width=32", "spills"),

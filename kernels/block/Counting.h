@@ -5,7 +5,7 @@
 // work-item holds `held` entries, `most` at most, of a tile of `size`.
 INLINE bool wave_counts_together(uint held, uint most, uint size, uint first_bucket) {
 #if USE_PTX
-    return WAVE_IS_FULL(held, most, size) && lanes_mostly_agree(first_bucket);
+    return lanes_mostly_agree(first_bucket, WAVE_IS_FULL(held, most, size));
 #else
     return false;
 #endif

@@ -41,6 +41,12 @@
 
 #define SPARE_WORDS (4 * GROUP + 4)
 
+// So many Counts are enough for a prefix sum.
+#define SCAN_TERMS (USE_PTX ? 32 : GROUP + GROUP / 4 + 2)
+
+#define SUM_OF_FOUR(v) ((v).x + (v).y + (v).z + (v).w)
+#define STARTS_OF_FOUR(v, start) ((start) + (uint4)(0, (v).x, (v).x + (v).y, (v).x + (v).y + (v).z))
+
 // A wave is neighbouring work-items that the device runs in step. Portable code uses that to shape accesses, never to
 // synchronise. A wider wave counts as several.
 #ifndef WAVE_WIDTH
@@ -95,6 +101,31 @@ INLINE uint count_held(uint first, uint step, uint size, uint most) {
         }                                                                     \
     }
 #endif
+
+// The same where one wave of most groups is only partly full, and the others would wait for its branches. On a GPU the
+// statements run for all `most` in a work-item that holds any, so they must be harmless for the rest.
+#define FOR_ROWS(i, held, most, statements) FOR_SOME_OR_ALL(i, (ON_CPU ? (held) : 0), most, (held) > 0, statements)
+
+// The same for statements that are not: `has` tells them whether row i is held. A `full` work-item skips those tests.
+#define FOR_GUARDED_ROWS(i, has, held, most, full, statements)           \
+    if (!ON_CPU && (full)) {                                             \
+        const bool has = true;                                           \
+        FOR_ROWS(i, most, most, statements)                              \
+    } else {                                                             \
+        FOR_ROWS(i, held, most, const bool has = i < (held); statements) \
+    }
+
+// As FOR_ROWS, for statements that fill an array of words. Left unset in idle work-items it would take registers from
+// the kernel's start, and set beforehand it could not take those of the array that it replaces.
+#define FILL_ROWS(i, held, most, array, statements) \
+    if ((held) == 0) {                              \
+        UNROLL for (uint i = 0; i < (most); ++i) {  \
+            (array)[i] = 0;                         \
+            KEEP_WORD((array)[i]);                  \
+        }                                           \
+    } else {                                        \
+        FOR_ROWS(i, held, most, statements)         \
+    }
 
 #if USE_PTX
 
@@ -239,18 +270,20 @@ INLINE ulong group_or(ulong bits, uint width, local uint* words) {
         }                                                                       \
     }
 
-// The group copies the entries at [begin, begin + size). If they are `single_valued` to one key, that is written
-// unread.
-INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size, bool single_valued, Stored pin) {
-    const uint keys = !VALUE_BITS || to.keys ? size : 0;
-    _Pragma("unroll 4") for (uint at = ITEM_ID; at < (single_valued ? keys : 0); at += GROUP) {
-        to.keys[begin + at] = pin;
-    }
-    COPY_IN_BURSTS(Stored, to.keys + begin, single_valued ? 0 : keys, from.keys + begin)
+// The group copies the entries at [begin, begin + size).
+INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size) {
+    COPY_IN_BURSTS(Stored, to.keys + begin, !VALUE_BITS || to.keys ? size : 0, from.keys + begin)
 #if VALUE_BITS
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < (from.values ? 0 : size); at += GROUP) {
         to.values[begin + at] = (Value)begin + at;
     }
     COPY_IN_BURSTS(Value, to.values + begin, from.values ? size : 0, from.values + begin)
 #endif
+}
+
+// The group starts fetching some bytes into the last-level cache.
+INLINE void prefetch_bytes(global const void* start, uint bytes) {
+    ROLLED for (uint at = 128 * ITEM_ID; USE_PTX && at < bytes; at += 128 * GROUP) {
+        prefetch_line((global const uchar*)start + at);
+    }
 }

@@ -3,8 +3,9 @@
 // Each wave counts its own entries by local atomics, which gives stable ranks if the device serves them in lane order.
 // OpenCL promises no such thing, so the order that they give is checked, and a merge sort repairs it.
 //
-// The including file first defines TILE, BUCKETS, PAIRED (a work-item looks after two buckets at a time), CLUMPS
-// (neighbours often share a bucket), and what TileMerge.h asks for.
+// The including file first defines TILE, BUCKETS, COLUMN_BITS (a work-item looks after 1, 2 or 4 buckets at a time),
+// RAGGED (most tiles end in a wave that is only partly full), and what
+// TileMerge.h asks for.
 #include "block/Counting.h"
 #include "block/TileMerge.h"
 #include "core/Records.h"
@@ -13,8 +14,12 @@
 #error "a tile has up to two runs for each work-item, and only one in the smallest groups"
 #endif
 
-// A column is the counters of one bucket, or of two.
-#if PAIRED
+// A column is the counters of neighbouring buckets.
+#if COLUMN_BITS == 2
+typedef uint4 Column;
+#define TOTAL_OF SUM_OF_FOUR
+#define STARTS_OF STARTS_OF_FOUR
+#elif COLUMN_BITS == 1
 typedef uint2 Column;
 #define TOTAL_OF(size) ((size).x + (size).y)
 #define STARTS_OF(size, start) (uint2)(start, (start) + (size).x)
@@ -23,11 +28,11 @@ typedef uint Column;
 #define TOTAL_OF(size) (size)
 #define STARTS_OF(size, start) (start)
 #endif
-#define COLUMNS (BUCKETS >> PAIRED)
+#define COLUMNS (BUCKETS >> COLUMN_BITS)
 #define COLUMNS_EACH CEIL_DIV(COLUMNS, GROUP)
 #define FOR_MY_COLUMNS(j, column, buckets)                                     \
     UNROLL for (uint j = 0, column = ITEM_ID * COLUMNS_EACH; j < COLUMNS_EACH; \
-                ++j, ++column) if (column << PAIRED < (buckets))
+                ++j, ++column) if (column << COLUMN_BITS < (buckets))
 
 // The counters have 16 bits. The earlier teams of waves have the low halves of the rows, and the later teams the high
 // ones, so that one addition sums both.
@@ -37,7 +42,7 @@ typedef uint Column;
 
 typedef struct {
     Column rows[COUNTER_ROWS][COLUMNS];
-    uint spare[SPARE_WORDS];
+    Count spare[SCAN_TERMS];
 } Counters;
 
 INLINE void clear_counters(local Counters* counters, uint buckets) {
@@ -49,17 +54,27 @@ INLINE void clear_counters(local Counters* counters, uint buckets) {
 }
 
 // Counts the entries that a work-item holds, `most` at most, of a tile of `size`. The macro BUCKET(i) gives the bucket
-// of each, and KEEP(i, rank) gets its rank among its team's entries in that bucket. A barrier comes before it, and
-// another after.
-#define COUNT_IN_TEAM(counters, held, most, size, BUCKET, KEEP)                                               \
-    local uint* const my_row = MY_ROW(counters);                                                              \
-    const uint my_half = MY_HALF;                                                                             \
-    if (CLUMPS && wave_counts_together(held, most, size, BUCKET(0))) {                                        \
-        FOR_HELD_IN_TURN(i, most, most, true, KEEP(i, COUNT_ONE(BUCKET(i), true)))                            \
-    } else {                                                                                                  \
-        FOR_HELD_IN_TURN(i, held, most, WAVE_IS_FULL(held, most, size), KEEP(i, COUNT_ONE(BUCKET(i), false))) \
-    }
-#define COUNT_ONE(bucket, together) HALF_AT(count_entry(my_row, bucket, 1U << my_half, together), my_half)
+// of each, and KEEP(i, rank) gets its rank among its team's entries in that bucket. The constant `clumps` says whether
+// neighbours often share a bucket. A barrier comes before it, and another after.
+#define COUNT_IN_TEAM(counters, held, most, size, clumps, BUCKET, KEEP)                                             \
+    local uint* const my_row = MY_ROW(counters);                                                                    \
+    const uint my_half = MY_HALF;                                                                                   \
+    IN_TURN(                                                                                                        \
+        due, held,                                                                                                  \
+        if ((clumps) && wave_counts_together(due, most, size, BUCKET(0))) {                                         \
+            FOR_ROWS(i, most, most, KEEP(i, HALF_AT(count_entry(my_row, BUCKET(i), 1U << my_half, true), my_half))) \
+        } else if (RAGGED) {                                                                                        \
+            FOR_GUARDED_ROWS(i, has, due, most, WAVE_IS_FULL(due, most, size), KEEP(i, RANK_OF(BUCKET(i), has)))    \
+        } else {FOR_SOME_OR_ALL(i, due, most, WAVE_IS_FULL(due, most, size), KEEP(i, RANK_OF(BUCKET(i), true)))})
+#define RANK_OF(bucket, counts) HALF_AT(atomic_add(my_row + (bucket), (counts) ? 1U << my_half : 0), my_half)
+
+// The same for buckets in an array of TILE / GROUP, all of them valid. Each moves to the high half, and gets its rank
+// in the low one.
+INLINE void rank_in_team(local Counters* counters, uint* bucket, uint held, uint size, bool clumps) {
+#define UNRANKED(i) bucket[i]
+#define ADD_RANK(i, rank) bucket[i] = JOIN_HALVES(bucket[i], rank)
+    COUNT_IN_TEAM(counters, held, TILE / GROUP, size, clumps, UNRANKED, ADD_RANK)
+}
 
 #define SIZE_OF(halves) (LOW_HALF(halves) + HIGH_HALF(halves))
 
@@ -73,7 +88,7 @@ INLINE uint size_columns(local Counters* counters, uint buckets, Column* halves)
         }
         sum += TOTAL_OF(SIZE_OF(halves[j]));
     }
-    return (uint)group_scan(sum, counters->spare);
+    return (uint)group_scan(sum, (local uint*)counters->spare);
 }
 
 // Turns the counters into where each team's entries start, which TEAM_START then gives.
@@ -90,14 +105,14 @@ INLINE void lay_out_columns(local Counters* counters, uint buckets, const Column
     }
     SYNC();
 }
-#define TEAM_START(counters, bucket) ((local const ushort*)MY_ROW(counters) + TEAM / COUNTER_ROWS)[2 * (bucket)]
 
-// Fills up the last run, for the check.
-INLINE void pad_tile(local Item* tile, uint size) {
-    ROLLED for (uint position = size + ITEM_ID; position < CEIL_DIV(size, RUN) * RUN; position += GROUP) {
-        tile[SLOT(position)] = ITEM_MAX;
-    }
+// Where this team's starts are, for TEAM_START.
+INLINE uint team_origin(local const Counters* counters) {
+    uint origin = LOCAL_ORIGIN(counters) + TEAM % COUNTER_ROWS * sizeof(counters->rows[0]) + MY_HALF / 8;
+    KEEP_WORD(origin);
+    return origin;
 }
+#define TEAM_START(counters, origin, bucket) LOCAL_AT(ushort, counters, (origin) + 4 * (bucket))
 
 // A barrier comes before it. `disordered` starts at 0, and `zero` is for FRESH_IDS.
 INLINE bool is_in_order(local const Item* tile, uint size, local uint* disordered, uint zero) {
@@ -107,10 +122,11 @@ INLINE bool is_in_order(local const Item* tile, uint size, local uint* disordere
     UNROLL for (uint part = 0; part < TILE; part += GROUP * RUN) {
         const uint first = part + ITEM_ID * RUN;
         if (first < size) {
+            local const Item* run = tile + SLOT(first);
             UNROLL for (uint i = 1; i < RUN; ++i) {
-                falls |= item_less(tile[SLOT(first) + i], tile[SLOT(first) + i - 1]);
+                falls |= run[i] < run[i - 1];
             }
-            falls |= first > 0 && item_less(tile[SLOT(first)], tile[SLOT(first - 1)]);
+            falls |= first > 0 && run[0] < tile[SLOT(first - 1)];
         }
     }
     if (falls) {

@@ -1,7 +1,8 @@
 // A merge sort of one tile in local memory, in O(n log n) whatever the input. Work-item t owns the
 // RUN positions from t * RUN.
 //
-// The including file first defines Item, ITEM_MAX and item_less(a, b), and ITEM_IS_LONG for a ulong.
+// The including file first defines Item, ITEM_MAX and item_less(a, b), which may look at `tile`, and ITEM_IS_LONG
+// for a ulong.
 #include "block/Group.h"
 #include "core/Networks.h"
 
@@ -10,9 +11,9 @@
 // One unused slot in each 128 bytes keeps the work-items' runs in different memory banks.
 #define SLOT(position) ((position) + (position) / (sizeof(Item) == 4 ? 32U : 16U))
 
-// SLOT(position + offset), in a form that folds to a constant distance when `offset` is whole rows of a wave.
-#define SLOT_AFTER(position, offset) \
-    (GROUP >= 32 && LANES >= 8 ? SLOT(position) + SLOT(offset) : SLOT((position) + (offset)))
+// tile[SLOT(position + offset)], in a form that folds to a constant distance when `offset` is whole rows of a wave.
+#define ITEM_AFTER(tile, position, offset) \
+    (*(GROUP >= 32 && LANES >= 8 ? (tile) + SLOT(position) + SLOT(offset) : (tile) + SLOT((position) + (offset))))
 
 #if ITEM_IS_LONG
 #define ORDER_ITEMS(a, b) order_longs(item + (a), item + (b));
@@ -42,7 +43,19 @@ INLINE uint merge_path(local const Item* tile, uint left, uint middle, uint end,
 }
 
 // Sorts a work-item's own run, and pads it if there are fewer than RUN items `left`.
-INLINE void sort_run(local Item* run, uint left) {
+INLINE void sort_run(local Item* tile, uint left) {
+    local Item* run = tile + SLOT(ITEM_ID * RUN);
+#if TICKETS
+    // Tickets seldom come here, and a network of their comparisons would take long to compile.
+    ROLLED for (uint i = 0; i < RUN; ++i) {
+        const Item next = i < left ? run[i] : ITEM_MAX;
+        uint place = i;
+        ROLLED for (; place > 0 && item_less(next, run[place - 1]); --place) {
+            run[place] = run[place - 1];
+        }
+        run[place] = next;
+    }
+#else
     Item item[RUN];
     UNROLL for (uint i = 0; i < RUN; ++i) {
         item[i] = i < left ? run[i] : ITEM_MAX;
@@ -51,6 +64,7 @@ INLINE void sort_run(local Item* run, uint left) {
     UNROLL for (uint i = 0; i < RUN; ++i) {
         run[i] = item[i];
     }
+#endif
 }
 
 // Sorts each `block` of the first `size` items, where `block` is RUN times a power of two; a size of 0 costs
@@ -60,7 +74,7 @@ INLINE void merge_sort_blocks(local Item* tile, uint size, uint block) {
     const uint whole = CEIL_DIV(size, RUN) * RUN;
     ROLLED for (uint width = RUN / 2; WHILE_BUSY(width < min(whole, block), width < RUN); width *= 2) {
         if (width < RUN && first < size) {
-            sort_run(tile + SLOT(first), size - first);
+            sort_run(tile, size - first);
         }
         const uint left = first & ~(2 * width - 1);
         const uint middle = left + width;

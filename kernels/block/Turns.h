@@ -1,8 +1,17 @@
-// Narrow waves share counters, so that their number does not depend on the width. A team is the waves of 32
-// neighbouring work-items, and they take turns at its counters, from the first on.
+// Narrow waves share counters, so that their number does not depend on the width. A team is the waves of TEAM_SIZE
+// neighbouring work-items, and they take turns at its counters, from the first on. Larger teams make room for more
+// buckets.
+//
+// Build options: TEAM_SIZE, if it is not 32.
 #include "block/Group.h"
 
-#define TURNS ((GROUP < 32 ? GROUP : 32) / LANES)
+#ifndef TEAM_SIZE
+#define TEAM_SIZE 32
+#elif !IS_POWER_OF_TWO(TEAM_SIZE) || TEAM_SIZE < 32 || (TEAM_SIZE > 32 && GROUP % TEAM_SIZE != 0)
+#error "TEAM_SIZE must be a power of two from 32 on, and a group must be whole teams"
+#endif
+
+#define TURNS ((GROUP < TEAM_SIZE ? GROUP : TEAM_SIZE) / LANES)
 #define TEAMS (WAVES / TURNS)
 #define TEAM (WAVE / TURNS)
 
@@ -10,14 +19,17 @@
 // keeps the lanes of a partial wave from parting at the second.
 #define WAVE_IS_FULL(held, most, size) ((WAVE + 1) * LANES * (most) <= (size) && (held) == (most))
 
-// As FOR_HELD, in turns, and with all the lanes of a wave on one branch. Every work-item must reach it.
+// Runs the statements for each turn. In them `due` is `held` in this wave's turn, or else 0. Every work-item must reach
+// it.
 #if TURNS == 1
-#define FOR_HELD_IN_TURN FOR_SOME_OR_ALL
+#define IN_TURN(due, held, statements) \
+    const uint due = (held);           \
+    statements
 #else
-#define FOR_HELD_IN_TURN(i, held, most, full, statements)            \
-    ROLLED for (uint turn = 0; turn < TURNS; ++turn) {               \
-        const uint due = WAVE % TURNS == turn ? (held) : 0;          \
-        FOR_SOME_OR_ALL(i, due, most, due > 0 && (full), statements) \
-        SYNC();                                                      \
+#define IN_TURN(due, held, statements)                      \
+    ROLLED for (uint turn = 0; turn < TURNS; ++turn) {      \
+        const uint due = WAVE % TURNS == turn ? (held) : 0; \
+        statements;                                         \
+        SYNC();                                             \
     }
 #endif

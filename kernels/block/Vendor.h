@@ -37,29 +37,27 @@ WAVE_REDUCTION(wave_sum, "add.u32")
 WAVE_REDUCTION(wave_least_word, "min.u32")
 WAVE_REDUCTION(wave_or, "or.b32")
 
-// Whether most lanes have the same x as the lane before.
-INLINE bool lanes_mostly_agree(uint x) {
+// Whether most lanes are `eligible` and have the same x as the lane before. Every lane must ask.
+INLINE bool lanes_mostly_agree(uint x, uint eligible) {
     uint agreeing;
-    asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r, %1, 1, 0, -1; setp.eq.u32 p, r, %1;"
-                 "vote.sync.ballot.b32 %0, p, -1; }" : "=r"(agreeing) : "r"(x));
+    asm volatile("{ .reg .u32 r; .reg .pred p; shfl.sync.up.b32 r, %1, 1, 0, -1; setp.ne.u32 p, %2, 0;"
+                 "setp.eq.and.u32 p, r, %1, p; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(agreeing) : "r"(x), "r"(eligible));
     return popcount(agreeing) > 20;
 }
 
 // As atomic_add(counters + which, unit) in every lane, with one atomic for each run of lanes that name the same counter.
 // match.any would find all such lanes, but takes two cycles for each counter that is named.
 INLINE uint add_together(local uint* counters, uint which, uint unit) {
-    uint next, ends, lane;
-    asm volatile("shfl.sync.down.b32 %0, %1, 1, 31, -1;" : "=r"(next) : "r"(which));
-    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-    const uint is_end = next != which || lane == 31;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(ends) : "r"(is_end));
-    const uint before = (lane + clz(ends & ((1U << lane) - 1)) - 32) * unit;
-    uint old = 0;
-    if (is_end) {
-        old = atomic_add(counters + which, before + unit);
-    }
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(old) : "r"(lane + zeros_below(ends >> lane)));
-    return old + before;
+    uint old;
+    asm volatile("{ .reg .u32 r, heads, head, lane, mask, next; .reg .pred p, q;"
+                 "shfl.sync.up.b32 r|q, %1, 1, 0, -1; setp.ne.or.u32 p, r, %1, !q; vote.sync.ballot.b32 heads, p, -1;"
+                 "mov.u32 mask, %%lanemask_le; and.b32 r, heads, mask; bfind.u32 head, r;"
+                 "mov.u32 lane, %%laneid; shr.u32 r, heads, 1; or.b32 r, r, 0x80000000; shr.u32 r, r, lane;"
+                 "brev.b32 r, r; bfind.shiftamt.u32 next, r; mad.lo.u32 r, next, %2, %2;"
+                 "@p atom.shared.add.u32 r, [%1], r; shfl.sync.idx.b32 r, r, head, 31, -1;"
+                 "sub.u32 lane, lane, head; mad.lo.u32 %0, lane, %2, r; }"
+                 : "=r"(old) : "r"((uint)(size_t)(counters + which)), "r"(unit) : "memory");
+    return old;
 }
 
 // The sum of x over this lane and those before it.
@@ -87,6 +85,10 @@ INLINE void order_longs(ulong* a, ulong* b) {
 INLINE void prefetch_line(global const uchar* address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong)address));
 }
+
+// A place in a local array as a number to compute with. Here it is the address, which saves adding the array's own.
+#define LOCAL_ORIGIN(array) ((uint)(size_t)(array))
+#define LOCAL_AT(Type, array, place) (*(local const Type*)(size_t)(place))
 
 // An increment that other groups see only after this group's earlier writes, and a read that comes before later ones.
 INLINE void count_after_writes(global uint* word) {
@@ -121,6 +123,8 @@ INLINE void order_memory(void) {
 #define KEEP_WORD(word)
 #define KEEP_POINTER(pointer)
 #define prefetch_line(address)
+#define LOCAL_ORIGIN(array) 0U
+#define LOCAL_AT(Type, array, place) (*(local const Type*)((local const uchar*)(array) + (place)))
 
 // OpenCL 1.2 promises less than these need, so only tests let groups meet without PTX.
 #define order_memory() mem_fence(CLK_GLOBAL_MEM_FENCE)

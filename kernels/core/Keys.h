@@ -85,6 +85,10 @@ INLINE Stored decode(Key key, Key flip) {
     return (Stored)DECODE(key, flip);
 }
 
+INLINE uint bit_length(Key x) {
+    return CODE_BITS - (uint)clz(x);
+}
+
 // Keys and the values that travel with them. In an argsort the input has no values (each is its
 // position) and the output has no keys: the missing pointer is null.
 typedef struct {

@@ -33,11 +33,6 @@ INLINE uint word_on_line(LinearDigit line, Key key) {
     return TOP_WORD(min(max(key, line.low) - line.low, line.range) << line.shift);
 }
 
-// The least key that has this word.
-INLINE Key first_of_word(LinearDigit line, uint word) {
-    return line.low + ((Key)word << (CODE_BITS - 32) >> line.shift);
-}
-
 INLINE uint bin_on_line(LinearDigit line, Key key) {
     return mul_hi(word_on_line(line, key), line.scale) >> 16;
 }

@@ -7,10 +7,11 @@
 #include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
 #include "ops/driver.hpp"
-#include "sorts/sample/tuning.hpp"
 
 namespace clsort {
 namespace {
+
+constexpr std::uint64_t large_count = 1 << 26;
 
 std::vector<Request> requests_to_build() {
     std::vector<Request> all{
@@ -20,6 +21,7 @@ std::vector<Request> requests_to_build() {
             all.insert(all.end(), {{type, 9000, false, job::Sort{}, value_bytes},
                                    {type, 100000, false, job::Sort{}, value_bytes},
                                    {type, 1600000, false, job::Sort{}, value_bytes},
+                                   {type, 1 << 22, false, job::Sort{}, value_bytes},
                                    {type, large_count, false, job::Sort{}, value_bytes},
                                    {type, 500, false, job::Sort{}, value_bytes, {0, 10, 4}}});
         }

@@ -157,7 +157,7 @@ INLINE Key pass_alone(Progress progress, uint count, Arrays working, Arrays spar
         next[j] = sum;
         sum += shifts[bin];
     }
-    const uint before = group_scan(sum, COUNTERS(&space->tile)->spare);
+    const uint before = group_scan(sum, (local uint*)COUNTERS(&space->tile)->spare);
 
     ROLLED for (uint index = 0; WHILE_BUSY(index * TILE < count, index == 0); ++index) {
         const Tile tile = find_tile(index, ITEMS, count);

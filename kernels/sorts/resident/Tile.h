@@ -3,7 +3,7 @@
 // Build options: ITEMS (the most entries for each work-item), BITS (of a digit).
 #define TILE (GROUP * ITEMS)
 #define BUCKETS (1 << BITS)
-#define CLUMPS 0
+#define COLUMN_BITS 0
 #include "block/Tickets.h"
 
 #define FOR_MY_BINS(j, bin) FOR_MY_COLUMNS(j, bin, BUCKETS)
@@ -62,7 +62,7 @@ INLINE Key load_and_count(Tile tile, Arrays from, Key flip, uint shift, Key refe
     space->keys[tile.first + (i)*LANES] = key[i]; \
     varying |= encode(key[i], flip) ^ reference;  \
     ticket[i] = JOIN_HALVES(DIGIT_AT(i), rank)
-    COUNT_IN_TEAM(COUNTERS(space), tile.held, ITEMS, tile.size, DIGIT_AT, KEEP_KEY)
+    COUNT_IN_TEAM(COUNTERS(space), tile.held, ITEMS, tile.size, false, DIGIT_AT, KEEP_KEY)
 #if VALUE_BITS
     FOR_HELD(i, tile.held, ITEMS, space->values[tile.first + i * LANES] = value[i])
 #endif

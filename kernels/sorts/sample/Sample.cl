@@ -1,95 +1,146 @@
-// The first kernel of a level: chooses how each partition is cut.
+// The start of a level: chooses how each partition is cut.
 //
-// It draws a random sample, and takes the cheapest digit that gives even buckets. If the sample spans so few values
+// It looks at a random sample, and takes the cheapest digit that gives even buckets. If the sample spans so few values
 // that one or two levels can give each its own bucket, that is a stepped digit. If the sample is spread evenly, it is a
 // linear one, which costs a multiplication. Otherwise the sample's quantiles become splitters, among which each key is
 // searched. Whatever the keys, no bucket is then expected to be much over the goal, unless it is single-valued.
+//
+// Build options: OVERSAMPLING (the samples for each bucket), LOCAL_BYTES (what the host has planned for).
+#include "sorts/sample/Draw.h"
 #include "sorts/sample/Splitters.h"
 
-#if SPLIT_TILE < 1 || OVERSAMPLING < 4
-#error "SPLIT_TILE must be set, and OVERSAMPLING 4 or more"
+#if OVERSAMPLING < 4
+#error "OVERSAMPLING must be 4 or more"
 #endif
+
+#define STRETCHES 16
+
+// What a work-group finds out about its sample.
+typedef struct {
+    uint squares;               // the sum of the squared counts of the bins
+    uint fullest;               // the largest of those counts
+    uint stretches[STRETCHES];  // the counts of as many equal parts of the line
+    uint broken;                // the trends that the sample rules out
+    uint disproved;             // and those that the keys do
+    uint first_tile, first_chunk;
+} Findings;
+
+typedef struct {
+    union {
+        DrawSpace drawing;
+        struct {
+            uint spare[SPARE_WORDS];
+            uint counters[8 * GROUP];
+        } bins;
+        ShareSpace share;
+    } shared;
+    Findings found;
+} SampleSpace;
+MUST_FIT(SampleSpace, LOCAL_BYTES)
 
 INLINE uint fan_for(ulong size, ulong goal, uint max_fan) {
     return (uint)min(CEIL_DIV(size, goal), (ulong)max_fan);
 }
 
-// Whether bins with this sum of squared counts are as even as chance allows, give or take 15%.
-INLINE bool is_even(uint squares, uint samples, uint fan) {
+// Whether the bins are as even as chance allows, give or take 15%. Each has few samples, so a gentle slope shows only
+// in the sums of stretches.
+INLINE bool is_even(local const Findings* found, uint samples, uint fan) {
     const float mean = (float)samples / fan;
     const float chance = mean * (fan + 4 * sqrt(2.0F * fan));
-    return squares - mean * samples <= chance + 0.0225F * mean * samples;
+    const float stretch = (float)samples / STRETCHES;
+    uint fullest_stretch = 0;
+    UNROLL for (uint i = 0; i < STRETCHES; ++i) {
+        fullest_stretch = max(fullest_stretch, found->stretches[i]);
+    }
+    return found->squares - mean * samples <= chance + 0.0225F * mean * samples &&
+           found->fullest <= 1.3F * mean + 5 * sqrt(mean) + 3 && fullest_stretch <= 1.08F * stretch + 3 * sqrt(stretch);
 }
 
-INLINE void take_line(Partition* partition, LinearDigit line) {
-    partition->cut.low = line.low;
-    partition->cut.range = line.range;
-    partition->cut.shift = line.shift;
-    partition->cut.scale = line.scale;
+INLINE void take_line(Cut* cut, LinearDigit line) {
+    cut->low = line.low;
+    cut->range = line.range;
+    cut->shift = line.shift;
+    cut->scale = line.scale;
+}
+
+// Moves each end of [low, high] out by a margin, as far as the keys can lie.
+INLINE void widen(Task whole, Key margin, Key* low, Key* high) {
+    *low -= min(*low - (Key)whole.least, margin);
+    *high += min((Key)whole.most - *high, margin);
 }
 
 // Buckets beyond each end of the sample, for the rare keys that it missed.
 #define MARGIN 8U
 
-// Gives the partition a stepped digit, if that cuts keys of [low, high] into buckets of one value, or of so few that
-// the next level can.
-INLINE void try_steps(Level level, Key low, Key high, Partition* partition) {
-    const uint room = max(level.step_fan, partition->cut.fan);
-    const Key least = (Key)partition->least;
-    const Key most = (Key)partition->most;
-    const bool unit = most - least < room || (room > 2 && high - low < room - 2);
-    const uint widest = 31 - clz(level.next_fan);
-    uint bits = unit ? 0 : min((CODE_BITS + 1 - (uint)clz(high - low)) / 2, widest);
-    bits += !unit && bits < widest && (high - low) >> bits >= room - MARGIN;
-    if ((most - least) >> bits < room) {
-        low = least;
-        high = most;
-    } else if (room > 2 && (high - low) >> bits < room - (unit ? 2 : 0)) {
-        // With no margin, the next level cannot settle the two buckets at the ends, but it does the others.
-        const Key margin = min((room - 1 - (uint)((high - low) >> bits)) / 2, MARGIN) << bits;
-        low -= min(low - least, margin);
-        high += min(most - high, margin);
+INLINE uint room_for_steps(Level level, Cut cut) {
+    return max(level.step_fan, cut.fan);
+}
+
+// Takes a stepped digit with 2^bits values in each bucket, if there is room for that many buckets. Unless the keys'
+// bounds are reached, those at the ends must be left to the strays.
+INLINE void try_steps(Level level, Task whole, Key low, Key high, uint bits, Cut* cut) {
+    const uint room = room_for_steps(level, *cut);
+    if ((whole.most - whole.least) >> bits < room) {
+        widen(whole, KEY_MAX, &low, &high);
+    } else if (room > 3 && (high - low) >> bits < room - 3) {
+        widen(whole, (Key)min((room - 2 - (uint)((high - low) >> bits)) / 2, MARGIN) << bits, &low, &high);
     } else {
         return;
     }
-    take_line(partition, step_line(low, high, bits));
-    partition->cut.step = 1U << bits;
-    // A surveyed level may well settle these keys, so its split only counts them.
-    partition->cut.overflowed = level.ends && bits == 0;
-    partition->cut.fan = (uint)((high - low) >> bits) + 1;
+    take_line(cut, step_line(low, high, bits));
+    cut->step = 1U << bits;
+    cut->fan = (uint)((high - low) >> bits) + 1;
 }
 
-// Describes the partition, lists its chunks, and clears what counting adds to.
-INLINE void open_partition(global uchar* tables, Level level, uint id, bool whole, Partition partition) {
-    const uint chunk_size = level.chunk_tiles * SPLIT_TILE;
-    for (uint i = ITEM_ID; i < partition.cut.chunks; i += GROUP) {
-        const ulong skipped = (ulong)i * chunk_size;
-        const Chunk chunk = {partition.begin + skipped, (uint)min(partition.size - skipped, (ulong)chunk_size), id};
-        LIST(Chunk, tables, level.chunks)[partition.cut.first_chunk + i] = chunk;
+// Fits a linear digit to the sample's range [low, high], and counts how evenly that digit spreads the sample.
+INLINE LinearDigit try_line(Task whole, const Key* key, uint held, uint fan, Key* low, Key* high,
+                            local SampleSpace* space) {
+    local uint* counters = space->shared.bins.counters;
+    for (uint bin = ITEM_ID; bin < fan; bin += GROUP) {
+        counters[bin] = 0;
     }
-    for (uint bucket = ITEM_ID; bucket < partition.cut.fan; bucket += GROUP) {
-        ROW(uint, tables, level, cursors, id)[bucket] = 0;
-        if (level.ends) {
-            LIST(uint, tables, level.ends)[bucket] = 0;
-        }
+    for (uint i = ITEM_ID; i < STRETCHES; i += GROUP) {
+        space->found.stretches[i] = 0;
     }
-    if (ITEM_ID == 0) {
-        global Partition* listed = LIST(Partition, tables, level.partitions) + id;
-        listed->cut = partition.cut;
-        if (whole) {
-            const Task range = {0, partition.size, 0, KEY_MAX, 0, 1};
-            list_partition(listed, range, 0);
-        }
-    }
+    uint ruled_out = 0;
+    FOR_HELD(i, held, RUN, *low = min(*low, key[i]); *high = max(*high, key[i]);
+             ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
+    group_extent(low, high, space->shared.bins.spare);
+
+    // Even keys reach a little beyond their sample.
+    Key first = *low;
+    Key last = *high;
+    widen(whole, (last - first) >> (30 - clz(held * GROUP)), &first, &last);
+    const LinearDigit line = fit_line(first, last, fan);
+    const LinearDigit coarse = fit_line(first, last, STRETCHES);
+    uint squares = 0;
+    uint fullest = 0;
+    uint last_bin = fan;
+    // Keys that are nearly in order vary less than chance, since each stratum has one sample. Neighbours make up for
+    // that.
+    FOR_HELD(i, held, RUN, const uint bin = bin_on_line(line, key[i]); const uint before = atomic_inc(counters + bin);
+             squares += 2 * before + 1 + (bin == last_bin); last_bin = bin; fullest = max(fullest, before + 1);
+             atomic_inc(space->found.stretches + bin_on_line(coarse, key[i])))
+    atomic_add(&space->found.squares, squares);
+    atomic_max(&space->found.fullest, fullest);
+    or_into(&space->found.broken, ruled_out);
+    SYNC();
+    return line;
 }
 
-// What a work-group finds out about its sample.
-typedef struct {
-    uint squares;  // the sum of the squared counts of the bins
-    uint fullest;  // the largest of those counts
-    uint broken;   // the trends that the sample rules out
-    uint first_chunk;
-} Findings;
+// The cut comes with the linear digit, and keeps it if no other is better.
+INLINE void choose_digit(Level level, Task whole, Key low, Key high, uint samples, local const Findings* found,
+                         Cut* cut) {
+    const bool bearable = (float)found->fullest * whole.size <= (float)samples * level.line_limit;
+    try_steps(level, whole, low, high, 0, cut);
+    if (cut->step == 0 && level.next_fan > 1) {
+        try_steps(level, whole, low, high, min((bit_length(high - low) + 1) / 2, 31 - clz(level.next_fan)), cut);
+    }
+    if (cut->step == 0 && cut->fan > 1 && !bearable && !is_even(found, samples, cut->fan)) {
+        cut->fan = max(fan_for(whole.size, level.tree_goal, level.max_fan), 2U);
+        cut->depth = 32 - clz(cut->fan - 1);
+    }
+}
 
 // The goals of a first level that no other follows.
 INLINE Level as_sole_level(Level level) {
@@ -100,125 +151,104 @@ INLINE Level as_sole_level(Level level) {
     return level;
 }
 
-INLINE void load_partition(global const Partition* listed, Partition* partition) {
-    partition->begin = listed->begin;
-    partition->size = listed->size;
-    partition->least = listed->least;
-    partition->most = listed->most;
-    partition->gap = listed->gap;
+// Whether a stepped digit leaves so few keys unsettled that they need no further level.
+INLINE bool settles(Level level, Task whole, Cut cut) {
+    return cut.step == 1 && (whole.size <= level.stray_limit || cut.range == whole.most - whole.least);
 }
 
-// Each work-item draws `held` keys, in fours of neighbours, which cost one memory access.
-INLINE void draw_sample(global const Stored* keys, Partition partition, uint held, uint seed, Key flip, Key* key) {
-    const bool single_valued = partition.least == partition.most;
-    const ulong step = ULONG_MAX / (held * GROUP / 4);
-    keys += partition.begin + partition.gap;
-    FOR_HELD(i, held, RUN, const ulong four = sample_position(ITEM_ID * (held / 4) + i / 4, step, partition.size, seed);
-             key[i] = single_valued ? (Key)partition.least : encode(keys[min(four + i % 4, partition.size - 1)], flip))
-}
-
-INLINE void start_lists(global uchar* tables, ulong count, bool sole, uint chunks) {
-    clear_lengths(tables);
-    LENGTHS(tables)->sole = sole;
-    LENGTHS(tables)->partitions[0] = count > 0;
-    LENGTHS(tables)->chunks[0] = count > 0 ? chunks : 0;
-}
-
-// Fits a linear digit to the sample's range [low, high], and counts how evenly that digit spreads the sample.
-INLINE LinearDigit try_line(const Key* key, uint held, uint fan, Key* low, Key* high, local Findings* found,
-                            local TileSpace* space) {
-    local uint* counters = (local uint*)space->counters;
-    for (uint bin = ITEM_ID; bin < fan; bin += GROUP) {
-        counters[bin] = 0;
+// Tests the trends that the sample left possible on every key of the input. The groups share that, and each stops once
+// it has `disproved` them.
+INLINE void test_trends(global Partition* input, uint trends, global const Stored* keys, Key flip,
+                        local uint* disproved) {
+    const ulong pairs = trends ? input->whole.size - 1 : 0;
+    uint broken = 0;
+    ROLLED for (ulong begin = get_group_id(0) * TILE; begin < pairs && (trends & ~broken);
+                begin += get_num_groups(0) * TILE) {
+        global const Stored* mine = keys + begin + ITEM_ID;
+        const uint held = count_held(ITEM_ID, GROUP, (uint)min(pairs - begin, (ulong)TILE), RUN);
+        Stored key[RUN] = {0};
+        FOR_HELD(i, held, RUN, key[i] = mine[i * GROUP])
+        FOR_HELD(i, held, RUN, broken |= trends_broken(encode(key[i], flip), encode(mine[i * GROUP + 1], flip)))
+        broken |= atomic_or(disproved, broken);
     }
-    uint ruled_out = 0;
-    FOR_HELD(i, held, RUN, *low = min(*low, key[i]); *high = max(*high, key[i]);
-             ruled_out |= trends_broken(key[i > 0 ? i - 1 : 0], key[i]))
-    group_extent(low, high, space->shared.spare);
-
-    const LinearDigit line = fit_line(*low, *high, fan);
-    uint squares = 0;
-    uint fullest = 0;
-    FOR_HELD(i, held, RUN, const uint before = atomic_inc(counters + bin_on_line(line, key[i]));
-             squares += 2 * before + 1; fullest = max(fullest, before + 1))
-    atomic_add(&found->squares, squares);
-    atomic_max(&found->fullest, fullest);
-    or_into(&found->broken, ruled_out);
-    SYNC();
-    return line;
-}
-
-// Gives the partition a stepped or a linear digit. Returns true where neither will do, and it needs splitters.
-INLINE bool choose_digit(Level level, LinearDigit line, Key low, Key high, uint samples, local const Findings* found,
-                         Partition* partition) {
-    take_line(partition, line);
-    try_steps(level, low, high, partition);
-    const bool bearable = (float)found->fullest * partition->size <= (float)samples * level.line_limit;
-    const bool uneven = !partition->cut.step && partition->cut.fan > 1 && !bearable &&
-                        !is_even(found->squares, samples, partition->cut.fan);
-    if (uneven) {
-        partition->cut.fan = fan_for(partition->size, level.tree_goal, level.max_fan);
-        partition->cut.depth = 32 - clz(partition->cut.fan - 1);
+    if (broken & trends) {
+        atomic_or(&input->broken, broken);
     }
-    return uneven;
 }
 
-// With `whole`, the one partition is the input: all the work-groups sample it, and the first describes it.
-// Otherwise each group takes one partition of the level's list.
-GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(in), BOUNDS_PARAMETER, uint whole,
-                         ulong flip, uint seed) {
-    local TileSpace space;
-    local Findings found;
+// Lists the tiles of a segment, which no level has carved.
+INLINE void list_tiles(global uchar* tables, Level level, uint id, Task whole, uint first_tile, uint tiles) {
+    for (uint i = ITEM_ID; i < tiles; i += GROUP) {
+        const ulong skipped = (ulong)i * level.tile_size;
+        Task tile = plain_task(whole.begin + skipped, min(whole.size - skipped, (ulong)level.tile_size));
+        tile.partition = id;
+        LIST(Task, tables, level.tiles)[first_tile + i] = tile;
+    }
+    if (ITEM_ID == 0 && tiles > 0) {
+        PARTITION(tables, level, id)->first_tile = first_tile;
+    }
+}
+
+// If the level has drawn samples, all the work-groups look at those, and the first describes the cut. Otherwise each
+// group takes one partition of the level's list.
+GROUP_KERNEL void sample(REGION_PARAMETER(tables), Level level, KEYS_PARAMETER(in), ulong flip, uint seed) {
+    local SampleSpace space;
     global uchar* tables = REGION(tables);
-    const ulong count = whole ? BOUNDS.count : 0;
-    const bool sole = count <= level.sole_limit && whole;
-    if (sole) {
+    const bool drawn = level.draws > 0;
+    const uint parts = drawn ? get_num_groups(0) : 1;
+    const uint part = drawn ? get_group_id(0) : 0;
+    const uint id = drawn ? 0 : get_group_id(0);
+    global Partition* partition = PARTITION(tables, level, id);
+    const Task listed = partition->whole;
+    const bool idle = id >= LENGTHS(tables)->partitions[level.index] || listed.size == 0;
+    ON_GPU_RETURN_IF(idle)
+    const Task whole = idle ? plain_task(0, 1) : listed;
+    const bool few = drawn && whole.size <= level.sole_limit;
+    if (few) {
         level = as_sole_level(level);
     }
-    const uint parts = whole ? get_num_groups(0) : 1;
-    const uint part = whole ? get_group_id(0) : 0;
-    const uint id = whole ? 0 : get_group_id(0);
-    const bool idle = !whole && id >= LENGTHS(tables)->partitions[level.index];
-    const bool leads = !idle && part == 0;
-    ON_GPU_RETURN_IF(idle)
-    Partition partition = {0, max(count, 1UL), 0, KEY_MAX, 0, {0}};
-    if (!whole && !idle) {
-        load_partition(LIST(Partition, tables, level.partitions) + id, &partition);
-    }
-    partition.cut.fan = fan_for(partition.size, level.line_goal, level.max_fan);
-    partition.cut.chunks = leads ? CEIL_DIV((uint)CEIL_DIV(partition.size, SPLIT_TILE), level.chunk_tiles) : 0;
-
-    const uint held = 4 * min((uint)CEIL_DIV(partition.cut.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
-    Key key[RUN] = {0};
-    draw_sample(in_keys + in_keys_at, partition, held, seed + id * TILE, flip, key);
+    Cut cut = {0};
+    cut.fan = fan_for(whole.size, level.line_goal, level.max_fan);
+    const uint tiles = idle ? 0 : parts_of(whole.size, level.tile_size);
+    const uint chunks = CEIL_DIV(tiles, CHUNK_TILES);
+    const bool lists_tiles = !drawn && level.index == 0;
     if (ITEM_ID == 0) {
-        if (whole && leads) {
-            start_lists(tables, count, sole, partition.cut.chunks);
-        }
-        found.first_chunk =
-            whole || !leads ? 0 : atomic_add(&LENGTHS(tables)->chunks[level.index], partition.cut.chunks);
-        found.squares = found.fullest = found.broken = 0;
+        space.found.first_tile = lists_tiles ? atomic_add(LENGTHS(tables)->tiles, tiles) : 0;
+        space.found.first_chunk = drawn ? 0 : atomic_add(LENGTHS(tables)->chunks + level.index, chunks);
+        space.found.squares = space.found.fullest = space.found.broken = space.found.disproved = 0;
     }
+
+    const uint held = drawn ? RUN : 4 * min((uint)CEIL_DIV(cut.fan * OVERSAMPLING, 4 * GROUP), RUN / 4U);
+    Key key[RUN] = {0};
+    // Bounds that leave room for a bucket for each value make a sample needless.
+    const bool narrow = whole.most - whole.least < room_for_steps(level, cut);
+    take_sample(tables, level, whole, idle || (narrow && !drawn) ? 0 : held, KEYS(in), seed + id * TILE, flip, key,
+                &space.shared.drawing);
+    FOR_ROWS(i, narrow && !drawn ? held : 0, RUN, key[i] = (Key)whole.least)
     Key low = KEY_MAX;
     Key high = 0;
-    const LinearDigit line = try_line(key, held, partition.cut.fan, &low, &high, &found, &space);
+    const LinearDigit line = try_line(whole, key, held, cut.fan, &low, &high, &space);
+    take_line(&cut, line);
+    choose_digit(level, whole, low, high, held * GROUP, &space.found, &cut);
+    cut.first_chunk = space.found.first_chunk;
+    // Reversing would swap equal keys, so it is for keys alone.
+    cut.trends = drawn && !idle ? (VALUE_BITS ? RISING : RISING | FALLING) & ~space.found.broken : 0;
 
-    // Reversing would swap equal keys, and may be done in place, so it is for a whole input of keys alone.
-    const uint usable = !VALUE_BITS && whole ? RISING | FALLING : RISING;
-    partition.cut.trends = usable & ~found.broken;
-    partition.cut.first_chunk = found.first_chunk;
-    const bool uneven = choose_digit(level, line, low, high, held * GROUP, &found, &partition);
-    SplitterTree splitter_tree = {ROW(Key, tables, level, splitters, id), partition.cut.fan, held * GROUP, line, false};
-    if (CODE_BITS == 64 && (ON_CPU || uneven)) {
-        partition.cut.by_words = splitter_tree.by_words = words_suffice(splitter_tree, key, held, &space) && uneven;
+    if (ITEM_ID == 0 && part == 0 && !idle) {
+        partition->cut = cut;
+        if (drawn) {
+            LENGTHS(tables)->sole = few || settles(level, whole, cut);
+        }
     }
-    if (leads) {
-        open_partition(tables, level, id, whole, partition);
+    for (uint i = part * GROUP + ITEM_ID; i < chunks * (level.max_fan + 1); i += parts * GROUP) {
+        SUMS(tables, level, cut.first_chunk)[i] = 0;
     }
-    rank_share(splitter_tree, key, uneven && parts > 1 ? held : 0, part, parts, &space);
-    ON_GPU_RETURN_IF(parts > 1)
-#if ON_CPU
-    SYNC();
-#endif
-    sort_sample(splitter_tree, key, uneven && parts == 1 ? held : 0, &space);
+    list_tiles(tables, level, id, whole, space.found.first_tile, lists_tiles ? tiles : 0);
+    test_trends(partition, cut.trends, KEYS(in), flip, &space.found.disproved);
+    ON_GPU_RETURN_IF(cut.depth == 0)
+    const uint samples = cut.depth == 0 ? 0 : drawn ? level.draws : held * GROUP;
+    const Share share = take_share(LIST(Key, tables, level.samples), drawn ? samples : 0, part, parts, key,
+                                   drawn || samples == 0 ? 0 : held, &space.shared.share);
+    set_splitters(SPLITTERS(tables, level, id), cut.fan, samples, line, share, &partition->repeats,
+                  &space.shared.share);
 }

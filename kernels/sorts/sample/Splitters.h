@@ -1,103 +1,110 @@
 // Turns a partition's sample into the splitters of a tree: the sample's quantiles, one for each bucket after the first.
 //
-// One work-group can find them by sorting the sample. A whole input would leave the device idle meanwhile, so there
-// several groups draw the same sample, and each ranks only a share of it.
+// One work-group finds them by sorting the sample. That of a whole input is too large, and the device would be idle
+// meanwhile. So there each group picks out and sorts only its share: the samples between two random ones.
 #include "sorts/sample/Lists.h"
 
-#define ITEM_BITS CODE_BITS
-#define TIE_BITS 0
-#include "block/TileSort.h"
+typedef Key Item;
+#define ITEM_MAX (~(Key)0)
+#define ITEM_IS_LONG (CODE_BITS == 64)
+#define item_less(a, b) ((a) < (b))
+#include "block/TileMerge.h"
+#define TILE (GROUP * RUN)
+
+// In the order of the whole sample, `before` others come first, then `equal` that are `least`, and then `size` more, up
+// to `most`.
+typedef struct {
+    Key least, most;
+    uint before, equal, size;
+} Share;
 
 typedef struct {
-    global Key* splitters;
-    uint fan, samples;
-    LinearDigit line;
-    bool by_words;
-} SplitterTree;
+    union {
+        Key tile[SLOT(TILE)];
+        uint spare[SPARE_WORDS];
+    } shared;
+    uint before, equal, size;
+} ShareSpace;
 
-// A key v that covers two quantiles gives the splitters v and v + 1, and so gets a bucket that needs no sorting.
-INLINE void set_splitter(SplitterTree splitter_tree, uint bucket, Key quantile, bool repeated) {
-    const Key exact = repeated && quantile != KEY_MAX ? quantile + 1 : quantile;
-    splitter_tree.splitters[bucket] =
-        splitter_tree.by_words ? first_of_word(splitter_tree.line, word_on_line(splitter_tree.line, quantile)) : exact;
-}
-
-// Whether no two quantiles can share a word_on_line(). The words are counted by a hash, which can only err towards no.
-INLINE bool words_suffice(SplitterTree splitter_tree, const Key* key, uint held, local TileSpace* space) {
-    open_tile(TILE, space);
-    SYNC();
-    uint most = 0;
-    FOR_HELD(
-        i, held, RUN,
-        const uint slot = mul_hi(word_on_line(splitter_tree.line, key[i]) * 0x9E3779B1U, (uint)GROUP * BINS_PER_RUN);
-        most = max(most, atomic_inc((local uint*)space->counters + slot) + 1))
-    or_into(&space->crowd, most > splitter_tree.samples / splitter_tree.fan ? 1 : 0);
-    SYNC();
-    const bool suffice = space->crowd == 0;
-    SYNC();
-    return suffice;
-}
-
-INLINE void sort_sample(SplitterTree splitter_tree, Key* key, uint held, local TileSpace* space) {
-    ON_GPU_RETURN_IF(held == 0)
-    open_tile(held * GROUP, space);
-    SYNC();
-    sort_tile(key, held, held, held * GROUP, splitter_tree.line.low, splitter_tree.line.low + splitter_tree.line.range,
-              0, space);
-#define QUANTILE(bucket) space->shared.tile[SLOT((bucket)*splitter_tree.samples / splitter_tree.fan)]
-    for (uint bucket = ITEM_ID + 1; held > 0 && bucket < splitter_tree.fan; bucket += GROUP) {
-        set_splitter(splitter_tree, bucket, QUANTILE(bucket), bucket > 1 && QUANTILE(bucket) == QUANTILE(bucket - 1));
+// Looks at a TILE of samples, and adds those that belong to the share.
+INLINE void sift_samples(global const Key* samples, Share* share, local ShareSpace* space) {
+    typedef PASTE(KEY, 4) Four;
+    global const Four* mine = (global const Four*)samples + ITEM_ID;
+    Four drawn[RUN / 4];
+    FOR_HELD(i, RUN / 4, RUN / 4, drawn[i] = mine[i * GROUP])
+    const Key span = share->most - share->least;
+    uint lesser = 0;
+    uint found = 0;
+#define SIFT(key, bit)                                \
+    lesser |= (key) < share->least ? 1U << (bit) : 0; \
+    found |= (key)-share->least <= span ? 1U << (bit) : 0
+    FOR_HELD(i, RUN / 4, RUN / 4, SIFT(drawn[i].x, 4 * i); SIFT(drawn[i].y, 4 * i + 1); SIFT(drawn[i].z, 4 * i + 2);
+             SIFT(drawn[i].w, 4 * i + 3))
+    share->before += popcount(lesser);
+    // So few are found that reading them again is quicker than testing all of them twice.
+    ROLLED for (; found != 0; found &= found - 1) {
+        const uint bit = zeros_below(found);
+        const Key key = ((global const Key*)(mine + bit / 4 * GROUP))[bit % 4];
+        share->equal += key == share->least;
+        const uint place = key != share->least ? atomic_inc(&space->size) : TILE;
+        if (place < TILE) {
+            space->shared.tile[SLOT(place)] = key;
+        }
     }
 }
 
-// Puts the samples of `owners` work-items, from the `first` of them on, in order at the start of the tile.
-INLINE void sort_share(const Key* key, uint held, uint first, uint owners, local TileSpace* space) {
-    local Key* picks = space->shared.tile + TILE / 2;
-    const uint size = owners * held;
-    FOR_HELD(i, ITEM_ID - first < owners ? held : 0, RUN, picks[(ITEM_ID - first) * held + i] = key[i])
-    SYNC();
-    ROLLED for (uint pick = ITEM_ID; pick < size; pick += GROUP) {
-        const Key mine = picks[pick];
-        uint rank = 0;
-        _Pragma("unroll 4") for (uint other = 0; other < size; ++other) {
-            rank += picks[other] < mine || (picks[other] == mine && other < pick) ? 1 : 0;
-        }
-        space->shared.tile[rank] = mine;
-        ((local uint*)space->counters)[pick] = 0;
+// Leaves this group's share in the tile: of the `count` samples that were drawn, or else the `held` of each
+// work-item. There are up to GROUP `parts`.
+INLINE Share take_share(global const Key* samples, uint count, uint part, uint parts, const Key* key, uint held,
+                        local ShareSpace* space) {
+#define LEAST_OF(part) (count > 0 && (part) > 0 ? samples[(part)*GROUP / parts] : 0)
+    Share share = {LEAST_OF(part), 0, 0, 0, 0};
+    const Key other = ITEM_ID < parts ? LEAST_OF(ITEM_ID) : 0;
+    share.most = other > share.least ? other - 1 : KEY_MAX;
+    Key taken = ITEM_ID < part && other == share.least;
+    if (ITEM_ID == 0) {
+        space->before = space->equal = 0;
+        space->size = held * GROUP;
     }
     SYNC();
+    group_extent(&share.most, &taken, space->shared.spare);
+    SYNC();
+    FOR_HELD(i, held, RUN, space->shared.tile[SLOT(i * GROUP + ITEM_ID)] = key[i])
+    ROLLED for (uint first = 0; first < (taken ? 0 : count); first += TILE) {
+        sift_samples(samples + first, &share, space);
+    }
+    atomic_add(&space->before, share.before);
+    atomic_add(&space->equal, share.equal);
+    SYNC();
+    share.before = space->before;
+    share.equal = space->equal;
+    share.size = space->size;
+    return share;
 }
 
-// Sets the splitters that fall on this group's `part` of the sample. There are from 2 to GROUP `parts`.
-INLINE void rank_share(SplitterTree splitter_tree, const Key* key, uint held, uint part, uint parts,
-                       local TileSpace* space) {
-    ON_GPU_RETURN_IF(held == 0)
-    const uint first = part * GROUP / parts;
-    const uint owners = (part + 1) * GROUP / parts - first;
-    const uint size = owners * held;
-    sort_share(key, held, first, owners, space);
-    local const Key* picks = space->shared.tile;
-    uint below[RUN] = {0};
-    ROLLED for (uint step = 1U << (31 - clz(size | 1)); step > 0; step /= 2) {
-        FOR_HELD(i, held, RUN, const uint probe = min(below[i] + step, size);
-                 below[i] = picks[probe - 1] < key[i] ? probe : below[i])
+// Of a share that outgrew the tile, those that fit still span its range, and later ranks repeat the last.
+INLINE Key sample_at(Share share, uint rank, local const ShareSpace* space) {
+    rank -= share.before;
+    return rank < share.equal ? share.least : space->shared.tile[SLOT(min(rank - share.equal, TILE - 1U))];
+}
+
+// Sets the splitters that fall on the share. A key v that covers two quantiles gives the splitters v and v + 1, and so
+// gets a bucket that needs no sorting.
+INLINE void set_splitters(global Key* splitters, uint fan, uint samples, LinearDigit line, Share share,
+                          global uint* repeats, local ShareSpace* space) {
+    merge_sort_tile(space->shared.tile, min(share.size, (uint)TILE));
+    const uint begin = samples > 0 ? max(CEIL_DIV(share.before * fan, samples), 1U) : 0;
+    const uint end = samples > 0 ? CEIL_DIV((share.before + share.equal + share.size) * fan, samples) : 0;
+    // Splitters of different shares may have one word too. Of any three, two then lie in one share, or else a whole
+    // share lies between them.
+    bool shares_word = samples > 0 && ITEM_ID == 0 && word_on_line(line, share.least) == word_on_line(line, share.most);
+    ROLLED for (uint bucket = begin + ITEM_ID; bucket < end; bucket += GROUP) {
+        const Key quantile = sample_at(share, bucket * samples / fan, space);
+        const Key previous = sample_at(share, max(bucket - 1, begin) * samples / fan, space);
+        splitters[bucket] = bucket > begin && quantile == previous && quantile != KEY_MAX ? quantile + 1 : quantile;
+        shares_word |= bucket > begin && word_on_line(line, quantile) == word_on_line(line, previous);
     }
-    // A pick's counter has the samples that equal it in its high half, and those just below it in its low half.
-    local uint* counters = (local uint*)space->counters;
-    FOR_HELD(
-        i, held, RUN,
-        if (below[i] < size) { atomic_add(counters + below[i], picks[below[i]] == key[i] ? JOIN_HALVES(1U, 0) : 1); })
-    SYNC();
-    ROLLED for (uint pick = ITEM_ID; pick < size; pick += GROUP) {
-        uint halves = LOW_HALF(counters[pick]);
-        _Pragma("unroll 4") for (uint other = 0; other < pick; ++other) {
-            halves += counters[other];
-        }
-        const uint lesser = LOW_HALF(halves) + HIGH_HALF(halves);
-        const uint begin = max(CEIL_DIV(lesser * splitter_tree.fan, splitter_tree.samples), 1U);
-        const uint end = CEIL_DIV((lesser + HIGH_HALF(counters[pick])) * splitter_tree.fan, splitter_tree.samples);
-        ROLLED for (uint bucket = begin; bucket < end; ++bucket) {
-            set_splitter(splitter_tree, bucket, picks[pick], bucket > begin);
-        }
+    if (shares_word) {
+        atomic_or(repeats, 1U);
     }
 }

@@ -67,7 +67,7 @@ GROUP_KERNEL void hand_over(REGION_PARAMETER(lists), ulong list, uint row_class,
     if (index < size) {
         const uint segment = listed_segment(lists, bounds, list, index);
         const ulong begin = segment_begin(bounds, segment);
-        const Task task = {begin, segment_begin(bounds, segment + 1UL) - begin, 0, KEY_MAX, 0, 1};
+        const Task task = plain_task(begin, segment_begin(bounds, segment + 1UL) - begin);
         if (as_tasks) {
             LIST(Task, tables, target)[index] = task;
         } else {

@@ -44,18 +44,18 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
     }
     FOR_ENTRIES(space, bits, i, position, at, item[i] = make_item(encode(in.keys[at], flip), position))
     UNROLL for (uint i = 0; i < RUN; ++i) {
-        tile[SLOT_AFTER(ITEM_ID, i * GROUP)] = item[i];
+        ITEM_AFTER(tile, ITEM_ID, i * GROUP) = item[i];
     }
     SYNC();
     merge_sort_blocks(tile, size, 1U << bits);
     if (!VALUE_BITS || home.keys) {
         FOR_ENTRIES(space, bits, i, position, at,
-                    home.keys[at] = decode(item_key(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]), flip))
+                    home.keys[at] = decode(item_key(ITEM_AFTER(tile, ITEM_ID, i * GROUP)), flip))
     }
 #if VALUE_BITS
     uint source[RUN] = {0};
     Value value[RUN] = {0};
-    FOR_ENTRIES(space, bits, i, position, at, source[i] = item_position(tile[SLOT_AFTER(ITEM_ID, i * GROUP)]);
+    FOR_ENTRIES(space, bits, i, position, at, source[i] = item_position(ITEM_AFTER(tile, ITEM_ID, i * GROUP));
                 value[i] = value_at(in, at))
     SYNC();
     UNROLL for (uint i = 0; i < RUN; ++i) {

@@ -69,7 +69,7 @@ std::vector<Setting> settings_of() {
 /// Those of Tuning itself.
 std::vector<Setting> shared_settings();
 
-/// The device's tuning, after settings such as "split_group=512,split_items=12". Four words start afresh: "untuned"
+/// The device's tuning, after settings such as "carve_group=512,carve_items=12". Four words start afresh: "untuned"
 /// has the shapes that clsort comes with, "compact" NVIDIA's features in little local memory, "portable" no vendor's
 /// features or shapes, and "small" nor any large work-group.
 Tuning tuning_for(const DeviceFacts& facts, std::string_view settings = {});

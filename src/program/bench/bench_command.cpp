@@ -142,7 +142,7 @@ Command bench_command(const PeerFinder& peers) {
         {0, "row-calls", "", "The same, with one call for each row, as a program with many small arrays makes them."},
         {0, "profile", "", "Also time each kernel, and count the tiles that needed repair, in one more run."},
         {0, "tune", "SETTINGS",
-         "Also run with changed tuning, such as portable or split_items=12,max_fan=256. May be repeated."},
+         "Also run with changed tuning, such as portable or carve_items=12,max_fan=256. May be repeated."},
     });
     flags.push_back(csv_flag());
     flags.push_back({0, "plot", "FILE.svg", "Draw keys a second against size."});

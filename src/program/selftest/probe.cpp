@@ -68,8 +68,8 @@ void draw_work(Dice& dice, Probe& probe) {
     // These force branches of the radix sorts that few keys rarely reach, and need no further kernels.
     constexpr std::array tunings{
         "line_fill=350,tree_fill=350,pieces_limit=0,leaf_fill=100,select_from=0,pick_most=0,search_from=64,long_from=1",
-        "line_fill=10,tree_fill=10,survey_from=32,survey_slack=1,bucket_kib=1,single_limit=4096,quick=0",
-        "line_fill=10,tree_fill=10,survey_from=32,pieces_limit=0,leaf_fill=10,short_waves=1,pick_stream=1,pick_from=16,"
+        "line_fill=10,tree_fill=10,level_fan=16,bucket_kib=1,single_limit=4096,quick=0",
+        "line_fill=10,tree_fill=10,pieces_limit=0,leaf_fill=10,short_waves=1,pick_stream=1,pick_from=16,"
         "quick_alone=0"};
     probe.method.tuning = dice.one_in(4) ? dice.pick(tunings) : "";
     if (probe.placement.on_host && request.more_count() == 0 && dice.one_in(2)) {

@@ -145,8 +145,10 @@ void add_whole_sorts(SectionList& list, const DeviceFacts& facts) {
     list.add_distributions({i32, (1 << 22) + 1});
     list.add_counts({f64}, {(1 << 23) - 1, 1 << 23, (1 << 23) + 1});
     list.add_counts(pair_requests.front(), {(1 << 22) + 1, (1 << 22) + 2});
-    if (sample_tuning(pose_problem(facts, {})).large_items > 0) {
-        list.add({u32, large_count}, &distributions.front());
+    // Where a broad shape takes the counts above in one level, these take two.
+    if (sample_tuning(pose_problem(facts, {})).broad_fan > 0) {
+        list.add({u32, 1 << 25}, &distributions.front());
+        list.add(pair_requests.front().shortened(1 << 25), &distributions.front());
     }
     for (const bool argsort : {false, true}) {
         list.start(argsort ? "argsort" : "stable pairs");
@@ -179,8 +181,7 @@ void add_rare_branches(SectionList& list, const DeviceFacts& facts) {
     } else {
         add_tuned("oversized buckets", "meetings=0,line_fill=350,tree_fill=350", medium);
         list.add_distributions(pair_requests.front());
-        add_tuned("a survey that falls short", "meetings=0,line_fill=10,tree_fill=10,survey_from=32,survey_slack=1",
-                  500001);
+        add_tuned("three levels", "meetings=0,line_fill=10,tree_fill=10,level_fan=16", 500001);
         add_tuned("64-bit counts", "meetings=0,wide=1", medium);
     }
     if (const Tuning usual = tuning_for(facts); usual.ptx != 0 || usual.builtins != 0) {

@@ -23,16 +23,16 @@ Choices numbered(const char* name, std::initializer_list<unsigned> values) {
 }
 
 /// The likeliest come first, for a slow compiler leaves time for only a few.
-Choices split_shapes() {
+Choices carve_shapes() {
     // A group, the keys of a work-item, and whether pairs are stashed.
     // clang-format off
     constexpr std::array<std::array<unsigned, 3>, 13> shapes{{
-        {384, 16, 0}, {256, 16, 0}, {320, 16, 1}, {320, 16, 0}, {512, 12, 0}, {512, 16, 0}, {256, 16, 1},
-        {512, 8, 0}, {512, 16, 1}, {256, 24, 0}, {256, 8, 0}, {1024, 8, 0}, {128, 16, 0}}};
+        {256, 16, 1}, {256, 16, 0}, {384, 16, 0}, {256, 24, 0}, {256, 12, 1}, {128, 16, 0}, {512, 16, 0},
+        {320, 16, 1}, {512, 8, 0}, {512, 16, 1}, {128, 24, 0}, {256, 8, 0}, {1024, 8, 0}}};
     // clang-format on
     Choices choices;
     for (const auto& [group, items, stash] : shapes) {
-        choices.push_back(fmt::format("split_group={},split_items={},split_stash={}", group, items, stash));
+        choices.push_back(fmt::format("carve_group={},carve_items={},carve_stash={}", group, items, stash));
     }
     return choices;
 }
@@ -56,11 +56,10 @@ std::optional<Found> search_shapes(const Tryer& tryer, TuningClock::time_point d
     }
     Found best{"", *before, *before, 1};
     std::set<std::string> plans{tryer.plan_of("")};
-    const std::array<Part, 5> parts{{{split_shapes(), 0.5},
+    const std::array<Part, 4> parts{{{carve_shapes(), 0.5},
                                      {numbered("finish_group", {256, 128, 192, 384, 512, 64}), 0.55},
-                                     {numbered("finish_loops", {1, 0}), 0.4},
-                                     {{"line_fill=90,tree_fill=74", "line_fill=76,tree_fill=60"}, 0.5},
-                                     {numbered("chunk_tiles", {8, 16, 4}), 1}}};
+                                     {numbered("finish_loops", {1, 0}), 0.5},
+                                     {{"line_fill=90,tree_fill=74", "line_fill=76,tree_fill=60"}, 1}}};
     for (const Part& part : parts) {
         const auto end = TuningClock::now() + (deadline - TuningClock::now()) * part.share;
         const std::string kept = best.settings;

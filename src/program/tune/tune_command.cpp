@@ -69,8 +69,7 @@ private:
     [[nodiscard]] std::string plan_of(const std::string& settings) const {
         const SamplePlan plan =
             plan_sample(pose_problem(sorter_.engine().facts(), request_, {}, method(settings).tuning));
-        return fmt::format("{} {} {} {} {}", plan.count_options.text(), plan.tuning.split_stash * row_.value_bytes,
-                           plan.finish_options.text(), plan.tuning.line_fill, plan.tuning.chunk_tiles);
+        return fmt::format("{} {} {}", plan.carve_options.text(), plan.finish_options.text(), plan.tuning.line_fill);
     }
 
     void prepare(const std::vector<std::string>& batch) {

@@ -137,7 +137,7 @@ TEST_F(Trust, AutoMovesOnWhateverTheStatus) {
 
 TEST_F(Trust, TheOtherRadixSortAndThenTheNetworkStandIn) {
     const bool cpu = Rig{}.engine().facts().kind == DeviceKind::cpu;
-    const std::string own_kernel = cpu ? "test_order" : "place";
+    const std::string own_kernel = cpu ? "test_order" : "list";
     for (const std::string& lie : {"drop:" + own_kernel, "launch:" + own_kernel + ":-54"}) {
         EXPECT_TRUE(contains(outcome(lie, with_values), cpu ? "radix (small), after" : "radix-cpu (portable), after"));
     }

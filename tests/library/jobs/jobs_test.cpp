@@ -49,7 +49,7 @@ TEST_P(Jobs, ThePathsOfTheSelfTest) {
     for (Section& path : sections_for(rig_.engine().facts())) {
         reached = path.name != "bitonic" && (reached || path.name == "a count on the device");
         for (Probe& probe : path.probes) {
-            probe.method = method("max_fan=32");
+            probe.method = method("max_fan=32,broad_fan=0");
         }
         if (reached) {
             const Verdict verdict = walk(path, rig_.sorter());

@@ -64,21 +64,23 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     sort({f32, 300}, {Algorithm::radix_plain, 16});
     sort({f32, 1100}, {Algorithm::bitonic_fused, 32});
 
-    const std::string levels = "pieces_limit=0,max_fan=4,line_fill=50,tree_fill=40";
+    const std::string levels = "pieces_limit=0,max_fan=4,broad_fan=0,line_fill=50,tree_fill=40";
     const Method cut{Algorithm::radix_cpu, {}, "single_limit=0,width=8"};
     for (const char* keys : {"uniform", "zipf", "reversed"}) {
         for (const Request& request : {Request{i32, 1500}, Request{i32, 1500, false, job::Argsort{}, 4}}) {
-            sort(request, radix(levels + ",finish_loops=1"), keys);
+            sort(request, radix(levels), keys);
             sort(request, cut, keys);
         }
-        sort({i32, 1500}, radix(levels + ",survey_from=32,survey_slack=1"), keys);
     }
-    sort({i32, 1500}, radix(levels + ",survey_from=32,survey_slack=500"));
+    sort({u64, 1500, false, job::Sort{}, 4}, radix("pieces_limit=0,line_fill=200,tree_fill=200,carve_stash=2"),
+         "low-entropy");
+    sort({u32, 1500, false, job::Sort{}, 4}, radix("pieces_limit=0,max_fan=16,broad_fan=0,line_fill=10,tree_fill=10"),
+         "experts");
     sort({i32, 1500}, radix("pieces_limit=0,line_fill=200,wide=1"));
     sort({u8, 1500, true}, radix("tally_from=2"), "zipf");
-    sort({u64, 1500, false, job::Sort{}, 4}, radix(levels + ",samplers=8,split_stash=1"), "splats");
+    sort({u64, 1500, false, job::Sort{}, 4}, radix(levels + ",carve_stash=1,finish_holds=1"), "splats");
     for (const Request& request : {Request{u32, 1500}, Request{u32, 1500, false, job::Argsort{}, 4}}) {
-        sort(request, radix(levels + ",survey_from=32"), "two-values");
+        sort(request, radix(levels + ",finish_loops=0"), "two-values");
     }
     sort({i32, 8200}, {Algorithm::radix_cpu}, "low-entropy");
     sort({i32, 4400}, {Algorithm::radix_cpu, {}, "quick=2"});

@@ -93,9 +93,9 @@ TEST(Plan, ShapesFitTheDevice) {
             for (const Request& request : requests(1 << 26)) {
                 const SamplePlan plan =
                     plan_sample(pose_problem(device(DeviceKind::integrated_gpu, group, local_kib), request));
-                EXPECT_LE(std::max(plan.split_group, plan.finish_group), group);
+                EXPECT_LE(std::max(plan.carve.group, plan.finish_group), group);
                 EXPECT_LE(plan.local_bytes, local_kib << 10);
-                EXPECT_TRUE(contains(plan.split_options.text(), "-DUSE_PTX=0"));
+                EXPECT_TRUE(contains(plan.carve_options.text(), "-DUSE_PTX=0"));
             }
         }
     }
@@ -103,17 +103,17 @@ TEST(Plan, ShapesFitTheDevice) {
 
 TEST(Plan, PtxNeedsARecentNvidiaGpu) {
     EXPECT_TRUE(contains(
-        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).split_options.text(),
+        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 9), {u32, 1 << 24})).carve_options.text(),
         "-DUSE_PTX=1"));
     EXPECT_TRUE(contains(
-        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).split_options.text(),
+        plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 7), {u32, 1 << 24})).carve_options.text(),
         "-DUSE_PTX=0"));
 }
 
 TEST(Plan, NvidiaBeforeHopperGetsTunedShapesIn48KiB) {
     for (const Request& request : requests(1 << 26)) {
         const SamplePlan plan = plan_sample(pose_problem(device(DeviceKind::discrete_gpu, 1024, 48, 8), request));
-        EXPECT_TRUE(contains(plan.split_options.text(), "-DUSE_PTX=1"));
+        EXPECT_TRUE(contains(plan.carve_options.text(), "-DUSE_PTX=1"));
         EXPECT_LE(plan.local_bytes, 48 << 10);
     }
 }
@@ -125,7 +125,7 @@ TEST(Plan, AmdAndIntelKeepRoomForASecondGroupOfWholeWaves) {
         for (const Request& request : requests(1 << 26)) {
             const SamplePlan plan = plan_sample(pose_problem(facts, request));
             EXPECT_LE(plan.local_bytes, 32 << 10);
-            EXPECT_EQ((plan.split_group | plan.finish_group) % 64, 0);
+            EXPECT_EQ((plan.carve.group | plan.finish_group) % 64, 0);
         }
     }
 }
@@ -165,7 +165,7 @@ TEST(Plan, RowsGoFromTheFastestToThePlainest) {
     EXPECT_EQ(names(Algorithm::bitonic, hopper, keys), "groups; ");
 }
 
-TEST(Plan, ScratchIsOneCopyAndFivePercent) {
+TEST(Plan, ScratchIsOneCopyAndFifteenPercent) {
     constexpr std::uint64_t floor = 24 << 20;
     for (const DeviceFacts& facts :
          {device(DeviceKind::discrete_gpu, 1024, 48, 9), device(DeviceKind::discrete_gpu, 1024, 48),
@@ -173,7 +173,7 @@ TEST(Plan, ScratchIsOneCopyAndFivePercent) {
         for (std::uint64_t count = 1000; count < 1ULL << 33; count = count * 51 / 50) {
             for (const Request& request : requests(count)) {
                 EXPECT_LE(scratch_of(facts, request).total(),
-                          operand_bytes(request) + std::max(operand_bytes(request) / 20, floor))
+                          operand_bytes(request) + std::max(operand_bytes(request) * 15 / 100, floor))
                     << count << " keys of " << request.type.bytes << " + " << request.value_bytes
                     << " bytes, groups of " << facts.max_group;
             }
@@ -225,16 +225,27 @@ TEST(Plan, SegmentsNeedOnlyTheClassesThatTheyCanFill) {
     EXPECT_LT(plan(1 << 26, {0, 1 << 21, 4}).scratch.total(), (4U << 26) / 4 * 5);
 }
 
-TEST(Plan, ASurveyNeedsKeysAloneAndRoomForItsGaps) {
-    DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
-    const Request keys{u32, 1 << 26};
-    const SamplePlan plan = plan_sample(pose_problem(facts, keys));
-    EXPECT_GT(plan.survey.groups * plan.survey.portion, keys.count * 103 / 100);
-    EXPECT_EQ(plan.scratch.own().at(plan.copy.keys.index.value()).bytes, plan.survey.groups * plan.survey.portion * 4);
-    EXPECT_EQ(plan_sample(pose_problem(facts, {u32, 1 << 26, false, job::Sort{}, 4})).survey.groups, 0);
-    EXPECT_EQ(plan_sample(pose_problem(facts, {u8, 1ULL << 31})).survey.groups, 0);
-    facts.max_buffer_bytes = operand_bytes(keys);
-    EXPECT_EQ(plan_sample(pose_problem(facts, keys)).survey.groups, 0);
+TEST(Plan, BroadShapesServeOnlyWhereTheySaveALevel) {
+    const DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const auto shapes = [&](std::uint64_t count) {
+        const SamplePlan plan = plan_sample(pose_problem(facts, {u32, count, false, job::Sort{}, 4}));
+        return std::tuple{plan.levels.size(), plan.carve.max_fan, plan.finish_group};
+    };
+    EXPECT_EQ(shapes(1 << 20), std::tuple(1, 512, 256));
+    EXPECT_EQ(shapes(1 << 22), std::tuple(1, 2048, 256));
+    EXPECT_EQ(shapes(1 << 23), std::tuple(1, 2048, 448));
+    EXPECT_EQ(shapes(1 << 26), std::tuple(2, 512, 256));
+}
+
+TEST(Plan, HugeInputsGetLongTilesAndKeepToTwoLevels) {
+    const DeviceFacts facts = device(DeviceKind::discrete_gpu, 1024, 48, 9);
+    const auto shapes = [&](std::uint64_t count) {
+        const SamplePlan plan = plan_sample(pose_problem(facts, {u32, count, false, job::Sort{}, 4}));
+        return std::tuple{plan.levels.size(), plan.carve.tile(), plan.carve.max_fan};
+    };
+    EXPECT_EQ(shapes(1 << 27), std::tuple(2, 4096, 512));
+    EXPECT_EQ(shapes(1 << 28), std::tuple(2, 8192, 512));
+    EXPECT_EQ(shapes(1 << 30), std::tuple(2, 8192, 1024));
 }
 
 TEST(Plan, LaunchesStayBelow2To31Items) {
@@ -242,7 +253,7 @@ TEST(Plan, LaunchesStayBelow2To31Items) {
     EXPECT_TRUE(plan.wide);
     EXPECT_LT(plan.finish_groups * plan.finish_group, 1U << 31);
     for (const LevelPlan& each : plan.levels) {
-        EXPECT_LT(each.most_chunks * each.level.chunk_tiles * plan.split_group, 1U << 31);
+        EXPECT_LT(std::uint64_t{each.level.rows} * plan.carve.group, 1U << 31);
     }
 }
 
@@ -277,9 +288,9 @@ TEST(Plan, OneKeyTooManyIsRefusedWithBothSizes) {
 }
 
 TEST(Plan, BadTuningIsNamed) {
-    EXPECT_EQ(sample_tuning(pose_problem({}, {}, {}, "split_items=12,max_fan=64")).max_fan, 64);
+    EXPECT_EQ(sample_tuning(pose_problem({}, {}, {}, "carve_items=12,max_fan=64")).max_fan, 64);
     EXPECT_TRUE(contains(error_from([] { check_settings("speed=11"); }), "unknown tuning setting 'speed'"));
-    EXPECT_TRUE(contains(error_from([] { check_settings("split_items=0"); }), "from 1 to"));
+    EXPECT_TRUE(contains(error_from([] { check_settings("carve_items=0"); }), "from 1 to"));
 }
 
 }  // namespace

@@ -11,9 +11,8 @@ namespace {
 
 TEST(Tuned, OneKeyOutOfPlace) {
     Rig rig;
-    for (const Method& method :
-         {Method{Algorithm::radix, 64}, Method{Algorithm::radix, 64, "max_fan=16,survey_from=32"},
-          Method{Algorithm::radix_cpu}}) {
+    for (const Method& method : {Method{Algorithm::radix, 64}, Method{Algorithm::radix, 64, "max_fan=16,broad_fan=0"},
+                                 Method{Algorithm::radix_cpu}}) {
         for (const char* keys : {"sorted", "reversed", "equal"}) {
             for (const std::uint64_t place : {0U, 1023U, 1024U, 50175U, 50176U, 99998U, 99999U}) {
                 const Request request{i32, 100000};

@@ -10,19 +10,28 @@ namespace {
 
 /// A CPU runs the work-items in order between barriers. So with a barrier after each row, those of one wave count in
 /// step. Whole waves run one after another, from the last, which no device forbids.
-constexpr std::string_view lanes_model = R"(
-#undef FOR_HELD_IN_TURN
+constexpr std::string_view lanes_model = R"cl(
 #define REAL_WAVES (GROUP / REAL_WIDTH)
-#define FOR_HELD_IN_TURN(i, held, most, full, statements)                                   \
-    ROLLED for (uint step = 0; step < TURNS * REAL_WAVES * (most); ++step) {                \
-        const uint i = step % (most);                                                       \
-        if (WAVE % TURNS == step / (most) / REAL_WAVES && i < (held) &&                     \
-            ITEM_ID / REAL_WIDTH == REAL_WAVES - 1 - step / (most) % REAL_WAVES) {          \
+#define MOST_ROWS 32
+enum { only_row = MOST_ROWS };
+#undef FOR_SOME_OR_ALL
+#define FOR_SOME_OR_ALL(i, held, most, all, statements)                                     \
+    ROLLED _Pragma("clang loop vectorize(disable)") for (uint i = 0; i < (held); ++i) {     \
+        if (only_row == MOST_ROWS || i == only_row) {                                       \
             statements;                                                                     \
         }                                                                                   \
+    }
+#undef IN_TURN
+#define IN_TURN(due, held, statements)                                                      \
+    ROLLED for (uint step = 0; step < TURNS * REAL_WAVES * MOST_ROWS; ++step) {             \
+        const uint only_row = step % MOST_ROWS;                                             \
+        const uint wave = REAL_WAVES - 1 - step / MOST_ROWS % REAL_WAVES;                   \
+        const bool mine = WAVE % TURNS == step / MOST_ROWS / REAL_WAVES;                    \
+        const uint due = mine && ITEM_ID / REAL_WIDTH == wave ? (held) : 0;                 \
+        statements;                                                                         \
         SYNC();                                                                             \
     }
-)";
+)cl";
 
 class Waves : public Program, public testing::WithParamInterface<unsigned> {};
 

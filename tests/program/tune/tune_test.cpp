@@ -21,13 +21,13 @@ std::optional<Found> search_by(const std::function<std::optional<double>(const s
 TEST_F(Tune, TheSearchJoinsTheBestOfEachPartAndPassesOverFailures) {
     const auto time = [](const std::string& settings) -> std::optional<double> {
         const auto has = [&](const char* part) { return settings.find(part) != std::string::npos ? 1 : 0; };
-        if (has("split_group=256") == 1) {
+        if (has("carve_group=256") == 1) {
             return std::nullopt;
         }
-        return 10 - 2 * has("split_group=1024") - has("finish_group=64");
+        return 10 - 2 * has("carve_group=1024") - has("finish_group=64");
     };
     const Found found = search_by(time).value_or(Found{});
-    EXPECT_EQ(found.settings, "split_group=1024,split_items=8,split_stash=0,finish_group=64");
+    EXPECT_EQ(found.settings, "carve_group=1024,carve_items=8,carve_stash=0,finish_group=64");
     EXPECT_EQ(found.ms, 7);
     EXPECT_EQ(search_by(time, 0).value_or(Found{}).tried, 1);
     EXPECT_FALSE(search_by([](const std::string& /*settings*/) { return std::nullopt; }));

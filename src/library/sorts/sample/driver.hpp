@@ -20,7 +20,7 @@ public:
 
 private:
     SamplePlan plan_;
-    cl::Kernel finish_, merge_, sample_, count_, place_, split_, survey_, resplit_;
+    cl::Kernel finish_, merge_, draw_, sample_, carve_, carve_runs_, list_;
 };
 
 }  // namespace clsort

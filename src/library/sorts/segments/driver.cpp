@@ -64,7 +64,7 @@ const Operation segments_operation{
     .build = build_driver<SegmentDriver>,
     .takes = is_in_segments,
     .limits = "several rows, or offsets",
-    .trial_cases = [](const Problem& problem, std::uint64_t most) { return level_trial_cases(problem, most, false); },
+    .trial_cases = [](const Problem& problem, std::uint64_t most) { return level_trial_cases(problem, most, true); },
     .settings = settings_of<SegmentTuning>,
 };
 

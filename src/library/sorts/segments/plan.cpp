@@ -47,13 +47,13 @@ SegmentPlan plan_segments(const Problem& problem) {
     std::uint64_t short_tiles = 0;
     plan.classes.lists[0] = sizeof(device::segments::Census) / sizeof(std::uint32_t);
     for (unsigned which = 0; which < segment_classes; ++which) {
-        Listed listed{std::min(request.segment_count(), request.count / shortest), shortest,
+        Listed listed{std::min(request.segment_count(), request.count / shortest),
                       std::min(longest[which], request.count)};
         if (longest[which] < shortest || (row_length > 0 && (row_length < shortest || row_length > longest[which]))) {
             listed.most_segments = 0;
         } else if (row_length > 0) {
             plan.row_class = which;
-            listed.shortest = listed.longest = row_length;
+            listed.longest = row_length;
         }
         if (listed.most_segments > 0 && which < short_classes) {
             short_tiles += ceil_div(listed.most_segments, plan.group >> which);
