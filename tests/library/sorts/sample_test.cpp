@@ -3,6 +3,7 @@
 
 #include "helpers/payloads.hpp"
 #include "jobs/job.hpp"
+#include "selftest/probe.hpp"
 #include "sorts/sample/plan.hpp"
 
 namespace clsort::test {
