@@ -52,7 +52,7 @@ foreach(target clsort_test_cases clsort_library_tests)
 endforeach()
 
 # The command-line tests run the program that lies beside them.
-add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_mounts clsort_cores clsort_python)
+add_dependencies(clsort_tests clsort_program clsort_library_tests clsort_mounts clsort_cores)
 
 include(GoogleTest)
 foreach(program clsort_tests clsort_library_tests)
@@ -72,7 +72,7 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURC
 
 # The first python3 on the path may not be the system's, which has the system's NumPy.
 foreach(python python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import numpy, pytest, hypothesis" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
   if(status EQUAL 0)
     set(python_with_numpy ${python})
   endif()
@@ -81,9 +81,13 @@ if(python_with_numpy)
   add_test(NAME AgainstNumpy
     COMMAND ${python_with_numpy} "${CMAKE_CURRENT_SOURCE_DIR}/program/files/against_numpy.py" "$<TARGET_FILE:clsort_program>")
   set_tests_properties(AgainstNumpy PROPERTIES LABELS "slow;repetitive")
-  add_test(NAME PythonPackage COMMAND ${python_with_numpy} -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
+else()
+  message(WARNING "No python3 here has NumPy, so the files that it writes are not tested")
+endif()
+
+if(TARGET clsort_python)
+  add_dependencies(clsort_tests clsort_python)
+  add_test(NAME PythonPackage COMMAND "${CLSORT_PYTHON}" -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
   set_tests_properties(PythonPackage PROPERTIES
     ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/package" LABELS "slow;unsanitizable;repetitive")
-else()
-  message(WARNING "No python3 here has NumPy, pytest and Hypothesis, so the tests in Python are left out")
 endif()

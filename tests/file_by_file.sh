@@ -10,7 +10,8 @@ list() {
     grep -oP '"file": "\K.*\.(cpp|cxx)' "$1/compile_commands.json" | grep -P "^\Q$PWD\E/($2)" | sed "s|^|-p=$1\n|"
 }
 
-cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BUILD_PEERS=ON >/dev/null
+cmake -S . -B build/apart -DCMAKE_UNITY_BUILD=OFF -DCLSORT_WERROR=ON -DCLSORT_BUILD_PEERS=ON \
+    -DPython_EXECUTABLE=/usr/bin/python3 >/dev/null
 # IPS4o, where it is installed, needs a header that only GCC has here.
 mkdir -p build/openmp
 ln -sf "$(g++ -print-file-name=include/omp.h)" build/openmp

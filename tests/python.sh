@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Installs the Python package in each way that docs/python.md offers, and uses each copy from outside the checkout.
-# Takes a Python that has pip, scikit-build-core and what the tests need.
+# Takes a Python that has pip and what the build and the tests need, and a folder for the copy that is optimised.
 set -euo pipefail
 
 python=$(realpath -s "$1")
+cloned=$(realpath -m "$2")
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -15,7 +16,7 @@ git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
 git -C source add .
 git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
 
-# Unoptimised, these compile sooner. The first also tries Clang with libc++, and leaves its objects for the wheel.
+# Unoptimised, the first ones compile sooner. They also try Clang with libc++, and share their objects.
 offline=(-q --no-index --no-deps --no-build-isolation)
 install=("$python" -m pip install "${offline[@]}" --root-user-action ignore)
 strict=(-C cmake.build-type=None -C cmake.define.CLSORT_WERROR=ON)
@@ -25,8 +26,10 @@ strict=(-C cmake.build-type=None -C cmake.define.CLSORT_WERROR=ON)
     "${install[@]}" "${strict[@]}" --target ../here .
     "$python" -m pip wheel "${offline[@]}" "${strict[@]}" --wheel-dir .. .
 )
-"${install[@]}" --target unpacked clsort-*-py3-none-*.whl
-"${install[@]}" "${strict[@]}" --target cloned "git+file://$work/source"
+"${install[@]}" --target unpacked clsort-*-cp312-abi3-*.whl
+rm -rf "$cloned"
+"${install[@]}" --target "$cloned" "git+file://$work/source"
+ln -s "$cloned" cloned
 "$python" -m venv --system-site-packages editable
 (cd source && SKBUILD_BUILD_DIR=$work/objects CXX=clang++-19 CXXFLAGS=-stdlib=libc++ \
     ../editable/bin/python -m pip install "${offline[@]}" "${strict[@]}" --editable .)
@@ -40,8 +43,8 @@ for copy in here cloned unpacked; do
     echo "python: $copy"
     export PYTHONPATH=$work/$copy
     test -f $copy/clsort/py.typed
-    "$python" -c 'import clsort; print(open("/proc/self/maps").read())' | grep -o '/.*libclsort.*' | sort -u |
-        diff - <(printf '%s\n' "$work/$copy/clsort/libclsort"{,_kernels}.so | sort)
+    "$python" -c 'import clsort; print(open("/proc/self/maps").read())' | grep -oP '/.*(clsort.*\.so|libOpenCL.*)' |
+        sort -u | diff - <(realpath $copy/clsort/_core.abi3.so)
     "$python" examples.py | diff - expected
 done
 "$python" -m pytest -q -rs --junit-xml report.xml "$root/tests/python"

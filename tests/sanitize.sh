@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 # Takes a folder, the sanitizers and a target.
 build() {
-    cmake -S . -B "$1" -DCMAKE_BUILD_TYPE=None \
+    cmake -S . -B "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_DISABLE_FIND_PACKAGE_nanobind=ON \
         -DCMAKE_CXX_FLAGS="-Og -g1 -fsanitize=$2 -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS" >/dev/null
     cmake --build "$1" --target "$3" --parallel "$(nproc)" >/dev/null
 }

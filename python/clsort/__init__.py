@@ -1,7 +1,8 @@
 """Sorts NumPy and pyopencl arrays on any OpenCL device, with NumPy's results."""
 
+from ._core import Error, version
 from ._devices import Device, devices
-from ._library import Error, last_algorithm, last_path, last_path_reason, limit_threads, thread_count, version
+from ._process import last_algorithm, last_path, last_path_reason, limit_threads, thread_count
 from ._sorter import Sorter, shared
 
 __all__ = [

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _times
-from ._dlpack import from_dlpack
+from ._core import view_of_tensor
 from ._numpy import ForNumPyError
 
 # Every library spells its types so, in fields and categories too. A false hit costs only time.
@@ -27,6 +27,15 @@ FOREIGN_TO_FLOATS = re.compile("date|time|duration|decimal|int128", re.IGNORECAS
 class Change:
     message: str
     of_value: bool = False  # And not of order.
+
+
+def from_dlpack(given: Any) -> NDArray[Any]:
+    try:
+        capsule = given.__dlpack__(max_version=(1, 0))
+    except TypeError:
+        # DLPack's own rule for producers from before its version 1.
+        capsule = given.__dlpack__()
+    return view_of_tensor(capsule)
 
 
 def as_array(given: Any) -> NDArray[Any]:

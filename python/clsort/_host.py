@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Sequence
-from ctypes import byref
 from itertools import combinations, repeat
 from typing import Any
 
@@ -11,13 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._builds import Build
-from ._conversion import take
-from ._devices import Handle
-from ._dlpack import from_dlpack
-from ._library import Array, Request, check, library
-from ._native import address_of, compute
+from ._conversion import from_dlpack, take
+from ._core import Array, Handle, Request, compute
 from ._numpy import ForNumPyError
-from ._rows import Rows, are_shifted, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
+from ._rows import (
+    Further,
+    Rows,
+    are_shifted,
+    axis_index,
+    check_apart_from_itself,
+    check_out,
+    describe_further,
+    has_work,
+    key_type_of,
+)
 
 
 class Host:
@@ -116,14 +122,11 @@ class Host:
     def compute(self, build: Build, name: str, size: int, table: bytes, *arrays: NDArray[Any]) -> None:
         compute(name, size, table, *arrays)
 
-    def address(self, array: NDArray[Any]) -> Array:
-        return Array(None, address_of(array))
-
-    def run(self, request: Request, also: Sequence[Any] = (), **arrays: NDArray[Any]) -> None:
+    def run(self, request: Request, more: Sequence[Further] = (), **arrays: NDArray[Any]) -> None:
         if has_work(request):
             for field, array in arrays.items():
-                getattr(request, field).host = address_of(array)
-            check(library.clsort_sort_host(self.handle, byref(request)))
+                setattr(request, field, Array.on_host(array))
+            self.handle.sort_host(request, describe_further(more, Array.on_host))
 
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> NDArray[Any]:
         keys: NDArray[Any] = rows.keys

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._builds import Interpolation
-from ._native import MOST_DIGITS, format_of
+from ._core import MOST_DIGITS, format_of
 from ._rows import Place
 
 Ratio = tuple[int, int]  # A numerator, and a positive denominator.

@@ -12,12 +12,11 @@ import numpy as np
 import pyopencl as cl
 
 from ._builds import Build
-from ._library import Error
+from ._core import DEVICE_FAILURE, Error
 from ._trials import TRIALS, UNWRITTEN, Trial
 
 FOLDER = Path(__file__).parent / "kernels"
 GUARD_BYTES = 8
-DEVICE_FAILURE = 8  # The status in clsort.h.
 
 
 @dataclass

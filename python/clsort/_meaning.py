@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._core import mantissa_bits
 from ._interpolation import Ratio
-from ._native import mantissa_bits
 
 
 class Meaning(NamedTuple):

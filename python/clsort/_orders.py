@@ -3,11 +3,12 @@
 import math
 import operator
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
-from ._library import (
+from ._core import (
     APART,
     ARGSORT,
     GATHER,
@@ -17,10 +18,9 @@ from ._library import (
     RANKS,
     SORT,
     TOP,
-    Keys,
     Request,
 )
-from ._rows import REQUEST_SIZE, Place, Rows, key_type_of
+from ._rows import Further, Place, Rows, key_type_of
 
 
 def run_into(place: Place, rows: Rows, request: Request, result: Any, **arrays: Any) -> None:
@@ -41,16 +41,11 @@ def sort(place: Place, rows: Rows, out: Any, stable: bool) -> Any:
     return place.deliver(rows, result, out, keys=True)
 
 
-def add_columns(place: Place, request: Request, more: Sequence[Rows], results: Sequence[Any] = ()) -> list[Any]:
-    """Gives a request its further keys, and perhaps arrays for their results. Returns all those arrays."""
-    if more:
-        further = [Keys(place.address(each.keys), each.key_type, each.descending) for each in more]
-        for keys, result in zip(further, results, strict=False):
-            keys.out_keys = place.address(result)
-        request.more_keys, request.more_key_count = (Keys * len(more))(*further), len(more)
-        for each in more:
-            request.flags |= each.request(request.operation).flags
-    return [*(each.keys for each in more), *results]
+def add_columns(request: Request, more: Sequence[Rows], results: Sequence[Any] = ()) -> list[Further]:
+    """Gives a request the flags of its further keys. Returns those, each with any array for its results."""
+    for each in more:
+        request.flags |= each.request(request.operation).flags
+    return list(zip_longest(more, results))
 
 
 def value_size(values: Any, key_axes: int) -> int:
@@ -91,7 +86,7 @@ def sort_pairs(place: Place, columns: Sequence[Rows], values: Any) -> list[Any]:
     moved, arrays = None if turned is None else room_for(turned), dict(first.extent)
     if request.value_size > 0:
         arrays.update(values=place.contiguous(turned, unit=request.value_size), out_values=moved)
-    place.run(request, add_columns(place, request, more, results[1:]), keys=first.keys, out_keys=results[0], **arrays)
+    place.run(request, add_columns(request, more, results[1:]), keys=first.keys, out_keys=results[0], **arrays)
     delivered = [place.deliver(rows, result, keys=True) for rows, result in zip(columns, results, strict=True)]
     return [*delivered, None if moved is None else turn_values(place, first, moved)]
 
@@ -110,7 +105,7 @@ def sort_pairs_in_place(place: Place, columns: Sequence[Rows], keys: Sequence[An
             each.keys = place.contiguous(each.keys, copy=not each.copied)
         if request.value_size > 0 and arrays["values"] is turned:
             arrays["values"] = place.contiguous(turned, copy=True)
-    place.run(request, add_columns(place, request, more), keys=first.keys, **arrays)
+    place.run(request, add_columns(request, more), keys=first.keys, **arrays)
     if by_copies:
         copies = [(place.deliver(each, each.keys, keys=True), own) for each, own in zip(columns, keys, strict=True)]
         place.copy_all([*copies, (arrays["values"], turned)] if request.value_size > 0 else copies)
@@ -124,13 +119,13 @@ def find_order(place: Place, columns: Sequence[Rows], order: Any) -> None:
     if first.extent:
         # Keys outside the segments keep their places.
         place.number(order)
-    place.run(request, add_columns(place, request, more), keys=first.keys, values=order, **first.extent)
+    place.run(request, add_columns(request, more), keys=first.keys, values=order, **first.extent)
 
 
 def gather(place: Place, order: Any, values: Any) -> Any:
     """values[order]. The order is contiguous."""
     gathered = place.empty(order.shape + values.shape[1:], values.dtype)
-    request = Request(REQUEST_SIZE, GATHER, key_type_of(order.dtype), 0, order.size)
+    request = Request(GATHER, key_type_of(order.dtype), False, order.size)
     request.value_size, request.source_count = value_size(values, 1), values.shape[0]
     if request.value_size > MOST_VALUE_BYTES >= values.dtype.itemsize and order.size > 0:
         # Long rows go a few columns at a time.

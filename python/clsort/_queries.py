@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _times
+from . import _times
 from ._builds import Searching
+from ._core import format_of
 from ._meaning import ratio_of
 from ._rows import Place, key_type_of
 
@@ -26,9 +27,7 @@ class Search:
         return self.descending == self.right
 
     def table(self, queries: np.dtype[Any]) -> bytes:
-        return struct.pack(
-            "=4q", _native.format_of(queries), _native.format_of(self.dtype), self.descending, self.right
-        )
+        return struct.pack("=4q", format_of(queries), format_of(self.dtype), self.descending, self.right)
 
 
 def fit_numbers(place: Place, queries: Any, search: Search) -> tuple[Any, Any]:

@@ -3,7 +3,6 @@
 import math
 import weakref
 from collections.abc import Sequence
-from ctypes import byref, c_void_p
 from functools import lru_cache
 from typing import Any
 
@@ -14,10 +13,18 @@ from numpy.typing import NDArray
 
 from . import _kernels
 from ._builds import Build, Conversion, Marking, Words
-from ._devices import Handle
-from ._library import INCLUSIVE, SCAN, Array, Request, check, library
+from ._core import INCLUSIVE, SCAN, Array, Handle, Request, wait_event
 from ._orders import gather
-from ._rows import Rows, axis_index, check_apart_from_itself, check_out, has_work, key_type_of
+from ._rows import (
+    Further,
+    Rows,
+    axis_index,
+    check_apart_from_itself,
+    check_out,
+    describe_further,
+    has_work,
+    key_type_of,
+)
 
 # An allocator of such buffers serves inputs, and cannot hold what kernels write and read, or the host fetches.
 RESTRICTED = (
@@ -30,7 +37,7 @@ handles: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary(
 @lru_cache(maxsize=4)
 def latest_handle(address: int) -> Handle:
     """For callers who make a new Python object for one queue each time."""
-    return handles.get(address) or handles.setdefault(address, Handle.create(address))
+    return handles.get(address) or handles.setdefault(address, Handle(address))
 
 
 def handle_for(queue: Any) -> Handle:
@@ -122,7 +129,7 @@ class Queue:
     def fetch(self, array: Any) -> NDArray[Any]:
         # This raises if the job that wrote the array went wrong.
         for event in array.events:
-            check(library.clsort_wait_event(c_void_p(event.int_ptr)))
+            wait_event(event.int_ptr)
         return np.asarray(array.get(self.queue))
 
     def first(self, array: Any, size: int) -> Any:
@@ -205,20 +212,18 @@ class Queue:
 
     def address(self, array: Any, unit: int = 0) -> Array:
         """The unit is the size of an element, if that is not the dtype's."""
-        buffer = array.base_data.int_ptr if array.size > 0 else None
-        return Array(buffer, None, array.offset // (unit or array.dtype.itemsize))
+        buffer = array.base_data.int_ptr if array.size > 0 else 0
+        return Array.in_buffer(buffer, array.offset // (unit or array.dtype.itemsize))
 
-    def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
+    def run(self, request: Request, more: Sequence[Further] = (), **arrays: Any) -> None:
         if not has_work(request):
             return
         for field, array in arrays.items():
             setattr(request, field, self.address(array, request.value_size if field.endswith("values") else 0))
-        used = [*arrays.values(), *also]
-        waits = {event.int_ptr for array in used for event in array.events}
-        done = c_void_p()
-        wait_list = (c_void_p * len(waits))(*waits)
-        check(library.clsort_enqueue(self.handle, byref(request), len(waits), wait_list, byref(done)))
-        self.note(cl.Event.from_int_ptr(done.value or 0, retain=False), used)
+        used = [*arrays.values(), *(each for rows, result in more for each in (rows.keys, result) if each is not None)]
+        waits = list({event.int_ptr for array in used for event in array.events})
+        done = self.handle.enqueue(request, describe_further(more, self.address), waits)
+        self.note(cl.Event.from_int_ptr(done, retain=False), used)
 
     def note(self, event: Any, used: Sequence[Any]) -> None:
         """The event follows all that the arrays waited for, so it takes their place. add_event() would wait."""
@@ -268,8 +273,8 @@ class Queue:
 class Reservation(Queue):
     """Prepares each job, and runs none."""
 
-    def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
-        check(library.clsort_reserve(self.handle, byref(request)))
+    def run(self, request: Request, more: Sequence[Further] = (), **arrays: Any) -> None:
+        self.handle.reserve(request)
 
     def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
         return None

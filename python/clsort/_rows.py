@@ -1,8 +1,7 @@
 """Arrays as the library takes them, wherever they lie."""
 
 import operator
-from collections.abc import Sequence
-from ctypes import sizeof
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._builds import Build
-from ._library import (
+from ._core import (
     GROUPS,
     NUMPY_ORDER,
     REDUCE,
@@ -20,27 +19,19 @@ from ._library import (
     SIGNED_OFFSETS,
     STARTS,
     Array,
+    Keys,
     Request,
+    key_type_number,
 )
 
-# The numbers of clsort.h, by kind and size.
-KEY_TYPES = {
-    **{("i", 4): 1, ("u", 4): 2, ("f", 4): 3, ("i", 8): 4, ("u", 8): 5, ("f", 8): 6},
-    **{("i", 2): 7, ("u", 2): 8, ("f", 2): 9, ("i", 1): 10, ("u", 1): 11},
-    **{("b", 1): 11, ("M", 8): 4, ("m", 8): 4},
-}
-BFLOAT16 = 12
 # These write a result even if there are no keys.
 ALWAYS_RUN = (GROUPS, SEARCH, STARTS, REDUCE, SCAN)
-REQUEST_SIZE = sizeof(Request)
 AxisError = getattr(np, "exceptions", np).AxisError
 
 
 def key_type_of(dtype: np.dtype[Any], refusal: type[TypeError] = TypeError) -> int:
-    if number := KEY_TYPES.get((dtype.kind, dtype.itemsize)):
+    if number := key_type_number(dtype):
         return number
-    if dtype.name == "bfloat16":
-        return BFLOAT16
     raise refusal(f"clsort cannot sort the dtype {dtype}: it takes bool, integers, floats to 64 bits, and times")
 
 
@@ -64,7 +55,7 @@ class Rows:
     shortest: int | None = None  # The most keys that the shortest segment can have, by an extent that is uploaded.
 
     def request(self, operation: int, flags: int = 0, *, numpy_order: bool = True) -> Request:
-        request = Request(REQUEST_SIZE, operation, self.key_type, self.descending, self.keys.size)
+        request = Request(operation, self.key_type, self.descending, self.keys.size)
         if self.keys.size > self.keys.shape[-1]:
             request.row_length = self.keys.shape[-1]
         if numpy_order and self.keys.dtype.kind in "fV":
@@ -87,6 +78,18 @@ class Rows:
         sizes = list(shape)
         sizes[self.axis], sizes[-1] = sizes[-1], sizes[self.axis]
         return tuple(sizes)
+
+
+# A further array of keys, and an array for its results or None.
+Further = tuple[Rows, Any]
+
+
+def describe_further(more: Sequence[Further], address: Callable[[Any], Array]) -> list[Keys]:
+    described = [Keys(address(rows.keys), rows.key_type, rows.descending) for rows, _ in more]
+    for keys, (_, result) in zip(described, more, strict=True):
+        if result is not None:
+            keys.out_keys = address(result)
+    return described
 
 
 def are_shifted(dtype: np.dtype[Any], descending: bool) -> bool:
@@ -178,10 +181,8 @@ class Place(Protocol):
     def compute(self, build: Build, name: str, size: int, table: bytes, *arrays: Any) -> None:
         """Runs one of the kernels that the host has too."""
 
-    def address(self, array: Any) -> Array: ...
-
-    def run(self, request: Request, also: Sequence[Any] = (), **arrays: Any) -> None:
-        """Does a job on the arrays, which are named as the request's fields. It `also` reads those of more_keys."""
+    def run(self, request: Request, more: Sequence[Further] = (), **arrays: Any) -> None:
+        """Does a job on the arrays, which are named as the request's fields."""
 
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> Any:
         """Room for a result of the rows' shape: `out` itself if it will do, and overlaps nothing that the job reads.

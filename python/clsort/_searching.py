@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from ._arguments import check_range, indices_in, integers, is_on_device, live_keys, within
 from ._builds import Searching
 from ._conversion import as_array, change_of, numbers_in
-from ._library import INCLUSIVE, SEARCH
-from ._native import format_of
+from ._core import INCLUSIVE, SEARCH, format_of
 from ._orders import gather
 from ._queries import Search, fit_numbers, fit_on_host
 from ._rows import Place, lie_ready

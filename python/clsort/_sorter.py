@@ -4,9 +4,9 @@ import sys
 from contextlib import ExitStack
 from typing import Any
 
-from ._devices import Device, Handle
+from ._core import Handle
+from ._devices import Device
 from ._host import Host
-from ._library import OPTION_ALGORITHM, OPTION_CHECK_RESULTS, OPTION_DEVICE_MEMORY, check, library
 from ._numpy import patch
 from ._sorting import Sorting
 from ._steps import Steps
@@ -35,12 +35,9 @@ class Sorter(Sorting, Summaries, Steps):
             platform, type, device = device.platform_index, None, device.index
         if device_memory < 0:
             raise ValueError(f"device_memory is {device_memory}, and a number of bytes is not negative")
-        handle = Handle.create(
-            None if queue is None else queue.int_ptr, platform=platform, device_type=type, device=device
-        )
-        check(library.clsort_set_text_option(handle, OPTION_ALGORITHM, algorithm.encode()))
-        check(library.clsort_set_option(handle, OPTION_DEVICE_MEMORY, device_memory))
-        check(library.clsort_set_option(handle, OPTION_CHECK_RESULTS, check_results))
+        choice = (None if each is None else str(each) for each in (platform, type, device))
+        handle = Handle(0 if queue is None else queue.int_ptr, *choice)
+        handle.configure(algorithm, min(device_memory, 2**64 - 1), bool(check_results))
         self._host = Host(handle)
         self._queue = queue
 
@@ -57,7 +54,7 @@ class Sorter(Sorting, Summaries, Steps):
         """Frees what the sorter keeps between jobs. The module's function does so for every queue too."""
         queues = sys.modules.get(f"{__package__}._queue") if self is shared else None
         for handle in [self._host.handle, *(queues.handles.values() if queues else ())]:
-            check(library.clsort_release_memory(handle))
+            handle.release_memory()
 
     def patch_numpy(self) -> ExitStack:
         """Puts these functions in the place of NumPy's, until the `with` block ends or the result is closed."""
@@ -67,7 +64,7 @@ class Sorter(Sorting, Summaries, Steps):
         """Waits for a pyopencl queue. Raises if a job since the last call found an index, count or offset bad."""
         from ._queue import handle_for
 
-        check(library.clsort_finish(self._host.handle if queue == self._queue else handle_for(queue)))
+        (self._host.handle if queue == self._queue else handle_for(queue)).finish()
 
 
 # It opens no driver until a job needs one.

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from . import _orders
 from ._arguments import Placing, columns_of, indices_in, integers, like, several, within
-from ._library import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, STARTS, Request
+from ._core import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, STARTS, Request
 from ._numpy import or_numpy
 from ._queries import Search
 from ._rows import Place, Rows, axis_index, check_out, key_type_of
@@ -55,8 +55,8 @@ def find_runs(place: Place, columns: list[Rows], request: Request, size: int | N
     request.top = room = room_for(first, size)
     distinct = [room_in(place, room, each.keys.dtype, size) for each in columns]
     number = place.empty((1,), np.intp)
-    also = _orders.add_columns(place, request, more, distinct[1:])
-    place.run(request, also, keys=first.keys, out_keys=distinct[0], group_count=number, **arrays, **first.extent)
+    further = _orders.add_columns(request, more, distinct[1:])
+    place.run(request, further, keys=first.keys, out_keys=distinct[0], group_count=number, **arrays, **first.extent)
     kept = int(place.fetch(number)[0]) if size is None else room
     keys = [
         place.deliver(rows, place.first(each, kept), keys=True) for rows, each in zip(columns, distinct, strict=True)
@@ -166,7 +166,7 @@ class Steps(Placing):
             arrays["values"] = place.contiguous(place.convert(place.convert(numbers, dtype), working))
         results = room_in(place, room_for(columns[0], size), working, size)
         request = columns[0].request(REDUCE)
-        request.reduction, request.group_count_size = REDUCTIONS.index(reduction), np.dtype(np.intp).itemsize
+        request.reduction, request.group_count_size = REDUCTIONS[reduction], np.dtype(np.intp).itemsize
         request.value_type, request.value_size = key_type_of(working), working.itemsize
         distinct, number, kept = find_runs(place, columns, request, size, out_values=results, **arrays)
         return as_keys_came(keys, distinct), like(values, place.convert(place.first(results, kept), dtype)), number

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._builds import Conversion, Interpolation, Marking, Searching, Words
+from ._core import compute, mantissa_bits
 from ._interpolation import Selection
-from ._native import compute, mantissa_bits
 from ._queries import Search
 from ._searching import bisection_table
 

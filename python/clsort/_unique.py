@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._core import APART, ARGSORT, GROUPS, MOST_KEY_ARRAYS
 from ._host import Host
-from ._library import APART, ARGSORT, GROUPS, MOST_KEY_ARRAYS
 from ._orders import argsort, gather, sort
 
 

@@ -1,40 +1,38 @@
-// Compiles for the host those of the package's kernels that serve NumPy arrays too. _native.py calls them.
-#include <algorithm>
-#include <bit>
-#include <cstdint>
+#include "native/kernels.hpp"
 
-#ifdef _WIN32
-#define kernel extern "C" __declspec(dllexport)
-#else
-#define kernel extern "C" [[gnu::visibility("default")]]
-#endif
-#define global
-#define FOR_MY(index) for (Long index = 0; (index) < size; ++(index))
+#include <cstring>
+#include <vector>
 
-namespace clsort::native {
+namespace clsort::python {
+namespace {
 
-using Long = std::int64_t;
-using ulong = std::uint64_t;
-using uint = std::uint32_t;
-using ushort = std::uint16_t;
-using uchar = std::uint8_t;
-// NOLINTBEGIN(misc-unused-using-decls): the linter does not see the kernels' calls.
-using std::max;
-using std::min;
-// NOLINTEND(misc-unused-using-decls)
-
-template <class Word>
-int clz(Word word) {
-    return std::countl_zero(word);
+/// Takes the kernel's name, its size, its table and its arrays.
+void compute(const nb::str& given_name, kernels::Long size, const nb::bytes& given_table, const nb::args& arrays) {
+    using kernels::Long;
+    const std::string_view name = given_name.c_str();
+    std::vector<Long> table(given_table.size() / sizeof(Long) + 1);
+    std::memcpy(table.data(), given_table.data(), given_table.size());
+    std::vector<kernels::uchar*> at;
+    for (const nb::handle each : arrays) {
+        at.push_back(reinterpret_cast<kernels::uchar*>(NdArray{each}.data));
+    }
+    const auto longs = [&](std::size_t index) { return reinterpret_cast<Long*>(at.at(index)); };
+    const nb::gil_scoped_release release;
+    if (name == "interpolate") {
+        kernels::interpolate(size, table.data(), 0, at.at(0), 0, at.at(1), 0);
+    } else if (name == "fit") {
+        kernels::fit(size, table.data(), 0, at.at(0), 0, at.at(1), 0, at.at(2), 0);
+    } else {
+        kernels::bisect(size, table.data(), 0, at.at(0), 0, at.at(1), 0, at.at(2), 0, longs(3), 0, longs(4), 0);
+    }
 }
 
-constexpr int DIGITS = 128;
+}  // namespace
 
-kernel int most_digits() {
-    return DIGITS;
+void bind_kernels(nb::module_& module) {
+    module.attr("MOST_DIGITS") = kernels::DIGITS;
+    module.def("format_of", [](nb::handle dtype) { return kernels::format_code(Dtype{dtype}); });
+    module.def("compute", compute);
 }
 
-#include "Interpolate.cl"
-#include "Search.cl"
-
-}  // namespace clsort::native
+}  // namespace clsort::python

@@ -143,6 +143,17 @@ def test_host_arrays_need_no_driver(tmp_path):
     assert "no OpenCL driver is installed" in done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it hides the loader behind an empty library of its name")
+def test_host_arrays_need_no_loader(tmp_path):
+    empty = str(tmp_path / "empty.so")
+    subprocess.check_call(["c++", "-shared", "-Wl,-soname,libOpenCL.so.1", "-xc++", os.devnull, "-o", empty])
+    script = "import clsort; print(clsort.Sorter().sort([2, 1])); clsort.devices()"
+    environment = {**os.environ, "LD_PRELOAD": empty}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=False)
+    assert done.stdout == "[1 2]\n"
+    assert "clsort.Error: no OpenCL loader is installed" in done.stderr
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the process's mappings")
 def test_no_amount_of_work_loads_a_driver():
     script = """

@@ -11,7 +11,7 @@ typedef struct {
     bool is_signed, is_time;
 } Format;
 
-// From the code that _native.py makes.
+// From the code that native/kernels.hpp makes.
 Format format_of(Long code) {
     const Format format = {(int)code & 255, (int)code >> 8 & 255, (code >> 16 & 1) != 0, (code >> 17 & 1) != 0};
     return format;

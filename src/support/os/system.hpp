@@ -51,6 +51,9 @@ std::string library_holding(const void* code);
 /// Keeps the library in memory until the process ends, for the threads that it leaves running.
 void keep_library_loaded();
 
+/// A function of the system's OpenCL loader, which this loads for good. Null if there is none.
+void* opencl_function(const char* name);
+
 /// Has the child of each later fork call this first.
 void call_after_fork(void (*in_child)());
 

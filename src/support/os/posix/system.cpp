@@ -177,6 +177,15 @@ void keep_library_loaded() {
 #endif
 }
 
+void* opencl_function(const char* name) {
+#ifdef __APPLE__
+    void* const loader = dlopen("/System/Library/Frameworks/OpenCL.framework/OpenCL", RTLD_LAZY);
+#else
+    void* const loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
+#endif
+    return loader != nullptr ? dlsym(loader, name) : nullptr;
+}
+
 void call_after_fork(void (*in_child)()) {
     pthread_atfork(nullptr, nullptr, in_child);
 }

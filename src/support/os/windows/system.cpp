@@ -81,6 +81,11 @@ void keep_library_loaded() {
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, &inside, &library);
 }
 
+void* opencl_function(const char* name) {
+    HMODULE loader = LoadLibraryExW(L"OpenCL.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    return loader != nullptr ? reinterpret_cast<void*>(GetProcAddress(loader, name)) : nullptr;
+}
+
 // There is no fork.
 void call_after_fork(void (* /*in_child*/)()) {}
 
