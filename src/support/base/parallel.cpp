@@ -21,6 +21,7 @@ const std::uint64_t first_limit = [] {
 }();
 
 std::atomic<unsigned> chosen_limit = 0;
+thread_local unsigned times_alone = 0;
 
 }  // namespace
 
@@ -34,10 +35,19 @@ void cap_threads(unsigned most) {
     chosen_limit = most;
 }
 
+WorkingAlone::WorkingAlone() {
+    ++times_alone;
+}
+
+WorkingAlone::~WorkingAlone() {
+    --times_alone;
+}
+
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
     // Asking for the number of cores takes a system call.
-    return size <= grain ? (size > 0 ? 1 : 0)
-                         : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_threads()));
+    return size <= grain || times_alone > 0
+               ? (size > 0 ? 1 : 0)
+               : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_threads()));
 }
 
 void parallel_tasks(unsigned count, FunctionRef<void(unsigned)> task) {
@@ -78,6 +88,10 @@ void parallel_claims(unsigned workers, std::uint64_t count, FunctionRef<void(uns
 
 void parallel_ranges(std::uint64_t size, std::uint64_t grain, FunctionRef<void(std::uint64_t, std::uint64_t)> body) {
     const unsigned parts = cores_for(size, grain);
+    if (parts == 1) {
+        body(0, size);
+        return;
+    }
     parallel_tasks(parts, [&](unsigned part) { body(size * part / parts, size * (part + 1) / parts); });
 }
 

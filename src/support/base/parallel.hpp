@@ -16,6 +16,15 @@ unsigned usable_threads();
 /// 0 stands for the first limit, which is that of OMP_NUM_THREADS, if any.
 void cap_threads(unsigned most);
 
+/// While it lives, cores_for() gives this thread no helpers, since the others have work of their own.
+class WorkingAlone {
+public:
+    WorkingAlone();
+    WorkingAlone(const WorkingAlone&) = delete;
+    WorkingAlone& operator=(const WorkingAlone&) = delete;
+    ~WorkingAlone();
+};
+
 /// How many threads to give `size` elements, if each should have about `grain` at least.
 unsigned cores_for(std::uint64_t size, std::uint64_t grain);
 
