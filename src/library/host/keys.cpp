@@ -1,10 +1,14 @@
 #include "host/keys.hpp"
 
 #include <atomic>
-#include <numeric>
 
+#include "host/gather.hpp"
+#include "host/merger.hpp"
 #include "host/shared_quicksort.hpp"
+#include "host/small_array.hpp"
 #include "host/stripes.hpp"
+#include "host/tally.hpp"
+#include "host/vectors/vectorised.hpp"
 #include "host/word_sort.hpp"
 
 namespace clsort {
@@ -27,85 +31,81 @@ template <class Word>
     best_sorts_for(count).sort(keys, count, coding);
 }
 
-/// Counts each possible key, and writes that many of it.
-template <class Stored>
-void sort_by_counting(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
-    constexpr std::size_t possible = std::size_t{1} << 8 * sizeof(Stored);
-    // Neighbouring keys count in different tables, so that equal ones do not wait for each other.
-    constexpr std::size_t tables = sizeof(Stored) == 1 ? 4 : 1;
-    std::vector<std::uint64_t> counts(threads * tables * possible);
-    parallel_tasks(threads, [&, keys = column.keys](unsigned thread) {
-        std::uint64_t* const mine = counts.data() + thread * tables * possible;
-#pragma GCC unroll 4
-        for (std::uint64_t i = count * thread / threads, end = count * (thread + 1) / threads; i < end; ++i) {
-            ++mine[i % tables * possible + load_element(keys, sizeof(Stored), i)];
-        }
-    });
-    const KeyOrder order = column.order();
-    std::vector<std::uint64_t> starts(possible + 1);
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        counts[i % possible] += i < possible ? 0 : counts[i];
-    }
-    for (std::size_t key = 0; key < possible; ++key) {
-        starts[order.code(key) + 1] += counts[key];
-    }
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    Stripes{count, threads}.each([&, to](std::uint64_t /*stripe*/, std::uint64_t at, std::uint64_t end) {
-        for (auto next = std::ranges::upper_bound(starts, at); at < end; ++next) {
-            const std::uint64_t key = order.key(next - starts.begin() - 1);
-            for (const std::uint64_t stop = std::min(*next, end); at < stop; ++at) {
-                store_element(to, sizeof(Stored), at, key);
-            }
-        }
-    });
-}
+enum class Trend { rising, falling, neither };
 
-/// Writes the codes, and reverses them if they fall throughout. Returns whether they are then in order.
+/// Equal keys rise.
 template <class Word>
-bool read_all_codes(const KeyColumn& column, std::uint64_t count, Word* codes, unsigned threads) {
-    const Stripes stripes{count, threads};
-    if (static_cast<const void*>(column.keys) != codes ||
-        coding_of<Word>(column.type, column.descending, column.floats).changes_keys()) {
-        stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            column.read_codes(begin, end - begin, codes + begin);
+Trend trend_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    const std::uint64_t first = column.code(0);
+    const std::uint64_t last = column.code(count - 1);
+    const auto follows = [&](std::uint64_t begin, std::uint64_t size) {
+        if (first == last) {
+            return column.are_all(column.key(0), begin, size + 1);
+        }
+        alignas(64) Block<Word> codes;
+        column.read_codes(begin, size + 1, codes.data());
+        return vectorised([size, at = codes.data(), flip = first < last ? 0 : ~Word{0}] {
+            Word breaks = 0;
+            for (std::size_t i = 0; i < size; ++i) {
+                breaks |= (at[i] ^ flip) > (at[i + 1] ^ flip) ? 1 : 0;
+            }
+            return breaks == 0;
         });
-    }
-    const auto all_follow = [&](auto less) {
-        std::atomic<bool> holds = std::is_sorted(codes, codes + std::min<std::uint64_t>(count, 64), less);
-        if (holds) {
-            stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-                if (holds && !std::is_sorted(codes + begin, codes + std::min(end + 1, count), less)) {
+    };
+    std::atomic<bool> holds = follows(0, 16) && follows(count - 17, 16);
+    if (holds) {
+        const std::uint64_t step = first == last ? 16 * block_keys : block_keys;
+        Stripes{count - 1, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            for (; begin < end && holds; begin += step) {
+                if (!follows(begin, std::min(end - begin, step))) {
                     holds = false;
                 }
-            });
-        }
-        return holds.load();
-    };
-    if (all_follow(std::less{})) {
+            }
+        });
+    }
+    return !holds ? Trend::neither : (first <= last ? Trend::rising : Trend::falling);
+}
+
+/// Does the job if the keys are in order or nearly so, or have few values.
+template <class Word>
+bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads, bool wholly) {
+    const unsigned bytes = column.type.bytes;
+    const unsigned light_threads = std::min(threads, cores_for(count * bytes, 16 * light_grain));
+    if (const Trend trend = trend_of<Word>(column, count, light_threads); trend != Trend::neither) {
+        copy_bytes(to, column.keys, to != column.keys ? count * bytes : 0);
+        reverse_elements(to, bytes, trend == Trend::falling ? count : 0, light_threads);
         return true;
     }
-    if (!all_follow(std::greater{})) {
-        return false;
+    // The wider the vectors, the fewer values a count can afford.
+    const std::uint64_t most_values = count * (wholly ? 32 : 4) / std::max<std::size_t>(best_sorts().vector_bytes, 32);
+    if (const auto tally = Tally::of(column, count, most_values, std::min(threads, cores_for(count, 1 << 17)))) {
+        tally->write_keys(to);
+        return true;
     }
-    reverse_elements(reinterpret_cast<std::byte*>(codes), sizeof(Word), count, threads);
-    return true;
+    const auto merger =
+        wholly && to != column.keys && count >= 1024 ? Merger::of(column, count, threads) : std::nullopt;
+    if (merger) {
+        merger->for_blocks(column, [&](std::uint64_t place, std::span<const std::uint32_t> positions) {
+            gather_elements(column.keys, to + place * bytes, bytes, positions);
+        });
+    }
+    return merger.has_value();
 }
 
 template <class Word>
-void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, unsigned threads) {
+void sort_by_quicksort(const KeyColumn& column, std::uint64_t count, Word* to, Places places, unsigned threads) {
     const Coding<Word> coding = coding_of<Word>(column.type, column.descending, column.floats);
-    const WordLoops<Word>& loops = best_sorts_for(count).of<Word>();
-    if (threads == 1) {
-        column.read_codes(0, count, to);
-        sort_words_here(to, count);
-    } else if (!read_all_codes(column, count, to, threads)) {
-        shared_quicksort(to, count, coding, threads);
+    if (static_cast<const void*>(column.keys) != to || coding.changes_keys()) {
+        Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+            column.read_codes(begin, end - begin, to + begin);
+        });
+    }
+    if (threads > 1) {
+        shared_quicksort(to, count, coding, places, threads);
         return;
     }
-    Stripes{coding.changes_keys() ? count : 0, threads}.each(
-        [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            loops.decode(to + begin, end - begin, coding);
-        });
+    places.empty() ? sort_words_here(to, count) : word_loops<Word>().select(to, count, places, 0);
+    column.write_keys(to, count, reinterpret_cast<std::byte*>(to));
 }
 
 /// All keys but the last are moved to the aligned words within `to`, and sorted there. The last then goes among them.
@@ -116,55 +116,100 @@ void sort_at_odd_address(const KeyColumn& column, std::uint64_t count, std::byte
     std::byte* const words = to + (sizeof(Word) - reinterpret_cast<std::uintptr_t>(to) % sizeof(Word));
     std::memmove(words, column.keys, others * sizeof(Word));
     const KeyColumn moved = column.at(words);
-    sort_by_quicksort(moved, others, reinterpret_cast<Word*>(words), threads);
+    sort_by_quicksort(moved, others, reinterpret_cast<Word*>(words), {}, threads);
     const std::uint64_t place = first_where(0, others, [&](std::uint64_t at) { return moved.code(at) > last; });
     std::memmove(to, words, place * sizeof(Word));
     std::memmove(to + (place + 1) * sizeof(Word), words + place * sizeof(Word), (others - place) * sizeof(Word));
     store_element(to, sizeof(Word), place, column.order().key(last));
 }
 
+bool are_halves(const KeyType& type, const std::byte* keys) {
+    return half_loops != nullptr && type.bytes == 2 && reinterpret_cast<std::uintptr_t>(keys) % 2 == 0;
+}
+
+/// Writes the codes to `to`, has sort(codes) work on them, and makes them keys again. Ties keep their bits.
+template <class Sort>
+void sort_as_halves(const KeyColumn& column, std::uint64_t count, std::byte* to, Sort sort) {
+    const auto coding = coding_of<std::uint16_t>(column.type, column.descending, column.floats);
+    auto* const words = reinterpret_cast<std::uint16_t*>(to);
+    const auto change_each = [=](auto change) {
+        vectorised([=] { std::transform(words, words + (coding.changes_keys() ? count : 0), words, change); });
+    };
+    std::memmove(to, column.keys, count * sizeof *words);
+    change_each([coding](std::uint16_t key) { return coding.code(key); });
+    sort(words);
+    change_each([coding](std::uint16_t code) { return coding.key(code); });
+}
+
 template <class Word>
-void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
+void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, Places places, unsigned threads) {
     if (are_words(column.type, to)) {
-        sort_by_quicksort(column, count, reinterpret_cast<Word*>(to), threads);
+        sort_by_quicksort(column, count, reinterpret_cast<Word*>(to), places, threads);
     } else if (column.type.bytes == sizeof(Word)) {
         sort_at_odd_address<Word>(column, count, to, threads);
+    } else if (are_halves(column.type, to) && threads <= 2) {
+        sort_as_halves(column, count, to, [&](std::uint16_t* codes) {
+            places.empty() ? half_loops->sort(codes, count, {}) : half_loops->select(codes, count, places, 0);
+        });
     } else {
         // Narrow keys that are too few to be counted.
-        HostArray room{count, sizeof(Word)};
-        column.read_codes(0, count, room.as<Word>());
-        sort_by_quicksort({room.data(), u32}, count, room.as<Word>(), threads);
-        column.write_keys(room.as<Word>(), count, to);
+        SmallArray<Word, batch_words> room{count};
+        auto* const codes = reinterpret_cast<std::byte*>(room.data());
+        column.read_codes(0, count, room.data());
+        sort_by_quicksort({codes, u32}, count, room.data(), places, threads);
+        column.write_keys(room.data(), count, to);
     }
 }
 
 }  // namespace
 
-void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
-    if (column.type.bytes == 1 && count >= 1 << 10) {
-        sort_by_counting<std::uint8_t>(column, count, to, std::min(threads, cores_for(count, 1 << 18)));
-    } else if (column.type.bytes == 2 && count >= 1 << 17) {
-        sort_by_counting<std::uint16_t>(column, count, to, std::min(threads, cores_for(count, 1 << 20)));
-    } else if (count > 0) {
-        with_word(column.type, [&](auto word) { sort_as_words<decltype(word)>(column, count, to, threads); });
+void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads, Places places) {
+    with_word(column.type, [&](auto word) {
+        using Word = decltype(word);
+        if (count > 0 && (count <= short_row || !sort_by_shortcut<Word>(column, count, to, threads, places.empty()))) {
+            sort_as_words<Word>(column, count, to, places, threads);
+        }
+    });
+}
+
+void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows, std::byte* to) {
+    if (length > 32 && are_halves(column.type, to)) {
+        sort_as_halves(column, length * rows, to, [=](std::uint16_t* codes) {
+            for (std::size_t row = 0; row < rows; ++row) {
+                half_loops->sort(codes + row * length, length, {});
+            }
+        });
+        return;
     }
+    with_word(column.type, [&](auto word) {
+        using Word = decltype(word);
+        alignas(64) std::array<Word, batch_words> codes;
+        column.read_codes(0, length * rows, codes.data());
+        best_sorts_for(length * rows).of<Word>().sort_rows(codes.data(), length, rows);
+        column.write_keys(codes.data(), length * rows, to);
+    });
 }
 
 void reverse_elements(std::byte* elements, unsigned bytes, std::uint64_t count, unsigned threads) {
     Stripes{count / 2, threads}.each([=](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
         with_unsigned(bytes, [=](auto element) {
-            for (std::uint64_t i = begin; i < end; ++i) {
-                const std::uint64_t early = load_element(elements, sizeof element, i);
-                store_element(elements, sizeof element, i, load_element(elements, sizeof element, count - 1 - i));
-                store_element(elements, sizeof element, count - 1 - i, early);
-            }
+            vectorised([=] {
+                for (std::uint64_t i = begin; i < end; ++i) {
+                    const std::uint64_t early = load_element(elements, sizeof element, i);
+                    store_element(elements, sizeof element, i, load_element(elements, sizeof element, count - 1 - i));
+                    store_element(elements, sizeof element, count - 1 - i, early);
+                }
+            });
         });
     });
 }
 
-bool sort_word_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept {
+bool sort_few_keys(const KeyType& type, bool descending, std::byte* keys, std::uint64_t count) noexcept {
     if (!are_words(type, keys)) {
-        return false;
+        if (count > 1 && count <= short_row) {
+            sort_key_rows({keys, type, descending}, count, 1, keys);
+        }
+        return count <= short_row;
     }
     if (type.bytes == 4) {
         sort_words(type, descending, reinterpret_cast<std::uint32_t*>(keys), count);

@@ -4,8 +4,14 @@
 #include <numeric>
 #include <vector>
 
+#include "host/gather.hpp"
+#include "host/kept_scratch.hpp"
+#include "host/merger.hpp"
+#include "host/ordering.hpp"
 #include "host/stable/stable_sort.hpp"
 #include "host/stripes.hpp"
+#include "host/tally.hpp"
+#include "host/vectors/vectorised.hpp"
 
 namespace clsort {
 namespace {
@@ -24,11 +30,7 @@ void sort_tagged(std::uint64_t count, const Tags& tags, unsigned threads, Read r
     const auto write_all = [&](std::uint64_t place, std::size_t size, Word* codes, Tag* block) {
         write(place, size, codes);
         prefetch_next_block(tags.to + place * tags.bytes, size, tags.bytes);
-        with_unsigned(tags.bytes, [=, to = tags.to, base = tags.base](auto stored) {
-            for (std::size_t i = 0; i < size; ++i) {
-                store_element(to, sizeof stored, place + i, base + block[i]);
-            }
-        });
+        tags.write(place, std::span<const Tag>{block, size});
     };
     sort_entries<Word, Tag>({read, read_tags, write_all}, count, threads);
 }
@@ -118,9 +120,76 @@ void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags posit
     sort_with_tags<std::uint64_t>(count, {positions.to, positions.to, positions.bytes}, threads, read, drop_codes);
 }
 
+/// The input of a sort, with a copy in place of each array that its results overwrite.
+class SafeInput {
+public:
+    SafeInput(const KeyColumn& given, std::uint64_t count, const std::byte* sorted, const Tags& tags)
+        : column{given}, values{tags.from} {
+        const std::uint64_t key_bytes = sorted == given.keys ? count * given.type.bytes : 0;
+        const std::uint64_t value_bytes = tags.to == tags.from ? count * tags.bytes : 0;
+        if (key_bytes + value_bytes > 0) {
+            auto* const room = scratch_.emplace(key_bytes + value_bytes).as<std::byte>();
+            copy_bytes(room, given.keys, key_bytes);
+            copy_bytes(room + key_bytes, tags.from, value_bytes);
+            column.keys = key_bytes > 0 ? room : column.keys;
+            values = value_bytes > 0 ? room + key_bytes : values;
+        }
+    }
+
+    /// Writes the results from one place on.
+    void move(std::uint64_t place, std::span<const std::uint32_t> positions, std::byte* sorted,
+              const Tags& tags) const {
+        if (sorted != nullptr) {
+            gather_elements(column.keys, sorted + place * column.type.bytes, column.type.bytes, positions);
+        }
+        values != nullptr ? gather_elements(values, tags.to + place * tags.bytes, tags.bytes, positions)
+                          : tags.write(place, positions);
+    }
+
+    KeyColumn column;
+    const std::byte* values;
+
+private:
+    std::optional<KeptScratch> scratch_;
+};
+
+/// Does the job if the keys are nearly in order, have few values, or are few.
+bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags,
+                      unsigned threads) {
+    if (const auto merger = count > short_row ? Merger::of(column, count, threads) : std::nullopt) {
+        if (!(merger->moves_nothing() && sorted == column.keys && tags.to == tags.from)) {
+            const SafeInput input{column, count, sorted, tags};
+            merger->for_blocks(input.column, [&](std::uint64_t place, std::span<const std::uint32_t> positions) {
+                input.move(place, positions, sorted, tags);
+            });
+        }
+        return true;
+    }
+    // Each value is a stream of writes. Beyond the cache, only so many are quick.
+    const std::uint64_t most_values = count <= 1 << 18 ? count / 2 : 512;
+    if (auto tally = Tally::with_digits(column, count, count > short_row ? most_values : 0, threads)) {
+        const SafeInput input{column, count, nullptr, tags};
+        tally->place({input.values, tags.to, tags.bytes, tags.base});
+        if (sorted != nullptr) {
+            tally->write_keys(sorted);
+        }
+        return true;
+    }
+    if (!Ordering::suits({&column, 1}, count)) {
+        return false;
+    }
+    Ordering ordering{{&column, 1}};
+    const std::span order = ordering.of(0, count);
+    SafeInput{column, count, sorted, tags}.move(0, order, sorted, tags);
+    return true;
+}
+
 }  // namespace
 
 void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags, unsigned threads) {
+    if (count == 0 || sort_by_shortcut(column, count, sorted, tags, threads)) {
+        return;
+    }
     with_word(column.type, [&](auto word) {
         using Word = decltype(word);
         const auto read = [&](std::uint64_t begin, std::size_t size, Word* codes) {

@@ -5,19 +5,12 @@
 #include <span>
 
 #include "host/column.hpp"
+#include "host/tags.hpp"
 
 namespace clsort {
 
-/// What travels with the keys: words of 4 or 8 bytes, at any address.
-struct Tags {
-    const std::byte* from;  ///< Null for each key's position, counted from `base`.
-    std::byte* to;
-    unsigned bytes;
-    std::uint64_t base = 0;
-};
-
 /// `sorted` may be null. Each output is its own input, or lies apart from the inputs. In NumPy's order, zeros and NaNs
-/// come out in their standard form.
+/// may come out in their standard form.
 void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags, unsigned threads);
 
 /// Writes the positions in the order of several columns, each of which orders what those before it leave tied.

@@ -1,9 +1,12 @@
 #include "host/selection.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "host/keys.hpp"
+#include "host/marks.hpp"
+#include "host/small_array.hpp"
 #include "host/stripes.hpp"
 
 namespace clsort {
@@ -42,15 +45,17 @@ std::vector<std::uint64_t> positions_up_to(const KeyColumn& column, const Stripe
     stripes.each([&](std::uint64_t stripe, std::uint64_t begin, std::uint64_t end) {
         std::vector<std::uint64_t> mine;
         std::uint64_t equal = 0;
-        Block<std::uint16_t> places;
+        std::array<std::uint64_t, block_keys / 64> marks;
         column.for_blocks<Word>(begin, end, [&](std::uint64_t first, const Word* codes, std::size_t size) {
             if (equal >= top && limit == 0) {
                 return;
             }
-            const std::size_t hits = word_loops<Word>().find_up_to(codes, size, limit - (equal >= top), places.data());
-            for (std::size_t i = 0; i < hits; ++i) {
-                mine.push_back(first + places[i]);
-                equal += codes[places[i]] == limit;
+            word_loops<Word>().mark_up_to(codes, size, limit - (equal >= top), marks.data());
+            for (std::size_t word = 0; word < mark_words(size); ++word) {
+                for_marks(marks[word], 64 * word, [&](std::uint64_t at) {
+                    mine.push_back(first + at);
+                    equal += codes[at] == limit;
+                });
             }
         });
         found[stripe] = std::move(mine);
@@ -105,10 +110,10 @@ std::vector<Sifted<Word>> choose_windows(const KeyColumn& column, std::uint64_t 
     return windows;
 }
 
-/// Nothing if a window has missed its place.
+/// Returns false if a window has missed its place.
 template <class Word>
-std::optional<std::vector<std::uint64_t>> select_by_windows(const KeyColumn& column, std::uint64_t count,
-                                                            std::span<const std::uint64_t> places, unsigned threads) {
+bool select_by_windows(const KeyColumn& column, std::uint64_t count, std::span<const std::uint64_t> places,
+                       std::uint64_t* found_codes, unsigned threads) {
     std::vector<Sifted<Word>> all = choose_windows<Word>(column, count, {places.begin(), places.end()});
     const Stripes stripes{count, threads};
     std::vector<std::vector<Sifted<Word>>> found(stripes.count());
@@ -132,18 +137,33 @@ std::optional<std::vector<std::uint64_t>> select_by_windows(const KeyColumn& col
         sort_keys({inside, sizeof(Word) == 8 ? u64 : u32}, size, inside,
                   std::min(threads, cores_for(size, sort_grain)));
     }
-    std::vector<std::uint64_t> keys;
     for (const std::uint64_t place : places) {
         std::optional<Word> code;
         for (auto each = all.begin(); !code && each != all.end(); ++each) {
             code = each->code_at(place);
         }
         if (!code) {
-            return std::nullopt;
+            return false;
         }
-        keys.push_back(column.order().key(*code));
+        *found_codes++ = *code;
     }
-    return keys;
+    return true;
+}
+
+/// For each 64 keys, the marks of those below a code and of those up to it.
+using MarkPair = std::array<std::uint64_t, 2>;
+
+template <class Word>
+void mark_sides(const KeyColumn& column, std::uint64_t begin, std::uint64_t end, Word middle, MarkPair* marks) {
+    column.for_blocks<Word>(begin, end, [&](std::uint64_t first, const Word* codes, std::size_t size) {
+        std::array<std::uint64_t, block_keys / 64> below{};
+        std::array<std::uint64_t, block_keys / 64> up_to;
+        word_loops<Word>().mark_up_to(codes, middle > 0 ? size : 0, middle - 1, below.data());
+        word_loops<Word>().mark_up_to(codes, size, middle, up_to.data());
+        for (std::size_t word = 0; word < mark_words(size); ++word) {
+            marks[first / 64 + word] = {below[word], up_to[word]};
+        }
+    });
 }
 
 }  // namespace
@@ -160,21 +180,64 @@ std::vector<std::uint64_t> shortlist(const KeyColumn& column, std::uint64_t coun
     });
 }
 
-std::vector<std::uint64_t> keys_at(const KeyColumn& column, std::uint64_t count, std::span<const std::uint64_t> places,
-                                   unsigned threads) {
-    // Each window costs a pass in the cache, and a sort about as much as ten.
-    if (count >= 4096 && places.size() <= 12) {
-        auto keys = with_word(
-            column.type, [&](auto word) { return select_by_windows<decltype(word)>(column, count, places, threads); });
-        if (keys) {
-            return std::move(*keys);
-        }
+void find_codes_at(const KeyColumn& column, std::uint64_t count, std::span<const std::uint64_t> places,
+                   std::uint64_t* codes, unsigned threads) {
+    // Windows spare a copy, which matters once that leaves the cache. Each costs a pass, and a sort about ten.
+    const auto by_windows = [&](auto word) {
+        return select_by_windows<decltype(word)>(column, count, places, codes, threads);
+    };
+    if (count > 1 << 17 && places.size() <= 12 && with_word(column.type, by_windows)) {
+        return;
     }
-    HostArray sorted{count, column.type.bytes};
-    sort_keys(column, count, sorted.data(), threads);
-    std::vector<std::uint64_t> keys(places.size());
-    std::ranges::transform(places, keys.begin(), [&](std::uint64_t place) { return sorted[place]; });
-    return keys;
+    SmallArray<std::uint64_t, 32> rising{places.size()};
+    std::ranges::copy(places, rising.data());
+    best_sorts_for(places.size()).sort(rising.data(), places.size());
+    SmallArray<std::byte, 4096> copy{count * column.type.bytes};
+    sort_keys(column, count, copy.data(), threads, {rising.data(), places.size() < count / 32 ? places.size() : 0});
+    std::ranges::transform(places, codes, [parted = column.at(copy.data())](auto place) { return parted.code(place); });
+}
+
+void partition_positions(const KeyColumn& column, std::uint64_t count, std::uint64_t place, const Tags& positions,
+                         unsigned threads) {
+    std::uint64_t middle = 0;
+    find_codes_at(column, count, {&place, 1}, &middle, threads);
+    const Stripes stripes{mark_words(count), threads};
+    SmallArray<MarkPair, 256> room{mark_words(count)};
+    MarkPair* const marks = room.data();
+    // The keys below the middle and up to it, before each stripe.
+    std::vector<MarkPair> before(stripes.count() + 1);
+    stripes.each([&](std::uint64_t stripe, std::uint64_t first, std::uint64_t last) {
+        with_word(column.type, [&](auto word) {
+            mark_sides(column, 64 * first, std::min(64 * last, count), static_cast<decltype(word)>(middle), marks);
+        });
+        before[stripe + 1] = vectorised([=] {
+            return std::accumulate(marks + first, marks + last, MarkPair{}, [](MarkPair sums, MarkPair each) {
+                return MarkPair{sums[0] + std::popcount(each[0]), sums[1] + std::popcount(each[1])};
+            });
+        });
+    });
+    for (std::size_t stripe = 1; stripe < before.size(); ++stripe) {
+        before[stripe] = {before[stripe][0] + before[stripe - 1][0], before[stripe][1] + before[stripe - 1][1]};
+    }
+    stripes.each([&](std::uint64_t stripe, std::uint64_t first, std::uint64_t last) {
+        const auto places_at = [&](std::uint64_t edge, std::uint64_t keys) {
+            const MarkPair own = before[edge];
+            return std::array{own[0], before.back()[0] + own[1] - own[0], before.back()[1] + keys - own[1]};
+        };
+        const auto list_as = [=, to = positions.to, base = positions.base, begins = places_at(stripe, 64 * first),
+                              ends = places_at(stripe + 1, std::min(64 * last, count))](auto stored) {
+            std::array next = begins;
+            for (std::uint64_t word = first; word < last; ++word) {
+                const auto [below, up_to] = marks[word];
+                const std::array parts{below, up_to & ~below, marks_in(word, count) & ~up_to};
+                for (std::size_t i = 0; i < parts.size(); ++i) {
+                    next[i] = list_marked<decltype(stored)>(parts[i], base + 64 * word, to, next[i], ends[i]);
+                }
+            }
+        };
+        vectorised(
+            [=, narrow = positions.bytes == 4] { narrow ? list_as(std::uint32_t{}) : list_as(std::uint64_t{}); });
+    });
 }
 
 }  // namespace clsort

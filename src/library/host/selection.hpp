@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/column.hpp"
+#include "host/tags.hpp"
 
 namespace clsort {
 
@@ -13,9 +14,13 @@ namespace clsort {
 /// `count` only if `top` is.
 std::vector<std::uint64_t> shortlist(const KeyColumn& column, std::uint64_t count, std::uint64_t top, unsigned threads);
 
-/// The keys that would sort to these places, which are below `count`. In NumPy's order, zeros and NaNs come in their
-/// standard form.
-std::vector<std::uint64_t> keys_at(const KeyColumn& column, std::uint64_t count, std::span<const std::uint64_t> places,
-                                   unsigned threads);
+/// Writes the codes of the keys that would sort to these places, which are below `count`, and may come in any order.
+void find_codes_at(const KeyColumn& column, std::uint64_t count, std::span<const std::uint64_t> places,
+                   std::uint64_t* codes, unsigned threads);
+
+/// Writes the positions of the keys that come before the one at this place, then of those that equal it, and then of
+/// the others. Each part rises.
+void partition_positions(const KeyColumn& column, std::uint64_t count, std::uint64_t place, const Tags& positions,
+                         unsigned threads);
 
 }  // namespace clsort

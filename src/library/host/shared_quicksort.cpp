@@ -17,8 +17,8 @@ namespace {
 template <class Word>
 class SharedQuicksort {
 public:
-    SharedQuicksort(Word* words, Coding<Word> coding, unsigned threads)
-        : words_{words}, coding_{coding}, threads_{threads} {}
+    SharedQuicksort(Word* words, Coding<Word> coding, Places places, unsigned threads)
+        : words_{words}, coding_{coding}, places_{places}, threads_{threads} {}
 
     void sort(std::uint64_t count) noexcept {
         Range whole{0, count};
@@ -32,13 +32,15 @@ public:
         std::ranges::sort(short_ones, std::greater{}, &Range::size);
         parallel_claims(threads_, short_ones.size(), [&](unsigned /*worker*/, std::uint64_t which) {
             const Range& range = short_ones[which];
-            if (!range.is_single_valued()) {
-                sort_words_here(words_ + range.begin, range.size());
+            if (!is_finished(range)) {
+                places_.empty() ? sort_words_here(words_ + range.begin, range.size())
+                                : loops_.select(words_ + range.begin, range.size(), places_in(range), range.begin);
             }
-            if (coding_.changes_keys()) {
-                loops_.decode(words_ + range.begin, range.size(), coding_);
-            }
+            decode(range.begin, places_.empty() ? range.end : range.begin);
         });
+        // A partition's ranges are too unequal to share this.
+        Stripes{places_.empty() || !coding_.changes_keys() ? 0 : count, places_.empty() ? 1 : threads_}.each(
+            [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) { decode(begin, end); });
     }
 
 private:
@@ -63,6 +65,18 @@ private:
         std::uint64_t left, right, size;
     };
 
+    void decode(std::uint64_t begin, std::uint64_t end) const {
+        loops_.decode(words_ + begin, end - begin, coding_, reinterpret_cast<std::byte*>(words_ + begin), sizeof(Word));
+    }
+
+    [[nodiscard]] Places places_in(const Range& range) const {
+        return {std::ranges::lower_bound(places_, range.begin), std::ranges::lower_bound(places_, range.end)};
+    }
+
+    [[nodiscard]] bool is_finished(const Range& range) const {
+        return range.is_single_valued() || (!places_.empty() && places_in(range).empty());
+    }
+
     /// Partitions until the ranges are short, and returns those.
     std::vector<Range> cut(const Range& whole) {
         // With many short ranges the threads end at about the same time, whatever each costs.
@@ -72,18 +86,24 @@ private:
         std::vector<Range> short_ones;
         for (int round = 0; !long_ones.empty(); ++round) {
             for (const Range& range : partition_all(std::exchange(long_ones, {}))) {
-                const bool done = range.size() <= short_enough || range.is_single_valued() || round == most_rounds;
+                const bool done = range.size() <= short_enough || is_finished(range) || round == most_rounds;
                 (done ? short_ones : long_ones).push_back(range);
             }
         }
         return short_ones;
     }
 
-    /// The sample's median, or the next value if that would leave nothing below it. The caller has more than one value.
+    /// The sample's median or one beside a lone place, or the next value if that would leave nothing below it. The
+    /// caller has more than one value.
     [[nodiscard]] Word choose_pivot(const Range& range) const {
         const std::size_t size = std::clamp<std::uint64_t>(range.size() >> 10, 64, 1024);
         const auto sample = sorted_sample<Word>(range.size(), size, [&](auto at) { return words_[range.begin + at]; });
-        return std::max<Word>(sample[size / 2], range.bounds.least + 1);
+        const Places wanted = places_in(range);
+        const double share = wanted.size() == 1
+                                 ? static_cast<double>(wanted.front() - range.begin) / static_cast<double>(range.size())
+                                 : 0.5;
+        return std::max<Word>(sample[wanted.size() == 1 ? sample_beside(share, size) : size / 2],
+                              range.bounds.least + 1);
     }
 
     /// Pairs the words from the pivot on that lie before the range's border with the lesser ones after it.
@@ -152,17 +172,18 @@ private:
     const WordLoops<Word>& loops_ = word_loops<Word>();
     Word* words_;
     Coding<Word> coding_;
+    Places places_;
     unsigned threads_;
 };
 
 }  // namespace
 
 template <class Word>
-void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, unsigned threads) {
-    SharedQuicksort<Word>{codes, coding, threads}.sort(count);
+void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, Places places, unsigned threads) {
+    SharedQuicksort<Word>{codes, coding, places, threads}.sort(count);
 }
 
-template void shared_quicksort(std::uint32_t*, std::uint64_t, Coding<std::uint32_t>, unsigned);
-template void shared_quicksort(std::uint64_t*, std::uint64_t, Coding<std::uint64_t>, unsigned);
+template void shared_quicksort(std::uint32_t*, std::uint64_t, Coding<std::uint32_t>, Places, unsigned);
+template void shared_quicksort(std::uint64_t*, std::uint64_t, Coding<std::uint64_t>, Places, unsigned);
 
 }  // namespace clsort

@@ -7,8 +7,8 @@
 namespace clsort {
 
 /// Sorts codes in place on several threads, and turns them into keys by the coding. It needs no scratch, and cannot
-/// fail.
+/// fail. Given places, it only partitions the codes at those.
 template <class Word>
-void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, unsigned threads);
+void shared_quicksort(Word* codes, std::uint64_t count, Coding<Word> coding, Places places, unsigned threads);
 
 }  // namespace clsort

@@ -16,6 +16,9 @@ namespace clsort {
 /// How many keys are worth a thread, if they are to be sorted.
 inline constexpr std::uint64_t sort_grain = 1 << 15;
 
+/// Rows up to this long are simply sorted, several at a time. A look at their keys would cost more than it saves.
+inline constexpr std::uint64_t short_row = 256;
+
 /// Equal parts of a range. There are a few for each thread, so that one that starts late holds up no other.
 class Stripes {
 public:
@@ -23,11 +26,17 @@ public:
         : size_{size}, threads_{threads}, count_{threads > 1 ? 4 * threads : 1} {}
 
     [[nodiscard]] unsigned count() const { return count_; }
-    [[nodiscard]] std::uint64_t begin(std::uint64_t stripe) const { return size_ * stripe / count_; }
+    [[nodiscard]] std::uint64_t begin(std::uint64_t stripe) const {
+        return count_ == 1 ? size_ * stripe : size_ * stripe / count_;
+    }
 
     /// Calls visit(stripe, begin, end) for each, on all the threads.
     template <class Visit>
     void each(Visit visit) const {
+        if (count_ == 1) {
+            visit(std::uint64_t{0}, std::uint64_t{0}, size_);
+            return;
+        }
         parallel_claims(threads_, count_, [&](unsigned /*worker*/, std::uint64_t stripe) {
             visit(stripe, begin(stripe), begin(stripe + 1));
         });

@@ -5,6 +5,7 @@
 
 #include "host/keys.hpp"
 #include "host/stripes.hpp"
+#include "host/vectors/vectorised.hpp"
 
 namespace clsort {
 namespace {
@@ -45,7 +46,8 @@ public:
         Stored any = 0;
         for (std::uint64_t i = begin; i < end; ++i) {
             const Stored key = (*this)[i];
-            any |= static_cast<Stored>(is_in(tied_nans, key) ? (key != quiet_nan_) * tied_nans : key == sign);
+            const Stored odd_nan = is_in(tied_nans, key) & (key != quiet_nan_) ? tied_nans : 0;
+            any |= static_cast<Stored>(odd_nan | (key == sign ? tied_zeros : 0));
         }
         return static_cast<unsigned>(any);
     }
@@ -78,7 +80,8 @@ unsigned find_unusual(const KeyColumn& column, std::uint64_t count, unsigned thr
     std::atomic<unsigned> found = 0;
     if (column.has_ties()) {
         Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            found |= with_floats(column, [&](auto floats) { return floats.unusual(begin, end); });
+            found |= with_floats(column,
+                                 [&](auto floats) { return vectorised([=] { return floats.unusual(begin, end); }); });
         });
     }
     return found;
@@ -158,6 +161,10 @@ std::uint64_t place_of_zeros(const KeyColumn& sorted, std::uint64_t count) {
 }
 
 }  // namespace
+
+bool has_unusual_ties(const KeyColumn& column, std::uint64_t count) {
+    return find_unusual(column, count, 1) != 0;
+}
 
 void sort_keys_stably(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads) {
     const unsigned unusual = find_unusual(column, count, threads);

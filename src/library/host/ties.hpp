@@ -8,6 +8,9 @@
 
 namespace clsort {
 
+/// Whether a sort of codes would lose any bits.
+bool has_unusual_ties(const KeyColumn& column, std::uint64_t count);
+
 /// As sort_keys(), but it keeps every bit, and needs no more memory for that.
 void sort_keys_stably(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads);
 

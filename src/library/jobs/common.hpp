@@ -3,11 +3,6 @@
 
 #include <clsort/clsort.h>
 
-#include <atomic>
-#include <vector>
-
-#include "host/ordering.hpp"
-#include "host/stripes.hpp"
 #include "jobs/job.hpp"
 
 namespace clsort {
@@ -31,43 +26,5 @@ void add_further_outputs(const Request& request, Operands<Use>& uses);
 
 /// Draws one to three further arrays of keys.
 void draw_more_keys(Dice& dice, Request& request);
-
-/// Works on each segment in host memory that has keys, on a thread for each `grain` keys. make_visitor() gives each
-/// thread a visitor(segment, begin, count, threads). Threads take short segments in turn, and all share a long one.
-template <class MakeVisitor>
-void share_segments(const Request& request, const HostPointers& data, std::uint64_t grain, MakeVisitor make_visitor) {
-    const auto edge = [&](std::uint64_t segment) { return segment_begin(request, data.offsets, segment); };
-    const std::uint64_t segments = request.segment_count();
-    const std::uint64_t total = edge(segments) - edge(0);
-    const unsigned threads = cores_for(total, grain);
-    const std::uint64_t longest_alone = threads > 1 ? std::max(total / threads / 2, grain) : total;
-    std::atomic<bool> any_long = segments == 1 && total > longest_alone;
-    const auto first_from = [&](std::uint64_t position) {
-        return first_where(0, segments, [&](std::uint64_t segment) { return edge(segment) - edge(0) >= position; });
-    };
-    if (!any_long) {
-        Stripes{total, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t from, std::uint64_t to) {
-            auto visit = make_visitor();
-            for (std::uint64_t segment = first_from(from), last = first_from(to); segment < last; ++segment) {
-                if (const std::uint64_t begin = edge(segment), count = edge(segment + 1) - begin;
-                    count > longest_alone) {
-                    any_long = true;
-                } else if (count > 0) {
-                    visit(segment, begin, count, 1U);
-                }
-            }
-        });
-    }
-    for (std::uint64_t segment = 0; any_long && segment < segments; ++segment) {
-        if (const std::uint64_t begin = edge(segment), count = edge(segment + 1) - begin; count > longest_alone) {
-            make_visitor()(segment, begin, count, std::min(threads, cores_for(count, grain)));
-        }
-    }
-}
-
-/// The request's keys, and then any further ones.
-std::vector<KeyColumn> columns_of(const Request& request, const HostPointers& data);
-
-void sort_on_host(const Request& request, const HostPointers& data);
 
 }  // namespace clsort

@@ -100,5 +100,16 @@ TEST(HostEffort, TheQuicksortTakesFewPassesAndOneForEachBitWhenItsPivotsFail) {
     }
 }
 
+TEST(HostEffort, ASelectionTakesFewPasses) {
+    for (const Distribution& each : distributions) {
+        for (const std::uint64_t place : {600, 1 << 15}) {
+            Bits words = elements_of(generate({u64, 1 << 16}, each, 1).keys);
+            CountingLane::comparisons = 0;
+            Quicksort<CountingLane>::select(words.data(), words.size(), {&place, 1}, 0);
+            EXPECT_LE(CountingLane::comparisons / words.size(), 3) << each.name << " at " << place;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace clsort::test

@@ -48,6 +48,13 @@ std::vector<Probe> host_probes(std::string_view keys) {
         request.count = request.count > 0 ? request.count : hardship_count;
         probes.push_back({request, {Algorithm::host}, &distribution(keys), 1, hardship_count});
     }
+    // Keys that are merged or counted.
+    for (const char* others : {"nearly-sorted", "organ-pipe", "experts"}) {
+        for (const Request& request : {Request{.type = u64, .count = 20000, .value_bytes = 4},
+                                       Request{.type = u32, .count = 20000, .job = job::Argsort{}, .value_bytes = 8}}) {
+            probes.push_back({request, {Algorithm::host}, &distribution(others), 1, request.count});
+        }
+    }
     return probes;
 }
 

@@ -43,6 +43,8 @@ TEST(HostSort, TheVariableNarrowsTheVectors) {
     EXPECT_LE(best_sorts().vector_bytes, wanted == "scalar" ? 0 : (wanted == "avx2" ? 32 : 64));
 #ifdef CLSORT_X86_VECTORS
     EXPECT_GE(best_sorts().vector_bytes, wanted != "scalar" && __builtin_cpu_supports("avx2") ? 32 : 0);
+#elif defined(__aarch64__)
+    EXPECT_EQ(best_sorts().name, wanted == "scalar" ? "scalar" : "neon");
 #endif
 }
 

@@ -4,7 +4,7 @@
 #ifdef CLSORT_X86_VECTORS
 #include "host/vectors/x86.hpp"
 
-CLSORT_BEGIN_TARGET("avx512f,bmi2,popcnt")
+CLSORT_BEGIN_TARGET(CLSORT_AVX512)
 #include "host/vectors/loops.hpp"
 #include "host/vectors/vector_lanes.hpp"
 
@@ -36,25 +36,30 @@ struct Avx512 : VectorLanes<Word, 64> {
         }
     }
 
+    [[gnu::always_inline]] static Mask below(Vector a, Vector b) {
+        if constexpr (width == 16) {
+            return _mm512_cmplt_epu32_mask(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b));
+        } else {
+            return _mm512_cmplt_epu64_mask(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b));
+        }
+    }
+
     /// It compresses in registers: to memory that is slower, and on AMD's Zen 4 very slow.
     [[gnu::always_inline]] static std::size_t part(Vector& vector, Word pivot) {
         const auto words = reinterpret_cast<__m512i>(vector);
-        const auto pivots = reinterpret_cast<__m512i>(Vector{} + pivot);
+        const Mask marked = below(vector, Vector{} + pivot);
         if constexpr (width == 16) {
-            const Mask below = _mm512_cmplt_epu32_mask(words, pivots);
-            const auto rest = reinterpret_cast<Vector>(_mm512_mask_compress_epi32(words, _knot_mask16(below), words));
+            const auto rest = reinterpret_cast<Vector>(_mm512_mask_compress_epi32(words, _knot_mask16(marked), words));
             const Vector behind =
                 __builtin_shufflevector(rest, rest, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
             vector =
-                reinterpret_cast<Vector>(_mm512_mask_compress_epi32(reinterpret_cast<__m512i>(behind), below, words));
-            return __builtin_popcount(below);
+                reinterpret_cast<Vector>(_mm512_mask_compress_epi32(reinterpret_cast<__m512i>(behind), marked, words));
         } else {
-            const Mask below = _mm512_cmplt_epu64_mask(words, pivots);
-            const __m128i lanes = _mm_cvtsi64_si128(static_cast<long long>(marked_first[below]));
+            const __m128i lanes = _mm_cvtsi64_si128(static_cast<long long>(marked_first<8>[marked]));
             vector = reinterpret_cast<Vector>(
                 _mm512_maskz_permutexvar_epi64(0xFF, _mm512_maskz_cvtepu8_epi64(0xFF, lanes), words));
-            return __builtin_popcount(below);
         }
+        return __builtin_popcount(marked);
     }
 };
 

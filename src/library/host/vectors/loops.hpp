@@ -12,35 +12,63 @@ struct Loops {
     using Word = typename Lanes::Word;
     using Vector = typename Lanes::Vector;
 
-    static void encode(const std::byte* keys, Word* codes, std::size_t count, Coding<Word> coding, bool ties) {
-        const auto encode_each = [&](auto key_at) {
-            const Word infinity = Coding<Word>::sign - 1 - coding.mantissa;
-            const Word quiet_nan = Coding<Word>::sign - 1 - coding.mantissa / 2;
-            for (std::size_t i = 0; ties && i < count; ++i) {
-                const Word key = key_at(i);
-                const Word magnitude = key & ~Coding<Word>::sign;
-                codes[i] = coding.code(magnitude > infinity ? quiet_nan : (magnitude == 0 ? 0 : key));
-            }
-            for (std::size_t i = 0; !ties && i < count; ++i) {
-                codes[i] = coding.code(key_at(i));
-            }
-        };
-        // The compiler vectorises a loop in place only if it can see that the two are one.
-        if (static_cast<const void*>(keys) == codes) {
-            encode_each([codes](std::size_t i) { return codes[i]; });
+    /// Calls visit(Stored{}, shift) for keys of this size, which that shift brings to the top of a word.
+    template <class Visit>
+    [[gnu::always_inline]] static void with_stored(unsigned bytes, Visit visit) {
+        if (sizeof(Word) == 8 || bytes == 4) {
+            visit(Word{}, 0);
         } else {
-            encode_each([keys](std::size_t i) {
-                Word key;
-                std::memcpy(&key, keys + i * sizeof key, sizeof key);
-                return key;
-            });
+            bytes == 2 ? visit(std::uint16_t{}, 16) : visit(std::uint8_t{}, 24);
         }
     }
 
-    static void decode(Word* words, std::size_t count, Coding<Word> coding) {
-        for (std::size_t i = 0; i < count; ++i) {
-            words[i] = coding.key(words[i]);
+    template <class KeyAt>
+    [[gnu::always_inline]] static void encode_each(KeyAt key_at, int shift, Word* codes, std::size_t count,
+                                                   Coding<Word> coding, bool ties) {
+        const Word infinity = Coding<Word>::sign - 1 - coding.mantissa;
+        const Word quiet_nan = Coding<Word>::sign - 1 - coding.mantissa / 2;
+        for (std::size_t i = 0; ties && i < count; ++i) {
+            const Word key = key_at(i) << shift;
+            const Word magnitude = key & ~Coding<Word>::sign;
+            codes[i] = coding.code(magnitude > infinity ? quiet_nan : (magnitude == 0 ? 0 : key)) >> shift;
         }
+        for (std::size_t i = 0; !ties && i < count; ++i) {
+            codes[i] = coding.code(key_at(i) << shift) >> shift;
+        }
+    }
+
+    // The compiler vectorises a loop in place only if it can see that the two arrays are one.
+    [[gnu::flatten]] static void encode(const std::byte* keys, unsigned bytes, Word* codes, std::size_t count,
+                                        Coding<Word> coding, bool ties) {
+        if (static_cast<const void*>(keys) == codes) {
+            encode_each([codes](std::size_t i) { return codes[i]; }, 0, codes, count, coding, ties);
+            return;
+        }
+        with_stored(bytes, [=](auto stored, int shift) {
+            const auto key_at = [keys](std::size_t i) -> Word {
+                decltype(stored) key;
+                std::memcpy(&key, keys + i * sizeof key, sizeof key);
+                return key;
+            };
+            encode_each(key_at, shift, codes, count, coding, ties);
+        });
+    }
+
+    [[gnu::flatten]] static void decode(const Word* codes, std::size_t count, Coding<Word> coding, std::byte* keys,
+                                        unsigned bytes) {
+        if (static_cast<const void*>(keys) == codes) {
+            Word* const words = reinterpret_cast<Word*>(keys);
+            for (std::size_t i = 0; coding.changes_keys() && i < count; ++i) {
+                words[i] = coding.key(words[i]);
+            }
+            return;
+        }
+        with_stored(bytes, [=](auto stored, int shift) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto key = static_cast<decltype(stored)>(coding.key(codes[i] << shift) >> shift);
+                std::memcpy(keys + i * sizeof key, &key, sizeof key);
+            }
+        });
     }
 
     static Extremes<Word> extremes(const Word* words, std::size_t count, Extremes<Word> so_far) {
@@ -53,23 +81,52 @@ struct Loops {
         return {least, most};
     }
 
-    static std::size_t find_up_to(const Word* words, std::size_t count, Word limit, std::uint16_t* places) {
-        std::size_t found = 0;
-        for (std::size_t at = 0; at < count; at += Lanes::width) {
-            const std::size_t end = at + Lanes::width < count ? at + Lanes::width : count;
-            if (end - at == Lanes::width && limit != ~Word{0}) {
-                Vector vector;
-                std::memcpy(&vector, words + at, sizeof vector);
-                if (Lanes::part(vector, limit + 1) == 0) {
-                    continue;
-                }
+    /// Marks each index where lesser(T{}, index) is below greater(T{}, index), for a word or a vector as T.
+    template <bool inverted = false, class Lesser, class Greater>
+    [[gnu::always_inline]] static void mark(std::size_t count, std::uint64_t* bits, Lesser lesser, Greater greater) {
+        const auto marks_from = [&](std::size_t first, std::size_t size) {
+            std::uint64_t marks = 0;
+            std::size_t at = 0;
+#pragma GCC unroll 16
+            for (; at + Lanes::width <= size; at += Lanes::width) {
+                marks |= std::uint64_t{Lanes::below(lesser(Vector{}, first + at), greater(Vector{}, first + at))} << at;
             }
-            for (std::size_t i = at; i < end; ++i) {
-                places[found] = static_cast<std::uint16_t>(i);
-                found += words[i] <= limit;
+            for (; at < size; ++at) {
+                marks |= std::uint64_t{lesser(Word{}, first + at) < greater(Word{}, first + at)} << at;
             }
+            return inverted ? marks ^ ~std::uint64_t{0} >> (64 - size) : marks;
+        };
+        for (std::size_t i = 0; i < count / 64; ++i) {
+            bits[i] = marks_from(64 * i, 64);
         }
-        return found;
+        if (count % 64 > 0) {
+            bits[count / 64] = marks_from(count / 64 * 64, count % 64);
+        }
+    }
+
+    template <class T>
+    [[gnu::always_inline]] static T from(T kind, const void* words, std::size_t index) {
+        std::memcpy(&kind, static_cast<const std::byte*>(words) + index * sizeof(Word), sizeof kind);
+        return kind;
+    }
+
+    [[gnu::flatten]] static void mark_up_to(const void* words, std::size_t count, Word limit, std::uint64_t* bits) {
+        mark<true>(
+            count, bits, [=](auto zero, std::size_t /*at*/) { return zero + limit; },
+            [=](auto zero, std::size_t at) { return from(zero, words, at); });
+    }
+
+    [[gnu::flatten]] static void mark_falls(const void* words, std::size_t count, std::uint64_t* bits) {
+        mark(
+            count, bits, [=](auto zero, std::size_t at) { return from(zero, words, at + 1); },
+            [=](auto zero, std::size_t at) { return from(zero, words, at); });
+    }
+
+    [[gnu::flatten]] static void mark_changes(const void* words, std::size_t count, Word low_bits,
+                                              std::uint64_t* bits) {
+        mark(
+            count, bits, [=](auto zero, std::size_t /*at*/) { return zero + low_bits; },
+            [=](auto zero, std::size_t at) { return from(zero, words, at) ^ from(zero, words, at + 1); });
     }
 
     static std::size_t sift(const Word* words, std::size_t count, Extremes<Word> window, WindowTally& tally,
@@ -121,7 +178,13 @@ struct Loops {
     static constexpr WordLoops<Word> table() noexcept {
         // Every 64-bit processor has vectors of 16 bytes.
         using Scan = FloatScan<FloatOf<Word>, std::max<std::size_t>(sizeof(Vector), 16)>;
-        return {Sort::sort, Sort::partition, encode, decode, extremes, find_up_to, sift, find_buckets, Scan::scan};
+        return {Sort::sort,   Leaves<Lanes>::template sort_rows<Sort>,
+                Sort::select, Sort::partition,
+                encode,       decode,
+                extremes,     mark_up_to,
+                mark_falls,   mark_changes,
+                sift,         find_buckets,
+                Scan::scan};
     }
 };
 

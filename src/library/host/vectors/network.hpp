@@ -17,6 +17,15 @@ public:
 
     /// Afterwards the words are in order, row after row.
     [[gnu::always_inline]] void sort() {
+        sort_columns();
+        if constexpr (width > 1) {
+            merge_columns<1>();
+            transpose<rows>();
+        }
+    }
+
+    /// Sorts each lane by itself.
+    [[gnu::always_inline]] void sort_columns() {
         // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CLSORT_ORDER(a, b) order(row[a], row[b]);
         // NOLINTEND(bugprone-macro-parentheses)
@@ -30,10 +39,6 @@ public:
             SORT_16(CLSORT_ORDER)
         }
 #undef CLSORT_ORDER
-        if constexpr (width > 1) {
-            merge_columns<1>();
-            transpose<rows>();
-        }
     }
 
     std::array<Vector, rows> row;

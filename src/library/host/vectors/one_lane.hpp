@@ -10,6 +10,7 @@ struct OneLane {
     using Word = Element;
     using Vector = Word;
     static constexpr std::size_t width = 1;
+    static constexpr Word bias = 0;
 
     static void order(Word& a, Word& b) {
         // With a second comparison, compilers would branch.
@@ -25,6 +26,8 @@ struct OneLane {
             *words = word;
         }
     }
+
+    static unsigned below(Word a, Word b) { return a < b; }
 
     static std::size_t part(Word& word, Word pivot) { return word < pivot; }
 };

@@ -7,16 +7,17 @@
 #include <bit>
 #include <cstddef>
 #include <cstring>
+#include <limits>
 #include <utility>
 
-#include "host/vectors/network.hpp"
+#include "host/vectors/leaves.hpp"
 #include "host/vectors/words.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort {
 
-/// Besides what RegisterNetwork needs, `Lanes` has:
-/// - load(words, count), which fills the lanes from `count` on with ones, and store(vector, words, count);
+/// Besides what Leaves needs, `Lanes` has:
+/// - below(a, b), which gives a bit for each lane in which a is less;
 /// - part(vector, pivot), which moves the words below the pivot to the first lanes, and returns their number.
 template <class Lanes, int patience_each_bit = 2>
 class Quicksort {
@@ -24,21 +25,28 @@ public:
     using Word = typename Lanes::Word;
 
     static void sort(Word* words, std::size_t count, const Coding<Word>& given) {
+        if (count > 32 && are_all(words, count, words[count / 2])) {
+            return;
+        }
         const Coding<Word> coding = given;
         const bool coded = coding.changes_keys();
         for (std::size_t i = 0; coded && i < count; ++i) {
             words[i] = coding.code(words[i]);
         }
         if (count <= leaf) {
-            sort_leaf(words, words, count);
+            Leaves<Lanes>::sort(words, words, count);
         } else if (!std::is_sorted(words, words + count)) {
             std::array<Word, spare_words> spare;
-            sort_range({words, spare.data(), words, count, 0, ~Word{0}},
-                       patience_each_bit * static_cast<int>(std::bit_width(count)));
+            sort_range(whole(words, count, spare.data()));
         }
         for (std::size_t i = 0; coded && i < count; ++i) {
             words[i] = coding.key(words[i]);
         }
+    }
+
+    static void select(Word* words, std::size_t count, Places places, std::uint64_t first) {
+        std::array<Word, spare_words> spare;
+        select_range(whole(words, count, spare.data()), places, first);
     }
 
     static std::size_t partition(Word* words, std::size_t count, Word pivot) {
@@ -53,45 +61,42 @@ public:
 private:
     using Vector = typename Lanes::Vector;
     static constexpr std::size_t width = Lanes::width;
-    static constexpr std::size_t leaf = 16 * width;
+    static constexpr std::size_t leaf = Leaves<Lanes>::most;
 
     /// Ranges up to this long are split by turns into a spare array and back, and longer ones in place.
     static constexpr std::size_t spare_words = 8192 / sizeof(Word);
 
     /// Words from `least` to `most` that lie in `from`, and belong in `home`. For a long range `other` is the spare
-    /// array.
+    /// array. Once `patience` is used up, pivots halve the range of values, so no input takes more than one further
+    /// split for each bit of a word.
     struct Range {
         Word *from, *other, *home;
         std::size_t count;
         Word least, most;
+        int patience;
+
+        [[nodiscard]] bool needs_split() const { return count > leaf && least < most; }
     };
 
-    [[gnu::always_inline]] static Vector load_whole(const Word* words) {
-        Vector vector;
-        std::memcpy(&vector, words, sizeof vector);
-        return vector;
+    static Range whole(Word* words, std::size_t count, Word* spare) {
+        return {words,
+                spare,
+                words,
+                count,
+                0,
+                std::numeric_limits<Word>::max(),
+                patience_each_bit * static_cast<int>(std::bit_width(count))};
     }
 
-    [[gnu::always_inline]] static void store_whole(Vector vector, Word* words) {
-        std::memcpy(words, &vector, sizeof vector);
-    }
-
-    template <std::size_t rows>
-    [[gnu::noinline]] static void run_network(const Word* from, Word* to, std::size_t count) {
-        // All but the smallest network get more words than half their rows hold.
-        constexpr std::size_t full = rows > 2 ? rows / 2 : 0;
-        const auto held = [count](std::size_t r) { return std::min(count - std::min(count, r * width), width); };
-        RegisterNetwork<Lanes, rows> network;
-#pragma GCC unroll 16
-        for (std::size_t r = 0; r < rows; ++r) {
-            network.row[r] = r < full ? load_whole(from + r * width) : Lanes::load(from + r * width, held(r));
+    static bool are_all(const Word* words, std::size_t count, Word word) {
+        auto differences = static_cast<Word>((word ^ words[0]) | (word ^ words[count - 1]));
+        for (std::size_t at = 0; differences == 0 && at < count; at += spare_words / 2) {
+#pragma GCC unroll 4
+            for (std::size_t i = at, end = std::min(at + spare_words / 2, count); i < end; ++i) {
+                differences |= static_cast<Word>(word ^ words[i]);
+            }
         }
-        network.sort();
-#pragma GCC unroll 16
-        for (std::size_t r = 0; r < rows; ++r) {
-            r < full ? store_whole(network.row[r], to + r * width)
-                     : Lanes::store(network.row[r], to + r * width, held(r));
-        }
+        return differences == 0;
     }
 
     /// Moves the words below the pivot to the start of `to`, and the others to its end, and returns the number of the
@@ -108,10 +113,10 @@ private:
         }
 #pragma GCC unroll 4
         for (std::size_t i = odd; i < count; i += width) {
-            Vector vector = load_whole(from + i);
+            Vector vector = Leaves<Lanes>::load(from + i);
             const std::size_t below = Lanes::part(vector, pivot);
-            store_whole(vector, to + left);
-            store_whole(vector, to + left + (count - width - i));
+            Leaves<Lanes>::store(vector, to + left);
+            Leaves<Lanes>::store(vector, to + left + (count - width - i));
             left += below;
         }
         return left;
@@ -126,7 +131,7 @@ private:
 
 #pragma GCC unroll 8
         for (std::size_t r = 0; r < rows; ++r) {
-            held[r] = load_whole(words + r * width);
+            held[r] = Leaves<Lanes>::load(words + r * width);
         }
         std::memcpy(spare, words + count - step, sizeof held);
         Word* left = words;
@@ -142,13 +147,13 @@ private:
             std::array<Vector, rows> fresh;
 #pragma GCC unroll 8
             for (std::size_t r = 0; r < rows; ++r) {
-                fresh[r] = load_whole(from + r * width);
+                fresh[r] = Leaves<Lanes>::load(from + r * width);
             }
 #pragma GCC unroll 8
             for (std::size_t r = 0; r < rows; ++r) {
                 const std::size_t below = Lanes::part(held[r], pivot);
-                store_whole(held[r], left);
-                store_whole(held[r], right - width);
+                Leaves<Lanes>::store(held[r], left);
+                Leaves<Lanes>::store(held[r], right - width);
                 left += below;
                 right -= width - below;
                 held[r] = fresh[r];
@@ -156,22 +161,10 @@ private:
         }
 #pragma GCC unroll 8
         for (std::size_t r = 0; r < rows; ++r) {
-            store_whole(held[r], spare + step + r * width);
+            Leaves<Lanes>::store(held[r], spare + step + r * width);
         }
         std::memcpy(spare + 2 * step, next, sizeof held);
         return (left - words) + split(spare, right - left, pivot, left);
-    }
-
-    static void sort_leaf(const Word* from, Word* to, std::size_t count) {
-        if (count > leaf / 2) {
-            run_network<16>(from, to, count);
-        } else if (count > leaf / 4) {
-            run_network<8>(from, to, count);
-        } else if (count > leaf / 8) {
-            run_network<4>(from, to, count);
-        } else {
-            run_network<2>(from, to, count);
-        }
     }
 
     /// A median of medians of 3^depth words, which lie `step` apart.
@@ -197,36 +190,79 @@ private:
         return count >= 96 ? middle_of<2>(words + count / 18, count / 9) : middle_of<1>(words + count / 6, count / 3);
     }
 
-    /// Once `patience` is used up, pivots halve the range of values, so no input takes more than one further split for
-    /// each bit of a word.
-    // NOLINTNEXTLINE(misc-no-recursion)
-    static void sort_range(Range range, int patience) {
-        while (range.count > leaf && range.least < range.most) {
-            const Word wanted =
-                --patience > 0 ? sample_pivot(range.from, range.count) : range.most - (range.most - range.least) / 2;
-            if (wanted == range.from[0] && wanted == range.from[range.count - 1] &&
-                std::memcmp(range.from, range.from + 1, (range.count - 1) * sizeof(Word)) == 0) {
-                range.least = range.most = wanted;
-                break;
-            }
-            const Word pivot = std::max<Word>(wanted, range.least + 1);
-            if (range.count > spare_words) {
-                const std::size_t below = split_in_place(range.home, range.count, pivot, range.other);
-                sort_range({range.home, range.other, range.home, below, range.least, pivot - 1}, patience);
-                range = {range.home + below, range.other, range.home + below, range.count - below, pivot, range.most};
-                continue;
-            }
-            const std::size_t below = split(range.from, range.count, pivot, range.other);
-            sort_range({range.other, range.from, range.home, below, range.least, pivot - 1}, patience);
-            range = {range.other + below, range.from + below, range.home + below, range.count - below, pivot,
-                     range.most};
+    /// One that leaves few words beside these places.
+    static Word pivot_near(const Range& range, Places places, std::uint64_t first) {
+        const std::size_t size = std::min(range.count / 32, leaf);
+        if (size < 8 || places.back() - places.front() > range.count / 4) {
+            return sample_pivot(range.from, range.count);
         }
+        std::array<Word, leaf> sample;
+        for (std::size_t i = 0, step = (range.count / size - 1) | 1; i < size; ++i) {
+            sample[i] = range.from[step / 2 + i * step];
+        }
+        Leaves<Lanes>::sort(sample.data(), sample.data(), size);
+        const bool early = places.back() - first < range.count / 2;
+        const auto place = static_cast<double>((early ? places.back() : places.front()) - first);
+        return sample[sample_beside(place / static_cast<double>(range.count), size)];
+    }
+
+    /// Takes the words below a pivot from the range, and returns theirs.
+    [[gnu::always_inline]] static Range take_lesser(Range& range, Word wanted) {
+        wanted = --range.patience > 0 ? wanted : static_cast<Word>(range.most - (range.most - range.least) / 2);
+        Range lesser = range;
+        if (are_all(range.from, range.count, wanted)) {
+            range.least = range.most = wanted;
+            lesser.count = 0;
+            return lesser;
+        }
+        const Word pivot = std::max(wanted, static_cast<Word>(range.least + 1));
+        if (range.count > spare_words) {
+            lesser.count = split_in_place(range.home, range.count, pivot, range.other);
+            range.from += lesser.count;
+        } else {
+            lesser.count = split(range.from, range.count, pivot, range.other);
+            std::swap(lesser.from, lesser.other);
+            range.from = lesser.from + lesser.count;
+            range.other = lesser.other + lesser.count;
+        }
+        lesser.most = static_cast<Word>(pivot - 1);
+        range.least = pivot;
+        range.home += lesser.count;
+        range.count -= lesser.count;
+        return lesser;
+    }
+
+    static void finish(const Range& range) {
         if (range.least == range.most) {
-            std::fill_n(range.home, range.count, range.least);
+            std::fill_n(range.home, range.from != range.home ? range.count : 0, range.least);
         } else if (range.count > 0) {
-            sort_leaf(range.from, range.home, range.count);
+            Leaves<Lanes>::sort(range.from, range.home, range.count);
         }
     }
+
+    // NOLINTBEGIN(misc-no-recursion)
+    static void sort_range(Range range) {
+        while (range.needs_split()) {
+            sort_range(take_lesser(range, sample_pivot(range.from, range.count)));
+        }
+        finish(range);
+    }
+
+    static void select_range(Range range, Places places, std::uint64_t first) {
+        while (!places.empty() && range.needs_split()) {
+            const Range lesser = take_lesser(range, pivot_near(range, places, first));
+            const std::size_t among_lesser = std::ranges::lower_bound(places, first + lesser.count) - places.begin();
+            select_range(lesser, places.first(among_lesser), first);
+            places = places.subspan(among_lesser);
+            first += lesser.count;
+        }
+        if (!places.empty()) {
+            finish(range);
+        } else if (range.from != range.home) {
+            std::memcpy(range.home, range.from, range.count * sizeof(Word));
+        }
+    }
+    // NOLINTEND(misc-no-recursion)
 };
 
 }  // namespace clsort

@@ -11,6 +11,8 @@ struct VectorLanes {
     // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias.
     typedef Word Vector __attribute__((vector_size(bytes)));
     static constexpr std::size_t width = bytes / sizeof(Word);
+    /// The bits that are inverted in the words that order() gets.
+    static constexpr Word bias = 0;
 
     [[gnu::always_inline]] static void order(Vector& a, Vector& b) {
         const Vector least = a < b ? a : b;

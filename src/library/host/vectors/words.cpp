@@ -8,27 +8,38 @@
 namespace clsort {
 namespace {
 
+/// The widest first. Null stands for one that this processor lacks.
+auto sorts_that_run() {
 #ifdef CLSORT_X86_VECTORS
-constexpr std::array all_sorts{&avx512_sorts, &avx2_sorts, &scalar_sorts};
-
-/// How many of them CLSORT_VECTORS rules out. A constructor that sorts before this one has run finds it 0.
-const std::size_t unwanted = [] {  // NOLINT(cert-err58-cpp,bugprone-throwing-static-initialization)
-    const auto* const widest = std::ranges::find(all_sorts, os::environment("CLSORT_VECTORS"), &WordSorts::name);
-    return static_cast<std::size_t>(widest - all_sorts.begin()) % all_sorts.size();
-}();
+    __builtin_cpu_init();
+    const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512vl");
+    return std::array{has_avx512 ? &avx512_sorts : nullptr, has_avx2 ? &avx2_sorts : nullptr, &scalar_sorts};
+#elif defined(CLSORT_ARM_VECTORS)
+    return std::array{&neon_sorts, &scalar_sorts};
+#else
+    return std::array{&scalar_sorts};
 #endif
+}
+
+[[maybe_unused]] const bool has_chosen = [] {
+    const std::string wanted = os::environment("CLSORT_VECTORS");
+    chosen_sorts = nullptr;
+    for (const WordSorts* each : sorts_that_run()) {
+        if (each != nullptr && (chosen_sorts == nullptr || each->name == wanted)) {
+            chosen_sorts = each;
+        }
+    }
+#ifdef CLSORT_X86_VECTORS
+    half_loops = chosen_sorts == &avx512_sorts && __builtin_cpu_supports("avx512vbmi2") ? &avx512_halves : nullptr;
+#endif
+    return true;
+}();
 
 }  // namespace
 
-const WordSorts& best_sorts() {
-#ifdef CLSORT_X86_VECTORS
-    // The C runtime has asked the processor before any constructor ran.
-    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("bmi2");
-    const std::size_t missing = has_avx512 ? 0 : (__builtin_cpu_supports("avx2") ? 1 : 2);
-    return *all_sorts[std::max(missing, unwanted)];
-#else
-    return scalar_sorts;
-#endif
-}
+constinit const WordSorts* chosen_sorts = &scalar_sorts;
+constinit const HalfLoops* half_loops = nullptr;
 
 }  // namespace clsort

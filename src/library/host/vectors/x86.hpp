@@ -7,33 +7,18 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <type_traits>
 #include <utility>
 
+#include "host/vectors/marked_first.hpp"
 #include "host/vectors/words.hpp"
 #include "os/intrinsics.hpp"
-
-namespace clsort {
-
-/// For each mask of eight lanes: those that it has and then the others, a byte each.
-inline constexpr std::array<std::uint64_t, 256> marked_first = [] {
-    std::array<std::uint64_t, 256> table{};
-    for (unsigned mask = 0; mask < table.size(); ++mask) {
-        unsigned place = 0;
-        for (std::uint64_t turn = 0; turn < 16; ++turn) {
-            if ((mask >> turn % 8 & 1) != turn / 8) {
-                table[mask] |= turn % 8 << 8 * place++;
-            }
-        }
-    }
-    return table;
-}();
-
-}  // namespace clsort
 
 #define CLSORT_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__

@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "host/gather.hpp"
+#include "host/vectors/vectorised.hpp"
 #include "jobs/common.hpp"
 #include "jobs/gather/gatherer.hpp"
 #include "jobs/plain_order.hpp"
@@ -43,11 +44,14 @@ Operands<Use> gather_operands(const Request& request) {
 
 void check_indices(const Request& request, const HostPointers& data) {
     parallel_ranges(request.count, 4 * light_grain, [&](std::uint64_t begin, std::uint64_t end) {
-        const std::uint64_t greatest = with_unsigned(request.type.bytes, [&](auto most) -> std::uint64_t {
-            for (std::uint64_t i = begin; i < end; ++i) {
-                most = std::max(most, static_cast<decltype(most)>(load_element(data.keys, sizeof most, i)));
-            }
-            return most;
+        const std::uint64_t greatest = with_unsigned(request.type.bytes, [&](auto zero) -> std::uint64_t {
+            return vectorised([=, indices = Elements<decltype(zero)>{data.keys}] {
+                auto most = zero;
+                for (std::uint64_t i = begin; i < end; ++i) {
+                    most = std::max(most, indices[i]);
+                }
+                return most;
+            });
         });
         if (greatest >= index_limit(request)) {
             throw Rejection{CLSORT_BAD_OFFSETS, "the index {} is out of range among {} values",
@@ -57,13 +61,9 @@ void check_indices(const Request& request, const HostPointers& data) {
 }
 
 void gather_on_host(const Request& request, const HostPointers& data) {
-    parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
-        // Another thread may have changed an index since it was checked.
-        with_word(request.type, [&, order = data.keys, last = request.own<job::Gather>().sources - 1](auto index) {
-            gather_elements(data.values, data.out_values, request.value_bytes, begin, end,
-                            [=](std::uint64_t i) { return std::min(load_element(order, sizeof index, i), last); });
-        });
-    });
+    // Another thread may have changed an index since it was checked.
+    gather_by_indices(data.values, request.own<job::Gather>().sources - 1, data.out_values, request.value_bytes,
+                      data.keys, request.type.bytes, request.count);
 }
 
 void gather_plainly(const Request& request, const HostData& input, HostData& result) {

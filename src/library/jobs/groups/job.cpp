@@ -24,26 +24,6 @@ Operands<Use> groups_operands(const Request& request) {
     return uses;
 }
 
-void groups_on_host(const Request& request, const HostPointers& data) {
-    const HostRuns runs{request, data};
-    with_unsigned(request.value_bytes, [&, to = data.values](auto start) {
-        runs.each_batch([=](std::uint64_t first, std::span<const std::uint32_t> edges) {
-            for (std::size_t i = 0; i < edges.size() - 1; ++i) {
-                store_element(to, sizeof start, first + i, edges[i]);
-            }
-        });
-        const std::uint64_t listed = std::min(runs.number(), room_for_runs(request));
-        const std::uint64_t rest = runs.start_of(listed);
-        parallel_ranges(room_for_runs(request) + 1 - listed, 4 * light_grain,
-                        [=](std::uint64_t begin, std::uint64_t end) {
-                            for (std::uint64_t run = listed + begin; run < listed + end; ++run) {
-                                store_element(to, sizeof start, run, rest);
-                            }
-                        });
-    });
-    store_element(data.total, request.value_bytes, 0, runs.number());
-}
-
 void groups_plainly(const Request& request, const HostData& input, HostData& result) {
     const std::vector<std::uint64_t> edges = runs_plainly(request, input, result);
     for (std::uint64_t group = 0; group <= room_for_runs(request); ++group) {
@@ -138,7 +118,10 @@ extern const JobKind groups_job{
     .operands = groups_operands,
     .check_outcome = check_runs_fitted,
     .may_be_faulty = may_lack_room,
-    .on_host = groups_on_host,
+    .on_host =
+        [](const Request& request, const HostPointers& data) {
+            HostRuns{request, data}.write_groups();
+        },
     .operations = groups_operations,
     .reference = groups_plainly,
     .draw = draw_groups,

@@ -2,11 +2,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <optional>
 
-#include "host/selection.hpp"
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
+#include "jobs/ranks/host.hpp"
 #include "jobs/ranks/select.hpp"
 #include "model/rejection.hpp"
 
@@ -27,18 +26,6 @@ Operands<Use> ranks_operands(const Request& request) {
     return uses;
 }
 
-/// Nothing if it is out of range, or the segment is empty.
-std::optional<std::uint64_t> rank_in(const Request& request, std::uint64_t wanted, std::uint64_t size) {
-    if (!request.own<job::Ranks>().quantiles) {
-        return wanted < size ? std::optional{wanted} : std::nullopt;
-    }
-    const auto quantile = std::bit_cast<double>(wanted);
-    if (size > 0 && quantile >= 0 && quantile <= 1) {
-        return static_cast<std::uint64_t>(quantile * static_cast<double>(size - 1));
-    }
-    return std::nullopt;
-}
-
 void check_ranks(const Request& request, const HostPointers& data) {
     const auto& ranks = request.own<job::Ranks>();
     std::uint64_t shortest = request.count;
@@ -55,28 +42,6 @@ void check_ranks(const Request& request, const HostPointers& data) {
             throw Rejection{CLSORT_BAD_OFFSETS, "the rank {} is out of range among {} keys", wanted, shortest};
         }
     }
-}
-
-void ranks_on_host(const Request& request, const HostPointers& data) {
-    const auto& ranks = request.own<job::Ranks>();
-    if (!ranks.quantiles) {
-        // A trial's segments may be too short for a rank, whose result is then zero on a device.
-        std::fill_n(data.out_keys, request.segment_count() * ranks.count * request.type.bytes, std::byte{});
-    }
-    const KeyColumn column = columns_of(request, data).front();
-    const auto select = [&](std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
-        std::vector<std::uint64_t> places(ranks.count);
-        for (std::uint64_t i = 0; i < ranks.count; ++i) {
-            places[i] = rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count).value_or(0);
-        }
-        const std::vector<std::uint64_t> keys = keys_at(column.from(begin), count, places, threads);
-        for (std::uint64_t i = 0; i < ranks.count; ++i) {
-            if (rank_in(request, load_element(data.queries, sizeof(std::uint64_t), i), count)) {
-                store_element(data.out_keys, request.type.bytes, segment * ranks.count + i, keys[i]);
-            }
-        }
-    };
-    share_segments(request, data, 2 * light_grain, [&] { return select; });
 }
 
 void ranks_plainly(const Request& request, const HostData& input, HostData& result) {

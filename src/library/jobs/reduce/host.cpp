@@ -1,4 +1,4 @@
-#include "jobs/groups/host.hpp"
+#include "jobs/reduce/host.hpp"
 
 #include "host/column.hpp"
 #include "jobs/reduce/reduce.hpp"
@@ -55,6 +55,36 @@ void reduce_runs(const HostRuns& runs, std::byte* results, Result result) {
     });
 }
 
+/// Integers come out the same in any order, so short runs take differences of running sums, with no branch on a run's
+/// length.
+template <class Number>
+void sum_runs(const HostRuns& runs, Numbers<Number> values, std::byte* results) {
+    runs.each_batch([=](std::uint64_t first, std::span<const std::uint32_t> edges) {
+        const std::size_t size = edges.size() - 1;
+        const std::uint64_t begin = edges.front();
+        std::array<Number, 5120> before;
+        if (HostRuns::are_single(edges)) {
+            vectorised([=] {
+                for (std::size_t i = 0; i < size; ++i) {
+                    store_sum(results, first + i, values[begin + i]);
+                }
+            });
+        } else if (std::is_integral_v<Number> && edges.back() - begin < before.size()) {
+            Number sum = before[0] = 0;
+            for (std::uint64_t at = begin, end = edges.back(); at < end; ++at) {
+                before[at - begin + 1] = sum += values[at];
+            }
+            for (std::size_t i = 0; i < size; ++i) {
+                store_sum<Number>(results, first + i, before[edges[i + 1] - begin] - before[edges[i] - begin]);
+            }
+        } else {
+            for (std::size_t i = 0; i < size; ++i) {
+                store_sum(results, first + i, sum_of_run(values, edges[i], edges[i + 1]));
+            }
+        }
+    });
+}
+
 template <class Word>
 void find_extremes(const Request& request, const HostPointers& data, const HostRuns& runs) {
     const KeyType type = value_type_of(request);
@@ -75,15 +105,10 @@ void find_extremes(const Request& request, const HostPointers& data, const HostR
 
 }  // namespace
 
-void reduce_on_host(const Request& request, const HostPointers& data) {
-    const HostRuns runs{request, data};
+void reduce_on_host(const Request& request, const HostPointers& data, const HostRuns& runs) {
     const KeyType type = value_type_of(request);
     if (request.own<job::Reduce>().reduction == CLSORT_SUM) {
-        with_number(type, [&](auto number) {
-            reduce_runs(runs, data.out_values, [values = Numbers<decltype(number)>{data.values}](auto begin, auto end) {
-                return sum_of_run(values, begin, end);
-            });
-        });
+        with_number(type, [&](auto number) { sum_runs<decltype(number)>(runs, {data.values}, data.out_values); });
     } else if (request.own<job::Reduce>().reduction == CLSORT_COUNT) {
         with_word(type, [&](auto word) {
             reduce_runs(runs, data.out_values, [](auto begin, auto end) { return decltype(word){end - begin}; });

@@ -4,6 +4,7 @@
 #include "jobs/common.hpp"
 #include "jobs/groups/runs.hpp"
 #include "jobs/plain_order.hpp"
+#include "jobs/reduce/host.hpp"
 #include "jobs/reduce/reduce.hpp"
 #include "jobs/sums.hpp"
 #include "model/rejection.hpp"
@@ -104,7 +105,10 @@ extern const JobKind reduce_job{
     .operands = reduce_operands,
     .check_outcome = check_runs_fitted,
     .may_be_faulty = may_lack_room,
-    .on_host = reduce_on_host,
+    .on_host =
+        [](const Request& request, const HostPointers& data) {
+            reduce_on_host(request, data, {request, data});
+        },
     .operations = reduce_operations,
     .reference = reduce_plainly,
     .fit_input = fit_reduce,

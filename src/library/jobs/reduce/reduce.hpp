@@ -17,8 +17,6 @@ inline KeyOrder winning_order(const Request& request) {
     return {value_type_of(request), request.own<job::Reduce>().reduction == CLSORT_MIN, FloatOrder::nans_last};
 }
 
-void reduce_on_host(const Request& request, const HostPointers& data);
-
 extern const Operation reduce_at_once_operation;
 extern const Operation reduce_operation;
 

@@ -16,6 +16,7 @@ constexpr std::uint64_t scan_chunk = 1 << 16;
 
 template <bool inclusive, class Number>
 Number scan_integers(Numbers<Number> keys, std::byte* sums, std::uint64_t count, Number sum) {
+#pragma GCC unroll 4
     for (std::uint64_t i = 0; i < count; ++i) {
         const Number before = std::exchange(sum, sum + keys[i]);
         store_sum(sums, i, inclusive ? sum : before);
@@ -53,11 +54,14 @@ template <class Number>
 void scan_numbers(const Request& request, const HostPointers& data) {
     const Numbers<Number> keys{data.keys};
     std::byte* const sums = request.apart ? data.out_keys : data.keys;
-    const std::uint64_t chunks = std::max<std::uint64_t>(ceil_div(request.count, scan_chunk), 1);
+    // Integers may be added in any order, so one thread need not sum them first.
+    const unsigned threads = cores_for(request.count, std::is_integral_v<Number> ? 4 * scan_chunk : 2 * scan_chunk);
+    const bool at_once = request.count == 0 || (threads == 1 && std::is_integral_v<Number>);
+    const std::uint64_t chunks = at_once ? 1 : ceil_div(request.count, scan_chunk);
     BlockSums<Number> running;
     std::atomic<std::uint64_t> turn = 0;
     // Chunks are claimed in order, so each waits only for one that is being summed. It is then scanned from the cache.
-    parallel_claims(cores_for(chunks, 2), chunks, [&](unsigned /*thread*/, std::uint64_t chunk) {
+    parallel_claims(threads, chunks, [&](unsigned /*thread*/, std::uint64_t chunk) {
         const bool last = chunk + 1 == chunks;
         const std::uint64_t begin = chunk * scan_chunk;
         const Number own = last ? 0 : sum_of_chunk(keys, begin);

@@ -1,100 +1,172 @@
 // Searches for a block of queries at a time, step by step, so that their cache misses overlap.
 #include <array>
+#include <numeric>
 #include <span>
-#include <vector>
 
-#include "jobs/common.hpp"
+#include "host/small_array.hpp"
+#include "host/tags.hpp"
+#include "jobs/on_host.hpp"
 #include "jobs/search/search.hpp"
 
 namespace clsort {
 namespace {
 
-/// The keys between two of those in a sample.
-constexpr std::uint64_t sample_step = 32;
-
-/// Moves each place past those of the next `left` keys that come before its query.
-template <class ComesBefore>
-void search_together(std::uint64_t left, std::span<const std::uint64_t> queries, std::uint64_t* __restrict places,
-                     ComesBefore comes_before) {
+/// Moves each place past those of the next `left` keys that are below its query.
+template <class Word, class KeyAt>
+void search_together(std::uint64_t left, std::span<const Word> queries, std::uint64_t* __restrict places,
+                     KeyAt key_at) {
     for (; left > 0; left /= 2) {
         const std::uint64_t step = left - left / 2;
         for (std::size_t i = 0; i < queries.size(); ++i) {
-            places[i] += step & (0 - static_cast<std::uint64_t>(comes_before(places[i] + step - 1, queries[i])));
+            places[i] += step & (0 - static_cast<std::uint64_t>(key_at(places[i] + step - 1) < queries[i]));
         }
     }
 }
 
-/// A sample stays in the cache where all the keys would not. It is empty if there are too few queries to repay it.
-template <class Stored>
-std::vector<Stored> sample_of(const Request& request, const std::byte* keys) {
-    const bool pays = request.count >= light_grain && search_in(request).queries * sample_step >= request.count;
-    std::vector<Stored> sample(pays ? request.count / sample_step - 1 : 0);
-    for (std::uint64_t i = 0; i < sample.size(); ++i) {
-        sample[i] = static_cast<Stored>(load_element(keys, sizeof(Stored), (i + 1) * sample_step - 1));
+/// The same in a table that fits the cache, where it is quicker to keep a few places in registers.
+template <class Word>
+void search_table(const Word* table, std::uint64_t size, std::span<const Word> queries, std::uint64_t* places) {
+    constexpr std::size_t together = 8;
+    const std::size_t whole = queries.size() / together * together;
+    for (std::size_t first = 0; first < whole; first += together) {
+        std::array<std::uint64_t, together> own;
+        std::copy_n(places + first, together, own.begin());
+        for (std::uint64_t left = size; left > 0; left /= 2) {
+            const std::uint64_t step = left - left / 2;
+            const Word* const ahead = table + step - 1;
+            for (std::size_t i = 0; i < together; ++i) {
+                own[i] += step & (0 - static_cast<std::uint64_t>(ahead[own[i]] < queries[first + i]));
+            }
+        }
+        std::ranges::copy(own, places + first);
     }
-    return sample;
+    search_together(size, queries.subspan(whole), places + whole, [table](std::uint64_t at) { return table[at]; });
 }
 
-/// code_of(key) orders the keys.
-template <class Stored, class CodeOf>
-void search_blocks(const Request& request, const HostPointers& data, CodeOf code_of) {
-    const auto among = [=, inclusive = search_in(request).inclusive](const std::byte* keys) {
-        return [=](std::uint64_t at, std::uint64_t query) {
-            const std::uint64_t code = code_of(load_element(keys, sizeof(Stored), at));
-            return inclusive ? code <= query : code < query;
-        };
-    };
-    const std::vector<Stored> sample = sample_of<Stored>(request, data.keys);
-    const auto search = [&](std::span<const std::uint64_t> queries, std::span<std::uint64_t> places) {
-        // Queries that lie close together share their first steps.
-        const auto [least, most] = std::ranges::minmax(queries);
-        std::array<std::uint64_t, 2> edges{};
-        search_together(request.count, std::array{least, most}, edges.data(), among(data.keys));
-        std::uint64_t left = edges[1] - std::min(edges[0], edges[1]);
-        const bool by_sample = !sample.empty() && left > request.count / 8;
-        std::ranges::fill(places, by_sample ? 0 : edges[0]);
-        if (by_sample) {
-            search_together(sample.size(), queries, places.data(), among(std::as_bytes(std::span{sample}).data()));
-            for (std::uint64_t& place : places) {
-                place *= sample_step;
+/// The same for so few keys that comparing each with a vector of queries is quicker.
+template <class Word>
+void count_lesser(std::span<const Word> keys, std::span<const Word> queries, std::uint64_t* places) {
+    vectorised([=] {
+        alignas(64) std::array<Word, block_keys> counts{};
+        for (const Word key : keys) {
+            for (std::size_t i = 0; i < queries.size(); ++i) {
+                counts[i] += key < queries[i] ? 1 : 0;
             }
-            left = request.count - sample.size() * sample_step;
         }
-        search_together(left, queries, places.data(), among(data.keys));
-    };
-    const std::uint64_t greatest_key = request.order().key(request.type.mask());
-    parallel_ranges(search_in(request).queries, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
-        std::array<std::uint64_t, block_keys> codes;
-        std::array<std::uint64_t, block_keys> places;
-        for (; first < last; first += block_keys) {
-            const std::span queries{codes.data(), std::min<std::uint64_t>(last - first, block_keys)};
-            for (std::size_t i = 0; i < queries.size(); ++i) {
-                queries[i] = code_of(data.queries != nullptr ? load_element(data.queries, sizeof(Stored), first + i)
-                                                             : std::min(first + i, greatest_key));
-            }
-            search(queries, {places.data(), queries.size()});
-            for (std::size_t i = 0; i < queries.size(); ++i) {
-                const bool after_all = data.queries == nullptr && first + i > greatest_key;
-                store_element(data.values, request.value_bytes, first + i, after_all ? request.count : places[i]);
-            }
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            places[i] += counts[i];
         }
     });
 }
 
-/// In NumPy's order a code is a key's magnitude with its sign, which makes the zeros equal without a branch.
-template <class Stored>
-void search_floats(const Request& request, const HostPointers& data) {
-    const KeyType type = request.type;
-    if (request.floats == FloatOrder::total) {
-        search_blocks<Stored>(request, data, [order = request.order()](std::uint64_t key) { return order.code(key); });
-        return;
+/// read(keys, index) gives a key or a query as a word that orders it.
+template <class Reader, class Word = std::invoke_result_t<Reader, const std::byte*, std::uint64_t>>
+class BlockSearch {
+public:
+    BlockSearch(const Request& request, const HostPointers& data, Reader read)
+        : request_{request}, data_{data}, read_{read}, count_{request.count} {
+        // A table spares reading the keys again and again, and stays in the cache where they would not.
+        const std::uint64_t queries = search_in(request).queries;
+        step_ = count_ <= light_grain && count_ <= 4 * queries ? 1 : 32;
+        listed_ = step_ == 1 ? count_ : (count_ > light_grain && count_ <= 32 * queries ? count_ / 32 - 1 : 0);
+        const auto list = [=, keys = data.keys, table = table_.make(listed_), size = listed_](std::uint64_t step) {
+            for (std::uint64_t i = 0; i < size; ++i) {
+                table[i] = read(keys, (i + 1) * step - 1);
+            }
+        };
+        step_ == 1 ? vectorised([=] { list(1); }) : list(step_);
     }
-    const std::uint64_t negation = request.descending ? type.sign() : 0;
-    search_blocks<Stored>(request, data, [negation, infinity = type.infinity()](std::uint64_t key) {
-        constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(Stored) - 1);
-        const std::uint64_t magnitude = key & (sign - 1);
-        const std::uint64_t negative = 0 - (key ^ negation) / sign;
-        return (sign + ((magnitude ^ negative) - negative)) | (0 - static_cast<std::uint64_t>(magnitude > infinity));
+
+    /// For up to `block_keys` queries, and where their places go.
+    void search(const std::byte* given, std::size_t size, std::uint64_t* places) const {
+        // The keys up to a query are those below the next word, if there is one.
+        const Word beyond = search_in(request_).inclusive ? 1 : 0;
+        alignas(64) std::array<Word, block_keys> words;
+        const Extremes<Word> range = vectorised([=, read = read_, to = words.data()] {
+            Extremes<Word> all;
+            for (std::size_t i = 0; i < size; ++i) {
+                const Word word = to[i] = read(given, i) + beyond;
+                all.add({word, word});
+            }
+            return all;
+        });
+        count_below({words.data(), size}, range, places);
+        for (std::size_t i = 0; range.least < beyond && i < size; ++i) {
+            places[i] = words[i] == 0 ? count_ : places[i];
+        }
+    }
+
+private:
+    static constexpr std::uint64_t few_keys = 128 / sizeof(Word);
+
+    void count_below(std::span<const Word> queries, Extremes<Word> range, std::uint64_t* places) const {
+        const auto key_at = [read = read_, keys = data_.keys](std::uint64_t at) { return read(keys, at); };
+        const auto listed_at = [table = table_.data()](std::uint64_t at) { return table[at]; };
+        std::array<std::uint64_t, 2> edges{0, count_};
+        if (queries.size() > 16 && count_ > few_keys) {
+            // Queries that lie close together share their first steps.
+            edges[1] = 0;
+            search_together<Word>(count_, std::array{range.least, range.most}, edges.data(), key_at);
+        }
+        std::uint64_t left = edges[1] - std::min(edges[0], edges[1]);
+        const bool by_sample = step_ > 1 && listed_ > 0 && left > count_ / 8;
+        std::fill_n(places, queries.size(), by_sample ? 0 : edges[0]);
+        if (step_ == 1) {
+            left <= few_keys ? count_lesser<Word>({table_.data() + edges[0], left}, queries, places)
+                             : search_table(table_.data(), left, queries, places);
+            return;
+        }
+        if (by_sample) {
+            search_together(listed_, queries, places, listed_at);
+            std::for_each_n(places, queries.size(), [step = step_](std::uint64_t& place) { place *= step; });
+            left = count_ - listed_ * step_;
+        }
+        search_together(left, queries, places, key_at);
+    }
+
+    const Request& request_;
+    const HostPointers& data_;
+    Reader read_;
+    std::uint64_t count_;
+    std::uint64_t step_, listed_;  ///< The table has this many keys, that far apart.
+    SmallArray<Word, 64> table_;
+};
+
+template <class Reader>
+void search_blocks(const Request& request, const HostPointers& data, Reader read) {
+    const BlockSearch<Reader> searcher{request, data, read};
+    const unsigned bytes = request.type.bytes;
+    const std::uint64_t greatest_key = request.order().key(request.type.mask());
+    // Many queries of one byte are mostly repeats.
+    std::array<std::uint64_t, 256> of_byte;
+    const bool looks_up = bytes == 1 && data.queries != nullptr && search_in(request).queries > of_byte.size();
+    if (looks_up) {
+        std::array<std::uint8_t, 256> all;
+        std::iota(all.begin(), all.end(), 0);
+        searcher.search(std::as_bytes(std::span{all}).data(), all.size(), of_byte.data());
+    }
+    const std::uint64_t grain = request.count > 256 && !looks_up ? light_grain / 4 : light_grain;
+    parallel_ranges(search_in(request).queries, grain, [&](std::uint64_t first, std::uint64_t last) {
+        alignas(64) std::array<std::uint64_t, block_keys> places;
+        alignas(64) std::array<std::byte, 8 * block_keys> rising;
+        for (; first < last; first += block_keys) {
+            const std::size_t size = std::min<std::uint64_t>(last - first, block_keys);
+            const bool are_starts = data.queries == nullptr;
+            for (std::size_t i = 0; are_starts && i < size; ++i) {
+                store_element(rising.data(), bytes, i, std::min(first + i, greatest_key));
+            }
+            const std::byte* const queries = are_starts ? rising.data() : data.queries + first * bytes;
+            if (looks_up) {
+                std::transform(queries, queries + size, places.begin(),
+                               [&](std::byte query) { return of_byte[std::to_integer<std::size_t>(query)]; });
+            } else {
+                searcher.search(queries, size, places.data());
+            }
+            for (std::size_t i = 0; are_starts && i < size; ++i) {
+                places[i] = first + i > greatest_key ? request.count : places[i];
+            }
+            Tags{nullptr, data.values, request.value_bytes}.write<std::uint64_t>(first, {places.data(), size});
+        }
     });
 }
 
@@ -105,21 +177,35 @@ void walk_starts(const Request& request, const HostPointers& data) {
     const auto code_at = [=, keys = data.keys](std::uint64_t at) {
         return load_element(keys, sizeof(Stored), at) ^ zero;
     };
-    parallel_ranges(search_in(request).queries, light_grain / 8, [&](std::uint64_t first, std::uint64_t last) {
-        std::array<std::uint64_t, 4097> starts;
+    const std::uint64_t queries = search_in(request).queries;
+    const std::uint64_t grain = 2 * light_grain / (1 + request.count / std::max<std::uint64_t>(queries, 1));
+    parallel_ranges(queries, grain, [&](std::uint64_t first, std::uint64_t last) {
+        std::array<std::uint64_t, 2049> starts;
         for (; first < last; first += starts.size() - 1) {
             const std::uint64_t size = std::min<std::uint64_t>(last - first, starts.size() - 1);
             std::array<std::uint64_t, 2> edges{};
-            search_together(request.count, std::array{first + zero, first + size + zero}, edges.data(),
-                            [&](std::uint64_t at, std::uint64_t code) { return code_at(at) < code; });
-            starts.fill(edges[1]);
-            for (std::uint64_t at = edges[1]; at > edges[0]; --at) {
-                starts[std::min(code_at(at - 1) - zero - first, size)] = at - 1;
+            search_together<std::uint64_t>(request.count, std::array{first + zero, first + size + zero}, edges.data(),
+                                           code_at);
+            std::fill_n(starts.begin(), size, edges[1]);
+            for (std::uint64_t end = edges[1]; end > edges[0];) {
+                const std::size_t taken = std::min<std::uint64_t>(end - edges[0], block_keys);
+                std::array<std::uint32_t, block_keys> slots;
+                end -= taken;
+                vectorised([=, to = slots.data(), least = static_cast<std::uint32_t>(zero + first)] {
+                    for (std::size_t i = 0; i < taken; ++i) {
+                        to[i] = std::min(static_cast<std::uint32_t>(code_at(end + i)) - least,
+                                         static_cast<std::uint32_t>(size));
+                    }
+                });
+#pragma GCC unroll 4
+                for (std::size_t i = taken; i > 0; --i) {
+                    starts[slots[i - 1]] = end + i - 1;
+                }
             }
             for (std::uint64_t i = size, start = edges[1]; i-- > 0;) {
-                start = std::min(start, starts[i]);
-                store_element(data.values, request.value_bytes, first + i, start);
+                starts[i] = start = std::min(start, starts[i]);
             }
+            Tags{nullptr, data.values, request.value_bytes}.write<std::uint64_t>(first, {starts.data(), size});
         }
     });
 }
@@ -127,16 +213,11 @@ void walk_starts(const Request& request, const HostPointers& data) {
 }  // namespace
 
 void search_on_host(const Request& request, const HostPointers& data) {
-    with_unsigned(request.type.bytes, [&](auto stored) {
-        if (request.is<job::Starts>() && request.count <= 16 * search_in(request).queries) {
-            walk_starts<decltype(stored)>(request, data);
-        } else if (request.type.is_float()) {
-            search_floats<decltype(stored)>(request, data);
-        } else {
-            search_blocks<decltype(stored)>(request, data,
-                                            [flip = request.order().flip()](std::uint64_t key) { return key ^ flip; });
-        }
-    });
+    if (request.is<job::Starts>() && request.count <= 16 * search_in(request).queries) {
+        with_unsigned(request.type.bytes, [&](auto stored) { walk_starts<decltype(stored)>(request, data); });
+    } else {
+        with_key_reader(keys_of(request, data), [&](auto read) { search_blocks(request, data, read); });
+    }
 }
 
 }  // namespace clsort

@@ -1,46 +1,61 @@
 // Sorts and argsorts in host memory.
-#include <optional>
+#include "jobs/sort/host.hpp"
 
 #include "host/gather.hpp"
+#include "host/keys.hpp"
+#include "host/ordering.hpp"
 #include "host/pairs.hpp"
+#include "host/selection.hpp"
 #include "host/ties.hpp"
-#include "jobs/common.hpp"
+#include "jobs/on_host.hpp"
 
 namespace clsort {
 namespace {
 
-/// Up to this many keys, sorting tickets is quicker than clearing and summing counters.
-constexpr std::uint64_t most_tickets = 2048;
-
 /// Sorts the segments of one request that one thread is given.
 class SegmentSorter {
 public:
-    SegmentSorter(const Request& request, const HostPointers& data)
-        : request_{request}, data_{data}, columns_{columns_of(request, data)} {}
+    SegmentSorter(const Request& request, const HostPointers& data, Places places)
+        : request_{request}, data_{data}, places_{places}, key_columns_{request, data} {}
 
-    void operator()(std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t count, unsigned threads) {
-        if ((request_.has_values() || columns_.size() > 1) && count <= most_tickets) {
-            sort_by_tickets(begin, count);
-            return;
+    void operator()(const RowBatch& batch) {
+        const KeyColumn column = columns_.front().from(batch.begin);
+        if (request_.is_keys_alone() && columns_.size() == 1 && !has_unusual_ties(column, batch.count())) {
+            sort_key_rows(column, batch.length, batch.rows, keys_to(batch.begin));
+        } else {
+            sort_by_tickets(batch);
         }
-        if (columns_.size() > 1) {
-            sort_by_several(begin, count, threads);
-            return;
-        }
+    }
+
+    void operator()(std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
         const KeyColumn column = columns_.front().from(begin);
-        std::byte* const sorted = request_.moves_keys()
-                                      ? (request_.apart ? data_.out_keys : data_.keys) + begin * column.type.bytes
-                                      : nullptr;
-        if (request_.is_keys_alone()) {
-            sort_keys_stably(column, count, sorted, threads);
-            return;
+        std::byte* const sorted = keys_to(begin);
+        if (columns_.size() > 1) {
+            Ordering::suits(columns_, count) ? sort_by_tickets({segment, begin, count, 1})
+                                             : sort_by_several(begin, count, threads);
+        } else if (request_.is_keys_alone()) {
+            places_.empty() ? sort_keys_stably(column, count, sorted, threads)
+                            : sort_keys(column, count, sorted, threads, places_);
+        } else if (places_.size() == 1) {
+            partition_positions(column, count, places_.front(), indices(begin), threads);
+        } else {
+            const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
+            sort_with_values(begin, count, sorted, threads);
+            ties.put_back(sorted);
         }
-        const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
-        sort_with_values(begin, count, sorted, threads);
-        ties.put_back(sorted);
     }
 
 private:
+    /// Null if the job moves no keys.
+    [[nodiscard]] std::byte* keys_to(std::uint64_t begin) const {
+        std::byte* const keys = request_.apart ? data_.out_keys : data_.keys;
+        return request_.moves_keys() ? keys + begin * request_.type.bytes : nullptr;
+    }
+
+    [[nodiscard]] Tags indices(std::uint64_t begin) const {
+        return {nullptr, values_to(begin), request_.value_bytes, request_.local_indices ? 0 : begin};
+    }
+
     /// Where a segment's values or indices go.
     [[nodiscard]] std::byte* values_to(std::uint64_t begin) const {
         const bool apart = request_.apart && request_.is_pairs();
@@ -55,7 +70,9 @@ private:
         stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
             gather_elements(from, moved, bytes, begin, end, index_at);
         });
-        copy_bytes(to, moved, moved != to ? count * bytes : 0);
+        if (moved != to) {
+            copy_bytes(to, moved, count * bytes);
+        }
     }
 
     /// Takes the room for reorder() first, so that a lack of memory cannot part the keys from their values.
@@ -80,31 +97,22 @@ private:
         }
     }
 
-    void sort_by_tickets(std::uint64_t begin, std::uint64_t count) {
-        if (!ordering_) {
-            ordering_.emplace(columns_, std::min(request_.count, most_tickets));
+    void sort_by_tickets(const RowBatch& batch) {
+        make_room(batch.count());
+        const std::span order = ordering_.of(batch.begin, batch.length, batch.rows);
+        apply(batch.begin, {order.size(), 1}, [order](std::uint64_t i) { return order[i]; });
+        if (request_.is_argsort()) {
+            indices(batch.begin)
+                .write(0, request_.local_indices ? ordering_.within_rows(batch.length, batch.rows) : order);
         }
-        make_room(count);
-        const auto index_at = [order = ordering_->of(begin, count).data()](std::uint64_t i) { return order[i]; };
-        apply(begin, {count, 1}, index_at);
-        if (!request_.is_argsort()) {
-            return;
-        }
-        with_unsigned(request_.value_bytes,
-                      [&, base = request_.local_indices ? 0 : begin, to = values_to(begin)](auto index) {
-                          for (std::uint64_t i = 0; i < count; ++i) {
-                              store_element(to, sizeof index, i, base + index_at(i));
-                          }
-                      });
     }
 
     void sort_by_several(std::uint64_t begin, std::uint64_t count, unsigned threads) {
         make_room(count);
         HostArray own_order{request_.is_argsort() ? 0 : count, index_bytes(count)};
-        const Tags order = request_.is_argsort() ? Tags{nullptr, values_to(begin), request_.value_bytes,
-                                                        request_.local_indices ? 0 : begin}
-                                                 : Tags{nullptr, own_order.data(), own_order.element_bytes()};
-        std::vector<KeyColumn> columns = columns_;
+        const Tags order =
+            request_.is_argsort() ? indices(begin) : Tags{nullptr, own_order.data(), own_order.element_bytes()};
+        std::vector<KeyColumn> columns{columns_.begin(), columns_.end()};
         std::ranges::transform(columns, columns.begin(), [&](const KeyColumn& each) { return each.from(begin); });
         sort_by_columns(columns, count, order, threads);
         apply(begin, {count, threads},
@@ -114,9 +122,8 @@ private:
     void sort_with_values(std::uint64_t begin, std::uint64_t count, std::byte* sorted, unsigned threads) {
         const KeyColumn column = columns_.front().from(begin);
         const unsigned bytes = request_.value_bytes;
-        const Tags positions{nullptr, values_to(begin), bytes, request_.local_indices ? 0 : begin};
         if (request_.is_argsort()) {
-            sort_pairs(column, count, sorted, positions, threads);
+            sort_pairs(column, count, sorted, indices(begin), threads);
         } else if (!request_.has_wide_values()) {
             sort_pairs(column, count, sorted, {data_.values + begin * bytes, values_to(begin), bytes}, threads);
         } else {
@@ -130,23 +137,21 @@ private:
 
     const Request& request_;
     const HostPointers& data_;
-    std::vector<KeyColumn> columns_;
-    std::optional<Ordering> ordering_;
+    Places places_;
+    KeyColumns key_columns_;
+    std::span<const KeyColumn> columns_ = key_columns_.all();
+    Ordering ordering_{columns_};
     HostArray room_;
 };
 
 }  // namespace
 
-std::vector<KeyColumn> columns_of(const Request& request, const HostPointers& data) {
-    std::vector<KeyColumn> columns{{data.keys, request.type, request.descending, request.floats}};
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
-        columns.push_back({data.more_keys[i], request.more[i].key_type(), request.more[i].descending, request.floats});
-    }
-    return columns;
+void sort_on_host(const Request& request, const HostPointers& data) {
+    share_segments(request, data, sort_grain, [&] { return SegmentSorter{request, data, {}}; });
 }
 
-void sort_on_host(const Request& request, const HostPointers& data) {
-    share_segments(request, data, sort_grain, [&] { return SegmentSorter{request, data}; });
+void partition_on_host(const Request& request, const HostPointers& data, Places places) {
+    share_segments(request, data, selection_grain(request), [&] { return SegmentSorter{request, data, places}; });
 }
 
 }  // namespace clsort

@@ -3,6 +3,7 @@
 
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
+#include "jobs/sort/host.hpp"
 #include "model/rejection.hpp"
 #include "sorts/sorts.hpp"
 

@@ -1,13 +1,10 @@
 // Top-k: the first keys of each segment's order go to `out_keys`, and their indices to the values.
 #include <algorithm>
-#include <optional>
-#include <utility>
 #include <vector>
 
-#include "host/gather.hpp"
-#include "host/selection.hpp"
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
+#include "jobs/top/host.hpp"
 #include "model/rejection.hpp"
 
 namespace clsort {
@@ -33,62 +30,6 @@ Operands<Use> top_operands(const Request& request) {
     uses.values = {"indices", size, request.value_bytes, false, true, sparse};
     uses.out_keys = {"top keys", size, request.type.bytes, false, true, sparse, true};
     return uses;
-}
-
-/// Finds the first keys of the segments that one thread is given.
-class TopFinder {
-public:
-    TopFinder(const Request& request, const HostPointers& data) : request_{request}, data_{data} {}
-
-    void operator()(std::uint64_t segment, std::uint64_t begin, std::uint64_t count, unsigned threads) {
-        const KeyColumn column = columns_of(request_, data_).front().from(begin);
-        const std::uint64_t top = std::min(request_.own<job::Top>().k, count);
-        if (count < 1024 || top > count / 4) {
-            sort_positions(column, count);
-            write(column, segment, begin, top, [&](std::uint64_t place) { return order_[place]; });
-            return;
-        }
-        const std::vector<std::uint64_t> listed = shortlist(column, count, top, threads);
-        keys_.make_room(listed.size(), column.type.bytes);
-        gather_elements(column.keys, keys_.data(), column.type.bytes, 0, listed.size(),
-                        [&](auto i) { return listed[i]; });
-        sort_positions(column.at(keys_.data()), listed.size());
-        write(column, segment, begin, top, [&](std::uint64_t place) { return listed[order_[place]]; });
-    }
-
-private:
-    void sort_positions(const KeyColumn& column, std::uint64_t count) {
-        order_.make_room(count, sizeof(std::uint64_t));
-        Request argsort = Request{column.type, count, column.descending}.as_argsort(sizeof(std::uint64_t));
-        argsort.floats = column.floats;
-        sort_on_host(argsort, {const_cast<std::byte*>(column.keys), order_.data()});
-    }
-
-    template <class PositionAt>
-    void write(const KeyColumn& column, std::uint64_t segment, std::uint64_t begin, std::uint64_t top,
-               PositionAt position_at) const {
-        const std::uint64_t first = segment * request_.own<job::Top>().k;
-        const std::uint64_t base = request_.local_indices ? 0 : begin;
-        parallel_ranges(top, light_grain, [&](std::uint64_t from, std::uint64_t to) {
-            if (data_.out_keys != nullptr) {
-                gather_elements(column.keys, data_.out_keys + first * column.type.bytes, column.type.bytes, from, to,
-                                position_at);
-            }
-            for (std::uint64_t place = from; data_.values != nullptr && place < to; ++place) {
-                store_element(data_.values, request_.value_bytes, first + place, base + position_at(place));
-            }
-        });
-    }
-
-    const Request& request_;
-    const HostPointers& data_;
-    HostArray keys_, order_;
-};
-
-void top_on_host(const Request& request, const HostPointers& data) {
-    if (request.own<job::Top>().k > 0) {
-        share_segments(request, data, 2 * light_grain, [&] { return TopFinder{request, data}; });
-    }
 }
 
 /// A heap holds the best keys so far.

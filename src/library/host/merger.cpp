@@ -1,0 +1,281 @@
+#include "host/merger.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "host/gather.hpp"
+#include "host/marks.hpp"
+#include "host/pairs.hpp"
+#include "host/small_array.hpp"
+#include "host/stripes.hpp"
+
+namespace clsort {
+namespace {
+
+constexpr std::uint64_t shortest_run = 16;
+constexpr std::uint32_t order_block = 512;
+
+/// At two of three places, the keys hardly turn between rising and falling.
+template <class Word>
+bool looks_ordered(const KeyColumn& column, std::uint64_t count) {
+    unsigned misses = 0;
+    for (std::uint64_t quarter = 1; quarter <= 3 && misses < 2; ++quarter) {
+        std::uint64_t falls = 0;
+        column.mark_falls<Word>(count / 4 * quarter, 32, &falls);
+        misses += std::popcount((falls ^ falls >> 1) & 0x7FFFFFFF) > 4 ? 1 : 0;
+    }
+    return misses < 2;
+}
+
+template <class Word>
+std::vector<std::uint64_t> falls_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    std::vector<std::uint64_t> falls(mark_words(count - 1));
+    Stripes{falls.size(), threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t first, std::uint64_t last) {
+        if (first < last) {
+            column.mark_falls<Word>(64 * first, std::min(64 * last, count - 1) - 64 * first, &falls[first]);
+        }
+    });
+    return falls;
+}
+
+/// How many of the first of `size` pass a test that the first passes. It is quickest if they are few.
+template <class Test>
+std::uint32_t leading(std::uint32_t size, Test passes) {
+    std::uint64_t known = 1;
+    std::uint64_t step = 1;
+    for (; known + step <= size && passes(known + step - 1); step = std::max<std::uint64_t>(known, 32)) {
+        known += step;
+    }
+    for (std::uint64_t left = std::min(step - 1, size - known); left > 0; left /= 2) {
+        const std::uint64_t half = left - left / 2;
+        known += half & (0 - static_cast<std::uint64_t>(passes(known + half - 1)));
+    }
+    return static_cast<std::uint32_t>(known);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(misc-no-recursion): the strays are at most an eighth of the keys.
+std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    const auto looks_right = [&](auto word) { return looks_ordered<decltype(word)>(column, count); };
+    if (count >> 31 != 0 || !with_word(column.type, looks_right)) {
+        return std::nullopt;
+    }
+    Merger merger{count, std::min(threads, cores_for(count, 2 * light_grain))};
+    const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, merger.threads_); };
+    if (!merger.find_runs(with_word(column.type, find_falls))) {
+        return std::nullopt;
+    }
+    merger.sort_strays(column);
+    return with_key_reader(column, [&](auto read) -> std::optional<Merger> {
+        if (!merger.find_pieces(column.keys, read)) {
+            if (merger.runs_.size() != 2 || !merger.strays_.empty()) {
+                return std::nullopt;
+            }
+            merger.threads_ = threads;
+            merger.split_two_runs(column.keys, read);
+        }
+        return std::move(merger);
+    });
+}
+
+void Merger::sort_strays(const KeyColumn& column) {
+    if (strays_.empty()) {
+        return;
+    }
+    const SmallArray<std::byte, 1024> keys{strays_.size() * column.type.bytes};
+    gather_elements(column.keys, keys.data(), column.type.bytes, strays_);
+    auto* const positions = reinterpret_cast<std::byte*>(strays_.data());
+    sort_pairs(column.at(keys.data()), strays_.size(), nullptr, {positions, positions, sizeof strays_[0]},
+               std::min(threads_, cores_for(strays_.size(), sort_grain)));
+    runs_.push_back({0, static_cast<std::uint32_t>(strays_.size()), Way::listed});
+}
+// NOLINTEND(misc-no-recursion)
+
+inline std::uint32_t Merger::position(Run run, std::uint32_t index) const {
+    return run.way == Way::listed ? strays_[run.first + index] : run.after(index).first;
+}
+
+[[gnu::always_inline]] inline void Merger::list_positions(Run run, std::uint32_t* positions) const {
+    if (run.way == Way::listed) {
+        std::copy_n(strays_.data() + run.first, run.size, positions);
+        return;
+    }
+    // Whole vectors spare branches, and the block has room for them.
+    const std::uint32_t step = run.way == Way::rising ? 1 : ~0U;
+    for (std::uint32_t at = 0; at < run.size; at += vector_slack, positions += vector_slack) {
+        for (std::uint32_t i = 0; i < vector_slack; ++i) {
+            positions[i] = run.first + step * (at + i);
+        }
+    }
+}
+
+bool Merger::find_runs(std::span<const std::uint64_t> falls) {
+    const std::uint64_t most_strays = count_ / 8;
+    std::uint64_t taken = 0;
+    runs_.reserve(4);
+    const auto take_strays = [&](std::uint64_t end) {
+        if (const std::size_t known = strays_.size(); taken < end && known <= most_strays) {
+            strays_.resize(known + std::min(end - taken, most_strays + 1));
+            std::iota(&strays_[known], strays_.data() + strays_.size(), static_cast<std::uint32_t>(taken));
+        }
+        taken = std::max(taken, end);
+    };
+    // The keys from `first` through `last` go one way.
+    std::uint64_t first = 0;
+    bool falling = (falls.front() & 1) != 0;
+    const auto turn_at = [&](std::uint64_t last) {
+        if (last - first >= shortest_run && last < count_) {
+            take_strays(first);
+            runs_.push_back({static_cast<std::uint32_t>(falling ? last : taken),
+                             static_cast<std::uint32_t>(last + 1 - taken), falling ? Way::falling : Way::rising});
+            taken = last + 1;
+        }
+        first = last;
+        falling = !falling;
+    };
+    for (std::uint64_t word = 0; word < falls.size(); ++word) {
+        for_marks(falls[word] ^ (falls[word] << 1 | (falling ? 1 : 0)), 64 * word, turn_at);
+        if (strays_.size() + (first - std::min(first, taken)) > most_strays) {
+            return false;
+        }
+    }
+    turn_at(count_ - 1);
+    take_strays(count_);
+    return strays_.size() <= most_strays;
+}
+
+template <class Reader>
+bool Merger::find_pieces(const std::byte* keys, Reader read) {
+    struct Head {
+        decltype(read(keys, 0)) key;
+        std::uint32_t position;
+        Run run;
+    };
+    const auto head_of = [&](Run run) { return Head{read(keys, position(run, 0)), position(run, 0), run}; };
+    const auto comes_later = [](const Head& a, const Head& b) {
+        return a.key != b.key ? a.key > b.key : a.position > b.position;
+    };
+    std::vector<Head> heap(runs_.size());
+    std::ranges::transform(runs_, heap.begin(), head_of);
+    std::ranges::make_heap(heap, comes_later);
+    pieces_.reserve(2 * strays_.size() + runs_.size());
+    // A piece takes as long as sorting some keys does, and only one thread finds them.
+    const std::uint64_t keys_for_piece = (4 + std::bit_width(runs_.size())) * std::max(threads_, 2U);
+    for (std::uint32_t place = 0; !heap.empty();) {
+        if (pieces_.size() * keys_for_piece > place + count_ / 8) {
+            pieces_ = {};
+            return false;
+        }
+        std::ranges::pop_heap(heap, comes_later);
+        const Run run = heap.back().run;
+        const auto comes_first = [&, rival = heap.front()](std::uint64_t index) {
+            const std::uint32_t at = position(run, static_cast<std::uint32_t>(index));
+            const auto key = read(keys, at);
+            return static_cast<bool>((key < rival.key) | ((key == rival.key) & (at < rival.position)));
+        };
+        const std::uint32_t size = heap.size() > 1 ? leading(run.size, comes_first) : run.size;
+        pieces_.push_back({{run.first, size, run.way}, place});
+        place += size;
+        if (size < run.size) {
+            heap.back() = head_of(run.after(size));
+            std::ranges::push_heap(heap, comes_later);
+        } else {
+            heap.pop_back();
+        }
+    }
+    return true;
+}
+
+template <class Reader>
+void Merger::split_two_runs(const std::byte* keys, Reader read) {
+    const Run early = runs_[0];
+    const Run late = runs_[1];
+    splits_.assign(ceil_div(count_, order_block) + 1, 0);
+    // Each search stays within what its block can take, so the result is an order even if the keys change meanwhile.
+    for (std::size_t block = 1; block < splits_.size(); ++block) {
+        const auto end = static_cast<std::uint32_t>(std::min<std::uint64_t>(block * order_block, count_));
+        const std::uint32_t before = splits_[block - 1];
+        const auto size = static_cast<std::uint32_t>(end - (block - 1) * order_block);
+        const auto is_enough = [&](std::uint64_t taken) {
+            const auto own = static_cast<std::uint32_t>(taken);
+            return read(keys, position(late, end - own - 1)) < read(keys, position(early, own));
+        };
+        splits_[block] = static_cast<std::uint32_t>(first_where(std::max(before, end - std::min(end, late.size)),
+                                                                std::min(before + size, early.size), is_enough));
+    }
+}
+
+template <class Word>
+void Merger::merge_block(const KeyColumn& column, std::uint64_t block, std::uint32_t* positions) const {
+    const auto begin = static_cast<std::uint32_t>(block * order_block);
+    const auto size = static_cast<std::uint32_t>(std::min<std::uint64_t>(count_ - begin, order_block));
+    const std::uint32_t early = splits_[block + 1] - splits_[block];
+    std::array<std::uint32_t, order_block + 2 * vector_slack> sources;
+    std::array<Word, order_block + 1> codes;
+    const auto read = [&](Run run, std::uint32_t taken, std::uint32_t at) {
+        list_positions({run.first, taken, run.way}, &sources[at]);
+        if (taken > 0) {
+            column.read_codes(run.way == Way::falling ? run.first + 1 - taken : run.first, taken, &codes[at]);
+            std::reverse(&codes[at], &codes[run.way == Way::falling ? at + taken : at]);
+        }
+    };
+    read(runs_[0].after(splits_[block]), early, 0);
+    read(runs_[1].after(begin - splits_[block]), size - early, early);
+    // It works from both ends, since each step waits for the one before. While both have two keys, those cannot meet.
+    std::size_t a = 0;
+    std::size_t b = early;
+    std::size_t a_end = early;
+    std::size_t b_end = size;
+    std::uint32_t* front = positions;
+    const auto take_first = [&] {
+        const std::size_t from_b = codes[b] < codes[a] ? 1 : 0;
+        *front++ = sources[a + ((b - a) & (0 - from_b))];
+        a += 1 - from_b;
+        b += from_b;
+    };
+    std::uint32_t* back = positions + size;
+    for (std::size_t steps = 0; (steps = std::min(a_end - a, b_end - b) / 2) > 0;) {
+        for (; steps > 0; --steps) {
+            take_first();
+            const std::size_t from_a = codes[b_end - 1] < codes[a_end - 1] ? 1 : 0;
+            *--back = sources[b_end - 1 - ((b_end - a_end) & (0 - from_a))];
+            a_end -= from_a;
+            b_end -= 1 - from_a;
+        }
+    }
+    while (a < a_end && b < b_end) {
+        take_first();
+    }
+    std::copy(&sources[b], &sources[b_end], std::copy(&sources[a], &sources[a_end], front));
+}
+
+void Merger::for_blocks(const KeyColumn& column,
+                        FunctionRef<void(std::uint64_t, std::span<const std::uint32_t>)> visit) const {
+    const auto visit_blocks = [&](std::uint64_t /*stripe*/, std::uint64_t block, std::uint64_t last) {
+        alignas(64) std::array<std::uint32_t, order_block + vector_slack> positions;
+        auto piece = std::ranges::upper_bound(pieces_, block * order_block, {}, &Piece::place);
+        for (; block < last; ++block) {
+            const auto begin = static_cast<std::uint32_t>(block * order_block);
+            const auto end = static_cast<std::uint32_t>(std::min<std::uint64_t>(begin + order_block, count_));
+            if (pieces_.empty()) {
+                with_word(column.type,
+                          [&](auto word) { merge_block<decltype(word)>(column, block, positions.data()); });
+            } else {
+                vectorised([&] {
+                    for (std::uint32_t at = begin; at < end;) {
+                        piece += piece != pieces_.end() && piece->place == at ? 1 : 0;
+                        Run rest = piece[-1].run.after(at - piece[-1].place);
+                        rest.size = std::min(rest.size, end - at);
+                        list_positions(rest, &positions[at - begin]);
+                        at += rest.size;
+                    }
+                });
+            }
+            visit(begin, {positions.data(), end - begin});
+        }
+    };
+    Stripes{ceil_div(count_, order_block), threads_}.each(visit_blocks);
+}
+
+}  // namespace clsort

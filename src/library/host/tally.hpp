@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "host/column.hpp"
+#include "host/tags.hpp"
+
+namespace clsort {
+
+/// A sort by counting, for keys whose codes lie close together. A key's digit is its code less the least.
+class Tally {
+public:
+    /// Nothing if the codes span more than `most_values`, or than 2^16. A glance at a few keys mostly shows that.
+    static std::optional<Tally> of(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
+                                   unsigned threads, bool keeps_digits = false);
+
+    /// One that can place().
+    static std::optional<Tally> with_digits(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
+                                            unsigned threads) {
+        return of(column, count, most_values, threads, true);
+    }
+
+    void write_keys(std::byte* to) const;
+
+    /// Writes the tags in the stable order of the keys, once. They do not go to their own array.
+    void place(const Tags& tags);
+
+private:
+    Tally(const KeyColumn& column, std::uint64_t count, Extremes<std::uint64_t> range, unsigned threads);
+
+    [[nodiscard]] std::uint64_t part_begin(std::uint64_t part) const { return count_ * part / parts_; }
+    /// Returns false if a key lies outside the range.
+    template <class Word>
+    bool count_all(bool keeps_digits);
+    template <class Word>
+    void count_part(unsigned part, std::atomic<bool>& all_fit);
+    template <class Stored>
+    void write_between(std::byte* to, std::uint64_t at, std::uint64_t end) const;
+
+    KeyColumn column_;
+    std::uint64_t count_, least_;
+    std::size_t values_;
+    unsigned parts_;
+    /// For each part of the keys and each digit, how many it has, and then where they go.
+    std::vector<std::uint32_t> starts_;
+    std::vector<std::uint32_t> ends_;  ///< Of each digit's keys.
+    HostArray digits_;                 ///< A copy that no other thread can change between counting and placing.
+};
+
+}  // namespace clsort
