@@ -260,6 +260,9 @@ CLSORT_API clsort_status clsort_finish(clsort_sorter* sorter);
  * stands for one that the process shares, which is as one made with a null queue. */
 CLSORT_API clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request);
 
+/* The same on the shared sorter for keys alone, in place. A short sort takes less time than filling in a request. */
+CLSORT_API clsort_status clsort_sort_keys(void* keys, uint64_t count, uint32_t key_type, uint32_t descending);
+
 /* clWaitForEvents() and clReleaseEvent() on one event. The first also gives what clsort_finish() would for the job of
  * that event, or for one of the same sorter that it waited for. */
 CLSORT_API clsort_status clsort_wait_event(struct _cl_event* event);

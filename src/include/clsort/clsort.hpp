@@ -174,8 +174,7 @@ private:
 
 /// Sorts host memory, on the host's cores.
 inline void sort(const Job& job, const Options& options = {}) {
-    const clsort_request request = job.request(options);
-    detail::check(clsort_sort_host(nullptr, &request));
+    detail::check(job.on_shared_sorter(options));
 }
 
 /// Has sort() and argsort() check each result, and throw with CLSORT_WRONG_RESULT.

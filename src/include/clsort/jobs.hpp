@@ -101,6 +101,20 @@ public:
 
 private:
     friend class building::Builder;
+    friend void sort(const Job& job, const Options& options);
+
+    /// Where this is inlined, a plain sort builds no request.
+    [[nodiscard]] clsort_status on_shared_sorter(const Options& options) const {
+        if (request_.operation == CLSORT_SORT && request_.keys.buffer == nullptr && request_.value_size == 0 &&
+            request_.flags == 0 && request_.more_key_count == 0 && options.row_length == 0 &&
+            options.offsets.element_size == 0 && options.live_count.element_size == 0 && !options.local_indices &&
+            !options.numpy_order) {
+            return clsort_sort_keys(request_.keys.host, request_.count, request_.key_type,
+                                    options.descending ? 1U : 0U);
+        }
+        const clsort_request whole = request(options);
+        return clsort_sort_host(nullptr, &whole);
+    }
 
     template <class Key>
     Job(std::uint32_t operation, detail::Array<Key> keys) {

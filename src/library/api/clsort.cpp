@@ -4,6 +4,7 @@
 #include <new>
 
 #include "api/host_jobs.hpp"
+#include "api/last_path.hpp"
 #include "api/small_jobs.hpp"
 #include "api/sorter.hpp"
 #include "api/validate.hpp"
@@ -27,8 +28,8 @@ namespace {
 /// Fixed, so that reporting a lack of memory needs none.
 thread_local std::array<char, 4096> last_error{};
 
-/// How this thread's latest sort ran. The texts do not count if sort_at_once() did it.
-thread_local bool last_was_small = false;
+/// How this thread's latest sort ran. The texts do not count after note_host_path().
+thread_local bool last_was_host = false;
 thread_local std::array<char, 64> last_path{};
 thread_local std::array<char, 256> last_algorithm{};
 thread_local std::array<char, 2048> last_reason{};
@@ -181,10 +182,14 @@ void set_text(Settings& settings, std::uint32_t option, const char* text) {
 }  // namespace
 
 void note_path(std::string_view path, std::string_view algorithm, std::string_view reason) {
-    last_was_small = false;
+    last_was_host = false;
     keep(last_path, path);
     keep(last_algorithm, algorithm);
     keep(last_reason, reason);
+}
+
+void note_host_path() {
+    last_was_host = true;
 }
 
 }  // namespace clsort
@@ -305,7 +310,7 @@ clsort_status clsort_finish(clsort_sorter* sorter) {
 clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* request) {
     const bool has_defaults = sorter == nullptr ? !shared_has_options : !sorter->named && sorter->controls.untouched();
     if (has_defaults && sort_at_once(request)) {
-        last_was_small = true;
+        note_host_path();
         return CLSORT_OK;
     }
     return guarded([&] {
@@ -321,16 +326,30 @@ clsort_status clsort_sort_host(clsort_sorter* sorter, const clsort_request* requ
     });
 }
 
+clsort_status clsort_sort_keys(void* keys, uint64_t count, uint32_t key_type, uint32_t descending) {
+    if (!shared_has_options && sort_at_once(keys, count, key_type, descending)) {
+        note_host_path();
+        return CLSORT_OK;
+    }
+    clsort_request request{};
+    request.size = sizeof request;
+    request.key_type = key_type;
+    request.descending = descending;
+    request.count = count;
+    request.keys.host = keys;
+    return clsort_sort_host(nullptr, &request);
+}
+
 const char* clsort_last_path() {
-    return last_was_small ? "host" : last_path.data();
+    return last_was_host ? "host" : last_path.data();
 }
 
 const char* clsort_last_algorithm() {
-    return last_was_small ? "host" : last_algorithm.data();
+    return last_was_host ? "host" : last_algorithm.data();
 }
 
 const char* clsort_last_path_reason() {
-    return last_was_small ? "" : last_reason.data();
+    return last_was_host ? "" : last_reason.data();
 }
 
 clsort_status clsort_wait_event(cl_event event) {

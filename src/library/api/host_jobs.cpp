@@ -1,6 +1,8 @@
 #include "api/host_jobs.hpp"
 
+#include "api/last_path.hpp"
 #include "base/text.hpp"
+#include "jobs/job.hpp"
 #include "model/rejection.hpp"
 #include "trial/audit.hpp"
 
@@ -76,6 +78,11 @@ bool asks_for_kernels(const Method& method) {
 }  // namespace
 
 void do_host_job(clsort_sorter& sorter, const Request& request, const HostPointers& data) {
+    if (!sorter.named && sorter.controls.untouched()) {
+        note_host_path();
+        job_of(request).on_host(request, data);
+        return;
+    }
     const Settings settings = sorter.controls.settings();
     if (!info(settings.method.algorithm).on_host && (sorter.named || asks_for_kernels(settings.method))) {
         do_on_device(sorter, settings, request, data);

@@ -253,6 +253,7 @@ DeviceData device_arrays(const Call& call, const cl::Context& context) {
 HostPointers host_arrays(const Call& call) {
     HostPointers data;
     std::vector<Extent> extents;
+    extents.reserve(4);
     const auto check = [&](const Use& use, const clsort_array& given, std::byte*& array) {
         if (use.size == 0) {
             return;
