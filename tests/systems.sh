@@ -17,8 +17,7 @@ build() {
 build_with_tests() {
     cmake -S /usr/src/googletest -B gtest -DBUILD_GMOCK=OFF --install-prefix "$PWD/prefix" "$@" &>gtest.log
     cmake --build gtest --target install >/dev/null
-    build -DGTest_DIR="$PWD/prefix/lib/cmake/GTest" "$@"
-    cmake --build . --target clsort_python >/dev/null
+    build -DGTest_DIR="$PWD/prefix/lib/cmake/GTest" -DCMAKE_DISABLE_FIND_PACKAGE_nanobind=ON "$@"
 }
 
 # Another compiler must not see this system's C library, so it gets the libraries that are only headers apart.
@@ -32,7 +31,7 @@ windows() {
     local tools=x86_64-w64-mingw32
     # Debian has no iconv for Windows.
     [[ -d conda ]] || CONDA_OVERRIDE_WIN=10 micromamba create -q -y -p "$PWD/conda" --platform win-64 -c conda-forge \
-        libiconv zlib zstd python numpy pytest hypothesis
+        libiconv zlib zstd python=3.12 numpy pytest hypothesis
     share_headers /usr/include/fmt "$PWD"/conda/Library/include/{iconv,zlib,zconf,zstd,zstd_errors}.h
     if [[ ! -f prefix/lib/libOpenCL.a ]]; then
         "$root/.ci/fetch-debian" sources "$release" source utf8proc
@@ -55,6 +54,11 @@ windows() {
     wine clsort.exe selftest
 
     # NumPy needs more of Microsoft's C runtime than Wine's own has, and Python more of WMI than it has.
+    # CMake cannot run that Python, so it asks the same version for this system about itself.
+    [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge python=3.12 nanobind numpy
+    build -DPython_EXECUTABLE="$PWD/tools/bin/python" -DPython_INCLUDE_DIR="$PWD/conda/include" \
+        -DPython_LIBRARY="$PWD/conda/libs/python312.lib" -DNB_SUFFIX=.pyd -DNB_SUFFIX_S=.pyd \
+        -DPython_NumPy_INCLUDE_DIR="$PWD/conda/Lib/site-packages/numpy/_core/include"
     cmake --build . --target clsort_python >/dev/null
     WINEDLLOVERRIDES='ucrtbase=n;wbemprox=d' WINEPATH=$PWD/conda/Library/bin PYTHONPATH=package \
         wine conda/python.exe -B -m pytest -q "$root/tests/python" </dev/null 2>&1 | cat
@@ -95,7 +99,7 @@ arm() {
     try_callers "aarch64-linux-gnu-g++ libclsort.so -Wl,-rpath,$PWD,-rpath-link,$libraries" qemu-aarch64
     "$root/tests/any_system.sh" qemu-aarch64 "$PWD/clsort"
     # These start no other program, and build few kernels.
-    "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Encoding.*:Generate.*:HostSort.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
+    "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Encoding.*:Generate.*:HostSort.*:HostShortcuts.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
         qemu-aarch64 clsort_tests
     qemu-aarch64 clsort selftest --only 'stable pairs'
 }

@@ -3,6 +3,7 @@
 from ._core import Error, version
 from ._devices import Device, devices
 from ._process import last_algorithm, last_path, last_path_reason, limit_threads, thread_count
+from ._shortcuts import shortcut
 from ._sorter import Sorter, shared
 
 __all__ = [
@@ -43,16 +44,16 @@ __all__ = [
 ]
 __version__ = version()
 
-sort = shared.sort
-argsort = shared.argsort
-lexsort = shared.lexsort
-sort_pairs = shared.sort_pairs
-partition = shared.partition
-argpartition = shared.argpartition
-top_k = shared.top_k
+sort = shortcut(shared.sort)
+argsort = shortcut(shared.argsort)
+lexsort = shortcut(shared.lexsort)
+sort_pairs = shortcut(shared.sort_pairs)
+partition = shortcut(shared.partition)
+argpartition = shortcut(shared.argpartition)
+top_k = shortcut(shared.top_k)
 at_ranks = shared.at_ranks
 
-unique = shared.unique
+unique = shortcut(shared.unique)
 median = shared.median
 quantile = shared.quantile
 percentile = shared.percentile
@@ -60,10 +61,10 @@ nanmedian = shared.nanmedian
 nanquantile = shared.nanquantile
 nanpercentile = shared.nanpercentile
 
-gather = shared.gather
-searchsorted = shared.searchsorted
-dense_starts = shared.dense_starts
-groups = shared.groups
+gather = shortcut(shared.gather)
+searchsorted = shortcut(shared.searchsorted)
+dense_starts = shortcut(shared.dense_starts)
+groups = shortcut(shared.groups)
 reduce_by_key = shared.reduce_by_key
 scan = shared.scan
 

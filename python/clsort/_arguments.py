@@ -36,9 +36,9 @@ class Placing:
     _queue: Any
 
     def _place_of(self, array: Any, *others: Any) -> Place:
-        if not is_on_device(array):
+        if type(array) is np.ndarray or not is_on_device(array):
             for other in others:
-                if other is not None and is_on_device(other):
+                if other is not None and type(other) is not np.ndarray and is_on_device(other):
                     raise TypeError("an array is on a device, and the first is not")
             return self._host
         from ._queue import Queue

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _times
-from ._core import view_of_tensor
+from ._core import plain_array, view_of_tensor
 from ._numpy import ForNumPyError
 
 # Every library spells its types so, in fields and categories too. A false hit costs only time.
@@ -65,6 +65,8 @@ def numbers_in(given: Any) -> Iterator[Any]:
 def take(given: Any) -> NDArray[Any]:
     if type(given) is np.ndarray:
         return given
+    if (array := plain_array(given)) is not None:
+        return array
     array = as_array(given)
     if change := change_of(given, array):
         raise TypeError(change.message)

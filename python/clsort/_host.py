@@ -27,8 +27,8 @@ from ._rows import (
 
 
 class Host:
-    def __init__(self, handle: Handle) -> None:
-        self.handle = handle
+    def __init__(self, handle: Handle, is_direct: bool) -> None:
+        self.handle, self.is_direct = handle, is_direct
 
     take = staticmethod(take)
 

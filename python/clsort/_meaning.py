@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._core import mantissa_bits
-from ._interpolation import Ratio
+
+Ratio = tuple[int, int]  # A numerator, and a positive denominator.
 
 
 class Meaning(NamedTuple):
@@ -18,8 +19,8 @@ class Meaning(NamedTuple):
 
     numerator: int
     denominator: int
-    least: float = 1
-    most: float = 0
+    least: float = 1.0
+    most: float = 0.0
 
 
 def ratio_of(number: Any) -> Ratio:
@@ -65,6 +66,8 @@ def of_narrow_float(q: Any, scale: int) -> Meaning:
 @lru_cache(maxsize=4096, typed=True)
 def meaning_of(q: Any, scale: int) -> Meaning:
     """The scale is the q that stands for the greatest key."""
+    if not (q == q and 0 <= q <= scale):
+        raise ValueError(f"{'quantiles' if scale == 1 else 'percentiles'} must be from 0 to {scale}")
     if isinstance(q, np.generic) and q.dtype.kind in "fV" and q.dtype.itemsize < 8:
         return of_narrow_float(q, scale)
     if isinstance(q, float | np.floating):

@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from ._core import is_plain, starts_with_other_dtype
+from ._shortcuts import Function, Shortcut
 
 NAMES = ["sort", "argsort", "lexsort", "partition", "argpartition", "searchsorted", "unique"]
 NAMES += [prefix + name for prefix in ("", "nan") for name in ("median", "quantile", "percentile")]
@@ -31,45 +32,38 @@ def or_numpy(method: Function) -> Function:
 
     @functools.wraps(method)
     def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
-        try:
-            return method(self, *arguments, **keywords)
-        except ForNumPyError:
-            pass
+        # An exception takes longer than a short sort.
+        if not starts_with_other_dtype(arguments):
+            try:
+                return method(self, *arguments, **keywords)
+            except ForNumPyError:
+                pass
         return theirs(*arguments, **keywords)
 
     return cast(Function, call)
 
 
-def is_plain(given: Any) -> bool:
-    """Other containers may have their own ways to sort, which NumPy would call."""
-    if type(given) in (tuple, list):
-        return all(map(is_plain, given))
-    return type(given) in (np.ndarray, bool, int, float, str, type(None)) or isinstance(given, np.generic)
+def ours_or_theirs(ours: Callable[..., Any], theirs: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    if is_plain(arguments) and (not keywords or is_plain([*keywords.values()])):
+        try:
+            return ours(*arguments, **keywords)
+        except (TypeError, ValueError):
+            pass  # NumPy may take it, and else refuses in the words that its callers know.
+    return theirs(*arguments, **keywords)
 
 
-class StandIn:
+class StandIn(Shortcut):
     """Equals the function that it replaces, since other libraries keep tables of NumPy's functions."""
 
     def __init__(self, ours: Callable[..., Any], theirs: Callable[..., Any]) -> None:
-        functools.update_wrapper(self, theirs)
-        self.ours, self.theirs = ours, theirs
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        if is_plain((*arguments, *keywords.values())):
-            try:
-                return self.ours(*arguments, **keywords)
-            except (TypeError, ValueError):
-                pass  # NumPy may take it, and else refuses in the words that its callers know.
-        return self.theirs(*arguments, **keywords)
+        super().__init__(ours, functools.partial(ours_or_theirs, ours, theirs), theirs)
+        self.theirs = theirs
 
     def __eq__(self, other: object) -> bool:
         return other is self or other == self.theirs
 
     def __hash__(self) -> int:
         return hash(self.theirs)
-
-    def __reduce__(self) -> str:
-        return self.theirs.__name__
 
 
 def patch(sorter: Any) -> ExitStack:

@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._interpolation import Selection, interpolate
+from ._builds import Interpolation
+from ._core import Selection
 from ._numpy import ORIGINALS
 from ._orders import at_ranks, gather, sort
-from ._positions import FLOAT64, MEDIAN, Quantiles, locate
+from ._positions import FLOAT64, MEDIAN, Quantiles
 from ._rows import Place, Rows, axis_index
 
 
 def result_dtype(keys: np.dtype[Any], quantiles: Quantiles, out: Any) -> np.dtype[Any]:
     """NumPy's, unless `out` has floats of its own, to which a result is then rounded at once."""
+    keys = keys if keys.isnative else keys.newbyteorder("=")
     if keys.kind in "Mm":
         return keys
     if out is not None and out.dtype.name in ("float16", "float32", "float64", "bfloat16"):
@@ -36,14 +38,12 @@ def reduced_axes(axis: int | tuple[int, ...] | None, dimensions: int) -> list[in
     return axes
 
 
-def select(count: int, quantiles: Quantiles) -> Selection:
-    """For rows whose first `count` sorted keys count."""
-    places = [locate(count, q, quantiles.scale, quantiles.method) for q in quantiles.values]
-    pairs = [(rank, rank + (fraction[0] > 0)) for rank, fraction in places]
-    ranks = sorted({count - 1}.union(*pairs))
-    column = dict(zip(ranks, range(len(ranks)), strict=True))
-    columns = [(column[below], column[above]) for below, above in pairs]
-    return Selection(np.array(ranks, np.int64), columns, [fraction for _, fraction in places])
+def interpolate(place: Place, found: Any, selection: Selection, dtype: np.dtype[Any]) -> Any:
+    """For each quantile, a result for each row of the keys that were found at the selection's ranks."""
+    results = place.empty((len(selection), found.shape[0]), dtype)
+    table = selection.table(found.dtype, dtype, found.shape[0], selection.digits)
+    place.compute(Interpolation.holding(selection.digits), "interpolate", results.size, table, found, results)
+    return results
 
 
 def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Quantiles, dtype: np.dtype[Any]) -> Any:
@@ -55,7 +55,7 @@ def of_uneven_rows(place: Place, rows: Rows, counts: NDArray[Any], quantiles: Qu
     origins = np.empty((len(quantiles.values), height), np.int64)
     by_count, begin = counts.argsort(kind="stable"), 0
     for part in np.split(by_count, np.flatnonzero(np.diff(counts[by_count])) + 1):
-        selection = select(int(counts[part[0]]), quantiles)
+        selection = quantiles.select(int(counts[part[0]]))
         found = gather(place, place.upload(part[:, None] * length + selection.ranks), ordered)
         end = begin + len(origins) * len(part)
         place.copy(place.reshape(interpolate(place, found, selection, dtype), (end - begin,)), parts[begin:end])
@@ -75,7 +75,7 @@ def of_rows(place: Place, table: Any, quantiles: Quantiles, dtype: np.dtype[Any]
         counts, empty = np.maximum(counts, 1), int(np.count_nonzero(counts == 0))
     if counts is not None and (counts != counts[0]).any():
         return of_uneven_rows(place, rows, counts, quantiles, dtype), empty
-    selection = select(table.shape[1] if counts is None else int(counts[0]), quantiles)
+    selection = quantiles.select(table.shape[1] if counts is None else int(counts[0]))
     return interpolate(place, at_ranks(place, rows, place.upload(selection.ranks)), selection, dtype), empty
 
 
@@ -107,7 +107,7 @@ def find_quantiles(
     shape = out.shape if out is not None and out.shape == (1,) and not shape else shape
     if out is not None and out.shape != shape:
         raise ValueError(f"out has the shape {out.shape}, and the result {shape}")
-    dtype = result_dtype(array.dtype.newbyteorder("="), quantiles, out)
+    dtype = result_dtype(array.dtype, quantiles, out)
     if array.size == 0 or not quantiles.values:
         result, empty = of_no_keys(place, shape, quantiles, dtype, skip_nans), 0
     else:

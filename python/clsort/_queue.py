@@ -69,6 +69,8 @@ def is_same(a: Any, b: Any) -> bool:
 
 
 class Queue:
+    is_direct = False
+
     def __init__(self, queue: Any, handle: Handle | None, allocator: Any) -> None:
         if queue is None:
             raise ValueError("the array has no queue: give it one with with_queue(), or use a Sorter of a queue")

@@ -128,6 +128,8 @@ def check_out(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any] | None) -> 
 class Place(Protocol):
     """Host memory, or a queue. A dtype of None means indices."""
 
+    is_direct: bool  # Whether the compiled module may do a plain call by itself, on the host's cores.
+
     def take(self, given: Any) -> Any:
         """The caller's argument as an array of this place."""
 

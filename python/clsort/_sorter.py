@@ -38,7 +38,8 @@ class Sorter(Sorting, Summaries, Steps):
         choice = (None if each is None else str(each) for each in (platform, type, device))
         handle = Handle(0 if queue is None else queue.int_ptr, *choice)
         handle.configure(algorithm, min(device_memory, 2**64 - 1), bool(check_results))
-        self._host = Host(handle)
+        is_direct = queue is platform is type is device is None and algorithm == "auto" and not check_results
+        self._host = Host(handle, is_direct)
         self._queue = queue
 
     def __reduce__(self) -> str:
@@ -69,5 +70,5 @@ class Sorter(Sorting, Summaries, Steps):
 
 # It opens no driver until a job needs one.
 shared = Sorter.__new__(Sorter)
-shared._host = Host(Handle())
+shared._host = Host(Handle(), True)
 shared._queue = None

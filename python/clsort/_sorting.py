@@ -5,7 +5,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _orders
+from . import _core, _orders
 from ._arguments import (
     DeviceArray,
     Directions,
@@ -23,7 +23,7 @@ from ._arguments import (
 )
 from ._conversion import as_array, take
 from ._numpy import or_numpy
-from ._rows import Place, axis_index
+from ._rows import axis_index
 
 
 def is_stable(kind: str | None, order: Any, stable: bool | None) -> bool:
@@ -36,13 +36,7 @@ def is_stable(kind: str | None, order: Any, stable: bool | None) -> bool:
     return bool(stable) or letter in "ms"
 
 
-def shape_of_keys(place: Place, a: Any) -> Any:
-    array = place.take(a)
-    place.check_keys(array)
-    return array.shape
-
-
-def check_partition(shape: tuple[int, ...], kth: Any, axis: int | None, kind: str) -> None:
+def read_places(kth: Any, kind: str) -> list[int]:
     if kind != "introselect":
         raise (ValueError if isinstance(kind, str) else TypeError)(f"the kind {kind!r} is not NumPy's 'introselect'")
     places = as_array(kth)
@@ -50,11 +44,7 @@ def check_partition(shape: tuple[int, ...], kth: Any, axis: int | None, kind: st
         raise (ValueError if places.dtype.kind == "b" else TypeError)(f"kth has the dtype {places.dtype}, not integers")
     if places.ndim > 1:
         raise ValueError(f"kth has {places.ndim} dimensions, and may have one")
-    size = int(np.prod(shape))
-    length = size if axis is None else shape[axis_index(axis, len(shape))]
-    for place in places.ravel().tolist() if size > 0 else ():
-        if not -length <= place < length:
-            raise ValueError(f"kth is {place}, and the axis has {length} keys")
+    return list(places.ravel().tolist())
 
 
 class Sorting(Placing):
@@ -104,8 +94,12 @@ class Sorting(Placing):
     ) -> Any:
         """As `numpy.sort`. With `out=a` it sorts in place."""
         place = self._place_of(a, out, offsets, live_count)
-        rows = within(place, place.rows(place.take(a), axis, descending), offsets, live_count)
-        result = _orders.sort(place, rows, out, is_stable(kind, order, stable))
+        array, result = place.take(a), None
+        if place.is_direct and order is offsets is live_count is None:
+            result = _core.sort(array, axis, kind, stable, bool(descending), out)
+        if result is None:
+            rows = within(place, place.rows(array, axis, descending), offsets, live_count)
+            result = _orders.sort(place, rows, out, is_stable(kind, order, stable))
         return like(a, result) if out is None else out
 
     @overload
@@ -153,6 +147,9 @@ class Sorting(Placing):
         """As `numpy.argsort`, and always stable. `out` may have integers of 32 bits."""
         place = self._place_of(a, out, offsets, live_count)
         array = place.take(a)
+        is_plain = place.is_direct and order is out is offsets is live_count is None
+        if is_plain and (result := _core.argsort(array, axis, kind, stable, bool(descending))) is not None:
+            return result
         rows = place.rows(array if array.ndim else array.reshape(1), axis, descending)
         is_stable(kind, order, stable)
         return _orders.argsort(place, [within(place, rows, offsets, live_count)], out)
@@ -174,6 +171,9 @@ class Sorting(Placing):
             raise TypeError("lexsort needs at least one array of keys")
         place = self._place_of(keys[0], out, offsets, live_count)
         keys = take_all(place, keys)
+        is_plain = place.is_direct and out is offsets is live_count is None
+        if is_plain and (result := _core.lexsort(keys, axis, descending)) is not None:
+            return result
         single = keys[0].ndim == 0 and axis in (0, -1)
         columns = columns_of(place, keys, None if single else axis, descending)[::-1]
         within(place, columns[0], offsets, live_count)
@@ -200,6 +200,9 @@ class Sorting(Placing):
         place = self._place_of(*given, values, offsets, live_count)
         take_array = place.writable if in_place else place.take
         arrays, payload = [take_array(each) for each in given], None if values is None else take_array(values)
+        is_plain = place.is_direct and offsets is live_count is None and payload is not None and not in_place
+        if is_plain and given is not keys and (results := _core.sort_pairs(arrays[0], payload, axis, descending)):
+            return like(keys, results[0]), like(values, results[1])
         columns = columns_of(place, arrays, axis, descending)
         within(place, columns[0], offsets, live_count)
         if in_place:
@@ -220,9 +223,8 @@ class Sorting(Placing):
         *,
         descending: bool = False,
     ) -> Any:
-        """As `numpy.partition`. The result is wholly sorted."""
-        check_partition(shape_of_keys(self._place_of(a), a), kth, axis, kind)
-        return self.sort(a, axis, order=order, descending=descending)
+        """As `numpy.partition`."""
+        return like(a, self._partition(a, kth, axis, kind, order, descending, False))
 
     @or_numpy
     def argpartition(
@@ -235,9 +237,27 @@ class Sorting(Placing):
         *,
         descending: bool = False,
     ) -> Any:
-        """As `numpy.argpartition`. The result is the whole stable order."""
-        check_partition(shape_of_keys(self._place_of(a), a) or (1,), kth, axis, kind)
-        return self.argsort(a, axis, order=order, descending=descending)
+        """As `numpy.argpartition`."""
+        return self._partition(a, kth, axis, kind, order, descending, True)
+
+    def _partition(self, a: Any, kth: Any, axis: Any, kind: str, order: Any, descending: bool, indirect: bool) -> Any:
+        place = self._place_of(a)
+        array = place.take(a)
+        if type(kth) is not int or kind != "introselect" or order is not None:
+            place.check_keys(array)
+            is_stable(None, order, None)
+            kth = read_places(kth, kind)
+        direct = _core.argpartition if indirect else _core.partition
+        if place.is_direct and (result := direct(array, kth, axis, bool(descending))) is not None:
+            return result
+        place.check_keys(array)
+        shape = array.shape or (1,) * indirect
+        length = array.size if axis is None else shape[axis_index(axis, len(shape))]
+        for each in (kth if isinstance(kth, list) else [kth]) if array.size > 0 else ():
+            if not -length <= each < length:
+                raise ValueError(f"kth is {each}, and the axis has {length} keys")
+        # A device has no quicker way than a sort.
+        return (self.argsort if indirect else self.sort)(array, axis, descending=descending)
 
     @overload
     def top_k(
@@ -285,9 +305,11 @@ class Sorting(Placing):
         if mode not in ("largest", "smallest"):
             raise ValueError(f"the mode {mode!r} is neither 'largest' nor 'smallest'")
         place = self._place_of(a, offsets, live_count)
-        rows = within(place, place.rows(place.take(a), axis, descending and mode == "largest"), offsets, live_count)
-        keys, indices = _orders.top_k(place, rows, k)
-        return like(a, keys), indices
+        array, descending = place.take(a), bool(descending) and mode == "largest"
+        results = _core.top_k(array, k, axis, descending) if place.is_direct and offsets is live_count is None else None
+        if results is None:
+            results = _orders.top_k(place, within(place, place.rows(array, axis, descending), offsets, live_count), k)
+        return like(a, results[0]), results[1]
 
     def at_ranks(
         self,

@@ -2,18 +2,21 @@
 
 import operator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _orders
+from . import _core, _orders
 from ._arguments import Placing, columns_of, indices_in, integers, like, several, within
 from ._core import GROUPS, INCLUSIVE, REDUCE, REDUCTIONS, SCAN, STARTS, Request
 from ._numpy import or_numpy
 from ._queries import Search
 from ._rows import Place, Rows, axis_index, check_out, key_type_of
 from ._searching import searchsorted
+
+INDEX = np.dtype(np.intp)
 
 
 def one_row(place: Place, keys: tuple[Any, ...], descending: bool, live_count: Any) -> list[Rows]:
@@ -24,6 +27,10 @@ def one_row(place: Place, keys: tuple[Any, ...], descending: bool, live_count: A
     return columns
 
 
+def dtype_or_none(wanted: DTypeLike | None) -> np.dtype[Any] | None:
+    return None if wanted is None else np.dtype(wanted)
+
+
 def index_dtype(wanted: DTypeLike, most: int) -> np.dtype[Any]:
     dtype = np.dtype(wanted)
     if dtype.kind not in "iu" or dtype.itemsize < 4 or not dtype.isnative or most > np.iinfo(dtype).max:
@@ -31,10 +38,14 @@ def index_dtype(wanted: DTypeLike, most: int) -> np.dtype[Any]:
     return dtype
 
 
-def number_dtype(values: np.dtype[Any], adds: bool, wanted: Any) -> tuple[np.dtype[Any], np.dtype[Any]]:
+@lru_cache
+def number_dtype(
+    values: np.dtype[Any], adds: bool, wanted: np.dtype[Any] | None
+) -> tuple[np.dtype[Any], np.dtype[Any]]:
     """That in which the library works, and that of the results. As in NumPy, sums of integers have 64 bits."""
     key_type_of(values)
-    result = np.dtype(values if wanted is None else wanted).newbyteorder("=")
+    result = values if wanted is None else wanted
+    result = result if result.isnative else result.newbyteorder("=")
     key_type_of(result)
     if "M" in (values.kind, result.kind) or "m" in (values.kind, result.kind):
         raise TypeError(f"clsort reduces and scans numbers, and not the dtype {values}")
@@ -79,7 +90,11 @@ class Steps(Placing):
     def gather(self, a: Any, indices: Any, axis: int | None = None) -> Any:
         """`a[indices]`, or with an axis `numpy.take_along_axis`. No index is negative."""
         place = self._place_of(a, indices)
-        values, order = place.take(a), integers(indices, "indices")
+        values = place.take(a)
+        is_plain = place.is_direct and axis is None
+        if is_plain and (result := _core.gather(values, indices)) is not None:
+            return like(a, result)
+        order = integers(indices, "indices")
         last = axis_index(-1, values.ndim)
         if axis is None:
             return like(a, _orders.gather(place, indices_in(place, order, values.shape[0]), values))
@@ -107,6 +122,9 @@ class Steps(Placing):
             raise ValueError(f"the side {side!r} is neither 'left' nor 'right'")
         place = self._place_of(a, v, sorter, live_count)
         keys = place.take(a)
+        is_plain = place.is_direct and live_count is None
+        if is_plain and (places := _core.searchsorted(keys, v, side, sorter, descending)) is not None:
+            return places
         place.check_keys(keys)
         search = Search(keys.dtype.newbyteorder("="), bool(descending), side == "right")
         places = searchsorted(place, self._host, keys, v, sorter, live_count, search)
@@ -115,7 +133,11 @@ class Steps(Placing):
     def dense_starts(self, keys: Any, size: int, *, dtype: DTypeLike = np.intp, live_count: Any = None) -> Any:
         """In rising integers, where each of 0 to `size` starts. So key k has the places from starts[k] to the next."""
         place = self._place_of(keys, live_count)
-        [rows] = one_row(place, (keys,), False, live_count)
+        array = place.take(keys)
+        is_plain = place.is_direct and dtype is np.intp and live_count is None
+        if is_plain and (starts := _core.dense_starts(array, size)) is not None:
+            return starts
+        [rows] = one_row(place, (array,), False, live_count)
         if rows.dtype.kind not in "biu":
             raise TypeError(f"dense starts are found in integers, and not in the dtype {rows.dtype}")
         starts = place.empty((room_for(rows, size) + 1,), index_dtype(dtype, rows.keys.size))
@@ -130,6 +152,9 @@ class Steps(Placing):
         `keys` may be a tuple of arrays. With a `size`, there are that many results, and the call need not wait.
         """
         place = self._place_of(*several(keys), live_count)
+        is_plain = place.is_direct and size is live_count is None and not isinstance(keys, tuple)
+        if is_plain and (results := _core.groups(place.take(keys))):
+            return like(keys, results[0]), *results[1:]
         # Falling times need no copy, and runs have no direction.
         columns = one_row(place, several(keys), True, live_count)
         starts = place.empty((room_for(columns[0], size) + 1,), np.intp)
@@ -154,6 +179,11 @@ class Steps(Placing):
         if (values is None) != (reduction == "count"):
             raise TypeError("a count takes no values, and every other reduction needs some")
         place = self._place_of(*several(keys), values, live_count)
+        if place.is_direct and dtype is None and size is live_count is None and not isinstance(keys, tuple):
+            numbers = None if values is None else place.take(values)
+            working, own = (INDEX, INDEX) if numbers is None else number_dtype(numbers.dtype, reduction == "sum", None)
+            if found := _core.reduce_by_key(place.take(keys), numbers, REDUCTIONS[reduction], working):
+                return like(keys, found[0]), like(values, place.convert(found[1], own)), found[2]
         columns = one_row(place, several(keys), True, live_count)
         arrays = {}
         if values is None:
@@ -162,7 +192,7 @@ class Steps(Placing):
             numbers = place.take(values)
             if numbers.shape != columns[0].keys.shape:
                 raise ValueError(f"the values have the shape {numbers.shape}, and the keys {columns[0].keys.shape}")
-            working, dtype = number_dtype(numbers.dtype, reduction == "sum", dtype)
+            working, dtype = number_dtype(numbers.dtype, reduction == "sum", dtype_or_none(dtype))
             arrays["values"] = place.contiguous(place.convert(place.convert(numbers, dtype), working))
         results = room_in(place, room_for(columns[0], size), working, size)
         request = columns[0].request(REDUCE)
@@ -185,9 +215,11 @@ class Steps(Placing):
         numbers, target = place.take(a), None if out is None else place.writable(out)
         if dtype is None and target is not None and numbers.dtype.kind in "fV" and target.dtype.kind in "biu":
             raise TypeError(f"out has the dtype {target.dtype}, which cannot hold sums of {numbers.dtype}")
-        working, dtype = number_dtype(
-            numbers.dtype, True, dtype if dtype is not None or target is None else target.dtype
-        )
+        wanted = dtype_or_none(dtype) if dtype is not None or target is None else target.dtype
+        working, dtype = number_dtype(numbers.dtype, True, wanted)
+        is_plain = place.is_direct and out is live_count is None and (wanted is None or working is dtype)
+        if is_plain and (found := _core.scan(numbers, working, inclusive)):
+            return like(a, place.convert(found[0], dtype)), place.convert(found[1], dtype)
         if target is not None:
             check_out(target, numbers.shape, dtype)
         converted = place.convert(place.convert(numbers, dtype), working)

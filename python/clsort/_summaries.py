@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _core
 from ._arguments import DeviceArray, Placing, like, take_all
 from ._numpy import ForNumPyError, or_numpy
 from ._positions import MEDIAN, Quantiles, read_quantiles
-from ._quantiles import find_quantiles, reduced_axes
+from ._quantiles import find_quantiles, reduced_axes, result_dtype
 from ._rows import axis_index
 from ._unique import unique_on_host, unique_on_queue
 
@@ -35,8 +36,10 @@ class Summaries(Placing):
         """As `numpy.unique`. The keys are always sorted."""
         place: Any = self._place_of(ar)
         array = place.take(ar)
-        place.check_keys(array)
         wanted = (return_index, return_inverse, return_counts)
+        if place.is_direct and axis is None and equal_nan and (found := _core.unique(array, *wanted)) is not None:
+            return (like(ar, found[0]), *found[1:]) if any(wanted) else like(ar, found)
+        place.check_keys(array)
         if place is self._host:
             along = None if axis is None else axis_index(axis, array.ndim)
             results = unique_on_host(place, array, along, wanted, equal_nan)
@@ -137,9 +140,13 @@ class Summaries(Placing):
         place = self._place_of(a, out)
         array = place.take(a)
         place.check_keys(array)
-        axes = reduced_axes(axis, array.ndim)
-        target = None if out is None else place.writable(out)
-        result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, skip_nans)
+        result, without_numbers = None, 0
+        if place.is_direct and out is None:
+            result = _core.quantiles(array, axis, wanted, result_dtype(array.dtype, wanted, None), keepdims, skip_nans)
+        if result is None:
+            axes = reduced_axes(axis, array.ndim)
+            target = None if out is None else place.writable(out)
+            result, without_numbers = find_quantiles(place, array, axes, wanted, keepdims, target, skip_nans)
         for _ in range(without_numbers):
             warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=4)
         if wanted is MEDIAN and out is None and isinstance(a, np.ndarray) and type(a).mean is not np.ndarray.mean:

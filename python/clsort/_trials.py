@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._builds import Conversion, Interpolation, Marking, Searching, Words
-from ._core import compute, mantissa_bits
-from ._interpolation import Selection
+from ._core import METHODS, Selection, compute, mantissa_bits
+from ._meaning import Meaning
 from ._queries import Search
 from ._searching import bisection_table
 
@@ -113,11 +113,11 @@ def interpolate(build: Interpolation) -> Iterator[Trial]:
     """Between each two extremes. The last fraction has terms of every digit."""
     whole = 2 ** (32 * build.digits - 1) - 1
     fractions = [(0, 1), (1, 2), (2, 3), (whole // 7, whole)]
-    selection = Selection(np.arange(2, dtype=np.int64), [(0, 0), (0, 1), (0, 1), (0, 1)], fractions)
+    selection = Selection(2, [Meaning(*each) for each in fractions], 1, METHODS["linear"])
     for source, target in dtype_pairs("f8>f8 f8>f2 f2>f4 f4>f4 i8>f8 i1>f2 i4>f4 u8>u8 i2>i2 b1>f8"):
         keys = extremes(source)
         rows = np.stack([keys[:-1], keys[1:]], axis=1)
-        table = selection.table(rows, target, build.digits)
+        table = selection.table(source, target, len(rows), build.digits)
         yield as_on_host("interpolate", table, [rows], [unwritten(len(fractions) * len(rows), target)])
 
 

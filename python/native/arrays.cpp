@@ -3,8 +3,11 @@
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
 
+#include <algorithm>
 #include <bit>
-#include <string_view>
+#include <vector>
+
+#include "base/host_array.hpp"
 
 namespace clsort::python {
 namespace {
@@ -53,7 +56,46 @@ const KeyType* key_type_for(const Dtype& dtype) {
     }
 }
 
+/// Python's integers become doubles beside a float, and must then be small enough to stay exact.
+std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, bool is_scalar) {
+    const bool has_floats = std::ranges::any_of(numbers, [](PyObject* each) { return PyFloat_CheckExact(each); });
+    // NumPy's versions differ in their integers for other sizes of long.
+    if (numbers.empty() || (!has_floats && sizeof(long) != 8)) {
+        return std::nullopt;
+    }
+    const auto size = static_cast<Step>(numbers.size());
+    const NdArray array = NdArray::empty({&size, is_scalar ? 0U : 1U}, Dtype{has_floats ? 'f' : 'i', 8});
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (PyFloat_CheckExact(numbers[i])) {
+            reinterpret_cast<double*>(array.data)[i] = PyFloat_AsDouble(numbers[i]);
+            continue;
+        }
+        int overflows = PyLong_CheckExact(numbers[i]) ? 0 : 1;
+        const long long integer = overflows != 0 ? 0 : PyLong_AsLongLongAndOverflow(numbers[i], &overflows);
+        if (overflows != 0 || (has_floats && (integer > 1LL << 53 || integer < -(1LL << 53)))) {
+            return std::nullopt;
+        }
+        store_element(array.data, 8, i, has_floats ? std::bit_cast<long long>(static_cast<double>(integer)) : integer);
+    }
+    return array;
+}
+
+/// Other containers may have their own ways to sort, which NumPy would call.
+bool is_plain(nb::handle given, int depth = 0) {  // NOLINT(misc-no-recursion)
+    PyObject* const object = given.ptr();
+    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+        return depth < 64 &&
+               std::all_of(given.begin(), given.end(), [&](nb::handle each) { return is_plain(each, depth + 1); });
+    }
+    return PyArray_CheckExact(object) || PyFloat_CheckExact(object) || PyLong_CheckExact(object) || given.is_none() ||
+           PyBool_Check(object) || PyUnicode_CheckExact(object) || PyArray_IsScalar(object, Generic);
+}
+
 }  // namespace
+
+bool Dtype::equals(const Dtype& other) const {
+    return object.is(other.object) || object.equal(other.object);
+}
 
 Dtype::Dtype(nb::handle dtype) : object{nb::borrow(dtype)} {
     if (!PyArray_DescrCheck(dtype.ptr())) {
@@ -67,6 +109,7 @@ Dtype::Dtype(nb::handle dtype) : object{nb::borrow(dtype)} {
     bytes = PyDataType_ELSIZE(description);
 #endif
     swapped = !PyArray_ISNBO(description->byteorder);
+    has_objects = PyDataType_REFCHK(description);
     keys = key_type_for(*this);
 }
 
@@ -81,6 +124,44 @@ NdArray::NdArray(nb::handle array)
     for (const Step each : shape) {
         size *= each;
     }
+}
+
+std::optional<NdArray> NdArray::of_plain(nb::handle given) {
+    PyObject* const object = given.ptr();
+    if (PyArray_CheckExact(object)) {
+        return NdArray{given};
+    }
+    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+        // No code of Python's runs while these are read, so the list cannot change.
+        std::vector<PyObject*> numbers(nb::len(given));
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            numbers[i] = (PyList_CheckExact(object) ? PyList_GetItem : PyTuple_GetItem)(object, static_cast<Step>(i));
+        }
+        return array_of_numbers(numbers, false);
+    }
+    return PyArray_IsScalar(object, Generic) ? NdArray{made(PyArray_FromScalar(object, nullptr))}
+                                             : array_of_numbers({&object, 1}, true);
+}
+
+NdArray NdArray::empty(std::span<const Step> shape, const Dtype& dtype, const Step* strides) {
+    return NdArray{made(PyArray_NewFromDescr(&PyArray_Type, handed_over(dtype), static_cast<int>(shape.size()),
+                                             shape.data(), strides, nullptr, 0, nullptr))};
+}
+
+NdArray NdArray::dense_as(const Dtype& wanted) const {
+    PyArrayObject* const own = as_numpy_array(object);
+    if (PyArray_CHKFLAGS(own, NPY_ARRAY_CARRAY_RO) && dtype.object.is(wanted.object)) {
+        return *this;
+    }
+    return NdArray{made(PyArray_FromArray(own, handed_over(wanted), NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST))};
+}
+
+bool NdArray::is_writable() const {
+    return PyArray_ISWRITEABLE(as_numpy_array(object));
+}
+
+nb::object NdArray::or_scalar() const {
+    return made(PyArray_Return(as_numpy_array(object.inc_ref())));
 }
 
 NdArray NdArray::over(void* data, std::span<const Step> shape, std::span<const Step> strides, const Dtype& dtype,
@@ -98,6 +179,18 @@ void bind_arrays(nb::module_& module) {
     if (_import_array() < 0) {
         nb::raise_python_error();
     }
+    module.def(
+        "plain_array",
+        [](nb::handle given) {
+            const auto array = NdArray::of_plain(given);
+            return array ? array->object : nb::none();
+        },
+        nb::arg().none());
+    module.def("is_plain", [](nb::handle given) { return is_plain(given); });
+    module.def("starts_with_other_dtype", [](const nb::tuple& arguments) {
+        return arguments.size() > 0 && PyArray_CheckExact(arguments[0].ptr()) &&
+               NdArray{arguments[0]}.dtype.keys == nullptr;
+    });
     module.def("key_type_number", [](nb::handle given) {
         const Dtype dtype{given};
         return dtype.keys != nullptr ? key_type_number(*dtype.keys) : 0;

@@ -1,8 +1,10 @@
 // NumPy's arrays and dtypes. Only arrays.cpp knows its C interface.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/key_type.hpp"
@@ -21,19 +23,40 @@ struct Dtype {
     [[nodiscard]] bool is_time() const { return kind == 'M' || kind == 'm'; }
     [[nodiscard]] bool is_integer() const { return kind == 'b' || kind == 'i' || kind == 'u'; }
 
+    /// The same in the machine's byte order.
+    [[nodiscard]] Dtype native() const { return swapped ? Dtype{object.attr("newbyteorder")("=")} : *this; }
+    [[nodiscard]] bool equals(const Dtype& other) const;
+
     nb::object object;
     char kind;
     std::size_t bytes;
-    bool swapped;
+    bool swapped, has_objects;
     const KeyType* keys = nullptr;  ///< Null unless the library sorts it.
 };
 
 struct NdArray {
     explicit NdArray(nb::handle array);
 
+    /// For an ndarray of no subclass, one of NumPy's or Python's numbers, or a flat list or tuple of Python's that all
+    /// keep their values. Nothing for any other object.
+    static std::optional<NdArray> of_plain(nb::handle given);
+
+    /// In C order, or with strides that leave no gaps.
+    static NdArray empty(std::span<const Step> shape, const Dtype& dtype, const Step* strides = nullptr);
+    static NdArray empty(std::uint64_t size, const Dtype& dtype) {
+        return empty(std::array{static_cast<Step>(size)}, dtype);
+    }
+
     /// A view of memory that `owner` keeps.
     static NdArray over(void* data, std::span<const Step> shape, std::span<const Step> strides, const Dtype& dtype,
                         bool writable, nb::handle owner);
+
+    /// Aligned and in C order: the array itself, if it will do.
+    [[nodiscard]] NdArray dense_as(const Dtype& wanted) const;
+    [[nodiscard]] NdArray flat() const { return NdArray{object.attr("ravel")()}; }
+    [[nodiscard]] bool is_writable() const;
+    /// One of NumPy's scalars, if it has no dimensions.
+    [[nodiscard]] nb::object or_scalar() const;
 
     nb::object object;
     std::byte* data;

@@ -12,5 +12,11 @@ void bind_tensors(nb::module_& module);
 void bind_requests(nb::module_& module);
 void bind_sorters(nb::module_& module);
 void bind_kernels(nb::module_& module);
+void bind_positions(nb::module_& module);
+void bind_shortcut(nb::module_& module);
+void bind_sorting(nb::module_& module);
+void bind_runs(nb::module_& module);
+void bind_steps(nb::module_& module);
+void bind_quantiles(nb::module_& module);
 
 }  // namespace clsort::python

@@ -30,7 +30,6 @@ void compute(const nb::str& given_name, kernels::Long size, const nb::bytes& giv
 }  // namespace
 
 void bind_kernels(nb::module_& module) {
-    module.attr("MOST_DIGITS") = kernels::DIGITS;
     module.def("format_of", [](nb::handle dtype) { return kernels::format_code(Dtype{dtype}); });
     module.def("compute", compute);
 }

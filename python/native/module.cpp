@@ -10,4 +10,10 @@ NB_MODULE(_core, module) {
     bind_requests(module);
     bind_sorters(module);
     bind_kernels(module);
+    bind_positions(module);
+    bind_shortcut(module);
+    bind_sorting(module);
+    bind_runs(module);
+    bind_steps(module);
+    bind_quantiles(module);
 }

@@ -3,7 +3,7 @@
 // Build options: DIGITS (the most that a fraction's terms have, of 32 bits each).
 #include "Numbers.h"
 
-// What _interpolation.py sends. For each quantile follow the columns of its two keys, and three numbers of `digits`
+// What native/positions.cpp sends. For each quantile follow the columns of its two keys, and three numbers of `digits`
 // digits: the weight of each key, and their sum, whose top bit is set.
 typedef struct {
     Long keys, results;  // formats
@@ -105,6 +105,11 @@ ulong between(Number below, Number above, global const uint* weights, int digits
                        : with_sign(round_sum(sum, length, exponent - 32 * digits, format), negative, format);
 }
 
+// The host has a quicker way for most numbers.
+#ifndef __cplusplus
+#define quickly_between between
+#endif
+
 // The last key of each row of `found` is the greatest, and so shows whether the row has a NaN.
 kernel void interpolate(Long size, ARRAY(const Long, table), ARRAY(const uchar, found), ARRAY(uchar, results)) {
     const Interpolation plan = *(global const Interpolation*)START(table);
@@ -118,7 +123,7 @@ kernel void interpolate(Long size, ARRAY(const Long, table), ARRAY(const uchar, 
             result = missing_key(to);
         } else if (own[0] != own[1] || plan.keys != plan.results) {
             const Number above = number_of(load_key(START(found), row + own[1], from), from);
-            result = between(number_of(result, from), above, own + 2, (int)plan.digits, to);
+            result = quickly_between(number_of(result, from), above, own + 2, (int)plan.digits, to);
         }
         store_key(result, START(results), index, to);
     }

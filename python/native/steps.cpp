@@ -1,0 +1,203 @@
+// Direct gathers, searches and scans.
+#include <vector>
+
+#include "host/gather.hpp"
+#include "jobs/scan/scan.hpp"
+#include "jobs/search/search.hpp"
+#include "native/direct.hpp"
+#include "native/kernels.hpp"
+
+namespace clsort::python {
+namespace {
+
+bool holds_indices(const NdArray& array) {
+    return (array.dtype.kind == 'i' || array.dtype.kind == 'u') && array.dtype.bytes >= 4 && !array.dtype.swapped;
+}
+
+/// Nothing if an index is out of range.
+std::optional<NdArray> gathered(const NdArray& given, const NdArray& order) {
+    if (!holds_indices(order) || given.shape.empty() || given.size == 0 || given.dtype.has_objects) {
+        return std::nullopt;
+    }
+    const std::uint64_t sources = given.shape.front();
+    const std::uint64_t bytes = given.dtype.bytes * (given.shape.size() > 1 ? given.size / sources : 1);
+    if (bytes == 0 || bytes >> 31 != 0) {
+        return std::nullopt;
+    }
+    std::vector<Step> shape;
+    if (given.shape.size() > 1) {
+        shape.assign(order.shape.begin(), order.shape.end());
+        shape.insert(shape.end(), given.shape.begin() + 1, given.shape.end());
+    }
+    const NdArray values = given.shape.size() > 1 ? given.dense_as(given.dtype) : given;
+    const Step stride = given.shape.size() > 1 ? static_cast<Step>(bytes) : given.strides.front();
+    const NdArray indices = order.dense_as(order.dtype);
+    const NdArray result = NdArray::empty(shape.empty() ? order.shape : shape, given.dtype);
+    // A negative index must not pass for a large one.
+    const std::uint64_t last = std::min(sources - 1, order.dtype.keys->mask() >> (order.dtype.kind == 'i' ? 1 : 0));
+    bool in_range = true;
+    run_directly(result.size, [&] {
+        in_range = gather_by_indices({values.data, stride}, last, result.data, static_cast<unsigned>(bytes),
+                                     indices.data, indices.dtype.keys->bytes, indices.size);
+    });
+    return in_range ? std::optional{result} : std::nullopt;
+}
+
+nb::object gather(nb::handle a, nb::handle indices) {
+    const auto values = NdArray::of_plain(a);
+    const auto order = NdArray::of_plain(indices);
+    const auto result = values && order ? gathered(*values, *order) : std::nullopt;
+    return result ? result->object : nb::none();
+}
+
+/// Whether each number of the one dtype is one of the other.
+bool fits_exactly(const Dtype& from, const Dtype& to) {
+    const auto digits = [](const Dtype& each) {
+        return each.kind == 'b'
+                   ? 1
+                   : (each.kind == 'f' ? each.keys->mantissa_bits + 1 : each.keys->bits() - (each.kind == 'i'));
+    };
+    const auto rank = [](char kind) { return std::string_view{"buif"}.find(kind); };
+    return rank(to.kind) < 4 && rank(from.kind) <= rank(to.kind) && digits(from) <= digits(to);
+}
+
+kernels::uchar* as_bytes(const NdArray& array) {
+    return reinterpret_cast<kernels::uchar*>(array.data);
+}
+
+/// Reads the keys where they lie. Returns false if it meets an index of the sorter that is out of range.
+bool bisect(const NdArray& keys, const std::optional<NdArray>& sorter, const NdArray& queries, const NdArray& places,
+            const kernels::Fitting& way) {
+    using kernels::Long;
+    const auto layout = [](const NdArray& array) {
+        return kernels::Layout{kernels::format_code(array.dtype), array.strides.front(), array.dtype.swapped};
+    };
+    const auto count = static_cast<Long>(keys.size);
+    const kernels::Bisection plan{
+        layout(keys), sorter ? layout(*sorter) : kernels::Layout{}, count, count, way.descending, way.right};
+    Long bad = 0;
+    run_directly(queries.size, [&] {
+        kernels::bisect(static_cast<Long>(queries.size), &plan.keys.format, 0, as_bytes(keys), 0,
+                        as_bytes(sorter ? *sorter : keys), 0, as_bytes(queries), 0,
+                        reinterpret_cast<Long*>(places.data), 0, &bad, 0);
+    });
+    return bad == 0;
+}
+
+/// The queries have the keys' dtype, in any layout and byte order.
+void search_lines(const NdArray& keys, const NdArray& queries, const NdArray& places, const kernels::Fitting& way) {
+    auto sorted = Lines::of(keys, nb::none(), way.descending != 0);
+    auto wanted = Lines::of(queries.shape.empty() ? queries.flat() : queries, nb::none(), way.descending != 0);
+    Lines::shift_alike(*sorted, *wanted);
+    Request request = sorted->request(job::Search{queries.size, way.right != 0}, 1);
+    request.value_bytes = sizeof(kernels::Long);
+    run_directly(queries.size, [&] {
+        const LaidOut among{*sorted};
+        const LaidOut sought{*wanted};
+        search_on_host(request, {.keys = among.data, .values = places.data, .queries = sought.data});
+    });
+}
+
+nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::handle side, nb::handle given_sorter,
+                        nb::handle descending) {
+    auto plain_keys = NdArray::of_plain(given_keys);
+    if (!plain_keys || !is_among(side, {"left", "right"})) {
+        return nb::none();
+    }
+    NdArray& keys = *plain_keys;
+    auto queries = NdArray::of_plain(given_queries);
+    auto sorter = given_sorter.is_none() ? std::nullopt : NdArray::of_plain(given_sorter);
+    if (!queries || keys.shape.size() != 1 || keys.size == 0 || queries->size == 0 || queries->shape.size() > 4 ||
+        keys.dtype.keys == nullptr || queries->dtype.keys == nullptr ||
+        ((keys.dtype.is_time() || queries->dtype.is_time()) && !keys.dtype.native().equals(queries->dtype.native())) ||
+        !(given_sorter.is_none() ||
+          (sorter && holds_indices(*sorter) && std::ranges::equal(sorter->shape, keys.shape)))) {
+        return nb::none();
+    }
+    const kernels::Fitting way{kernels::format_code(queries->dtype), kernels::format_code(keys.dtype),
+                               is_true(descending), is_among(side, {"right"})};
+    // From one query for so many keys on, it is quicker to lay the keys out.
+    const bool few = queries->size <= 4 + keys.size / 64;
+    if (sorter && !few) {
+        const auto in_order = gathered(keys, *std::exchange(sorter, std::nullopt));
+        if (!in_order) {
+            return nb::none();
+        }
+        keys = *in_order;
+    }
+    std::optional<NdArray> beyond;
+    if (way.queries == way.keys) {
+    } else if (fits_exactly(queries->dtype, keys.dtype)) {
+        queries = queries->dense_as(keys.dtype.native());
+    } else if (!few && fits_exactly(keys.dtype, queries->dtype)) {
+        keys = keys.dense_as(queries->dtype.native());
+    } else {
+        const NdArray own = queries->dense_as(queries->dtype.native());
+        queries = NdArray::empty(own.shape, keys.dtype.native());
+        beyond = NdArray::empty(own.size, Dtype{'b', 1});
+        run_directly(own.size, [&, from = as_bytes(own), to = as_bytes(*queries), marks = as_bytes(*beyond)] {
+            parallel_ranges(own.size, light_grain / 4, [&](std::uint64_t begin, std::uint64_t end) {
+                kernels::fit(static_cast<kernels::Long>(end - begin), &way.queries, 0, from, begin * own.dtype.bytes,
+                             to, begin * keys.dtype.bytes, marks, begin);
+            });
+        });
+    }
+    const NdArray places = NdArray::empty(queries->shape, Dtype{'i', sizeof(kernels::Long)});
+    const bool needs_look = keys.dtype.is_time() || keys.dtype.kind == 'b' || keys.dtype.swapped ||
+                            keys.strides.front() != static_cast<Step>(keys.dtype.bytes);
+    if (!few || !(sorter || needs_look || queries->size == 1)) {
+        search_lines(keys, *queries, places, way);
+    } else if (!bisect(keys, sorter, queries->dense_as(keys.dtype.native()), places, way)) {
+        return nb::none();
+    }
+    for (std::uint64_t i = 0; beyond && i < places.size; ++i) {
+        if (as_bytes(*beyond)[i] != 0) {
+            store_element(places.data, sizeof(kernels::Long), i, way.right != 0 ? 0 : keys.size);
+        }
+    }
+    return places.or_scalar();
+}
+
+nb::object dense_starts(nb::handle given, nb::handle given_size) {
+    const Keys line{given, false};
+    const std::optional<Lines>& lines = line.lines;
+    std::uint64_t size = 0;
+    if (!lines || !line.array->dtype.is_integer() || !nb::try_cast(given_size, size, false) || size >> 48 != 0) {
+        return nb::none();
+    }
+    const NdArray starts = NdArray::empty(size + 1, index_dtype());
+    Request request = lines->request(job::Starts{size + 1}, 1);
+    request.value_bytes = sizeof(Step);
+    run_directly(lines->length + size, [&] {
+        const LaidOut keys{*lines};
+        search_on_host(request, {keys.data, starts.data});
+    });
+    return starts.object;
+}
+
+nb::object scan(nb::handle given, nb::handle sum_dtype, nb::handle inclusive) {
+    const NdArray array{given};
+    if (array.shape.size() != 1) {
+        return nb::none();
+    }
+    const Dtype dtype{sum_dtype};
+    const NdArray numbers = array.dense_as(dtype);
+    const NdArray sums = numbers.object.is(array.object) ? NdArray::empty(array.size, dtype) : numbers;
+    const NdArray total = NdArray::empty(1, dtype);
+    const Request request{
+        .type = *dtype.keys, .count = array.size, .job = job::Scan{is_true(inclusive)}, .apart = true};
+    run_directly(array.size,
+                 [&] { scan_on_host(request, {.keys = numbers.data, .out_keys = sums.data, .total = total.data}); });
+    return nb::make_tuple(sums.object, total.object);
+}
+
+}  // namespace
+
+void bind_steps(nb::module_& module) {
+    bind_direct(module, "gather", gather);
+    bind_direct(module, "searchsorted", searchsorted);
+    bind_direct(module, "dense_starts", dense_starts);
+    bind_direct(module, "scan", scan);
+}
+
+}  // namespace clsort::python
