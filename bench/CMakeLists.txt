@@ -16,10 +16,18 @@ if(CLSORT_BOOST_INCLUDE)
   add_peer(Boost.Compute CLSORT_HAS_BOOST)
 endif()
 
+# For grid.py. It calls the shared library, as a user's program would.
+add_library(clsort-grid MODULE grid.cpp)
+target_link_libraries(clsort-grid PRIVATE clsort::clsort clsort_flags)
+set_target_properties(clsort-grid PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(clsort-peers clsort-grid)
+
 # One on CMAKE_PREFIX_PATH goes before the system's. Highway 1.0 is several times slower on some processors.
 find_package(hwy CONFIG QUIET)
 if(TARGET hwy::hwy_contrib)
   target_link_libraries(clsort-peers PRIVATE hwy::hwy_contrib hwy::hwy)
+  target_link_libraries(clsort-grid PRIVATE hwy::hwy_contrib hwy::hwy)
+  target_compile_definitions(clsort-grid PRIVATE CLSORT_HAS_HIGHWAY="${hwy_VERSION}")
   add_peer("vqsort ${hwy_VERSION}" CLSORT_HAS_HIGHWAY="${hwy_VERSION}")
 endif()
 
@@ -37,7 +45,7 @@ if(TBB_FOUND)
   add_peer(tbb::parallel_sort CLSORT_HAS_TBB)
 endif()
 
-# It calls the shared library, as a user's program would.
+# It calls the shared library too.
 add_executable(clsort-frames frames.cpp)
 target_link_libraries(clsort-frames PRIVATE clsort::clsort clsort_cli)
 target_include_directories(clsort-frames SYSTEM PRIVATE "${CLSORT_CLHPP_INCLUDE}")

@@ -1,4 +1,4 @@
-"""The calls of the grid in beside_numpy.py. Where NumPy has no such function, its side is the quickest that we know."""
+"""The calls of the grid in grid.py. Where NumPy has no such function, its side is the quickest that we know."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The arrays of the grid in beside_numpy.py: kinds of keys, and ways to lay them out."""
+"""The arrays of the grid in grid.py: kinds of keys, and ways to lay them out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,6 +42,7 @@ KINDS: dict[str, Callable[[Random, int], Any]] = {
     "bytes": lambda random, size: random.integers(0, 256, size, np.uint8),
     "bool": lambda random, size: random.random(size) < 0.3,
     "labels": lambda random, size: random.integers(0, 10, size),
+    "rounded": lambda random, size: random.normal(size=size).round(1),
     "equal": lambda random, size: np.full(size, random.integers(100), np.int32),
     "times": late_times,
     "sorted": sorted_parts(1),
