@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/host_array.hpp"
+#include "os/float_mode.hpp"
 
 namespace clsort::python {
 namespace {
@@ -64,7 +65,7 @@ std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, bool
         return std::nullopt;
     }
     const auto size = static_cast<Step>(numbers.size());
-    const NdArray array = NdArray::empty({&size, is_scalar ? 0U : 1U}, Dtype{has_floats ? 'f' : 'i', 8});
+    NdArray array = NdArray::empty({&size, is_scalar ? 0U : 1U}, Dtype{has_floats ? 'f' : 'i', 8});
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if (PyFloat_CheckExact(numbers[i])) {
             reinterpret_cast<double*>(array.data)[i] = PyFloat_AsDouble(numbers[i]);
@@ -84,8 +85,11 @@ std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, bool
 bool is_plain(nb::handle given, int depth = 0) {  // NOLINT(misc-no-recursion)
     PyObject* const object = given.ptr();
     if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
-        return depth < 64 &&
-               std::all_of(given.begin(), given.end(), [&](nb::handle each) { return is_plain(each, depth + 1); });
+        bool all = depth < 64;
+        for (auto each = given.begin(); all && each != nb::iterator::sentinel(); ++each) {
+            all = is_plain(*each, depth + 1);
+        }
+        return all;
     }
     return PyArray_CheckExact(object) || PyFloat_CheckExact(object) || PyLong_CheckExact(object) || given.is_none() ||
            PyBool_Check(object) || PyUnicode_CheckExact(object) || PyArray_IsScalar(object, Generic);
@@ -119,6 +123,7 @@ NdArray::NdArray(nb::handle array)
     : object{nb::borrow(array)}, dtype{reinterpret_cast<PyObject*>(PyArray_DESCR(as_numpy_array(array)))} {
     auto* const own = reinterpret_cast<PyArrayObject*>(array.ptr());
     data = static_cast<std::byte*>(PyArray_DATA(own));
+    static_assert(NPY_MAXDIMS <= Steps::most);
     shape = {PyArray_DIMS(own), static_cast<std::size_t>(PyArray_NDIM(own))};
     strides = {PyArray_STRIDES(own), shape.size()};
     for (const Step each : shape) {
@@ -150,10 +155,14 @@ NdArray NdArray::empty(std::span<const Step> shape, const Dtype& dtype, const St
 
 NdArray NdArray::dense_as(const Dtype& wanted) const {
     PyArrayObject* const own = as_numpy_array(object);
-    if (PyArray_CHKFLAGS(own, NPY_ARRAY_CARRAY_RO) && dtype.object.is(wanted.object)) {
+    if (PyArray_CHKFLAGS(own, NPY_ARRAY_CARRAY_RO) != 0 && dtype.object.is(wanted.object)) {
         return *this;
     }
-    return NdArray{made(PyArray_FromArray(own, handed_over(wanted), NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST))};
+    // Another thread may have changed the array itself.
+    const NdArray view = over(data, shape, strides, dtype, false, object);
+    const os::StandardFloats floats;
+    constexpr int flags = NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST;
+    return NdArray{made(PyArray_FromArray(as_numpy_array(view.object), handed_over(wanted), flags))};
 }
 
 bool NdArray::is_writable() const {
@@ -188,7 +197,7 @@ void bind_arrays(nb::module_& module) {
         nb::arg().none());
     module.def("is_plain", [](nb::handle given) { return is_plain(given); });
     module.def("starts_with_other_dtype", [](const nb::tuple& arguments) {
-        return arguments.size() > 0 && PyArray_CheckExact(arguments[0].ptr()) &&
+        return !arguments.empty() && PyArray_CheckExact(arguments[0].ptr()) &&
                NdArray{arguments[0]}.dtype.keys == nullptr;
     });
     module.def("key_type_number", [](nb::handle given) {

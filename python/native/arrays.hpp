@@ -1,6 +1,7 @@
 // NumPy's arrays and dtypes. Only arrays.cpp knows its C interface.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +15,34 @@ namespace clsort::python {
 
 /// A size along an axis, or a stride in bytes.
 using Step = std::intptr_t;
+
+/// A copy of a shape or of strides, since another thread may replace NumPy's own.
+class Steps {
+public:
+    Steps() = default;
+    Steps(const Step* first, std::size_t size) : size_{size} { std::copy_n(first, size, steps_.begin()); }
+    Steps(const Steps& other) : Steps{other.begin(), other.size_} {}
+    Steps& operator=(const Steps& other) {
+        if (this != &other) {
+            std::copy_n(other.begin(), size_ = other.size_, steps_.begin());
+        }
+        return *this;
+    }
+    ~Steps() = default;
+
+    [[nodiscard]] const Step* begin() const { return steps_.data(); }
+    [[nodiscard]] const Step* end() const { return begin() + size_; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] Step front() const { return steps_.front(); }
+    Step operator[](std::size_t axis) const { return steps_[axis]; }
+
+    static constexpr std::size_t most = 64;
+
+private:
+    std::size_t size_ = 0;
+    std::array<Step, most> steps_;
+};
 
 struct Dtype {
     explicit Dtype(nb::handle dtype);
@@ -60,7 +89,7 @@ struct NdArray {
 
     nb::object object;
     std::byte* data;
-    std::span<const Step> shape, strides;
+    Steps shape, strides;
     std::uint64_t size = 1;
     Dtype dtype;
 };

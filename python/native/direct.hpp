@@ -6,20 +6,16 @@
 
 #include "api/last_path.hpp"
 #include "native/lines.hpp"
+#include "native/shared_time.hpp"
 #include "os/float_mode.hpp"
-#include "os/thread.hpp"
 
 namespace clsort::python {
 
-/// Does some work on this many keys. If they are many, other threads of Python run meanwhile.
+/// Does some work on this many keys. It may touch no object of Python's.
 template <class Work>
 void run_directly(std::uint64_t size, Work work) {
     note_host_path();
-    std::optional<nb::gil_scoped_release> release;
-    if (size > 1000) {
-        release.emplace();
-        os::prepare_to_throw();
-    }
+    const SharedTime shared{size};
     const os::StandardFloats floats;
     work();
 }

@@ -1,6 +1,7 @@
 #include "native/kernels.hpp"
 
 #include <cstring>
+#include <string_view>
 #include <vector>
 
 namespace clsort::python {

@@ -60,7 +60,8 @@ ulong quickly_between(Number below, Number above, const uint* weights, int digit
         const Wide scaled = excess > 0 ? size >> excess : size << -excess;
         const auto quotient = static_cast<ulong>(scaled / weights[2]);
         const bool inexact = Wide{quotient} * weights[2] != scaled || (excess > 0 && scaled << excess != size);
-        const std::array<Long, 3> parts{inexact, static_cast<uint>(quotient), static_cast<Long>(quotient >> 32)};
+        const std::array<Long, 3> parts{inexact ? 1 : 0, static_cast<uint>(quotient),
+                                        static_cast<Long>(quotient >> 32)};
         return with_sign(round_sum(parts.data(), 3, exponent + excess - 32, format), sum < 0, format);
     }
 #endif
@@ -71,8 +72,9 @@ ulong quickly_between(Number below, Number above, const uint* weights, int digit
 /// The code that format_of() reads.
 inline Long format_code(const Dtype& dtype) {
     const Long is_signed = dtype.kind != 'b' && dtype.kind != 'u' ? 1 : 0;
-    return (dtype.kind == 'b' ? 1 : 8 * dtype.bytes) | (dtype.keys != nullptr ? dtype.keys->mantissa_bits : 0) << 8 |
-           is_signed << 16 | (dtype.is_time() ? 1 : 0) << 17;
+    return (dtype.kind == 'b' ? 1 : 8 * static_cast<Long>(dtype.bytes)) |
+           (dtype.keys != nullptr ? dtype.keys->mantissa_bits : 0) << 8 | is_signed << 16 |
+           (dtype.is_time() ? 1 : 0) << 17;
 }
 
 }  // namespace clsort::python::kernels

@@ -7,6 +7,7 @@
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
 #include "host/vectors/vectorised.hpp"
+#include "native/shared_time.hpp"
 #include "os/intrinsics.hpp"
 
 namespace clsort::python {
@@ -36,6 +37,7 @@ unsigned named_axes(nb::handle axes, std::size_t dimensions) {
 
 template <class Stored, class Test>
 bool any_element(const std::byte* elements, std::uint64_t count, Test passes) {
+    const SharedTime shared{count};
     return vectorised([=] {
         Stored any = 0;
         for (std::uint64_t i = 0; i < count; ++i) {
@@ -164,14 +166,14 @@ std::optional<Lines> Lines::of(const NdArray& array, nb::handle axes, bool desce
     }
     Axes across;
     Axes along;
-    for (std::uint8_t axis = 0; axis < dimensions; ++axis) {
+    for (unsigned axis = 0; axis < static_cast<unsigned>(dimensions); ++axis) {
         Axes& own = (named >> axis & 1) != 0 ? along : across;
         std::size_t place = own.count++;
         const auto reach = [&](unsigned each) { return std::abs(array.strides[each]); };
         for (; &own == &across && place > 0 && reach(own.numbers[place - 1]) < reach(axis); --place) {
             own.numbers[place] = own.numbers[place - 1];
         }
-        own.numbers[place] = axis;
+        own.numbers[place] = static_cast<std::uint8_t>(axis);
     }
     Lines lines{array, leader != nullptr ? leader->across_ : across, along, axes.is_none()};
     lines.descending = descending;

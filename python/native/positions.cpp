@@ -39,7 +39,8 @@ constexpr std::array<Method, 13> methods{{
 struct Position {
     long long rank = 0;
     long long part = 0, whole = 1;
-    /// If the terms need Python's integers. Then `part` of 4 says only how the fraction compares with 0 and a half.
+    /// If the terms need Python's integers. The short terms are then 0 to 3 quarters, which compare with 0 and
+    /// with a half as these do.
     nb::object long_part{}, long_whole{};
 };
 

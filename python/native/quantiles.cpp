@@ -44,7 +44,7 @@ nb::object quantiles(nb::handle given, nb::handle axes, nb::handle wanted, nb::h
     const NdArray array{given};
     const auto lines = Lines::of(array, axes, false);
     const auto meanings = nb::cast<nb::list>(wanted[0]);
-    if (!lines || meanings.size() == 0) {
+    if (!lines || meanings.empty()) {
         return nb::none();
     }
     const std::uint64_t missing = is_true(skips_nans) && !array.dtype.is_integer() ? count_missing(array, axes) : 0;

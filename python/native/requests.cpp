@@ -1,6 +1,8 @@
 // The structures and numbers of clsort.h with which the package describes a job.
 #include <clsort/clsort.h>
 
+#include <bit>
+
 #include "jobs/common.hpp"
 #include "native/arrays.hpp"
 
@@ -41,7 +43,7 @@ void bind_requests(nb::module_& module) {
                         return clsort_array{nullptr, NdArray{array}.data, 0};
                     })
         .def_static("in_buffer", [](std::uintptr_t buffer, std::uint64_t offset) {
-            return clsort_array{std::bit_cast<cl_mem>(buffer), nullptr, offset};
+            return clsort_array{std::bit_cast<_cl_mem*>(buffer), nullptr, offset};
         });
 
     nb::class_<clsort_keys>(module, "Keys")

@@ -8,15 +8,18 @@
 namespace clsort::python {
 namespace {
 
-/// The runs of one line of keys that are laid out, and an array for their first keys.
+/// The runs of one line of keys, or of their `sorted` copy, and an array for their first keys.
 class CountedRuns {
 public:
-    CountedRuns(const Lines& lines, std::byte* keys, const Dtype& dtype) : request{lines.request(job::Groups{}, 1)} {
+    CountedRuns(const Lines& lines, const Dtype& dtype, std::byte* sorted = nullptr)
+        : request{lines.request(job::Groups{}, 1)} {
         request.descending = false;
         request.value_bytes = sizeof(Step);
-        data.keys = keys;
         data.total = reinterpret_cast<std::byte*>(&total_);
-        run_directly(request.count, [&] { runs_.emplace(request, data); });
+        run_directly(request.count, [&] {
+            data.keys = sorted != nullptr ? sorted : keys_.emplace(lines).data;
+            runs_.emplace(request, data);
+        });
         request.job = job::Groups{number()};
         distinct.emplace(NdArray::empty(number(), dtype));
         data.out_keys = distinct->data;
@@ -33,6 +36,7 @@ public:
 
 private:
     std::uint64_t total_ = 0;
+    std::optional<LaidOut> keys_;
     std::optional<HostRuns> runs_;
 };
 
@@ -43,11 +47,10 @@ nb::object groups(nb::handle given) {
     if (!CountedRuns::takes(lines)) {
         return nb::none();
     }
-    const LaidOut keys{*lines};
-    CountedRuns found{*lines, keys.data, line.array->dtype};
+    CountedRuns found{*lines, line.array->dtype};
     const NdArray starts = NdArray::empty(found.number() + 1, index_dtype());
     found.data.values = starts.data;
-    run_directly(found.number(), [&] {
+    run_directly(lines->length, [&] {
         found.runs().write_groups();
         lines->restore(found.distinct->data, found.number());
     });
@@ -63,8 +66,7 @@ nb::object reduce_by_key(nb::handle given, nb::handle numbers, nb::handle reduct
     }
     const Dtype dtype{result_dtype};
     const NdArray values = numbers.is_none() ? *line.array : NdArray{numbers}.dense_as(dtype);
-    const LaidOut keys{*lines};
-    CountedRuns found{*lines, keys.data, line.array->dtype};
+    CountedRuns found{*lines, line.array->dtype};
     const NdArray results = NdArray::empty(found.number(), dtype);
     found.request.job =
         job::Reduce{found.number(), key_type_number(*dtype.keys), nb::cast<std::uint16_t>(reduction), sizeof(Step)};
@@ -85,7 +87,8 @@ nb::object unique(nb::handle given, nb::handle wants_firsts, nb::handle wants_in
         return nb::none();
     }
     const NdArray& array = *all.array;
-    const bool needs_order = is_true(wants_firsts) || is_true(wants_inverse);
+    const std::array wanted{is_true(wants_firsts), is_true(wants_inverse), is_true(wants_counts)};
+    const bool needs_order = wanted[0] || wanted[1];
     const NdArray sorted = NdArray::empty(array.size, array.dtype);
     SmallArray<std::uint32_t, 1024> room{needs_order ? array.size : 0};
     std::uint32_t* const order = room.data();
@@ -98,20 +101,20 @@ nb::object unique(nb::handle given, nb::handle wants_firsts, nb::handle wants_in
     };
     run_directly(array.size, [&] { for_blocks({&*lines, 1}, 1, needs_order ? nullptr : sorted.data, sort_all); });
 
-    CountedRuns found{*lines, sorted.data, array.dtype};
+    CountedRuns found{*lines, array.dtype, sorted.data};
     nb::list results;
     results.append(found.distinct->object);
-    const auto add = [&](nb::handle wanted, std::span<const Step> shape) -> Step* {
-        if (!is_true(wanted)) {
+    const auto add = [&](bool is_wanted, std::span<const Step> shape) -> Step* {
+        if (!is_wanted) {
             return nullptr;
         }
         const NdArray result = NdArray::empty(shape, index_dtype());
         results.append(result.object);
         return reinterpret_cast<Step*>(result.data);
     };
-    Step* const firsts = add(wants_firsts, found.distinct->shape);
-    Step* const inverse = add(wants_inverse, array.shape);
-    Step* const counts = add(wants_counts, found.distinct->shape);
+    Step* const firsts = add(wanted[0], found.distinct->shape);
+    Step* const inverse = add(wanted[1], array.shape);
+    Step* const counts = add(wanted[2], found.distinct->shape);
     const auto describe = [=](std::uint64_t first, std::span<const std::uint32_t> edges) {
         const std::size_t runs = edges.size() - 1;
         for (std::size_t i = 0; firsts != nullptr && i < runs; ++i) {

@@ -4,8 +4,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "model/rejection.hpp"
 #include "native/bindings.hpp"

@@ -1,4 +1,5 @@
 // Direct gathers, searches and scans.
+#include <utility>
 #include <vector>
 
 #include "host/gather.hpp"
@@ -32,7 +33,7 @@ std::optional<NdArray> gathered(const NdArray& given, const NdArray& order) {
     const NdArray values = given.shape.size() > 1 ? given.dense_as(given.dtype) : given;
     const Step stride = given.shape.size() > 1 ? static_cast<Step>(bytes) : given.strides.front();
     const NdArray indices = order.dense_as(order.dtype);
-    const NdArray result = NdArray::empty(shape.empty() ? order.shape : shape, given.dtype);
+    const NdArray result = NdArray::empty(shape.empty() ? std::span<const Step>{order.shape} : shape, given.dtype);
     // A negative index must not pass for a large one.
     const std::uint64_t last = std::min(sources - 1, order.dtype.keys->mask() >> (order.dtype.kind == 'i' ? 1 : 0));
     bool in_range = true;
@@ -115,7 +116,7 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
         return nb::none();
     }
     const kernels::Fitting way{kernels::format_code(queries->dtype), kernels::format_code(keys.dtype),
-                               is_true(descending), is_among(side, {"right"})};
+                               is_true(descending) ? 1 : 0, is_among(side, {"right"}) ? 1 : 0};
     // From one query for so many keys on, it is quicker to lay the keys out.
     const bool few = queries->size <= 4 + keys.size / 64;
     if (sorter && !few) {
@@ -126,9 +127,8 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
         keys = *in_order;
     }
     std::optional<NdArray> beyond;
-    if (way.queries == way.keys) {
-    } else if (fits_exactly(queries->dtype, keys.dtype)) {
-        queries = queries->dense_as(keys.dtype.native());
+    if (way.queries == way.keys || fits_exactly(queries->dtype, keys.dtype)) {
+        queries = way.queries == way.keys ? *queries : queries->dense_as(keys.dtype.native());
     } else if (!few && fits_exactly(keys.dtype, queries->dtype)) {
         keys = keys.dense_as(queries->dtype.native());
     } else {
@@ -144,7 +144,7 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
     }
     const NdArray places = NdArray::empty(queries->shape, Dtype{'i', sizeof(kernels::Long)});
     const bool needs_look = keys.dtype.is_time() || keys.dtype.kind == 'b' || keys.dtype.swapped ||
-                            keys.strides.front() != static_cast<Step>(keys.dtype.bytes);
+                            std::cmp_not_equal(keys.strides.front(), keys.dtype.bytes);
     if (!few || !(sorter || needs_look || queries->size == 1)) {
         search_lines(keys, *queries, places, way);
     } else if (!bisect(keys, sorter, queries->dense_as(keys.dtype.native()), places, way)) {
@@ -182,7 +182,7 @@ nb::object scan(nb::handle given, nb::handle sum_dtype, nb::handle inclusive) {
     }
     const Dtype dtype{sum_dtype};
     const NdArray numbers = array.dense_as(dtype);
-    const NdArray sums = numbers.object.is(array.object) ? NdArray::empty(array.size, dtype) : numbers;
+    const NdArray sums = numbers.data == array.data ? NdArray::empty(array.size, dtype) : numbers;
     const NdArray total = NdArray::empty(1, dtype);
     const Request request{
         .type = *dtype.keys, .count = array.size, .job = job::Scan{is_true(inclusive)}, .apart = true};

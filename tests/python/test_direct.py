@@ -1,8 +1,10 @@
 """The compiled module's own ways, on arrays that are long enough for the library to look at their keys."""
 
 import inspect
+import itertools
 import pickle
 import pydoc
+import threading
 
 import numpy as np
 import pytest
@@ -133,3 +135,32 @@ def test_a_shortcut_passes_for_its_function():
     for call in (lambda: clsort.sort([1], 0, axis=0), lambda: clsort.sort(axis=0), lambda: clsort.sort([1], axes=0)):
         with pytest.raises(TypeError, match="argument"):
             call()
+
+
+def test_a_flag_is_read_once():
+    class Fickle:
+        def __init__(self):
+            self.answers = iter([False, True])
+
+        def __bool__(self):
+            return next(self.answers)
+
+    assert clsort.unique(np.arange(5000) % 2, Fickle()).tolist() == [0, 1]
+
+
+@pytest.mark.filterwarnings("ignore:Setting the shape")
+def test_another_thread_may_reshape_the_keys():
+    keys, done = np.arange(2**16) % 1000, threading.Event()
+
+    def reshape():
+        for shape in itertools.takewhile(lambda _: not done.is_set(), itertools.cycle([(2**16,), (2, 4, 8, -1)])):
+            keys.shape = shape
+
+    thread = threading.Thread(target=reshape)
+    thread.start()
+    try:
+        for _ in range(20):
+            assert np.array_equal(clsort.unique(keys, return_inverse=True)[1].ravel(), np.arange(2**16) % 1000)
+    finally:
+        done.set()
+        thread.join()

@@ -16,9 +16,10 @@ namespace clsort {
 /// The keys that are read at a time. Their codes stay in the first-level cache.
 inline constexpr std::size_t block_keys = 256;
 
-/// After a whole block of an array, asks for the next, which then arrives while this one is worked on.
+/// After a whole block of an array, or one key more, asks for the next, which then arrives while this one is worked on.
 [[gnu::always_inline]] inline void prefetch_next_block(const std::byte* block, std::size_t count, unsigned bytes) {
-    os::prefetch(block, std::ptrdiff_t{block_keys} * bytes, count / 2 == block_keys / 2 ? block_keys * bytes : 0);
+    os::prefetch(block, std::ptrdiff_t{block_keys} * bytes,
+                 count == block_keys || count == block_keys + 1 ? block_keys * bytes : 0);
 }
 
 template <class Word>

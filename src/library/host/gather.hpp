@@ -46,7 +46,7 @@ inline void gather_elements(const std::byte* from, std::byte* to, unsigned bytes
 inline bool gather_by_indices(Strided from, std::uint64_t last, std::byte* to, unsigned bytes, const std::byte* indices,
                               unsigned index_bytes, std::uint64_t count) {
     std::atomic<bool> in_range = true;
-    parallel_ranges(count, 2 * light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_ranges(count, count > 2 * light_grain ? light_grain : count, [&](std::uint64_t begin, std::uint64_t end) {
         const auto gather_by = [&](auto stored) {
             gather_elements(from, to, bytes, begin, end, [&in_range, indices, last](std::uint64_t i) {
                 const std::uint64_t index = load_element(indices, sizeof stored, i);

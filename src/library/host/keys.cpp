@@ -1,7 +1,10 @@
 #include "host/keys.hpp"
 
 #include <atomic>
+#include <new>
+#include <optional>
 
+#include "base/error.hpp"
 #include "host/gather.hpp"
 #include "host/merger.hpp"
 #include "host/shared_quicksort.hpp"
@@ -16,6 +19,10 @@ namespace {
 
 bool are_words(const KeyType& type, const std::byte* keys) {
     return type.bytes >= 4 && (reinterpret_cast<std::uintptr_t>(keys) & (type.bytes - 1)) == 0;
+}
+
+bool are_halves(const KeyType& type, const std::byte* keys) {
+    return half_loops != nullptr && type.bytes == 2 && reinterpret_cast<std::uintptr_t>(keys) % 2 == 0;
 }
 
 template <class Word>
@@ -66,24 +73,43 @@ Trend trend_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
     return !holds ? Trend::neither : (first <= last ? Trend::rising : Trend::falling);
 }
 
+/// The quicksort can do without any, and a caller may have moved keys already.
+template <class Plan>
+auto if_memory_allows(Plan plan) -> decltype(plan()) {
+    try {
+        return plan();
+    } catch (const std::bad_alloc&) {
+        return std::nullopt;
+    } catch (const TooLittleMemory&) {
+        return std::nullopt;
+    }
+}
+
 /// Does the job if the keys are in order or nearly so, or have few values.
 template <class Word>
 bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads, bool wholly) {
     const unsigned bytes = column.type.bytes;
     const unsigned light_threads = std::min(threads, cores_for(count * bytes, 16 * light_grain));
     if (const Trend trend = trend_of<Word>(column, count, light_threads); trend != Trend::neither) {
-        copy_bytes(to, column.keys, to != column.keys ? count * bytes : 0);
-        reverse_elements(to, bytes, trend == Trend::falling ? count : 0, light_threads);
+        if (to != column.keys) {
+            copy_bytes(to, column.keys, count * bytes);
+        }
+        if (trend == Trend::falling) {
+            reverse_elements(to, bytes, count, light_threads);
+        }
         return true;
     }
     // The wider the vectors, the fewer values a count can afford.
-    const std::uint64_t most_values = count * (wholly ? 32 : 4) / std::max<std::size_t>(best_sorts().vector_bytes, 32);
-    if (const auto tally = Tally::of(column, count, most_values, std::min(threads, cores_for(count, 1 << 17)))) {
+    const std::uint64_t share = wholly ? 32 : (are_halves(column.type, to) ? 1 : 4);
+    const std::uint64_t most_values = count * share / std::max<std::size_t>(best_sorts().vector_bytes, 32);
+    const unsigned counting_threads = std::min(threads, cores_for(count, 1 << 17));
+    if (const auto tally = if_memory_allows([&] { return Tally::of(column, count, most_values, counting_threads); })) {
         tally->write_keys(to);
         return true;
     }
-    const auto merger =
-        wholly && to != column.keys && count >= 1024 ? Merger::of(column, count, threads) : std::nullopt;
+    const auto merger = wholly && to != column.keys && count >= 1024
+                            ? if_memory_allows([&] { return Merger::of(column, count, threads); })
+                            : std::nullopt;
     if (merger) {
         merger->for_blocks(column, [&](std::uint64_t place, std::span<const std::uint32_t> positions) {
             gather_elements(column.keys, to + place * bytes, bytes, positions);
@@ -123,10 +149,6 @@ void sort_at_odd_address(const KeyColumn& column, std::uint64_t count, std::byte
     store_element(to, sizeof(Word), place, column.order().key(last));
 }
 
-bool are_halves(const KeyType& type, const std::byte* keys) {
-    return half_loops != nullptr && type.bytes == 2 && reinterpret_cast<std::uintptr_t>(keys) % 2 == 0;
-}
-
 /// Writes the codes to `to`, has sort(codes) work on them, and makes them keys again. Ties keep their bits.
 template <class Sort>
 void sort_as_halves(const KeyColumn& column, std::uint64_t count, std::byte* to, Sort sort) {
@@ -147,7 +169,7 @@ void sort_as_words(const KeyColumn& column, std::uint64_t count, std::byte* to, 
         sort_by_quicksort(column, count, reinterpret_cast<Word*>(to), places, threads);
     } else if (column.type.bytes == sizeof(Word)) {
         sort_at_odd_address<Word>(column, count, to, threads);
-    } else if (are_halves(column.type, to) && threads <= 2) {
+    } else if (are_halves(column.type, to) && threads <= (places.empty() ? 2U : 8U)) {
         sort_as_halves(column, count, to, [&](std::uint16_t* codes) {
             places.empty() ? half_loops->sort(codes, count, {}) : half_loops->select(codes, count, places, 0);
         });

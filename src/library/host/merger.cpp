@@ -61,7 +61,7 @@ std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, u
     if (count >> 31 != 0 || !with_word(column.type, looks_right)) {
         return std::nullopt;
     }
-    Merger merger{count, std::min(threads, cores_for(count, 2 * light_grain))};
+    Merger merger{count, std::min(threads, cores_for(count, 2 * light_grain)), threads};
     const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, merger.threads_); };
     if (!merger.find_runs(with_word(column.type, find_falls))) {
         return std::nullopt;
@@ -111,7 +111,7 @@ inline std::uint32_t Merger::position(Run run, std::uint32_t index) const {
 }
 
 bool Merger::find_runs(std::span<const std::uint64_t> falls) {
-    const std::uint64_t most_strays = count_ / 8;
+    const std::uint64_t most_strays = count_ / std::max(8U, 6 * sort_threads_);
     std::uint64_t taken = 0;
     runs_.reserve(4);
     const auto take_strays = [&](std::uint64_t end) {
@@ -161,9 +161,9 @@ bool Merger::find_pieces(const std::byte* keys, Reader read) {
     std::ranges::make_heap(heap, comes_later);
     pieces_.reserve(2 * strays_.size() + runs_.size());
     // A piece takes as long as sorting some keys does, and only one thread finds them.
-    const std::uint64_t keys_for_piece = (4 + std::bit_width(runs_.size())) * std::max(threads_, 2U);
+    const std::uint64_t keys_for_piece = (4 + std::bit_width(runs_.size())) * std::max(sort_threads_, 2U);
     for (std::uint32_t place = 0; !heap.empty();) {
-        if (pieces_.size() * keys_for_piece > place + count_ / 8) {
+        if (pieces_.size() * keys_for_piece > place + count_ / (4 * std::max(sort_threads_, 2U))) {
             pieces_ = {};
             return false;
         }
@@ -217,7 +217,9 @@ void Merger::merge_block(const KeyColumn& column, std::uint64_t block, std::uint
         list_positions({run.first, taken, run.way}, &sources[at]);
         if (taken > 0) {
             column.read_codes(run.way == Way::falling ? run.first + 1 - taken : run.first, taken, &codes[at]);
-            std::reverse(&codes[at], &codes[run.way == Way::falling ? at + taken : at]);
+        }
+        if (run.way == Way::falling) {
+            std::reverse(&codes[at], &codes[at + taken]);
         }
     };
     read(runs_[0].after(splits_[block]), early, 0);
@@ -244,7 +246,7 @@ void Merger::merge_block(const KeyColumn& column, std::uint64_t block, std::uint
             b_end -= 1 - from_a;
         }
     }
-    while (a < a_end && b < b_end) {
+    while (a < a_end && b < b_end) {  // NOLINT(bugprone-infinite-loop): the lambda moves them.
         take_first();
     }
     std::copy(&sources[b], &sources[b_end], std::copy(&sources[a], &sources[a_end], front));

@@ -14,7 +14,7 @@ namespace clsort {
 /// and the few keys outside those are sorted into one more. It notes the pieces that a merge takes from each in turn.
 class Merger {
 public:
-    /// Nothing if a sort would be quicker. A glance at a few keys mostly shows that. There are over 128.
+    /// Nothing if a sort would be quicker. A glance at a few keys mostly shows that. The count must exceed 128.
     static std::optional<Merger> of(const KeyColumn& column, std::uint64_t count, unsigned threads);
 
     [[nodiscard]] bool moves_nothing() const { return runs_.size() == 1 && runs_.front().way == Way::rising; }
@@ -42,7 +42,8 @@ private:
         std::uint32_t place;
     };
 
-    Merger(std::uint64_t count, unsigned threads) : count_{count}, threads_{threads} {}
+    Merger(std::uint64_t count, unsigned threads, unsigned sort_threads)
+        : count_{count}, threads_{threads}, sort_threads_{sort_threads} {}
 
     [[nodiscard]] std::uint32_t position(Run run, std::uint32_t index) const;
     void list_positions(Run run, std::uint32_t* positions) const;
@@ -58,6 +59,7 @@ private:
 
     std::uint64_t count_;
     unsigned threads_;
+    unsigned sort_threads_;  ///< Those that a sort would have, which a merge must beat.
     std::vector<Run> runs_;
     std::vector<std::uint32_t> strays_;
     std::vector<Piece> pieces_;

@@ -12,7 +12,7 @@ namespace clsort {
 bool Ordering::suits(std::span<const KeyColumn> columns, std::uint64_t length) {
     // Counting passes take over from there, but waste their digits on a float's exponent.
     const auto is_wide_float = [](const KeyColumn& each) { return each.type.is_float() && each.type.bytes >= 4; };
-    return length <= (std::ranges::any_of(columns, is_wide_float) ? 16384 : 2048);
+    return length <= (std::ranges::any_of(columns, is_wide_float) ? 16384U : 2048U);
 }
 
 std::span<const std::uint32_t> Ordering::of(std::uint64_t begin, std::size_t length, std::size_t rows) {

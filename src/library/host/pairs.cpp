@@ -1,9 +1,9 @@
 #include "host/pairs.hpp"
 
-#include <mutex>
 #include <numeric>
 #include <vector>
 
+#include "host/code_range.hpp"
 #include "host/gather.hpp"
 #include "host/kept_scratch.hpp"
 #include "host/merger.hpp"
@@ -53,20 +53,8 @@ struct Field {
 };
 
 Field field_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
-    return with_word(column.type, [&](auto word) {
-        using Word = decltype(word);
-        std::mutex mutex;
-        Extremes<Word> all;
-        Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            Extremes<Word> mine;
-            column.for_blocks<Word>(begin, end, [&](std::uint64_t /*first*/, const Word* codes, std::size_t size) {
-                mine = word_loops<Word>().extremes(codes, size, mine);
-            });
-            const std::lock_guard lock{mutex};
-            all.add(mine);
-        });
-        return Field{column, all.least, static_cast<unsigned>(std::bit_width(all.most - all.least))};
-    });
+    const Extremes<std::uint64_t> range = range_of_codes(column, count, threads);
+    return {column, range.least, static_cast<unsigned>(std::bit_width(range.most - range.least))};
 }
 
 /// The first field is the most significant.
@@ -167,7 +155,7 @@ bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* s
     }
     // Each value is a stream of writes. Beyond the cache, only so many are quick.
     const std::uint64_t most_values = count <= 1 << 18 ? count / 2 : 512;
-    if (auto tally = Tally::with_digits(column, count, count > short_row ? most_values : 0, threads)) {
+    if (auto tally = count > short_row ? Tally::with_digits(column, count, most_values, threads) : std::nullopt) {
         const SafeInput input{column, count, nullptr, tags};
         tally->place({input.values, tags.to, tags.bytes, tags.base});
         if (sorted != nullptr) {

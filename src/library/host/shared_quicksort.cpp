@@ -36,11 +36,15 @@ public:
                 places_.empty() ? sort_words_here(words_ + range.begin, range.size())
                                 : loops_.select(words_ + range.begin, range.size(), places_in(range), range.begin);
             }
-            decode(range.begin, places_.empty() ? range.end : range.begin);
+            if (places_.empty()) {
+                decode(range.begin, range.end);
+            }
         });
-        // A partition's ranges are too unequal to share this.
-        Stripes{places_.empty() || !coding_.changes_keys() ? 0 : count, places_.empty() ? 1 : threads_}.each(
-            [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) { decode(begin, end); });
+        if (!places_.empty() && coding_.changes_keys()) {
+            // A partition's ranges are too unequal to share this.
+            Stripes{count, threads_}.each(
+                [&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) { decode(begin, end); });
+        }
     }
 
 private:

@@ -1,10 +1,10 @@
 #include "host/tally.hpp"
 
 #include <atomic>
-#include <mutex>
 #include <numeric>
 #include <utility>
 
+#include "host/code_range.hpp"
 #include "host/stripes.hpp"
 
 namespace clsort {
@@ -14,37 +14,13 @@ using Digit = std::uint16_t;
 
 constexpr std::size_t digit_block = 1024;
 
-/// That of a few keys. It stops once that has `most_values`.
+/// The range of the codes of a few keys. It stops once that spans `most_values`.
 Extremes<std::uint64_t> range_at_a_glance(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values) {
     Extremes<std::uint64_t> all;
     for (std::uint64_t i = 0; i < 16 && (i == 0 || all.most - all.least < most_values); ++i) {
         const std::uint64_t code = column.code((count - 1) * (i * 7 % 16) / 15);
         all.add({code, code});
     }
-    return all;
-}
-
-/// That of all the keys, in the same way.
-template <class Word>
-Extremes<std::uint64_t> exact_range(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
-                                    unsigned threads) {
-    Extremes<std::uint64_t> all;
-    std::mutex mutex;
-    std::atomic<bool> gave_up = false;
-    Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-        Extremes<Word> mine;
-        for (; begin < end && !gave_up; begin += 16 * block_keys) {
-            column.for_blocks<Word>(begin, std::min(begin + 16 * block_keys, end),
-                                    [&](std::uint64_t /*first*/, const Word* codes, std::size_t size) {
-                                        mine = word_loops<Word>().extremes(codes, size, mine);
-                                    });
-            if (mine.most - mine.least >= most_values) {
-                gave_up = true;
-            }
-        }
-        const std::lock_guard lock{mutex};
-        all.add(mine.least <= mine.most ? Extremes<std::uint64_t>{mine.least, mine.most} : all);
-    });
     return all;
 }
 
@@ -57,7 +33,7 @@ constexpr std::size_t spread_values = 512;
 void count_by_comparing(const Digit* digits, std::size_t size, Extremes<std::uint32_t> range, std::uint32_t* counts) {
     vectorised([=] {
         std::size_t left = size;
-        for (auto value = static_cast<Digit>(range.least); value < range.most; ++value) {
+        for (auto value = static_cast<Digit>(range.least); value < static_cast<Digit>(range.most); ++value) {
             Digit found = 0;
             for (std::size_t i = 0; i < size; ++i) {
                 found = static_cast<Digit>(found + (digits[i] == value ? 1 : 0));
@@ -87,7 +63,7 @@ void count_in_tables(const Digit* digits, std::size_t size, std::uint32_t* count
 std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
                                unsigned threads, bool keeps_digits) {
     most_values = std::min<std::uint64_t>(most_values, 1 << 16);
-    if (most_values == 0 || count >> 32 != 0) {
+    if (most_values == 0 || (keeps_digits && count >> 32 != 0)) {
         return std::nullopt;
     }
     const Extremes<std::uint64_t> seen = range_at_a_glance(column, count, most_values);
@@ -101,7 +77,7 @@ std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std
         const Extremes<std::uint64_t> guess{seen.least - std::min(seen.least, margin),
                                             seen.most + std::min(column.type.mask() - seen.most, margin)};
         for (const bool guesses : {true, false}) {
-            const auto range = guesses ? guess : exact_range<Word>(column, count, most_values, threads);
+            const auto range = guesses ? guess : range_of_codes(column, count, threads, most_values - 1);
             if (range.most - range.least < (guesses ? std::min(most_values, count / 16 + 64) : most_values)) {
                 if (Tally tally{column, count, range, threads}; tally.count_all<Word>(keeps_digits)) {
                     return tally;
@@ -116,11 +92,12 @@ template <class Word>
 bool Tally::count_all(bool keeps_digits) {
     digits_ = HostArray{keeps_digits ? count_ : 0, sizeof(Digit)};
     std::atomic<bool> all_fit = true;
-    parallel_tasks(parts_, [&](unsigned part) { count_part<Word>(part, all_fit); });
-    std::uint32_t start = 0;
+    parallel_claims(threads_, parts_,
+                    [&](unsigned /*worker*/, std::uint64_t part) { count_part<Word>(part, all_fit); });
+    std::uint64_t start = 0;
     for (std::size_t value = 0, values = values_, size = starts_.size(); value < values; ++value) {
         for (std::size_t at = value; at < size; at += values) {
-            start += std::exchange(starts_[at], start);
+            start += std::exchange(starts_[at], static_cast<std::uint32_t>(start));
         }
         ends_[value] = start;
     }
@@ -132,13 +109,14 @@ Tally::Tally(const KeyColumn& column, std::uint64_t count, Extremes<std::uint64_
       count_{count},
       least_{range.least},
       values_{range.most - range.least + 1},
-      // Each part's table must repay its clearing and summing.
-      parts_{static_cast<unsigned>(std::clamp<std::uint64_t>(count / (4 * values_), 1, threads))},
+      // Each thread's table must repay its clearing and summing.
+      threads_{static_cast<unsigned>(std::clamp<std::uint64_t>(count / (4 * values_), 1, threads))},
+      parts_{threads_ * (count / threads_ / 0xFFFFFFFF + 1)},
       starts_(parts_ * values_),
       ends_(values_) {}
 
 template <class Word>
-void Tally::count_part(unsigned part, std::atomic<bool>& all_fit) {
+void Tally::count_part(std::uint64_t part, std::atomic<bool>& all_fit) {
     // Other threads' counters would share their cache lines with a few.
     std::array<std::uint32_t, 5 * spread_values> tables;
     const bool spreads = values_ <= spread_values;
@@ -201,7 +179,7 @@ void Tally::write_between(std::byte* to, std::uint64_t at, std::uint64_t end) co
         at = vectorised([to, begin = at, end, size, each = keys.data(), ends = ends_.data() + value] {
             std::uint64_t next = begin;
             for (std::size_t i = 0; i < size; ++i) {
-                const std::uint64_t stop = std::min<std::uint64_t>(ends[i], end);
+                const std::uint64_t stop = std::min(ends[i], end);
                 std::array<Stored, at_once> copies;
                 copies.fill(each[i]);
                 if (stop + at_once <= end) {
@@ -221,13 +199,13 @@ void Tally::write_between(std::byte* to, std::uint64_t at, std::uint64_t end) co
 }
 
 void Tally::write_keys(std::byte* to) const {
-    Stripes{count_, parts_}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
+    Stripes{count_, threads_}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
         with_unsigned(column_.type.bytes, [&](auto stored) { write_between<decltype(stored)>(to, begin, end); });
     });
 }
 
 void Tally::place(const Tags& tags) {
-    parallel_tasks(parts_, [&](unsigned part) {
+    parallel_claims(threads_, parts_, [&](unsigned /*worker*/, std::uint64_t part) {
         // Other threads' counters would share its cache lines.
         std::array<std::uint32_t, spread_values> few;
         std::uint32_t* next = starts_.data() + part * values_;

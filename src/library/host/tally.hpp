@@ -17,7 +17,7 @@ public:
     static std::optional<Tally> of(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
                                    unsigned threads, bool keeps_digits = false);
 
-    /// One that can place().
+    /// One that can place(), for fewer than 2^32 keys.
     static std::optional<Tally> with_digits(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
                                             unsigned threads) {
         return of(column, count, most_values, threads, true);
@@ -25,7 +25,7 @@ public:
 
     void write_keys(std::byte* to) const;
 
-    /// Writes the tags in the stable order of the keys, once. They do not go to their own array.
+    /// Writes the tags in the stable order of the keys. It can do so once, and not in place.
     void place(const Tags& tags);
 
 private:
@@ -36,17 +36,18 @@ private:
     template <class Word>
     bool count_all(bool keeps_digits);
     template <class Word>
-    void count_part(unsigned part, std::atomic<bool>& all_fit);
+    void count_part(std::uint64_t part, std::atomic<bool>& all_fit);
     template <class Stored>
     void write_between(std::byte* to, std::uint64_t at, std::uint64_t end) const;
 
     KeyColumn column_;
     std::uint64_t count_, least_;
     std::size_t values_;
-    unsigned parts_;
+    unsigned threads_;
+    std::uint64_t parts_;  ///< Each has fewer than 2^32 keys.
     /// For each part of the keys and each digit, how many it has, and then where they go.
     std::vector<std::uint32_t> starts_;
-    std::vector<std::uint32_t> ends_;  ///< Of each digit's keys.
+    std::vector<std::uint64_t> ends_;  ///< Of each digit's keys.
     HostArray digits_;                 ///< A copy that no other thread can change between counting and placing.
 };
 

@@ -46,7 +46,7 @@ public:
         Stored any = 0;
         for (std::uint64_t i = begin; i < end; ++i) {
             const Stored key = (*this)[i];
-            const Stored odd_nan = is_in(tied_nans, key) & (key != quiet_nan_) ? tied_nans : 0;
+            const Stored odd_nan = (is_in(tied_nans, key) & (key != quiet_nan_)) ? tied_nans : 0;
             any |= static_cast<Stored>(odd_nan | (key == sign ? tied_zeros : 0));
         }
         return static_cast<unsigned>(any);

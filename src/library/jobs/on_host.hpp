@@ -83,6 +83,7 @@ void share_segments(const Request& request, const HostPointers& data, std::uint6
     };
     if (!any_long) {
         Stripes{total, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t from, std::uint64_t to) {
+            const WorkingAlone alone;
             auto visit = make_visitor();
             for (std::uint64_t segment = first_from(from), last = first_from(to); segment < last; ++segment) {
                 if (const std::uint64_t begin = edge(segment), count = edge(segment + 1) - begin;

@@ -224,6 +224,20 @@ std::size_t bytes_for(const Request& request, const HostData& input, unsigned mi
     return bytes;
 }
 
+// The zeros are set aside before the other keys are looked at.
+TEST(HostHardship, KeysAloneSortInPlaceWithNoMemoryAtAll) {
+    HostCase job{{{.type = f64, .count = 5000, .floats = FloatOrder::numpy}}};
+    for (std::uint64_t i = 0; i < job.request.count; ++i) {
+        job.input.keys.set(i, i == 7 ? f64.sign() : 1 + mix_bits(i) % 100);
+    }
+    const Checker checker{job.request, job.input};
+    HostData data = clone(job.input);
+    shim::starve(0, true);
+    job_of(job.request).on_host(job.request, pointers_to(data));
+    EXPECT_TRUE(shim::feed());
+    EXPECT_EQ(checker.find_fault(data), std::nullopt);
+}
+
 TEST(HostHardship, MemoryIsWhatTheManualSays) {
     constexpr std::uint64_t count = 1 << 22;
     // What threads take and give back is counted each time.

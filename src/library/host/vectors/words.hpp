@@ -113,7 +113,7 @@ using FloatOf = std::conditional_t<sizeof(Word) == 4, float, double>;
 /// The room that an output needs after its last word, for a whole vector to be stored.
 inline constexpr std::size_t vector_slack = 16;
 
-/// Places in a sorted order, none before the last.
+/// Places in a sorted order. They rise, or repeat.
 using Places = std::span<const std::uint64_t>;
 
 /// The most words that WordLoops::sort_rows takes.

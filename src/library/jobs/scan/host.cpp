@@ -55,7 +55,8 @@ void scan_numbers(const Request& request, const HostPointers& data) {
     const Numbers<Number> keys{data.keys};
     std::byte* const sums = request.apart ? data.out_keys : data.keys;
     // Integers may be added in any order, so one thread need not sum them first.
-    const unsigned threads = cores_for(request.count, std::is_integral_v<Number> ? 4 * scan_chunk : 2 * scan_chunk);
+    const unsigned threads = cores_for(
+        request.count, std::is_integral_v<Number> && request.count <= 4 * scan_chunk ? request.count : 2 * scan_chunk);
     const bool at_once = request.count == 0 || (threads == 1 && std::is_integral_v<Number>);
     const std::uint64_t chunks = at_once ? 1 : ceil_div(request.count, scan_chunk);
     BlockSums<Number> running;

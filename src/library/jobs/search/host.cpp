@@ -178,7 +178,7 @@ void walk_starts(const Request& request, const HostPointers& data) {
         return load_element(keys, sizeof(Stored), at) ^ zero;
     };
     const std::uint64_t queries = search_in(request).queries;
-    const std::uint64_t grain = 2 * light_grain / (1 + request.count / std::max<std::uint64_t>(queries, 1));
+    const std::uint64_t grain = request.count + queries > 2 * light_grain ? light_grain / 8 : queries;
     parallel_ranges(queries, grain, [&](std::uint64_t first, std::uint64_t last) {
         std::array<std::uint64_t, 2049> starts;
         for (; first < last; first += starts.size() - 1) {

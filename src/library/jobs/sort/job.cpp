@@ -1,6 +1,7 @@
 // Sort and argsort.
 #include <array>
 
+#include "base/parallel.hpp"
 #include "jobs/common.hpp"
 #include "jobs/plain_order.hpp"
 #include "jobs/sort/host.hpp"
