@@ -107,8 +107,10 @@ bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* t
         tally->write_keys(to);
         return true;
     }
+    const double sort_cost =
+        32.0 * sizeof(Word) / static_cast<double>(std::max<std::size_t>(best_sorts().vector_bytes, 16));
     const auto merger = wholly && to != column.keys && count >= 1024
-                            ? if_memory_allows([&] { return Merger::of(column, count, threads); })
+                            ? if_memory_allows([&] { return Merger::of(column, count, threads, sort_cost); })
                             : std::nullopt;
     if (merger) {
         merger->for_blocks(column, [&](std::uint64_t place, std::span<const std::uint32_t> positions) {
@@ -194,7 +196,7 @@ void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsi
     });
 }
 
-void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows, std::byte* to) {
+void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows, std::byte* to, Places places) {
     if (length > 32 && are_halves(column.type, to)) {
         sort_as_halves(column, length * rows, to, [=](std::uint16_t* codes) {
             for (std::size_t row = 0; row < rows; ++row) {
@@ -207,7 +209,7 @@ void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows
         using Word = decltype(word);
         alignas(64) std::array<Word, batch_words> codes;
         column.read_codes(0, length * rows, codes.data());
-        best_sorts_for(length * rows).of<Word>().sort_rows(codes.data(), length, rows);
+        sort_word_rows(codes.data(), length, rows, places);
         column.write_keys(codes.data(), length * rows, to);
     });
 }

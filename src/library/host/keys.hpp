@@ -13,8 +13,8 @@ namespace clsort {
 /// its own key, with no later key before it and no earlier one after.
 void sort_keys(const KeyColumn& column, std::uint64_t count, std::byte* to, unsigned threads, Places places = {});
 
-/// Sorts each of some rows that follow each other, and have at most `batch_words` keys in all.
-void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows, std::byte* to);
+/// The same for each of some rows that follow each other, and have at most `batch_words` keys in all.
+void sort_key_rows(const KeyColumn& column, std::size_t length, std::size_t rows, std::byte* to, Places places = {});
 
 /// Sorts in place, on this thread and in the default order, with the least delay. It returns false and does nothing
 /// if the keys are neither aligned words nor a short row.

@@ -13,18 +13,36 @@ namespace clsort {
 namespace {
 
 constexpr std::uint64_t shortest_run = 16;
-constexpr std::uint32_t order_block = 512;
 
-/// At two of three places, the keys hardly turn between rising and falling.
+// What the steps take, in the units of the rival's cost: for each key, and for each piece among so many runs.
+constexpr double listing_cost = 1;
+constexpr double merging_cost = 2.5;
+
+double piece_cost(std::uint64_t runs) {
+    return 30 + 12 * static_cast<double>(std::bit_width(runs));
+}
+
+/// How often the keys turn between rising and falling, for each key, at eight places but the worst. Nothing if at two
+/// they do so all the time.
 template <class Word>
-bool looks_ordered(const KeyColumn& column, std::uint64_t count) {
-    unsigned misses = 0;
-    for (std::uint64_t quarter = 1; quarter <= 3 && misses < 2; ++quarter) {
-        std::uint64_t falls = 0;
-        column.mark_falls<Word>(count / 4 * quarter, 32, &falls);
-        misses += std::popcount((falls ^ falls >> 1) & 0x7FFFFFFF) > 4 ? 1 : 0;
+std::optional<double> turns_at_a_glance(const KeyColumn& column, std::uint64_t count) {
+    const std::uint64_t size = std::clamp<std::uint64_t>(count / 256, 16, block_keys);
+    std::uint64_t all = 0;
+    std::uint64_t worst = 0;
+    for (const std::uint64_t sixteenths : {15, 1, 13, 3, 11, 5, 9, 7}) {
+        std::array<std::uint64_t, block_keys / 64> falls;
+        column.mark_falls<Word>((count - size - 1) * sixteenths / 16, size, falls.data());
+        std::uint64_t turns = 0;
+        for (std::size_t word = 0; word < mark_words(size); ++word) {
+            turns += std::popcount((falls[word] ^ falls[word] >> 1) & marks_in(word, size) >> 1);
+        }
+        if (std::min(turns, worst) > size / 4) {
+            return std::nullopt;
+        }
+        all += turns;
+        worst = std::max(worst, turns);
     }
-    return misses < 2;
+    return static_cast<double>(all - worst) / static_cast<double>(7 * size);
 }
 
 template <class Word>
@@ -56,20 +74,32 @@ std::uint32_t leading(std::uint32_t size, Test passes) {
 }  // namespace
 
 // NOLINTBEGIN(misc-no-recursion): the strays are at most an eighth of the keys.
-std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
-    const auto looks_right = [&](auto word) { return looks_ordered<decltype(word)>(column, count); };
-    if (count >> 31 != 0 || !with_word(column.type, looks_right)) {
+std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, unsigned threads, double rival_cost) {
+    // Only one thread finds the pieces.
+    const unsigned light_threads = std::min(threads, cores_for(count, 2 * light_grain));
+    const auto size = static_cast<double>(count);
+    double budget = size * (rival_cost / threads - listing_cost / light_threads);
+    const auto glance = [&](auto word) { return turns_at_a_glance<decltype(word)>(column, count); };
+    const auto turns = budget > 0 && count >> 31 == 0 ? with_word(column.type, glance) : std::nullopt;
+    if (!turns || *turns * size * piece_cost(static_cast<std::uint64_t>(*turns * size)) > budget) {
         return std::nullopt;
     }
-    Merger merger{count, std::min(threads, cores_for(count, 2 * light_grain)), threads};
-    const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, merger.threads_); };
+    Merger merger{count, light_threads};
+    const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, light_threads); };
     if (!merger.find_runs(with_word(column.type, find_falls))) {
+        return std::nullopt;
+    }
+    const bool can_split = merger.has_two_parts() && size * merging_cost / threads < budget;
+    budget = can_split ? size * merging_cost / threads : budget;
+    const double most_pieces = budget / piece_cost(merger.runs_.size() + 1);
+    const bool tries_pieces = 2 * static_cast<double>(merger.strays_.size() + merger.runs_.size() - 1) <= most_pieces;
+    if (!tries_pieces && !can_split) {
         return std::nullopt;
     }
     merger.sort_strays(column);
     return with_key_reader(column, [&](auto read) -> std::optional<Merger> {
-        if (!merger.find_pieces(column.keys, read)) {
-            if (merger.runs_.size() != 2 || !merger.strays_.empty()) {
+        if (!tries_pieces || !merger.find_pieces(column.keys, read, most_pieces)) {
+            if (!can_split) {
                 return std::nullopt;
             }
             merger.threads_ = threads;
@@ -79,6 +109,10 @@ std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, u
     });
 }
 
+bool Merger::has_two_parts() const {
+    return strays_.empty() ? runs_.size() == 2 : runs_.size() == 1 && strays_.back() - strays_.front() < strays_.size();
+}
+
 void Merger::sort_strays(const KeyColumn& column) {
     if (strays_.empty()) {
         return;
@@ -86,9 +120,11 @@ void Merger::sort_strays(const KeyColumn& column) {
     const SmallArray<std::byte, 1024> keys{strays_.size() * column.type.bytes};
     gather_elements(column.keys, keys.data(), column.type.bytes, strays_);
     auto* const positions = reinterpret_cast<std::byte*>(strays_.data());
+    const bool come_first = strays_.front() == 0;
     sort_pairs(column.at(keys.data()), strays_.size(), nullptr, {positions, positions, sizeof strays_[0]},
                std::min(threads_, cores_for(strays_.size(), sort_grain)));
-    runs_.push_back({0, static_cast<std::uint32_t>(strays_.size()), Way::listed});
+    runs_.insert(come_first ? runs_.begin() : runs_.end(),
+                 {0, static_cast<std::uint32_t>(strays_.size()), Way::listed});
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -111,7 +147,7 @@ inline std::uint32_t Merger::position(Run run, std::uint32_t index) const {
 }
 
 bool Merger::find_runs(std::span<const std::uint64_t> falls) {
-    const std::uint64_t most_strays = count_ / std::max(8U, 6 * sort_threads_);
+    const std::uint64_t most_strays = count_ / 8;
     std::uint64_t taken = 0;
     runs_.reserve(4);
     const auto take_strays = [&](std::uint64_t end) {
@@ -146,7 +182,7 @@ bool Merger::find_runs(std::span<const std::uint64_t> falls) {
 }
 
 template <class Reader>
-bool Merger::find_pieces(const std::byte* keys, Reader read) {
+bool Merger::find_pieces(const std::byte* keys, Reader read, double most_pieces) {
     struct Head {
         decltype(read(keys, 0)) key;
         std::uint32_t position;
@@ -160,10 +196,10 @@ bool Merger::find_pieces(const std::byte* keys, Reader read) {
     std::ranges::transform(runs_, heap.begin(), head_of);
     std::ranges::make_heap(heap, comes_later);
     pieces_.reserve(2 * strays_.size() + runs_.size());
-    // A piece takes as long as sorting some keys does, and only one thread finds them.
-    const std::uint64_t keys_for_piece = (4 + std::bit_width(runs_.size())) * std::max(sort_threads_, 2U);
+    const double pieces_for_key = most_pieces / static_cast<double>(count_);
     for (std::uint32_t place = 0; !heap.empty();) {
-        if (pieces_.size() * keys_for_piece > place + count_ / (4 * std::max(sort_threads_, 2U))) {
+        // It gives up as soon as it is well behind.
+        if (static_cast<double>(pieces_.size()) > place * pieces_for_key + most_pieces / 16 + 2) {
             pieces_ = {};
             return false;
         }
@@ -215,7 +251,11 @@ void Merger::merge_block(const KeyColumn& column, std::uint64_t block, std::uint
     std::array<Word, order_block + 1> codes;
     const auto read = [&](Run run, std::uint32_t taken, std::uint32_t at) {
         list_positions({run.first, taken, run.way}, &sources[at]);
-        if (taken > 0) {
+        if (run.way == Way::listed) {
+            std::array<std::byte, order_block * sizeof(Word)> keys;
+            gather_elements(column.keys, keys.data(), column.type.bytes, {&sources[at], taken});
+            column.at(keys.data()).read_codes(0, taken, &codes[at]);
+        } else if (taken > 0) {
             column.read_codes(run.way == Way::falling ? run.first + 1 - taken : run.first, taken, &codes[at]);
         }
         if (run.way == Way::falling) {

@@ -14,8 +14,16 @@ namespace clsort {
 /// and the few keys outside those are sorted into one more. It notes the pieces that a merge takes from each in turn.
 class Merger {
 public:
-    /// Nothing if a sort would be quicker. A glance at a few keys mostly shows that. The count must exceed 128.
-    static std::optional<Merger> of(const KeyColumn& column, std::uint64_t count, unsigned threads);
+    /// The positions in each block of the order but the last.
+    static constexpr std::uint32_t order_block = 512;
+
+    /// About the nanoseconds that one thread takes for each key in a sort of pairs.
+    static constexpr double cost_of_pairs = 12;
+
+    /// Nothing if a sort of that cost would be quicker. A glance at a few keys mostly shows that. The count must exceed
+    /// 128.
+    static std::optional<Merger> of(const KeyColumn& column, std::uint64_t count, unsigned threads,
+                                    double rival_cost = cost_of_pairs);
 
     [[nodiscard]] bool moves_nothing() const { return runs_.size() == 1 && runs_.front().way == Way::rising; }
 
@@ -42,16 +50,17 @@ private:
         std::uint32_t place;
     };
 
-    Merger(std::uint64_t count, unsigned threads, unsigned sort_threads)
-        : count_{count}, threads_{threads}, sort_threads_{sort_threads} {}
+    Merger(std::uint64_t count, unsigned threads) : count_{count}, threads_{threads} {}
 
     [[nodiscard]] std::uint32_t position(Run run, std::uint32_t index) const;
     void list_positions(Run run, std::uint32_t* positions) const;
 
     bool find_runs(std::span<const std::uint64_t> falls);
+    /// Two runs, or one with all the strays before it or after.
+    [[nodiscard]] bool has_two_parts() const;
     void sort_strays(const KeyColumn& column);
     template <class Reader>
-    bool find_pieces(const std::byte* keys, Reader read);
+    bool find_pieces(const std::byte* keys, Reader read, double most_pieces);
     template <class Reader>
     void split_two_runs(const std::byte* keys, Reader read);
     template <class Word>
@@ -59,7 +68,6 @@ private:
 
     std::uint64_t count_;
     unsigned threads_;
-    unsigned sort_threads_;  ///< Those that a sort would have, which a merge must beat.
     std::vector<Run> runs_;
     std::vector<std::uint32_t> strays_;
     std::vector<Piece> pieces_;

@@ -6,6 +6,7 @@
 
 #include "host/marks.hpp"
 #include "host/vectors/vectorised.hpp"
+#include "host/word_sort.hpp"
 
 namespace clsort {
 
@@ -73,12 +74,7 @@ std::span<const std::uint32_t> Ordering::within_rows(std::size_t length, std::si
 
 template <class Word>
 void Ordering::order(const Word* codes, std::size_t length, std::size_t rows) {
-    std::size_t sorted_rows = 0;
-    while (are_codes_whole() && sorted_rows < rows &&
-           std::is_sorted(codes + sorted_rows * length, codes + (sorted_rows + 1) * length)) {
-        ++sorted_rows;
-    }
-    if (sorted_rows == rows) {
+    if (length == 1 || (are_codes_whole() && are_rows_sorted(codes, length, rows))) {
         std::iota(positions_.data(), positions_.data() + length * rows, 0U);
         return;
     }

@@ -1,11 +1,13 @@
 #include "host/pairs.hpp"
 
+#include <atomic>
 #include <numeric>
 #include <vector>
 
 #include "host/code_range.hpp"
 #include "host/gather.hpp"
 #include "host/kept_scratch.hpp"
+#include "host/marks.hpp"
 #include "host/merger.hpp"
 #include "host/ordering.hpp"
 #include "host/stable/stable_sort.hpp"
@@ -172,7 +174,67 @@ bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* s
     return true;
 }
 
+/// For up to `block_keys` + 1 positions in the order of the first column.
+bool are_ties_in_order(std::span<const KeyColumn> columns, std::span<const std::uint32_t> positions) {
+    using Marks = std::array<std::uint64_t, block_keys / 64>;
+    const std::size_t pairs = positions.size() - 1;
+    Marks decided{};
+    for (const KeyColumn& column : columns) {
+        Marks falls;
+        Marks changes;
+        with_word(column.type, [&](auto word) {
+            using Word = decltype(word);
+            Block<Word> keys;
+            Block<Word> codes;
+            auto* const room = reinterpret_cast<std::byte*>(keys.data());
+            gather_elements(column.keys, room, column.type.bytes, positions);
+            column.at(room).read_codes(0, positions.size(), codes.data());
+            word_loops<Word>().mark_falls(codes.data(), pairs, falls.data());
+            word_loops<Word>().mark_changes(codes.data(), pairs, 0, changes.data());
+        });
+        bool any_tie = false;
+        for (std::size_t word = 0; word < mark_words(pairs); ++word) {
+            if ((falls[word] & ~decided[word]) != 0) {
+                return false;
+            }
+            decided[word] |= changes[word];
+            any_tie |= decided[word] != marks_in(word, pairs);
+        }
+        if (!any_tie) {
+            break;
+        }
+    }
+    return true;
+}
+
 }  // namespace
+
+bool merge_by_columns(std::span<const KeyColumn> columns, std::uint64_t count, const Tags& positions,
+                      unsigned threads) {
+    const auto merger = Merger::of(columns.front(), count, threads);
+    if (!merger) {
+        return false;
+    }
+    std::atomic<bool> holds = true;
+    merger->for_blocks(columns.front(), [&](std::uint64_t place, std::span<const std::uint32_t> block) {
+        for (std::size_t at = 0; holds && at + 1 < block.size(); at += block_keys) {
+            if (!are_ties_in_order(columns, block.subspan(at, std::min(block.size() - at, block_keys + 1)))) {
+                holds = false;
+            }
+        }
+        if (holds) {
+            positions.write(place, block);
+        }
+    });
+    for (std::uint64_t edge = Merger::order_block; holds && edge < count; edge += Merger::order_block) {
+        const auto at = [&](std::uint64_t place) {
+            return static_cast<std::uint32_t>(
+                std::min(load_element(positions.to, positions.bytes, place) - positions.base, count - 1));
+        };
+        holds = are_ties_in_order(columns, std::array{at(edge - 1), at(edge)});
+    }
+    return holds;
+}
 
 void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted, const Tags& tags, unsigned threads) {
     if (count == 0 || sort_by_shortcut(column, count, sorted, tags, threads)) {

@@ -45,6 +45,27 @@ void count_by_comparing(const Digit* digits, std::size_t size, Extremes<std::uin
     });
 }
 
+/// Gives each code its place among a few values. Returns false if one is missing there.
+template <class Word>
+bool find_listed(std::span<const Word> codes, std::span<const std::uint64_t> values, Digit* digits) {
+    return vectorised([=] {
+        alignas(64) std::array<Word, digit_block> places;
+        std::fill_n(places.begin(), codes.size(), values.size());
+        for (Word place = 0; place < values.size(); ++place) {
+            const auto value = static_cast<Word>(values[place]);
+            for (std::size_t i = 0; i < codes.size(); ++i) {
+                places[i] -= codes[i] == value ? static_cast<Word>(values.size()) - place : 0;
+            }
+        }
+        Digit greatest = 0;
+        for (std::size_t i = 0; i < codes.size(); ++i) {
+            digits[i] = static_cast<Digit>(places[i]);
+            greatest = std::max(greatest, digits[i]);
+        }
+        return greatest < values.size();
+    });
+}
+
 template <std::size_t tables>
 void count_in_tables(const Digit* digits, std::size_t size, std::uint32_t* counts) {
     std::size_t i = 0;
@@ -68,7 +89,7 @@ std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std
     }
     const Extremes<std::uint64_t> seen = range_at_a_glance(column, count, most_values);
     if (seen.most - seen.least >= most_values) {
-        return std::nullopt;
+        return keeps_digits && count >= digit_block ? by_listed_values(column, count, threads) : std::nullopt;
     }
     return with_word(column.type, [&](auto word) -> std::optional<Tally> {
         using Word = decltype(word);
@@ -86,6 +107,26 @@ std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std
         }
         return std::nullopt;
     });
+}
+
+std::optional<Tally> Tally::by_listed_values(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    constexpr std::uint64_t samples = 64;
+    std::array<std::uint64_t, 12> codes;
+    auto* end = codes.data();
+    for (std::uint64_t i = 0; i < samples; ++i) {
+        if (const std::uint64_t code = column.code((count - 1) * i / (samples - 1));
+            std::find(codes.data(), end, code) == end) {
+            if (end == codes.data() + codes.size()) {
+                return std::nullopt;
+            }
+            *end++ = code;
+        }
+    }
+    std::sort(codes.data(), end);
+    Tally tally{column, count, {0, static_cast<std::uint64_t>(end - codes.data() - 1)}, threads};
+    tally.listed_.assign(codes.data(), end);
+    const bool all_fit = with_word(column.type, [&](auto word) { return tally.count_all<decltype(word)>(true); });
+    return all_fit ? std::optional{std::move(tally)} : std::nullopt;
 }
 
 template <class Word>
@@ -115,6 +156,42 @@ Tally::Tally(const KeyColumn& column, std::uint64_t count, Extremes<std::uint64_
       starts_(parts_ * values_),
       ends_(values_) {}
 
+/// Returns their range, or nothing if a key has no digit.
+template <class Word>
+std::optional<Extremes<std::uint32_t>> Tally::read_digits(std::uint64_t first, std::size_t size, Digit* digits) const {
+    alignas(64) std::array<Word, digit_block> codes;
+    if (!listed_.empty()) {
+        column_.read_codes(first, size, codes.data());
+        const bool all_listed = find_listed<Word>({codes.data(), size}, listed_, digits);
+        return all_listed ? std::optional{Extremes<std::uint32_t>{0, static_cast<std::uint32_t>(values_ - 1)}}
+                          : std::nullopt;
+    }
+    // An integer's code is only some inverted bits away.
+    const std::byte* words = column_.from(first).keys;
+    Word flip = static_cast<Word>(column_.order().flip());
+    if (column_.type.is_float() || column_.type.bytes != sizeof(Word)) {
+        column_.read_codes(first, size, codes.data());
+        words = reinterpret_cast<const std::byte*>(codes.data());
+        flip = 0;
+    }
+    const Extremes<std::uint32_t> range = vectorised([=, least = static_cast<Word>(least_)] {
+        Word all_bits = 0;
+        for (std::size_t i = 0; i < size; ++i) {
+            const Word distance = (Elements<Word>{words}[i] ^ flip) - least;
+            all_bits |= distance;
+            digits[i] = static_cast<Digit>(distance);
+        }
+        Digit low = 0xFFFF;
+        Digit high = 0;
+        for (std::size_t i = 0; i < size; ++i) {
+            low = std::min(low, digits[i]);
+            high = std::max(high, digits[i]);
+        }
+        return Extremes<std::uint32_t>{low, all_bits >> 16 == 0 ? high : ~0U};
+    });
+    return range.most < values_ ? std::optional{range} : std::nullopt;
+}
+
 template <class Word>
 void Tally::count_part(std::uint64_t part, std::atomic<bool>& all_fit) {
     // Other threads' counters would share their cache lines with a few.
@@ -123,39 +200,16 @@ void Tally::count_part(std::uint64_t part, std::atomic<bool>& all_fit) {
     std::fill_n(tables.begin(), spreads ? 5 * values_ : 0, 0);
     std::uint32_t* const own = starts_.data() + part * values_;
     std::uint32_t* const counts = spreads ? tables.data() + 4 * values_ : own;
-    alignas(64) std::array<Word, digit_block> codes;
     alignas(64) std::array<Digit, digit_block> block;
     for (std::uint64_t first = part_begin(part), end = part_begin(part + 1); first < end && all_fit;
          first += digit_block) {
         const std::size_t size = std::min<std::uint64_t>(end - first, digit_block);
         Digit* const digits = digits_.size() > 0 ? digits_.as<Digit>() + first : block.data();
-        // An integer's code is only some inverted bits away.
-        const std::byte* words = column_.from(first).keys;
-        Word flip = static_cast<Word>(column_.order().flip());
-        if (column_.type.is_float() || column_.type.bytes != sizeof(Word)) {
-            column_.read_codes(first, size, codes.data());
-            words = reinterpret_cast<const std::byte*>(codes.data());
-            flip = 0;
-        }
-        const Extremes<std::uint32_t> range = vectorised([=, least = static_cast<Word>(least_)] {
-            Word all_bits = 0;
-            for (std::size_t i = 0; i < size; ++i) {
-                const Word distance = (Elements<Word>{words}[i] ^ flip) - least;
-                all_bits |= distance;
-                digits[i] = static_cast<Digit>(distance);
-            }
-            Digit low = 0xFFFF;
-            Digit high = 0;
-            for (std::size_t i = 0; i < size; ++i) {
-                low = std::min(low, digits[i]);
-                high = std::max(high, digits[i]);
-            }
-            return Extremes<std::uint32_t>{low, all_bits >> 16 == 0 ? high : ~0U};
-        });
-        if (range.most >= values_) {
+        const auto range = read_digits<Word>(first, size, digits);
+        if (!range) {
             all_fit = false;
-        } else if (range.most - range.least < compared_values) {
-            count_by_comparing(digits, size, range, counts);
+        } else if (range->most - range->least < compared_values) {
+            count_by_comparing(digits, size, *range, counts);
         } else {
             spreads ? count_in_tables<4>(digits, size, tables.data()) : count_in_tables<1>(digits, size, counts);
         }
@@ -175,6 +229,9 @@ void Tally::write_between(std::byte* to, std::uint64_t at, std::uint64_t end) co
     for (std::size_t value = std::ranges::upper_bound(ends_, at) - ends_.begin(); at < end; value += block_keys) {
         const std::size_t size = std::min(values_ - value, block_keys);
         std::iota(codes.begin(), codes.begin() + size, static_cast<Word>(least_ + value));
+        for (std::size_t i = value; i < listed_.size(); ++i) {
+            codes[i - value] = static_cast<Word>(listed_[i]);
+        }
         column_.write_keys(codes.data(), size, reinterpret_cast<std::byte*>(keys.data()));
         at = vectorised([to, begin = at, end, size, each = keys.data(), ends = ends_.data() + value] {
             std::uint64_t next = begin;

@@ -10,7 +10,8 @@
 
 namespace clsort {
 
-/// A sort by counting, for keys whose codes lie close together. A key's digit is its code less the least.
+/// A sort by counting, for keys whose codes lie close together. A key's digit is its code less the least. For the
+/// order of keys with very few values, it may instead be its code's place among those.
 class Tally {
 public:
     /// Nothing if the codes span more than `most_values`, or than 2^16. A glance at a few keys mostly shows that.
@@ -31,6 +32,12 @@ public:
 private:
     Tally(const KeyColumn& column, std::uint64_t count, Extremes<std::uint64_t> range, unsigned threads);
 
+    /// Nothing unless a sample has a few values, and the keys have no others.
+    static std::optional<Tally> by_listed_values(const KeyColumn& column, std::uint64_t count, unsigned threads);
+
+    template <class Word>
+    std::optional<Extremes<std::uint32_t>> read_digits(std::uint64_t first, std::size_t size,
+                                                       std::uint16_t* digits) const;
     [[nodiscard]] std::uint64_t part_begin(std::uint64_t part) const { return count_ * part / parts_; }
     /// Returns false if a key lies outside the range.
     template <class Word>
@@ -43,6 +50,7 @@ private:
     KeyColumn column_;
     std::uint64_t count_, least_;
     std::size_t values_;
+    std::vector<std::uint64_t> listed_;  ///< The code of each digit, unless those follow from the least.
     unsigned threads_;
     std::uint64_t parts_;  ///< Each has fewer than 2^32 keys.
     /// For each part of the keys and each digit, how many it has, and then where they go.

@@ -59,8 +59,11 @@ TEST(HostShortcuts, TheyAreTakenWhereTheyPayAndNowhereElse) {
     Bits labels = keys;
     std::ranges::for_each(labels, [](std::uint64_t& key) { key = key % 10 + (1ULL << 40); });
     EXPECT_EQ(takes(labels), std::pair(false, true));
+    Bits far_apart = labels;
+    std::ranges::for_each(far_apart, [](std::uint64_t& key) { key = mix_bits(key); });
     labels[777] += 5000;
     EXPECT_EQ(takes(labels), std::pair(false, true));
+    EXPECT_TRUE(Tally::with_digits({std::as_bytes(std::span{far_apart}).data(), u64}, count, count, 1));
     labels[777] += 1ULL << 32;
     EXPECT_EQ(takes(labels), std::pair(false, false));
 
@@ -68,8 +71,10 @@ TEST(HostShortcuts, TheyAreTakenWhereTheyPayAndNowhereElse) {
     std::sort(halves.begin(), halves.begin() + count / 2);
     std::sort(halves.begin() + count / 2, halves.end(), std::greater{});
     EXPECT_EQ(takes(halves), std::pair(true, false));
-    std::sort(keys.begin(), keys.end() - count / 50);
-    EXPECT_EQ(takes(keys), std::pair(true, false));
+    for (const std::uint64_t tail : {count / 3, count / 10, count / 50}) {
+        std::sort(keys.begin(), keys.end() - static_cast<std::ptrdiff_t>(tail));
+        EXPECT_EQ(takes(keys), std::pair(tail < count / 8, false)) << tail;
+    }
 }
 
 template <class Word, class Select>

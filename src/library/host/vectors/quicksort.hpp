@@ -75,7 +75,7 @@ private:
         Word least, most;
         int patience;
 
-        [[nodiscard]] bool needs_split() const { return count > leaf && least < most; }
+        [[nodiscard]] bool needs_split(std::size_t longest = leaf) const { return count > longest && least < most; }
     };
 
     static Range whole(Word* words, std::size_t count, Word* spare) {
@@ -249,7 +249,7 @@ private:
     }
 
     static void select_range(Range range, Places places, std::uint64_t first) {
-        while (!places.empty() && range.needs_split()) {
+        while (!places.empty() && range.needs_split(std::max<std::size_t>(leaf / 2, 16))) {
             const Range lesser = take_lesser(range, pivot_near(range, places, first));
             const std::size_t among_lesser = std::ranges::lower_bound(places, first + lesser.count) - places.begin();
             select_range(lesser, places.first(among_lesser), first);

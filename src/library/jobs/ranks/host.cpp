@@ -4,6 +4,7 @@
 
 #include "host/selection.hpp"
 #include "host/small_array.hpp"
+#include "host/word_sort.hpp"
 #include "jobs/on_host.hpp"
 
 namespace clsort {
@@ -26,7 +27,8 @@ public:
             using Word = decltype(word);
             alignas(64) std::array<Word, batch_words> codes;
             keys_.read_codes(batch.begin, batch.count(), codes.data());
-            best_sorts_for(batch.count()).of<Word>().sort_rows(codes.data(), batch.length, batch.rows);
+            sort_word_rows(codes.data(), batch.length, batch.rows,
+                           {places, std::is_sorted(places, places + each_) ? each_ : 0});
             alignas(64) Block<Word> found;
             std::uint64_t written = batch.segment * each_;
             std::size_t held = 0;

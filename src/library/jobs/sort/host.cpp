@@ -15,13 +15,13 @@ namespace {
 /// Sorts the segments of one request that one thread is given.
 class SegmentSorter {
 public:
-    SegmentSorter(const Request& request, const HostPointers& data, Places places)
-        : request_{request}, data_{data}, places_{places}, key_columns_{request, data} {}
+    SegmentSorter(const Request& request, const HostPointers& data, std::span<const KeyColumn> columns, Places places)
+        : request_{request}, data_{data}, columns_{columns}, places_{places} {}
 
     void operator()(const RowBatch& batch) {
         const KeyColumn column = columns_.front().from(batch.begin);
         if (request_.is_keys_alone() && columns_.size() == 1 && !has_unusual_ties(column, batch.count())) {
-            sort_key_rows(column, batch.length, batch.rows, keys_to(batch.begin));
+            sort_key_rows(column, batch.length, batch.rows, keys_to(batch.begin), places_);
         } else {
             sort_by_tickets(batch);
         }
@@ -31,8 +31,7 @@ public:
         const KeyColumn column = columns_.front().from(begin);
         std::byte* const sorted = keys_to(begin);
         if (columns_.size() > 1) {
-            Ordering::suits(columns_, count) ? sort_by_tickets({segment, begin, count, 1})
-                                             : sort_by_several(begin, count, threads);
+            sort_by_several({segment, begin, count, 1}, threads);
         } else if (request_.is_keys_alone()) {
             places_.empty() ? sort_keys_stably(column, count, sorted, threads)
                             : sort_keys(column, count, sorted, threads, places_);
@@ -107,14 +106,22 @@ private:
         }
     }
 
-    void sort_by_several(std::uint64_t begin, std::uint64_t count, unsigned threads) {
+    void sort_by_several(const RowBatch& row, unsigned threads) {
+        const std::uint64_t begin = row.begin;
+        const std::uint64_t count = row.length;
         make_room(count);
         HostArray own_order{request_.is_argsort() ? 0 : count, index_bytes(count)};
         const Tags order =
             request_.is_argsort() ? indices(begin) : Tags{nullptr, own_order.data(), own_order.element_bytes()};
         std::vector<KeyColumn> columns{columns_.begin(), columns_.end()};
         std::ranges::transform(columns, columns.begin(), [&](const KeyColumn& each) { return each.from(begin); });
-        sort_by_columns(columns, count, order, threads);
+        if (!merge_by_columns(columns, count, order, threads)) {
+            if (Ordering::suits(columns, count)) {
+                sort_by_tickets(row);
+                return;
+            }
+            sort_by_columns(columns, count, order, threads);
+        }
         apply(begin, {count, threads},
               [order](std::uint64_t i) { return load_element(order.to, order.bytes, i) - order.base; });
     }
@@ -137,9 +144,8 @@ private:
 
     const Request& request_;
     const HostPointers& data_;
+    std::span<const KeyColumn> columns_;
     Places places_;
-    KeyColumns key_columns_;
-    std::span<const KeyColumn> columns_ = key_columns_.all();
     Ordering ordering_{columns_};
     HostArray room_;
 };
@@ -147,11 +153,18 @@ private:
 }  // namespace
 
 void sort_on_host(const Request& request, const HostPointers& data) {
-    share_segments(request, data, sort_grain, [&] { return SegmentSorter{request, data, {}}; });
+    sort_on_host_by(KeyColumns{request, data}.all(), request, data);
+}
+
+void sort_on_host_by(std::span<const KeyColumn> columns, const Request& request, const HostPointers& data) {
+    share_segments(request, data, sort_grain, [&] { return SegmentSorter{request, data, columns, {}}; });
 }
 
 void partition_on_host(const Request& request, const HostPointers& data, Places places) {
-    share_segments(request, data, selection_grain(request), [&] { return SegmentSorter{request, data, places}; });
+    const KeyColumn keys = keys_of(request, data);
+    share_segments(request, data, selection_grain(request), [&] {
+        return SegmentSorter{request, data, {&keys, 1}, places};
+    });
 }
 
 }  // namespace clsort
