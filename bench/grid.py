@@ -127,14 +127,14 @@ def main() -> None:
     parser.add_argument("--csv", type=Path, help="also write every cell to this file")
     parser.add_argument("--cpp", type=Path, help="libclsort-grid.so, which ./dev bench builds, for the cells of C++")
     arguments = parser.parse_args()
-    cpp = arguments.cpp and grid_cpp.Timer(arguments.cpp)
+    cpp = grid_cpp.Timer(arguments.cpp) if arguments.cpp else None
     chosen = [cell for cell in cells(arguments.sizes, bool(cpp)) if re.search(arguments.only, str(cell))]
     if not chosen or min(arguments.sizes) < 10 or arguments.repeat < 1:
         parser.error("no cell matches, a size is below 10, or there is no repeat")
     random = np.random.default_rng(1)
     timings = [measure(cell, arguments.repeat, random, cpp) for cell in chosen]
     print("A ratio is the peer's time over clsort's, and a mean is geometric. A loss takes over 10% and 1 µs longer.")
-    for interface, peer in (("python", f"NumPy {np.__version__}"), ("c++", cpp and cpp.peer)):
+    for interface, peer in (("python", f"NumPy {np.__version__}"), ("c++", cpp.peer if cpp else "")):
         if own := [each for each in timings if each.cell.interface == interface]:
             report(own, peer, arguments.worst)
     if arguments.csv:

@@ -230,6 +230,8 @@ def change_of(given: Any, array: NDArray[Any]) -> Change | None:
     if type(given) in (np.ndarray, int, float) or (array.dtype.kind == "O" and array.ndim == 0):
         return None
     own = element_type(given)
+    if own is array.dtype and not isinstance(given, np.ndarray):
+        return None
     # One column changes no time, and has integers only if it says so.
     mixed = own is None or (array.dtype.kind == "f" and INTEGERS.search(repr(own)) is not None)
     return next(Audit(array.dtype, mixed and may_have_changed(array)).of_part(given, array.ndim - 1), None)

@@ -43,6 +43,24 @@ def or_numpy(method: Function) -> Function:
     return cast(Function, call)
 
 
+def in_numpys_layout(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """NumPy's sorted keys lie as the given ones do, and its indices in C order. Its callers may count on that."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        if result is None or result.ndim < 2 or "out" in keywords:
+            return result
+        given = arguments[0] if arguments else keywords.get("a")
+        if name not in ("sort", "partition") or type(given) is not np.ndarray or given.flags.c_contiguous:
+            return np.ascontiguousarray(result)
+        if (laid_out := np.empty_like(given)).strides == result.strides:
+            return result
+        laid_out[...] = result
+        return laid_out
+
+    return call if name.endswith(("sort", "partition")) else function
+
+
 def ours_or_theirs(ours: Callable[..., Any], theirs: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     if is_plain(arguments) and (not keywords or is_plain([*keywords.values()])):
         try:
@@ -56,8 +74,13 @@ class StandIn(Shortcut):
     """Equals the function that it replaces, since other libraries keep tables of NumPy's functions."""
 
     def __init__(self, ours: Callable[..., Any], theirs: Callable[..., Any]) -> None:
-        super().__init__(ours, functools.partial(ours_or_theirs, ours, theirs), theirs)
+        general = functools.partial(ours_or_theirs, in_numpys_layout(ours.__name__, ours), theirs)
+        super().__init__(ours, general, theirs)
         self.theirs = theirs
+
+    @staticmethod
+    def direct_function(name: str) -> Any:
+        return in_numpys_layout(name, Shortcut.direct_function(name))
 
     def __eq__(self, other: object) -> bool:
         return other is self or other == self.theirs

@@ -38,13 +38,17 @@ class Shortcut(_core.Shortcut):
         names = DIRECT.get(method.__name__, "").split() if is_direct else []
         positional = [name for name, each in parameters.items() if each.kind == each.POSITIONAL_OR_KEYWORD]
         super().__init__(
-            getattr(_core, method.__name__) if names else general,
+            self.direct_function(method.__name__) if names else general,
             general,
             [names.index(name) for name in takewhile(names.__contains__, positional)],
             {name: place for place, name in enumerate(names)},
             [parameters[name].default for name in names if parameters[name].default is not inspect.Parameter.empty],
         )
         functools.update_wrapper(self, face)
+
+    @staticmethod
+    def direct_function(name: str) -> Any:
+        return getattr(_core, name)
 
     def __get__(self, *_: object) -> "Shortcut":
         """With this, `help` and `inspect` take it for a function."""

@@ -151,5 +151,6 @@ class Summaries(Placing):
             warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=4)
         if wanted is MEDIAN and out is None and isinstance(a, np.ndarray) and type(a).mean is not np.ndarray.mean:
             # NumPy's median ends in a mean, which a subclass may define for itself.
-            return like(a, result[..., None]).mean(axis=-1)
+            along = axis if isinstance(axis, int) and not keepdims else -1
+            return like(a, np.expand_dims(result, along)).mean(axis=along)
         return like(a, result[()] if place is self._host else result) if out is None else out

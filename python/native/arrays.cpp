@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <vector>
 
 #include "base/host_array.hpp"
@@ -57,34 +58,67 @@ const KeyType* key_type_for(const Dtype& dtype) {
     }
 }
 
-/// Python's integers become doubles beside a float, and must then be small enough to stay exact.
-std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, bool is_scalar) {
-    const bool has_floats = std::ranges::any_of(numbers, [](PyObject* each) { return PyFloat_CheckExact(each); });
+bool is_listed(PyObject* object) {
+    return PyList_CheckExact(object) || PyTuple_CheckExact(object);
+}
+
+PyObject* item_of(PyObject* list, Step index) {
+    return (PyList_CheckExact(list) ? PyList_GetItem : PyTuple_GetItem)(list, index);
+}
+
+/// Appends the innermost items. Returns false unless the lists have this shape.
+bool list_items(PyObject* object, std::span<const Step> shape,
+                std::vector<PyObject*>& items) {  // NOLINT(misc-no-recursion)
+    bool fits = is_listed(object) && PyObject_Size(object) == shape.front();
+    for (Step i = 0; fits && i < shape.front(); ++i) {
+        shape.size() == 1 ? items.push_back(item_of(object, i))
+                          : void(fits = list_items(item_of(object, i), shape.subspan(1), items));
+    }
+    return fits;
+}
+
+/// Integers become doubles beside a float, and must then be small enough to stay exact.
+std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, std::span<const Step> shape) {
+    const auto is_double = [](PyObject* each) {
+        return PyFloat_CheckExact(each) || Py_TYPE(each) == &PyDoubleArrType_Type;
+    };
+    const bool has_floats = std::ranges::any_of(numbers, is_double);
     // NumPy's versions differ in their integers for other sizes of long.
     if (numbers.empty() || (!has_floats && sizeof(long) != 8)) {
         return std::nullopt;
     }
-    const auto size = static_cast<Step>(numbers.size());
-    NdArray array = NdArray::empty({&size, is_scalar ? 0U : 1U}, Dtype{has_floats ? 'f' : 'i', 8});
+    NdArray array = NdArray::empty(shape, Dtype{has_floats ? 'f' : 'i', 8});
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (PyFloat_CheckExact(numbers[i])) {
-            reinterpret_cast<double*>(array.data)[i] = PyFloat_AsDouble(numbers[i]);
+        PyObject* const number = numbers[i];
+        if (is_double(number)) {
+            reinterpret_cast<double*>(array.data)[i] = PyFloat_AsDouble(number);
             continue;
         }
-        int overflows = PyLong_CheckExact(numbers[i]) ? 0 : 1;
-        const long long integer = overflows != 0 ? 0 : PyLong_AsLongLongAndOverflow(numbers[i], &overflows);
-        if (overflows != 0 || (has_floats && (integer > 1LL << 53 || integer < -(1LL << 53)))) {
+        const auto integer =
+            PyLong_CheckExact(number) || Py_TYPE(number) == &PyLongArrType_Type ? as_integer(number) : std::nullopt;
+        if (!integer || (has_floats && (*integer > 1LL << 53 || *integer < -(1LL << 53)))) {
             return std::nullopt;
         }
-        store_element(array.data, 8, i, has_floats ? std::bit_cast<long long>(static_cast<double>(integer)) : integer);
+        store_element(array.data, 8, i,
+                      has_floats ? std::bit_cast<long long>(static_cast<double>(*integer)) : *integer);
     }
     return array;
+}
+
+/// Whether the first argument is an array of a dtype that the library does not sort, or a list of texts.
+bool starts_with_other_dtype(const nb::tuple& arguments) {
+    PyObject* const first = arguments.empty() ? Py_None : arguments[0].ptr();
+    return PyArray_CheckExact(first)
+               ? NdArray{first}.dtype.keys == nullptr
+               : is_listed(first) && PyObject_Size(first) > 0 &&
+                     std::all_of(nb::handle{first}.begin(), nb::iterator::sentinel(),
+                                 [](nb::handle each) { return PyUnicode_CheckExact(each.ptr()); });
 }
 
 /// Other containers may have their own ways to sort, which NumPy would call.
 bool is_plain(nb::handle given, int depth = 0) {  // NOLINT(misc-no-recursion)
     PyObject* const object = given.ptr();
-    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+    if (is_listed(object)) {
         bool all = depth < 64;
         for (auto each = given.begin(); all && each != nb::iterator::sentinel(); ++each) {
             all = is_plain(*each, depth + 1);
@@ -96,6 +130,16 @@ bool is_plain(nb::handle given, int depth = 0) {  // NOLINT(misc-no-recursion)
 }
 
 }  // namespace
+
+std::optional<long long> as_integer(nb::handle given) {
+    if (!PyLong_CheckExact(given.ptr()) &&
+        !(PyArray_IsScalar(given.ptr(), Integer) && PyIndex_Check(given.ptr()) != 0)) {
+        return std::nullopt;
+    }
+    int overflows = 0;
+    const long long integer = PyLong_AsLongLongAndOverflow(given.ptr(), &overflows);
+    return overflows == 0 ? std::optional{integer} : std::nullopt;
+}
 
 bool Dtype::equals(const Dtype& other) const {
     return object.is(other.object) || object.equal(other.object);
@@ -136,16 +180,19 @@ std::optional<NdArray> NdArray::of_plain(nb::handle given) {
     if (PyArray_CheckExact(object)) {
         return NdArray{given};
     }
-    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
-        // No code of Python's runs while these are read, so the list cannot change.
-        std::vector<PyObject*> numbers(nb::len(given));
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            numbers[i] = (PyList_CheckExact(object) ? PyList_GetItem : PyTuple_GetItem)(object, static_cast<Step>(i));
+    if (is_listed(object)) {
+        // No code of Python's runs while these are read, so the lists cannot change.
+        std::vector<Step> shape;
+        for (PyObject* first = object; shape.size() < 8 && is_listed(first) && PyObject_Size(first) > 0;
+             first = item_of(first, 0)) {
+            shape.push_back(PyObject_Size(first));
         }
-        return array_of_numbers(numbers, false);
+        std::vector<PyObject*> numbers;
+        numbers.reserve(nb::len(given));
+        return !shape.empty() && list_items(object, shape, numbers) ? array_of_numbers(numbers, shape) : std::nullopt;
     }
     return PyArray_IsScalar(object, Generic) ? NdArray{made(PyArray_FromScalar(object, nullptr))}
-                                             : array_of_numbers({&object, 1}, true);
+                                             : array_of_numbers({&object, 1}, {});
 }
 
 NdArray NdArray::empty(std::span<const Step> shape, const Dtype& dtype, const Step* strides) {
@@ -163,6 +210,26 @@ NdArray NdArray::dense_as(const Dtype& wanted) const {
     const os::StandardFloats floats;
     constexpr int flags = NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST;
     return NdArray{made(PyArray_FromArray(as_numpy_array(view.object), handed_over(wanted), flags))};
+}
+
+std::optional<NdArray> NdArray::times_as(const Dtype& wanted) const {
+    auto* const to = reinterpret_cast<PyArray_Descr*>(wanted.object.ptr());
+    if (dtype.kind != wanted.kind ||
+        PyArray_CanCastTypeTo(reinterpret_cast<PyArray_Descr*>(dtype.object.ptr()), to, NPY_SAME_KIND_CASTING) == 0) {
+        return std::nullopt;
+    }
+    // A time that was rounded, or overflowed, does not come back. Newer NumPys raise instead.
+    try {
+        const NdArray own = dense_as(dtype);
+        NdArray cast = own.dense_as(wanted);
+        return std::memcmp(cast.dense_as(dtype).data, own.data, size * dtype.bytes) == 0 ? std::optional{cast}
+                                                                                         : std::nullopt;
+    } catch (const nb::python_error& error) {
+        if (!error.matches(PyExc_OverflowError) && !error.matches(PyExc_ValueError)) {
+            throw;
+        }
+        return std::nullopt;
+    }
 }
 
 bool NdArray::is_writable() const {
@@ -196,10 +263,7 @@ void bind_arrays(nb::module_& module) {
         },
         nb::arg().none());
     module.def("is_plain", [](nb::handle given) { return is_plain(given); });
-    module.def("starts_with_other_dtype", [](const nb::tuple& arguments) {
-        return !arguments.empty() && PyArray_CheckExact(arguments[0].ptr()) &&
-               NdArray{arguments[0]}.dtype.keys == nullptr;
-    });
+    module.def("starts_with_other_dtype", starts_with_other_dtype);
     module.def("key_type_number", [](nb::handle given) {
         const Dtype dtype{given};
         return dtype.keys != nullptr ? key_type_number(*dtype.keys) : 0;

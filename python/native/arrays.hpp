@@ -66,8 +66,8 @@ struct Dtype {
 struct NdArray {
     explicit NdArray(nb::handle array);
 
-    /// For an ndarray of no subclass, one of NumPy's or Python's numbers, or a flat list or tuple of Python's that all
-    /// keep their values. Nothing for any other object.
+    /// For an ndarray of no subclass, one of NumPy's or Python's numbers, or lists or tuples of numbers of 64 bits that
+    /// all keep their values. Nothing for any other object.
     static std::optional<NdArray> of_plain(nb::handle given);
 
     /// In C order, or with strides that leave no gaps.
@@ -82,6 +82,8 @@ struct NdArray {
 
     /// Aligned and in C order: the array itself, if it will do.
     [[nodiscard]] NdArray dense_as(const Dtype& wanted) const;
+    /// Times in another unit. Nothing unless each is a whole number of those.
+    [[nodiscard]] std::optional<NdArray> times_as(const Dtype& wanted) const;
     [[nodiscard]] NdArray flat() const { return NdArray{object.attr("ravel")()}; }
     [[nodiscard]] bool is_writable() const;
     /// One of NumPy's scalars, if it has no dimensions.
@@ -93,5 +95,8 @@ struct NdArray {
     std::uint64_t size = 1;
     Dtype dtype;
 };
+
+/// One of Python's or NumPy's integers. Nothing for any other object, or if it is too large.
+std::optional<long long> as_integer(nb::handle given);
 
 }  // namespace clsort::python

@@ -16,8 +16,8 @@ namespace {
 /// A bit for each axis that is named. 0 if any is named twice, or is no axis.
 unsigned named_axes(nb::handle axes, std::size_t dimensions) {
     const auto bit_of = [size = static_cast<long long>(dimensions)](nb::handle axis) -> unsigned {
-        long long number = 0;
-        return nb::try_cast(axis, number, false) && -size <= number && number < size ? 1U << (number + size) % size : 0;
+        const long long number = as_integer(axis).value_or(size);
+        return -size <= number && number < size ? 1U << (number + size) % size : 0;
     };
     if (axes.is_none()) {
         return (1U << dimensions) - 1;
@@ -315,7 +315,8 @@ void for_blocks(std::span<const Lines> arrays, std::uint64_t grain, std::byte* r
             needed += needs_scratch(i) ? size_of(i) : 0;
         }
         std::byte* free = scratch.make(needed);
-        std::array<std::byte*, 1 + most_more_keys> keys{};
+        const SmallArray<std::byte*, 8> starts{arrays.size()};
+        const std::span keys{starts.data(), arrays.size()};
         for (std::size_t i = 0; i < arrays.size(); ++i) {
             const Lines& lines = arrays[i];
             keys[i] = needs_scratch(i) ? std::exchange(free, free + size_of(i))
@@ -324,7 +325,7 @@ void for_blocks(std::span<const Lines> arrays, std::uint64_t grain, std::byte* r
                 lines.lay_out(first, count, keys[i]);
             }
         }
-        work(first, count, {keys.data(), arrays.size()});
+        work(first, count, keys);
     };
     constexpr std::uint64_t usual_keys = 8192;
     if (rows == 1 || rows * length <= usual_keys) {

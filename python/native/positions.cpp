@@ -45,15 +45,16 @@ struct Position {
 };
 
 Position position_of(nb::handle numerator, nb::handle denominator, long long slope, long long offset, long long unit) {
+#ifdef __SIZEOF_INT128__
     long long top = 0;
     long long bottom = 0;
-    if (nb::try_cast(denominator, bottom, false) && bottom < (1LL << 60) / (slope + unit) &&
-        nb::try_cast(numerator, top)) {
+    if (nb::try_cast(denominator, bottom, false) && bottom < (1LL << 62) / unit && nb::try_cast(numerator, top)) {
         // The offset is at least minus a unit.
         const long long whole = unit * bottom;
-        const long long sum = slope * top + offset * bottom + whole;
-        return {sum / whole - 1, sum % whole, whole};
+        const kernels::Wide sum = kernels::Wide{slope} * top + offset * bottom + whole;
+        return {static_cast<long long>(sum / whole) - 1, static_cast<long long>(sum % whole), whole};
     }
+#endif
     const nb::object whole = nb::int_(unit) * denominator;
     const nb::object sum = nb::int_(slope) * numerator + nb::int_(offset) * denominator;
     const nb::object rank = sum.floor_div(whole);

@@ -6,6 +6,7 @@
 #include "jobs/on_host.hpp"
 #include "jobs/ranks/host.hpp"
 #include "native/direct.hpp"
+#include "native/interpolation.hpp"
 #include "native/positions.hpp"
 
 namespace clsort::python {
@@ -62,15 +63,8 @@ nb::object quantiles(nb::handle given, nb::handle axes, nb::handle wanted, nb::h
                        .out_keys = found.data(),
                        .queries = reinterpret_cast<std::byte*>(selection.ranks.data())});
         lines->restore(found.data(), rows * each, false);
-        SmallArray<std::byte, 4096> own{rows * selection.size() * dtype.bytes};
-        kernels::interpolate(static_cast<kernels::Long>(rows * selection.size()),
-                             selection.table(array.dtype, dtype, rows, selection.digits()).data(), 0,
-                             reinterpret_cast<kernels::uchar*>(found.data()), 0,
-                             reinterpret_cast<kernels::uchar*>(own.data()), 0);
-        for (std::size_t i = 0; i < selection.size(); ++i) {
-            std::memcpy(results.data + (i * lines->rows + first) * dtype.bytes, own.data() + i * rows * dtype.bytes,
-                        rows * dtype.bytes);
-        }
+        interpolate_quickly(selection.table(array.dtype, dtype, rows, selection.digits()), selection.size(),
+                            found.data(), results.data + first * dtype.bytes, lines->rows);
     };
     run_directly(array.size, [&] {
         for_blocks({&*lines, 1}, selection_grain(lines->request({}, lines->rows)), nullptr, summarise_block);

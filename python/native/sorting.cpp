@@ -36,16 +36,24 @@ void sort_lines(const Lines& lines, std::byte* sorted, FloatOrder floats, Places
 nb::object order_lines(std::span<const Lines> columns, Places places) {
     const Lines& lead = columns.front();
     const NdArray order = lead.results(lead.length, index_dtype());
+    if (lead.length == 1) {
+        run_directly(order.size, [&] { std::memset(order.data, 0, order.size * sizeof(Step)); });
+        return order.object;
+    }
     const auto order_block = [&](std::uint64_t first, std::uint64_t rows, Starts keys) {
         Request request = lead.request(job::Argsort{}, rows);
         request.value_bytes = sizeof(Step);
-        HostPointers data{.keys = keys[0], .values = order.data + first * lead.length * sizeof(Step)};
-        for (std::size_t i = 1; i < columns.size(); ++i) {
-            request.floats = FloatOrder::numpy;
-            request.more[i - 1] = {key_type_number(*columns[i].type), columns[i].descending};
-            data.more_keys[i - 1] = keys[i];
+        const HostPointers data{.keys = keys[0], .values = order.data + first * lead.length * sizeof(Step)};
+        if (columns.size() == 1) {
+            places.empty() ? sort_on_host(request, data) : partition_on_host(request, data, places);
+            return;
         }
-        places.empty() ? sort_on_host(request, data) : partition_on_host(request, data, places);
+        std::vector<KeyColumn> all;
+        all.reserve(columns.size());
+        for (const Lines& each : columns) {
+            all.push_back({keys[all.size()], *each.type, each.descending, FloatOrder::numpy});
+        }
+        sort_on_host_by(all, request, data);
     };
     const std::uint64_t grain = places.empty() ? sort_grain : selection_grain(lead.request({}, lead.rows));
     run_directly(order.size, [&] { for_blocks(columns, grain, nullptr, order_block); });
@@ -88,11 +96,12 @@ nb::object lexsort(nb::handle given, nb::handle axis, nb::handle directions) {
     const auto is_listed = [](nb::handle some) {
         return PyList_CheckExact(some.ptr()) || PyTuple_CheckExact(some.ptr());
     };
-    const std::size_t count = is_listed(given) ? nb::len(given) : 0;
-    if (count == 0 || count > 1 + most_more_keys || (is_listed(directions) && nb::len(directions) != count)) {
+    const auto table = is_listed(given) ? std::nullopt : NdArray::of_plain(given);
+    const std::size_t count = is_listed(given) || (table && table->shape.size() > 1) ? nb::len(given) : 0;
+    if (count == 0 || (is_listed(directions) && nb::len(directions) != count)) {
         return nb::none();
     }
-    std::array<std::optional<NdArray>, 1 + most_more_keys> arrays;
+    nb::list arrays;  // It keeps them alive.
     std::vector<Lines> columns;
     columns.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -101,7 +110,7 @@ nb::object lexsort(nb::handle given, nb::handle axis, nb::handle directions) {
         if (!keys) {
             return nb::none();
         }
-        arrays[i] = keys.array;
+        arrays.append(keys.array->object);
         columns.push_back(*keys.lines);
     }
     return order_lines(columns, {});
@@ -117,10 +126,9 @@ nb::object partition(nb::handle a, nb::handle kth, nb::handle axis, nb::handle d
     }
     std::vector<std::uint64_t> places;
     const auto add = [&, size = static_cast<long long>(lines->length)](nb::handle each) {
-        long long place = size;
-        const bool fits = nb::try_cast(each, place, false) && -size <= place && place < size;
+        const long long place = as_integer(each).value_or(size);
         places.push_back(place < 0 ? place + size : place);
-        return fits;
+        return -size <= place && place < size;
     };
     if (!(PyList_CheckExact(kth.ptr()) && nb::len(kth) > 0 ? std::all_of(kth.begin(), kth.end(), add) : add(kth))) {
         return nb::none();
@@ -162,8 +170,8 @@ nb::object sort_pairs(nb::handle given_keys, nb::handle given_values, nb::handle
 nb::object top_k(nb::handle given, nb::handle wanted, nb::handle axis, nb::handle descending) {
     const Keys given_keys{given, axis, descending};
     const std::optional<Lines>& lines = given_keys.lines;
-    std::uint64_t k = 0;
-    if (!lines || !nb::try_cast(wanted, k, false) || k == 0 || k > lines->length) {
+    const std::uint64_t k = as_integer(wanted).value_or(0);
+    if (!lines || k == 0 || k > lines->length) {
         return nb::none();
     }
     const NdArray top = lines->results(k, given_keys.array->dtype);

@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/code_range.hpp"
 #include "host/gather.hpp"
 #include "jobs/scan/scan.hpp"
 #include "jobs/search/search.hpp"
@@ -51,15 +52,29 @@ nb::object gather(nb::handle a, nb::handle indices) {
     return result ? result->object : nb::none();
 }
 
-/// Whether each number of the one dtype is one of the other.
-bool fits_exactly(const Dtype& from, const Dtype& to) {
+/// Whether each of its numbers is one of that dtype. It may look at them only if that `pays`.
+bool fits_exactly(const NdArray& array, const Dtype& to, bool pays) {
+    const Dtype& from = array.dtype;
     const auto digits = [](const Dtype& each) {
         return each.kind == 'b'
                    ? 1
                    : (each.kind == 'f' ? each.keys->mantissa_bits + 1 : each.keys->bits() - (each.kind == 'i'));
     };
     const auto rank = [](char kind) { return std::string_view{"buif"}.find(kind); };
-    return rank(to.kind) < 4 && rank(from.kind) <= rank(to.kind) && digits(from) <= digits(to);
+    if (rank(to.kind) >= 4 || rank(from.kind) > rank(to.kind)) {
+        return false;
+    }
+    if (digits(from) <= digits(to) || !from.is_integer() || to.kind != 'f' || !pays) {
+        return digits(from) <= digits(to);
+    }
+    // Wide integers are mostly small.
+    const NdArray dense = array.dense_as(from.native());
+    const KeyColumn column{dense.data, *from.keys};
+    Extremes<std::uint64_t> range;
+    run_directly(dense.size,
+                 [&] { range = range_of_codes(column, dense.size, cores_for(dense.size, 4 * light_grain)); });
+    const std::uint64_t zero = column.order().code(0);
+    return std::max(zero - std::min(zero, range.least), std::max(zero, range.most) - zero) >> digits(to) == 0;
 }
 
 kernels::uchar* as_bytes(const NdArray& array) {
@@ -110,9 +125,12 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
     auto sorter = given_sorter.is_none() ? std::nullopt : NdArray::of_plain(given_sorter);
     if (!queries || keys.shape.size() != 1 || keys.size == 0 || queries->size == 0 || queries->shape.size() > 4 ||
         keys.dtype.keys == nullptr || queries->dtype.keys == nullptr ||
-        ((keys.dtype.is_time() || queries->dtype.is_time()) && !keys.dtype.native().equals(queries->dtype.native())) ||
         !(given_sorter.is_none() ||
           (sorter && holds_indices(*sorter) && std::ranges::equal(sorter->shape, keys.shape)))) {
+        return nb::none();
+    }
+    if ((keys.dtype.is_time() || queries->dtype.is_time()) && !keys.dtype.native().equals(queries->dtype.native()) &&
+        !(queries = queries->times_as(keys.dtype.native()))) {
         return nb::none();
     }
     const kernels::Fitting way{kernels::format_code(queries->dtype), kernels::format_code(keys.dtype),
@@ -127,9 +145,9 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
         keys = *in_order;
     }
     std::optional<NdArray> beyond;
-    if (way.queries == way.keys || fits_exactly(queries->dtype, keys.dtype)) {
+    if (way.queries == way.keys || fits_exactly(*queries, keys.dtype, queries->size > 32)) {
         queries = way.queries == way.keys ? *queries : queries->dense_as(keys.dtype.native());
-    } else if (!few && fits_exactly(keys.dtype, queries->dtype)) {
+    } else if (!few && fits_exactly(keys, queries->dtype, queries->size > 32)) {
         keys = keys.dense_as(queries->dtype.native());
     } else {
         const NdArray own = queries->dense_as(queries->dtype.native());
@@ -161,8 +179,8 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
 nb::object dense_starts(nb::handle given, nb::handle given_size) {
     const Keys line{given, false};
     const std::optional<Lines>& lines = line.lines;
-    std::uint64_t size = 0;
-    if (!lines || !line.array->dtype.is_integer() || !nb::try_cast(given_size, size, false) || size >> 48 != 0) {
+    const std::uint64_t size = as_integer(given_size).value_or(-1);
+    if (!lines || !line.array->dtype.is_integer() || size >> 48 != 0) {
         return nb::none();
     }
     const NdArray starts = NdArray::empty(size + 1, index_dtype());

@@ -5,6 +5,7 @@ import itertools
 import pickle
 import pydoc
 import threading
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -21,10 +22,14 @@ DTYPES = ["?", "i1", "u2", "i2", "f2", "i4", "f4", "u8", "i8", "f8", "m8[s]"]
 def draw_numbers(random, size):
     spread = random.choice([1, 3, 12, 100, 3000, 2**20, 2**40])
     numbers = np.round(random.normal(size=size) * spread)
+    numbers *= random.choice([1, 1, 2**15]) if spread < 100 else 1
     cuts = np.sort(random.integers(0, size + 1, random.choice([0, 1, 1, 2, 6])))
     if random.random() < 0.7:
         for part in np.split(numbers, cuts):
             part[:] = np.sort(part)[:: random.choice([1, 1, -1])]
+    if random.random() < 0.2:
+        few = size // random.integers(9, 60) + 1
+        numbers[slice(few) if random.random() < 0.5 else slice(-few, None)] = random.choice(numbers, few)
     strays = random.integers(0, size, random.choice([0, 0, 1, size // 50]))
     numbers[strays] = random.normal(size=strays.size) * spread * random.choice([1, 1000])
     return numbers
@@ -121,10 +126,46 @@ def test_summaries_and_steps_equal_those_by_requests(seed):
 
 
 def test_lists_keep_their_values_and_dtypes():
-    for numbers in ([3, 1], [3, 0.5], (2**53, 0.5), [2**63, 1], [True, False], [np.float32(2), 1.0]):
+    for numbers in (
+        [3, 1],
+        [3, 0.5],
+        (2**53, 0.5),
+        [2**63, 1],
+        [True, False],
+        [np.float32(2), 1.0],
+        [[2, np.int64(1)], (0, np.float64(0.5))],
+    ):
         assert_equal(clsort.sort(numbers), np.sort(numbers))
     with pytest.raises(TypeError, match="rounded"):
         clsort.sort([2**53 + 1, 0.5])
+    with pytest.raises(ValueError, match="inhomogeneous"):
+        clsort.sort([[1, 2], [3]])
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_the_median_of_a_matrix(axis):
+    matrix = np.matrix(np.arange(24.0).reshape(4, 6))
+    assert_equal(clsort.median(matrix, axis), np.median(matrix, axis))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", "i8", "m8[s]"])
+@pytest.mark.parametrize("q", [Fraction(1, 2), Fraction(19, 20), Fraction(10**17 // 7, 10**17), Fraction(3**50, 2**80)])
+def test_many_quantiles_are_rounded_once(dtype, q):
+    random = np.random.default_rng(1)
+    spread = {"f8": 80, "f4": 40, "f2": 6}.get(dtype, 25)
+    keys = (random.normal(size=(2000, 2)) * 2.0 ** random.integers(-spread, spread, (2000, 2))).astype("f8")
+    keys = keys.astype(dtype) if dtype[0] == "f" else (keys * 2**34).astype("i8").astype(dtype)
+    found = clsort.quantile(keys, q, 1)
+    for (low, high), result in zip(np.sort(keys.view("i8") if dtype[0] == "m" else keys).tolist(), found, strict=True):
+        exact = Fraction(low) + q * (Fraction(high) - Fraction(low))
+        if dtype[0] == "m":
+            assert result.view("i8") == round(exact)
+        else:
+            errors = [
+                abs(Fraction(float(np.nextafter(result, type(result)(way)))) - exact) for way in (-np.inf, np.inf)
+            ]
+            assert abs(Fraction(float(result)) - exact) <= min(errors)
 
 
 def test_a_shortcut_passes_for_its_function():
@@ -164,3 +205,20 @@ def test_another_thread_may_reshape_the_keys():
     finally:
         done.set()
         thread.join()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_quick_quantiles_have_the_bits_of_the_exact_kernel(seed):
+    random, shape = np.random.default_rng(seed), (500, 2)
+    dtype = np.dtype(random.choice([each for each in DTYPES if each != "?"]))
+    numbers = [
+        random.normal(size=shape) * 2.0 ** random.integers(-30, 62),
+        random.integers(-9, 9, shape) * 2.0 ** random.integers(-1074, 1000) * random.choice([1, 1, -0.0], shape),
+        1 + random.integers(-5, 5, shape) * 2.0 ** random.choice([-52, -23, -10]),
+    ]
+    any_bits = random.integers(0, 256, (500, 2 * dtype.itemsize), "u1").view(dtype)
+    keys = np.concatenate(
+        [any_bits, *(each.astype(dtype if dtype.kind == "f" else "i8").astype(dtype) for each in numbers)]
+    )
+    for q in (0.0, 0.5, 0.25, 0.95, 1 / 3, random.random(), 1e-300, 1 - Fraction(1, 2**70), Fraction(2**89 + 1, 2**90)):
+        assert_same_bits(clsort.quantile(keys, q, 1), by_requests.quantile(keys, q, 1))

@@ -116,3 +116,20 @@ def test_a_patch_leaves_the_rest_to_numpy():
 def test_a_patch_does_not_call_itself_for_no_keys(name):
     with clsort.patch_numpy(), pytest.warns(RuntimeWarning):
         assert np.isnan(getattr(np, name)(np.zeros(0)))
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2])
+@pytest.mark.parametrize("turn", [(0, 1, 2), (2, 1, 0), (1, 0, 2)])
+def test_under_a_patch_results_lie_as_numpys_do(axis, turn):
+    keys = np.random.default_rng(1).random((3, 4, 5)).transpose(turn)
+    calls = [
+        lambda: np.sort(keys, axis),
+        lambda: np.sort(keys, axis, None, None),
+        lambda: np.partition(keys, 1, axis=axis),
+        lambda: np.argsort(keys, axis),
+        lambda: np.argpartition(keys, 1, axis),
+        lambda: np.lexsort((keys, keys), axis),
+    ]
+    expected = [call().strides for call in calls]
+    with clsort.patch_numpy():
+        assert [call().strides for call in calls] == expected

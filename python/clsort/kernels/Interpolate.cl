@@ -105,11 +105,6 @@ ulong between(Number below, Number above, global const uint* weights, int digits
                        : with_sign(round_sum(sum, length, exponent - 32 * digits, format), negative, format);
 }
 
-// The host has a quicker way for most numbers.
-#ifndef __cplusplus
-#define quickly_between between
-#endif
-
 // The last key of each row of `found` is the greatest, and so shows whether the row has a NaN.
 kernel void interpolate(Long size, ARRAY(const Long, table), ARRAY(const uchar, found), ARRAY(uchar, results)) {
     const Interpolation plan = *(global const Interpolation*)START(table);
@@ -123,7 +118,7 @@ kernel void interpolate(Long size, ARRAY(const Long, table), ARRAY(const uchar, 
             result = missing_key(to);
         } else if (own[0] != own[1] || plan.keys != plan.results) {
             const Number above = number_of(load_key(START(found), row + own[1], from), from);
-            result = quickly_between(number_of(result, from), above, own + 2, (int)plan.digits, to);
+            result = between(number_of(result, from), above, own + 2, (int)plan.digits, to);
         }
         store_key(result, START(results), index, to);
     }
