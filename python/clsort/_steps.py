@@ -218,8 +218,8 @@ class Steps(Placing):
         wanted = dtype_or_none(dtype) if dtype is not None or target is None else target.dtype
         working, dtype = number_dtype(numbers.dtype, True, wanted)
         is_plain = place.is_direct and out is live_count is None and (wanted is None or working is dtype)
-        if is_plain and (found := _core.scan(numbers, working, inclusive)):
-            return like(a, place.convert(found[0], dtype)), place.convert(found[1], dtype)
+        if is_plain and (found := _core.scan(numbers, working, dtype, inclusive)):
+            return like(a, found[0]), found[1]
         if target is not None:
             check_out(target, numbers.shape, dtype)
         converted = place.convert(place.convert(numbers, dtype), working)

@@ -31,8 +31,10 @@ std::optional<NdArray> gathered(const NdArray& given, const NdArray& order) {
         shape.assign(order.shape.begin(), order.shape.end());
         shape.insert(shape.end(), given.shape.begin() + 1, given.shape.end());
     }
-    const NdArray values = given.shape.size() > 1 ? given.dense_as(given.dtype) : given;
-    const Step stride = given.shape.size() > 1 ? static_cast<Step>(bytes) : given.strides.front();
+    // Many scattered reads find a dense copy in the cache more often.
+    const bool is_dense = given.shape.size() > 1 || order.size > sources / 2;
+    const NdArray values = is_dense ? given.dense_as(given.dtype) : given;
+    const Step stride = is_dense ? static_cast<Step>(bytes) : given.strides.front();
     const NdArray indices = order.dense_as(order.dtype);
     const NdArray result = NdArray::empty(shape.empty() ? std::span<const Step>{order.shape} : shape, given.dtype);
     // A negative index must not pass for a large one.
@@ -193,7 +195,7 @@ nb::object dense_starts(nb::handle given, nb::handle given_size) {
     return starts.object;
 }
 
-nb::object scan(nb::handle given, nb::handle sum_dtype, nb::handle inclusive) {
+nb::object scan(nb::handle given, nb::handle sum_dtype, nb::handle result_dtype, nb::handle inclusive) {
     const NdArray array{given};
     if (array.shape.size() != 1) {
         return nb::none();
@@ -206,7 +208,8 @@ nb::object scan(nb::handle given, nb::handle sum_dtype, nb::handle inclusive) {
         .type = *dtype.keys, .count = array.size, .job = job::Scan{is_true(inclusive)}, .apart = true};
     run_directly(array.size,
                  [&] { scan_on_host(request, {.keys = numbers.data, .out_keys = sums.data, .total = total.data}); });
-    return nb::make_tuple(sums.object, total.object);
+    const Dtype wanted{result_dtype};
+    return nb::make_tuple(sums.dense_as(wanted).object, total.dense_as(wanted).object);
 }
 
 }  // namespace

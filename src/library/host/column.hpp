@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "base/host_array.hpp"
 #include "base/key_type.hpp"
@@ -72,11 +73,17 @@ struct KeyColumn {
     [[nodiscard]] bool are_all(std::uint64_t bits, std::uint64_t begin, std::uint64_t count) const {
         return with_unsigned(type.bytes, [&](auto zero) {
             using Stored = decltype(zero);
-            return vectorised([=, own = Elements<Stored>{from(begin).keys}] {
+            const std::byte* const first = from(begin).keys;
+            // Loads that cross lines of the cache take twice as long.
+            const auto head =
+                std::min<std::uint64_t>((0 - reinterpret_cast<std::uintptr_t>(first)) % 64 / sizeof zero, count);
+            return vectorised([=, own = Elements<Stored>{first}] {
                 Stored differences = 0;
+                for (const auto& [start, end] : {std::pair{std::uint64_t{0}, head}, {head, count}}) {
 #pragma GCC unroll 4
-                for (std::uint64_t i = 0; i < count; ++i) {
-                    differences |= static_cast<Stored>(own[i] ^ static_cast<Stored>(bits));
+                    for (std::uint64_t i = start; i < end; ++i) {
+                        differences |= static_cast<Stored>(own[i] ^ static_cast<Stored>(bits));
+                    }
                 }
                 return differences == 0;
             });

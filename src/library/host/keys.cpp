@@ -61,7 +61,7 @@ Trend trend_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
     };
     std::atomic<bool> holds = follows(0, 16) && follows(count - 17, 16);
     if (holds) {
-        const std::uint64_t step = first == last ? 16 * block_keys : block_keys;
+        const std::uint64_t step = first == last ? 128 * block_keys : block_keys;
         Stripes{count - 1, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
             for (; begin < end && holds; begin += step) {
                 if (!follows(begin, std::min(end - begin, step))) {
@@ -100,7 +100,7 @@ bool sort_by_shortcut(const KeyColumn& column, std::uint64_t count, std::byte* t
         return true;
     }
     // The wider the vectors, the fewer values a count can afford.
-    const std::uint64_t share = wholly ? 32 : (are_halves(column.type, to) ? 1 : 4);
+    const std::uint64_t share = wholly ? 32 : (are_halves(column.type, to) && threads <= 8 ? 1 : 4);
     const std::uint64_t most_values = count * share / std::max<std::size_t>(best_sorts().vector_bytes, 32);
     const unsigned counting_threads = std::min(threads, cores_for(count, 1 << 17));
     if (const auto tally = if_memory_allows([&] { return Tally::of(column, count, most_values, counting_threads); })) {

@@ -170,7 +170,7 @@ void search_blocks(const Request& request, const HostPointers& data, Reader read
     });
 }
 
-/// Reads every key, with no branch on any. The starts go in blocks that stay in the cache.
+/// Reads the keys with no branch on any, but for blocks of equal ones. The starts go in blocks that stay in the cache.
 template <class Stored>
 void walk_starts(const Request& request, const HostPointers& data) {
     const std::uint64_t zero = request.order().flip();
@@ -186,24 +186,31 @@ void walk_starts(const Request& request, const HostPointers& data) {
             std::array<std::uint64_t, 2> edges{};
             search_together<std::uint64_t>(request.count, std::array{first + zero, first + size + zero}, edges.data(),
                                            code_at);
-            std::fill_n(starts.begin(), size, edges[1]);
-            for (std::uint64_t end = edges[1]; end > edges[0];) {
-                const std::size_t taken = std::min<std::uint64_t>(end - edges[0], block_keys);
+            // Each key notes that the next start is after it.
+            std::fill_n(starts.begin(), size, edges[0]);
+            const auto slot_at = [=, least = static_cast<std::uint32_t>(zero + first)](std::uint64_t at) {
+                return std::min(static_cast<std::uint32_t>(code_at(at)) - least, static_cast<std::uint32_t>(size - 1)) +
+                       1;
+            };
+            for (std::uint64_t begin = edges[0]; begin < edges[1]; begin += block_keys) {
+                const std::size_t taken = std::min<std::uint64_t>(edges[1] - begin, block_keys);
+                if (slot_at(begin) == slot_at(begin + taken - 1)) {
+                    starts[slot_at(begin)] = begin + taken;
+                    continue;
+                }
                 std::array<std::uint32_t, block_keys> slots;
-                end -= taken;
-                vectorised([=, to = slots.data(), least = static_cast<std::uint32_t>(zero + first)] {
+                vectorised([=, to = slots.data()] {
                     for (std::size_t i = 0; i < taken; ++i) {
-                        to[i] = std::min(static_cast<std::uint32_t>(code_at(end + i)) - least,
-                                         static_cast<std::uint32_t>(size));
+                        to[i] = slot_at(begin + i);
                     }
                 });
 #pragma GCC unroll 4
-                for (std::size_t i = taken; i > 0; --i) {
-                    starts[slots[i - 1]] = end + i - 1;
+                for (std::size_t i = 0; i < taken; ++i) {
+                    starts[slots[i]] = begin + i + 1;
                 }
             }
-            for (std::uint64_t i = size, start = edges[1]; i-- > 0;) {
-                starts[i] = start = std::min(start, starts[i]);
+            for (std::uint64_t i = 0, start = 0; i < size; ++i) {
+                starts[i] = start = std::max(start, starts[i]);
             }
             Tags{nullptr, data.values, request.value_bytes}.write<std::uint64_t>(first, {starts.data(), size});
         }
