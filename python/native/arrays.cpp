@@ -67,8 +67,8 @@ PyObject* item_of(PyObject* list, Step index) {
 }
 
 /// Appends the innermost items. Returns false unless the lists have this shape.
-bool list_items(PyObject* object, std::span<const Step> shape,
-                std::vector<PyObject*>& items) {  // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+bool list_items(PyObject* object, std::span<const Step> shape, std::vector<PyObject*>& items) {
     bool fits = is_listed(object) && PyObject_Size(object) == shape.front();
     for (Step i = 0; fits && i < shape.front(); ++i) {
         shape.size() == 1 ? items.push_back(item_of(object, i))

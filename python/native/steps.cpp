@@ -116,6 +116,32 @@ void search_lines(const NdArray& keys, const NdArray& queries, const NdArray& pl
     });
 }
 
+/// Gives the keys and the queries one dtype, in which each query keeps its place. It may also mark those whose place is
+/// an end of the keys instead.
+std::optional<NdArray> match_dtypes(NdArray& keys, NdArray& queries, const kernels::Fitting& way, bool few) {
+    if (way.queries == way.keys) {
+        return std::nullopt;
+    }
+    if (fits_exactly(queries, keys.dtype, queries.size > 32)) {
+        queries = queries.dense_as(keys.dtype.native());
+        return std::nullopt;
+    }
+    if (!few && fits_exactly(keys, queries.dtype, queries.size > 32)) {
+        keys = keys.dense_as(queries.dtype.native());
+        return std::nullopt;
+    }
+    const NdArray own = queries.dense_as(queries.dtype.native());
+    queries = NdArray::empty(own.shape, keys.dtype.native());
+    NdArray beyond = NdArray::empty(own.size, Dtype{'b', 1});
+    run_directly(own.size, [&] {
+        parallel_ranges(own.size, light_grain / 4, [&](std::uint64_t begin, std::uint64_t end) {
+            kernels::fit(static_cast<kernels::Long>(end - begin), &way.queries, 0, as_bytes(own),
+                         begin * own.dtype.bytes, as_bytes(queries), begin * keys.dtype.bytes, as_bytes(beyond), begin);
+        });
+    });
+    return beyond;
+}
+
 nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::handle side, nb::handle given_sorter,
                         nb::handle descending) {
     auto plain_keys = NdArray::of_plain(given_keys);
@@ -146,22 +172,7 @@ nb::object searchsorted(nb::handle given_keys, nb::handle given_queries, nb::han
         }
         keys = *in_order;
     }
-    std::optional<NdArray> beyond;
-    if (way.queries == way.keys || fits_exactly(*queries, keys.dtype, queries->size > 32)) {
-        queries = way.queries == way.keys ? *queries : queries->dense_as(keys.dtype.native());
-    } else if (!few && fits_exactly(keys, queries->dtype, queries->size > 32)) {
-        keys = keys.dense_as(queries->dtype.native());
-    } else {
-        const NdArray own = queries->dense_as(queries->dtype.native());
-        queries = NdArray::empty(own.shape, keys.dtype.native());
-        beyond = NdArray::empty(own.size, Dtype{'b', 1});
-        run_directly(own.size, [&, from = as_bytes(own), to = as_bytes(*queries), marks = as_bytes(*beyond)] {
-            parallel_ranges(own.size, light_grain / 4, [&](std::uint64_t begin, std::uint64_t end) {
-                kernels::fit(static_cast<kernels::Long>(end - begin), &way.queries, 0, from, begin * own.dtype.bytes,
-                             to, begin * keys.dtype.bytes, marks, begin);
-            });
-        });
-    }
+    const std::optional<NdArray> beyond = match_dtypes(keys, *queries, way, few);
     const NdArray places = NdArray::empty(queries->shape, Dtype{'i', sizeof(kernels::Long)});
     const bool needs_look = keys.dtype.is_time() || keys.dtype.kind == 'b' || keys.dtype.swapped ||
                             std::cmp_not_equal(keys.strides.front(), keys.dtype.bytes);
