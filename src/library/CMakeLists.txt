@@ -9,7 +9,7 @@ add_layer(host USES clsort_model)
 set_target_properties(clsort_host PROPERTIES UNITY_BUILD OFF)
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # There GCC spills vectors to a stack that it has not aligned for them.
-  target_compile_options(clsort_host PRIVATE -Wa,-muse-unaligned-vector-move)
+  target_compile_options(clsort_host PUBLIC -Wa,-muse-unaligned-vector-move)
 endif()
 
 add_layer(runtime USES clsort_model OpenCL::OpenCL)
