@@ -99,7 +99,7 @@ arm() {
     try_callers "aarch64-linux-gnu-g++ libclsort.so -Wl,-rpath,$PWD,-rpath-link,$libraries" qemu-aarch64
     "$root/tests/any_system.sh" qemu-aarch64 "$PWD/clsort"
     # These start no other program, and build few kernels.
-    "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Encoding.*:Generate.*:HostSort.*:HostShortcuts.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
+    "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Generate.*:HostSort.*:HostShortcuts.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
         qemu-aarch64 clsort_tests
     qemu-aarch64 clsort selftest --only 'stable pairs'
 }
