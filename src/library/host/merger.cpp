@@ -73,61 +73,6 @@ std::uint32_t leading(std::uint32_t size, Test passes) {
 
 }  // namespace
 
-// NOLINTBEGIN(misc-no-recursion): the strays are at most an eighth of the keys.
-std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, unsigned threads, double rival_cost) {
-    // Only one thread finds the pieces.
-    const unsigned light_threads = std::min(threads, cores_for(count, 2 * light_grain));
-    const auto size = static_cast<double>(count);
-    double budget = size * (rival_cost / threads - listing_cost / light_threads);
-    const auto glance = [&](auto word) { return turns_at_a_glance<decltype(word)>(column, count); };
-    const auto turns = budget > 0 && count >> 31 == 0 ? with_word(column.type, glance) : std::nullopt;
-    if (!turns || *turns * size * piece_cost(static_cast<std::uint64_t>(*turns * size)) > budget) {
-        return std::nullopt;
-    }
-    Merger merger{count, light_threads};
-    const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, light_threads); };
-    if (!merger.find_runs(with_word(column.type, find_falls))) {
-        return std::nullopt;
-    }
-    const bool can_split = merger.has_two_parts() && size * merging_cost / threads < budget;
-    budget = can_split ? size * merging_cost / threads : budget;
-    const double most_pieces = budget / piece_cost(merger.runs_.size() + 1);
-    const bool tries_pieces = 2 * static_cast<double>(merger.strays_.size() + merger.runs_.size() - 1) <= most_pieces;
-    if (!tries_pieces && !can_split) {
-        return std::nullopt;
-    }
-    merger.sort_strays(column);
-    return with_key_reader(column, [&](auto read) -> std::optional<Merger> {
-        if (!tries_pieces || !merger.find_pieces(column.keys, read, most_pieces)) {
-            if (!can_split) {
-                return std::nullopt;
-            }
-            merger.threads_ = threads;
-            merger.split_two_runs(column.keys, read);
-        }
-        return std::move(merger);
-    });
-}
-
-bool Merger::has_two_parts() const {
-    return strays_.empty() ? runs_.size() == 2 : runs_.size() == 1 && strays_.back() - strays_.front() < strays_.size();
-}
-
-void Merger::sort_strays(const KeyColumn& column) {
-    if (strays_.empty()) {
-        return;
-    }
-    const SmallArray<std::byte, 1024> keys{strays_.size() * column.type.bytes};
-    gather_elements(column.keys, keys.data(), column.type.bytes, strays_);
-    auto* const positions = reinterpret_cast<std::byte*>(strays_.data());
-    const bool come_first = strays_.front() == 0;
-    sort_pairs(column.at(keys.data()), strays_.size(), nullptr, {positions, positions, sizeof strays_[0]},
-               std::min(threads_, cores_for(strays_.size(), sort_grain)));
-    runs_.insert(come_first ? runs_.begin() : runs_.end(),
-                 {0, static_cast<std::uint32_t>(strays_.size()), Way::listed});
-}
-// NOLINTEND(misc-no-recursion)
-
 inline std::uint32_t Merger::position(Run run, std::uint32_t index) const {
     return run.way == Way::listed ? strays_[run.first + index] : run.after(index).first;
 }
@@ -291,6 +236,61 @@ void Merger::merge_block(const KeyColumn& column, std::uint64_t block, std::uint
     }
     std::copy(&sources[b], &sources[b_end], std::copy(&sources[a], &sources[a_end], front));
 }
+
+// NOLINTBEGIN(misc-no-recursion): the strays are at most an eighth of the keys.
+std::optional<Merger> Merger::of(const KeyColumn& column, std::uint64_t count, unsigned threads, double rival_cost) {
+    // Only one thread finds the pieces.
+    const unsigned light_threads = std::min(threads, cores_for(count, 2 * light_grain));
+    const auto size = static_cast<double>(count);
+    double budget = size * (rival_cost / threads - listing_cost / light_threads);
+    const auto glance = [&](auto word) { return turns_at_a_glance<decltype(word)>(column, count); };
+    const auto turns = budget > 0 && count >> 31 == 0 ? with_word(column.type, glance) : std::nullopt;
+    if (!turns || *turns * size * piece_cost(static_cast<std::uint64_t>(*turns * size)) > budget) {
+        return std::nullopt;
+    }
+    Merger merger{count, light_threads};
+    const auto find_falls = [&](auto word) { return falls_of<decltype(word)>(column, count, light_threads); };
+    if (!merger.find_runs(with_word(column.type, find_falls))) {
+        return std::nullopt;
+    }
+    const bool can_split = merger.has_two_parts() && size * merging_cost / threads < budget;
+    budget = can_split ? size * merging_cost / threads : budget;
+    const double most_pieces = budget / piece_cost(merger.runs_.size() + 1);
+    const bool tries_pieces = 2 * static_cast<double>(merger.strays_.size() + merger.runs_.size() - 1) <= most_pieces;
+    if (!tries_pieces && !can_split) {
+        return std::nullopt;
+    }
+    merger.sort_strays(column);
+    return with_key_reader(column, [&](auto read) -> std::optional<Merger> {
+        if (!tries_pieces || !merger.find_pieces(column.keys, read, most_pieces)) {
+            if (!can_split) {
+                return std::nullopt;
+            }
+            merger.threads_ = threads;
+            merger.split_two_runs(column.keys, read);
+        }
+        return std::move(merger);
+    });
+}
+
+bool Merger::has_two_parts() const {
+    return strays_.empty() ? runs_.size() == 2 : runs_.size() == 1 && strays_.back() - strays_.front() < strays_.size();
+}
+
+void Merger::sort_strays(const KeyColumn& column) {
+    if (strays_.empty()) {
+        return;
+    }
+    const SmallArray<std::byte, 1024> keys{strays_.size() * column.type.bytes};
+    gather_elements(column.keys, keys.data(), column.type.bytes, strays_);
+    auto* const positions = reinterpret_cast<std::byte*>(strays_.data());
+    const bool come_first = strays_.front() == 0;
+    sort_pairs(column.at(keys.data()), strays_.size(), nullptr, {positions, positions, sizeof strays_[0]},
+               std::min(threads_, cores_for(strays_.size(), sort_grain)));
+    runs_.insert(come_first ? runs_.begin() : runs_.end(),
+                 {0, static_cast<std::uint32_t>(strays_.size()), Way::listed});
+}
+// NOLINTEND(misc-no-recursion)
 
 void Merger::for_blocks(const KeyColumn& column,
                         FunctionRef<void(std::uint64_t, std::span<const std::uint32_t>)> visit) const {

@@ -16,26 +16,6 @@ bool Ordering::suits(std::span<const KeyColumn> columns, std::uint64_t length) {
     return length <= (std::ranges::any_of(columns, is_wide_float) ? 16384U : 2048U);
 }
 
-std::span<const std::uint32_t> Ordering::of(std::uint64_t begin, std::size_t length, std::size_t rows) {
-    const std::size_t count = length * rows;
-    begin_ = begin;
-    position_bits_ = static_cast<unsigned>(std::bit_width(count - 1));
-    positions_.make(count);
-    tickets_.make(count);
-    differences_.make(mark_words(count));
-    if (columns_.size() > 1) {
-        pack_columns(codes_.make(count), count);
-        order(codes_.data(), length, rows);
-        return {positions_.data(), count};
-    }
-    with_word(columns_.front().type, [&](auto word) {
-        auto* const codes = reinterpret_cast<decltype(word)*>(codes_.make(count));
-        columns_.front().read_codes(begin, count, codes);
-        order(codes, length, rows);
-    });
-    return {positions_.data(), count};
-}
-
 void Ordering::pack_columns(std::uint64_t* packed, std::size_t count) {
     std::fill_n(packed, count, 0);
     unsigned room = 64;
@@ -73,54 +53,6 @@ std::span<const std::uint32_t> Ordering::within_rows(std::size_t length, std::si
 }
 
 template <class Word>
-void Ordering::order(const Word* codes, std::size_t length, std::size_t rows) {
-    if (length == 1 || (are_codes_whole() && are_rows_sorted(codes, length, rows))) {
-        std::iota(positions_.data(), positions_.data() + length * rows, 0U);
-        return;
-    }
-    // Narrow tickets sort twice as fast. They serve if they tell most of a row's keys apart, even if those are floats
-    // with only a few exponents.
-    const Extremes<Word> range = word_loops<Word>().extremes(codes, length * rows, {});
-    const KeyType type = columns_.front().type;
-    const unsigned exponent_bits = type.is_float() ? type.bits() - type.mantissa_bits - 3 : 0;
-    const unsigned idle_bits = columns_.size() > 1 ? 32 : exponent_bits;
-    const auto wanted_bits = std::min<unsigned>(static_cast<unsigned>(std::bit_width(range.most - range.least)),
-                                                static_cast<unsigned>(std::bit_width(length)) + idle_bits + 2);
-    if (wanted_bits + position_bits_ <= 32) {
-        sort_tickets(positions_.data(), codes, range, length, rows);
-    } else {
-        sort_tickets(tickets_.data(), codes, range, length, rows);
-    }
-}
-
-template <class Ticket, class Word>
-void Ordering::sort_tickets(Ticket* tickets, const Word* codes, Extremes<Word> range, std::size_t length,
-                            std::size_t rows) {
-    const std::size_t count = length * rows;
-    const unsigned low_bits = position_bits_;
-    const unsigned room = 8 * sizeof(Ticket) - low_bits;
-    const unsigned dropped = std::max(static_cast<unsigned>(std::bit_width(range.most - range.least)), room) - room;
-    vectorised([=] {
-        for (Ticket i = 0; i < static_cast<Ticket>(count); ++i) {
-            tickets[i] = static_cast<Ticket>((codes[i] - range.least) >> dropped) << low_bits | i;
-        }
-    });
-    best_sorts_for(count).template of<Ticket>().sort_rows(tickets, length, rows);
-
-    const Ticket position = (Ticket{1} << low_bits) - 1;
-    const bool may_tie = dropped > 0 || !are_codes_whole();
-    word_loops<Ticket>().mark_changes(tickets, may_tie ? count - 1 : 0, position, differences_.data());
-    vectorised([=, positions = positions_.data()] {
-        for (std::size_t i = 0; i < count; ++i) {
-            positions[i] = static_cast<std::uint32_t>((sizeof(Ticket) == 4 ? positions[i] : tickets[i]) & position);
-        }
-    });
-    if (may_tie) {
-        settle_ties(codes, length, count);
-    }
-}
-
-template <class Word>
 void Ordering::settle_ties(const Word* codes, std::size_t length, std::size_t count) {
     const std::uint32_t* const positions = positions_.data();
     const auto ties_with_next = [bits = differences_.data()](std::size_t i) {
@@ -154,6 +86,74 @@ void Ordering::settle_ties(const Word* codes, std::size_t length, std::size_t co
     for (std::size_t word = 0; word < mark_words(count - 1); ++word) {
         for_marks(~differences_.data()[word] & marks_in(word, count - 1), 64 * word, check);
     }
+}
+
+template <class Ticket, class Word>
+void Ordering::sort_tickets(Ticket* tickets, const Word* codes, Extremes<Word> range, std::size_t length,
+                            std::size_t rows) {
+    const std::size_t count = length * rows;
+    const unsigned low_bits = position_bits_;
+    const unsigned room = 8 * sizeof(Ticket) - low_bits;
+    const unsigned dropped = std::max(static_cast<unsigned>(std::bit_width(range.most - range.least)), room) - room;
+    vectorised([=] {
+        for (Ticket i = 0; i < static_cast<Ticket>(count); ++i) {
+            tickets[i] = static_cast<Ticket>((codes[i] - range.least) >> dropped) << low_bits | i;
+        }
+    });
+    best_sorts_for(count).template of<Ticket>().sort_rows(tickets, length, rows);
+
+    const Ticket position = (Ticket{1} << low_bits) - 1;
+    const bool may_tie = dropped > 0 || !are_codes_whole();
+    word_loops<Ticket>().mark_changes(tickets, may_tie ? count - 1 : 0, position, differences_.data());
+    vectorised([=, positions = positions_.data()] {
+        for (std::size_t i = 0; i < count; ++i) {
+            positions[i] = static_cast<std::uint32_t>((sizeof(Ticket) == 4 ? positions[i] : tickets[i]) & position);
+        }
+    });
+    if (may_tie) {
+        settle_ties(codes, length, count);
+    }
+}
+
+template <class Word>
+void Ordering::order(const Word* codes, std::size_t length, std::size_t rows) {
+    if (length == 1 || (are_codes_whole() && are_rows_sorted(codes, length, rows))) {
+        std::iota(positions_.data(), positions_.data() + length * rows, 0U);
+        return;
+    }
+    // Narrow tickets sort twice as fast. They serve if they tell most of a row's keys apart, even if those are floats
+    // with only a few exponents.
+    const Extremes<Word> range = word_loops<Word>().extremes(codes, length * rows, {});
+    const KeyType type = columns_.front().type;
+    const unsigned exponent_bits = type.is_float() ? type.bits() - type.mantissa_bits - 3 : 0;
+    const unsigned idle_bits = columns_.size() > 1 ? 32 : exponent_bits;
+    const auto wanted_bits = std::min<unsigned>(static_cast<unsigned>(std::bit_width(range.most - range.least)),
+                                                static_cast<unsigned>(std::bit_width(length)) + idle_bits + 2);
+    if (wanted_bits + position_bits_ <= 32) {
+        sort_tickets(positions_.data(), codes, range, length, rows);
+    } else {
+        sort_tickets(tickets_.data(), codes, range, length, rows);
+    }
+}
+
+std::span<const std::uint32_t> Ordering::of(std::uint64_t begin, std::size_t length, std::size_t rows) {
+    const std::size_t count = length * rows;
+    begin_ = begin;
+    position_bits_ = static_cast<unsigned>(std::bit_width(count - 1));
+    positions_.make(count);
+    tickets_.make(count);
+    differences_.make(mark_words(count));
+    if (columns_.size() > 1) {
+        pack_columns(codes_.make(count), count);
+        order(codes_.data(), length, rows);
+        return {positions_.data(), count};
+    }
+    with_word(columns_.front().type, [&](auto word) {
+        auto* const codes = reinterpret_cast<decltype(word)*>(codes_.make(count));
+        columns_.front().read_codes(begin, count, codes);
+        order(codes, length, rows);
+    });
+    return {positions_.data(), count};
 }
 
 /// For positions that tie in the columns before this one.

@@ -81,70 +81,6 @@ void count_in_tables(const Digit* digits, std::size_t size, std::uint32_t* count
 
 }  // namespace
 
-std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
-                               unsigned threads, bool keeps_digits) {
-    most_values = std::min<std::uint64_t>(most_values, 1 << 16);
-    if (most_values == 0 || (keeps_digits && count >> 32 != 0)) {
-        return std::nullopt;
-    }
-    const Extremes<std::uint64_t> seen = range_at_a_glance(column, count, most_values);
-    if (seen.most - seen.least >= most_values) {
-        return keeps_digits && count >= digit_block ? by_listed_values(column, count, threads) : std::nullopt;
-    }
-    return with_word(column.type, [&](auto word) -> std::optional<Tally> {
-        using Word = decltype(word);
-        // A guess that is wide enough spares a pass.
-        const std::uint64_t margin = seen.most - seen.least + 16;
-        const Extremes<std::uint64_t> guess{seen.least - std::min(seen.least, margin),
-                                            seen.most + std::min(column.type.mask() - seen.most, margin)};
-        for (const bool guesses : {true, false}) {
-            const auto range = guesses ? guess : range_of_codes(column, count, threads, most_values - 1);
-            if (range.most - range.least < (guesses ? std::min(most_values, count / 16 + 64) : most_values)) {
-                if (Tally tally{column, count, range, threads}; tally.count_all<Word>(keeps_digits)) {
-                    return tally;
-                }
-            }
-        }
-        return std::nullopt;
-    });
-}
-
-std::optional<Tally> Tally::by_listed_values(const KeyColumn& column, std::uint64_t count, unsigned threads) {
-    constexpr std::uint64_t samples = 64;
-    std::array<std::uint64_t, 12> codes;
-    auto* end = codes.data();
-    for (std::uint64_t i = 0; i < samples; ++i) {
-        if (const std::uint64_t code = column.code((count - 1) * i / (samples - 1));
-            std::find(codes.data(), end, code) == end) {
-            if (end == codes.data() + codes.size()) {
-                return std::nullopt;
-            }
-            *end++ = code;
-        }
-    }
-    std::sort(codes.data(), end);
-    Tally tally{column, count, {0, static_cast<std::uint64_t>(end - codes.data() - 1)}, threads};
-    tally.listed_.assign(codes.data(), end);
-    const bool all_fit = with_word(column.type, [&](auto word) { return tally.count_all<decltype(word)>(true); });
-    return all_fit ? std::optional{std::move(tally)} : std::nullopt;
-}
-
-template <class Word>
-bool Tally::count_all(bool keeps_digits) {
-    digits_ = HostArray{keeps_digits ? count_ : 0, sizeof(Digit)};
-    std::atomic<bool> all_fit = true;
-    parallel_claims(threads_, parts_,
-                    [&](unsigned /*worker*/, std::uint64_t part) { count_part<Word>(part, all_fit); });
-    std::uint64_t start = 0;
-    for (std::size_t value = 0, values = values_, size = starts_.size(); value < values; ++value) {
-        for (std::size_t at = value; at < size; at += values) {
-            start += std::exchange(starts_[at], static_cast<std::uint32_t>(start));
-        }
-        ends_[value] = start;
-    }
-    return all_fit;
-}
-
 Tally::Tally(const KeyColumn& column, std::uint64_t count, Extremes<std::uint64_t> range, unsigned threads)
     : column_{column},
       count_{count},
@@ -217,6 +153,70 @@ void Tally::count_part(std::uint64_t part, std::atomic<bool>& all_fit) {
     for (std::size_t value = 0; spreads && value < values_; ++value) {
         own[value] = std::accumulate(&tables[4 * value], &tables[4 * value + 4], counts[value]);
     }
+}
+
+template <class Word>
+bool Tally::count_all(bool keeps_digits) {
+    digits_ = HostArray{keeps_digits ? count_ : 0, sizeof(Digit)};
+    std::atomic<bool> all_fit = true;
+    parallel_claims(threads_, parts_,
+                    [&](unsigned /*worker*/, std::uint64_t part) { count_part<Word>(part, all_fit); });
+    std::uint64_t start = 0;
+    for (std::size_t value = 0, values = values_, size = starts_.size(); value < values; ++value) {
+        for (std::size_t at = value; at < size; at += values) {
+            start += std::exchange(starts_[at], static_cast<std::uint32_t>(start));
+        }
+        ends_[value] = start;
+    }
+    return all_fit;
+}
+
+std::optional<Tally> Tally::of(const KeyColumn& column, std::uint64_t count, std::uint64_t most_values,
+                               unsigned threads, bool keeps_digits) {
+    most_values = std::min<std::uint64_t>(most_values, 1 << 16);
+    if (most_values == 0 || (keeps_digits && count >> 32 != 0)) {
+        return std::nullopt;
+    }
+    const Extremes<std::uint64_t> seen = range_at_a_glance(column, count, most_values);
+    if (seen.most - seen.least >= most_values) {
+        return keeps_digits && count >= digit_block ? by_listed_values(column, count, threads) : std::nullopt;
+    }
+    return with_word(column.type, [&](auto word) -> std::optional<Tally> {
+        using Word = decltype(word);
+        // A guess that is wide enough spares a pass.
+        const std::uint64_t margin = seen.most - seen.least + 16;
+        const Extremes<std::uint64_t> guess{seen.least - std::min(seen.least, margin),
+                                            seen.most + std::min(column.type.mask() - seen.most, margin)};
+        for (const bool guesses : {true, false}) {
+            const auto range = guesses ? guess : range_of_codes(column, count, threads, most_values - 1);
+            if (range.most - range.least < (guesses ? std::min(most_values, count / 16 + 64) : most_values)) {
+                if (Tally tally{column, count, range, threads}; tally.count_all<Word>(keeps_digits)) {
+                    return tally;
+                }
+            }
+        }
+        return std::nullopt;
+    });
+}
+
+std::optional<Tally> Tally::by_listed_values(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+    constexpr std::uint64_t samples = 64;
+    std::array<std::uint64_t, 12> codes;
+    auto* end = codes.data();
+    for (std::uint64_t i = 0; i < samples; ++i) {
+        if (const std::uint64_t code = column.code((count - 1) * i / (samples - 1));
+            std::find(codes.data(), end, code) == end) {
+            if (end == codes.data() + codes.size()) {
+                return std::nullopt;
+            }
+            *end++ = code;
+        }
+    }
+    std::sort(codes.data(), end);
+    Tally tally{column, count, {0, static_cast<std::uint64_t>(end - codes.data() - 1)}, threads};
+    tally.listed_.assign(codes.data(), end);
+    const bool all_fit = with_word(column.type, [&](auto word) { return tally.count_all<decltype(word)>(true); });
+    return all_fit ? std::optional{std::move(tally)} : std::nullopt;
 }
 
 template <class Stored>
