@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/workers.hpp"
 #include "os/system.hpp"
+#include "os/thread.hpp"
 
 namespace clsort {
 namespace {
@@ -21,7 +22,6 @@ const std::uint64_t first_limit = [] {
 }();
 
 std::atomic<unsigned> chosen_limit = 0;
-thread_local unsigned times_alone = 0;
 
 }  // namespace
 
@@ -35,17 +35,17 @@ void cap_threads(unsigned most) {
     chosen_limit = most;
 }
 
-WorkingAlone::WorkingAlone() {
-    ++times_alone;
+WorkingAlone::WorkingAlone() : was_alone_{os::thread_flag()} {
+    os::set_thread_flag(true);
 }
 
 WorkingAlone::~WorkingAlone() {
-    --times_alone;
+    os::set_thread_flag(was_alone_);
 }
 
 unsigned cores_for(std::uint64_t size, std::uint64_t grain) {
     // Asking for the number of cores takes a system call.
-    return size <= grain || times_alone > 0
+    return size <= grain || os::thread_flag()
                ? (size > 0 ? 1 : 0)
                : static_cast<unsigned>(std::min<std::uint64_t>(ceil_div(size, grain), usable_threads()));
 }

@@ -23,6 +23,9 @@ public:
     WorkingAlone(const WorkingAlone&) = delete;
     WorkingAlone& operator=(const WorkingAlone&) = delete;
     ~WorkingAlone();
+
+private:
+    bool was_alone_;
 };
 
 /// How many threads to give `size` elements, if each should have about `grain` at least.

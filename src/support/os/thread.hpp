@@ -9,6 +9,11 @@ namespace clsort::os {
 /// the library stays loaded for it.
 void start_thread(std::function<void()> work);
 
+/// A flag of this thread's. A thread_local would take memory at its first use, and end the process if there is none.
+/// Without memory, this one stays clear.
+void set_thread_flag(bool value);
+bool thread_flag();
+
 /// A thread's first exception needs a little memory, and the C library ends the process if there is none. This takes it
 /// beforehand.
 inline void prepare_to_throw() {

@@ -39,4 +39,27 @@ void start_thread(std::function<void()> work) {
     std::thread{std::move(work)}.detach();
 }
 
+namespace {
+
+const pthread_key_t* flag_key() {
+    static pthread_key_t key;
+    static const bool made = pthread_key_create(&key, nullptr) == 0;
+    return made ? &key : nullptr;
+}
+
+// Made now, since a fork could leave a later initialisation locked.
+[[maybe_unused]] const bool has_flag_key = flag_key() != nullptr;
+
+}  // namespace
+
+void set_thread_flag(bool value) {
+    if (const pthread_key_t* const key = flag_key()) {
+        pthread_setspecific(*key, value ? key : nullptr);
+    }
+}
+
+bool thread_flag() {
+    return flag_key() != nullptr && pthread_getspecific(*flag_key()) != nullptr;
+}
+
 }  // namespace clsort::os

@@ -13,4 +13,18 @@ void start_thread(std::function<void()> work) {
     std::thread{std::move(work)}.detach();
 }
 
+namespace {
+
+thread_local bool flag = false;
+
+}  // namespace
+
+void set_thread_flag(bool value) {
+    flag = value;
+}
+
+bool thread_flag() {
+    return flag;
+}
+
 }  // namespace clsort::os
