@@ -58,10 +58,6 @@ const KeyType* key_type_for(const Dtype& dtype) {
     }
 }
 
-bool is_listed(PyObject* object) {
-    return PyList_CheckExact(object) || PyTuple_CheckExact(object);
-}
-
 PyObject* item_of(PyObject* list, Step index) {
     return (PyList_CheckExact(list) ? PyList_GetItem : PyTuple_GetItem)(list, index);
 }

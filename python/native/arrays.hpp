@@ -96,6 +96,11 @@ struct NdArray {
     Dtype dtype;
 };
 
+/// Whether it is a list or a tuple, and of no subclass.
+inline bool is_listed(nb::handle given) {
+    return PyList_CheckExact(given.ptr()) || PyTuple_CheckExact(given.ptr());
+}
+
 /// One of Python's or NumPy's integers. Nothing for any other object, or if it is too large.
 std::optional<long long> as_integer(nb::handle given);
 

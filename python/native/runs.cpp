@@ -1,5 +1,4 @@
 // Direct jobs on runs of equal keys. Each counts the runs first, and then makes its results of that size.
-#include "host/tags.hpp"
 #include "jobs/groups/host.hpp"
 #include "jobs/reduce/host.hpp"
 #include "jobs/sort/host.hpp"

@@ -93,9 +93,6 @@ nb::object argsort(nb::handle a, nb::handle axis, nb::handle kind, nb::handle /*
 
 /// The last array comes first. The directions are one truth, or a list.
 nb::object lexsort(nb::handle given, nb::handle axis, nb::handle directions) {
-    const auto is_listed = [](nb::handle some) {
-        return PyList_CheckExact(some.ptr()) || PyTuple_CheckExact(some.ptr());
-    };
     const auto table = is_listed(given) ? std::nullopt : NdArray::of_plain(given);
     const std::size_t count = is_listed(given) || (table && table->shape.size() > 1) ? nb::len(given) : 0;
     if (count == 0 || (is_listed(directions) && nb::len(directions) != count)) {
