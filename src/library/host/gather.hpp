@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <cstring>
@@ -8,6 +9,7 @@
 
 #include "base/host_array.hpp"
 #include "base/parallel.hpp"
+#include "os/intrinsics.hpp"
 
 namespace clsort {
 
@@ -23,18 +25,36 @@ struct Strided {
 template <class IndexAt>
 void gather_elements(Strided from, std::byte* to, unsigned bytes, std::uint64_t begin, std::uint64_t end,
                      IndexAt index_at) {
-    const auto move = [=, stride = from.stride.value_or(bytes)](std::size_t size) {
-#pragma GCC unroll 4
-        for (std::uint64_t i = begin; i < end; ++i) {
-            std::memcpy(to + i * size, from.first + static_cast<std::ptrdiff_t>(index_at(i)) * stride, size);
-        }
+    const auto source = [=, stride = from.stride.value_or(bytes)](std::uint64_t i) {
+        return from.first + static_cast<std::ptrdiff_t>(index_at(i)) * stride;
     };
     // A copy of a known size is one instruction.
     if (is_machine_word(bytes)) {
-        with_unsigned(bytes, [&](auto word) { move(sizeof word); });
-    } else {
-        bytes == 16 ? move(16) : move(bytes);
+        with_unsigned(bytes, [=](auto word) {
+#pragma GCC unroll 4
+            for (std::uint64_t i = begin; i < end; ++i) {
+                std::memcpy(to + i * sizeof word, source(i), sizeof word);
+            }
+        });
+        return;
     }
+    // Any other element goes in pieces of a known size, of which the last may overlap the one before.
+    const auto move_in = [=](auto piece) {
+        constexpr std::uint64_t ahead = 32;
+        const bool is_large = (end - begin) * bytes > 1 << 17;
+        for (std::uint64_t i = begin; i < end; ++i) {
+            if (is_large && i + ahead < end) {
+                os::prefetch(source(i + ahead), 0, bytes - 1);
+                os::prefetch(source(i + ahead), bytes - 1);
+            }
+            const std::byte* const element = source(i);
+            for (std::size_t at = 0; at + sizeof piece < bytes; at += sizeof piece) {
+                std::memcpy(to + i * bytes + at, element + at, sizeof piece);
+            }
+            std::memcpy(to + (i + 1) * bytes - sizeof piece, element + bytes - sizeof piece, sizeof piece);
+        }
+    };
+    bytes >= 16 ? move_in(std::array<std::byte, 16>{}) : (bytes > 4 ? move_in(std::uint32_t{}) : move_in(std::byte{}));
 }
 
 inline void gather_elements(const std::byte* from, std::byte* to, unsigned bytes,
