@@ -175,16 +175,23 @@ void Ordering::refine(std::span<std::uint64_t> tickets, std::size_t column) {
     const unsigned low_bits = position_bits_;
     const std::uint64_t position = (std::uint64_t{1} << low_bits) - 1;
     auto* const codes = spare_.data();
-    std::uint64_t least = ~std::uint64_t{0};
+    std::uint64_t least = 0;
     std::uint64_t most = 0;
-    with_unsigned(columns_[column].type.bytes,
-                  [&, keys = columns_[column].keys, order = columns_[column].order(), begin = begin_](auto key) {
-                      for (std::size_t i = 0; i < tickets.size(); ++i) {
-                          codes[i] = order.code(load_element(keys, sizeof key, begin + (tickets[i] & position)));
-                          least = std::min(least, codes[i]);
-                          most = std::max(most, codes[i]);
-                      }
-                  });
+    // Columns in which they all tie need no sort.
+    for (; column < columns_.size(); ++column) {
+        least = ~std::uint64_t{0};
+        most = 0;
+        with_key_reader(columns_[column], [&, keys = columns_[column].keys, begin = begin_](auto code_at) {
+            for (std::size_t i = 0; i < tickets.size(); ++i) {
+                codes[i] = code_at(keys, begin + (tickets[i] & position));
+                least = std::min(least, codes[i]);
+                most = std::max(most, codes[i]);
+            }
+        });
+        if (least < most) {
+            break;
+        }
+    }
     const unsigned dropped = std::max(static_cast<unsigned>(std::bit_width(most - least)) + low_bits, 64U) - 64;
     for (std::size_t i = 0; i < tickets.size(); ++i) {
         tickets[i] = (codes[i] - least) >> dropped << low_bits | (tickets[i] & position);
