@@ -251,10 +251,8 @@ INLINE ulong group_or(ulong bits, uint width, local uint* words) {
     return upsample(width == 64 ? words[1] : 0, words[0]);
 }
 
-// Plain copies load this many elements before they store any, to overlap the loads.
-#define BURST 16
-
-#define COPY_IN_BURSTS(Type, target, size, source)                              \
+// The group copies an array. A work-item loads a BURST of elements before it stores any, to overlap the loads.
+#define COPY_IN_BURSTS(Type, BURST, target, size, source)                       \
     ROLLED for (uint first = ITEM_ID; first < (size); first += BURST * GROUP) { \
         const uint held = count_held(first, GROUP, size, BURST);                \
         Type element[BURST] = {0};                                              \
@@ -272,12 +270,12 @@ INLINE ulong group_or(ulong bits, uint width, local uint* words) {
 
 // The group copies the entries at [begin, begin + size).
 INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size) {
-    COPY_IN_BURSTS(Stored, to.keys + begin, !VALUE_BITS || to.keys ? size : 0, from.keys + begin)
-#if VALUE_BITS
+    COPY_IN_BURSTS(KeyCell, 16, to.keys + begin, !VALUE_BITS || to.keys ? size : 0, from.keys + begin)
+#if VALUE_BITS && !IN_RECORDS
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < (from.values ? 0 : size); at += GROUP) {
         to.values[begin + at] = (Value)begin + at;
     }
-    COPY_IN_BURSTS(Value, to.values + begin, from.values ? size : 0, from.values + begin)
+    COPY_IN_BURSTS(Value, 16, to.values + begin, from.values ? size : 0, from.values + begin)
 #endif
 }
 

@@ -6,7 +6,8 @@
 // of integers and the direction.
 //
 // Build options: KEY_BITS (8 to 64), MANTISSA_BITS (0 for integers), VALUE_BITS (0 for keys alone, 32 or 64),
-// NUMPY_ORDER (0; or 1 for NaNs last in both directions; or 2 for all NaNs equal too, and both zeros).
+// NUMPY_ORDER (0; or 1 for NaNs last in both directions; or 2 for all NaNs equal too, and both zeros). For records of a
+// key and a value of the same size, KEY_FIRST says which of the two comes first.
 #include "core/Language.h"
 
 #if KEY_BITS != 8 && KEY_BITS != 16 && KEY_BITS != 32 && KEY_BITS != 64
@@ -89,36 +90,78 @@ INLINE uint bit_length(Key x) {
     return CODE_BITS - (uint)clz(x);
 }
 
-// Keys and the values that travel with them. In an argsort the input has no values (each is its
-// position) and the output has no keys: the missing pointer is null.
+// Kernels that can sort records reach their arrays through these, and move each record at once where they can.
+#ifdef KEY_FIRST
+#if VALUE_BITS != KEY_BITS
+#error "a record's key and value have the same size"
+#endif
+#define IN_RECORDS 1
 typedef struct {
-    global Stored* keys;
-    global Value* values;
+    Stored halves[2];
+}
+#if !ON_CPU  // A CPU's buffer may be the caller's own memory, which is aligned only for each half.
+__attribute__((aligned(2 * KEY_BITS / 8)))
+#endif
+KeyCell;
+typedef KeyCell ValueCell;
+#define KEY_IN(cell) (cell).halves[1 - KEY_FIRST]
+#define VALUE_IN(cell) (cell).halves[KEY_FIRST]
+#else
+#define IN_RECORDS 0
+typedef Stored KeyCell;
+typedef Value ValueCell;
+#define KEY_IN(cell) (cell)
+#define VALUE_IN(cell) (cell)
+#endif
+
+// Keys and the values that travel with them. In an argsort the input has no values (each is its
+// position) and the output has no keys: the missing pointer is null. Both point to the same records, if there are any.
+typedef struct {
+    global KeyCell* keys;
+    global ValueCell* values;
 } Arrays;
 
-#define KEYS_PARAMETER(name) global Stored *name##_keys, ulong name##_keys_at
+#define KEYS_PARAMETER(name) global KeyCell *name##_keys, ulong name##_keys_at
 #define KEYS(name) (name##_keys + name##_keys_at)
 
-// A kernel takes Arrays as two buffers, each with an offset in elements.
-#define ARRAYS_PARAMETER(name) \
-    global Stored *name##_keys, ulong name##_keys_at, global Value *name##_values, ulong name##_values_at
-#define ARRAYS(name) make_arrays(name##_keys, name##_keys_at, name##_values, name##_values_at)
+// A kernel takes Arrays as two buffers, each with an offset in elements. Records are in the first.
+#define ARRAYS_PARAMETER(name) KEYS_PARAMETER(name), global ValueCell *name##_values, ulong name##_values_at
+#if IN_RECORDS
+#define ARRAYS(name) make_arrays(KEYS(name), KEYS(name))
+#else
+#define ARRAYS(name) make_arrays(KEYS(name), name##_values + name##_values_at)
+#endif
 
-INLINE Arrays make_arrays(global Stored* keys, ulong keys_at, global Value* values, ulong values_at) {
-    const Arrays arrays = {keys + keys_at, values + values_at};
+INLINE Arrays make_arrays(global KeyCell* keys, global ValueCell* values) {
+    const Arrays arrays = {keys, values};
     return arrays;
 }
 
 INLINE Value value_at(Arrays from, ulong index) {
-    return from.values ? from.values[index] : (Value)index;
+    return IN_RECORDS || from.values ? VALUE_IN(from.values[index]) : (Value)index;
 }
+
+#if IN_RECORDS
+INLINE void load_record(global const KeyCell* record, Key* key, Value* value) {
+    const KeyCell whole = *record;
+    *key = KEY_IN(whole);
+    *value = VALUE_IN(whole);
+}
+
+INLINE void store_record(global KeyCell* record, Stored key, Value value) {
+    KeyCell whole;
+    KEY_IN(whole) = key;
+    VALUE_IN(whole) = value;
+    *record = whole;
+}
+#endif
 
 // Copies one key and its value.
 INLINE void move_entry(Arrays from, ulong source, Arrays to, ulong target) {
     if (!VALUE_BITS || to.keys) {
         to.keys[target] = from.keys[source];
     }
-    if (VALUE_BITS) {
-        to.values[target] = value_at(from, source);
-    }
+#if VALUE_BITS && !IN_RECORDS
+    to.values[target] = value_at(from, source);
+#endif
 }

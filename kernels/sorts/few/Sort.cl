@@ -38,11 +38,12 @@ INLINE void rank_own(uint size, local FewSpace* space) {
 }
 
 // Counts where the keys outside [begin, end) fall. Those before `begin` go before equal keys of the group's own.
-INLINE void count_others(global const Stored* keys, uint count, uint begin, uint end, Key flip, local FewSpace* space) {
+INLINE void count_others(global const KeyCell* keys, uint count, uint begin, uint end, Key flip,
+                         local FewSpace* space) {
     ROLLED for (uint first = ITEM_ID; first < count; first += SEARCHES * GROUP) {
         Key key[SEARCHES];
         UNROLL for (uint i = 0; i < SEARCHES; ++i) {
-            key[i] = encode(keys[min(first + i * GROUP, count - 1)], flip);
+            key[i] = encode(KEY_IN(keys[min(first + i * GROUP, count - 1)]), flip);
         }
         UNROLL for (uint i = 0; i < SEARCHES; ++i) {
             const uint at = first + i * GROUP;
@@ -70,7 +71,7 @@ GROUP_KERNEL void sort_few(BOUNDS_PARAMETER, ARRAYS_PARAMETER(in), ARRAYS_PARAME
     const uint begin = min((uint)get_group_id(0) * each, count);
     const uint size = min(count - begin, each);
     const bool holds = ITEM_ID < size;
-    const Stored key = holds ? KEYS(in)[begin + ITEM_ID] : 0;
+    const Stored key = holds ? KEY_IN(KEYS(in)[begin + ITEM_ID]) : 0;
     const Value value = holds && VALUE_BITS > 0 ? value_at(ARRAYS(in), begin + ITEM_ID) : 0;
     if (ITEM_ID < SLOTS) {
         space.own[ITEM_ID] = encode(key, flip);
@@ -98,10 +99,10 @@ GROUP_KERNEL void sort_few(BOUNDS_PARAMETER, ARRAYS_PARAMETER(in), ARRAYS_PARAME
     const uint departed = announce_departure(meetings, true);
     const Arrays to = meetings.together ? ARRAYS(out) : ARRAYS(spare);
     if (holds && to.keys) {
-        to.keys[rank + space.others[rank]] = key;
+        KEY_IN(to.keys[rank + space.others[rank]]) = key;
     }
     if (holds && VALUE_BITS > 0) {
-        to.values[rank + space.others[rank]] = value;
+        VALUE_IN(to.values[rank + space.others[rank]]) = value;
     }
     const bool alone = leave(meetings, departed, &space.meeting);
     ROLLED for (uint at = ITEM_ID; alone && at < count; at += GROUP) {

@@ -142,10 +142,10 @@ INLINE Key pass_alone(Progress progress, uint count, Arrays working, Arrays spar
         shifts[bin] = 0;
     }
     SYNC_GLOBAL();
-    const Key reference = count > 0 ? encode(progress.from.keys[0], flip) : 0;
+    const Key reference = count > 0 ? encode(KEY_IN(progress.from.keys[0]), flip) : 0;
     Key varying = 0;
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < count; at += GROUP) {
-        const Stored key = progress.from.keys[at];
+        const Stored key = KEY_IN(progress.from.keys[at]);
         varying |= encode(key, flip) ^ reference;
         atomic_inc(shifts + digit_of(key, flip, progress.shift));
     }
@@ -192,7 +192,7 @@ GROUP_KERNEL void sort_resident(BOUNDS_PARAMETER, ARRAYS_PARAMETER(in), ARRAYS_P
     local SortSpace space;
     const uint count = (uint)BOUNDS.count;
     const Tile tile = find_tile(get_group_id(0), max(CEIL_DIV(count, (uint)get_global_size(0)), 1U), count);
-    const Key reference = count > 0 ? encode(KEYS(in)[0], flip) : 0;
+    const Key reference = count > 0 ? encode(KEY_IN(KEYS(in)[0]), flip) : 0;
     if (ITEM_ID == 0) {
         space.varying[0] = space.varying[1] = 0;
     }

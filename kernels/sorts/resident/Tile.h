@@ -48,11 +48,15 @@ INLINE uint digit_of(Stored key, Key flip, uint shift) {
 // differ from `reference`.
 INLINE Key load_and_count(Tile tile, Arrays from, Key flip, uint shift, Key reference, uint* ticket,
                           local TileSpace* space) {
-    global const Stored* keys = from.keys + tile.begin + tile.first;
+    global const KeyCell* keys = from.keys + tile.begin + tile.first;
     Stored key[ITEMS] = {0};
-    FOR_HELD(i, tile.held, ITEMS, key[i] = keys[i * LANES])
-#if VALUE_BITS
     Value value[ITEMS];
+#if IN_RECORDS
+    FOR_HELD(i, tile.held, ITEMS, load_record(keys + i * LANES, key + i, value + i))
+#else
+    FOR_HELD(i, tile.held, ITEMS, key[i] = keys[i * LANES])
+#endif
+#if VALUE_BITS && !IN_RECORDS
     FOR_HELD(i, tile.held, ITEMS, value[i] = value_at(from, tile.begin + tile.first + i * LANES))
 #endif
     Key varying = 0;
@@ -77,11 +81,15 @@ INLINE void sort_tickets(Tile tile, const uint* halves, uint start, uint* ticket
 
 INLINE void write_entry(Arrays to, uint ticket, uint place, local const TileSpace* space) {
     const uint target = space->shared.shifts[bucket_on(ticket)] + place;
+#if IN_RECORDS
+    store_record(to.keys + target, space->keys[position_on(ticket)], space->values[position_on(ticket)]);
+#else
     if (!VALUE_BITS || to.keys) {
         to.keys[target] = space->keys[position_on(ticket)];
     }
 #if VALUE_BITS
     to.values[target] = space->values[position_on(ticket)];
+#endif
 #endif
 }
 

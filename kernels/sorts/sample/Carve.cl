@@ -44,8 +44,8 @@ INLINE void pass_through(Level level, Partition input, Task tile, Arrays in, Arr
         const uint swaps = (uint)min(first_half - min(tile.begin, first_half), tile.size);
         const ulong late = input.whole.size - 1 - tile.begin;
         ROLLED for (uint first = ITEM_ID; first < swaps; first += SWAPS * GROUP) {
-            Stored a[SWAPS];
-            Stored b[SWAPS];
+            KeyCell a[SWAPS];
+            KeyCell b[SWAPS];
             const uint held = count_held(first, GROUP, swaps, SWAPS);
             FOR_HELD(i, held, SWAPS, a[i] = in.keys[tile.begin + first + i * GROUP];
                      b[i] = in.keys[late - (first + i * GROUP)])
@@ -114,10 +114,7 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
 #if GATHERS
     Sources sources = {0};
     find_sources(tables, in, tile, 0, size, &sources, &space.shared.gathering.map, space.shared.gathering.shifts);
-    if (!IS_SINGLE_VALUED(tile)) {
-        gather_keys(&sources, key);
-    }
-    gather_values(&sources, value);
+    gather_entries(&sources, !IS_SINGLE_VALUED(tile), key, value);
     SYNC();
 #else
     if (size > 0 && PROVEN_TRENDS(partition)) {
@@ -126,7 +123,7 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
         ON_GPU_RETURN_IF(true)
         size = 0;
     }
-    prefetch_bytes(in.keys + tile.begin, size * sizeof(Stored));
+    prefetch_bytes(in.keys + tile.begin, size * sizeof(KeyCell));
 #endif
     const Digit digit = load_digit(partition, SPLITTERS(tables, level, tile.partition), space.splitter_tree);
 #if !GATHERS
@@ -141,9 +138,12 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     // A single-valued tile is one run as it is.
     const bool as_it_is = GATHERS && IS_SINGLE_VALUED(tile);
     if (as_it_is) {
-#if VALUE_BITS
         const uint first = FIRST_HELD(ITEMS);
-        FOR_HELD(i, count_held(first, LANES, size, ITEMS), ITEMS, (out.values + first)[i * LANES] = value[i])
+        const uint held = count_held(first, LANES, size, ITEMS);
+#if IN_RECORDS
+        FOR_HELD(i, held, ITEMS, store_record(out.keys + first + i * LANES, key[i], value[i]))
+#elif VALUE_BITS
+        FOR_HELD(i, held, ITEMS, (out.values + first)[i * LANES] = value[i])
 #endif
         publish_runs(tables, level, tile.partition, size, STARTS(grouping), &space.unsettled);
         ON_GPU_RETURN_IF(true)
@@ -156,7 +156,7 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     uint ticket[ITEMS];
     encode_keys(key, size, flip);
     find_buckets(digit, space.splitter_tree, key, ticket);
-#if !GATHERS
+#if !GATHERS && !IN_RECORDS
     prefetch_bytes(in.values + tile.begin, VALUE_BITS && in.values ? size * sizeof(Value) : 0);
 #endif
     count_runs(key, ticket, size, digit.fan, grouping);

@@ -11,7 +11,7 @@ GROUP_KERNEL void draw(REGION_PARAMETER(tables), Level level, KEYS_PARAMETER(in)
     // Of keys that are nearly in order, one work-item would otherwise find all of a group's share.
     const uint column = (ITEM_ID + (row < RUN ? 0 : 37 * row)) % GROUP;
     const ulong position = sample_position(column * RUN + row % RUN, ULONG_MAX / TILE, count, seed + row / RUN * TILE);
-    LIST(Key, tables, level.samples)[get_global_id(0)] = count > 0 ? encode(KEYS(in)[position], flip) : 0;
+    LIST(Key, tables, level.samples)[get_global_id(0)] = count > 0 ? encode(KEY_IN(KEYS(in)[position]), flip) : 0;
     if (get_global_id(0) == 0) {
         clear_lengths(tables);
         LENGTHS(tables)->partitions[0] = 1;
@@ -67,7 +67,7 @@ INLINE void find_samples(global const uchar* tables, Task whole, uint fours, loc
 }
 
 // Gives each work-item `held` samples, a multiple of four.
-INLINE void take_sample(global uchar* tables, Level level, Task whole, uint held, global const Stored* keys, uint seed,
+INLINE void take_sample(global uchar* tables, Level level, Task whole, uint held, global const KeyCell* keys, uint seed,
                         Key flip, Key* key, local DrawSpace* space) {
     if (level.draws > 0) {
         FOR_HELD(i, held, RUN, key[i] = LIST(Key, tables, level.samples)[i * GROUP + ITEM_ID])
@@ -89,7 +89,7 @@ INLINE void take_sample(global uchar* tables, Level level, Task whole, uint held
     keys += whole.runs.rows > 0 ? whole.runs.base : whole.begin;
     // Four neighbouring work-items read each four.
     FOR_HELD(i, held, RUN, const uint sample = i * GROUP + ITEM_ID;
-             key[i] = keys[space->sources[sample / 4] + min(sample % 4, (uint)space->more[sample / 4])])
+             key[i] = KEY_IN(keys[space->sources[sample / 4] + min(sample % 4, (uint)space->more[sample / 4])]))
     SYNC();
     FOR_HELD(i, held, RUN, key[i] = encode((Stored)key[i], flip))
 }

@@ -17,6 +17,11 @@
 #include "sorts/sample/Overflow.h"
 #endif
 
+// A record is best written at once. Its key is still in the tile's memory, if the values can wait elsewhere. One that
+// is gathered again for its value brings its key along.
+#define KEYS_STAY (IN_RECORDS && VALUE_BITS == 32 && (HOLDS || !GATHERS))
+#define REGATHERS_RECORDS (IN_RECORDS && GATHERS && !HOLDS)
+
 typedef struct {
     union {
         TileSpace sorting;
@@ -33,35 +38,47 @@ typedef struct {
 MUST_FIT(FinishSpace, LOCAL_BYTES)
 
 // One wave starts fetching a later segment's keys.
-INLINE void prefetch_keys(global const Stored* keys, global const Task* later) {
+INLINE void prefetch_keys(global const KeyCell* keys, global const Task* later) {
     if (WAVE == WAVES - 1) {
-        const uint bytes = (uint)later->size * sizeof(Stored);
+        const uint bytes = (uint)later->size * sizeof(KeyCell);
         ROLLED for (uint at = 128 * LANE; at < bytes; at += 128 * LANES) {
             prefetch_line((global const uchar*)(keys + later->begin) + at);
         }
     }
 }
 
-// Writes this work-item's elements of an array, which `element` gives for each i.
-#define STORE_ROWS(Type, array, held, element)                         \
+// Writes one PART of this work-item's cells of an array, which `element` gives for each i.
+#define STORE_ROWS(Type, PART, array, held, element)                   \
     FOR_GUARDED_ROWS(                                                  \
         i, has, held, RUN, (held) == RUN, const Type next = (element); \
-        if (has) { ((array) + first)[i * LANES] = next; })
+        if (has) { PART(((array) + first)[i * LANES]) = next; })
+
+// The same for both parts of a record.
+#define STORE_RECORDS(array, held, key, value)                                                             \
+    FOR_GUARDED_ROWS(                                                                                      \
+        i, has, held, RUN, (held) == RUN, const Stored next_key = (key); const Value next_value = (value); \
+        if (has) { store_record((array) + first + i * LANES, next_key, next_value); })
 
 // The keys are known, so they are written while the values are on their way.
 INLINE void write_single_key(uint size, Stored key, Arrays out) {
     const uint first = FIRST_HELD(RUN);
     const uint held = !VALUE_BITS || out.keys ? count_held(first, LANES, size, RUN) : 0;
-    STORE_ROWS(Stored, out.keys, held, key)
+    STORE_ROWS(Stored, KEY_IN, out.keys, held, key)
 }
 
 #if GATHERS
+// Records bring their keys along.
 INLINE void move_values(const Sources* sources, Arrays out) {
     const uint first = FIRST_HELD(RUN);
     const uint held = VALUE_BITS ? sources->held : 0;
+    Key key[RUN] = {0};
     Value value[RUN] = {0};
-    gather_values(sources, value);
-    STORE_ROWS(Value, out.values, held, value[i])
+    gather_entries(sources, false, key, value);
+#if IN_RECORDS
+    STORE_RECORDS(out.keys, held, key[i], value[i])
+#else
+    STORE_ROWS(Value, VALUE_IN, out.values, held, value[i])
+#endif
 }
 #endif
 
@@ -71,14 +88,14 @@ INLINE void write_keys(uint size, Sorted sorted, Item* item, Arrays out, Key fli
     const uint first = FIRST_HELD(RUN);
     const uint held = count_held(first, LANES, size, RUN);
     read_items(item, held, space);
-    if (VALUE_BITS && !out.keys) {
+    if (KEYS_STAY || REGATHERS_RECORDS || (VALUE_BITS && !out.keys)) {
         return;
     }
     // The same statement twice lets the compiler drop key_on()'s test from each.
     if (sorted.whole) {
-        STORE_ROWS(Stored, out.keys, held, decode(key_on(sorted, item[i], space), flip))
+        STORE_ROWS(Stored, KEY_IN, out.keys, held, decode(key_on(sorted, item[i], space), flip))
     } else {
-        STORE_ROWS(Stored, out.keys, held, decode(key_on(sorted, item[i], space), flip))
+        STORE_ROWS(Stored, KEY_IN, out.keys, held, decode(key_on(sorted, item[i], space), flip))
     }
 }
 
@@ -86,16 +103,47 @@ INLINE void write_keys(uint size, Sorted sorted, Item* item, Arrays out, Key fli
 // An argsort has no values: each is its position after `begin`.
 INLINE void write_indices(uint size, const Item* item, ulong begin, Arrays out) {
     const uint first = FIRST_HELD(RUN);
-    STORE_ROWS(Value, out.values, count_held(first, LANES, size, RUN), (Value)begin + POSITION_OF(item[i]))
+    STORE_ROWS(Value, VALUE_IN, out.values, count_held(first, LANES, size, RUN), (Value)begin + POSITION_OF(item[i]))
 }
 
 // Puts the values in order through local memory. A barrier comes before the call.
-INLINE void write_values(uint size, const Item* item, const Value* value, Arrays out, local Value* values) {
+INLINE void write_values(uint size, const Item* item, const Value* value, Arrays out, Key flip,
+                         local FinishSpace* space) {
+    local TileSpace* sorting = &space->shared.sorting;
+    local Value* values = KEYS_STAY ? (local Value*)sorting->second.tile : space->shared.values;
     const uint first = FIRST_HELD(RUN);
     const uint held = count_held(first, LANES, size, RUN);
     FOR_ROWS(i, held, RUN, (values + first)[i * LANES] = value[i])
     SYNC();
-    STORE_ROWS(Value, out.values, held, values[POSITION_OF(item[i])])
+#if KEYS_STAY
+    STORE_RECORDS(out.keys, held, decode(sorting->first.keys[POSITION_OF(item[i])], flip), values[POSITION_OF(item[i])])
+#else
+    STORE_ROWS(Value, VALUE_IN, out.values, held, values[POSITION_OF(item[i])])
+#endif
+}
+#endif
+
+#if REGATHERS_RECORDS
+#define FETCHES 4
+
+// Fetches each record by its item's position, a few at a time. A barrier comes before the call.
+INLINE void write_records(global const uchar* tables, Task task, uint size, const Item* item, Arrays in, Arrays out,
+                          local FinishSpace* space) {
+    Walk walk = {0, 0};
+    task.runs.ahead = 0;
+    map_runs(tables, in, task.runs, &walk, task.skip, size, &space->map, space->shared.shifts);
+    global const KeyCell* records = in.keys + task.runs.base;
+    const uint first = FIRST_HELD(RUN);
+    const uint held = count_held(first, LANES, size, RUN);
+    UNROLL for (uint done = 0; done < RUN; done += FETCHES) {
+        const uint some = min(held - min(held, done), (uint)FETCHES);
+        Key key[FETCHES] = {0};
+        Value value[FETCHES] = {0};
+        FOR_HELD(i, some, FETCHES,
+                 load_record(records + source_at(POSITION_OF(item[done + i]), 0, &space->map, space->shared.shifts),
+                             key + i, value + i))
+        FOR_HELD(i, some, FETCHES, store_record(out.keys + first + (done + i) * LANES, key[i], value[i]))
+    }
 }
 #endif
 
@@ -118,7 +166,7 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
         space->begin = task.begin;
         space->overflows = task.size > task.full;
     }
-    if (IS_SINGLE_VALUED(task) && task.runs.joined == 0) {
+    if (!IN_RECORDS && IS_SINGLE_VALUED(task) && task.runs.joined == 0) {
         write_single_key(size, decode((Key)task.least, flip), arrays_from(out, task.begin));
     }
     Sources sources = {0};
@@ -131,6 +179,7 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
     }
     SYNC();
     ON_GPU_RETURN_IF(size == 0)
+    // Read apart, the halves of a record need no pair of registers, and the sort does not wait for the values.
     gather_keys(&sources, key);
     if (HOLDS) {
         gather_values(&sources, value);
@@ -155,12 +204,15 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
     Item item[RUN] = {0};
     write_keys(size, sorted, item, out, flip, &space->shared.sorting);
 #if VALUE_BITS
-    if (!GATHERS && !in.values) {
+    if (!GATHERS && !IN_RECORDS && !in.values) {
         write_indices(size, item, task.begin, out);
         ON_GPU_RETURN_IF(true)
         size = 0;
     }
     SYNC();
+#if REGATHERS_RECORDS
+    write_records(tables, size > 0 ? *listed : plain_task(0, 0), size, item, in, out, space);
+#else
 #if !GATHERS
     load_values(in.values + task.begin, size, value);
 #elif !HOLDS
@@ -169,7 +221,8 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
     gather_values(&again, value);
     SYNC();
 #endif
-    write_values(size, item, value, out, space->shared.values);
+    write_values(size, item, value, out, flip, space);
+#endif
 #endif
 }
 

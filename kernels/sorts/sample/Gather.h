@@ -23,7 +23,8 @@ INLINE void prefetch_ahead(Arrays from, uint ahead, Run run) {
     if (ahead > 0 && (run.begin + run.shift ^ end) >= 16) {
         prefetch_line((global const uchar*)(from.keys + (end + ahead)));
         if (VALUE_BITS) {
-            prefetch_line((global const uchar*)(from.values + (end + ahead)));
+            prefetch_line(
+                (global const uchar*)(from.values + (end + ahead + (IN_RECORDS ? 128 / sizeof(KeyCell) : 0))));
         }
     }
 }
@@ -107,27 +108,39 @@ INLINE void find_sources(global const uchar* tables, Arrays in, Task task, Count
 }
 
 INLINE void gather_keys(const Sources* sources, Key* key) {
-    FOR_ROWS(i, sources->held, ITEMS, key[i] = sources->from.keys[sources->at[i]]);
+    FOR_ROWS(i, sources->held, ITEMS, key[i] = KEY_IN(sources->from.keys[sources->at[i]]));
 }
 
 INLINE void gather_values(const Sources* sources, Value* value) {
-    FOR_ROWS(i, VALUE_BITS ? sources->held : 0, ITEMS, value[i] = sources->from.values[sources->at[i]]);
+    FOR_ROWS(i, VALUE_BITS ? sources->held : 0, ITEMS, value[i] = VALUE_IN(sources->from.values[sources->at[i]]));
+}
+
+// Keys that are not `wanted` may come too.
+INLINE void gather_entries(const Sources* sources, bool wanted, Key* key, Value* value) {
+#if IN_RECORDS
+    FOR_ROWS(i, sources->held, ITEMS, load_record(sources->from.keys + sources->at[i], key + i, value + i));
+#else
+    if (wanted) {
+        gather_keys(sources, key);
+    }
+    gather_values(sources, value);
+#endif
 }
 
 #endif
 
 // Reads this work-item's elements of `size` that lie side by side.
-#define LOAD_ROWS(array, size, element)                      \
+#define LOAD_ROWS(array, PART, size, element)                \
     const uint first = FIRST_HELD(ITEMS);                    \
     const uint held = count_held(first, LANES, size, ITEMS); \
-    FOR_GUARDED_ROWS(i, has, held, ITEMS, held == ITEMS, (element)[i] = ((array) + first)[has ? i * LANES : 0])
+    FOR_GUARDED_ROWS(i, has, held, ITEMS, held == ITEMS, (element)[i] = PART(((array) + first)[has ? i * LANES : 0]))
 
-INLINE void load_keys(global const Stored* keys, uint size, Key* key) {
-    LOAD_ROWS(keys, size, key);
+INLINE void load_keys(global const KeyCell* keys, uint size, Key* key) {
+    LOAD_ROWS(keys, KEY_IN, size, key);
 }
 
-INLINE void load_values(global const Value* values, uint size, Value* value) {
-    LOAD_ROWS(values, size, value);
+INLINE void load_values(global const ValueCell* values, uint size, Value* value) {
+    LOAD_ROWS(values, VALUE_IN, size, value);
 }
 
 // The readers give the keys' own bits, so that nothing waits for a load before all are under way.

@@ -172,17 +172,17 @@ INLINE uint tasks_from(Level level, Carved carved, uint bucket, local const List
     return parts_of(size, task_size(level, whole_bucket(level, carved, bucket, space)));
 }
 
-// Each wave writes the keys of some of the small buckets.
-INLINE void fill_buckets(Carved carved, uint fan, uint part, uint parts, global Stored* home, Key flip,
+// Each wave writes the keys of some of the small buckets. Records get no `home`, since `finish` moves them whole.
+INLINE void fill_buckets(Carved carved, uint fan, uint part, uint parts, global KeyCell* home, Key flip,
                          local const ListSpace* space) {
     ROLLED for (uint bucket = WAVE * parts + part; bucket < fan; bucket += WAVES * parts) {
         if (space->is_small[bucket]) {
             Task bounds;
             bound_bucket(carved.partition, carved.splitters, bucket, &bounds);
-            global Stored* keys = home + carved.partition.whole.begin + space->starts[bucket];
+            global KeyCell* keys = home + carved.partition.whole.begin + space->starts[bucket];
             const uint size = (uint)SIZE_OF_BUCKET(space, bucket);
             _Pragma("unroll 4") for (uint at = LANE; at < size; at += LANES) {
-                keys[at] = decode((Key)bounds.least, flip);
+                KEY_IN(keys[at]) = decode((Key)bounds.least, flip);
             }
         }
     }

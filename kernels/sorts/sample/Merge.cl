@@ -7,8 +7,8 @@
 #define SEARCHES 4
 
 // A key's rank in the other pieces from the `first` of them on.
-INLINE uint rank_in_others(global const Stored* all, Task task, uint first, Key key, Key flip) {
-    global const Stored* keys[SEARCHES];
+INLINE uint rank_in_others(global const KeyCell* all, Task task, uint first, Key key, Key flip) {
+    global const KeyCell* keys[SEARCHES];
     uint size[SEARCHES];
     UNROLL for (uint p = 0; p < SEARCHES; ++p) {
         const uint piece = first + p + (first + p >= task.piece);
@@ -19,7 +19,7 @@ INLINE uint rank_in_others(global const Stored* all, Task task, uint first, Key 
     ROLLED for (uint step = 1U << (31 - clz(task.full)); step > 0; step /= 2) {
         Key other[SEARCHES];
         UNROLL for (uint p = 0; p < SEARCHES; ++p) {
-            other[p] = encode(keys[p][below[p] + step <= size[p] ? below[p] + step - 1 : 0], flip);
+            other[p] = encode(KEY_IN(keys[p][below[p] + step <= size[p] ? below[p] + step - 1 : 0]), flip);
         }
         UNROLL for (uint p = 0; p < SEARCHES; ++p) {
             const bool before = other[p] < key || (other[p] == key && first + p < task.piece);
@@ -43,7 +43,7 @@ GROUP_KERNEL void merge(uint count, uint full, ARRAYS_PARAMETER(scratch), ARRAYS
     Task task = plain_task(0, count);
     task.full = full;
     task.piece = source / full;
-    const Key key = encode(scratch.keys[source], flip);
+    const Key key = encode(KEY_IN(scratch.keys[source]), flip);
     uint target = source - task.piece * full;
     for (uint other = 0; (other + 1) * full < count; other += SEARCHES) {
         target += rank_in_others(scratch.keys, task, other, key, flip);

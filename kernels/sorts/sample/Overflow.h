@@ -21,7 +21,7 @@ INLINE void count_others(global const uchar* tables, Task task, uint size, Array
     FRESH_IDS(space->zero)
     local uint* counts = OTHERS_BEFORE(space);
     local Count* shifts = SHIFTS(space);
-    global const Stored* keys = in.keys + task.runs.base;
+    global const KeyCell* keys = in.keys + task.runs.base;
     const uint rows = !ON_CPU || size > 0 ? PIECE_ROWS : 0;
     FOR_HELD(i, rows, PIECE_ROWS, counts[i * GROUP + ITEM_ID] = 0)
     Walk walk = {0, 0};
@@ -33,7 +33,7 @@ INLINE void count_others(global const uchar* tables, Task task, uint size, Array
         const uint first = FIRST_HELD(PIECE_ROWS);
         const uint held = count_held(first, LANES, theirs, PIECE_ROWS);
         Key key[PIECE_ROWS] = {0};
-        FOR_ROWS(i, held, PIECE_ROWS, key[i] = keys[source_at(first, i < held ? i * LANES : 0, map, shifts)])
+        FOR_ROWS(i, held, PIECE_ROWS, key[i] = KEY_IN(keys[source_at(first, i < held ? i * LANES : 0, map, shifts)]))
         // Those of a later piece come after equal ones, as a key one greater would. None is greater than the last.
         uint below[PIECE_ROWS];
         UNROLL for (uint i = 0; i < PIECE_ROWS; ++i) {
@@ -75,13 +75,14 @@ INLINE void write_among_others(global const uchar* tables, global const Task* li
     count_others(tables, task, size, in, flip, space, map);
 #define TARGET(place) ((place) + OTHERS_BEFORE(space)[place])
     ROLLED for (uint place = ITEM_ID; place < size && (!VALUE_BITS || out.keys); place += GROUP) {
-        out.keys[TARGET(place)] = decode(SORTED_KEY(space, place), flip);
+        KEY_IN(out.keys[TARGET(place)]) = decode(SORTED_KEY(space, place), flip);
     }
 #if VALUE_BITS
     Walk walk = {0, 0};
     map_runs(tables, in, task.runs, &walk, (Count)task.piece * task.full, size, map, SHIFTS(space));
     Value value[PIECE_ROWS] = {0};
-    FOR_HELD(i, held, PIECE_ROWS, value[i] = (in.values + task.runs.base)[source_at(origin[i], 0, map, SHIFTS(space))])
-    FOR_HELD(i, held, PIECE_ROWS, out.values[TARGET(i * GROUP + ITEM_ID)] = value[i])
+    FOR_HELD(i, held, PIECE_ROWS,
+             value[i] = VALUE_IN((in.values + task.runs.base)[source_at(origin[i], 0, map, SHIFTS(space))]))
+    FOR_HELD(i, held, PIECE_ROWS, VALUE_IN(out.values[TARGET(i * GROUP + ITEM_ID)]) = value[i])
 #endif
 }

@@ -158,17 +158,17 @@ INLINE bool settles(Level level, Task whole, Cut cut) {
 
 // Tests the trends that the sample left possible on every key of the input. The groups share that, and each stops once
 // it has `disproved` them.
-INLINE void test_trends(global Partition* input, uint trends, global const Stored* keys, Key flip,
+INLINE void test_trends(global Partition* input, uint trends, global const KeyCell* keys, Key flip,
                         local uint* disproved) {
     const ulong pairs = trends ? input->whole.size - 1 : 0;
     uint broken = 0;
     ROLLED for (ulong begin = get_group_id(0) * TILE; begin < pairs && (trends & ~broken);
                 begin += get_num_groups(0) * TILE) {
-        global const Stored* mine = keys + begin + ITEM_ID;
+        global const KeyCell* mine = keys + begin + ITEM_ID;
         const uint held = count_held(ITEM_ID, GROUP, (uint)min(pairs - begin, (ulong)TILE), RUN);
         Stored key[RUN] = {0};
-        FOR_HELD(i, held, RUN, key[i] = mine[i * GROUP])
-        FOR_HELD(i, held, RUN, broken |= trends_broken(encode(key[i], flip), encode(mine[i * GROUP + 1], flip)))
+        FOR_HELD(i, held, RUN, key[i] = KEY_IN(mine[i * GROUP]))
+        FOR_HELD(i, held, RUN, broken |= trends_broken(encode(key[i], flip), encode(KEY_IN(mine[i * GROUP + 1]), flip)))
         broken |= atomic_or(disproved, broken);
     }
     if (broken & trends) {

@@ -42,7 +42,7 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
     UNROLL for (uint i = 0; i < RUN; ++i) {
         item[i] = ITEM_MAX;
     }
-    FOR_ENTRIES(space, bits, i, position, at, item[i] = make_item(encode(in.keys[at], flip), position))
+    FOR_ENTRIES(space, bits, i, position, at, item[i] = make_item(encode(KEY_IN(in.keys[at]), flip), position))
     UNROLL for (uint i = 0; i < RUN; ++i) {
         ITEM_AFTER(tile, ITEM_ID, i * GROUP) = item[i];
     }
@@ -50,7 +50,7 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
     merge_sort_blocks(tile, size, 1U << bits);
     if (!VALUE_BITS || home.keys) {
         FOR_ENTRIES(space, bits, i, position, at,
-                    home.keys[at] = decode(item_key(ITEM_AFTER(tile, ITEM_ID, i * GROUP)), flip))
+                    KEY_IN(home.keys[at]) = decode(item_key(ITEM_AFTER(tile, ITEM_ID, i * GROUP)), flip))
     }
 #if VALUE_BITS
     uint source[RUN] = {0};
@@ -62,7 +62,7 @@ INLINE void sort_blocks(Arrays in, Arrays home, uint size, uint bits, Key flip, 
         space->shared.values[i * GROUP + ITEM_ID] = value[i];
     }
     SYNC();
-    FOR_ENTRIES(space, bits, i, position, at, home.values[at] = space->shared.values[source[i]])
+    FOR_ENTRIES(space, bits, i, position, at, VALUE_IN(home.values[at]) = space->shared.values[source[i]])
 #endif
 }
 
