@@ -1,0 +1,47 @@
+// Stable orders of records in host memory, by any number of their fields.
+#pragma once
+
+#include <vector>
+
+#include "host/fields.hpp"
+#include "host/ordering.hpp"
+#include "host/tags.hpp"
+
+namespace clsort {
+
+/// Orders a few records at a time, on the calling thread.
+class RecordOrdering {
+public:
+    /// If they come `in_groups`, the records keep to those. The fields must outlast this.
+    RecordOrdering(RecordFields fields, bool in_groups);
+    RecordOrdering(const RecordOrdering&) = delete;
+    RecordOrdering& operator=(const RecordOrdering&) = delete;
+    ~RecordOrdering() = default;
+
+    /// Takes the keys of record index_at(i) for each i below the count, and the rising number of its group.
+    template <class IndexAt>
+    Ordering& read(RecordArray records, std::size_t count, IndexAt index_at, const std::uint16_t* groups = nullptr) {
+        std::byte* room = keys_.make(count * key_bytes_);
+        columns_.front().keys = reinterpret_cast<const std::byte*>(groups);
+        for (std::size_t i = 0, first = columns_.size() - fields_.size(); i < fields_.size(); ++i) {
+            columns_[first + i] = records.read(fields_[i], count, index_at, room);
+            room += count * fields_[i].kind.type.bytes;
+        }
+        return ordering_;
+    }
+
+private:
+    RecordFields fields_;
+    std::size_t key_bytes_ = 0;
+    std::vector<KeyColumn> columns_;
+    Ordering ordering_{columns_};
+    SmallArray<std::byte, 2048> keys_;
+};
+
+/// Whether one sort settles all the fields, and so can carry other tags than positions.
+bool fit_one_word(RecordFields fields);
+
+/// Writes the records' positions in their order, or sorts the tags that they have.
+void order_records(RecordArray records, RecordFields fields, std::uint64_t count, const Tags& tags, unsigned threads);
+
+}  // namespace clsort
