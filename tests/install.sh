@@ -83,7 +83,7 @@ while IFS=: read -r page link; do
     test -e "$(dirname "$page")/$link" || { echo "$page links to $link, which is not installed." && exit 1; }
 done <links
 
-library=$(find installed -name libclsort.so.1)
+library=$(find installed -name libclsort.so.2)
 grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' installed/include/clsort/clsort.h | sort |
     diff - <(nm -D --defined-only --format=just-symbols "$library" | sort)
 

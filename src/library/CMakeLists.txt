@@ -35,7 +35,7 @@ target_include_directories(clsort PUBLIC
   "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # Raise SOVERSION whenever a structure of clsort.h changes.
 set_target_properties(clsort PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION 1
+  VERSION ${PROJECT_VERSION} SOVERSION 2
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(WIN32)
   # Under the program's name, the two would share an import library and a file of symbols.

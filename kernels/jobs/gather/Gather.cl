@@ -3,6 +3,7 @@
 // Build options: SIZE (a value's bytes).
 #include "block/Share.h"
 #include "core/Bounds.h"
+#include "core/Words.h"
 
 #if SIZE < 1 || SIZE > 256
 #error "SIZE must be from 1 to 256"
@@ -29,16 +30,6 @@ ANY_KERNEL void gather(SPAN_PARAMETER, KEYS_PARAMETER(order), REGION_PARAMETER(i
     OPEN_KERNEL()
     const Span span = SPAN;
     const Faults faults = GIVEN_FAULTS;
-    const size_t misfit = (size_t)REGION(in) | (size_t)REGION(out) | SIZE;
-    if (misfit % 16 == 0) {
-        GATHER_WORDS(uint4, KEYS(order), REGION(in), sources, REGION(out), span, faults)
-    } else if (misfit % 8 == 0) {
-        GATHER_WORDS(ulong, KEYS(order), REGION(in), sources, REGION(out), span, faults)
-    } else if (misfit % 4 == 0) {
-        GATHER_WORDS(uint, KEYS(order), REGION(in), sources, REGION(out), span, faults)
-    } else if (misfit % 2 == 0) {
-        GATHER_WORDS(ushort, KEYS(order), REGION(in), sources, REGION(out), span, faults)
-    } else {
-        GATHER_WORDS(uchar, KEYS(order), REGION(in), sources, REGION(out), span, faults)
-    }
+#define GATHER(Word) GATHER_WORDS(Word, KEYS(order), REGION(in), sources, REGION(out), span, faults)
+    WITH_WIDEST_WORD((size_t)REGION(in) | (size_t)REGION(out) | SIZE, GATHER)
 }

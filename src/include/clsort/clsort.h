@@ -159,12 +159,14 @@ typedef struct clsort_array {
     uint64_t offset;
 } clsort_array;
 
-/* A further array of `count` keys. A sort in place sorts it too. A job with out_keys also writes these, if given. */
+/* A further array of `count` keys. A sort in place sorts it too. A job with out_keys also writes these, if given.
+ * With a key_stride it is a further field of the same records, and has a key_offset in place of both arrays. */
 typedef struct clsort_keys {
     clsort_array keys;
     uint32_t key_type;
     uint32_t descending;
     clsort_array out_keys;
+    uint32_t key_offset;
 } clsort_keys;
 
 /* Start from all zeros, and set `size`. Later releases may add fields, whose zero changes nothing. */
@@ -215,6 +217,12 @@ typedef struct clsort_request {
     uint16_t reduction;
     uint16_t group_count_size; /* 4 or 8 */
     uint32_t value_type;       /* A key type of value_size bytes, which are 4 or 8. */
+
+    /* With a key_stride from 1 to 256, the elements of `keys` are records of so many bytes, and each has its key at
+     * key_offset, aligned or not. A sort moves whole records, and takes no values. An argsort and top-k only read them,
+     * and what they write to out_keys or top_keys are keys. No other operation takes records. */
+    uint32_t key_stride;
+    uint32_t key_offset;
 } clsort_request;
 
 /* Calls visit(device, context) for every device of every platform. The device and its texts last for that call. */

@@ -58,6 +58,31 @@ void read_more_keys(const clsort_request& given, Call& call) {
     }
 }
 
+void read_records(const clsort_request& given, const JobKind& job, Request& request) {
+    const std::uint32_t stride = given.key_stride;
+    require_argument(stride == 0 || job.takes_records, "the job '{}' takes an array of keys, not records", job.name);
+    require_argument(stride <= most_value_bytes, "the key_stride is {}, and records have 1 to {} bytes", stride,
+                     most_value_bytes);
+    const auto read_offset = [stride](std::uint32_t offset, KeyType type) {
+        require_argument(stride > 0 || offset == 0, "a key_offset is {}, and there is no key_stride", offset);
+        require_argument(stride == 0 || std::uint64_t{offset} + type.bytes <= stride,
+                         "a key of {} bytes at the key_offset {} passes the end of its record, whose key_stride is {}",
+                         type.bytes, offset, stride);
+        return static_cast<std::uint8_t>(offset);
+    };
+    const unsigned key_offset = read_offset(given.key_offset, request.type);
+    for (std::size_t i = 0; i < given.more_key_count; ++i) {
+        const clsort_keys& more = given.more_keys[i];
+        require_argument(stride == 0 || (!is_given(more.keys) && !is_given(more.out_keys)),
+                         "the further keys of records are their fields, and have no arrays of their own");
+        request.more[i].offset = read_offset(more.key_offset, request.more[i].key_type());
+    }
+    // A record that is all key is a key.
+    if (stride > request.type.bytes || (stride > 0 && given.more_key_count > 0)) {
+        request.records = {stride, key_offset};
+    }
+}
+
 /// An option that changes nothing is dropped, so that the job takes the plain kernels.
 void read_options(const clsort_request& given, const JobKind& job, Request& request) {
     const std::uint32_t stray = given.flags & ~(job.flags | CLSORT_SIGNED_OFFSETS | CLSORT_SIGNED_LIVE_COUNT);
@@ -196,6 +221,7 @@ Call read_call(const clsort_request* public_request) {
     Request& request = call.request;
     request.segments = read_segments(given);
     read_more_keys(given, call);
+    read_records(given, *job, request);
     read_options(given, *job, request);
     job->read(given, request);
     call.uses = job->operands(request);

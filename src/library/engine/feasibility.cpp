@@ -59,7 +59,8 @@ void check_applies(Algorithm algorithm, const Request& request, DeviceKind kind)
                       about.name};
     }
     if (!request.is_keys_alone()) {
-        throw Refusal{Fault::usage, "{} sorts keys alone: it cannot carry values or indices, as auto and radix can",
+        throw Refusal{Fault::usage,
+                      "{} sorts keys alone: it cannot carry values, indices or records, as auto and radix can",
                       about.name};
     }
     if (!request.is_plain()) {

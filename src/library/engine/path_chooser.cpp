@@ -23,7 +23,7 @@ std::string in_brief(const std::string& message) {
 }
 
 JobShape shape_of(const Request& request) {
-    return {request.job.index(), request.is_segmented(), request.apart, request.live_bytes > 0};
+    return {request.job.index(), request.is_segmented(), request.apart, request.live_bytes > 0, request.has_records()};
 }
 
 /// A trial for a few keys says little about many.

@@ -12,8 +12,9 @@
 
 namespace clsort {
 
-/// What makes a job take other turns through the same kernels: its kind, segments, second buffer and live count.
-using JobShape = std::tuple<std::size_t, bool, bool, bool>;
+/// What makes a job take other turns through the same kernels: its kind, segments, second buffer, live count and
+/// records.
+using JobShape = std::tuple<std::size_t, bool, bool, bool, bool>;
 
 /// An operation in one row of tuning, for jobs of one key type, size of value and shape. A failure closes only this.
 struct Path {

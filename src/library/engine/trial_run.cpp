@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "jobs/blanking.hpp"
 #include "jobs/job.hpp"
+#include "jobs/plain_order.hpp"
 #include "runtime/builds/programs.hpp"
 #include "trial/audit.hpp"
 #include "trial/generate.hpp"
@@ -30,13 +31,14 @@ HostData trial_input(const Request& request, std::string_view keys, bool mostly_
     HostData data = generate(request, find_named(distributions, keys, "distribution"), 1);
     if (request.count > 0) {
         // Among sorted keys, only a kernel that reads them all can find this one.
-        data.keys.set(request.count / 3, ~data.keys[request.count / 3]);
+        set_plain_key(request, data, request.count / 3, ~plain_key(request, data, request.count / 3));
     }
     const bool keeps_bits = request.floats == FloatOrder::total || request.floats == FloatOrder::numpy;
     for (std::uint64_t i = 0; request.floats != FloatOrder::total && request.type.is_float() && i < request.count;
          ++i) {
-        const std::uint64_t key = i % 7 == 0 ? (data.keys[i] & request.type.sign()) : data.keys[i];
-        data.keys.set(i, keeps_bits ? key : request.type.standard_form(key));
+        const std::uint64_t key =
+            plain_key(request, data, i) & (i % 7 == 0 ? request.type.sign() : request.type.mask());
+        set_plain_key(request, data, i, keeps_bits ? key : request.type.standard_form(key));
     }
     const std::vector<std::uint64_t> offsets = trial_offsets(request.count);
     for (std::uint64_t i = 0; i < data.offsets.size(); ++i) {

@@ -21,20 +21,21 @@ void read_index_size(const clsort_request& given, bool optional, Request& reques
 
 Operands<Use> input_operands(const Request& request) {
     Operands<Use> uses;
-    uses.keys = {"keys", request.count, request.type.bytes, true};
+    uses.keys = request.has_records() ? Use{"records", request.count, request.records.bytes, true}
+                                      : Use{"keys", request.count, request.type.bytes, true};
     uses.offsets = {"offsets", request.has_offsets() ? request.segments.ragged + 1 : 0, request.segments.offset_bytes,
                     true};
     if (request.live_bytes > 0) {
         uses.live_count = {"bytes of the live count", 1, request.live_bytes, true};
     }
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
+    for (std::size_t i = 0; !request.has_records() && i < request.more_count(); ++i) {
         uses.more_keys[i] = {"further keys", request.count, request.more[i].key_type().bytes, true};
     }
     return uses;
 }
 
 void add_further_outputs(const Request& request, Operands<Use>& uses) {
-    for (std::size_t i = 0; i < request.more_count(); ++i) {
+    for (std::size_t i = 0; !request.has_records() && i < request.more_count(); ++i) {
         Use& use = uses.more_out_keys[i] = uses.out_keys;
         use.name = "results of further keys";
         use.element_bytes = request.more[i].key_type().bytes;

@@ -7,6 +7,7 @@
 
 namespace clsort {
 
+/// Of a value, or of a record.
 inline constexpr unsigned most_value_bytes = 256;
 
 /// Keeps every size in bytes far from overflow.
@@ -18,7 +19,7 @@ std::uint64_t read_result_count(const clsort_request& given, const Request& requ
 /// Takes the value_size, which must be that of an index. It may be 0 if the job can do without and there are no values.
 void read_index_size(const clsort_request& given, bool optional, Request& request);
 
-/// The keys and any further ones, which are only read, and any offsets and live count.
+/// The records, or the keys and any further ones, which are only read, and any offsets and live count.
 Operands<Use> input_operands(const Request& request);
 
 /// Gives each further array of keys an output like `out_keys`, which the caller may go without.

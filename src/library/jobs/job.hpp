@@ -18,6 +18,7 @@ struct JobKind {
     std::uint32_t flags = 0;  ///< Those that it takes.
     bool takes_segments = false;
     bool takes_more_keys = false;
+    bool takes_records = false;
     bool takes_direction = true;
 
     // Where the public structure has what jobs call by different names.
@@ -50,8 +51,8 @@ struct JobKind {
     /// Whether it leaves a device nothing to do. Null for never.
     bool (*is_empty)(const Request& request) = nullptr;
 
-    /// Whether the result is a sorted order, or the start of one. Such a job can go to a device in pieces, and is
-    /// checked without being done again. Null for never.
+    /// Whether the result is a sorted order of keys, or the start of one. Such a job can go to a device in pieces, and
+    /// is checked without being done again. Null for never.
     bool (*gives_sorted_order)(const Request& request) = nullptr;
 
     // For trials, the self-test and the tests.

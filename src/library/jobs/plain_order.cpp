@@ -58,12 +58,21 @@ std::uint64_t plain_place(KeyType type, bool descending, FloatOrder floats, std:
     return descending ? type.mask() - patterns_before(type, key) : patterns_before(type, key);
 }
 
-PlacedKey placed_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t array) {
-    if (array == 0) {
-        return {plain_place(request.type, request.descending, request.floats, input.keys[index]), index};
-    }
-    const MoreKeys more = request.more.at(array - 1);
-    return {plain_place(more.key_type(), more.descending, request.floats, input.more_keys.at(array - 1)[index]), index};
+std::uint64_t plain_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t number) {
+    const KeyField field = request.field(number);
+    const HostArray& array = keys_in(input, request.has_records() ? 0 : number);
+    return load_element(array.data() + index * array.element_bytes() + field.offset, field.type.bytes, 0);
+}
+
+void set_plain_key(const Request& request, HostData& data, std::uint64_t index, std::uint64_t key, std::size_t number) {
+    const KeyField field = request.field(number);
+    HostArray& array = keys_in(data, request.has_records() ? 0 : number);
+    store_element(array.data() + index * array.element_bytes() + field.offset, field.type.bytes, 0, key);
+}
+
+PlacedKey placed_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t number) {
+    const KeyField field = request.field(number);
+    return {plain_place(field.type, field.descending, request.floats, plain_key(request, input, index, number)), index};
 }
 
 // One stable sort for each array of keys, from the last to the first.

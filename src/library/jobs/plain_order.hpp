@@ -18,8 +18,11 @@ struct PlacedKey {
     auto operator<=>(const PlacedKey&) const = default;
 };
 
-/// The key at an index of one of the request's arrays of keys, of which the first is number 0.
-PlacedKey placed_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t array = 0);
+/// The key at an index of one of the request's arrays or fields, of which the first is number 0.
+std::uint64_t plain_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t number = 0);
+void set_plain_key(const Request& request, HostData& data, std::uint64_t index, std::uint64_t key,
+                   std::size_t number = 0);
+PlacedKey placed_key(const Request& request, const HostData& input, std::uint64_t index, std::size_t number = 0);
 
 /// The keys of [begin, end), in the order of std::stable_sort.
 std::vector<PlacedKey> plain_order(const Request& request, const HostData& input, std::uint64_t begin,

@@ -24,12 +24,28 @@ struct Segments {
 struct MoreKeys {
     std::uint8_t type = 0;  ///< Its number in clsort.h, or 0 for no array.
     bool descending = false;
+    std::uint8_t offset = 0;  ///< In each record, if the keys lie in those.
 
     bool operator==(const MoreKeys&) const = default;
     [[nodiscard]] KeyType key_type() const { return key_types[type - 1]; }
 };
 
 inline constexpr std::size_t most_more_keys = 7;
+
+/// If it has bytes, the array of keys holds records, and any further keys are fields of those too.
+struct RecordLayout {
+    unsigned bytes = 0;
+    unsigned key_offset = 0;
+
+    bool operator==(const RecordLayout&) const = default;
+};
+
+/// One of a request's keys: the first, or a further one.
+struct KeyField {
+    KeyType type;
+    bool descending;
+    unsigned offset;
+};
 
 /// One of something for each array that a job can be given.
 template <class T>
@@ -96,6 +112,7 @@ struct Request {
     bool local_indices = false;  ///< They count from the start of each segment.
     std::array<MoreKeys, most_more_keys> more{};
     bool live_signed = false;
+    RecordLayout records{};
 
     bool operator==(const Request&) const = default;
 
@@ -112,7 +129,10 @@ struct Request {
     [[nodiscard]] constexpr bool has_values() const { return value_bytes > 0; }  ///< Or indices.
     /// Of all the keys and their values.
     [[nodiscard]] std::uint64_t entry_bytes() const { return count * (type.bytes + value_bytes); }
-    [[nodiscard]] constexpr bool is_keys_alone() const { return is<job::Sort>() && !has_values(); }
+    [[nodiscard]] constexpr bool is_keys_alone() const { return is<job::Sort>() && !has_values() && !has_records(); }
+    [[nodiscard]] constexpr bool has_records() const { return records.bytes > 0; }
+    /// Whether each record is sorted as a key and a value of the same size. No caller asks for that.
+    [[nodiscard]] bool has_paired_records() const { return has_records() && is_pairs(); }
     [[nodiscard]] bool is_pairs() const { return is<job::Sort>() && has_values(); }
     [[nodiscard]] bool is_argsort() const { return is<job::Argsort>(); }
     [[nodiscard]] bool is_sort() const { return is<job::Sort>() || is_argsort(); }
@@ -129,9 +149,25 @@ struct Request {
         return std::ranges::count_if(more, [](const MoreKeys& keys) { return keys.type != 0; });
     }
 
+    /// The first key is number 0.
+    [[nodiscard]] KeyField field(std::size_t number) const {
+        if (number == 0) {
+            return {type, descending, records.key_offset};
+        }
+        return {more[number - 1].key_type(), more[number - 1].descending, more[number - 1].offset};
+    }
+    /// The same job with an array for each key.
+    [[nodiscard]] Request without_records() const {
+        Request plain = *this;
+        plain.records = {};
+        std::ranges::for_each(plain.more, [](MoreKeys& keys) { keys.offset = 0; });
+        return plain;
+    }
+
     /// Whether it has one array of keys in the usual order, a count that the host knows, and no second buffer.
     [[nodiscard]] bool is_plain() const {
-        return !apart && live_bytes == 0 && floats == FloatOrder::total && !local_indices && more_count() == 0;
+        return !apart && live_bytes == 0 && floats == FloatOrder::total && !local_indices && more_count() == 0 &&
+               !has_records();
     }
 
     /// Whether it is all that a sorting network can do.
@@ -175,6 +211,12 @@ struct Request {
     [[nodiscard]] Request as_pairs(unsigned bytes) const { return as(job::Sort{}, bytes); }
     [[nodiscard]] Request as_argsort(unsigned bytes) const { return as(job::Argsort{}, bytes); }
 };
+
+/// The array of a request's first or further keys.
+template <class Arrays>
+auto& keys_in(Arrays& arrays, std::size_t number) {
+    return number == 0 ? arrays.keys : arrays.more_keys[number - 1];
+}
 
 /// A job's arrays in host memory that someone else owns. One that is not used may be null.
 using HostPointers = Operands<std::byte*>;

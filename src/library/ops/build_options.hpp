@@ -52,7 +52,7 @@ private:
     }
 
     std::size_t size_ = 0;
-    std::array<Option, 20> options_{};
+    std::array<Option, 21> options_{};
 };
 
 }  // namespace clsort

@@ -18,11 +18,12 @@ BuildOptions Problem::key_options() const {
     const FloatOrder floats = request.type.is_float() ? request.floats : FloatOrder::total;
     const unsigned numpy_order = floats == FloatOrder::total ? 0 : (floats == FloatOrder::nans_last ? 1 : 2);
     // PoCL prints a count of warnings to standard error, and wide vectors draw hundreds about calling conventions.
-    return {{"-w"},
-            {"-DKEY_BITS", request.type.bits()},
-            {"-DMANTISSA_BITS", request.type.mantissa_bits},
-            {"-DNUMPY_ORDER", numpy_order},
-            {"-DVALUE_BITS", 8ULL * request.value_bytes}};
+    const BuildOptions options{{"-w"},
+                               {"-DKEY_BITS", request.type.bits()},
+                               {"-DMANTISSA_BITS", request.type.mantissa_bits},
+                               {"-DNUMPY_ORDER", numpy_order},
+                               {"-DVALUE_BITS", 8ULL * request.value_bytes}};
+    return request.has_paired_records() ? options.with({{"-DKEY_FIRST", request.records.key_offset == 0}}) : options;
 }
 
 BuildOptions Problem::group_options(unsigned group, bool wide, unsigned registers) const {
@@ -57,6 +58,9 @@ unsigned Problem::vector_width() const {
 }
 
 EntryRegions take_entries(Scratch& scratch, const Request& request, std::uint64_t count) {
+    if (request.has_paired_records()) {
+        return {scratch.take(count * request.records.bytes)};
+    }
     return {scratch.take(count * request.type.bytes), scratch.take(count * request.value_bytes)};
 }
 

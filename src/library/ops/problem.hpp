@@ -94,7 +94,7 @@ struct Problem {
 Problem pose_problem(const DeviceFacts& facts, const Request& request, std::optional<unsigned> local_size = {},
                      std::string_view settings = {});
 
-/// Room in scratch for keys and their values.
+/// Room in scratch for keys and their values. Records are all in the first.
 struct EntryRegions {
     Scratch::Region keys{};
     Scratch::Region values{};

@@ -10,6 +10,7 @@
 
 #include "base/parallel.hpp"
 #include "jobs/job.hpp"
+#include "jobs/plain_order.hpp"
 #include "trial/draws.hpp"
 #include "trial/real_keys.hpp"
 
@@ -217,14 +218,16 @@ HostData generate(const Request& request, const Distribution& distribution, std:
         std::ranges::fill(array.span().first(use.read ? 0 : use.bytes()), std::byte{0xFF});
     };
     for_operands(blank, operands_of(request), data);
+    if (request.has_records()) {
+        number_values(data.keys);
+    }
     parallel_ranges(request.count, light_grain, [&](std::uint64_t begin, std::uint64_t end) {
         const std::size_t more = request.more_count();
         for (std::uint64_t index = begin; index < end; ++index) {
-            const std::uint64_t key = distribution.key({request.type, seed, index, request.count});
-            data.keys.set(index, key);
-            for (std::size_t i = 0; i < more; ++i) {
-                data.more_keys[i].set(index, distribution.key({request.more[i].key_type(), mix_bits(seed + i + 1),
-                                                               index, request.count}));
+            for (std::size_t number = 0; number <= more; ++number) {
+                const KeyDraw draw{request.field(number).type, number > 0 ? mix_bits(seed + number) : seed, index,
+                                   request.count};
+                set_plain_key(request, data, index, distribution.key(draw), number);
             }
         }
     });

@@ -35,12 +35,14 @@ public:
                       (request.segments.signed_offsets ? CLSORT_SIGNED_OFFSETS : 0) |
                       (request.live_signed ? CLSORT_SIGNED_LIVE_COUNT : 0);
         call_.live_count_size = request.live_bytes;
+        call_.key_stride = request.records.bytes;
+        call_.key_offset = request.records.key_offset;
         std::visit([this](const auto& own) { this->add(own); }, request.job);
         call_.more_keys = request.more_count() > 0 ? more_.data() : nullptr;
         call_.more_key_count = request.more_count();
         Operands<clsort_array*> fields = arrays_in(call_, job_of(request));
         for (std::size_t i = 0; i < more_.size(); ++i) {
-            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U, {}};
+            more_[i] = {{}, request.more[i].type, request.more[i].descending ? 1U : 0U, {}, request.more[i].offset};
             fields.more_keys[i] = &more_[i].keys;
             fields.more_out_keys[i] = &more_[i].out_keys;
         }

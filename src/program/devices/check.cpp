@@ -59,7 +59,7 @@ std::optional<std::string> Checker::find_difference(const HostData& result) cons
                        : std::memcmp(found.data() + i * bytes, expected.data() + i * bytes, bytes) != 0;
         });
         if (index && !difference) {
-            const bool keys = &found == &result.keys || &found == &result.out_keys;
+            const bool keys = (&found == &result.keys || &found == &result.out_keys) && bytes == request_.type.bytes;
             const auto text = [&](const HostArray& array) {
                 return is_machine_word(bytes) ? format_key(keys ? request_.type : u64, array[*index])
                                               : "of other bytes";

@@ -16,7 +16,7 @@ HostPointers advance(const Request& request, const HostPointers& data, std::uint
 }
 
 bool suits_pieces(const Request& request) {
-    if (request.more_count() > 0 && request.is_sort()) {
+    if (request.more_count() > 0 && request.is_sort() && !request.has_records()) {
         throw TooLittleMemory{
             Fault::failure,
             "too little device memory: a sort by several keys is not done in pieces, and these {} keys do not fit",

@@ -8,6 +8,7 @@
 #include "host/selection.hpp"
 #include "host/ties.hpp"
 #include "jobs/on_host.hpp"
+#include "jobs/records/host.hpp"
 
 namespace clsort {
 namespace {
@@ -153,7 +154,8 @@ private:
 }  // namespace
 
 void sort_on_host(const Request& request, const HostPointers& data) {
-    sort_on_host_by(KeyColumns{request, data}.all(), request, data);
+    request.has_records() ? do_records_on_host(request, data)
+                          : sort_on_host_by(KeyColumns{request, data}.all(), request, data);
 }
 
 void sort_on_host_by(std::span<const KeyColumn> columns, const Request& request, const HostPointers& data) {

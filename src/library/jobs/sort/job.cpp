@@ -11,7 +11,8 @@
 namespace clsort {
 
 // NOLINTNEXTLINE(readability-redundant-declaration): as in table.cpp.
-extern const Operation local_indices_operation, lexsort_operation, by_order_operation, numpy_order_operation;
+extern const Operation records_operation, local_indices_operation, lexsort_operation, by_order_operation,
+    numpy_order_operation;
 
 namespace {
 
@@ -25,6 +26,8 @@ void read_any_sort(const clsort_request& given, Request& request) {
 void read_sort(const clsort_request& given, Request& request) {
     require_argument(given.value_size <= most_value_bytes && (given.value_size > 0 || !is_given(given.values)),
                      "the value_size is {}, and values have 1 to {} bytes", given.value_size, most_value_bytes);
+    require_argument(given.key_stride == 0 || given.value_size == 0,
+                     "records carry no values: for those, take an argsort and gather each array");
     read_any_sort(given, request);
     request.value_bytes = given.value_size;
 }
@@ -38,16 +41,19 @@ void read_argsort(const clsort_request& given, Request& request) {
 Operands<Use> sort_operands(const Request& request) {
     Operands<Use> uses = input_operands(request);
     const bool in_place = request.moves_keys() && !request.apart;
+    const bool has_values = request.is_pairs() && !request.has_records();
     uses.keys.written = in_place;
     if (request.is_argsort()) {
         uses.values = {"indices", request.count, request.value_bytes, false, true};
-    } else if (request.is_pairs()) {
+    } else if (has_values) {
         uses.values = {"values", request.count, request.value_bytes, true, in_place};
     }
-    if (request.apart) {
+    if (request.apart && request.has_records() && !request.is_argsort()) {
+        uses.out_keys = {"sorted records", request.count, request.records.bytes, false, true};
+    } else if (request.apart) {
         uses.out_keys = {"sorted keys", request.count, request.type.bytes, false, true};
     }
-    if (request.apart && request.is_pairs()) {
+    if (request.apart && has_values) {
         uses.out_values = {"sorted values", request.count, request.value_bytes, false, true};
     }
     for (std::size_t i = 0; i < request.more_count(); ++i) {
@@ -67,8 +73,8 @@ bool is_sorted_already(const Request& request) {
 
 void move_keys_plainly(const Request& request, const HostData& input, std::uint64_t from, HostData& result,
                        std::uint64_t to) {
-    (request.apart ? result.out_keys : result.keys).set(to, input.keys[from]);
-    for (std::size_t array = 0; array < most_more_keys && request.more[array].type != 0; ++array) {
+    (request.apart ? result.out_keys : result.keys).set(to, plain_key(request, input, from));
+    for (std::size_t array = 0; !request.has_records() && array < request.more_count(); ++array) {
         (request.apart ? result.more_out_keys : result.more_keys)[array].set(to, input.more_keys[array][from]);
     }
 }
@@ -79,6 +85,10 @@ void sort_plainly(const Request& request, const HostData& input, HostData& resul
         parallel_ranges(order.size(), light_grain, [&](std::uint64_t first, std::uint64_t last) {
             for (std::uint64_t i = first; i < last; ++i) {
                 const std::uint64_t index = order[i].index;
+                if (request.has_records() && !request.is_argsort()) {
+                    copy_element(input.keys, index, request.apart ? result.out_keys : result.keys, begin + i);
+                    continue;
+                }
                 if (request.moves_keys()) {
                     move_keys_plainly(request, input, index, result, begin + i);
                 }
@@ -106,8 +116,8 @@ void draw_sort(Dice& dice, bool wide, Request& request) {
     request.apart = dice.one_in(4);
 }
 
-constexpr std::array sort_adapters{&local_indices_operation, &by_order_operation, &lexsort_operation,
-                                   &numpy_order_operation};
+constexpr std::array sort_adapters{&records_operation, &local_indices_operation, &by_order_operation,
+                                   &lexsort_operation, &numpy_order_operation};
 constexpr std::array sort_operations{&fused_operation,        &few_operation,
                                      &resident_operation,     &tally_operation,
                                      &sample_operation,       &segments_operation,
@@ -123,13 +133,14 @@ constexpr JobKind sorting_job(std::string_view name, std::uint32_t flags, declty
             .flags = flags | CLSORT_APART | CLSORT_NUMPY_ORDER,
             .takes_segments = true,
             .takes_more_keys = true,
+            .takes_records = true,
             .read = read,
             .operands = sort_operands,
             .on_host = sort_on_host,
             .operations = sort_operations,
             .adapters = sort_adapters,
             .is_empty = is_sorted_already,
-            .gives_sorted_order = [](const Request& /*request*/) { return true; },
+            .gives_sorted_order = [](const Request& request) { return !request.has_records(); },
             .reference = sort_plainly,
             .draw = draw_sort<Job>};
 }

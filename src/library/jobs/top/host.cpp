@@ -5,6 +5,7 @@
 #include "host/pairs.hpp"
 #include "host/selection.hpp"
 #include "jobs/on_host.hpp"
+#include "jobs/records/host.hpp"
 
 namespace clsort {
 namespace {
@@ -78,7 +79,9 @@ private:
 }  // namespace
 
 void top_on_host(const Request& request, const HostPointers& data) {
-    if (request.own<job::Top>().k > 0) {
+    if (request.has_records()) {
+        do_records_on_host(request, data);
+    } else if (request.own<job::Top>().k > 0) {
         share_segments(request, data, selection_grain(request), [&] { return TopFinder{request, data}; });
     }
 }

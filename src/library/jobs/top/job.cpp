@@ -10,7 +10,8 @@
 namespace clsort {
 
 // NOLINTNEXTLINE(readability-redundant-declaration): as in table.cpp.
-extern const Operation top_at_once_operation, top_operation, top_filter_operation, top_from_sorted_operation;
+extern const Operation records_operation, top_at_once_operation, top_operation, top_filter_operation,
+    top_from_sorted_operation;
 
 namespace {
 
@@ -49,7 +50,7 @@ void top_plainly(const Request& request, const HostData& input, HostData& result
         }
         std::ranges::sort_heap(heap);
         for (std::uint64_t i = 0; i < heap.size(); ++i) {
-            result.out_keys.set(segment * k + i, input.keys[heap[i].index]);
+            result.out_keys.set(segment * k + i, plain_key(request, input, heap[i].index));
             result.values.set(segment * k + i, heap[i].index - (request.local_indices ? begin : 0));
         }
     });
@@ -60,6 +61,7 @@ void draw_top(Dice& dice, bool wide, Request& request) {
     request.job = job::Top{dice.any_scale(request.is_segmented() ? request.mean_length() / 8 + 2 : request.count)};
 }
 
+constexpr std::array top_adapters{&records_operation};
 constexpr std::array top_operations{&top_at_once_operation, &top_operation, &top_filter_operation,
                                     &top_from_sorted_operation};
 
@@ -78,13 +80,15 @@ extern const JobKind top_job{
     .name = "top-k",
     .flags = CLSORT_NUMPY_ORDER | CLSORT_LOCAL_INDICES,
     .takes_segments = true,
+    .takes_records = true,
     .out_keys = &clsort_request::top_keys,
     .read = read_top,
     .operands = top_operands,
     .on_host = top_on_host,
     .operations = top_operations,
+    .adapters = top_adapters,
     .is_empty = [](const Request& request) { return request.own<job::Top>().k == 0 || request.count == 0; },
-    .gives_sorted_order = [](const Request& request) { return !request.is_segmented(); },
+    .gives_sorted_order = [](const Request& request) { return !request.is_segmented() && !request.has_records(); },
     .reference = top_plainly,
     .draw = draw_top,
     .examples = top_examples,

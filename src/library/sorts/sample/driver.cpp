@@ -44,7 +44,8 @@ void SampleDriver::run(Chain& chain, const DeviceData& data, const Regions& regi
         chain.launch(sample_, {each.sample_groups, group}, tables, level, in->keys, flip(), sampling_seed());
         chain.launch(level.index == 0 ? carve_ : carve_runs_, {level.rows, plan_.carve.group}, tables, level, *in,
                      roles.working, copy, request_.moves_keys(), flip(), chain.tally());
-        chain.launch(list_, {each.list_groups, group}, tables, level, roles.output.keys, flip());
+        chain.launch(list_, {each.list_groups, group}, tables, level,
+                     request_.has_records() ? DeviceArray{} : roles.output.keys, flip());
         in = level.in_scratch != 0 ? &copy : &roles.working;
     }
     const auto count = static_cast<cl_uint>(plan_.pieces > 0 ? request_.count : 0);

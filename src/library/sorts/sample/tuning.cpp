@@ -74,6 +74,9 @@ SampleTuning sample_tuning(const Problem& problem) {
     // The rows are for 4-byte values. Longer ones would spill registers, unless a work-item holds fewer.
     if (problem.request.value_bytes == 8) {
         tuning.carve_items = std::min(tuning.carve_items, 12U);
+    }
+    // So would records, whose keys wait for their values.
+    if (problem.request.value_bytes == 8 || problem.request.has_records()) {
         tuning.broad_items = std::min(tuning.broad_items, 20U);
     }
     return tuning;
