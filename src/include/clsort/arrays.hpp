@@ -77,7 +77,9 @@ constexpr std::uint32_t key_type() {
 #else
     constexpr bool native_half = false;
 #endif
-    if constexpr (std::is_same_v<T, Half> || native_half) {
+    if constexpr (std::is_enum_v<T>) {
+        return key_type<std::underlying_type_t<T>>();
+    } else if constexpr (std::is_same_v<T, Half> || native_half) {
         return CLSORT_F16;
     } else if constexpr (std::is_same_v<T, BFloat16>) {
         return CLSORT_BF16;
@@ -105,12 +107,16 @@ struct View {
     std::uint64_t offset;
 };
 
+template <class Record, class Key>
+class Fields;
+
 namespace detail {
 
 /// A view, or a contiguous range of host memory.
 template <class T>
 struct Array {
     using Element = std::remove_const_t<T>;
+    using Whole = Element;  ///< What a sort moves.
     static constexpr bool writable = !std::is_const_v<T>;
 
     clsort_array where;
@@ -127,8 +133,18 @@ Array<T> array_of(Range& range) {
     return {{nullptr, const_cast<std::remove_const_t<T>*>(std::data(range)), 0}, std::size(range)};
 }
 
+template <class Record, class Key>
+Fields<Record, Key> array_of(const Fields<Record, Key>& fields) {
+    return fields;
+}
+
 template <class Range>
 using ArrayOf = decltype(array_of(std::declval<Range&>()));
+
+/// Whether its bytes can stand for it. std::pair has an assignment of its own, and counts.
+template <class T>
+constexpr bool is_plain_data = std::is_trivially_copyable_v<T> ||
+                               (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
 
 template <class T>
 constexpr bool is_index = std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);

@@ -142,6 +142,12 @@ public:
         return Event{done};
     }
 
+    /// The same for a View of records, by one member.
+    template <class Record, class Key, class Owner>
+    Event enqueue(View<Record> records, Key Owner::*member, const Options& options = {}, const WaitList& after = {}) {
+        return enqueue(by(records, member), options, after);
+    }
+
     /// Waits for the queue, and throws if a sort since the last call failed or found its input bad.
     void finish() { detail::check(clsort_finish(get())); }
 
@@ -149,6 +155,11 @@ public:
     void sort(const Job& job, const Options& options = {}) {
         const clsort_request request = job.request(options);
         detail::check(clsort_sort_host(live(), &request));
+    }
+
+    template <class Records, class Key, class Owner>
+    void sort(Records&& records, Key Owner::*member, const Options& options = {}) {
+        sort(by(records, member), options);
     }
 
     // NOLINTNEXTLINE(readability-make-member-function-const): a sorter changes through this handle.
@@ -175,6 +186,12 @@ private:
 /// Sorts host memory, on the host's cores.
 inline void sort(const Job& job, const Options& options = {}) {
     detail::check(job.on_shared_sorter(options));
+}
+
+/// The same for records, by one member.
+template <class Records, class Key, class Owner>
+void sort(Records&& records, Key Owner::*member, const Options& options = {}) {
+    clsort::sort(by(records, member), options);
 }
 
 /// Has sort() and argsort() check each result, and throw with CLSORT_WRONG_RESULT.
@@ -210,9 +227,14 @@ inline std::string last_algorithm() {
 /// The indices that sort host keys.
 template <class Index = std::uint64_t, class Keys>
 std::vector<Index> argsort(const Keys& keys, const Options& options = {}) {
-    std::vector<Index> order(std::size(keys));
+    std::vector<Index> order(detail::array_of(keys).size);
     clsort::sort(clsort::indices(keys, order), options);
     return order;
+}
+
+template <class Index = std::uint64_t, class Records, class Key, class Owner>
+std::vector<Index> argsort(const Records& records, Key Owner::*member, const Options& options = {}) {
+    return clsort::argsort<Index>(by(records, member), options);
 }
 
 }  // namespace api

@@ -2,8 +2,10 @@
 #ifndef CLSORT_JOBS_HPP
 #define CLSORT_JOBS_HPP
 
+#include <algorithm>
 #include <array>
 #include <clsort/arrays.hpp>
+#include <clsort/fields.hpp>
 #include <cstdint>
 #include <string>
 #include <type_traits>
@@ -25,13 +27,14 @@ namespace building {
 class Builder;
 }
 
-/// What to do. A View or a contiguous range of keys is a job, and the functions below make the others. It refers to its
-/// arrays, which must outlive the work.
+/// What to do. A View or a contiguous range of keys is a job, as are Fields, and the functions below make the others.
+/// It refers to its arrays, which must outlive the work.
 class Job {
 public:
     template <class Keys, class Array = detail::ArrayOf<Keys>>
     Job(Keys&& keys) : Job{CLSORT_SORT, detail::array_of(keys)} {  // NOLINT(bugprone-forwarding-reference-overload)
         static_assert(Array::writable, "keys that are sorted in place cannot be const");
+        static_assert(detail::is_plain_data<typename Array::Whole>, "records that are sorted are plain data");
     }
 
     /// Further keys, which order what the earlier ones leave tied, or part their runs. A sort in place sorts them too.
@@ -106,9 +109,9 @@ private:
     /// Where this is inlined, a plain sort builds no request.
     [[nodiscard]] clsort_status on_shared_sorter(const Options& options) const {
         if (request_.operation == CLSORT_SORT && request_.keys.buffer == nullptr && request_.value_size == 0 &&
-            request_.flags == 0 && request_.more_key_count == 0 && options.row_length == 0 &&
-            options.offsets.element_size == 0 && options.live_count.element_size == 0 && !options.local_indices &&
-            !options.numpy_order) {
+            request_.flags == 0 && request_.more_key_count == 0 && request_.key_stride == 0 &&
+            options.row_length == 0 && options.offsets.element_size == 0 && options.live_count.element_size == 0 &&
+            !options.local_indices && !options.numpy_order) {
             return clsort_sort_keys(request_.keys.host, request_.count, request_.key_type,
                                     options.descending ? 1U : 0U);
         }
@@ -125,6 +128,15 @@ private:
         request_.keys = keys.where;
     }
 
+    template <class Record, class Key>
+    Job(std::uint32_t operation, const Fields<Record, Key>& records)
+        : Job{operation, detail::Array<Key>{records.where, records.size}} {
+        request_.key_stride = sizeof(Record);
+        request_.key_offset = records.fields.front().key_offset;
+        request_.more_key_count = records.field_count - 1;
+        std::copy(records.fields.begin() + 1, records.fields.end(), more_keys_.begin());
+    }
+
     template <class Key>
     [[nodiscard]] Job followed_by(detail::Array<Key> array, bool descending) const {
         expect_size(array.size, request_.count, "further keys");
@@ -136,7 +148,7 @@ private:
         }
         Job longer = *this;
         longer.more_keys_[longer.request_.more_key_count++] = {
-            array.where, detail::key_type<std::remove_const_t<Key>>(), descending ? 1U : 0U, {}};
+            array.where, detail::key_type<std::remove_const_t<Key>>(), descending ? 1U : 0U, {}, 0};
         return longer;
     }
 
@@ -162,8 +174,7 @@ public:
 
     template <class Value>
     void values(detail::Array<Value> array, std::uint64_t expected) {
-        static_assert(std::is_trivially_copyable_v<Value> && sizeof(Value) <= 256,
-                      "a value is plain data of up to 256 bytes");
+        static_assert(detail::is_plain_data<Value> && sizeof(Value) <= 256, "a value is plain data of up to 256 bytes");
         Job::expect_size(array.size, expected, "values or indices");
         request().values = array.where;
         request().value_size = sizeof(Value);
@@ -181,19 +192,18 @@ public:
     }
 
     /// An array for results of the same type as an input.
-    template <class Input, class Result>
+    template <class Input, class Expected = typename detail::ArrayOf<const Input>::Element, class Result>
     clsort_array results(detail::Array<Result> array) {
-        static_assert(std::is_same_v<Result, typename detail::ArrayOf<const Input>::Element>,
-                      "results have the type of the input, and are not const");
+        static_assert(std::is_same_v<Result, Expected>, "results have the type of the input, and are not const");
         job.results_ = array.size;
         return array.where;
     }
 
     /// The same, with one result for each key.
-    template <class Input, class Result>
+    template <class Input, class Expected = typename detail::ArrayOf<const Input>::Element, class Result>
     clsort_array copy(detail::Array<Result> array) {
         Job::expect_size(array.size, request().count, "places for results");
-        return results<Input>(array);
+        return results<Input, Expected>(array);
     }
 
     clsort_request& request() { return job.request_; }
@@ -213,12 +223,14 @@ Job pairs(Keys&& keys, Values&& values) {
     return build.job;
 }
 
-/// Leaves the keys, and sorts them into another array.
+/// Leaves the keys or records, and sorts them into another array.
 template <class Keys, class Sorted>
 Job into(const Keys& keys, Sorted&& sorted) {
+    using Whole = typename detail::ArrayOf<const Keys>::Whole;
+    static_assert(detail::is_plain_data<Whole>, "records that are sorted are plain data");
     building::Builder build{CLSORT_SORT, keys};
     build.request().flags = CLSORT_APART;
-    build.request().out_keys = build.copy<Keys>(detail::array_of(sorted));
+    build.request().out_keys = build.copy<Keys, Whole>(detail::array_of(sorted));
     return build.job;
 }
 
