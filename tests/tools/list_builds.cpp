@@ -40,8 +40,14 @@ std::vector<Request> requests_to_build() {
             all.push_back({.count = count, .job = job::Reduce{500, key_type_number(type)}, .value_bytes = type.bytes});
         }
     }
+    for (const std::uint64_t count :
+         {std::uint64_t{9000}, std::uint64_t{100000}, std::uint64_t{1} << 22, large_count}) {
+        all.push_back({.type = f32, .count = count, .records = {8, 0}});
+    }
     all.insert(all.end(),
-               {{.type = f32, .count = 500, .apart = true, .live_bytes = 4, .floats = FloatOrder::numpy},
+               {{.type = u64, .count = large_count, .records = {16, 8}},
+                {.type = f32, .count = 500, .records = {12, 4}},
+                {.type = f32, .count = 500, .apart = true, .live_bytes = 4, .floats = FloatOrder::numpy},
                 {.type = f32, .count = 500, .job = job::Sort{}, .value_bytes = 12, .floats = FloatOrder::numpy},
                 {.type = u32,
                  .count = 500,

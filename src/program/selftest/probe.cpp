@@ -38,6 +38,23 @@ std::uint64_t draw_count(Dice& dice, std::uint64_t most) {
     return dice.any_scale(most);
 }
 
+/// A third have two equal halves, which a GPU sorts as they are. Fields may overlap.
+void draw_records(Dice& dice, Request& request) {
+    const unsigned half = request.type.bytes;
+    const bool paired = dice.one_in(3);
+    unsigned widest = half;
+    for (std::size_t number = 1; number <= request.more_count(); ++number) {
+        widest = std::max(widest, request.field(number).type.bytes);
+    }
+    const unsigned bytes = std::max(paired ? 2 * half : dice.pick(std::array{3U, 8U, 16U, 24U}), widest);
+    const auto draw_offset = [&](KeyType type) { return static_cast<std::uint8_t>(dice.up_to(bytes - type.bytes)); };
+    request.records = {bytes, paired ? (dice.one_in(2) ? half : 0) : draw_offset(request.type)};
+    for (MoreKeys& more : std::span{request.more}.first(request.more_count())) {
+        more.offset = draw_offset(more.key_type());
+    }
+    request.value_bytes = request.is<job::Sort>() ? 0 : request.value_bytes;
+}
+
 void draw_job(Dice& dice, Probe& probe) {
     Request& request = probe.request;
     // The first two jobs are the sorts, which have the most ways to go wrong.
@@ -53,6 +70,9 @@ void draw_job(Dice& dice, Probe& probe) {
         probe.margins = dice.one_in(2);
     }
     job.draw(dice, probe.method.algorithm == Algorithm::automatic && dice.one_in(2), request);
+    if (job.takes_records && dice.one_in(4)) {
+        draw_records(dice, request);
+    }
     const bool numpy = (job.flags & CLSORT_NUMPY_ORDER) != 0 && request.type.is_float() && dice.one_in(3);
     request.floats = numpy ? FloatOrder::numpy : FloatOrder::total;
     request.local_indices = (job.flags & CLSORT_LOCAL_INDICES) != 0 && request.is_segmented() && dice.one_in(2);
@@ -106,6 +126,8 @@ std::string Probe::describe() const {
     const Operands<Use> uses = operands_of(request);
     add(!request.is_sort(), ", {} results", uses.out_keys.size > 0 ? uses.out_keys.size : uses.values.size);
     add(request.value_bytes > 0, " ({} bytes)", request.value_bytes);
+    add(request.has_records(), ", in records of {} bytes", request.records.bytes);
+    add(request.has_records(), " from byte {}", request.records.key_offset);
     add(request.apart, ", {}", "into other arrays");
     add(request.floats != FloatOrder::total, ", {}", "in NumPy's order");
     add(request.local_indices, ", {}", "with local indices");
@@ -133,12 +155,13 @@ HostData Probe::make_input(Request& whole) const {
     Dice dice{seed};
     if (one_astray && request.count > 0) {
         const std::uint64_t index = dice.up_to(request.count - 1);
-        input.keys.set(index, ~input.keys[index]);
+        set_plain_key(whole, input, index, ~plain_key(whole, input, index));
     }
     const KeyType type = request.type;
     for (std::uint64_t i = 0; type.is_float() && request.floats != FloatOrder::total && i < request.count;
          i += dice.any_scale(64) + 1) {
-        input.keys.set(i, (dice.one_in(2) ? type.sign() : 0) | (dice.one_in(2) ? type.infinity() + dice.up_to(2) : 0));
+        set_plain_key(whole, input, i,
+                      (dice.one_in(2) ? type.sign() : 0) | (dice.one_in(2) ? type.infinity() + dice.up_to(2) : 0));
     }
     fit_input(whole, input);
     return input;

@@ -119,6 +119,9 @@ private:
 constexpr std::array<Request, 2> pair_requests{
     {{.count = medium, .value_bytes = 4}, {.type = f64, .count = medium, .value_bytes = 8}}};
 
+constexpr std::array<Request, 2> paired_records{{{.type = u32, .count = medium, .records = {8, 0}},
+                                                 {.type = f64, .count = medium, .apart = true, .records = {16, 8}}}};
+
 /// The usual request of each job that has examples, after these.
 std::vector<Request> with_each_job(std::vector<Request> requests) {
     for (const JobKind* job : jobs()) {
@@ -149,6 +152,7 @@ void add_whole_sorts(SectionList& list, const DeviceFacts& facts) {
     if (sample_tuning(pose_problem(facts, {})).broad_fan > 0) {
         list.add({u32, 1 << 25}, &distributions.front());
         list.add(pair_requests.front().shortened(1 << 25), &distributions.front());
+        list.add(paired_records.front().shortened(12000001), &distributions.front());
     }
     for (const bool argsort : {false, true}) {
         list.start(argsort ? "argsort" : "stable pairs");
@@ -181,7 +185,9 @@ void add_rare_branches(SectionList& list, const DeviceFacts& facts) {
     } else {
         add_tuned("oversized buckets", "meetings=0,line_fill=350,tree_fill=350", medium);
         list.add_distributions(pair_requests.front());
+        list.add_distributions(paired_records.front());
         add_tuned("three levels", "meetings=0,line_fill=10,tree_fill=10,level_fan=16", 500001);
+        list.add_distributions(paired_records.front());
         add_tuned("64-bit counts", "meetings=0,wide=1", medium);
     }
     if (const Tuning usual = tuning_for(facts); usual.ptx != 0 || usual.builtins != 0) {
@@ -204,7 +210,8 @@ void add_meetings(SectionList& list, const DeviceFacts& facts) {
     }
     for (const char* fate : {"doomed=0", "doomed=1", "doomed=2", "doomed=3", "patience=0"}) {
         list.start(fmt::format("one launch, {}", fate), {Algorithm::automatic, {}, fate});
-        for (const Request& request : with_each_job({pair_requests.front(), pair_requests.back().as_argsort(8)})) {
+        for (const Request& request :
+             with_each_job({pair_requests.front(), pair_requests.back().as_argsort(8), paired_records.front()})) {
             list.add_counts(request, {5000, medium, 3 * medium});
         }
     }
@@ -233,6 +240,7 @@ void add_segments_and_queues(SectionList& list) {
             .placement.on_host = true;
         list.add_counts({i32}, {0, 1, 999, 1000001, cap == uncapped ? 9000001U : 2000001U});
         list.add_counts(pair_requests.front(), {999, 500001});
+        list.add_counts(paired_records.back(), {999, 500001});
         list.add_segments(pair_requests.back().as_argsort(8));
         for (const Request& request : with_each_job({})) {
             list.add_counts(request, {3 * medium});
@@ -289,6 +297,30 @@ void add_options(SectionList& list) {
     });
 }
 
+void add_records(SectionList& list) {
+    list.start("records of a key and a value");
+    for (const Request& request : paired_records) {
+        list.add_boundaries(request);
+        list.add_distributions(request);
+        list.add_shapes(request);
+    }
+    list.add_counts(paired_records.front(), {(1 << 22) + 1});
+    list.start("records");
+    const Request packed{.type = f32, .count = medium, .records = {13, 5}};
+    Request several{.type = u8, .count = medium, .floats = FloatOrder::numpy, .records = {32, 31}};
+    several.more = {{{CLSORT_F64, true, 8}, {CLSORT_I16, false, 2}}};
+    list.add_distributions(several);
+    for (Request request : {packed, several, Request{.type = i16, .records = {4, 1}}}) {
+        list.add_shapes(request);
+        request.apart = true;
+        request.live_bytes = 4;
+        list.add_shapes(request);
+    }
+    for (const job::Parameters& job : {job::Parameters{job::Argsort{}}, {job::Top{50}}}) {
+        list.add_shapes({.type = f32, .job = job, .value_bytes = 4, .records = packed.records});
+    }
+}
+
 void add_named_algorithms(SectionList& list, const DeviceFacts& facts) {
     const Algorithm usual = usual_set(facts);
     for (const AlgorithmInfo& each : algorithms) {
@@ -315,6 +347,7 @@ std::vector<Section> sections_for(const DeviceFacts& facts) {
     add_segments_and_queues(list);
     add_each_job(list);
     add_options(list);
+    add_records(list);
     add_named_algorithms(list, facts);
     return list.paths;
 }

@@ -97,6 +97,7 @@ TEST_F(Faults, WhileSortingBuffers) {
     fail_each_call(rig, {{i32, 70000}});
     fail_each_call(rig, {{i32, 3000, true, job::Argsort{}, 4, {0, 0, 4}}, {}, &distribution("zipf"), 1, 500});
     fail_each_call(rig, {{i32, 9000, false, job::Top{5}, 4}});
+    fail_each_call(rig, {{.count = 9000, .records = {12, 5}}});
     fail_each_call(rig, {{f32, 100}, {Algorithm::bitonic}});
 }
 

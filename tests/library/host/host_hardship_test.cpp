@@ -39,6 +39,9 @@ std::vector<Probe> host_probes(std::string_view keys) {
         {.type = f64, .value_bytes = 8, .segments = {hardship_count / 5}},
         {.type = u32, .value_bytes = 4, .segments = {0, 0, 4}, .live_bytes = 4},
         {.type = i32, .count = 3000, .value_bytes = 12, .segments = {1000}, .more = {{{CLSORT_U8}}}},
+        {.type = u32, .records = {8, 4}},
+        {.type = u64, .more = {{{CLSORT_F64, false, 9}}}, .records = {21, 1}},
+        {.type = u64, .job = job::Argsort{}, .value_bytes = 4, .more = {{{CLSORT_U8, true, 8}}}, .records = {12, 0}},
     };
     for (const JobKind* job : jobs()) {
         requests.insert(requests.end(), job->examples.begin(), job->examples.begin() + (job->examples.empty() ? 0 : 1));

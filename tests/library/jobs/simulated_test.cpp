@@ -82,6 +82,8 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     for (const Request& request : {Request{u32, 1500}, Request{u32, 1500, false, job::Argsort{}, 4}}) {
         sort(request, radix(levels + ",finish_loops=0"), "two-values");
     }
+    sort({.count = 1500, .records = {8, 4}}, radix(levels + ",carve_stash=2,finish_holds=1"), "zipf");
+    sort({.type = u64, .count = 1500, .records = {16, 0}}, radix(levels + ",carve_stash=1"), "zipf");
     sort({i32, 8200}, {Algorithm::radix_cpu}, "low-entropy");
     sort({i32, 4400}, {Algorithm::radix_cpu, {}, "quick=2"});
     sort({f32, 4400}, {Algorithm::radix_cpu, {}, "quick=2,quick_alone=0"}, "zipf");
@@ -113,6 +115,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
               .local_indices = true,
               .more = {{{CLSORT_F16}}}},
              method);
+        sort({.count = 300, .more = {{{CLSORT_U8, true, 12}}}, .records = {13, 3}}, method);
         sort({i32, 1100, false, job::Search{300}, 4}, method);
         sort({i32, 2100, false, job::Starts{50}, 4}, method);
         sort({i32, 1100, false, job::Starts{300}, 4}, method);
@@ -127,6 +130,7 @@ TEST_F(Simulated, DISABLED_EveryKernel) {
     for (const std::string groups : {"most_groups=1", "most_groups=3", "most_groups=1,doomed=2"}) {
         const std::string once = groups + ",meetings=2,patience=3,resident_from=2,resident_items=4,resident_bits=5,";
         sort({u16, 120, false, job::Argsort{}, 4}, radix(once + "few_most=0"));
+        sort({.count = 120, .records = {8, 0}}, radix(once + "few_most=0"));
         sort({i32, 200, true, job::Sort{}, 4}, radix(once + "few_from=2", 256), "zipf");
         sort({i32, 300, false, job::Groups{300}, 4}, radix(once + "few_most=0"), "few-unique");
         sort({f32, 500, false, job::Scan{}}, radix(once + "few_most=0"));

@@ -72,10 +72,11 @@ TEST(Property, TheSeedsThatRunReachEveryKindOfSort) {
              fmt::format("rows {}", request.segments.row_length > 0), fmt::format("descending {}", request.descending),
              fmt::format("host {}", probe.placement.on_host),
              fmt::format("capped {}", probe.method.memory_limit != uncapped),
-             fmt::format("empty {}", request.count == 0), fmt::format("large {}", request.count > 1 << 20)});
+             fmt::format("records {}", request.has_records()), fmt::format("empty {}", request.count == 0),
+             fmt::format("large {}", request.count > 1 << 20)});
     }
     EXPECT_EQ(seen.size(),
-              key_types.size() + distributions.size() + algorithms.size() - 3 + jobs().size() + 6 + 3 + 12 * 2)
+              key_types.size() + distributions.size() + algorithms.size() - 3 + jobs().size() + 6 + 3 + 13 * 2)
         << fmt::format("{}", fmt::join(seen, ", "));
 }
 
