@@ -140,6 +140,11 @@ def members(part: Any) -> Iterable[Any]:
     return part if has_members(part) else ()
 
 
+def hides_something(masked: Any) -> bool:
+    """The mask of records is records of truths."""
+    return bool(np.ascontiguousarray(masked.mask).view(np.uint8).any())
+
+
 def loses_missing(part: Any) -> bool:
     """Arrow puts some other value in their place, where a dictionary has several chunks."""
     missing = getattr(part, "null_count", 0)
@@ -208,7 +213,7 @@ class Audit:
 
     def of_column(self, part: Any, own: Any) -> Iterator[Change]:
         """For a part that names the type of its elements."""
-        if isinstance(part, np.ndarray) and np.any(getattr(part, "mask", False)):
+        if isinstance(part, np.ndarray) and hasattr(type(part), "mask") and hides_something(part):
             yield Change("clsort would ignore the mask of a masked array: give it compressed() or filled()")
         elif not keeps_order(own, part):
             yield Change(

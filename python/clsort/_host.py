@@ -15,6 +15,7 @@ from ._core import Array, Handle, Request, compute
 from ._numpy import ForNumPyError
 from ._rows import (
     Further,
+    RecordsRequest,
     Rows,
     are_shifted,
     axis_index,
@@ -31,6 +32,7 @@ class Host:
         self.handle, self.is_direct = handle, is_direct
 
     take = staticmethod(take)
+    refusal: type[TypeError] = ForNumPyError
 
     def writable(self, out: Any) -> NDArray[Any]:
         if isinstance(out, np.ndarray):
@@ -46,9 +48,9 @@ class Host:
     def check_keys(self, array: NDArray[Any]) -> int:
         return key_type_of(array.dtype, ForNumPyError)
 
-    def rows(self, array: NDArray[Any], axis: int | None, descending: bool) -> Rows:
+    def rows(self, array: NDArray[Any], axis: int | None, descending: bool, key: np.dtype[Any] | None = None) -> Rows:
         dtype = array.dtype
-        key_type = self.check_keys(array)
+        key_type = self.check_keys(array) if key is None else key_type_of(key)
         copied = axis is None and not array.flags.c_contiguous
         if axis is None:
             array = array.ravel()
@@ -63,6 +65,12 @@ class Host:
             # Any byte but 0 is true.
             rows.keys, rows.copied = rows.keys.view(np.uint8) != 0, True
         return rows
+
+    def field(self, records: NDArray[Any], dtype: np.dtype[Any], offset: int = 0) -> NDArray[Any]:
+        return records.getfield(dtype, offset)
+
+    def is_same(self, a: NDArray[Any], b: NDArray[Any]) -> bool:
+        return (a.ctypes.data, a.strides) == (b.ctypes.data, b.strides)
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
         return np.empty(shape, dtype)
@@ -126,7 +134,10 @@ class Host:
         if has_work(request):
             for field, array in arrays.items():
                 setattr(request, field, Array.on_host(array))
-            self.handle.sort_host(request, describe_further(more, Array.on_host))
+            if self.is_direct and isinstance(request, RecordsRequest):
+                request.fields.on_host.run(request)
+            else:
+                self.handle.sort_host(request, describe_further(request, more, Array.on_host))
 
     def target(self, rows: Rows, dtype: np.dtype[Any] | None, out: Any, reads: Sequence[Rows]) -> NDArray[Any]:
         keys: NDArray[Any] = rows.keys

@@ -139,20 +139,25 @@ def gather(place: Place, order: Any, values: Any) -> Any:
     return gathered
 
 
+def as_few_columns(place: Place, columns: Sequence[Rows]) -> Sequence[Rows]:
+    """No more than the library takes, which give the same order."""
+    while len(columns) > MOST_KEY_ARRAYS:
+        # The last columns become one: each key's place in their order, which is the inverse of that order.
+        columns, last = columns[:-MOST_KEY_ARRAYS], columns[-MOST_KEY_ARRAYS:]
+        for _ in range(2):
+            found = place.empty(columns[0].keys.shape, np.intp)
+            find_order(place, last, found)
+            last = [place.rows(found, -1, False)]
+        columns = [*columns, *last]
+    return columns
+
+
 def argsort(place: Place, columns: Sequence[Rows], out: Any) -> Any:
     first = columns[0]
     order = place.target(first, None, out, columns)
     if out is not None and first.keys.shape[-1] - 1 > np.iinfo(order.dtype).max:
         raise TypeError(f"out has the dtype {order.dtype}, which cannot hold every index")
-    while len(columns) > MOST_KEY_ARRAYS:
-        # The last columns become one: each key's place in their order, which is the inverse of that order.
-        columns, last = columns[:-MOST_KEY_ARRAYS], columns[-MOST_KEY_ARRAYS:]
-        for _ in range(2):
-            found = place.empty(first.keys.shape, np.intp)
-            find_order(place, last, found)
-            last = [place.rows(found, -1, False)]
-        columns = [*columns, *last]
-    find_order(place, columns, order)
+    find_order(place, as_few_columns(place, columns), order)
     return place.deliver(first, order, out)
 
 

@@ -45,12 +45,13 @@ def handle_for(queue: Any) -> Handle:
     return handle
 
 
-def view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None = None) -> Any:
-    """Another shape for the same memory and events."""
-    where = {"data": array.base_data, "offset": array.offset, "strides": strides}
-    return pyopencl.array.Array(
-        array.queue, shape, array.dtype, allocator=array.allocator, events=array.events, **where
-    )
+def view(
+    array: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None = None, dtype: Any = None, offset: int = 0
+) -> Any:
+    """Another shape or dtype for the same memory and events."""
+    where = {"data": array.base_data, "offset": array.offset + offset, "strides": strides}
+    dtype = array.dtype if dtype is None else dtype
+    return pyopencl.array.Array(array.queue, shape, dtype, allocator=array.allocator, events=array.events, **where)
 
 
 def reach(array: Any) -> tuple[int, int]:
@@ -64,12 +65,9 @@ def overlap(a: Any, b: Any) -> bool:
     return bool(a.base_data == b.base_data and reach(a)[0] < reach(b)[1] and reach(b)[0] < reach(a)[1])
 
 
-def is_same(a: Any, b: Any) -> bool:
-    return bool((a.base_data, a.offset, a.strides) == (b.base_data, b.offset, b.strides))
-
-
 class Queue:
     is_direct = False
+    refusal = TypeError
 
     def __init__(self, queue: Any, handle: Handle | None, allocator: Any) -> None:
         if queue is None:
@@ -98,8 +96,8 @@ class Queue:
             raise TypeError(f"clsort cannot sort the dtype {array.dtype} in a device's memory")
         return key_type_of(array.dtype)
 
-    def rows(self, array: Any, axis: int | None, descending: bool) -> Rows:
-        key_type = self.check_keys(array)
+    def rows(self, array: Any, axis: int | None, descending: bool, key: np.dtype[Any] | None = None) -> Rows:
+        key_type = self.check_keys(array) if key is None else key_type_of(key)
         turned = array if axis is None else self.swap(array, axis_index(axis, array.ndim), -1)
         keys = self.contiguous(turned)
         if keys.dtype.kind == "b":
@@ -107,6 +105,16 @@ class Queue:
             self.launch("as_truths", keys.size, stored, keys)
         copied, keys = keys is not turned, view(keys, (keys.size,)) if axis is None else keys
         return Rows(keys, key_type, bool(descending), (axis or 0) % keys.ndim, array.dtype, copied)
+
+    def field(self, records: Any, dtype: np.dtype[Any], offset: int = 0) -> Any:
+        if dtype.isnative or dtype.names is not None:
+            return view(records, records.shape, records.strides, dtype, offset)
+        shape, last = (*records.shape, dtype.itemsize), offset + dtype.itemsize - 1
+        turned = self.contiguous(view(records, shape, (*records.strides, -1), np.dtype(np.uint8), last), copy=True)
+        return view(turned, records.shape, None, dtype.newbyteorder("="))
+
+    def is_same(self, a: Any, b: Any) -> bool:
+        return bool((a.base_data, a.offset, a.strides) == (b.base_data, b.offset, b.strides))
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
         array = pyopencl.array.empty(self.queue, shape, dtype, allocator=self.allocator)
@@ -164,7 +172,7 @@ class Queue:
     def copy(self, source: Any, target: Any) -> None:
         if source.dtype != target.dtype:
             raise TypeError(f"out has the dtype {target.dtype}, and the result {source.dtype}")
-        if target.size == 0 or is_same(source, target):
+        if target.size == 0 or self.is_same(source, target):
             return
         size = source.dtype.itemsize
         unit = math.gcd(8, size, source.offset, target.offset, *source.strides, *target.strides)
@@ -224,7 +232,7 @@ class Queue:
             setattr(request, field, self.address(array, request.value_size if field.endswith("values") else 0))
         used = [*arrays.values(), *(each for rows, result in more for each in (rows.keys, result) if each is not None)]
         waits = list({event.int_ptr for array in used for event in array.events})
-        done = self.handle.enqueue(request, describe_further(more, self.address), waits)
+        done = self.handle.enqueue(request, describe_further(request, more, self.address), waits)
         self.note(cl.Event.from_int_ptr(done, retain=False), used)
 
     def note(self, event: Any, used: Sequence[Any]) -> None:
@@ -242,7 +250,7 @@ class Queue:
             if not out.dtype.isnative:
                 raise TypeError(f"clsort cannot write the dtype {out.dtype} in a device's memory")
             turned = self.swap(out, rows.axis, -1)
-            if dtype is not None and is_same(turned, rows.keys):
+            if dtype is not None and self.is_same(turned, rows.keys):
                 # Two views of one memory may each have their own events.
                 if out.events is not rows.keys.events:
                     out.events.extend(rows.keys.events)

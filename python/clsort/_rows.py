@@ -23,6 +23,7 @@ from ._core import (
     Request,
     key_type_number,
 )
+from ._fields import Fields
 
 # These write a result even if there are no keys.
 ALWAYS_RUN = (GROUPS, SEARCH, STARTS, REDUCE, SCAN)
@@ -41,6 +42,10 @@ def axis_index(axis: int, dimensions: int) -> int:
     return axis % dimensions
 
 
+class RecordsRequest(Request):
+    fields: Fields
+
+
 @dataclass(slots=True)
 class Rows:
     """Keys in native byte order and C order, to be sorted along their last axis."""
@@ -53,9 +58,15 @@ class Rows:
     copied: bool = False
     extent: dict[str, Any] = field(default_factory=dict)  # The arrays "offsets" and "live_count", if given.
     shortest: int | None = None  # The most keys that the shortest segment can have, by an extent that is uploaded.
+    fields: Fields | None = None  # If given, the keys are these fields of opaque records.
 
     def request(self, operation: int, flags: int = 0, *, numpy_order: bool = True) -> Request:
-        request = Request(operation, self.key_type, self.descending, self.keys.size)
+        if self.fields is None:
+            request = Request(operation, self.key_type, self.descending, self.keys.size)
+        else:
+            request = RecordsRequest(operation, self.key_type, self.descending, self.keys.size)
+            request.fields = self.fields
+            request.key_stride, request.key_offset = self.keys.dtype.itemsize, self.fields.all[0].offset
         if self.keys.size > self.keys.shape[-1]:
             request.row_length = self.keys.shape[-1]
         if numpy_order and self.keys.dtype.kind in "fV":
@@ -84,7 +95,9 @@ class Rows:
 Further = tuple[Rows, Any]
 
 
-def describe_further(more: Sequence[Further], address: Callable[[Any], Array]) -> list[Keys]:
+def describe_further(request: Request, more: Sequence[Further], address: Callable[[Any], Array]) -> list[Keys]:
+    if isinstance(request, RecordsRequest):
+        return request.fields.further
     described = [Keys(address(rows.keys), rows.key_type, rows.descending) for rows, _ in more]
     for keys, (_, result) in zip(described, more, strict=True):
         if result is not None:
@@ -121,7 +134,7 @@ def check_out(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any] | None) -> 
         raise ValueError(f"out has the shape {out.shape}, and the result {shape}")
     if dtype is None and (out.dtype.kind not in "iu" or out.dtype.itemsize < 4):
         raise TypeError(f"out has the dtype {out.dtype}, and indices are integers of 32 or 64 bits")
-    if dtype is not None and out.dtype.newbyteorder("=") != dtype:
+    if dtype is not None and (out.dtype.newbyteorder("=") if dtype.names is None else out.dtype) != dtype:
         raise TypeError(f"out has the dtype {out.dtype}, and the result {dtype}")
 
 
@@ -129,6 +142,7 @@ class Place(Protocol):
     """Host memory, or a queue. A dtype of None means indices."""
 
     is_direct: bool  # Whether the compiled module may do a plain call by itself, on the host's cores.
+    refusal: type[TypeError]  # For a dtype that cannot be sorted here.
 
     def take(self, given: Any) -> Any:
         """The caller's argument as an array of this place."""
@@ -139,7 +153,14 @@ class Place(Protocol):
     def check_keys(self, array: Any) -> int:
         """Refuses a dtype that cannot be sorted here. Returns its number in clsort.h."""
 
-    def rows(self, array: Any, axis: int | None, descending: bool) -> Rows: ...
+    def rows(self, array: Any, axis: int | None, descending: bool, key: np.dtype[Any] | None = None) -> Rows:
+        """Opaque records come with the dtype of their first `key`."""
+
+    def field(self, records: Any, dtype: np.dtype[Any], offset: int = 0) -> Any:
+        """What lies at this offset of each element. It is a view, if the place can read that dtype."""
+
+    def is_same(self, a: Any, b: Any) -> bool:
+        """Whether two arrays of one shape have each element in the same memory."""
 
     def empty(self, shape: tuple[int, ...], dtype: Any) -> Any: ...
 

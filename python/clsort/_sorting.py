@@ -5,7 +5,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _orders
+from . import _core, _orders, _records
 from ._arguments import (
     DeviceArray,
     Directions,
@@ -59,7 +59,7 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
@@ -73,7 +73,7 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
@@ -87,18 +87,22 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
     ) -> Any:
-        """As `numpy.sort`. With `out=a` it sorts in place."""
+        """As `numpy.sort`. With `out=a` it sorts in place. Each field in `order` may have its own direction."""
         place = self._place_of(a, out, offsets, live_count)
         array, result = place.take(a), None
-        if place.is_direct and order is offsets is live_count is None:
+        if array.dtype.names is not None:
+            is_stable(kind, None, stable)
+            fields = _records.fields_in(place, array, order, descending)
+            result = _records.sort(place, array, fields, axis, out, (offsets, live_count))
+        elif place.is_direct and order is offsets is live_count is None:
             result = _core.sort(array, axis, kind, stable, bool(descending), out)
         if result is None:
-            rows = within(place, place.rows(array, axis, descending), offsets, live_count)
+            rows = within(place, place.rows(array, axis, bool(descending)), offsets, live_count)
             result = _orders.sort(place, rows, out, is_stable(kind, order, stable))
         return like(a, result) if out is None else out
 
@@ -111,7 +115,7 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
@@ -125,7 +129,7 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
@@ -139,7 +143,7 @@ class Sorting(Placing):
         order: Any = None,
         *,
         stable: bool | None = None,
-        descending: bool = False,
+        descending: Directions = False,
         out: Any = None,
         offsets: Any = None,
         live_count: Any = None,
@@ -147,10 +151,14 @@ class Sorting(Placing):
         """As `numpy.argsort`, and always stable. `out` may have integers of 32 bits."""
         place = self._place_of(a, out, offsets, live_count)
         array = place.take(a)
+        if array.dtype.names is not None:
+            is_stable(kind, None, stable)
+            fields = _records.fields_in(place, array, order, descending)
+            return _records.argsort(place, array, fields, axis, out, (offsets, live_count))
         is_plain = place.is_direct and order is out is offsets is live_count is None
         if is_plain and (result := _core.argsort(array, axis, kind, stable, bool(descending))) is not None:
             return result
-        rows = place.rows(array if array.ndim else array.reshape(1), axis, descending)
+        rows = place.rows(array if array.ndim else array.reshape(1), axis, bool(descending))
         is_stable(kind, order, stable)
         return _orders.argsort(place, [within(place, rows, offsets, live_count)], out)
 
@@ -243,21 +251,25 @@ class Sorting(Placing):
     def _partition(self, a: Any, kth: Any, axis: Any, kind: str, order: Any, descending: bool, indirect: bool) -> Any:
         place = self._place_of(a)
         array = place.take(a)
-        if type(kth) is not int or kind != "introselect" or order is not None:
+        has_fields = array.dtype.names is not None
+        if has_fields:
+            kth = read_places(kth, kind)
+        elif type(kth) is not int or kind != "introselect" or order is not None:
             place.check_keys(array)
             is_stable(None, order, None)
             kth = read_places(kth, kind)
         direct = _core.argpartition if indirect else _core.partition
         if place.is_direct and (result := direct(array, kth, axis, bool(descending))) is not None:
             return result
-        place.check_keys(array)
+        if not has_fields:
+            place.check_keys(array)
         shape = array.shape or (1,) * indirect
         length = array.size if axis is None else shape[axis_index(axis, len(shape))]
         for each in (kth if isinstance(kth, list) else [kth]) if array.size > 0 else ():
             if not -length <= each < length:
                 raise ValueError(f"kth is {each}, and the axis has {length} keys")
-        # A device has no quicker way than a sort.
-        return (self.argsort if indirect else self.sort)(array, axis, descending=descending)
+        # A device has no quicker way than a sort, nor have records.
+        return (self.argsort if indirect else self.sort)(array, axis, order=order, descending=descending)
 
     @overload
     def top_k(

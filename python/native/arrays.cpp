@@ -101,11 +101,11 @@ std::optional<NdArray> array_of_numbers(std::span<PyObject* const> numbers, std:
     return array;
 }
 
-/// Whether the first argument is an array of a dtype that the library does not sort, or a list of texts.
+/// Whether the first argument is an array of neither keys nor records, or a list of texts.
 bool starts_with_other_dtype(const nb::tuple& arguments) {
     PyObject* const first = arguments.empty() ? Py_None : arguments[0].ptr();
     return PyArray_CheckExact(first)
-               ? NdArray{first}.dtype.keys == nullptr
+               ? !PyDataType_HASFIELDS(PyArray_DESCR(as_numpy_array(first))) && NdArray{first}.dtype.keys == nullptr
                : is_listed(first) && PyObject_Size(first) > 0 &&
                      std::all_of(nb::handle{first}.begin(), nb::iterator::sentinel(),
                                  [](nb::handle each) { return PyUnicode_CheckExact(each.ptr()); });

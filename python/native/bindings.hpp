@@ -15,6 +15,7 @@ void bind_kernels(nb::module_& module);
 void bind_positions(nb::module_& module);
 void bind_shortcut(nb::module_& module);
 void bind_sorting(nb::module_& module);
+void bind_records(nb::module_& module);
 void bind_runs(nb::module_& module);
 void bind_steps(nb::module_& module);
 void bind_quantiles(nb::module_& module);

@@ -8,7 +8,6 @@
 #include "base/parallel.hpp"
 #include "host/vectors/vectorised.hpp"
 #include "native/shared_time.hpp"
-#include "os/intrinsics.hpp"
 
 namespace clsort::python {
 namespace {
@@ -45,31 +44,6 @@ bool any_element(const std::byte* elements, std::uint64_t count, Test passes) {
         }
         return any != 0;
     });
-}
-
-template <class Stored, class Change>
-void change_elements(std::byte* elements, std::uint64_t count, Change change) {
-    vectorised([=] {
-        for (std::uint64_t i = 0; i < count; ++i) {
-            store_element(elements, sizeof(Stored), i, change(Elements<Stored>{elements}[i]));
-        }
-    });
-}
-
-void swap_elements(std::byte* elements, std::size_t bytes, std::uint64_t count) {
-    if (bytes == 2) {
-        vectorised([=] {
-            for (std::uint64_t i = 0; i < count; ++i) {
-                std::swap(elements[2 * i], elements[2 * i + 1]);
-            }
-        });
-    } else if (bytes == 4) {
-        change_elements<std::uint32_t>(elements, count, [](std::uint32_t key) {
-            return key << 24 | (key & 0xFF00) << 8 | (key >> 8 & 0xFF00) | key >> 24;
-        });
-    } else {
-        change_elements<std::uint64_t>(elements, count, [](std::uint64_t key) { return os::swap_bytes(key); });
-    }
 }
 
 /// One of the two directions of a copy: how many steps, and how far each goes in the source and in the target.
@@ -177,16 +151,23 @@ std::optional<Lines> Lines::of(const NdArray& array, nb::handle axes, bool desce
     }
     Lines lines{array, leader != nullptr ? leader->across_ : across, along, axes.is_none()};
     lines.descending = descending;
-    lines.swaps_ = array.dtype.swapped;
+    lines.conversion_.swaps = array.dtype.swapped;
     // Such keys are rare, so a look for them mostly spares a copy.
-    const bool is_copied = lines.swaps_ || !lines.is_dense_;
+    const bool is_copied = lines.conversion_.swaps || !lines.is_dense_;
     const auto is_nat = [](std::uint64_t key) { return key == i64.sign(); };
-    lines.shifts_ = array.dtype.is_time() && !descending &&
-                    (is_copied || any_element<std::uint64_t>(array.data, array.size, is_nat));
-    lines.has_odd_truths_ =
+    lines.conversion_.shifts = array.dtype.is_time() && !descending &&
+                               (is_copied || any_element<std::uint64_t>(array.data, array.size, is_nat));
+    lines.conversion_.clears_truths =
         array.dtype.kind == 'b' &&
         (is_copied || any_element<std::uint8_t>(array.data, array.size, [](std::uint8_t key) { return key & 0xFE; }));
     return lines;
+}
+
+std::optional<Lines> Lines::of_records(const NdArray& array, nb::handle axes) {
+    NdArray first_bytes = array;
+    first_bytes.dtype = Dtype{'u', 1};
+    const std::optional<Lines> leader = of(first_bytes, axes, false);
+    return leader ? std::optional<Lines>{std::in_place, array, *leader} : std::nullopt;
 }
 
 NdArray Lines::results(std::uint64_t each, const Dtype& dtype) const {
@@ -251,44 +232,26 @@ void Lines::copy(std::uint64_t row, std::uint64_t last_row, std::uint64_t begin,
     }
 }
 
-void Lines::convert(std::byte* keys, std::uint64_t count) const {
-    if (swaps_) {
-        swap_elements(keys, bytes, count);
-    }
-    if (shifts_) {
-        change_elements<std::uint64_t>(keys, count, [](std::uint64_t key) { return key - 1; });
-    }
-    if (has_odd_truths_) {
-        change_elements<std::uint8_t>(keys, count, [](std::uint8_t key) { return key != 0; });
-    }
-}
-
 void Lines::lay_out(std::uint64_t first_row, std::uint64_t count, std::byte* to) const {
     // Each piece is converted while it is in the cache.
     const std::uint64_t piece = count > 16384 ? 1 : 16384 / count;
-    parallel_ranges(length, std::max<std::uint64_t>(2 * light_grain / count, 1),
-                    [&](std::uint64_t at, std::uint64_t last) {
-                        for (std::uint64_t end = 0; at < last; at = end) {
-                            end = converts() && length > 1024 ? std::min(at + piece, last) : last;
-                            copy(first_row, first_row + count, at, end, to);
-                            const bool is_whole = end - at == length;
-                            for (std::uint64_t row = 0; converts() && row < (is_whole ? 1 : count); ++row) {
-                                convert(to + (row * length + at) * bytes, is_whole ? count * length : end - at);
-                            }
-                        }
-                    });
+    parallel_ranges(
+        length, std::max<std::uint64_t>(2 * light_grain / count, 1), [&](std::uint64_t at, std::uint64_t last) {
+            for (std::uint64_t end = 0; at < last; at = end) {
+                end = conversion_.changes_keys() && length > 1024 ? std::min(at + piece, last) : last;
+                copy(first_row, first_row + count, at, end, to);
+                const bool is_whole = end - at == length;
+                for (std::uint64_t row = 0; conversion_.changes_keys() && row < (is_whole ? 1 : count); ++row) {
+                    conversion_.apply(to + (row * length + at) * bytes, bytes, is_whole ? count * length : end - at);
+                }
+            }
+        });
 }
 
 void Lines::restore(std::byte* keys, std::uint64_t count, bool byte_order) const {
-    const bool swaps = swaps_ && byte_order;
-    parallel_chunks(shifts_ || swaps ? count : 0, 2 * light_grain, [&](std::uint64_t begin, std::uint64_t end) {
-        if (shifts_) {
-            change_elements<std::uint64_t>(keys + begin * bytes, end - begin,
-                                           [](std::uint64_t key) { return key + 1; });
-        }
-        if (swaps) {
-            swap_elements(keys + begin * bytes, bytes, end - begin);
-        }
+    const Conversion done{conversion_.swaps && byte_order, conversion_.shifts};
+    parallel_chunks(done.changes_keys() ? count : 0, 2 * light_grain, [&](std::uint64_t begin, std::uint64_t end) {
+        done.undo(keys + begin * bytes, bytes, end - begin);
     });
 }
 

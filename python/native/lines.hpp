@@ -8,15 +8,15 @@
 #include "host/small_array.hpp"
 #include "model/request.hpp"
 #include "native/arrays.hpp"
+#include "native/conversion.hpp"
 
 namespace clsort::python {
 
 /// Where each of some arrays has a block of rows.
 using Starts = std::span<std::byte* const>;
 
-/// An array's keys as rows that follow each other, each with the keys along some axes. The library takes them in native
-/// byte order, with truths of 0 or 1, and with rising times one less, since NaT is the least integer and must come
-/// last. Where they do not lie so, it lays out a block of rows at a time.
+/// An array's keys as rows that follow each other, each with the keys along some axes. Where they do not lie so, or
+/// need a Conversion, it lays out a block of rows at a time.
 class Lines {
 public:
     /// `axes` is None for all, a number, or a tuple. Nothing if they are not plainly right, if the array has no keys,
@@ -25,14 +25,19 @@ public:
     static std::optional<Lines> of(const NdArray& array, nb::handle axes, bool descending,
                                    const Lines* leader = nullptr);
 
+    /// The same as of(), for records.
+    static std::optional<Lines> of_records(const NdArray& array, nb::handle axes);
+
     /// For any dtype's elements, which it copies as they are. The axes are those of some keys of this shape.
     Lines(const NdArray& array, const Lines& leader);
 
     /// For two arrays of times that are compared.
-    static void shift_alike(Lines& a, Lines& b) { a.shifts_ = b.shifts_ = a.shifts_ || b.shifts_; }
+    static void shift_alike(Lines& a, Lines& b) {
+        a.conversion_.shifts = b.conversion_.shifts = a.conversion_.shifts || b.conversion_.shifts;
+    }
 
     /// Whether the library can read the array itself.
-    [[nodiscard]] bool lie_ready() const { return is_dense_ && !converts(); }
+    [[nodiscard]] bool lie_ready() const { return is_dense_ && !conversion_.changes_keys(); }
 
     [[nodiscard]] bool has_shape(std::span<const Step> shape) const {
         return std::ranges::equal(shape, std::span{shape_}.first(across_.count + along_.count));
@@ -84,15 +89,13 @@ private:
 
     Lines(const NdArray& array, const Axes& across, const Axes& along, bool flattens);
 
-    [[nodiscard]] bool converts() const { return swaps_ || shifts_ || has_odd_truths_; }
     void copy(std::uint64_t row, std::uint64_t last_row, std::uint64_t begin, std::uint64_t end, std::byte* to) const;
-    void convert(std::byte* keys, std::uint64_t count) const;
 
     std::array<Step, most_axes> shape_;
     Axes across_, along_;
     Walk row_walk_, key_walk_;
     bool flattens_, is_dense_;
-    bool swaps_ = false, shifts_ = false, has_odd_truths_ = false;
+    Conversion conversion_;
 
     friend void for_blocks(std::span<const Lines> arrays, std::uint64_t grain, std::byte* room,
                            FunctionRef<void(std::uint64_t, std::uint64_t, Starts)> work);

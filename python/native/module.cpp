@@ -13,6 +13,7 @@ NB_MODULE(_core, module) {
     bind_positions(module);
     bind_shortcut(module);
     bind_sorting(module);
+    bind_records(module);
     bind_runs(module);
     bind_steps(module);
     bind_quantiles(module);

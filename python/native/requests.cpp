@@ -49,8 +49,12 @@ void bind_requests(nb::module_& module) {
     nb::class_<clsort_keys>(module, "Keys")
         .def("__init__",
              [](clsort_keys* self, const clsort_array& keys, std::uint32_t key_type, bool descending) {
-                 *self = {keys, key_type, descending ? 1U : 0U, {}};
+                 *self = {keys, key_type, descending ? 1U : 0U, {}, 0};
              })
+        .def_static("field",
+                    [](std::uint32_t offset, std::uint32_t key_type, bool descending) {
+                        return clsort_keys{{}, key_type, descending ? 1U : 0U, {}, offset};
+                    })
         .def_rw("out_keys", &clsort_keys::out_keys);
 
 #define CLSORT_FIELD(name) def_rw(#name, &clsort_request::name)
@@ -89,7 +93,9 @@ void bind_requests(nb::module_& module) {
         .CLSORT_FIELD(total)
         .CLSORT_FIELD(reduction)
         .CLSORT_FIELD(group_count_size)
-        .CLSORT_FIELD(value_type);
+        .CLSORT_FIELD(value_type)
+        .CLSORT_FIELD(key_stride)
+        .CLSORT_FIELD(key_offset);
 #undef CLSORT_FIELD
 }
 
