@@ -64,7 +64,7 @@ if(CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES 90)
   endif()
   enable_language(CUDA)
-  add_library(clsort_cub STATIC cub_jobs.cu cub_sorts.cu cub_steps.cu)
+  add_library(clsort_cub STATIC cub_jobs.cu cub_records.cu cub_sorts.cu cub_steps.cu)
   set_target_properties(clsort_cub PROPERTIES CUDA_STANDARD 17)
   # A CCCL on CMAKE_PREFIX_PATH goes before the one that nvcc brings.
   find_path(CLSORT_CCCL_INCLUDE cub/version.cuh PATH_SUFFIXES cccl)

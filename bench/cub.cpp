@@ -10,10 +10,11 @@ namespace clsort {
 namespace {
 
 /// What a caller of CUB knows of whole numbers, and tells it. Finding this out is not timed.
-int bits_in_use(KeyType type, const HostArray& keys) {
+int bits_in_use(const Request& request, const HostData& input) {
+    const KeyType type = request.type;
     std::uint64_t any = type.is_float() ? type.mask() : 1;
-    for (std::uint64_t i = 0; i < keys.size() && any < type.sign(); ++i) {
-        any |= keys[i];
+    for (std::uint64_t i = 0; i < request.count && any < type.sign(); ++i) {
+        any |= plain_key(request, input, i);
     }
     return static_cast<int>(std::bit_width(any));
 }
@@ -25,13 +26,14 @@ public:
         require(request.count > 0 && request.count < 1U << 31, "it is built for 1 to 2^31 - 1 keys");
         require(!request.descending, "it is built for ascending sorts");
         job_.key = static_cast<CubKey>(std::ranges::find(key_types, request.type) - key_types.begin());
-        job_.key_bits = bits_in_use(request.type, workload.input.keys);
+        job_.key_bits = bits_in_use(request, workload.input);
         job_.sort = sort;
         job_.argsort = request.is_argsort();
         job_.value_bytes = request.value_bytes;
+        job_.record_bytes = request.records.bytes;
         job_.count = static_cast<int>(request.count);
         if (sort == CubSort::radix || sort == CubSort::merge) {
-            Request in_place = request;
+            Request in_place = request.without_records();
             in_place.apart = request.apart && request.is_argsort();
             require_whole_sort(in_place);
             require(cub_sort(job_), "it is not built for these keys and values");

@@ -136,6 +136,9 @@ bool sort_typed(CubJob& job) {
 }  // namespace
 
 bool cub_sort(CubJob& job) {
+    if (job.record_bytes > 0) {
+        return cub_sort_records(job);
+    }
     if (job.sort == CubSort::segmented || job.sort == CubSort::segmented_radix) {
         return sort_segments(job);
     }

@@ -14,8 +14,9 @@ enum class CubSort { radix, merge, segmented, segmented_radix };
 struct CubJob {
     CubKey key;
     CubSort sort;
-    bool argsort;             ///< Number the values first, and leave the keys as they are.
-    std::size_t value_bytes;  ///< 0, 4, 8 or 16.
+    bool argsort;              ///< Number the values first, and leave the keys as they are.
+    std::size_t value_bytes;   ///< 0, 4, 8 or 16.
+    std::size_t record_bytes;  ///< If not 0, `keys` hold records that start with their key.
     int count;
     int key_bits;  ///< The radix sort is told that only this many low bits are in use.
     int segments;
@@ -30,6 +31,7 @@ struct CubJob {
 
 /// Sorts and waits. Returns false if this combination is not built; throws if CUDA fails.
 bool cub_sort(CubJob& job);
+bool cub_sort_records(CubJob& job);
 
 /// "3.2"
 std::string cub_version();

@@ -19,6 +19,14 @@ namespace {
 
 using Index = std::uint32_t;
 
+template <class Key>
+struct Record {
+    std::array<Index, 5> others;
+    Key key;
+
+    bool operator==(const Record&) const = default;
+};
+
 /// One call's arrays. All exist before the clock starts.
 template <class Key>
 struct Call {
@@ -26,6 +34,7 @@ struct Call {
     std::vector<Key> keys, others, results;
     std::vector<Index> values, indices;
     std::array<Index, 1> number{};
+    std::vector<Record<Key>> records{};
 
     [[nodiscard]] clsort::Options rows() const { return {.row_length = length < keys.size() ? length : 0}; }
 
@@ -105,6 +114,18 @@ void add_sorts(std::map<std::string_view, Job<Key>>& jobs) {
                              c.values[at] = i;
                          });
                      }};
+    jobs["records"] = {[](C& c) {
+                           for (Index i = 0; i < c.keys.size(); ++i) {
+                               c.records.push_back({{i}, c.keys[i]});
+                           }
+                       },
+                       [](C& c) { clsort::sort(c.records, &Record<Key>::key, c.rows()); },
+                       [](C& c) {
+                           c.each_row([&](std::size_t row, std::span<Key>) {
+                               std::ranges::stable_sort(std::span{c.records}.subspan(row * c.length, c.length), {},
+                                                        &Record<Key>::key);
+                           });
+                       }};
     jobs["top-k"] = {
         [](C& c) { room_for(c, c.keys.size() / c.length * top_of(c), c.keys.size() / c.length * top_of(c)); },
         [](C& c) { clsort::sort(clsort::top(c.keys, c.results, c.indices), c.rows()); },
@@ -227,7 +248,7 @@ bool time_job(std::string_view name, std::span<const Key> keys, std::size_t coun
     }
     return std::ranges::equal(sides[0], sides[1], [](const Call<Key>& a, const Call<Key>& b) {
         return a.keys == b.keys && a.results == b.results && a.values == b.values && a.indices == b.indices &&
-               a.number == b.number;
+               a.number == b.number && a.records == b.records;
     });
 }
 

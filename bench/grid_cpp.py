@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-JOBS_ON_ROWS = ("sort", "argsort", "pairs", "top-k", "median")
+JOBS_ON_ROWS = ("sort", "argsort", "pairs", "records", "top-k", "median")
 JOBS = (*JOBS_ON_ROWS, "search-all", "groups", "reduce-by-key", "gather", "scan", "dense-starts")
 
 

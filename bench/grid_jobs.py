@@ -84,6 +84,24 @@ def with_labels(keys: Any, axis: int, random: Random) -> tuple[Any, ...]:
     return (keys, random.integers(0, max(keys.shape[axis] // 30, 2), keys.shape)), axis
 
 
+def in_records(size: int) -> Callable[[Any, int, Random], tuple[Any, ...]]:
+    """Floats fill the rest of each, and break ties. The records lie as the keys do, but for their strides."""
+
+    def arguments(keys: Any, axis: int, random: Random) -> tuple[Any, ...]:
+        others = [f"other{i}" for i in range((size - keys.itemsize) // 4)]
+        records = np.empty_like(keys, [("key", keys.dtype), *((name, "f4") for name in others)])
+        for name in others:
+            records[name] = random.random(keys.shape, np.float32)
+        records["key"] = keys
+        return records, axis, None, "key"
+
+    return arguments
+
+
+def same_records(given: tuple[Any, ...], ours: Any, theirs: Any) -> bool:
+    return equal(given, *(tuple(each[name] for name in each.dtype.names) for each in (ours, theirs)))
+
+
 def in_order(keys: Any) -> Any:
     """In the same layout."""
     keys.sort()
@@ -117,6 +135,8 @@ JOBS = {
     "sort": shared("sort", along()),
     "argsort": shared("argsort", along(), same_keys),
     "stable-argsort": shared("argsort", lambda keys, axis, _: (keys, axis, "stable")),
+    "records": shared("sort", in_records(16), same_records),
+    "wide-records": shared("sort", in_records(64), same_records),
     "lexsort": shared("lexsort", with_labels),
     "partition": shared("partition", at_share(0.5), same_parts),
     "argpartition": shared("argpartition", at_share(0.01), same_indexed_parts),

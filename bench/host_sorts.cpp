@@ -73,8 +73,25 @@ private:
     std::vector<std::pair<Key, Value>> pairs_;
 };
 
+template <class Key, std::size_t bytes>
+std::unique_ptr<Trial> start_on_records(const Workload& workload) {
+    using Record = std::array<Key, bytes / sizeof(Key)>;
+    return host_trial(workload, [](HostData& data) {
+        std::stable_sort(data.keys.as<Record>(), data.keys.as<Record>() + data.keys.size(),
+                         [](const Record& a, const Record& b) { return a.front() < b.front(); });
+    });
+}
+
 std::unique_ptr<Trial> start_stable_sort(const Workload& workload) {
-    require_whole_sort(workload.request);
+    require_whole_sort(workload.request.without_records());
+    if (const unsigned bytes = workload.request.records.bytes; bytes > 0) {
+        require(workload.request.type == u32, "it is built for records with u32 keys");
+        using Key = std::uint32_t;
+        const auto start = bytes <= 16 ? (bytes == 8 ? start_on_records<Key, 8> : start_on_records<Key, 16>)
+                                       : (bytes == 32 ? start_on_records<Key, 32> : start_on_records<Key, 64>);
+        require(!workload.request.descending, "it is built for ascending sorts");
+        return start(workload);
+    }
     require(workload.request.has_values() && !workload.request.has_wide_values(), "it is timed on pairs and argsort");
     return with_peer_type(workload.request, [&](auto key) -> std::unique_ptr<Trial> {
         if (workload.request.value_bytes == 8) {

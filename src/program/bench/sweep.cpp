@@ -30,6 +30,7 @@ Request request_for(const Sweep& sweep, const Mode& mode, KeyType type, std::uin
     }
     request.floats = sweep.numpy_order && request.type.is_float() ? FloatOrder::numpy : FloatOrder::total;
     request.more[0].type = mode.two_keys ? key_type_number(type) : 0;
+    request.records.bytes = mode.record_bytes;
     return request;
 }
 
@@ -50,7 +51,9 @@ HostData make_input(Request& request, const Distribution& distribution, const Sh
     request.segments.row_length = shape.row_length;
     request.live_bytes = shape.alive ? 8 : 0;
     if (shape.top) {
+        const RecordLayout records = request.records;
         request = request.as(job::Top{*shape.top}, request.value_bytes == 8 ? 8 : index_bytes(request.count));
+        request.records = records;
     }
     HostArray offsets;
     if (shape.segment_length && request.count > 0) {

@@ -17,11 +17,12 @@ struct Mode {
     unsigned value_bytes;
     bool apart = false;
     bool two_keys = false;
+    unsigned record_bytes = 0;  ///< The key comes first in each.
 };
 
 /// "all" stands for the plain sorts, which come first.
 inline constexpr std::size_t plain_modes = 5;
-inline constexpr std::array<Mode, 13> modes{{
+inline constexpr std::array<Mode, 18> modes{{
     {"keys", job::Sort{}, 0},
     {"pairs", job::Sort{}, 4},
     {"pairs64", job::Sort{}, 8},
@@ -31,6 +32,11 @@ inline constexpr std::array<Mode, 13> modes{{
     {"keys-apart", job::Sort{}, 0, true},
     {"pairs-apart", job::Sort{}, 4, true},
     {"lexsort", job::Argsort{}, 4, false, true},
+    {"records8", job::Sort{}, 0, false, false, 8},
+    {"records16", job::Sort{}, 0, false, false, 16},
+    {"records32", job::Sort{}, 0, false, false, 32},
+    {"records64", job::Sort{}, 0, false, false, 64},
+    {"records32-apart", job::Sort{}, 0, true, false, 32},
     {"median", job::Ranks{1, true}, 0},
     {"quartiles", job::Ranks{3, true}, 0},
     {"groups", job::Groups{}, 4},

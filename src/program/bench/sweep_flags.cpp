@@ -152,7 +152,11 @@ Sweep read_sweep(const Arguments& arguments) {
     }
     for (const Mode& mode : sweep.modes) {
         for (const auto& input : sweep.inputs()) {
-            check_size({input.first, std::ranges::max(sweep.sizes), false, mode.job, mode.value_bytes});
+            check_size({.type = input.first,
+                        .count = std::ranges::max(sweep.sizes),
+                        .job = mode.job,
+                        .value_bytes = mode.value_bytes,
+                        .records = {mode.record_bytes}});
         }
     }
     return sweep;
