@@ -90,12 +90,13 @@ INLINE uint bit_length(Key x) {
     return CODE_BITS - (uint)clz(x);
 }
 
-// Kernels that can sort records reach their arrays through these, and move each record at once where they can.
+// PAIRED records each hold a key and its value. The GPU's sorts reach their arrays through these cells, so that such
+// records need no splitting and joining. The keys of any other record are read by jobs/records/Fields.cl.
 #ifdef KEY_FIRST
 #if VALUE_BITS != KEY_BITS
 #error "a record's key and value have the same size"
 #endif
-#define IN_RECORDS 1
+#define PAIRED 1
 typedef struct {
     Stored halves[2];
 }
@@ -107,7 +108,7 @@ typedef KeyCell ValueCell;
 #define KEY_IN(cell) (cell).halves[1 - KEY_FIRST]
 #define VALUE_IN(cell) (cell).halves[KEY_FIRST]
 #else
-#define IN_RECORDS 0
+#define PAIRED 0
 typedef Stored KeyCell;
 typedef Value ValueCell;
 #define KEY_IN(cell) (cell)
@@ -126,7 +127,7 @@ typedef struct {
 
 // A kernel takes Arrays as two buffers, each with an offset in elements. Records are in the first.
 #define ARRAYS_PARAMETER(name) KEYS_PARAMETER(name), global ValueCell *name##_values, ulong name##_values_at
-#if IN_RECORDS
+#if PAIRED
 #define ARRAYS(name) make_arrays(KEYS(name), KEYS(name))
 #else
 #define ARRAYS(name) make_arrays(KEYS(name), name##_values + name##_values_at)
@@ -138,10 +139,10 @@ INLINE Arrays make_arrays(global KeyCell* keys, global ValueCell* values) {
 }
 
 INLINE Value value_at(Arrays from, ulong index) {
-    return IN_RECORDS || from.values ? VALUE_IN(from.values[index]) : (Value)index;
+    return PAIRED || from.values ? VALUE_IN(from.values[index]) : (Value)index;
 }
 
-#if IN_RECORDS
+#if PAIRED
 INLINE void load_record(global const KeyCell* record, Key* key, Value* value) {
     const KeyCell whole = *record;
     *key = KEY_IN(whole);
@@ -161,7 +162,7 @@ INLINE void move_entry(Arrays from, ulong source, Arrays to, ulong target) {
     if (!VALUE_BITS || to.keys) {
         to.keys[target] = from.keys[source];
     }
-#if VALUE_BITS && !IN_RECORDS
+#if VALUE_BITS && !PAIRED
     to.values[target] = value_at(from, source);
 #endif
 }

@@ -19,9 +19,14 @@ class UnsortableError(Exception):
     pass
 
 
+def has_records(dtype: np.dtype[Any]) -> bool:
+    """A number with names for its parts is still a number."""
+    return dtype.names is not None and dtype.kind == "V"
+
+
 def keys_within(dtype: np.dtype[Any], offset: int, descending: bool) -> Iterator[Field]:
     """NumPy compares texts by their characters, and subarrays by their bytes."""
-    if dtype.fields is not None:
+    if has_records(dtype) and dtype.fields is not None:
         for name in dtype.names or ():
             yield from keys_within(dtype.fields[name][0], offset + dtype.fields[name][1], descending)
     elif key_type_number(dtype):
@@ -29,7 +34,7 @@ def keys_within(dtype: np.dtype[Any], offset: int, descending: bool) -> Iterator
     elif dtype.kind == "U":
         character = np.dtype(f"{dtype.byteorder}u4")
         yield from (Field(character, at, descending) for at in range(offset, offset + dtype.itemsize, 4))
-    elif dtype.type in (np.bytes_, np.void) and not dtype.hasobject:
+    elif dtype.type in (np.bytes_, np.void):
         end = offset + dtype.itemsize
         for size in (8, 4, 2, 1):
             while offset + size <= end:
@@ -51,6 +56,8 @@ class Fields:
                 )
         if isinstance(descending, tuple) and len(descending) != len(order):
             raise ValueError(f"the order names {len(order)} fields, and there are {len(descending)} directions")
+        if dtype.hasobject:
+            raise UnsortableError("objects")
         if dtype.itemsize > MOST_VALUE_BYTES:
             raise UnsortableError(f"more than {MOST_VALUE_BYTES} bytes")
         directions = dict(zip(order, descending, strict=True)) if isinstance(descending, tuple) else {}
@@ -62,10 +69,9 @@ class Fields:
         if not self.all:
             raise UnsortableError("nothing in its fields")
         self.opaque = np.dtype(f"V{dtype.itemsize}")
-        self.has_gaps = sum(each.dtype.itemsize for each in self.all) < dtype.itemsize
+        self.has_gaps = len({each.offset + i for each in self.all for i in range(each.dtype.itemsize)}) < dtype.itemsize
         self.on_host = HostFields(dtype.itemsize, self.all)
-        # Whether clsort.h can describe them.
-        self.are_plain = len(self.all) <= MOST_KEY_ARRAYS and all(
+        self.fit_a_request = len(self.all) <= MOST_KEY_ARRAYS and all(
             each.dtype.isnative and each.dtype.kind not in "bMm" for each in self.all
         )
         self.further = [Keys.field(each.offset, key_type_number(each.dtype), each.descending) for each in self.all[1:]]

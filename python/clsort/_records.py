@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from . import _orders
 from ._arguments import within
 from ._fields import Fields, UnsortableError, fields_of
@@ -19,7 +21,7 @@ def fields_in(place: Place, array: Any, order: Any, descending: Any) -> Fields:
 
 def columns_of(place: Place, records: Any, fields: Fields, axis: int | None, extent: Extent) -> list[Rows]:
     """The records themselves, if the library can read their fields, and else a copy of each field."""
-    if place.is_direct or fields.are_plain:
+    if place.is_direct or fields.fit_a_request:
         columns = [place.rows(records, axis, fields.all[0].descending, fields.all[0].dtype)]
         columns[0].fields = fields
     else:
@@ -53,8 +55,8 @@ def sort(place: Place, array: Any, fields: Fields, axis: int | None, out: Any, e
         out = place.writable(out)
         check_out(out, first.as_given(first.keys.shape), array.dtype)
         target = place.field(out, fields.opaque)
-        # A view of some fields has the others in its gaps. Those move only with their own records.
-        if fields.has_gaps and not place.is_same(target, records):
+        # NumPy's view of some fields has the others in its gaps. Those move only with their own records.
+        if fields.has_gaps and isinstance(out, np.ndarray) and not place.is_same(target, records):
             target = None
     if first.fields is not None:
         result = _orders.sort(place, first, target, True)

@@ -22,6 +22,7 @@ from ._arguments import (
     within,
 )
 from ._conversion import as_array, take
+from ._fields import has_records
 from ._numpy import or_numpy
 from ._rows import axis_index
 
@@ -34,6 +35,12 @@ def is_stable(kind: str | None, order: Any, stable: bool | None) -> bool:
     if letter not in ("q", "h", "m", "s"):
         raise ValueError(f"the kind {kind!r} is none of NumPy's")
     return bool(stable) or letter in "ms"
+
+
+def one_direction(descending: Directions) -> bool:
+    if isinstance(descending, (list, tuple)):
+        raise TypeError("a list of directions is for the fields of records")
+    return bool(descending)
 
 
 def read_places(kth: Any, kind: str) -> list[int]:
@@ -95,14 +102,14 @@ class Sorting(Placing):
         """As `numpy.sort`. With `out=a` it sorts in place. Each field in `order` may have its own direction."""
         place = self._place_of(a, out, offsets, live_count)
         array, result = place.take(a), None
-        if array.dtype.names is not None:
+        if has_records(array.dtype):
             is_stable(kind, None, stable)
             fields = _records.fields_in(place, array, order, descending)
             result = _records.sort(place, array, fields, axis, out, (offsets, live_count))
         elif place.is_direct and order is offsets is live_count is None:
-            result = _core.sort(array, axis, kind, stable, bool(descending), out)
+            result = _core.sort(array, axis, kind, stable, one_direction(descending), out)
         if result is None:
-            rows = within(place, place.rows(array, axis, bool(descending)), offsets, live_count)
+            rows = within(place, place.rows(array, axis, one_direction(descending)), offsets, live_count)
             result = _orders.sort(place, rows, out, is_stable(kind, order, stable))
         return like(a, result) if out is None else out
 
@@ -151,14 +158,14 @@ class Sorting(Placing):
         """As `numpy.argsort`, and always stable. `out` may have integers of 32 bits."""
         place = self._place_of(a, out, offsets, live_count)
         array = place.take(a)
-        if array.dtype.names is not None:
+        if has_records(array.dtype):
             is_stable(kind, None, stable)
             fields = _records.fields_in(place, array, order, descending)
             return _records.argsort(place, array, fields, axis, out, (offsets, live_count))
         is_plain = place.is_direct and order is out is offsets is live_count is None
-        if is_plain and (result := _core.argsort(array, axis, kind, stable, bool(descending))) is not None:
+        if is_plain and (result := _core.argsort(array, axis, kind, stable, one_direction(descending))) is not None:
             return result
-        rows = place.rows(array if array.ndim else array.reshape(1), axis, bool(descending))
+        rows = place.rows(array if array.ndim else array.reshape(1), axis, one_direction(descending))
         is_stable(kind, order, stable)
         return _orders.argsort(place, [within(place, rows, offsets, live_count)], out)
 
@@ -251,7 +258,7 @@ class Sorting(Placing):
     def _partition(self, a: Any, kth: Any, axis: Any, kind: str, order: Any, descending: bool, indirect: bool) -> Any:
         place = self._place_of(a)
         array = place.take(a)
-        has_fields = array.dtype.names is not None
+        has_fields = has_records(array.dtype)
         if has_fields:
             kth = read_places(kth, kind)
         elif type(kth) is not int or kind != "introselect" or order is not None:

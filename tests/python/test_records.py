@@ -118,6 +118,21 @@ def test_fields_that_a_view_hides_are_not_lost():
     assert_same(array, expected)
 
 
+def test_overlapping_fields_hide_no_gap():
+    dtype = np.dtype({"names": ["a", "b", "c"], "formats": ["u4"] * 3, "offsets": [0, 0, 4]})
+    array, other = np.arange(8, 0, -1, "u4").view(dtype), np.zeros(4, dtype)
+    clsort.sort(array[["a", "b"]], out=other[["a", "b"]])
+    assert other.view("u4").tolist() == [2, 0, 4, 0, 6, 0, 8, 0]
+
+
+def test_numbers_are_not_records():
+    numbers = np.array([65536, -1, 2], "i4").view((np.int32, {"low": ("i2", 0), "high": ("i2", 2)}))
+    assert clsort.argsort(numbers, live_count=3).tolist() == [1, 2, 0]
+    for function in (clsort.sort, clsort.argsort):
+        with pytest.raises(TypeError, match="list of directions"):
+            function(np.arange(3), descending=[False])
+
+
 def test_partitions_subclasses_and_numpys_place():
     array = records([("key", "i4"), ("mask", "u1")], 100, 50)
     expected = np.sort(array, order="key")

@@ -51,12 +51,12 @@ INLINE Key load_and_count(Tile tile, Arrays from, Key flip, uint shift, Key refe
     global const KeyCell* keys = from.keys + tile.begin + tile.first;
     Stored key[ITEMS] = {0};
     Value value[ITEMS];
-#if IN_RECORDS
+#if PAIRED
     FOR_HELD(i, tile.held, ITEMS, load_record(keys + i * LANES, key + i, value + i))
 #else
     FOR_HELD(i, tile.held, ITEMS, key[i] = keys[i * LANES])
 #endif
-#if VALUE_BITS && !IN_RECORDS
+#if VALUE_BITS && !PAIRED
     FOR_HELD(i, tile.held, ITEMS, value[i] = value_at(from, tile.begin + tile.first + i * LANES))
 #endif
     Key varying = 0;
@@ -81,7 +81,7 @@ INLINE void sort_tickets(Tile tile, const uint* halves, uint start, uint* ticket
 
 INLINE void write_entry(Arrays to, uint ticket, uint place, local const TileSpace* space) {
     const uint target = space->shared.shifts[bucket_on(ticket)] + place;
-#if IN_RECORDS
+#if PAIRED
     store_record(to.keys + target, space->keys[position_on(ticket)], space->values[position_on(ticket)]);
 #else
     if (!VALUE_BITS || to.keys) {

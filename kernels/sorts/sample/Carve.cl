@@ -140,7 +140,7 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     if (as_it_is) {
         const uint first = FIRST_HELD(ITEMS);
         const uint held = count_held(first, LANES, size, ITEMS);
-#if IN_RECORDS
+#if PAIRED
         FOR_HELD(i, held, ITEMS, store_record(out.keys + first + i * LANES, key[i], value[i]))
 #elif VALUE_BITS
         FOR_HELD(i, held, ITEMS, (out.values + first)[i * LANES] = value[i])
@@ -156,7 +156,7 @@ GROUP_KERNEL void carve(REGION_PARAMETER(tables), Level level, ARRAYS_PARAMETER(
     uint ticket[ITEMS];
     encode_keys(key, size, flip);
     find_buckets(digit, space.splitter_tree, key, ticket);
-#if !GATHERS && !IN_RECORDS
+#if !GATHERS && !PAIRED
     prefetch_bytes(in.values + tile.begin, VALUE_BITS && in.values ? size * sizeof(Value) : 0);
 #endif
     count_runs(key, ticket, size, digit.fan, grouping);

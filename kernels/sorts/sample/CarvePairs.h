@@ -65,8 +65,8 @@ INLINE void write_runs(Key* key, Value* value, uint* ticket, Arrays in, ulong be
 #else
 #define ORIGIN(i) position_on(ticket[i])
 #endif
-    const bool moves_keys = IN_RECORDS || *unsettled != 0;
-    const bool has_values = GATHERS || IN_RECORDS || in.values;
+    const bool moves_keys = PAIRED || *unsettled != 0;
+    const bool has_values = GATHERS || PAIRED || in.values;
 #if STASH == 1
     local const Key* keys = space->keys;
 #else
@@ -79,7 +79,7 @@ INLINE void write_runs(Key* key, Value* value, uint* ticket, Arrays in, ulong be
 #endif
     FOR_ROWS(i, moves_keys ? held : 0, ITEMS, (keys + first)[i * LANES] = key[i])
 #endif
-#if IN_RECORDS
+#if PAIRED
     // A record is written at once, so its key leaves the memory that the values take.
 #if STASH != 1
     SYNC();
@@ -93,23 +93,23 @@ INLINE void write_runs(Key* key, Value* value, uint* ticket, Arrays in, ulong be
 #if STASH != 1 || ON_CPU
     SYNC_GLOBAL();
 #endif
+    local Value* values = space->shared.values;
     out.keys += id;
+#if PAIRED
+    FOR_ROWS(i, held, ITEMS, (values + first)[i * LANES] = value[i])
+    SYNC_GLOBAL();
+    FOR_HELD(i, written, ITEMS,
+             store_record(out.keys + i * GROUP, decode(STASH == 1 ? keys[ORIGIN(i)] : key[i], flip), values[ORIGIN(i)]))
+#else
     out.values += id;
-#if !IN_RECORDS
     FOR_HELD(i, moves_keys ? written : 0, ITEMS, out.keys[i * GROUP] = decode(keys[ORIGIN(i)], flip))
     FOR_HELD(i, has_values ? 0 : written, ITEMS, out.values[i * GROUP] = (Value)begin + ORIGIN(i))
     ON_GPU_RETURN_IF(!has_values)
 #if STASH != 1
     SYNC();
 #endif
-#endif
-    FOR_ROWS(i, has_values ? held : 0, ITEMS, (space->shared.values + first)[i * LANES] = value[i])
+    FOR_ROWS(i, has_values ? held : 0, ITEMS, (values + first)[i * LANES] = value[i])
     SYNC_GLOBAL();
-#if IN_RECORDS
-    FOR_HELD(i, written, ITEMS,
-             store_record(out.keys + i * GROUP, decode(STASH == 1 ? keys[ORIGIN(i)] : key[i], flip),
-                          space->shared.values[ORIGIN(i)]))
-#else
-    FOR_HELD(i, has_values ? written : 0, ITEMS, out.values[i * GROUP] = space->shared.values[ORIGIN(i)])
+    FOR_HELD(i, has_values ? written : 0, ITEMS, out.values[i * GROUP] = values[ORIGIN(i)])
 #endif
 }

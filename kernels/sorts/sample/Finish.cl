@@ -19,8 +19,8 @@
 
 // A record is best written at once. Its key is still in the tile's memory, if the values can wait elsewhere. One that
 // is gathered again for its value brings its key along.
-#define KEYS_STAY (IN_RECORDS && VALUE_BITS == 32 && (HOLDS || !GATHERS))
-#define REGATHERS_RECORDS (IN_RECORDS && GATHERS && !HOLDS)
+#define KEYS_STAY (PAIRED && VALUE_BITS == 32 && (HOLDS || !GATHERS))
+#define REGATHERS_RECORDS (PAIRED && GATHERS && !HOLDS)
 
 typedef struct {
     union {
@@ -74,7 +74,7 @@ INLINE void move_values(const Sources* sources, Arrays out) {
     Key key[RUN] = {0};
     Value value[RUN] = {0};
     gather_entries(sources, false, key, value);
-#if IN_RECORDS
+#if PAIRED
     STORE_RECORDS(out.keys, held, key[i], value[i])
 #else
     STORE_ROWS(Value, VALUE_IN, out.values, held, value[i])
@@ -166,7 +166,7 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
         space->begin = task.begin;
         space->overflows = task.size > task.full;
     }
-    if (!IN_RECORDS && IS_SINGLE_VALUED(task) && task.runs.joined == 0) {
+    if (!PAIRED && IS_SINGLE_VALUED(task) && task.runs.joined == 0) {
         write_single_key(size, decode((Key)task.least, flip), arrays_from(out, task.begin));
     }
     Sources sources = {0};
@@ -204,7 +204,7 @@ INLINE void finish_task(global const uchar* tables, global const Task* listed, T
     Item item[RUN] = {0};
     write_keys(size, sorted, item, out, flip, &space->shared.sorting);
 #if VALUE_BITS
-    if (!GATHERS && !IN_RECORDS && !in.values) {
+    if (!GATHERS && !PAIRED && !in.values) {
         write_indices(size, item, task.begin, out);
         ON_GPU_RETURN_IF(true)
         size = 0;

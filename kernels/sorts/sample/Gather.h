@@ -23,8 +23,7 @@ INLINE void prefetch_ahead(Arrays from, uint ahead, Run run) {
     if (ahead > 0 && (run.begin + run.shift ^ end) >= 16) {
         prefetch_line((global const uchar*)(from.keys + (end + ahead)));
         if (VALUE_BITS) {
-            prefetch_line(
-                (global const uchar*)(from.values + (end + ahead + (IN_RECORDS ? 128 / sizeof(KeyCell) : 0))));
+            prefetch_line((global const uchar*)(from.values + (end + ahead + (PAIRED ? 128 / sizeof(KeyCell) : 0))));
         }
     }
 }
@@ -115,9 +114,9 @@ INLINE void gather_values(const Sources* sources, Value* value) {
     FOR_ROWS(i, VALUE_BITS ? sources->held : 0, ITEMS, value[i] = VALUE_IN(sources->from.values[sources->at[i]]));
 }
 
-// Keys that are not `wanted` may come too.
+// Paired records bring their keys even if those are not `wanted`.
 INLINE void gather_entries(const Sources* sources, bool wanted, Key* key, Value* value) {
-#if IN_RECORDS
+#if PAIRED
     FOR_ROWS(i, sources->held, ITEMS, load_record(sources->from.keys + sources->at[i], key + i, value + i));
 #else
     if (wanted) {

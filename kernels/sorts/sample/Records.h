@@ -2,7 +2,7 @@
 //
 // A partition is a range of keys that one level cuts into `fan` buckets; each bucket is a partition of the next level.
 // A level groups each tile of a partition by bucket, so a bucket is one run in every tile. A range whose bounds allow
-// only one key is single-valued: it needs no sorting, and its keys are never read.
+// only one key is single-valued: it needs no sorting, and its keys are read only as part of paired records.
 
 // Each tile has a row of offsets: where each of its runs starts, and where the last ends. A tile writes a row and a
 // bucket reads a column, so the table is kept in stripes of a few columns. The rows of a chunk of tiles are also

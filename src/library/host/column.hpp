@@ -113,6 +113,17 @@ struct KeyColumn {
     }
 };
 
+/// Shifts `bits` of each code into a word from below: those of its distance from `least`, without the `dropped` lowest.
+template <class Word, class Code>
+void append_codes(Word* words, const Code* codes, std::size_t count, unsigned bits, Code least = 0,
+                  unsigned dropped = 0) {
+    vectorised([=] {
+        for (std::size_t i = 0; i < count; ++i) {
+            words[i] = static_cast<Word>(words[i] << bits % (8 * sizeof(Word)) | (codes[i] - least) >> dropped);
+        }
+    });
+}
+
 /// Calls visit(Word{}) for the word that holds a code of this type.
 template <class Visit>
 auto with_word(const KeyType& type, Visit visit) {

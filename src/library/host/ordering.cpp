@@ -28,11 +28,7 @@ void Ordering::pack_columns(std::uint64_t* packed, std::size_t count) {
             const Extremes<Word> range = word_loops<Word>().extremes(codes, count, {});
             const auto bits = static_cast<unsigned>(std::bit_width(range.most - range.least));
             const unsigned taken = std::min(bits, room);
-            vectorised([=] {
-                for (std::size_t i = 0; i < count; ++i) {
-                    packed[i] = packed[i] << taken % 64 | (codes[i] - range.least) >> (bits - taken);
-                }
-            });
+            append_codes(packed, codes, count, taken, range.least, bits - taken);
             room -= taken;
             whole_columns_ += taken == bits ? 1 : 0;
         });

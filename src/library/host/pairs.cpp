@@ -48,40 +48,36 @@ void sort_with_tags(std::uint64_t count, const Tags& tags, unsigned threads, Rea
 }
 
 /// A column's part of a word: its codes less the least of them, in as few bits as they need.
-struct Field {
+struct WordPart {
     KeyColumn column;
     std::uint64_t least;
     unsigned bits;
 };
 
-Field field_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
+WordPart part_of(const KeyColumn& column, std::uint64_t count, unsigned threads) {
     const Extremes<std::uint64_t> range = range_of_codes(column, count, threads);
     return {column, range.least, static_cast<unsigned>(std::bit_width(range.most - range.least))};
 }
 
-/// The first field is the most significant.
-void pack_fields(std::span<const Field> fields, std::uint64_t begin, std::uint64_t end, std::uint64_t* words) {
+/// The first part is the most significant.
+void pack_parts(std::span<const WordPart> parts, std::uint64_t begin, std::uint64_t end, std::uint64_t* words) {
     std::fill_n(words, end - begin, 0);
-    for (const Field& field : fields) {
-        const unsigned shift = field.bits % 64;
-        with_word(field.column.type, [&, least = field.least](auto word) {
-            field.column.for_blocks<decltype(word)>(begin, end,
-                                                    [&](std::uint64_t first, auto* codes, std::size_t size) {
-                                                        std::uint64_t* const packed = words + (first - begin);
-                                                        for (std::size_t i = 0; i < size; ++i) {
-                                                            packed[i] = packed[i] << shift | (codes[i] - least);
-                                                        }
-                                                    });
+    for (const WordPart& part : parts) {
+        with_word(part.column.type, [&](auto word) {
+            using Word = decltype(word);
+            part.column.for_blocks<Word>(begin, end, [&](std::uint64_t first, const Word* codes, std::size_t size) {
+                append_codes(words + (first - begin), codes, size, part.bits, static_cast<Word>(part.least));
+            });
         });
     }
 }
 
 /// Sorts the positions by one word. Unless it is the `first`, they are in `positions.to`, in the order so far.
-void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags positions, bool first, unsigned threads) {
+void sort_by_word(std::span<const WordPart> parts, std::uint64_t count, Tags positions, bool first, unsigned threads) {
     const auto drop_codes = [](std::uint64_t /*place*/, std::size_t /*size*/, std::uint64_t* /*codes*/) {};
     if (first) {
         const auto pack = [&](std::uint64_t begin, std::size_t size, std::uint64_t* words) {
-            pack_fields(fields, begin, begin + size, words);
+            pack_parts(parts, begin, begin + size, words);
         };
         sort_with_tags<std::uint64_t>(count, positions, threads, pack, drop_codes);
         return;
@@ -95,7 +91,7 @@ void sort_by_word(std::span<const Field> fields, std::uint64_t count, Tags posit
         auto* const by_position = packed.as<std::uint64_t>();
         stripes.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
             for (; begin < end; begin += block_keys) {
-                pack_fields(fields, begin, std::min(begin + block_keys, end), by_position + begin);
+                pack_parts(parts, begin, std::min(begin + block_keys, end), by_position + begin);
             }
         });
         stripes.each([=](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
@@ -256,15 +252,15 @@ void sort_pairs(const KeyColumn& column, std::uint64_t count, std::byte* sorted,
 
 // Neighbouring columns share a word of 64 bits, and each word gets one stable sort, from the last on.
 void sort_by_columns(std::span<const KeyColumn> columns, std::uint64_t count, const Tags& positions, unsigned threads) {
-    std::vector<Field> fields;
+    std::vector<WordPart> parts;
     for (const KeyColumn& column : columns) {
-        fields.push_back(field_of(column, count, threads));
+        parts.push_back(part_of(column, count, threads));
     }
-    for (std::size_t end = fields.size(), begin = end; end > 0; end = begin) {
-        for (unsigned bits = 0; begin > 0 && bits + fields[begin - 1].bits <= 64; --begin) {
-            bits += fields[begin - 1].bits;
+    for (std::size_t end = parts.size(), begin = end; end > 0; end = begin) {
+        for (unsigned bits = 0; begin > 0 && bits + parts[begin - 1].bits <= 64; --begin) {
+            bits += parts[begin - 1].bits;
         }
-        sort_by_word(std::span{fields}.subspan(begin, end - begin), count, positions, end == fields.size(), threads);
+        sort_by_word(std::span{parts}.subspan(begin, end - begin), count, positions, end == parts.size(), threads);
     }
 }
 

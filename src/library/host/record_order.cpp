@@ -1,5 +1,6 @@
 // The leading fields are packed into one word, and sorted as pairs. Only the records that then tie have their later
-// fields read, so those cost nothing where the first keys differ.
+// fields read, so those cost nothing where the first keys differ. In Python every field is a key, and
+// sort_by_columns() would copy them all, and sort once for each word.
 #include "host/record_order.hpp"
 
 #include <mutex>
@@ -36,11 +37,7 @@ void pack_block(RecordArray records, RecordFields fields, std::size_t count, Ind
             alignas(64) Block<Code> codes;
             records.read(field, count, index_at, reinterpret_cast<std::byte*>(keys.data()))
                 .read_codes(0, count, codes.data());
-            vectorised([=, own = codes.data(), bits = field.kind.type.bits()] {
-                for (std::size_t i = 0; i < count; ++i) {
-                    words[i] = static_cast<Word>(words[i] << bits % (8 * sizeof(Word)) | own[i]);
-                }
-            });
+            append_codes(words, codes.data(), count, field.kind.type.bits());
         });
     }
 }

@@ -12,7 +12,7 @@ namespace clsort {
 /// Orders a few records at a time, on the calling thread.
 class RecordOrdering {
 public:
-    /// If they come `in_groups`, the records keep to those. The fields must outlast this.
+    /// With `in_groups`, each record has a group number, which comes before its fields. The fields must outlast this.
     RecordOrdering(RecordFields fields, bool in_groups);
     RecordOrdering(const RecordOrdering&) = delete;
     RecordOrdering& operator=(const RecordOrdering&) = delete;
@@ -38,10 +38,10 @@ private:
     SmallArray<std::byte, 2048> keys_;
 };
 
-/// Whether one sort settles all the fields, and so can carry other tags than positions.
+/// Whether the fields have 64 bits at most, and so take one sort.
 bool fit_one_word(RecordFields fields);
 
-/// Writes the records' positions in their order, or sorts the tags that they have.
+/// Writes the records' positions in their order. If the fields fit one word, the tags may be values instead.
 void order_records(RecordArray records, RecordFields fields, std::uint64_t count, const Tags& tags, unsigned threads);
 
 }  // namespace clsort

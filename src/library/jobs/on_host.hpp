@@ -7,6 +7,7 @@
 
 #include "host/column.hpp"
 #include "host/stripes.hpp"
+#include "host/tags.hpp"
 #include "model/request.hpp"
 
 namespace clsort {
@@ -32,6 +33,11 @@ private:
     KeyColumn first_;
     std::vector<KeyColumn> several_;
 };
+
+/// Where an argsort's indices go, for the segment that starts at `begin`.
+inline Tags indices_of(const Request& request, const HostPointers& data, std::uint64_t begin) {
+    return {nullptr, data.values + begin * request.value_bytes, request.value_bytes, request.local_indices ? 0 : begin};
+}
 
 /// How many keys are worth a thread, if only some are wanted in order.
 inline std::uint64_t selection_grain(const Request& request) {

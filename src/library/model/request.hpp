@@ -36,6 +36,9 @@ inline constexpr std::size_t most_more_keys = 7;
 struct RecordLayout {
     unsigned bytes = 0;
     unsigned key_offset = 0;
+    /// The half that is not the key goes through a GPU's sort as its value. The request then has value_bytes, and no
+    /// array of values.
+    bool paired = false;
 
     bool operator==(const RecordLayout&) const = default;
 };
@@ -79,6 +82,11 @@ void for_operands(Visit visit, Each&&... each) {
     }
 }
 
+/// The bytes to which an array of such elements must be aligned, and in which kernels take its offset.
+constexpr unsigned unit_of(unsigned element_bytes) {
+    return is_machine_word(element_bytes) ? element_bytes : 1;
+}
+
 /// What a job does with one array.
 struct Use {
     const char* name = nullptr;  ///< Null if the job has no such array.
@@ -94,8 +102,7 @@ struct Use {
     /// Whether it holds results apart from the input.
     [[nodiscard]] bool is_result() const { return written && !read && size > 0; }
 
-    /// The bytes to which it must be aligned, and in which kernels take its offset.
-    [[nodiscard]] unsigned unit() const { return is_machine_word(element_bytes) ? element_bytes : 1; }
+    [[nodiscard]] unsigned unit() const { return unit_of(element_bytes); }
 };
 
 /// A job, apart from where its data lies.
@@ -131,8 +138,6 @@ struct Request {
     [[nodiscard]] std::uint64_t entry_bytes() const { return count * (type.bytes + value_bytes); }
     [[nodiscard]] constexpr bool is_keys_alone() const { return is<job::Sort>() && !has_values() && !has_records(); }
     [[nodiscard]] constexpr bool has_records() const { return records.bytes > 0; }
-    /// Whether each record is sorted as a key and a value of the same size. No caller asks for that.
-    [[nodiscard]] bool has_paired_records() const { return has_records() && is_pairs(); }
     [[nodiscard]] bool is_pairs() const { return is<job::Sort>() && has_values(); }
     [[nodiscard]] bool is_argsort() const { return is<job::Argsort>(); }
     [[nodiscard]] bool is_sort() const { return is<job::Sort>() || is_argsort(); }
@@ -194,7 +199,7 @@ struct Request {
         return shorter;
     }
 
-    /// Another job on the same keys, in the same segments and order.
+    /// Another job on the first keys, as an array of their own, in the same segments and order.
     [[nodiscard]] Request as(job::Parameters other, unsigned other_bytes) const {
         return {.type = type,
                 .count = count,

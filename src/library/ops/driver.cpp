@@ -19,7 +19,7 @@ cl::Kernel BuildContext::ranking_kernel(std::string_view file, BuildOptions opti
 }
 
 DeviceData entries_at(const Regions& regions, const EntryRegions& entries, const Request& request) {
-    if (request.has_paired_records()) {
+    if (request.records.paired) {
         return {regions.at(entries.keys, request.records.bytes)};
     }
     return {regions.at(entries.keys, request.type.bytes), regions.at(entries.values, request.value_bytes)};
@@ -29,12 +29,6 @@ Roles::Roles(const Request& request, const DeviceData& data, const DeviceArray& 
     : input{data.keys, data.values}, output{input} {
     if (request.apart) {
         output = {data.out_keys, request.is_argsort() ? data.values : data.out_values};
-    }
-    if (request.has_paired_records()) {
-        // Their kernels count whole records.
-        const unsigned units = request.records.bytes / Use{.element_bytes = request.records.bytes}.unit();
-        input.keys.offset /= units;
-        output.keys.offset /= units;
     }
     working = output;
     if (request.is_argsort()) {

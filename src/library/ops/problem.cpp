@@ -23,7 +23,7 @@ BuildOptions Problem::key_options() const {
                                {"-DMANTISSA_BITS", request.type.mantissa_bits},
                                {"-DNUMPY_ORDER", numpy_order},
                                {"-DVALUE_BITS", 8ULL * request.value_bytes}};
-    return request.has_paired_records() ? options.with({{"-DKEY_FIRST", request.records.key_offset == 0}}) : options;
+    return request.records.paired ? options.with({{"-DKEY_FIRST", request.records.key_offset == 0}}) : options;
 }
 
 BuildOptions Problem::group_options(unsigned group, bool wide, unsigned registers) const {
@@ -58,7 +58,7 @@ unsigned Problem::vector_width() const {
 }
 
 EntryRegions take_entries(Scratch& scratch, const Request& request, std::uint64_t count) {
-    if (request.has_paired_records()) {
+    if (request.records.paired) {
         return {scratch.take(count * request.records.bytes)};
     }
     return {scratch.take(count * request.type.bytes), scratch.take(count * request.value_bytes)};

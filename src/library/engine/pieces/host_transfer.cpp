@@ -82,7 +82,8 @@ void HostTransfer::carry(const Request& request, const Method& method, const Hos
     // A kernel may not read elements at odd addresses, as a packed structure has them.
     bool aligned = true;
     const auto test = [&](const Use& use, const std::byte* array) {
-        aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % use.unit() == 0);
+        const unsigned unit = std::max(use.unit(), request.has_records() ? request.type.bytes : 1);
+        aligned = aligned && (use.size == 0 || reinterpret_cast<std::uintptr_t>(array) % unit == 0);
     };
     for_operands(test, operands_of(request), data);
     if (engine_.memory().works_in_place() && aligned) {

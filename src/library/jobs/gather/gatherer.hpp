@@ -13,7 +13,7 @@ public:
     void gather(Chain& chain, const SpanArgument& span, const DeviceArray& order, DeviceArray from, cl_ulong sources,
                 DeviceArray to, const Arena& arena);
 
-    [[nodiscard]] unsigned unit() const { return Use{.element_bytes = value_bytes_}.unit(); }
+    [[nodiscard]] unsigned unit() const { return unit_of(value_bytes_); }
 
 private:
     unsigned value_bytes_;

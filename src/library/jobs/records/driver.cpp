@@ -21,10 +21,18 @@ public:
     explicit PairedRecordsDriver(const BuildContext& context) : Driver{context} {
         Request pairs = request_;
         pairs.value_bytes = request_.type.bytes;
+        pairs.records.paired = true;
         pairs_ = make_inner_driver(context, pairs, scratch_);
     }
 
-    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override { pairs_->enqueue(chain, data, arena); }
+    void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
+        // Its kernels count whole records.
+        const unsigned units = request_.records.bytes / unit_of(request_.records.bytes);
+        DeviceData whole = data;
+        whole.keys.offset /= units;
+        whole.out_keys.offset /= units;
+        pairs_->enqueue(chain, whole, arena);
+    }
 
 private:
     std::unique_ptr<Driver> pairs_;
@@ -64,7 +72,7 @@ public:
     void enqueue(Chain& chain, const DeviceData& data, Arena arena) override {
         const Regions regions = arena.take(scratch_);
         const SpanArgument span = span_.find(chain, data, regions, arena);
-        const unsigned unit = Use{.element_bytes = record_bytes_}.unit();
+        const unsigned unit = unit_of(record_bytes_);
         const DeviceArray sorted = request_.apart ? data.out_keys : data.keys;
         DeviceData plain = data;
         // The records are copied as they are read, to where a gather or a sort in place will take them from.
@@ -114,8 +122,7 @@ extern const Operation records_operation{
             return sorts_as_pairs(context.problem) ? build_driver<PairedRecordsDriver>(context)
                                                    : build_driver<FieldsDriver>(context);
         },
-    .takes =
-        [](const Problem& problem) { return problem.request.has_records() && !problem.request.has_paired_records(); },
+    .takes = [](const Problem& problem) { return problem.request.has_records() && !problem.request.records.paired; },
     .trial_cases = brief_trial_case,
 };
 

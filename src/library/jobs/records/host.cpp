@@ -19,7 +19,7 @@ public:
             ordering_.read(records_.from(batch.begin), batch.count(), [](std::uint64_t i) { return i; });
         const std::span order = ordering.of(0, batch.length, batch.rows);
         if (request_.is_argsort()) {
-            indices(batch.begin)
+            indices_of(request_, data_, batch.begin)
                 .write(0, request_.local_indices ? ordering.within_rows(batch.length, batch.rows) : order);
         } else {
             move(batch.begin, order.size(), order.data(), 1);
@@ -29,7 +29,7 @@ public:
     void operator()(std::uint64_t /*segment*/, std::uint64_t begin, std::uint64_t count, unsigned threads) {
         const RecordArray own = records_.from(begin);
         if (request_.is_argsort()) {
-            order_records(own, fields_, count, indices(begin), threads);
+            order_records(own, fields_, count, indices_of(request_, data_, begin), threads);
         } else if ((own.bytes == 4 || own.bytes == 8) && fit_one_word(fields_)) {
             order_records(own, fields_, count, {own.first, sorted(begin), own.bytes}, threads);
         } else {
@@ -43,11 +43,6 @@ public:
 private:
     [[nodiscard]] std::byte* sorted(std::uint64_t begin) const {
         return (request_.apart ? data_.out_keys : data_.keys) + begin * records_.bytes;
-    }
-
-    [[nodiscard]] Tags indices(std::uint64_t begin) const {
-        return {nullptr, data_.values + begin * request_.value_bytes, request_.value_bytes,
-                request_.local_indices ? 0 : begin};
     }
 
     /// In place, only the records from the first that moves to the last are copied.

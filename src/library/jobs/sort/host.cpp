@@ -37,7 +37,7 @@ public:
             places_.empty() ? sort_keys_stably(column, count, sorted, threads)
                             : sort_keys(column, count, sorted, threads, places_);
         } else if (places_.size() == 1) {
-            partition_positions(column, count, places_.front(), indices(begin), threads);
+            partition_positions(column, count, places_.front(), indices_of(request_, data_, begin), threads);
         } else {
             const SavedTies ties{column, sorted != nullptr ? count : 0, threads};
             sort_with_values(begin, count, sorted, threads);
@@ -52,11 +52,7 @@ private:
         return request_.moves_keys() ? keys + begin * request_.type.bytes : nullptr;
     }
 
-    [[nodiscard]] Tags indices(std::uint64_t begin) const {
-        return {nullptr, values_to(begin), request_.value_bytes, request_.local_indices ? 0 : begin};
-    }
-
-    /// Where a segment's values or indices go.
+    /// Where a segment's values go.
     [[nodiscard]] std::byte* values_to(std::uint64_t begin) const {
         const bool apart = request_.apart && request_.is_pairs();
         return (apart ? data_.out_values : data_.values) + begin * request_.value_bytes;
@@ -85,7 +81,7 @@ private:
     template <class IndexAt>
     void apply(std::uint64_t begin, const Stripes& stripes, IndexAt index_at) {
         for (std::size_t i = 0; request_.moves_keys() && i < columns_.size(); ++i) {
-            std::byte* const own = i == 0 ? data_.keys : data_.more_keys[i - 1];
+            std::byte* const own = keys_in(data_, i);
             std::byte* const other = i == 0 ? data_.out_keys : data_.more_out_keys[i - 1];
             const unsigned bytes = columns_[i].type.bytes;
             if (std::byte* const to = request_.apart ? other : own; to != nullptr) {
@@ -102,7 +98,7 @@ private:
         const std::span order = ordering_.of(batch.begin, batch.length, batch.rows);
         apply(batch.begin, {order.size(), 1}, [order](std::uint64_t i) { return order[i]; });
         if (request_.is_argsort()) {
-            indices(batch.begin)
+            indices_of(request_, data_, batch.begin)
                 .write(0, request_.local_indices ? ordering_.within_rows(batch.length, batch.rows) : order);
         }
     }
@@ -112,8 +108,8 @@ private:
         const std::uint64_t count = row.length;
         make_room(count);
         HostArray own_order{request_.is_argsort() ? 0 : count, index_bytes(count)};
-        const Tags order =
-            request_.is_argsort() ? indices(begin) : Tags{nullptr, own_order.data(), own_order.element_bytes()};
+        const Tags order = request_.is_argsort() ? indices_of(request_, data_, begin)
+                                                 : Tags{nullptr, own_order.data(), own_order.element_bytes()};
         std::vector<KeyColumn> columns{columns_.begin(), columns_.end()};
         std::ranges::transform(columns, columns.begin(), [&](const KeyColumn& each) { return each.from(begin); });
         if (!merge_by_columns(columns, count, order, threads)) {
@@ -131,7 +127,7 @@ private:
         const KeyColumn column = columns_.front().from(begin);
         const unsigned bytes = request_.value_bytes;
         if (request_.is_argsort()) {
-            sort_pairs(column, count, sorted, indices(begin), threads);
+            sort_pairs(column, count, sorted, indices_of(request_, data_, begin), threads);
         } else if (!request_.has_wide_values()) {
             sort_pairs(column, count, sorted, {data_.values + begin * bytes, values_to(begin), bytes}, threads);
         } else {

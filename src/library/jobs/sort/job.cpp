@@ -41,7 +41,7 @@ void read_argsort(const clsort_request& given, Request& request) {
 Operands<Use> sort_operands(const Request& request) {
     Operands<Use> uses = input_operands(request);
     const bool in_place = request.moves_keys() && !request.apart;
-    const bool has_values = request.is_pairs() && !request.has_records();
+    const bool has_values = request.is_pairs() && !request.records.paired;
     uses.keys.written = in_place;
     if (request.is_argsort()) {
         uses.values = {"indices", request.count, request.value_bytes, false, true};
