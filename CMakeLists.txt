@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clsort VERSION 0.4.0 LANGUAGES CXX
+project(clsort VERSION 0.5.0 LANGUAGES CXX
   DESCRIPTION "Sorting on any OpenCL device")
 
 # As part of another project, only the library is built.
@@ -7,7 +7,7 @@ option(CLSORT_BUILD_PROGRAM "Build the console program" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_TESTS "Build the tests, if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_PEERS "Build clsort-peers, the benchmark against other sorts" OFF)
 option(CLSORT_BUILD_FUZZER "Build the fuzzer of the file parsers, with the flags that tests/fuzz.sh gives" OFF)
-option(CLSORT_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(CLSORT_INSTALL "Install all of clsort, and not only a shared library that the parent needs" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -16,8 +16,15 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   option(CMAKE_UNITY_BUILD "Compile each target as one file, in a third of the time" ON)
-elseif(NOT DEFINED CMAKE_UNITY_BUILD)
-  set(CMAKE_UNITY_BUILD ON)
+  option(BUILD_SHARED_LIBS "Build the library as a shared one" ON)
+else()
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+  endif()
+  # Unoptimised, a sort takes 25 times as long. This holds only in clsort's folders, and the parent's own flags win.
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    string(PREPEND CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS_RELEASE} ")
+  endif()
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # A layer compiles without waiting for those that it links.
@@ -41,8 +48,8 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)
 endif()
 
-# The tests put a shim in front of OpenCL, in a way that only Linux allows.
-if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_TESTS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+# The tests put a shim between the shared library and OpenCL, in a way that only Linux allows.
+if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_TESTS AND BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   find_package(GTest)
   if(GTest_FOUND)
     enable_testing()
@@ -54,4 +61,7 @@ if(CLSORT_BUILD_PROGRAM AND CLSORT_BUILD_PEERS)
 endif()
 if(CLSORT_INSTALL)
   include(cmake/Install.cmake)
+elseif(BUILD_SHARED_LIBS AND NOT PROJECT_IS_TOP_LEVEL)
+  # The parent's installed programs need it to start.
+  install(TARGETS clsort RUNTIME LIBRARY NAMELINK_SKIP)
 endif()

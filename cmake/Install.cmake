@@ -43,6 +43,7 @@ install(FILES cmake/clsort-config.cmake "${PROJECT_BINARY_DIR}/clsort-config-ver
 
 # Paths run from the file's own folder, so that the installed tree can be moved.
 file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+get_property(static_flags TARGET clsort PROPERTY CLSORT_STATIC_FLAGS)
 configure_file(cmake/clsort.pc.in clsort.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/clsort.pc" DESTINATION "${pkgconfig_dir}")
 

@@ -28,11 +28,12 @@ run_example() {
     diff expected <("$program" || echo "exit status $?")
 }
 
-# Builds the first C and C++ examples with a CMake snippet. The other arguments go to CMake.
+# Builds the first C and C++ examples in a folder, with a CMake snippet. Runs them there, and once they are installed.
+# The other arguments go to CMake.
 consume_with_cmake() {
-    local snippet=$1 folder
-    shift
-    folder=$(mktemp -d -p .)
+    local folder=$1 snippet=$2 place
+    shift 2
+    mkdir -p "$folder"
     {
         echo 'cmake_minimum_required(VERSION 3.21)'
         echo 'project(consumer C CXX)'
@@ -40,12 +41,30 @@ consume_with_cmake() {
         cat "$snippet"
         echo "add_executable(c_app $work/examples/1.c)"
         echo 'target_link_libraries(c_app PRIVATE clsort::clsort)'
+        echo 'install(TARGETS app c_app)'
     } >"$folder/CMakeLists.txt"
-    quietly cmake -S "$folder" -B "$folder/build" "$@"
+    quietly cmake -S "$folder" -B "$folder/build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
     quietly cmake --build "$folder/build" --parallel "$(nproc)"
-    run_example "$folder/build/app" examples/1.cpp
-    run_example "$folder/build/c_app" examples/1.c
-    test -z "$(find "$folder/build" -type f \( -name clsort -o -name 'clsort_*tests' \))"
+    quietly cmake --install "$folder/build" --prefix "$folder/prefix"
+    for place in build prefix/bin; do
+        run_example "$folder/$place/app" examples/1.cpp
+        run_example "$folder/$place/c_app" examples/1.c
+    done
+    test -z "$(find "$folder" -type f \( -name clsort -o -name 'clsort_*tests' \))"
+}
+
+# The same for a project that knows only C. Takes the folder of a consumer, whose build it reuses, and CMake's flags.
+consume_from_c() {
+    sed -i 's/ C CXX)/ C)/; /[( ]app[ )]/d' "$1/CMakeLists.txt"
+    rm -f "$1/build/c_app"
+    quietly cmake -S "$1" -B "$1/build" "${@:2}"
+    quietly cmake --build "$1/build" --parallel "$(nproc)"
+    run_example "$1/build/c_app" examples/1.c
+}
+
+# Takes the folder of a consumer, and a pattern for a source. Prints the last level of optimisation that it got.
+optimisation_of() {
+    grep -m 1 "\"command\".*$2" "$1/build/compile_commands.json" | { grep -oP ' \K-O\w*' || echo none; } | tail -n 1
 }
 
 # Builds examples with pkg-config. The first argument is the prefix.
@@ -68,7 +87,7 @@ consume_with_pkg_config() {
 use_tree() {
     test -s "$1/share/man/man1/clsort.1" -a -s "$1/share/bash-completion/completions/clsort"
     test "$(printf '3\n1\n2\n' | "$1/bin/clsort" sort | xargs)" = "1 2 3"
-    consume_with_cmake examples/1.cmake -DCMAKE_PREFIX_PATH="$1"
+    consume_with_cmake "$(mktemp -d -p .)" examples/1.cmake -DCMAKE_PREFIX_PATH="$1" -DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON
     consume_with_pkg_config "$1" examples/1.c examples/1.cpp
 }
 
@@ -103,11 +122,39 @@ git init -q -b main source
 git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
 git -C source add .
 git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
-consume_with_cmake examples/2.cmake -DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON \
-    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON -DCMAKE_CXX_FLAGS=-ffast-math
-fetched=$(dirname "$(find "$work" -path '*/_deps/*' -name libclsort.so)")
-c++ -ffast-math -I"$root/src/include" "$root/tests/callers/fast_math.cpp" -L"$fetched" -lclsort -o fast_math
-LD_LIBRARY_PATH=$fetched ./fast_math
+fetching=(-DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,ZLIB}=ON)
+consume_with_cmake static examples/2.cmake "${fetching[@]}" -DCMAKE_CXX_FLAGS=-ffast-math
+test "$(optimisation_of static host/keys.cpp) $(optimisation_of static 1.cpp)" = "-O3 none"
+test "$(cd static/prefix && echo */*)" = "bin/app bin/c_app"
+archive=$(find static -name libclsort.a)
+c++ -ffast-math -I"$root/src/include" "$root/tests/callers/fast_math.cpp" "$archive" -lOpenCL -o fast_math
+./fast_math
+# A caller's copy of OpenCL's C++ header must not stand in for the library's.
+test -z "$(nm -C "$archive" 2>/dev/null | grep -P ' [WV] cl::')"
+consume_from_c static -DCLSORT_INSTALL=ON
+
+echo "install: the static library, installed and found"
+quietly cmake --install static/build --prefix archive
+consume_with_cmake found examples/1.cmake -DCMAKE_PREFIX_PATH="$work/archive"
+rm -r found/build
+consume_from_c found -DCMAKE_PREFIX_PATH="$work/archive"
+consume_with_pkg_config "$work/archive" examples/1.c examples/1.cpp
+
+echo "install: FetchContent, shared and for debugging"
+# shellcheck disable=SC2016
+consume_with_cmake shared examples/2.cmake "${fetching[@]}" -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_CXX_FLAGS_DEBUG= -DCMAKE_INSTALL_RPATH='$ORIGIN/../lib'
+test "$(optimisation_of shared host/keys.cpp)" = none
+ldd shared/prefix/bin/app | grep -q 'shared/prefix/.*libclsort.so'
+
+echo "install: a buffer in place of a View gets one error"
+for call in 'sort(clsort::pairs(buffer, buffer))' 'sort(buffer)'; do
+    echo "#include <clsort/clsort.hpp>
+          struct Buffer { _cl_mem* get() const; } buffer;
+          int main() { clsort::$call; }" >mistake.cpp
+    c++ -std=c++17 -fsyntax-only -I"$root/src/include" mistake.cpp 2>log && exit 1
+    test "$(grep -c error: log) $(grep -c 'error:.*clsort::View<T>' log)" = "1 1"
+done
 
 echo "install: all that is missing is named at once"
 if cmake -S "$root" -B bare -DCMAKE_FIND_ROOT_PATH="$work/bare" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY >log 2>&1; then

@@ -23,14 +23,13 @@ add_layer(trial USES clsort_jobs)
 add_layer(engine USES clsort_trial)
 target_compile_definitions(clsort_engine PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
-# The shared library and the program are made of the same objects.
+# The library and the program are made of the same objects.
 add_layer(api OBJECT USES clsort_engine)
+target_compile_definitions(clsort_api PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
 
-target_compile_definitions(clsort_api PRIVATE CLSORT_EXPORTS CLSORT_VERSION="${PROJECT_VERSION}")
-
-add_library(clsort SHARED)
+add_library(clsort)
 add_library(clsort::clsort ALIAS clsort)
-target_link_libraries(clsort PRIVATE clsort_api PUBLIC OpenCL::OpenCL)
+target_link_libraries(clsort PUBLIC OpenCL::OpenCL)
 target_include_directories(clsort PUBLIC
   "$<BUILD_INTERFACE:${public_headers}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # Raise SOVERSION whenever a structure of clsort.h changes.
@@ -40,15 +39,43 @@ set_target_properties(clsort PROPERTIES
 if(WIN32)
   # Under the program's name, the two would share an import library and a file of symbols.
   set_target_properties(clsort PROPERTIES PREFIX lib IMPORT_PREFIX lib)
-  if(MINGW)
-    # Its runtime is no part of Windows.
-    target_link_options(clsort PRIVATE -static)
+endif()
+# The shared sorter and idle threads outlast a call, so whatever holds this code must not be unloaded.
+set(stays_loaded "LINKER:-z,nodelete")
+
+if(NOT BUILD_SHARED_LIBS)
+  # One archive holds all the layers.
+  foreach(layer api engine trial jobs sorts ops runtime host base os)
+    target_sources(clsort PRIVATE $<TARGET_OBJECTS:clsort_${layer}>)
+    add_dependencies(clsort clsort_${layer})
+  endforeach()
+  set_target_properties(clsort PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  # A program in C links no C++ runtime by itself.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+  target_link_libraries(clsort PRIVATE ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
+  foreach(name IN LISTS runtime)
+    target_link_libraries(clsort INTERFACE $<$<LINK_LANGUAGE:C>:${name}>)
+  endforeach()
+  list(APPEND runtime ${CMAKE_DL_LIBS})
+  list(TRANSFORM runtime PREPEND " -l")
+  string(JOIN "" flags ${runtime} " ${CMAKE_THREAD_LIBS_INIT}")
+  set_target_properties(clsort PROPERTIES CLSORT_STATIC_FLAGS "${flags}")
+  if(NOT WIN32 AND NOT APPLE)
+    target_link_options(clsort INTERFACE ${stays_loaded})
   endif()
+  return()
+endif()
+
+target_compile_definitions(clsort_api PRIVATE CLSORT_EXPORTS)
+target_link_libraries(clsort PRIVATE clsort_api)
+if(MINGW)
+  # Its runtime is no part of Windows.
+  target_link_options(clsort PRIVATE -static)
 elseif(APPLE)
   target_link_options(clsort PRIVATE "LINKER:-exported_symbol,_clsort_*")
-else()
+elseif(NOT WIN32)
   # Hidden visibility alone would still export the standard library's templates.
   link_if_known(clsort "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
-  # The shared sorter is never destroyed, so each load after an unload would leak another.
-  link_if_known(clsort "LINKER:-z,nodelete")
+  link_if_known(clsort ${stays_loaded})
 endif()
