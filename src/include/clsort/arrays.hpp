@@ -133,6 +133,12 @@ Array<T> array_of(Range& range) {
     return {{nullptr, const_cast<std::remove_const_t<T>*>(std::data(range)), 0}, std::size(range)};
 }
 
+template <class Buffer, class = decltype(unwrap<_cl_mem>(std::declval<const Buffer&>(), 0))>
+Array<int> array_of(const Buffer& /*buffer*/) {
+    static_assert(sizeof(Buffer*) == 0, "a buffer has no type of element: give clsort::View<T>{buffer, count}");
+    return {};
+}
+
 template <class Record, class Key>
 Fields<Record, Key> array_of(const Fields<Record, Key>& fields) {
     return fields;

@@ -4,9 +4,11 @@
 
 #include <clsort/clsort.h>
 
+#include <algorithm>
 #include <clsort/jobs.hpp>
 #include <clsort/steps.hpp>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <iterator>
 #include <memory>
@@ -183,6 +185,27 @@ private:
     std::unique_ptr<clsort_sorter, void (*)(clsort_sorter*)> sorter_{nullptr, clsort_destroy};
 };
 
+namespace detail {
+
+template <class Key>
+struct Span {
+    [[nodiscard]] Key* data() const { return first; }
+    [[nodiscard]] std::size_t size() const { return count; }
+
+    Key* first;
+    std::size_t count;
+};
+
+template <class Iterator, class Key>
+constexpr bool is_contiguous =
+#ifdef __cpp_lib_concepts
+    std::contiguous_iterator<Iterator>;
+#else
+    std::is_pointer_v<Iterator> || std::is_same_v<Iterator, typename std::vector<Key>::iterator>;
+#endif
+
+}  // namespace detail
+
 /// Sorts host memory, on the host's cores.
 inline void sort(const Job& job, const Options& options = {}) {
     detail::check(job.on_shared_sorter(options));
@@ -192,6 +215,33 @@ inline void sort(const Job& job, const Options& options = {}) {
 template <class Records, class Key, class Owner>
 void sort(Records&& records, Key Owner::*member, const Options& options = {}) {
     clsort::sort(by(records, member), options);
+}
+
+/// As std::sort, but stable. The order is std::less, std::greater or Options. The two types of iterator are one, and
+/// have two names only so that an unqualified call still finds std::sort better.
+template <class First, class Last, class Order = Options,
+          class = std::enable_if_t<std::is_same_v<First, Last>, typename std::iterator_traits<First>::value_type>>
+void sort(First first, Last last, const Order& order = {}) {
+    using Key = typename std::iterator_traits<First>::value_type;
+    Options options;
+    if constexpr (std::is_same_v<Order, Options>) {
+        options = order;
+    } else {
+        constexpr bool falls = std::is_same_v<Order, std::greater<>> || std::is_same_v<Order, std::greater<Key>>;
+        static_assert(
+            falls || std::is_same_v<Order, std::less<>> || std::is_same_v<Order, std::less<Key>>,
+            "clsort takes no comparator but std::less and std::greater: name a member, as in sort(records, &T::key)");
+        options.descending = falls;
+    }
+    if constexpr (detail::is_contiguous<First, Key>) {
+        clsort::sort(detail::Span<std::remove_reference_t<decltype(*first)>>{first != last ? &*first : nullptr,
+                                                                             static_cast<std::size_t>(last - first)},
+                     options);
+    } else {
+        std::vector<Key> keys(first, last);
+        clsort::sort(keys, options);
+        std::copy(keys.begin(), keys.end(), first);
+    }
 }
 
 /// Has sort() and argsort() check each result, and throw with CLSORT_WRONG_RESULT.

@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <deque>
 
 #include "fixture.hpp"
 
@@ -32,6 +33,28 @@ TEST_F(Wrapper, SortsIntoOtherArraysWithAnyValues) {
         CLSORT_BAD_OFFSETS, "the index -1 is out of range among 3"));
     EXPECT_TRUE(
         refused([&] { clsort::sort(clsort::into(order, order)); }, CLSORT_OVERLAP, "the keys and the sorted keys"));
+}
+
+TEST_F(Wrapper, IteratorsSortAsInTheStandardLibrary) {
+    Numbers keys{9, 3, 1, 2, 0};
+    clsort::sort(keys.begin() + 1, keys.end() - 1);
+    EXPECT_EQ(keys, (Numbers{9, 1, 2, 3, 0}));
+    clsort::sort(keys.data(), keys.data() + 4, {.row_length = 2});
+    EXPECT_EQ(keys, (Numbers{1, 9, 2, 3, 0}));
+    clsort::sort(keys.rbegin(), keys.rend());
+    EXPECT_EQ(keys, (Numbers{9, 3, 2, 1, 0}));
+    clsort::sort(keys.end(), keys.end());
+    const Numbers many = random_keys<int>(5000);
+    std::deque<int> apart{many.begin(), many.end()};
+    clsort::sort(apart.begin(), apart.end(), std::greater<>{});
+    EXPECT_EQ(Numbers(apart.rbegin(), apart.rend()), sorted(many));
+
+    // Here the standard library's is found too, and is meant.
+    using clsort::sort;
+    std::vector<std::string> words{"b", "a"};
+    sort(words.begin(), words.end());
+    sort(keys.begin(), keys.end(), [](int a, int b) { return a % 9 + a < b % 9 + b; });
+    EXPECT_EQ(words.front() + std::to_string(keys.back()), "a9");
 }
 
 TEST_F(Wrapper, EachKeyHasItsOwnTypeAndDirection) {
