@@ -83,8 +83,8 @@ class Host:
         array.view(np.uint8).fill(byte)
         return array
 
-    def fetch(self, array: NDArray[Any]) -> NDArray[Any]:
-        return array
+    def count_runs(self, number: NDArray[Any], most: int) -> int:
+        return int(number[0])
 
     def first(self, array: NDArray[Any], size: int) -> NDArray[Any]:
         return array[:size] if 2 * size > array.size else array[:size].copy()

@@ -142,6 +142,9 @@ class Queue:
             wait_event(event.int_ptr)
         return np.asarray(array.get(self.queue))
 
+    def count_runs(self, number: Any, most: int) -> int:
+        return int(self.fetch(number)[0])
+
     def first(self, array: Any, size: int) -> Any:
         return self.contiguous(view(array, (size,)), copy=2 * size <= array.size)
 
@@ -207,12 +210,16 @@ class Queue:
 
     def count_numbers(self, table: Any) -> NDArray[Any]:
         """It waits, because the ranks to select depend on the result."""
+        return np.diff(self.fetch(self.running_counts(table)), prepend=0)
+
+    def running_counts(self, table: Any) -> Any:
+        """The keys that are no NaN, up to the end of each row."""
         height, length = table.shape
         marks = self.empty((table.size,), np.int64)
         self.launch("mark_numbers", table.size, self.contiguous(table), marks, build=Marking(table.dtype))
         self.run(self.rows(marks, 0, False).request(SCAN, INCLUSIVE), keys=marks)
         ends = self.upload(np.arange(1, height + 1, dtype=np.int64) * length - 1)
-        return np.diff(self.fetch(gather(self, ends, marks)), prepend=0)
+        return gather(self, ends, marks)
 
     def fill_where(self, marks: Any, value: Any, target: Any) -> None:
         self.launch("fill_where", target.size, marks, value, target)
@@ -284,7 +291,14 @@ class Reservation(Queue):
     """Prepares each job, and runs none."""
 
     def run(self, request: Request, more: Sequence[Further] = (), **arrays: Any) -> None:
-        self.handle.reserve(request)
+        self.handle.reserve(request, describe_further(request, more, self.address))
 
-    def deliver(self, rows: Rows, result: Any, out: Any = None, *, keys: bool = False) -> Any:
-        return None
+    def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, build: Build | None = None) -> None:
+        _kernels.trusted_kernel(self.queue.context, self.queue.device, build or Words(unit or 8), name)
+
+    def count_runs(self, number: Any, most: int) -> int:
+        return most
+
+    def count_numbers(self, table: Any) -> NDArray[Any]:
+        self.running_counts(table)
+        return np.full(len(table), table.shape[1])

@@ -168,7 +168,8 @@ class Place(Protocol):
 
     def upload(self, array: NDArray[Any]) -> Any: ...
 
-    def fetch(self, array: Any) -> NDArray[Any]: ...
+    def count_runs(self, number: Any, most: int) -> int:
+        """Waits for the number that a job found."""
 
     def first(self, array: Any, size: int) -> Any:
         """The first elements, in memory of their own if they are few."""

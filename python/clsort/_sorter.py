@@ -2,15 +2,33 @@
 
 import sys
 from contextlib import ExitStack
+from types import EllipsisType
 from typing import Any
 
+from ._arguments import Placing, is_on_device
 from ._core import Handle
 from ._devices import Device
 from ._host import Host
 from ._numpy import patch
+from ._rows import Place
 from ._sorting import Sorting
 from ._steps import Steps
 from ._summaries import Summaries
+
+JOBS = [name for each in (Sorting, Summaries, Steps) for name in vars(each) if not name.startswith("_")]
+
+
+class Rehearsal(Sorting, Summaries, Steps):
+    """Its functions prepare their jobs on a sorter's queue, and run none."""
+
+    def __init__(self, sorter: Placing) -> None:
+        self._host, self._queue = sorter._host, sorter._queue
+
+    def _place_of(self, array: Any, *others: Any) -> Place:
+        from ._queue import Reservation
+
+        place: Any = super()._place_of(array, *others)
+        return Reservation(place.queue, place.handle, place.allocator)
 
 
 class Sorter(Sorting, Summaries, Steps):
@@ -50,6 +68,27 @@ class Sorter(Sorting, Summaries, Steps):
     @property
     def device_name(self) -> str:
         return self._host.handle.device_name()
+
+    def reserve(self, a: Any, job: str = "sort", axis: int | EllipsisType | None = ..., **arguments: Any) -> None:
+        """Compiles and allocates what the function of this name will need for these arguments, and for fewer keys.
+
+        The first is a pyopencl array, or several, and the others go by their names. It writes none of the arrays.
+        """
+        if job not in JOBS:
+            raise ValueError(f"the job {job!r} is none of {', '.join(JOBS)}")
+        first = a[0] if isinstance(a, list | tuple) and a else a
+        if not is_on_device(first):
+            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
+        if axis is not ...:
+            arguments["axis"] = axis
+        # One set of arguments serves for all of the three commonest jobs.
+        if job == "top_k":
+            arguments = {"k": 1} | {name: each for name, each in arguments.items() if name not in ("stable", "out")}
+        elif job in ("sort", "argsort"):
+            arguments.pop("k", None)
+        if arguments.get("descending", False) is None:
+            del arguments["descending"]
+        getattr(Rehearsal(self), job)(a, **arguments)
 
     def release_memory(self) -> None:
         """Frees what the sorter keeps between jobs. The module's function does so for every queue too."""

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _orders, _records
 from ._arguments import (
-    DeviceArray,
     Directions,
     OnDevice,
     Placing,
@@ -350,34 +349,3 @@ class Sorting(Placing):
             check_range(wanted, "rank", rows.keys.shape[-1] if rows.shortest is None else rows.shortest, "keys")
         wanted = place.convert(placed(place, wanted), np.dtype(np.int64))
         return like(a, _orders.at_ranks(place, rows, wanted))
-
-    def reserve(
-        self,
-        a: DeviceArray,
-        job: str = "sort",
-        axis: int | None = -1,
-        *,
-        k: int = 1,
-        stable: bool | None = None,
-        descending: bool | None = None,
-        out: Any = None,
-    ) -> None:
-        """Compiles and allocates what `sort`, `argsort` or `top_k` will need for these arguments, and for fewer keys.
-
-        It writes none of the arrays.
-        """
-        if not is_on_device(a):
-            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
-        if job not in ("sort", "argsort", "top_k"):
-            raise ValueError(f"the job {job!r} is none of 'sort', 'argsort' and 'top_k'")
-        from ._queue import Reservation
-
-        queue: Any = self._place_of(a, out)
-        place = Reservation(queue.queue, queue.handle, queue.allocator)
-        rows = place.rows(place.take(a), axis, job == "top_k" if descending is None else descending)
-        if job == "sort":
-            _orders.sort(place, rows, out, bool(stable))
-        elif job == "argsort":
-            _orders.argsort(place, [rows], out)
-        else:
-            _orders.top_k(place, rows, k)

@@ -68,7 +68,7 @@ def find_runs(place: Place, columns: list[Rows], request: Request, size: int | N
     number = place.empty((1,), np.intp)
     further = _orders.add_columns(request, more, distinct[1:])
     place.run(request, further, keys=first.keys, out_keys=distinct[0], group_count=number, **arrays, **first.extent)
-    kept = int(place.fetch(number)[0]) if size is None else room
+    kept = place.count_runs(number, room) if size is None else room
     keys = [
         place.deliver(rows, place.first(each, kept), keys=True) for rows, each in zip(columns, distinct, strict=True)
     ]

@@ -90,7 +90,7 @@ def unique_on_queue(place: Any, array: Any, wanted: tuple[bool, bool, bool]) -> 
     request = rows.request(GROUPS)
     request.top, request.value_size = count, starts.dtype.itemsize
     place.run(request, keys=ordered, values=starts, group_count=number)
-    groups = int(number.get()[0])
+    groups = place.count_runs(number, count)
 
     firsts = starts[:groups]
     results = [gather(place, firsts, ordered)]

@@ -98,6 +98,11 @@ void sort_host(const Handle& self, const clsort_request& given, const std::vecto
     call(clsort_sort_host, self.get(), &request);
 }
 
+void reserve(const Handle& self, const clsort_request& given, const std::vector<clsort_keys>& more) {
+    const clsort_request request = with_more_keys(given, more);
+    call(clsort_reserve, self.get(), &request);
+}
+
 /// Returns the job's event, which the caller must release.
 std::uintptr_t enqueue(const Handle& self, const clsort_request& given, const std::vector<clsort_keys>& more,
                        const std::vector<std::uintptr_t>& waits) {
@@ -142,7 +147,7 @@ void bind_sorters(nb::module_& module) {
         .def("configure", configure)
         .def("sort_host", sort_host)
         .def("enqueue", enqueue)
-        .def("reserve", [](const Handle& self, clsort_request request) { call(clsort_reserve, self.get(), &request); })
+        .def("reserve", reserve)
         .def("finish", [](const Handle& self) { call(clsort_finish, self.get()); })
         .def("release_memory", [](const Handle& self) { call(clsort_release_memory, self.get()); })
         .def("device_name", [](const Handle& self) {

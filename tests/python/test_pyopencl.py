@@ -206,8 +206,50 @@ def test_reserve_leaves_the_arrays_and_prepares_the_job(job):
     assert_equal(fetched(clsort.sort(keys)), array[::-1])
 
 
+RESERVED = {
+    "sort_pairs": lambda keys, other: {"values": other, "in_place": True},
+    "lexsort": lambda keys, other: {"out": other},
+    "sort": lambda keys, other: {"out": other[::-1]},
+    "argpartition": lambda keys, other: {"kth": 5},
+    "at_ranks": lambda keys, other: {"ranks": [1, 2]},
+    "unique": lambda keys, other: {"return_inverse": True, "return_counts": True},
+    "nanquantile": lambda keys, other: {"q": 0.3},
+    "median": lambda keys, other: {},
+    "gather": lambda keys, other: {"indices": other},
+    "searchsorted": lambda keys, other: {"v": other},
+    "dense_starts": lambda keys, other: {"size": 10},
+    "groups": lambda keys, other: {},
+    "reduce_by_key": lambda keys, other: {"values": other},
+    "scan": lambda keys, other: {"out": other},
+}
+
+
+@pytest.mark.parametrize("job", RESERVED)
+def test_reserve_prepares_each_step_of_any_job(job, monkeypatch):
+    from clsort import _kernels, _queue
+
+    array, numbers = np.arange(3000, dtype="f4" if job == "nanquantile" else "i4"), np.arange(2999, -1, -1, "i4")
+    keys, other = cl_array.to_device(queue, array), cl_array.to_device(queue, numbers)
+    first, arguments = (keys, keys) if job == "lexsort" else keys, RESERVED[job](keys, other)
+    steps = []
+
+    def note(owner, name, describe):
+        function = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given: (steps.append(describe(*given)), function(*given))[1])
+
+    note(_kernels, "trusted_kernel", lambda _context, _device, build, name: (build, name))
+    note(_queue, "describe_further", lambda request, more, _: (request.operation, request.count, len(more)))
+    clsort.reserve(first, job, **arguments)
+    assert_equal(fetched(keys), array)
+    assert_equal(fetched(other), numbers)
+    reserved, steps[:] = set(steps), []
+    getattr(clsort, job)(first, **arguments)
+    assert steps
+    assert set(steps) <= reserved
+
+
 def test_reserve_refuses_other_arrays_and_jobs():
     with pytest.raises(TypeError, match="pyopencl"):
         clsort.reserve(np.arange(3))
-    with pytest.raises(ValueError, match="median"):
-        clsort.reserve(cl_array.zeros(queue, 3, "i4"), "median")
+    with pytest.raises(ValueError, match="'finish' is none of sort"):
+        clsort.reserve(cl_array.zeros(queue, 3, "i4"), "finish")
