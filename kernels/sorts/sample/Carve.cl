@@ -1,5 +1,6 @@
 // Groups each tile of a partition by bucket, and writes it back as one block, with a row of offsets. One work-group
-// takes one tile, and needs to know nothing of any other.
+// takes one tile, and needs to know nothing of any other. With two levels the first carves in place, and the second
+// from a gather.
 //
 // Build options: ITEMS (keys for each work-item), MAX_FAN (a power of two), LOCAL_BYTES (what the host has planned
 // for).

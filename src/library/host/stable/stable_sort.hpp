@@ -1,4 +1,6 @@
-// The host's stable sort of long ranges: a sample sort whose buckets fit a core's cache.
+// The host's stable sort of long ranges: a sample sort whose buckets fit a core's cache. A bucket that is too large,
+// and is not all one key, is cut again where it lies. Its splitters then include up to 31 that are evenly spaced over
+// its exact range, so each level settles five bits whatever the sample.
 #pragma once
 
 #include <cstdint>

@@ -22,6 +22,7 @@ public:
         }
         const Read outcome = store(cell, row);
         // Here a sign is a hash, so that the first cells of all signs show what a column of few texts holds.
+        // They join the sample, where a rare value then shows among a million equal remarks.
         signs |= std::uint64_t{1} << ((keys_.keys.as<std::uint64_t>()[row] + bare.size()) * 0x9E3779B97F4A7C15 >> 58);
         return outcome;
     }
