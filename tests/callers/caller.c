@@ -1,4 +1,4 @@
-/* A caller of every function that 0.3 had. It is built with that release's header, and exits with 0 if all is right. */
+/* A caller of the C interface, which tests/systems.sh builds for each system. It exits with 0 if all is right. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <clsort/clsort.h>

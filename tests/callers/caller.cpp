@@ -1,4 +1,4 @@
-// A caller of the wrapper as 0.3 had it. It is built with that release's headers and with today's.
+// A caller of the C++ wrapper, which tests/systems.sh builds for each system. It exits with 0 if all is right.
 #include <clsort/clsort.hpp>
 #include <cstdint>
 #include <vector>
