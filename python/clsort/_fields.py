@@ -80,9 +80,13 @@ class Fields:
 known_fields = lru_cache(maxsize=64)(Fields)
 
 
+def are_several(descending: Any) -> bool:
+    return descending is not False and np.ndim(descending) > 0
+
+
 def fields_of(dtype: np.dtype[Any], order: Any, descending: Any) -> Fields:
     names = () if order is None else (order,) if isinstance(order, str) else order
     if not isinstance(names, (list, tuple)):
         raise ValueError(f"the order is {order!r}, and must be the name of a field or a list of those")
-    directions = tuple(map(bool, descending)) if isinstance(descending, (list, tuple)) else bool(descending)
+    directions = tuple(map(bool, descending)) if are_several(descending) else bool(descending)
     return known_fields(dtype, tuple(names), directions)

@@ -36,8 +36,13 @@ def or_numpy(method: Function) -> Function:
         if not starts_with_other_dtype(arguments):
             try:
                 return method(self, *arguments, **keywords)
-            except ForNumPyError:
-                pass
+            except ForNumPyError as refusal:
+                try:
+                    return theirs(*arguments, **keywords)
+                except TypeError as error:
+                    if not keywords:
+                        raise
+                    raise TypeError(f"{refusal}. NumPy refuses the call too: {error}") from None
         return theirs(*arguments, **keywords)
 
     return cast(Function, call)

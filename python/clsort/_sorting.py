@@ -21,7 +21,7 @@ from ._arguments import (
     within,
 )
 from ._conversion import as_array, take
-from ._fields import has_records
+from ._fields import are_several, has_records
 from ._numpy import or_numpy
 from ._rows import axis_index
 
@@ -37,7 +37,7 @@ def is_stable(kind: str | None, order: Any, stable: bool | None) -> bool:
 
 
 def one_direction(descending: Directions) -> bool:
-    if isinstance(descending, (list, tuple)):
+    if are_several(descending):
         raise TypeError("a list of directions is for the fields of records")
     return bool(descending)
 

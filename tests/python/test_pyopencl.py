@@ -248,6 +248,13 @@ def test_reserve_prepares_each_step_of_any_job(job, monkeypatch):
     assert set(steps) <= reserved
 
 
+def test_reserve_takes_records():
+    array = np.array([(2, 1), (1, 3), (1, 2)], "i4,i4")
+    records = cl_array.to_device(queue, array)
+    clsort.reserve(records, order="f1", out=records)
+    assert records.get().tolist() == array.tolist()
+
+
 def test_reserve_refuses_other_arrays_and_jobs():
     with pytest.raises(TypeError, match="pyopencl"):
         clsort.reserve(np.arange(3))

@@ -118,6 +118,19 @@ def test_fields_that_a_view_hides_are_not_lost():
     assert_same(array, expected)
 
 
+def test_a_view_of_the_key_keeps_ties_in_their_order(way):
+    array = records(DTYPES["pair"], 3000, 40)
+    given = way.put(array.copy())
+    keys = given.view(given.dtype[["key"]])
+    way.sorter.sort(keys, out=keys)
+    assert_same(way.get(given), array[np.argsort(array["key"], kind="stable")])
+
+
+def test_what_passes_a_cap_on_memory_goes_to_the_host():
+    check(clsort.Sorter(type="all", device_memory=1 << 20), records(DTYPES["subarray"], 100000))
+    assert clsort.last_path() == "host"
+
+
 def test_overlapping_fields_hide_no_gap():
     dtype = np.dtype({"names": ["a", "b", "c"], "formats": ["u4"] * 3, "offsets": [0, 0, 4]})
     array, other = np.arange(8, 0, -1, "u4").view(dtype), np.zeros(4, dtype)
@@ -155,6 +168,8 @@ def test_other_records_go_to_numpy(other):
     array = np.array([(2, 5), (1, 7), (2, 3)], [("key", "i4"), ("other", other)])
     assert clsort.sort(array, order="key").tolist() == array[[1, 2, 0]].tolist()
     assert clsort.argsort(array, order="key").tolist() == [1, 2, 0]
+    with pytest.raises(TypeError, match=r"cannot sort records that have .* NumPy refuses"):
+        clsort.sort(array, out=array)
 
 
 @pytest.mark.parametrize("way", ["queue"], indirect=True)

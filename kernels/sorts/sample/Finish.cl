@@ -17,8 +17,8 @@
 #include "sorts/sample/Overflow.h"
 #endif
 
-// A record is best written at once. Its key is still in the tile's memory, if the values can wait elsewhere. One that
-// is gathered again for its value brings its key along.
+// A record is best written at once. With KEYS_STAY, its key waits in local memory while the values pass through the
+// tile. With REGATHERS_RECORDS, the second gather fetches whole records in sorted order.
 #define KEYS_STAY (PAIRED && VALUE_BITS == 32 && (HOLDS || !GATHERS))
 #define REGATHERS_RECORDS (PAIRED && GATHERS && !HOLDS)
 

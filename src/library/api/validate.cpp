@@ -86,7 +86,7 @@ void read_records(const clsort_request& given, const JobKind& job, Request& requ
 /// An option that changes nothing is dropped, so that the job takes the plain kernels.
 void read_options(const clsort_request& given, const JobKind& job, Request& request) {
     const std::uint32_t stray = given.flags & ~(job.flags | CLSORT_SIGNED_OFFSETS | CLSORT_SIGNED_LIVE_COUNT);
-    require_argument(stray == 0, "the operation {} does not take the flags {:#x}", given.operation, stray);
+    require_argument(stray == 0, "the job '{}' does not take the flags {:#x}", job.name, stray);
     require_argument(given.live_count_size == 4 || given.live_count_size == 8 ||
                          (given.live_count_size == 0 && !is_given(given.live_count)),
                      "the live_count_size is {}, and a count has 4 or 8 bytes", given.live_count_size);
@@ -100,7 +100,7 @@ void read_options(const clsort_request& given, const JobKind& job, Request& requ
 /// Refuses what the job has no use for, and forgets the outputs that the caller goes without.
 void drop_unwanted(const clsort_request& given, const JobKind& job, Call& call) {
     const auto refuse_if = [&](bool stray, const char* field) {
-        require_argument(!stray, "the operation {} takes no {}", given.operation, field);
+        require_argument(!stray, "the job '{}' takes no {}", job.name, field);
     };
     refuse_if(!job.takes_more_keys && given.more_key_count > 0, "further keys");
     refuse_if(!job.takes_direction && given.descending != 0, "direction");

@@ -187,7 +187,8 @@ PreparedJob PathChooser::take(const TuningRow& row, Problem problem, const Metho
         }
         PreparedJob job{problem.request, method, std::move(driver)};
         for (const Part& part : draft.parts) {
-            job.operations.append(job.paths.empty() ? "" : " + ").append(part.path.operation->name);
+            const std::string_view name = part.path.operation->name;
+            job.operations.append(job.operations.empty() || name.empty() ? "" : " + ").append(name);
             job.paths.push_back(part.path);
         }
         const Operation& last = *job.paths.back().operation;

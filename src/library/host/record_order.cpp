@@ -42,6 +42,16 @@ void pack_block(RecordArray records, RecordFields fields, std::size_t count, Ind
     }
 }
 
+template <class Word, class IndexAt>
+void pack_words(RecordArray records, RecordFields fields, std::uint64_t begin, std::uint64_t end, IndexAt index_at,
+                Word* words) {
+    for (; begin < end; begin += block_keys) {
+        pack_block(
+            records, fields, std::min<std::uint64_t>(end - begin, block_keys),
+            [=](std::uint64_t i) { return index_at(begin + i); }, words + begin);
+    }
+}
+
 /// Some places of an order. Each holds a record's position, above the base.
 struct OrderPart {
     Tags order;
@@ -144,11 +154,7 @@ void sort_by_leading(RecordArray records, LongTie task, IndexAt index_at, const 
     with_word(type, [&](auto word) {
         auto* const words = packed.as<decltype(word)>();
         Stripes{count, threads}.each([&](std::uint64_t /*stripe*/, std::uint64_t begin, std::uint64_t end) {
-            for (; begin < end; begin += block_keys) {
-                pack_block(
-                    records, leading.fields, std::min<std::uint64_t>(end - begin, block_keys),
-                    [=](std::uint64_t i) { return index_at(begin + i); }, words + begin);
-            }
+            pack_words(records, leading.fields, begin, end, index_at, words);
         });
         sort_pairs({packed.data(), type}, count, leading.rest.empty() ? nullptr : packed.data(), tags, threads);
         if (!leading.rest.empty()) {
@@ -173,6 +179,29 @@ RecordOrdering::RecordOrdering(RecordFields fields, bool in_groups)
     for (const RecordField& field : fields) {
         key_bytes_ += field.kind.type.bytes;
     }
+}
+
+std::span<const std::uint32_t> RecordRows::order(RecordArray records, std::size_t length, std::size_t rows,
+                                                 bool within) {
+    const Leading leading{fields_};
+    const std::size_t count = length * rows;
+    const auto itself = [](std::uint64_t i) { return i; };
+    std::uint64_t* const words = words_.make(count);
+    pack_words(records, leading.fields, 0, count, itself, words);
+    packed_.keys = reinterpret_cast<const std::byte*>(words);
+    Ordering* ordering = &by_leading_;
+    std::span order = ordering->of(0, length, rows);
+    bool any_tie = false;
+    for (std::size_t begin = 0; !leading.rest.empty() && begin < count; begin += length) {
+        for (std::size_t i = begin + 1; i < begin + length; ++i) {
+            any_tie |= words[order[i]] == words[order[i - 1]];
+        }
+    }
+    if (any_tie) {
+        ordering = &(by_all_ ? *by_all_ : by_all_.emplace(fields_, false)).read(records, count, itself);
+        order = ordering->of(0, length, rows);
+    }
+    return within ? ordering->within_rows(length, rows) : order;
 }
 
 bool fit_one_word(RecordFields fields) {

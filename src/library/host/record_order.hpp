@@ -1,6 +1,7 @@
 // Stable orders of records in host memory, by any number of their fields.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "host/fields.hpp"
@@ -36,6 +37,23 @@ private:
     std::vector<KeyColumn> columns_;
     Ordering ordering_{columns_};
     SmallArray<std::byte, 2048> keys_;
+};
+
+/// Orders short rows of records, on the calling thread.
+class RecordRows {
+public:
+    explicit RecordRows(RecordFields fields) : fields_{fields} {}
+
+    /// The positions in the rows' order, counted from the first record or `within` each row. They last until the next
+    /// call.
+    std::span<const std::uint32_t> order(RecordArray records, std::size_t length, std::size_t rows, bool within);
+
+private:
+    RecordFields fields_;
+    SmallArray<std::uint64_t, 256> words_;
+    KeyColumn packed_{nullptr, u64};
+    Ordering by_leading_{{&packed_, 1}};
+    std::optional<RecordOrdering> by_all_;
 };
 
 /// Whether the fields have 64 bits at most, and so take one sort.

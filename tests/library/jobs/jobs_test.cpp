@@ -241,10 +241,8 @@ TEST(JobsInPieces, EachIsRightBeyondTheCapOrRefusedByName) {
     }
     const Request several{
         .type = i32, .count = count, .job = job::Argsort{}, .value_bytes = 4, .more = {{{CLSORT_I32}}}};
-    HostData data = generate(several, distribution("uniform"), 1);
-    EXPECT_TRUE(
-        contains(error_from([&] { call_sort_host(rig.sorter(), capped, several, pointers_to(data)); }, Fault::failure),
-                 "by several keys is not done in pieces"));
+    EXPECT_TRUE(rig.sorts_host(several, capped, generate(several, distribution("few-unique"), 1)));
+    EXPECT_STREQ(clsort_last_path(), "host");
 }
 
 // A discrete GPU works on a copy, and all of each result comes back.

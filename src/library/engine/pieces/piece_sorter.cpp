@@ -16,13 +16,7 @@ HostPointers advance(const Request& request, const HostPointers& data, std::uint
 }
 
 bool suits_pieces(const Request& request) {
-    if (request.more_count() > 0 && request.is_sort() && !request.has_records()) {
-        throw TooLittleMemory{
-            Fault::failure,
-            "too little device memory: a sort by several keys is not done in pieces, and these {} keys do not fit",
-            request.count};
-    }
-    return gives_sorted_order(request);
+    return gives_sorted_order(request) && request.more_count() == 0;
 }
 
 /// Indices come from the device, and a faulty one must not make the host read outside an array.

@@ -17,8 +17,8 @@ RunMarker::RunMarker(const BuildContext& context, const MarkRegions& regions, bo
 void RunMarker::enqueue(Chain& chain, const DeviceData& data, const Regions& regions, const Arena& arena) {
     const auto launch = [&](std::size_t array, cl::Kernel& kernel, const auto&... more) {
         chain.launch(kernel, {regions_.stripes, arrays_[array].group}, bounds_argument(request_, data, arena),
-                     array == 0 ? data.keys : data.more_keys[array - 1], regions.at(regions_.marks),
-                     regions.at(regions_.counts), cl_uint{regions_.tile}, more...);
+                     keys_in(data, array), regions.at(regions_.marks), regions.at(regions_.counts),
+                     cl_uint{regions_.tile}, more...);
     };
     for (std::size_t array = 0; array < arrays_.size(); ++array) {
         launch(array, arrays_[array].mark, array > 0);

@@ -15,12 +15,10 @@ public:
         : fields_{fields}, request_{request}, data_{data}, records_{data.keys, request.records.bytes} {}
 
     void operator()(const RowBatch& batch) {
-        Ordering& ordering =
-            ordering_.read(records_.from(batch.begin), batch.count(), [](std::uint64_t i) { return i; });
-        const std::span order = ordering.of(0, batch.length, batch.rows);
+        const std::span order = rows_.order(records_.from(batch.begin), batch.length, batch.rows,
+                                            request_.is_argsort() && request_.local_indices);
         if (request_.is_argsort()) {
-            indices_of(request_, data_, batch.begin)
-                .write(0, request_.local_indices ? ordering.within_rows(batch.length, batch.rows) : order);
+            indices_of(request_, data_, batch.begin).write(0, order);
         } else {
             move(batch.begin, order.size(), order.data(), 1);
         }
@@ -73,7 +71,7 @@ private:
     const Request& request_;
     const HostPointers& data_;
     RecordArray records_;
-    RecordOrdering ordering_{fields_, false};
+    RecordRows rows_{fields_};
 };
 
 /// Copies each field of the segments' records to an array, and does the job on those.
