@@ -96,6 +96,8 @@ quietly cmake --install "$build" --prefix "$work/first"
 mv first installed
 use_tree "$work/installed"
 consume_with_pkg_config "$work/installed" examples/[2-9].cpp installed/share/doc/clsort/examples/*.cpp
+sed -E 's/clsort [0-9.]+ REQ/clsort 0.4 REQ/' examples/1.cmake >older.cmake
+consume_with_cmake older older.cmake -DCMAKE_PREFIX_PATH="$work/installed" -DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON
 echo "install: the links of the manual"
 grep -roP --include='*.md' '\]\(\K(?!https?:)[^)# ]+(?=[)#])' installed/share/doc >links
 while IFS=: read -r page link; do
@@ -122,7 +124,7 @@ git init -q -b main source
 git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -x -C source
 git -C source add .
 git -C source -c user.name=clsort -c user.email= commit -qm "The working tree"
-fetching=(-DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,ZLIB}=ON)
+fetching=(-DCLSORT_GIT_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,ZLIB}"=ON")
 consume_with_cmake static examples/2.cmake "${fetching[@]}" -DCMAKE_CXX_FLAGS=-ffast-math
 test "$(optimisation_of static host/keys.cpp) $(optimisation_of static 1.cpp)" = "-O3 none"
 test "$(cd static/prefix && echo */*)" = "bin/app bin/c_app"
