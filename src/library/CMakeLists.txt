@@ -45,7 +45,9 @@ set(stays_loaded "LINKER:-z,nodelete")
 
 if(NOT BUILD_SHARED_LIBS)
   # One archive holds all the layers.
-  foreach(layer api engine trial jobs sorts ops runtime host base os)
+  get_property(layers GLOBAL PROPERTY clsort_api_may_include)
+  list(REMOVE_ITEM layers kernels)
+  foreach(layer IN LISTS layers)
     target_sources(clsort PRIVATE $<TARGET_OBJECTS:clsort_${layer}>)
     add_dependencies(clsort clsort_${layer})
   endforeach()
