@@ -8,6 +8,7 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <cxxopts.hpp>
 #include <fstream>
@@ -19,21 +20,49 @@
 
 namespace {
 
-// A choice is an index, a part of a name, or empty for any.
-bool is_chosen(const std::string& choice, std::size_t index, const std::string& name) {
-    const bool is_index = !choice.empty() && choice.find_first_not_of("0123456789") == std::string::npos;
-    return is_index ? choice == std::to_string(index) : name.find(choice) != std::string::npos;
+std::string lower_case(std::string text) {
+    for (char& c : text) {
+        c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    }
+    return text;
 }
 
-// A platform is one vendor's driver, and it may have several devices.
-cl::Device pick_device(const std::string& platform, const std::string& type, const std::string& device) {
+// A choice is an index, a part of a name in any letter case, or empty for any.
+bool is_chosen(const std::string& choice, std::size_t index, const std::string& name) {
+    const bool is_index = !choice.empty() && choice.find_first_not_of("0123456789") == std::string::npos;
+    return is_index ? choice == std::to_string(index) : lower_case(name).find(lower_case(choice)) != std::string::npos;
+}
+
+// Takes "cpu", or OpenCL's own name for it, "CL_DEVICE_TYPE_CPU". Types are bits, so "cpu+gpu" or "cpu|gpu" is both.
+cl_device_type read_type(std::string text) {
     const std::map<std::string, cl_device_type> types{{"all", CL_DEVICE_TYPE_ALL},
                                                       {"cpu", CL_DEVICE_TYPE_CPU},
                                                       {"gpu", CL_DEVICE_TYPE_GPU},
                                                       {"acc", CL_DEVICE_TYPE_ACCELERATOR},
+                                                      {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
                                                       {"default", CL_DEVICE_TYPE_DEFAULT}};
-    if (types.count(type) == 0) {
-        throw std::runtime_error{"-t takes all, cpu, gpu, acc or default"};
+    const std::string prefix = "cl_device_type_";
+    std::replace(text.begin(), text.end(), '|', '+');
+    std::istringstream names{lower_case(text)};
+    cl_device_type bits = 0;
+    for (std::string name; std::getline(names, name, '+');) {
+        const auto type = types.find(name.find(prefix) == 0 ? name.substr(prefix.size()) : name);
+        if (type == types.end()) {
+            throw std::runtime_error{"-t takes all, cpu, gpu, acc, default or a CL_DEVICE_TYPE_* name"};
+        }
+        bits |= type->second;
+    }
+    return bits;
+}
+
+// A platform is one vendor's driver, and it may have several devices.
+cl::Device pick_device(const std::string& platform, cl_device_type type, const std::string& device) {
+    cl_uint drivers = 0;
+    clGetPlatformIDs(0, nullptr, &drivers);
+    if (drivers == 0) {
+        throw std::runtime_error{
+            "no OpenCL driver is installed. Install your GPU vendor's driver, or PoCL to sort on the CPU "
+            "(Debian and Ubuntu: apt install pocl-opencl-icd)"};
     }
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
@@ -41,7 +70,7 @@ cl::Device pick_device(const std::string& platform, const std::string& type, con
     for (std::size_t p = 0; p < platforms.size(); ++p) {
         std::vector<cl::Device> devices;
         if (is_chosen(platform, p, platforms[p].getInfo<CL_PLATFORM_NAME>())) {
-            platforms[p].getDevices(types.at(type), &devices);
+            platforms[p].getDevices(type, &devices);
         }
         for (const cl::Device& each : devices) {
             if (is_chosen(device, index++, each.getInfo<CL_DEVICE_NAME>())) {
@@ -97,7 +126,7 @@ bool sort_and_check(const cxxopts::ParseResult& flags) {
         throw std::runtime_error{"-s takes a power of two, 4 or more"};
     }
 
-    const cl::Device device = pick_device(text("platform"), text("type"), text("device"));
+    const cl::Device device = pick_device(text("platform"), read_type(text("type")), text("device"));
     const cl::Context context{device};
     cl::CommandQueue queue{context, device};
     const std::string file = odd_even ? "/OddEvenSort.cl" : "/BitonicSort.cl";
@@ -108,13 +137,17 @@ bool sort_and_check(const cxxopts::ParseResult& flags) {
     std::mt19937 random{1};
     std::generate(keys.begin(), keys.end(), [&] { return static_cast<cl_int>(random()); });
     const std::size_t bytes = keys.size() * sizeof(cl_int);
-    const cl::Buffer buffer{context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, keys.data()};
+    const cl::Buffer buffer{context, CL_MEM_READ_WRITE, bytes};
 
-    const auto start = std::chrono::steady_clock::now();
-    (odd_even ? odd_even_sort : bitonic_sort)(queue, program, buffer, count, descending ? 1 : 0);
-    queue.finish();  // Launches return at once, so wait for them before reading the clock.
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    std::cout << count << " keys in " << time.count() << " ms\n";
+    // A driver may finish compiling a kernel at its first launch, so only the second time is the sort's own.
+    for (const char* run : {"First run, in which the driver may still compile", "Second run"}) {
+        queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, keys.data());
+        const auto start = std::chrono::steady_clock::now();
+        (odd_even ? odd_even_sort : bitonic_sort)(queue, program, buffer, count, descending ? 1 : 0);
+        queue.finish();  // Launches return at once, so wait for them before reading the clock.
+        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+        std::cout << run << ": " << count << " keys in " << time.count() << " ms\n";
+    }
 
     std::vector<cl_int> sorted(count);
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, sorted.data());
@@ -132,7 +165,7 @@ int main(int argc, char** argv) {
         auto add = options.add_options();
         add("h,help", "Show this help");
         add("p,platform", "The platform's index, or part of its name", text(""));
-        add("t,type", "all, cpu, gpu, acc or default", text("all"));
+        add("t,type", "all, cpu, gpu, acc, default or a CL_DEVICE_TYPE_* name", text("all"));
         add("d,device", "The device's index, or part of its name", text(""));
         add("r,reverse-sort", "Sort in descending order");
         add("s,size", "How many keys: a power of two", cxxopts::value<cl_uint>());
