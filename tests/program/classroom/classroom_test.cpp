@@ -100,7 +100,9 @@ TEST_F(Classroom, TraceShowsMovesAndIdleWorkItems) {
                          "     2 phase 1, odd    3  [-8] [5]\n"
                          "     3 phase 2, even [-8]  [3]  5\n"));
     EXPECT_TRUE(contains(text, "     2  odd_even_naive  idle    1→2     idle\n"));
-    EXPECT_TRUE(contains(output("clsort trace -r --keys '2 3, 1'"), "stage 1, pass 1  3   2   [1] [-∞]"));
+    EXPECT_TRUE(contains(output("clsort trace -r --keys '2 3, 1'"), "stage 1, pass 1  3   2  [1] -∞\n"))
+        << "padding is no key";
+    EXPECT_TRUE(contains(output("clsort trace -a bitonic -s 4"), "0→1, 3→2"));
     const auto report = json("clsort trace --keys 2147483647,0,1");
     EXPECT_EQ(report["launches"].back()["keys"], (Keys{0, 1, 2147483647, 2147483647}));
     EXPECT_FALSE(report.contains("padding")) << "a real key must not be shown as padding";

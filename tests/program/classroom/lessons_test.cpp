@@ -48,6 +48,14 @@ TEST_F(Lessons, TheRadixTraceShowsCountsOffsetsAndMoves) {
                          "Launch 2 departs from the algorithm: the offset of digit 0 in chunk 1 is 0, not 1."));
 }
 
+TEST_F(Lessons, ATraceSaysWhereKeysReallyWent) {
+    EXPECT_EQ(json("clsort trace -a bitonic --keys 1,1,1,0")["launches"][0]["sources"], (Integers{3, 0, 2, 1}));
+    edit_kernel("RadixSort.cl", "++] = keys[i];", "++] = i == 0 ? 77 : keys[i % 2 + 1];");
+    const std::string command = "clsort trace -a radix-plain --keys 0,1,2 --kernel-dir .";
+    EXPECT_TRUE(contains(shell(command).out, "goes to  lost  2  1\n"));
+    EXPECT_TRUE(contains(shell(command + " --json").out, R"("keys":[77,2,1],"sources":[null,2,1])"));
+}
+
 TEST(RadixTrace, SortsAnyKeysInBothDirections) {
     Rig rig;
     std::mt19937 random{1};

@@ -44,13 +44,15 @@ std::string table_boxes(Strip& strip, const PlainRadixPlan& plan, const std::vec
     return fmt::format("{}<g class='table' font-size='18'>\n{}</g>\n", borders, cells);
 }
 
-std::string move_lines(Strip& strip, const PlainRadixPlan& plan, const RadixPass& pass, double length) {
+/// The moves that were made, which a wrong kernel does not take from the offsets.
+std::string move_lines(Strip& strip, const PlainRadixPlan& plan, const RadixPass& pass, const Snapshot& after,
+                       double length) {
     std::string lines;
     for (std::uint32_t i = 0; i < plan.count; ++i) {
-        if (pass.places[i] < plan.count) {
+        if (const auto place = after.destination(i)) {
             lines += fmt::format("<path class='move' data-item='{}' d='M{}L{}' stroke='{}' stroke-width='2.5'/>\n",
                                  i / plan.chunk_keys, strip.place(strip.end(), strip.wire(i)),
-                                 strip.place(strip.end() + length, strip.wire(pass.places[i])),
+                                 strip.place(strip.end() + length, strip.wire(static_cast<double>(*place))),
                                  svg::colours.at(pass.digits[i]));
         }
     }
@@ -69,8 +71,9 @@ svg::Picture draw(const RadixTrace& trace, Flow flow) {
         strip.add_launch(trace.bits(pass) + ", counts", digits + table_boxes(strip, trace.plan, pass.counts));
         strip.advance(4);
         strip.add_launch(trace.bits(pass) + ", offsets", table_boxes(strip, trace.plan, pass.offsets));
-        const std::string lines = move_lines(strip, trace.plan, pass, flow == Flow::right ? 110 : 70);
         step += radix_kernels.size();
+        const std::string lines =
+            move_lines(strip, trace.plan, pass, trace.snapshots[step], flow == Flow::right ? 110 : 70);
         strip.add_launch(trace.bits(pass) + ", moves", lines + strip.keys(step));
     }
     return strip.finish(false);

@@ -31,6 +31,16 @@ Table take_numbers(const PlainRadixPlan& plan, const Table& digits, Table& table
     return taken;
 }
 
+/// The index of the key that is sent to each place. It is past the end if wrong offsets send none there.
+std::vector<std::size_t> senders(const Table& places) {
+    std::vector<std::size_t> indices;
+    indices.reserve(places.size());
+    for (std::uint32_t place = 0; place < places.size(); ++place) {
+        indices.push_back(std::ranges::find(places, place) - places.begin());
+    }
+    return indices;
+}
+
 std::string compare_tables(const PlainRadixPlan& plan, const char* noun, const Table& expected, const Table& found) {
     const auto [right, wrong] = std::ranges::mismatch(expected, found);
     const auto cell = right - expected.begin();
@@ -109,13 +119,11 @@ RadixTrace run_radix_trace(Engine& engine, const std::vector<std::int32_t>& keys
         pass.offsets = tables[1];
         pass.places = take_numbers(plan, pass.digits, tables[1]);
         const auto surprises = find_surprises(plan, pass, before, after);
-        for (std::size_t launch = 0; launch < surprises.size(); ++launch) {
-            trace.snapshots.push_back(
-                {.keys = launch + 1 < surprises.size() ? before : after, .surprise = surprises[launch]});
-        }
-        for (std::uint32_t i = 0; i < plan.count && surprises.back().empty(); ++i) {
-            trace.snapshots.back().arrived.push_back(pass.places[i] != i);
-        }
+        std::vector<std::size_t> unmoved(plan.count);
+        std::iota(unmoved.begin(), unmoved.end(), 0);
+        trace.add({.keys = before, .surprise = surprises[0]}, unmoved);
+        trace.add({.keys = before, .surprise = surprises[1]}, unmoved);
+        trace.add({.keys = after, .surprise = surprises[2]}, senders(pass.places));
         trace.passes.push_back(std::move(pass));
     }
     trace.check_order(descending);

@@ -71,18 +71,22 @@ private:
     std::int32_t step_;
 };
 
-/// What a round's comparators make of a snapshot. A real key that equals the padding sorts before it.
-Snapshot predict(const Round& round, const Snapshot& before, const NetworkPlan& plan) {
+/// The index from which a round's comparators bring each key. A real key that equals the padding sorts before it.
+std::vector<std::size_t> predict_sources(const Round& round, const Snapshot& before, const NetworkPlan& plan) {
     std::vector<std::size_t> sources(plan.length);
     std::iota(sources.begin(), sources.end(), 0);
     round.apply(sources, [&](std::size_t i) {
         return std::pair{before.keys[i], before.is_padding(i) != plan.descending};
     });
+    return sources;
+}
+
+Snapshot gather(const Snapshot& before, const std::vector<std::size_t>& sources) {
     Snapshot after;
     for (const std::size_t source : sources) {
         after.keys.push_back(before.keys[source]);
         after.padding.push_back(before.is_padding(source));
-        if (plan.pairs) {
+        if (!before.values.empty()) {
             after.values.push_back(before.values[source]);
         }
     }
@@ -133,17 +137,17 @@ Trace run_trace(Engine& engine, const Network& network, const std::vector<std::i
         bench.launch_on(data, kernels[step], covering(round.launch.items, plan.group), plan.arguments(round.launch));
         std::optional<std::size_t> stray;
         Snapshot found{device_keys.read(stray), device_values.read(stray)};
-        const Snapshot expected = predict(round, trace.snapshots.back(), plan);
+        const std::vector<std::size_t> sources = predict_sources(round, trace.snapshots.back(), plan);
         for (std::int32_t& key : found.keys) {
             found.padding.push_back(key == plan.padding() && plan.length > keys.size());
             key = room.from_device(key);
         }
-        found.surprise = find_surprise(expected, found);
+        found.surprise = find_surprise(gather(trace.snapshots.back(), sources), found);
         if (stray && found.surprise.empty()) {
             found.surprise = fmt::format("the kernel wrote at index {}, past the end", *stray);
         }
         trespassed = trespassed || stray;
-        trace.snapshots.push_back(std::move(found));
+        trace.add(std::move(found), sources);
     }
 
     trace.check_order(plan.descending);

@@ -17,12 +17,19 @@ struct Snapshot {
     std::vector<bool> padding{};         ///< Which keys are, if any are.
     /// How the launch before it did something other than it should, as an edited kernel may. Mostly empty.
     std::string surprise{};
-    std::vector<bool> arrived{};  ///< Of a scatter: which keys came from another index, though an equal one stood here.
+    /// The index that each key had before the launch. A key that a wrong kernel has made up, or copied, has none.
+    std::vector<std::optional<std::size_t>> sources{};
 
     [[nodiscard]] bool is_padding(std::size_t index) const { return !padding.empty() && padding[index]; }
 
     /// A key as it is shown: padding as an infinity, and a value as a subscript.
     [[nodiscard]] std::string show(std::size_t index) const;
+
+    /// The same without the value.
+    [[nodiscard]] std::string show_key(std::size_t index) const;
+
+    /// Where the key that had this index before the launch is now, unless the launch has lost it.
+    [[nodiscard]] std::optional<std::size_t> destination(std::size_t source) const;
 };
 
 /// One sort, read back after every launch.
@@ -31,7 +38,11 @@ struct Recording {
     std::vector<Snapshot> snapshots{};  ///< The input, and then one for each launch.
     std::optional<std::string> fault{};
 
-    /// Whether a launch changed what stands at an index.
+    /// Adds what a launch has left. Its keys get the `expected` sources if those explain all of them. Otherwise they
+    /// are matched with equal keys, and one that may have stayed has stayed.
+    void add(Snapshot after, const std::vector<std::size_t>& expected);
+
+    /// Whether a launch has brought another key to an index. Padding is no key.
     [[nodiscard]] bool moved(std::size_t step, std::size_t index) const;
 
     /// Sets the fault, unless the last keys are the first in order.

@@ -20,6 +20,9 @@ void add_snapshot(Json& json, const Snapshot& snapshot, const char* keys, const 
             json[prefix + "padding_at"].push_back(index);
         }
     }
+    for (const auto& source : snapshot.sources) {
+        json["sources"].push_back(source ? Json(*source) : Json());
+    }
     if (!snapshot.surprise.empty()) {
         json["surprise"] = snapshot.surprise;
     }

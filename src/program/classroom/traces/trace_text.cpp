@@ -42,7 +42,7 @@ std::string item_table(const Network& network, bool colour) {
             std::vector<std::string> cells(round.launch.items);
             for (const Comparator& each : layer.comparators) {
                 cells[each.item] +=
-                    fmt::format("{}{}→{}", cells[each.item].empty() ? "" : " ", each.smaller, each.larger);
+                    fmt::format("{}{}→{}", cells[each.item].empty() ? "" : ", ", each.smaller, each.larger);
             }
             const bool first = &layer == &round.layers.front();
             table.start_row();
@@ -97,7 +97,10 @@ std::string pass_text(const RadixTrace& trace, std::size_t index, bool colour) {
     TextTable digits = start_table();
     add_row(digits, "digit", [&](std::size_t i) { return pass.digits[i]; });
     TextTable moves = start_table();
-    add_row(moves, "goes to", [&](std::size_t i) { return pass.places[i]; });
+    add_row(moves, "goes to", [&](std::size_t i) {
+        const auto place = trace.snapshots[last].destination(i);
+        return place ? std::to_string(*place) : "lost";
+    });
     moves.start_row();
     add_row(moves, "result", [&](std::size_t i) {
         return paint(trace.snapshots[last].show(i), "1;31", colour && trace.moved(last, i));
