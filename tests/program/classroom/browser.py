@@ -313,5 +313,15 @@ class Page(unittest.TestCase):
         self.press(Keys.END)
         self.assertIn("WRONG", self.find("#status").text)
 
+    def test_pairs_show_as_many_wires_as_keys_do(self):
+        trace = self.open("--pairs", "-s", "32")
+        self.press(Keys.END)
+        keys, view, last = self.box(".current .keys"), self.box("#network"), trace["launches"][-1]
+        self.assertLessEqual(keys["right"], view["right"])
+        self.assertLessEqual(keys["bottom"], view["bottom"])
+        pairs = zip(last["keys"], last["values"], strict=True)
+        self.assertEqual(self.texts(".current .keys text"), [str(number) for pair in pairs for number in pair])
+        self.assertGreater(self.box(".current .keys text + text")["height"], 720 / 50)
+
 
 unittest.main()

@@ -8,11 +8,12 @@
 
 namespace clsort {
 
-std::size_t longest_key(const Recording& trace) {
+std::size_t longest_key(const Recording& trace, Flow flow) {
     std::size_t longest = 2;
     for (const Snapshot& snapshot : trace.snapshots) {
         for (std::size_t index = 0; index < snapshot.keys.size(); ++index) {
-            longest = std::max(longest, display_width(snapshot.show(index)));
+            longest =
+                std::max(longest, display_width(flow == Flow::down ? snapshot.show_key(index) : snapshot.show(index)));
         }
     }
     return longest;
@@ -22,7 +23,10 @@ Strip::Strip(std::uint32_t wires, Flow flow, const Recording* trace)
     : wires_{wires},
       flow_{flow},
       trace_{trace},
-      key_width_{trace != nullptr ? (flow == Flow::right ? 8 : 3) + 12 * static_cast<double>(longest_key(*trace)) : 0},
+      values_below_{flow == Flow::down && trace != nullptr && !trace->snapshots.front().values.empty()},
+      box_height_{line_height + (values_below_ ? second_line_height : 0)},
+      key_width_{trace != nullptr ? (flow == Flow::right ? 8 : 3) + 12 * static_cast<double>(longest_key(*trace, flow))
+                                  : 0},
       pitch_{flow == Flow::right ? 28 : key_width_ + 1},
       margin_{flow == Flow::right ? 44. : 72.},
       ruler_{flow == Flow::right ? 36. : 22.},
@@ -42,20 +46,31 @@ std::string Strip::place(double along, double across) const {
 
 std::string Strip::box(double across, const Box& box) const {
     const auto [x, y] = at(end_ + box_length(box.width) / 2, across);
+    const double top = y - box_height_ / 2;
+    const double baseline = top + line_height / 2 + 6.5;
     return fmt::format("<rect x='{}' y='{}' width='{}' height='{}' rx='5' fill='{}' stroke='#999'/>", x - box.width / 2,
-                       y - box_height / 2, box.width, box_height, box.fill) +
-           svg::label(x, y + 6.5, "middle", box.text, box.text_style);
+                       top, box.width, box_height_, box.fill) +
+           svg::label(x, baseline, "middle", box.text, box.text_style) +
+           (box.second_line.empty()
+                ? ""
+                : svg::label(x, baseline + second_line_height, "middle", box.second_line, "font-size='13'"));
 }
 
 std::string Strip::keys(std::size_t step) {
     if (trace_ == nullptr) {
         return {};
     }
+    const Snapshot& snapshot = trace_->snapshots[step];
     std::string body = "<g class='keys' font-size='18'>\n";
     for (std::uint32_t index = 0; index < wires_; ++index) {
         const bool moved = trace_->moved(step, index);
-        body += box(wire(index), {trace_->snapshots[step].show(index), key_width_, moved ? "#F0E442" : "white",
-                                  moved ? "class='moved' font-weight='bold'" : ""});
+        Box key{snapshot.show(index), key_width_, moved ? "#F0E442" : "white",
+                moved ? "class='moved' font-weight='bold'" : ""};
+        if (values_below_ && !snapshot.is_padding(index)) {
+            key.text = snapshot.show_key(index);
+            key.second_line = std::to_string(snapshot.values[index]);
+        }
+        body += fmt::format("<g>{}</g>\n", box(wire(index), key));
     }
     end_ += box_length(key_width_) + 4;
     return body + "</g>\n";

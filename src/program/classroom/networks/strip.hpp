@@ -12,8 +12,9 @@ struct Recording;
 /// The way in which time runs.
 enum class Flow { right, down };
 
-/// The characters of the longest key, as it is shown.
-std::size_t longest_key(const Recording& trace);
+/// The characters of the longest key, as it is shown. Where time runs down, a value stands under its key, and takes no
+/// width.
+std::size_t longest_key(const Recording& trace, Flow flow);
 
 /// A diagram in SVG with a wire for each index, which grows a launch at a time. A place in it is so far `along` the
 /// wires and so far `across` them. The page's script finds its parts by their classes.
@@ -43,13 +44,14 @@ public:
         double width;
         const char* fill;
         const char* text_style = "";
+        std::string second_line{};
     };
 
     /// A box with text that starts at end().
     [[nodiscard]] std::string box(double across, const Box& box) const;
 
     /// The room that such a box takes along the wires.
-    [[nodiscard]] double box_length(double width) const { return flow_ == Flow::right ? width : box_height; }
+    [[nodiscard]] double box_length(double width) const { return flow_ == Flow::right ? width : box_height_; }
 
     /// Draws the keys after a launch, and moves on past them.
     std::string keys(std::size_t step);
@@ -60,13 +62,16 @@ public:
     [[nodiscard]] svg::Picture finish(bool with_wires) const;
 
 private:
-    static constexpr double box_height = 22;
+    static constexpr double line_height = 22;
+    static constexpr double second_line_height = 14;
 
     [[nodiscard]] std::string rectangle(double begin, double end, double from, const std::string& style) const;
 
     std::uint32_t wires_;
     Flow flow_;
     const Recording* trace_;
+    bool values_below_;
+    double box_height_;
     double key_width_;
     double pitch_;
     double margin_;  ///< Room for the launches' names.

@@ -17,7 +17,7 @@ constexpr std::size_t most_wires_on_a_page = 32;
 
 /// A screen is wider than it is high, so many short keys are best shown side by side.
 Flow flow_for(const Recording& trace) {
-    return trace.snapshots.front().keys.size() > 16 && longest_key(trace) <= 3 ? Flow::down : Flow::right;
+    return trace.snapshots.front().keys.size() > 16 && longest_key(trace, Flow::down) <= 3 ? Flow::down : Flow::right;
 }
 
 template <class AnyTrace>
