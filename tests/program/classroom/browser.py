@@ -178,7 +178,7 @@ class Page(unittest.TestCase):
         self.press(Keys.RIGHT)
         self.assertEqual(self.texts("#items span"), ["1 2 0 1", "0 0 1 1"])
         self.press(Keys.RIGHT, Keys.RIGHT)
-        self.assertEqual(self.texts("#items span"), ["0→1 1→4 2→0 3→2", "4→5 5→3"])
+        self.assertEqual(self.texts("#items span"), ["0→1, 1→4, 2→0, 3→2", "4→5, 5→3"])
         self.assertEqual(self.texts(".current .keys text"), [str(key) for key in trace["launches"][2]["keys"]])
 
     def titles(self, selector="#bars div"):
@@ -303,15 +303,75 @@ class Page(unittest.TestCase):
         urls = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
         self.assertEqual([url for url in urls if not url.startswith("data:")], [self.browser.current_url.split("#")[0]])
 
+    def edit_kernel(self, name, old, new):
+        """Returns the flags that load it."""
+        subprocess.run([CLSORT, "kernels", "--force", self.folder / "mine"], check=True, capture_output=True)
+        kernel = self.folder / "mine" / name
+        kernel.write_text(new.join(kernel.read_text().rsplit(old, 1)))
+        return "--kernel-dir", self.folder / "mine"
+
     def test_a_wrong_kernel_is_called_wrong(self):
-        subprocess.run([CLSORT, "kernels", self.folder / "mine"], check=True, capture_output=True)
-        kernel = self.folder / "mine/OddEvenSort.cl"
-        kernel.write_text(kernel.read_text().replace("i % 2 == odd", "i % 2 == 0"))
-        self.open("-a", "odd-even-naive", "--keys", "3,2,1", "--kernel-dir", self.folder / "mine", status=1)
+        mine = self.edit_kernel("OddEvenSort.cl", "i % 2 == odd", "i % 2 == 0")
+        self.open("-a", "odd-even-naive", "--keys", "3,2,1", *mine, status=1)
         self.press(Keys.RIGHT, Keys.RIGHT)
         self.assertIn("departs from the network: index 1 holds 3", self.find("#status").text)
         self.press(Keys.END)
         self.assertIn("WRONG", self.find("#status").text)
+
+    def test_a_wrong_scatter_is_told_as_it_happened(self):
+        forwards = "uint i = chunk * chunk_keys; i < min((chunk + 1) * chunk_keys, count); ++i"
+        backwards = "uint i = min((chunk + 1) * chunk_keys, count); i-- > chunk * chunk_keys;"
+        mine = self.edit_kernel("RadixSort.cl", forwards, backwards)
+        trace = self.open("-a", "radix-plain", "--keys", "5,3,8,1,14,2,6,11", *mine, status=1)
+        before, after = trace["input"], trace["launches"][2]["keys"]
+        right = sorted(before, key=lambda key: key % 4)
+        self.press(Keys.RIGHT * 3)
+        for index, key in enumerate(after):
+            self.all("#bars div")[index].click()
+            should = rf"should go from index {before.index(key)} to . \+ . = {right.index(key)}"
+            self.assertRegex(self.find("#key").text, rf"^Key {key} .* {should}\. It is at index {index}\.$")
+        moves = [f"{index}→{after.index(key)}" for index, key in enumerate(before)]
+        self.assertEqual(", ".join(self.texts("#items span")), ", ".join(moves))
+        ends = [float(line.get_attribute("d").split()[-1]) for line in self.all(".current .move")]
+        self.assertEqual([key for _, key in sorted(zip(ends, before, strict=True))], after)
+
+    def test_keys_that_a_kernel_loses_or_makes_up(self):
+        mine = self.edit_kernel("BitonicSort.cl", "keys[left] = down ? max(a, b) : min(a, b);", "keys[left] = 77;")
+        self.open("--keys", "1,2", *mine, status=1)
+        self.press(".", Keys.END)
+        self.assertIn("0 keys moved, 1 lost", self.find("#status").text)
+        self.assertEqual(self.find("#key").text, "Launch 1 has lost the chosen key (1).")
+        self.assertEqual(self.all("#bars .chosen"), [])
+        self.press(".", Keys.HOME)
+        self.assertEqual(self.find("#key").text, "Launch 1 will make up the chosen key (77).")
+
+    def test_the_choice_follows_its_key(self):
+        for algorithm in ("radix-plain", "bitonic-scalar", "odd-even"):
+            trace = self.open("-a", algorithm, "--keys", "5,3,8,1,14,2,6,11")
+            states = [trace["input"], *(launch["keys"] for launch in trace["launches"])]
+            self.all("#bars div")[4].click()
+            slide = ActionChains(self.browser).click(self.find("#scrub")).perform
+            for move in [self.find(button).click for button in ("#next", "#next", "#next", "#last", "#back")] + [slide]:
+                move()
+                self.assertEqual(self.titles("#bars .chosen"), [f"index {states[self.step()].index(14)}: 14"])
+                self.assertIn("14", self.find("#key").text)
+                self.assertEqual(set(self.texts(".keys .chosen")) - {""}, {"14"})
+            self.press(Keys.HOME, Keys.ESCAPE)
+            self.assertEqual(self.all(".chosen"), [])
+
+    def test_a_key_is_chosen_in_the_diagram_and_told_from_its_equals(self):
+        self.open("--keys", "2,2,1,1")
+        self.press(Keys.END)
+        self.all("[data-step='1'] .keys text")[1].click()
+        self.assertEqual((self.step(), self.titles("#bars .chosen")), (3, ["index 3: 2"]))
+        self.press(Keys.HOME)
+        self.assertEqual(self.titles("#bars .chosen"), ["index 1: 2"])
+
+    def test_padding_does_not_count_as_moved(self):
+        self.open("--keys", "3,1,2")
+        self.press(Keys.RIGHT)
+        self.assertIn("3 keys moved", self.find("#status").text)
+        self.assertEqual(self.texts(".current .moved"), ["1", "3", "2"])
 
     def test_pairs_show_as_many_wires_as_keys_do(self):
         trace = self.open("--pairs", "-s", "32")

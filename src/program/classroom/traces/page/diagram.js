@@ -7,16 +7,23 @@ class Diagram {
     #view = byId('network');
     #svg = this.#view.firstElementChild;
     #launches = [...document.querySelectorAll('.launch')];
+    // The columns of keys, each with the step that it shows.
+    #columns = [...document.querySelectorAll('.keys')].map(keys => ({keys, step: Number(keys.closest('.launch')?.dataset.step ?? 0), box: keys.getBBox()}));
     #scale = 1;
     #step = 0;
 
-    constructor(onChoice) {
+    // onLaunch gets the step that was clicked, and onKey a key's index and step.
+    constructor(onLaunch, onKey) {
         const down = this.#view.parentElement.dataset.flow === 'down';
         // The names of a position and a length along the wires, and of a length across them.
         [this.along, this.length, this.breadth] = down ? ['y', 'height', 'width'] : ['x', 'width', 'height'];
         this.scroll = down ? 'scrollTop' : 'scrollLeft';
         if (this.#svg) {
-            this.#launches.forEach((group, index) => group.addEventListener('click', () => onChoice(index + 1)));
+            this.#launches.forEach((group, index) => group.addEventListener('click', () => onLaunch(index + 1)));
+            this.#columns.forEach(({keys, step}) => keys.addEventListener('click', event => {
+                event.stopPropagation();
+                onKey([...keys.children].indexOf(event.target.parentElement), step);
+            }));
             this.#view.addEventListener('scroll', () => this.#pinRuler());
             new ResizeObserver(() => this.#scrollToStep()).observe(this.#view);
             addEventListener('resize', () => this.#fit());
@@ -38,14 +45,19 @@ class Diagram {
         }
     }
 
-    // Firefox cannot scroll a part of an SVG into view by itself.
     revealPointed() {
-        const part = this.#view.querySelector('.pointed')?.getBoundingClientRect();
-        const {left, top} = this.#view.getBoundingClientRect();
-        const {width, height} = this.#room();
-        const beyond = (before, after) => (before < 0 ? before : Math.max(Math.min(after, before), 0));
-        if (part) {
-            this.#view.scrollBy(beyond(part.left - left, part.right - left - width), beyond(part.top - top, part.bottom - top - height));
+        this.#reveal(this.#view.querySelector('.pointed'));
+    }
+
+    revealKey() {
+        this.#reveal(this.#columns.findLast(({step}) => step <= this.#step)?.keys.querySelector('.chosen'));
+    }
+
+    // Takes a key's index at every step, or null.
+    markKey(path) {
+        for (const {keys, step} of this.#columns) {
+            keys.querySelector('.chosen')?.classList.remove('chosen');
+            keys.children[path?.[step]]?.classList.add('chosen');
         }
     }
 
@@ -56,14 +68,24 @@ class Diagram {
         }
     }
 
+    // Firefox cannot scroll a part of an SVG into view by itself.
+    #reveal(element) {
+        const part = element?.getBoundingClientRect();
+        const {left, top} = this.#view.getBoundingClientRect();
+        const {width, height} = this.#room();
+        const beyond = (before, after) => (before < 0 ? before : Math.max(Math.min(after, before), 0));
+        if (part) {
+            this.#view.scrollBy(beyond(part.left - left, part.right - left - width), beyond(part.top - top, part.bottom - top - height));
+        }
+    }
+
     #room() {
         return {width: this.#view.clientWidth, height: this.#view.clientHeight};
     }
 
     // In the diagram's own units: from the keys that a launch reads to its end.
     #extent(step) {
-        const before = [this.#svg, ...this.#launches.slice(0, Math.max(step - 1, 0))];
-        const keys = before.map(group => group.querySelector('.keys')).findLast(Boolean).getBBox();
+        const keys = this.#columns.findLast(column => column.step <= Math.max(step - 1, 0)).box;
         const last = step > 0 ? this.#launches[step - 1].querySelector('.band').getBBox() : keys;
         const ruler = this.#svg.querySelector('.ruler rect').getBBox()[this.length] + 4;
         return {begin: keys[this.along] - ruler, end: last[this.along] + last[this.length]};

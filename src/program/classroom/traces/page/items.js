@@ -9,8 +9,8 @@ function describeWork(launch, trace) {
     if (launch.layers) {
         const owned = each(() => launch.layers.map(() => []));
         launch.layers.forEach((layer, depth) => layer.forEach(([item, ...wires]) => owned[item][depth].push(wires)));
-        const text = layers => layers.map(layer => layer.map(wires => wires.join('→')).join(' ')).join('\n');
-        return ['a→b are indices: b gets the larger key.', owned.map(layers => ({text: text(layers), indices: layers.flat(2)}))];
+        const text = layers => layers.map(layer => layer.map(wires => wires.join('→')).join(', ')).join('\n');
+        return [`a→b are indices: b ${launch.surprise ? 'should get' : 'gets'} the larger key.`, owned.map(layers => ({text: text(layers), indices: layers.flat(2)}))];
     }
     if (launch.counts) {
         return ['Each counts the digits 0 to 3 of its chunk.',
@@ -20,8 +20,8 @@ function describeWork(launch, trace) {
         return ["Each gives one digit's offset in every chunk: the keys with a smaller digit, and with this one in earlier chunks.", each(item => ({text: launch.offsets[item].join(' '), indices: []}))];
     }
     return ['a→b are indices: the key at a goes to b.', each(item => ({
-        text: chunk(item).map(index => `${index}→${launch.places[index]}`).join(' '),
-        indices: chunk(item).map(index => launch.places[index]),
+        text: chunk(item).map(index => `${index}→${destination(launch, index) ?? 'lost'}`).join(', '),
+        indices: chunk(item).map(index => destination(launch, index)),
     }))];
 }
 

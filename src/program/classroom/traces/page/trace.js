@@ -6,7 +6,7 @@ const lastStep = trace.launches.length;
 // A bar's height is its key's rank, so that one huge key does not flatten the rest.
 const ranked = [...new Set(trace.input.slice(0, trace.size))].sort((a, b) => a - b);
 const bars = trace.input.map(() => byId('bars').appendChild(document.createElement('div')));
-const diagram = new Diagram(go);
+const diagram = new Diagram(go, chooseKey);
 const items = new ItemList((item, indices) => {
     diagram.point(item);
     bars.forEach((bar, index) => bar.classList.toggle('pointed', indices.includes(index)));
@@ -16,10 +16,8 @@ let timer = null;
 let chosenKey = null;
 let addressWritten = 0;
 
-const isPadding = (state, index) => state.padding_at?.includes(index) ?? false;
-const entry = (state, index) => (isPadding(state, index) ? 'padding' : `${state.keys[index]}${state.values ? `, value ${state.values[index]}` : ''}`);
-const changed = index => step > 0 && entry(states[step], index) !== entry(states[step - 1], index);
-const moved = index => (states[step].places && !states[step].surprise ? states[step].places[index] !== index : changed(index));
+const keyIndices = state => [...state.keys.keys()].filter(index => !isPadding(state, index));
+const moved = index => step > 0 && states[step].sources[index] !== index;
 
 function verdict() {
     if (!trace.verified) {
@@ -35,8 +33,9 @@ function showStatus() {
     const launch = trace.launches[step - 1];
     let text = 'The input. Press Next or Play.';
     if (launch) {
-        const moves = bars.filter((bar, index) => moved(index)).length;
-        text = `Launch ${step} of ${lastStep}: ${launch.name}, in ${launch.kernel}. ${counted(moves, 'key')} moved.`;
+        const moves = keyIndices(launch).filter(index => moved(index) && launch.sources[index] !== null).length;
+        const lost = keyIndices(states[step - 1]).filter(index => destination(launch, index) === null).length;
+        text = `Launch ${step} of ${lastStep}: ${launch.name}, in ${launch.kernel}. ${counted(moves, 'key')} moved${lost ? `, ${lost} lost` : ''}.`;
         text += launch.surprise ? ` It departs from the ${launch.layers ? 'network' : 'algorithm'}: ${launch.surprise}.` : '';
     }
     byId('status').textContent = text + (step === lastStep ? verdict() : '');
@@ -56,24 +55,36 @@ function showBars() {
 }
 
 // A scatter always explains some key.
-function chooseKey(index) {
-    chosenKey = index;
-    const shown = index ?? (states[step].places ? 0 : null);
-    bars.forEach((bar, other) => bar.classList.toggle('chosen', other === shown));
-    const describe = () => (states[step].places ? explainPlace(trace, step, shown) : `At ${bars[shown].title}.`);
-    byId('key').textContent = shown === null ? 'Choose a bar to read its key.' : describe();
+const shownPath = () => chosenPath ?? (states[step].places ? followKey(states, step, 0) : null);
+
+function showKey() {
+    const path = shownPath();
+    bars.forEach((bar, index) => bar.classList.toggle('chosen', index === path?.[step]));
+    diagram.markKey(path);
+    byId('key').textContent = path ? explainKey(trace, states, step, path) : 'Choose a key or its bar to follow it.';
+    // On a small screen the controls stay on top, and the diagram must keep clear of them.
+    document.documentElement.style.setProperty('--controls', `${byId('controls').offsetHeight}px`);
 }
 
-const chooseNextKey = direction => chooseKey(((chosenKey ?? Math.min(-direction, 0)) + direction + bars.length) % bars.length);
+// Takes the key's index at some step, or null for no key.
+function chooseKey(index, at = step) {
+    chosenPath = index === null ? null : followKey(states, at, index);
+    showKey();
+}
+
+function chooseNextKey(direction) {
+    chooseKey(((shownPath()?.[step] ?? Math.min(-direction, 0)) + direction + bars.length) % bars.length);
+    diagram.revealKey();
+}
 
 function show(wanted) {
     step = Math.min(Math.max(wanted, 0), lastStep);
     byId('scrub').value = step;
     showStatus();
     showBars();
+    showKey();
     diagram.show(step);
     items.show(trace.launches[step - 1], trace);
-    chooseKey(chosenKey);
 }
 
 function writeAddress() {
@@ -131,12 +142,17 @@ function chooseNextItem(direction) {
     diagram.revealPointed();
 }
 
+function chooseNothing() {
+    items.choose(null);
+    chooseKey(null);
+}
+
 // A presenter's remote control sends Page Up and Page Down.
 const shortcuts = {
     'Home': actions.first, 'ArrowLeft': actions.back, 'PageUp': actions.back,
     'End': actions.last, 'ArrowRight': actions.next, 'PageDown': actions.next,
     ' ': playOrPause,
-    'ArrowUp': () => chooseNextItem(-1), 'ArrowDown': () => chooseNextItem(1), 'Escape': () => items.choose(null),
+    'ArrowUp': () => chooseNextItem(-1), 'ArrowDown': () => chooseNextItem(1), 'Escape': chooseNothing,
     ',': () => chooseNextKey(-1), '.': () => chooseNextKey(1),
 };
 // A control that has the focus keeps its own keys.
