@@ -5,7 +5,9 @@ The browser is Chromium, unless FIREFOX names a folder whose bin has Firefox and
 
 import itertools
 import json
+import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -158,14 +160,25 @@ class Page(unittest.TestCase):
                 self.assertGreaterEqual(before[start], ruler[end] - 1)
                 self.assertLessEqual(self.box(".current .keys")[end], view[end])
 
+    def looks(self, selector):
+        parts = ("background-color", "background-image")
+        return {tuple(bar.value_of_css_property(part) for part in parts) for bar in self.all(selector)}
+
     @chromium_only
     def test_bars_show_in_high_contrast(self):
         forced = {"features": [{"name": "forced-colors", "value": "active"}]}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", forced)
         self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.setEmulatedMedia", {"features": []})
-        self.open("-s", "8")
-        bar, page = (self.find(part).value_of_css_property("background-color") for part in ("#bars div", "html"))
-        self.assertNotEqual(bar, page)
+        self.open("--pairs", "--keys", "0,1,0,0")
+        self.press(Keys.END)
+        self.assertEqual(len(self.all("#bars .displaced")), 2)
+        self.assertTrue(all("gradient" in image for _, image in self.looks("#bars .displaced")))
+        self.open("--keys", "1,2,4,3,6,5,8,7")
+        self.press(Keys.RIGHT, Keys.DOWN)
+        states = ("#bars", "#bars div[class='']", "#bars .moved:not(.pointed)", "#bars .pointed")
+        colours = [[int(part) for part in re.findall(r"\d+", self.looks(each).pop()[0])[:3]] for each in states]
+        for one, other in itertools.combinations(colours, 2):
+            self.assertGreater(math.dist(one, other), 150)
 
     def test_the_least_int_is_no_padding(self):
         self.open("-r", "--keys=-2147483648,0,1")
@@ -372,6 +385,29 @@ class Page(unittest.TestCase):
         self.press(Keys.RIGHT)
         self.assertIn("3 keys moved", self.find("#status").text)
         self.assertEqual(self.texts(".current .moved"), ["1", "3", "2"])
+
+    def test_narrow_padding_is_hollow(self):
+        self.open("-s", "300")
+        self.assertRegex(self.find("#bars .padding").value_of_css_property("box-shadow"), r"\) 0px 2px 0px 0px inset")
+
+    def test_small_screens_keep_the_status_and_the_speed_in_view(self):
+        for screen in ((640, 360), (390, 600)):
+            self.open("-s", "16", screen=screen)
+            for key in (Keys.RIGHT, ".", Keys.END, Keys.HOME):
+                self.press(key)
+                self.assertGreaterEqual(self.box("#status")["top"], self.box("nav")["bottom"])
+                self.assertGreaterEqual(self.box("#network")["top"], self.box("#key")["bottom"] - 1)
+            self.assertTrue(self.find("#speed").is_displayed())
+
+    def test_the_ruler_cuts_no_key(self):
+        for flags, width in itertools.product((["-r", "--pairs"], [], ["-a", "odd-even-half"]), (1024, 1280)):
+            self.open("--keys=-2147483648,5,-2147483647,0", *flags, screen=(width, 720))
+            for key in (Keys.END, Keys.LEFT):
+                self.press(key)
+                edge = self.box(".ruler rect")["right"]
+                for text in filter(lambda text: text.is_displayed(), self.all(".keys text")):
+                    left, width = text.rect["x"], text.rect["width"]
+                    self.assertFalse(left < edge < left + width, text.text)
 
     def test_pairs_show_as_many_wires_as_keys_do(self):
         trace = self.open("--pairs", "-s", "32")

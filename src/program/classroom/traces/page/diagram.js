@@ -118,5 +118,8 @@ class Diagram {
     #pinRuler() {
         const shift = this.#view[this.scroll] / this.#scale;
         this.#svg.querySelector('.ruler').setAttribute('transform', `translate(${this.along === 'x' ? shift : `0 ${shift}`})`);
+        // A key without its sign or its first digits would read as another key, so the ruler covers a column wholly or not at all.
+        const edge = shift + this.#svg.querySelector('.ruler rect').getBBox()[this.length];
+        this.#columns.forEach(({keys, box}) => keys.classList.toggle('covered', box[this.along] < edge));
     }
 }
