@@ -419,5 +419,15 @@ class Page(unittest.TestCase):
         self.assertEqual(self.texts(".current .keys text"), [str(number) for pair in pairs for number in pair])
         self.assertGreater(self.box(".current .keys text + text")["height"], 720 / 50)
 
+    def test_a_button_keeps_the_focus(self):
+        self.open("-s", "8")
+        self.find("#back").send_keys(Keys.RIGHT, Keys.RIGHT)
+        self.assertEqual(self.browser.switch_to.active_element, self.find("#back"))
+        self.press(Keys.SPACE)
+        self.assertEqual(self.step(), 1)
+        self.find("#first").click()
+        self.press(Keys.SPACE)
+        self.assertEqual(self.find("#play").text, "Pause", "Space plays after a click")
+
 
 unittest.main()

@@ -13,7 +13,8 @@ const items = new ItemList((item, indices) => {
 });
 let step = 0;
 let timer = null;
-let chosenKey = null;
+let chosenPath = null;
+let clickedButton = null;
 let addressWritten = 0;
 
 const keyIndices = state => [...state.keys.keys()].filter(index => !isPadding(state, index));
@@ -135,6 +136,7 @@ const actions = {
 };
 for (const [id, action] of Object.entries(actions)) {
     byId(id).addEventListener('click', action);
+    byId(id).addEventListener('pointerdown', () => { clickedButton = byId(id); });
 }
 
 function chooseNextItem(direction) {
@@ -155,14 +157,15 @@ const shortcuts = {
     'ArrowUp': () => chooseNextItem(-1), 'ArrowDown': () => chooseNextItem(1), 'Escape': chooseNothing,
     ',': () => chooseNextKey(-1), '.': () => chooseNextKey(1),
 };
-// A control that has the focus keeps its own keys.
+// A control that has the focus keeps its own keys. But after a click on a button, and until the next Tab, Space still plays.
 const ownKeys = {BUTTON: [' '], SELECT: [' ', 'ArrowUp', 'ArrowDown', 'Escape']};
 document.addEventListener('keydown', event => {
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (event.key in shortcuts && !modified && !ownKeys[event.target.tagName]?.includes(event.key)) {
+    const isOwn = event.target !== clickedButton && ownKeys[event.target.tagName]?.includes(event.key);
+    if (event.key === 'Tab') {
+        clickedButton = null;
+    } else if (event.key in shortcuts && !modified && !isOwn) {
         event.preventDefault();
-        // A button that was clicked earlier must not take the next Space.
-        event.target.closest('button')?.blur();
         shortcuts[event.key]();
     }
 });
