@@ -56,7 +56,7 @@ TableWriter::TableWriter(const Text& text, Parts& parts, bool numbers, Output& o
 void TableWriter::write(std::string_view lines) {
     // Converting takes several times the memory of what is converted.
     for (std::size_t size = 0; !lines.empty(); lines.remove_prefix(size)) {
-        size = encoder_ ? std::min(chunk_bytes / 32, lines.size()) : lines.size();
+        size = encoder_ ? std::min<std::size_t>(chunk_bytes / 32, lines.size()) : lines.size();
         output_.write(encoder_ ? encoder_->convert(lines.substr(0, size), false) : lines);
     }
 }
