@@ -147,8 +147,8 @@ auto with_key_reader(const KeyColumn& column, Visit visit) {
                 return visit([coding](const std::byte* keys, std::uint64_t index) -> Word {
                     const Word magnitude = load(keys, index) & ~sign;
                     const Word negative = 0 - (load(keys, index) ^ coding.negation) / sign;
-                    const Word is_nan = 0 - static_cast<Word>(magnitude > sign - 1 - coding.mantissa);
-                    return (sign + ((magnitude ^ negative) - negative)) | is_nan;
+                    const Word nan = 0 - static_cast<Word>(magnitude > sign - 1 - coding.mantissa);
+                    return (sign + ((magnitude ^ negative) - negative)) | nan;
                 });
             }
             if (column.type.is_float()) {

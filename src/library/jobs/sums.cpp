@@ -12,7 +12,7 @@ std::uint64_t add_plainly(KeyType type, std::uint64_t a, std::uint64_t b) {
     }
     // A double has enough digits that the sum of two floats still rounds as if once.
     const double sum = float_value(type, a) + float_value(type, b);
-    return std::isnan(sum) ? type.standard_form(type.mask()) : float_key(type, sum);
+    return is_nan(sum) ? type.standard_form(type.mask()) : float_key(type, sum);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

@@ -1,7 +1,6 @@
 // Adds numbers on the host, in the order that kernels/block/Pyramid.h fixes.
 #pragma once
 
-#include <cmath>
 #include <cstring>
 #include <limits>
 
@@ -48,7 +47,7 @@ struct Numbers : Elements<Number> {
 template <class Number>
 void store_sum(std::byte* sums, std::uint64_t index, Number sum) {
     if constexpr (std::is_floating_point_v<Number>) {
-        sum = std::isnan(sum) ? std::numeric_limits<Number>::quiet_NaN() : sum;
+        sum = is_nan(sum) ? std::numeric_limits<Number>::quiet_NaN() : sum;
     }
     std::memcpy(sums + index * sizeof sum, &sum, sizeof sum);
 }

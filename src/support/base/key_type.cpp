@@ -17,8 +17,8 @@ int least_exponent(KeyType type) {
 
 std::uint64_t short_float_key(KeyType type, double number) {
     const std::uint64_t sign = std::signbit(number) ? type.sign() : 0;
-    if (!std::isfinite(number)) {
-        return sign | (std::isnan(number) ? type.standard_form(type.mask()) : type.infinity());
+    if (is_nan(number) || std::abs(number) == HUGE_VAL) {
+        return sign | (is_nan(number) ? type.standard_form(type.mask()) : type.infinity());
     }
     if (number == 0) {
         return sign;

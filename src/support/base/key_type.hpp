@@ -105,6 +105,11 @@ private:
     std::uint64_t flip_;
 };
 
+/// In a static build for debugging, the linker could give std::isnan the body that a caller compiled with -ffast-math.
+constexpr bool is_nan(double number) {
+    return number != number;
+}
+
 /// The float of this type nearest to `number`; infinity if it is too large.
 std::uint64_t float_key(KeyType type, double number);
 

@@ -44,7 +44,7 @@ std::uint64_t extreme_plainly(const Request& request, const HostArray& values, s
     };
     std::uint64_t best = values[begin];
     for (std::uint64_t i = begin; i < end; ++i) {
-        if (type.is_float() && std::isnan(float_value(type, values[i]))) {
+        if (type.is_float() && is_nan(float_value(type, values[i]))) {
             return type.standard_form(values[i]);
         }
         best = place(values[i]) < place(best) ? values[i] : best;
