@@ -4,7 +4,7 @@ project(clsort VERSION 0.5.0 LANGUAGES CXX
 
 # As part of another project, only the library is built.
 option(CLSORT_BUILD_PROGRAM "Build the console program" ${PROJECT_IS_TOP_LEVEL})
-option(CLSORT_BUILD_TESTS "Build the tests, if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
+option(CLSORT_BUILD_TESTS "Build the tests, on Linux, with a shared library and GoogleTest" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_PEERS "Build clsort-peers, the benchmark against other sorts" OFF)
 option(CLSORT_BUILD_FUZZER "Build the fuzzer of the file parsers, with the flags that tests/fuzz.sh gives" OFF)
 option(CLSORT_INSTALL "Install all of clsort, and not only a shared library that the parent needs" ${PROJECT_IS_TOP_LEVEL})

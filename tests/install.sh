@@ -141,12 +141,17 @@ consume_with_cmake found examples/1.cmake -DCMAKE_PREFIX_PATH="$work/archive"
 rm -r found/build
 consume_from_c found -DCMAKE_PREFIX_PATH="$work/archive"
 consume_with_pkg_config "$work/archive" examples/1.c examples/1.cpp
+readelf -d example | grep -q NODELETE
+quietly cmake -S "$root" -B alone -DBUILD_SHARED_LIBS=OFF
+grep -q libclsort.a alone/src/library/CMakeFiles/clsort.dir/link.txt
 
 echo "install: FetchContent, shared and for debugging"
 # shellcheck disable=SC2016
 consume_with_cmake shared examples/2.cmake "${fetching[@]}" -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_CXX_FLAGS_DEBUG= -DCMAKE_INSTALL_RPATH='$ORIGIN/../lib'
 test "$(optimisation_of shared host/keys.cpp)" = none
+# Unoptimised, these are calls, which a static build would share with a caller that has -ffast-math.
+test -z "$(find shared/build/_deps -name '*.o' -exec nm -C {} + | grep -P ' W std::is(nan|inf|finite)')"
 ldd shared/prefix/bin/app | grep -q 'shared/prefix/.*libclsort.so'
 
 echo "install: a buffer in place of a View gets one error"
