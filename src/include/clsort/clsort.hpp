@@ -201,7 +201,8 @@ constexpr bool is_contiguous =
 #ifdef __cpp_lib_concepts
     std::contiguous_iterator<Iterator>;
 #else
-    std::is_pointer_v<Iterator> || std::is_same_v<Iterator, typename std::vector<Key>::iterator>;
+    std::is_pointer_v<Iterator> ||
+    (std::is_same_v<Iterator, typename std::vector<Key>::iterator> && !std::is_same_v<Key, bool>);
 #endif
 
 }  // namespace detail
@@ -238,9 +239,12 @@ void sort(First first, Last last, const Order& order = {}) {
                                                                              static_cast<std::size_t>(last - first)},
                      options);
     } else {
-        std::vector<Key> keys(first, last);
-        clsort::sort(keys, options);
-        std::copy(keys.begin(), keys.end(), first);
+        // A vector would pack bools.
+        const auto count = static_cast<std::size_t>(std::distance(first, last));
+        const auto keys = std::make_unique<Key[]>(count);  // NOLINT(*-avoid-c-arrays)
+        std::copy(first, last, keys.get());
+        clsort::sort(detail::Span<Key>{keys.get(), count}, options);
+        std::copy_n(keys.get(), count, first);
     }
 }
 

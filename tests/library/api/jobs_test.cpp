@@ -48,6 +48,9 @@ TEST_F(Wrapper, IteratorsSortAsInTheStandardLibrary) {
     std::deque<int> apart{many.begin(), many.end()};
     clsort::sort(apart.begin(), apart.end(), std::greater<>{});
     EXPECT_EQ(Numbers(apart.rbegin(), apart.rend()), sorted(many));
+    std::vector<bool> bits{true, false, true, false};
+    clsort::sort(bits.begin(), bits.end());
+    EXPECT_EQ(bits, (std::vector<bool>{false, false, true, true}));
 
     // Here the standard library's is found too, and is meant.
     using clsort::sort;
