@@ -2,14 +2,17 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
+#include <algorithm>
 #include <clsort/clsort.hpp>
 #include <cstdio>
+#include <random>
 
 int main() try {
     cl::CommandQueue queue{cl::QueueProperties::Profiling};
-    std::vector<int> numbers(1 << 20);
+    std::vector<unsigned> numbers(1 << 20);
+    std::generate(numbers.begin(), numbers.end(), std::minstd_rand{std::random_device{}()});
     const cl::Buffer buffer{numbers.begin(), numbers.end(), false};
-    const clsort::View<int> keys{buffer, numbers.size()};
+    const clsort::View<unsigned> keys{buffer, numbers.size()};
     clsort::Sorter sorter{queue};
     sorter.reserve(keys);
 
@@ -18,9 +21,9 @@ int main() try {
     const cl::Event done{sorter.enqueue(keys, {}, start).get(), true};
     done.wait();
     const auto end = [](const cl::Event& event) { return event.getProfilingInfo<CL_PROFILING_COMMAND_END>(); };
-    const cl_ulong nanoseconds = end(done) - end(start);
-    std::puts(nanoseconds > 2000 ? "microseconds or more" : "less");
-    // Prints: microseconds or more
+    std::fprintf(stderr, "%.3f ms\n", static_cast<double>(end(done) - end(start)) / 1e6);
+    std::puts(end(done) > end(start) ? "timed" : "this driver gives no times");
+    // Prints: timed
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
