@@ -290,6 +290,8 @@ class Queue:
 class Reservation(Queue):
     """Prepares each job, and runs none."""
 
+    nans = 0  # How many it supposes in the first row.
+
     def run(self, request: Request, more: Sequence[Further] = (), **arrays: Any) -> None:
         self.handle.reserve(request, describe_further(request, more, self.address))
 
@@ -301,4 +303,6 @@ class Reservation(Queue):
 
     def count_numbers(self, table: Any) -> NDArray[Any]:
         self.running_counts(table)
-        return np.full(len(table), table.shape[1])
+        counts = np.full(len(table), table.shape[1])
+        counts[0] = max(counts[0] - self.nans, 1)
+        return counts

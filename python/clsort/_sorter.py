@@ -21,14 +21,18 @@ JOBS = [name for each in (Sorting, Summaries, Steps) for name in vars(each) if n
 class Rehearsal(Sorting, Summaries, Steps):
     """Its functions prepare their jobs on a sorter's queue, and run none."""
 
-    def __init__(self, sorter: Placing) -> None:
-        self._host, self._queue = sorter._host, sorter._queue
+    def __init__(self, sorter: Placing, nans: int) -> None:
+        self._host, self._queue, self._nans = sorter._host, sorter._queue, nans
 
     def _place_of(self, array: Any, *others: Any) -> Place:
+        if not is_on_device(array):
+            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
         from ._queue import Reservation
 
         place: Any = super()._place_of(array, *others)
-        return Reservation(place.queue, place.handle, place.allocator)
+        reservation = Reservation(place.queue, place.handle, place.allocator)
+        reservation.nans = self._nans
+        return reservation
 
 
 class Sorter(Sorting, Summaries, Steps):
@@ -76,9 +80,6 @@ class Sorter(Sorting, Summaries, Steps):
         """
         if job not in JOBS:
             raise ValueError(f"the job {job!r} is none of {', '.join(JOBS)}")
-        first = a[0] if isinstance(a, list | tuple) and a else a
-        if not is_on_device(first):
-            raise TypeError("reserve takes a pyopencl array: a job in host memory needs nothing reserved")
         if axis is not ...:
             arguments["axis"] = axis
         # One set of arguments serves for all of the three commonest jobs.
@@ -86,9 +87,9 @@ class Sorter(Sorting, Summaries, Steps):
             arguments = {"k": 1} | {name: each for name, each in arguments.items() if name not in ("stable", "out")}
         elif job in ("sort", "argsort"):
             arguments.pop("k", None)
-        if arguments.get("descending", False) is None:
-            del arguments["descending"]
-        getattr(Rehearsal(self), job)(a, **arguments)
+        # Rows that have different numbers of NaNs take other steps than rows that have the same.
+        for nans in (0, 1) if job.startswith("nan") else (0,):
+            getattr(Rehearsal(self, nans), job)(a, **arguments)
 
     def release_memory(self) -> None:
         """Frees what the sorter keeps between jobs. The module's function does so for every queue too."""

@@ -214,6 +214,7 @@ RESERVED = {
     "at_ranks": lambda keys, other: {"ranks": [1, 2]},
     "unique": lambda keys, other: {"return_inverse": True, "return_counts": True},
     "nanquantile": lambda keys, other: {"q": 0.3},
+    "nanmedian": lambda keys, other: {"axis": 1},
     "median": lambda keys, other: {},
     "gather": lambda keys, other: {"indices": other},
     "searchsorted": lambda keys, other: {"v": other},
@@ -228,7 +229,9 @@ RESERVED = {
 def test_reserve_prepares_each_step_of_any_job(job, monkeypatch):
     from clsort import _kernels, _queue
 
-    array, numbers = np.arange(3000, dtype="f4" if job == "nanquantile" else "i4"), np.arange(2999, -1, -1, "i4")
+    array, numbers = np.arange(3000, dtype="f4" if "nan" in job else "i4"), np.arange(2999, -1, -1, "i4")
+    if job == "nanmedian":
+        array = np.where(array == 5, np.nan, array).reshape(3, -1)
     keys, other = cl_array.to_device(queue, array), cl_array.to_device(queue, numbers)
     first, arguments = (keys, keys) if job == "lexsort" else keys, RESERVED[job](keys, other)
     steps = []
@@ -256,7 +259,11 @@ def test_reserve_takes_records():
 
 
 def test_reserve_refuses_other_arrays_and_jobs():
+    keys = np.arange(9)
+    for job, arguments in RESERVED.items():
+        with pytest.raises(TypeError, match="pyopencl"):
+            clsort.reserve((keys, keys) if job == "lexsort" else keys, job, **arguments(keys, keys))
     with pytest.raises(TypeError, match="pyopencl"):
-        clsort.reserve(np.arange(3))
+        clsort.reserve([cl_array.zeros(queue, 3, "i4")])
     with pytest.raises(ValueError, match="'finish' is none of sort"):
         clsort.reserve(cl_array.zeros(queue, 3, "i4"), "finish")
