@@ -215,6 +215,8 @@ class Page(unittest.TestCase):
     def test_a_scatter_says_why_a_key_lands(self):
         self.open("-a", "radix-plain", "--keys", "5,3,8,1,14,2,6,11")
         self.press(Keys.RIGHT * 3)
+        self.assertIn("has the digit", self.find("#key").text)
+        self.assertFalse(self.all(".chosen"))
         self.all("#bars div")[5].click()
         for words in ("Key 6 has the digit 10", "3 keys with a smaller", "2 earlier keys", "6 to 3 + 2 = 5"):
             self.assertIn(words, self.find("#key").text)

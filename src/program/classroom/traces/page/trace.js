@@ -55,13 +55,11 @@ function showBars() {
     });
 }
 
-// A scatter always explains some key.
-const shownPath = () => chosenPath ?? (states[step].places ? followKey(states, step, 0) : null);
-
 function showKey() {
-    const path = shownPath();
-    bars.forEach((bar, index) => bar.classList.toggle('chosen', index === path?.[step]));
-    diagram.markKey(path);
+    bars.forEach((bar, index) => bar.classList.toggle('chosen', index === chosenPath?.[step]));
+    diagram.markKey(chosenPath);
+    // A scatter always explains some key.
+    const path = chosenPath ?? (states[step].places ? followKey(states, step, 0) : null);
     byId('key').textContent = path ? explainKey(trace, states, step, path) : 'Choose a key or its bar to follow it.';
     // On a small screen the controls stay on top, and the diagram must keep clear of them.
     document.documentElement.style.setProperty('--controls', `${byId('controls').offsetHeight}px`);
@@ -74,7 +72,7 @@ function chooseKey(index, at = step) {
 }
 
 function chooseNextKey(direction) {
-    chooseKey(((shownPath()?.[step] ?? Math.min(-direction, 0)) + direction + bars.length) % bars.length);
+    chooseKey(((chosenPath?.[step] ?? Math.min(-direction, 0)) + direction + bars.length) % bars.length);
     diagram.revealKey();
 }
 
@@ -176,6 +174,7 @@ byId('scrub').addEventListener('input', event => go(Number(event.target.value)))
 const followAddress = () => go(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
 addEventListener('hashchange', followAddress);
 addEventListener('pageshow', followAddress);
+addEventListener('resize', showKey);
 
 byId('device').textContent = trace.device;
 byId('scrub').max = lastStep;
