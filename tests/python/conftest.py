@@ -1,4 +1,8 @@
+import os
 from types import SimpleNamespace
+
+# NumPy is the reference, and with these instructions version 2.5 sorts float16 wrongly. It reads this at its import.
+os.environ["NPY_DISABLE_CPU_FEATURES"] = "AVX512_ICL"
 
 import numpy as np
 import pytest
