@@ -26,6 +26,7 @@ DIFFERENCES = {
     "TestPercentile::test_nan_q": WORDING + "'percentiles must be from 0 to 100'",
     "TestUnique::test_unique_axis_float_raises_typeerror": WORDING + "'float' object cannot be interpreted as an .*",
     "TestUnique::test_unique_masked": "TypeError: clsort would ignore the mask of a masked array: .*",
+    "TestMedian::test_object": "TypeError: objects have no order beside a NaN.*",
     "TestQuantile::test_quantile_gh_29003_Fraction": r"AssertionError: .* isinstance\(np.float64\(2.0\), Fraction\)",
     # It wants `kind` and `stable` refused together.
     "TestMethods::test_argsort": "AssertionError: ValueError not raised",

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from . import _times
 from ._core import plain_array, view_of_tensor
-from ._numpy import ForNumPyError
+from ._numpy import FROM_PANDAS, ForNumPyError
 
 # Every library spells its types so, in fields and categories too. A false hit costs only time.
 INTEGERS = re.compile("int", re.IGNORECASE)
@@ -72,7 +72,7 @@ def take(given: Any) -> NDArray[Any]:
         raise TypeError(change.message)
     if array.dtype.kind == "O" and not isinstance(given, np.ndarray):
         refusal = ForNumPyError if array.ndim > 0 else TypeError
-        raise refusal(f"clsort cannot sort the dtype object: {about_objects(given)}")
+        raise refusal(f"clsort cannot sort or move the dtype object: {about_objects(given)}")
     return array
 
 
@@ -81,10 +81,7 @@ def about_objects(given: Any) -> str:
     what = f"NumPy finds only objects in this {type(given).__name__}{'' if own is None else f' of {own}'}"
     if hasattr(given, "int_ptr"):
         return f"{what}. Give a buffer its dtype, as in pyopencl.array.Array(queue, shape, dtype, data=buffer)"
-    return (
-        f"{what}. Give numbers or datetime64. In pandas, to_numpy('datetime64[ns]') converts times with a zone, "
-        "to_timestamp() periods, and to_numpy(float, na_value=numpy.nan) missing values"
-    )
+    return f"{what}. Give numbers, datetime64, or for texts to_numpy('U'). {FROM_PANDAS}"
 
 
 def element_type(part: Any) -> Any:

@@ -37,8 +37,13 @@ class Host:
     def writable(self, out: Any) -> NDArray[Any]:
         if isinstance(out, np.ndarray):
             array = self.take(out)
+        elif hasattr(out, "__dlpack__"):
+            array = from_dlpack(out)
         else:
-            array = from_dlpack(out) if hasattr(out, "__dlpack__") else np.asarray(memoryview(out))
+            try:
+                array = np.asarray(memoryview(out))
+            except TypeError:
+                raise TypeError(f"clsort cannot write into a {type(out).__name__}: give a NumPy array") from None
         if not array.flags.writeable:
             raise ValueError("an array that must be written is read-only")
         if not array.flags.c_contiguous:

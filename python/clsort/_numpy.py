@@ -1,7 +1,7 @@
 """Hands to NumPy what clsort does not sort, and puts clsort's functions in the place of NumPy's."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, cast
 
@@ -13,6 +13,11 @@ from ._shortcuts import Function, Shortcut
 NAMES = ["sort", "argsort", "lexsort", "partition", "argpartition", "searchsorted", "unique"]
 NAMES += [prefix + name for prefix in ("", "nan") for name in ("median", "quantile", "percentile")]
 ORIGINALS = {name: getattr(np, name) for name in NAMES}
+KEY_NAMES = {"a", "ar", "keys", "v"}
+FROM_PANDAS = (
+    "In pandas, to_numpy('datetime64[ns]') converts times with a zone, to_timestamp() periods, "
+    "and to_numpy(float, na_value=numpy.nan) missing values"
+)
 
 
 class ForNumPyError(TypeError):
@@ -27,8 +32,25 @@ def stable_argsort(
     return ORIGINALS["argsort"](np.asanyarray(a), axis, order=order, **how, **rest)
 
 
+def has_missing_object(given: Any) -> bool:
+    array = np.asarray(given)
+    try:
+        return array.dtype.kind == "O" and bool((array != array).any())
+    except TypeError:
+        return True  # pandas' NA is neither equal nor unequal.
+
+
 def or_numpy(method: Function) -> Function:
-    theirs = stable_argsort if method.__name__ == "argsort" else ORIGINALS[method.__name__]
+    name = method.__name__
+    theirs = stable_argsort if name == "argsort" else ORIGINALS[name]
+
+    def check_objects(arguments: Sequence[Any], keywords: dict[str, Any]) -> None:
+        """Every comparison with a NaN is false, so NumPy would leave the other objects out of order."""
+        keys = [*arguments[: 1 + (name == "searchsorted")], *(keywords[each] for each in keywords.keys() & KEY_NAMES)]
+        if name == "lexsort" and isinstance(keys[0], list | tuple):
+            keys = list(keys[0])
+        if any(map(has_missing_object, keys)) and not name.startswith("nan"):
+            raise TypeError(f"objects have no order beside a NaN, NaT or NA. {FROM_PANDAS}") from None
 
     @functools.wraps(method)
     def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -37,12 +59,15 @@ def or_numpy(method: Function) -> Function:
             try:
                 return method(self, *arguments, **keywords)
             except ForNumPyError as refusal:
+                check_objects(arguments, keywords)
                 try:
                     return theirs(*arguments, **keywords)
                 except TypeError as error:
                     if not keywords:
                         raise
                     raise TypeError(f"{refusal}. NumPy refuses the call too: {error}") from None
+        if type(arguments[0]) is np.ndarray and arguments[0].dtype.hasobject:
+            check_objects(arguments, keywords)
         return theirs(*arguments, **keywords)
 
     return cast(Function, call)

@@ -106,6 +106,40 @@ def test_objects_are_named_with_a_way_on():
         assert clsort.argsort(keys).tolist() == [1, 0]
 
 
+MISSING_OBJECTS = {
+    "zoned": lambda: pd.Series(pd.to_datetime(["2024", None, "2023"], utc=True)),
+    "periods": lambda: pd.PeriodIndex(["2024", None, "2023"], freq="M"),
+    "truths": lambda: pd.Series([True, None, False], dtype="boolean"),
+    "array": lambda: np.array([3.0, np.nan, 1.0], object),
+    "list": lambda: [2**70, np.nan, 1],
+}
+
+
+@pytest.mark.parametrize("name", MISSING_OBJECTS)
+def test_objects_with_a_missing_one_are_not_left_out_of_order(name):
+    keys, texts = MISSING_OBJECTS[name](), np.array(["a", "a", "a"])
+    for call in (
+        lambda: clsort.sort(keys),
+        lambda: clsort.argsort(a=keys),
+        lambda: clsort.lexsort((texts, keys)),
+        lambda: clsort.partition(keys, 1),
+        lambda: clsort.unique(keys),
+        lambda: clsort.median(keys),
+    ):
+        with pytest.raises(TypeError, match="no order beside a NaN"):
+            call()
+
+
+def test_a_nan_that_has_a_place_goes_to_numpy():
+    assert clsort.nanmedian(np.array([3.0, np.nan, 1.0], object)) == 2
+    assert clsort.lexsort((np.array(["b", "a", "a"], object), [1.0, np.nan, 1.0])).tolist() == [2, 0, 1]
+
+
+def test_what_cannot_be_written_is_named():
+    with pytest.raises(TypeError, match="cannot write into a list"):
+        clsort.sort_pairs([2, 1], [1, 2], in_place=True)
+
+
 class Opaque:
     """It has NumPy's protocol, and nothing else."""
 
