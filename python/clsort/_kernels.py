@@ -39,12 +39,15 @@ def program_for(context: Any, device: Any, build: Build) -> Program:
         return Program(cl.Program(context, source_of(build.file)).build(build.options(), [device]))
 
 
-def enqueue(queue: Any, kernel: Any, size: int, places: Sequence[tuple[Any, int]], waits: Sequence[Any] = ()) -> Any:
-    """Gives the kernel the size, and each array's place: a buffer and an offset."""
-    kernel.set_args(np.int64(size), *(each for buffer, offset in places for each in (buffer, np.uint64(offset))))
-    # A driver can make only poor groups of a size with few factors.
-    items = (-(-size // 256) * 256,)
-    return cl.enqueue_nd_range_kernel(queue, kernel, items, None, wait_for=waits)
+def enqueue(
+    queue: Any, kernel: Any, size: int, places: Sequence[tuple[Any, int]], waits: Sequence[Any] = (), idle: bool = False
+) -> Any:
+    """Gives the kernel the size, or 0 if it is to be idle, and each array's place: a buffer and an offset."""
+    addresses = (each for buffer, offset in places for each in (buffer, np.uint64(offset)))
+    kernel.set_args(np.int64(0 if idle else size), *addresses)
+    # A driver may compile a kernel again for each size of group.
+    group = min(256, kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device))
+    return cl.enqueue_nd_range_kernel(queue, kernel, (-(-size // group) * group,), (group,), wait_for=waits)
 
 
 def passes(queue: Any, kernel: Any, trial: Trial) -> bool:
@@ -82,8 +85,9 @@ def trusted_kernel(context: Any, device: Any, build: Build, name: str) -> Any:
     return kernel
 
 
-def launch(queue: Any, build: Build, name: str, size: int, arrays: Sequence[Any]) -> Any:
+def launch(queue: Any, build: Build, name: str, size: int, arrays: Sequence[Any], idle: bool = False) -> Any:
     """Returns the launch's event."""
     kernel = trusted_kernel(queue.context, queue.device, build, name)
     places = [(array.base_data, array.offset) for array in arrays]
-    return enqueue(queue, kernel, size, places, [event for array in arrays for event in array.events])
+    waits = [] if idle else [event for array in arrays for event in array.events]
+    return enqueue(queue, kernel, size, places, waits, idle)

@@ -296,7 +296,8 @@ class Reservation(Queue):
         self.handle.reserve(request, describe_further(request, more, self.address))
 
     def launch(self, name: str, size: int, *arrays: Any, unit: int = 0, build: Build | None = None) -> None:
-        _kernels.trusted_kernel(self.queue.context, self.queue.device, build or Words(unit or 8), name)
+        # PoCL compiles once more for a launch that is longer than those of the trial.
+        _kernels.launch(self.queue, build or Words(unit or 8), name, max(size, 1), arrays, idle=True).wait()
 
     def count_runs(self, number: Any, most: int) -> int:
         return most

@@ -1,5 +1,8 @@
 """Arrays that stay on their device."""
 
+import os
+import subprocess
+import sys
 import weakref
 
 import numpy as np
@@ -249,6 +252,25 @@ def test_reserve_prepares_each_step_of_any_job(job, monkeypatch):
     getattr(clsort, job)(first, **arguments)
     assert steps
     assert set(steps) <= reserved
+
+
+def test_reserve_leaves_pocl_nothing_to_compile(tmp_path):
+    script = """if True:
+        import pathlib, sys, clsort, pyopencl as cl, pyopencl.array
+        [pocl] = [each for each in cl.get_platforms() if "Portable" in each.name]
+        queue = cl.CommandQueue(cl.Context(pocl.get_devices()[:1]))
+        numbers = cl.array.zeros(queue, 300_000, "i4")
+        clsort.reserve(numbers, "scan")
+        compiled = set(pathlib.Path(sys.argv[1]).rglob("*.so"))
+        for size in (300_000, 70_000, 20_000, 100):
+            clsort.scan(numbers[:size])
+        queue.finish()
+        assert compiled and compiled == set(pathlib.Path(sys.argv[1]).rglob("*.so"))
+    """
+    if not any("Portable" in each.name for each in cl.get_platforms()):
+        pytest.skip("this needs PoCL")
+    settings = {"POCL_CACHE_DIR": str(tmp_path), "PYOPENCL_NO_CACHE": "1"}
+    subprocess.run([sys.executable, "-c", script, tmp_path], env=os.environ | settings, check=True)
 
 
 def test_reserve_takes_records():
