@@ -60,6 +60,16 @@ def is_wide(numbers):
     return np.asarray(numbers).dtype.kind in "iu" and (abs(np.asarray(numbers, float)) > 2**53).any()
 
 
+def parts_alike(call, old, new):
+    """Whether the same keys lie at each kth place, and between those places."""
+    if call.name != "partition" or not differs_in_values(old, new):
+        return False
+    axis, shape = call.options["axis"], old[0][1]
+    edges = sorted({each % shape[axis] + step for each in np.ravel(call.options["kth"]) for step in (0, 1)})
+    sides = (np.split(np.reshape(list(map(repr, side[0][2])), shape), edges, axis) for side in (old, new))
+    return all(np.array_equal(np.sort(a, axis), np.sort(b, axis)) for a, b in zip(*sides, strict=True))
+
+
 # Words of the changelog's newest section, and which differences they announce. Each must be needed.
 LISTED = {
     "means the decimal or fraction that it was rounded from": has_rounded_q,
@@ -70,6 +80,10 @@ LISTED = {
         "keepdims" in call.options
         and call.keys.size == 0
         and (new == "IndexError" or (not is_error(new) and all(each is None or each != each for each in new[0][2])))
+    ),
+    "`partition` and `argpartition` select": parts_alike,
+    "hand strings, objects, complex numbers and `weights=` to NumPy": lambda call, old, new: (
+        old == "TypeError" and call.name in dir(np) and np.asarray(call.given()).dtype == object
     ),
     "Scans add floats in another order": lambda call, old, new: call.name == "scan" and is_close(old, new, 1e-6),
     "`searchsorted` compares exactly": lambda call, old, new: (
@@ -99,7 +113,7 @@ def outcome_of(call):
     try:
         results = call.run()
     except Exception as error:
-        return type(error).__name__
+        return type(error).__name__.replace("ForNumPyError", "TypeError")
     arrays = [np.asarray(each) for each in (results if isinstance(results, tuple) else [results])]
     return [(each.dtype.name, each.shape, each.ravel().tolist()) for each in arrays]
 

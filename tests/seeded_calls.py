@@ -49,10 +49,10 @@ ANY_SHAPE = {
 ONE_ROW = {
     "Series": pd.Series,
     "Index": pd.Index,
-    "nullable": lambda a: pd.Series(a).convert_dtypes().shift(1),
+    "nullable": lambda a: pd.Series(a).convert_dtypes().shift(-1),
     "categorical": pd.Categorical,
     "Polars": pl.Series,
-    "Polars, shifted": lambda a: pl.Series(a).shift(1),
+    "Polars, shifted": lambda a: pl.Series(a).shift(-1),
     "Arrow": pa.array,
     "buffer": lambda a: array.array(a.dtype.char, a.tobytes()),
 }
