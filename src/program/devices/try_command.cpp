@@ -70,9 +70,10 @@ void print_row(const Measurement& result, const Request& request) {
 }
 
 std::string describe_stability(const Measurement& result) {
-    return result.notes.displaced == 0 ? fmt::format("{} kept equal keys in their order.\n", result.name)
-                                       : fmt::format("{} is not stable: {} keys changed places with equal ones.\n",
-                                                     result.name, result.notes.displaced);
+    return result.notes.displaced == 0
+               ? fmt::format("In this run, {} kept any equal keys in their order.\n", result.name)
+               : fmt::format("{} is not stable: {} keys changed places with equal ones.\n", result.name,
+                             result.notes.displaced);
 }
 
 int run_try_command(const Arguments& arguments) {
