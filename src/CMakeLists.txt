@@ -1,4 +1,5 @@
 include("${PROJECT_SOURCE_DIR}/cmake/Layers.cmake")
+include(CheckIncludeFileCXX)
 include(CheckLinkerFlag)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -42,6 +43,11 @@ if(CLSORT_BUILD_PROGRAM)
   # Without it the grader cannot hold a kernel to its budget, and passes none.
   find_path(CLSORT_OCLGRIND_INCLUDE oclgrind/Plugin.h)
   if(CLSORT_OCLGRIND_INCLUDE AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+    # CMake also finds headers of the system that a compiler with its own root, such as conda's, does not see.
+    set(CMAKE_REQUIRED_INCLUDES "${CLSORT_OCLGRIND_INCLUDE}" ${OpenCL_INCLUDE_DIRS})
+    check_include_file_cxx(oclgrind/Plugin.h CLSORT_SEES_OCLGRIND)
+  endif()
+  if(CLSORT_SEES_OCLGRIND)
     add_subdirectory(oclgrind)
   endif()
 endif()

@@ -164,9 +164,9 @@ TEST_F(Faults, HostArraysKeepEveryEntry) {
             const HostData input = generate(request, distribution("uniform"), 1);
             const auto expected = entries(input);
             HostData data;
-            const auto sort = [&, request = request, cap = cap] {
+            const auto sort = [&, job = request, limit = cap] {
                 data = clone(input);
-                call_sort_host(rig.sorter(), {.memory_limit = cap}, request, pointers_to(data));
+                call_sort_host(rig.sorter(), {.memory_limit = limit}, job, pointers_to(data));
             };
             sort();
             for (const char* function : {"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer",

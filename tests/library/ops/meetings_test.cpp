@@ -1,7 +1,8 @@
 // Jobs of one launch, whose work-groups wait for each other. They must end, and be right, whether or not they meet.
 #include "ops/meetings.hpp"
 
-#include <thread>
+#include <atomic>
+#include <future>
 
 #include "base/text.hpp"
 #include "helpers/rig.hpp"
@@ -135,8 +136,9 @@ TEST_F(Meetings, TwoQueuesSortAtOnce) {
     clsort_sorter second{cl::CommandQueue{programs.context(), programs.device()}};
     const Method usual = method("doomed=1000");
     const std::uint64_t count = many();
-    const std::jthread other{[&] { EXPECT_EQ(sort_often(second, usual, count), 0); }};
+    auto other = std::async(std::launch::async, [&] { return sort_often(second, usual, count); });
     EXPECT_EQ(sort_often(rig_.sorter(), usual, count), 0);
+    EXPECT_EQ(other.get(), 0);
 }
 
 /// Khronos's loader cuts this list short in the environment, so a child would find only the first driver.
@@ -149,12 +151,15 @@ TEST_F(Meetings, TwoProcessesSortAtOnce) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     const Method usual = method("doomed=1000");
     const std::uint64_t count = many();
-    const std::jthread here{[&](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
+    std::atomic<bool> stop = false;
+    auto here = std::async(std::launch::async, [&] {
+        while (!stop) {
             EXPECT_EQ(sort_often(rig_.sorter(), usual, count), 0);
         }
-    }};
+    });
     EXPECT_EXIT(std::_Exit(static_cast<int>(sort_often(Rig{}.sorter(), usual, count))), testing::ExitedWithCode(0), "");
+    stop = true;
+    here.get();
 }
 
 TEST_F(Meetings, BesideAKernelThatHoldsMostOfTheDevice) {

@@ -82,11 +82,11 @@ std::vector<Spelling> spellings() {
         {480, [](auto n) { return fmt::format("{:.3}-{:02}", months.at(n % 12), (85 + n / 12) % 100); }},
         {160, [](auto n) { return fmt::format("Q{} {}", n % 4 + 1, 1985 + n / 4); }},
     };
-    for (const auto& [separator, mark] : {std::pair{",", '.'}, {".", ','}, {" ", ','}, {"'", '.'}}) {
-        all.push_back({3'000'000, [separator = separator](auto n) { return grouped(n, separator); }});
-        all.push_back({20'000, [separator = separator](auto n) { return grouped(n, separator); }});
-        all.push_back({3'000'000, [separator = separator, mark = mark](auto n) {
-                           return fmt::format("CHF {}{}{:02}", grouped(n / 100, separator), mark, n % 100);
+    for (const auto& marks : {std::pair{",", '.'}, {".", ','}, {" ", ','}, {"'", '.'}}) {
+        all.push_back({3'000'000, [marks](auto n) { return grouped(n, marks.first); }});
+        all.push_back({20'000, [marks](auto n) { return grouped(n, marks.first); }});
+        all.push_back({3'000'000, [marks](auto n) {
+                           return fmt::format("CHF {}{}{:02}", grouped(n / 100, marks.first), marks.second, n % 100);
                        }});
     }
     for (const char* format :

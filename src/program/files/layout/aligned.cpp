@@ -17,7 +17,8 @@ std::vector<Block> find_blocks(std::string_view text, Sample::Place header, Samp
     std::vector<unsigned> inks;
     for (auto line = header; line != end; ++line) {
         std::size_t column = 0;
-        for (const char c : without_line_end(text.substr(line->begin, line->end - line->begin), {})) {
+        const std::string_view row = without_line_end(text.substr(line->begin, line->end - line->begin), {});
+        for (const char c : row) {
             if (starts_character(c)) {
                 inks.resize(std::max(inks.size(), column + 1));
                 inks[column++] |= c == ' ' ? 0 : (line == header ? heading_ink : row_ink);
