@@ -31,7 +31,7 @@ windows() {
     local tools=x86_64-w64-mingw32
     # Debian has no iconv for Windows.
     [[ -d conda ]] || CONDA_OVERRIDE_WIN=10 micromamba create -q -y -p "$PWD/conda" --platform win-64 -c conda-forge \
-        libiconv zlib zstd python=3.12 numpy pytest hypothesis
+        libiconv zlib zstd python=3.13 numpy pytest hypothesis
     share_headers /usr/include/fmt "$PWD"/conda/Library/include/{iconv,zlib,zconf,zstd,zstd_errors}.h
     if [[ ! -f prefix/lib/libOpenCL.a ]]; then
         "$root/.ci/fetch-debian" sources "$release" source utf8proc
@@ -41,8 +41,13 @@ windows() {
         { echo EXPORTS && grep -oP '^cl\w+' /usr/include/CL/cl.h | sort -u; } >OpenCL.def
         $tools-dlltool -d OpenCL.def -D OpenCL.dll -l prefix/lib/libOpenCL.a
     fi
+    # CMake cannot run Windows' Python, so it asks the same version for this system about itself.
+    [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge python=3.13 nanobind numpy
     build -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=$tools-g++-posix -DCMAKE_PREFIX_PATH="$PWD/prefix" \
-        -DCMAKE_LIBRARY_PATH="$PWD/conda/Library/lib"
+        -DCMAKE_LIBRARY_PATH="$PWD/conda/Library/lib" -DPython_EXECUTABLE="$PWD/tools/bin/python" \
+        -DPython_INCLUDE_DIR="$PWD/conda/include" -DPython_LIBRARY="$PWD/conda/libs/python313.lib" \
+        -DPython_NumPy_INCLUDE_DIR="$PWD/conda/Lib/site-packages/numpy/_core/include" \
+        -DSKBUILD_SOABI= -DNB_SUFFIX{,_S}=.pyd
     cp conda/Library/bin/{charset,iconv,zlib,zstd}.dll .
 
     diff <(grep -oP '^CLSORT_API .*?\K\bclsort_\w+(?=\()' "$root/src/include/clsort/clsort.h" | sort) \
@@ -50,16 +55,15 @@ windows() {
     export WINEPREFIX=$PWD/wine WINEDEBUG=-all
     wine winecfg -v win10 2>/dev/null
     try_callers "$tools-g++-posix -static libclsort.dll" wine
-    "$root/tests/any_system.sh" wine "$PWD/clsort.exe"
+    # Wine cannot describe a file that Linux's shell has opened, so the output is a pipe, and its own shell redirects.
+    "$root/tests/any_system.sh" wine "$PWD/clsort.exe" | cat
+    printf '2\n1\n' >given
+    wine cmd /c 'clsort.exe sort <given >sorted'
+    cmp sorted <(seq 2)
     wine clsort.exe selftest
 
-    # NumPy needs more of Microsoft's C runtime than Wine's own has, and Python more of WMI than it has.
-    # CMake cannot run that Python, so it asks the same version for this system about itself.
-    [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge python=3.12 nanobind numpy
-    build -DPython_EXECUTABLE="$PWD/tools/bin/python" -DPython_INCLUDE_DIR="$PWD/conda/include" \
-        -DPython_LIBRARY="$PWD/conda/libs/python312.lib" -DNB_SUFFIX=.pyd -DNB_SUFFIX_S=.pyd \
-        -DPython_NumPy_INCLUDE_DIR="$PWD/conda/Lib/site-packages/numpy/_core/include"
     cmake --build . --target clsort_python >/dev/null
+    # NumPy needs more of Microsoft's C runtime than Wine's own has, and Python more of WMI than it has.
     WINEDLLOVERRIDES='ucrtbase=n;wbemprox=d' WINEPATH=$PWD/conda/Library/bin PYTHONPATH=package \
         wine conda/python.exe -B -m pytest -q "$root/tests/python" </dev/null 2>&1 | cat
 }
@@ -101,7 +105,8 @@ arm() {
     # These start no other program, and build few kernels.
     "$root/tests/tools/gtest.sh" 'Audit.*:Check.*:Csv.*:Dates.*:Generate.*:HostSort.*:HostShortcuts.*:Npy.*:Numbers.*:Plan.*:Reading.*:Text*' \
         qemu-aarch64 clsort_tests
-    qemu-aarch64 clsort selftest --only 'stable pairs'
+    # The self-test cannot start its child under qemu, so this is that child.
+    CLSORT_FIRST_PART=0 qemu-aarch64 clsort selftest --only 'stable pairs' | grep -P '"sorts":[1-9]\d*,"skipped":0,"failures":0,'
 }
 
 clang() {
@@ -112,7 +117,7 @@ clang() {
 
 newest() {
     [[ -d tools ]] || micromamba create -q -y -p "$PWD/tools" -c conda-forge gxx cmake fmt zlib zstd libutf8proc ocl-icd
-    share_headers
+    share_headers /usr/include/oclgrind
     export PATH=$PWD/tools/bin:$PATH OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}
     build_with_tests -DCMAKE_CXX_COMPILER=g++ -DCMAKE_PREFIX_PATH="$PWD/tools;$PWD/prefix"
     g++ --version | head -n 1
