@@ -221,8 +221,9 @@ void sort(Records&& records, Key Owner::*member, const Options& options = {}) {
 /// As std::sort, but -0 precedes +0. The order is std::less, std::greater or Options. The two types of iterator are
 /// one, and have two names only so that an unqualified call still finds std::sort better.
 template <class First, class Last, class Order = Options,
+          // NOLINTNEXTLINE(modernize-use-constraints): C++17 has none.
           class = std::enable_if_t<std::is_same_v<First, Last>, typename std::iterator_traits<First>::value_type>>
-void sort(First first, Last last, const Order& order = {}) {
+void sort(First first, Last last, const Order& order = {}) {  // NOLINT(performance-unnecessary-value-param)
     using Key = typename std::iterator_traits<First>::value_type;
     Options options;
     if constexpr (std::is_same_v<Order, Options>) {

@@ -1,6 +1,7 @@
 #include "jobs/sums.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "base/arithmetic.hpp"
 

@@ -1,4 +1,6 @@
 // The rarely taken parts of a CPU's sample sort, reached by changing its tuning.
+#include <random>
+
 #include "helpers/payloads.hpp"
 #include "jobs/job.hpp"
 

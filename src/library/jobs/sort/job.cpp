@@ -73,7 +73,12 @@ bool is_sorted_already(const Request& request) {
 
 void move_keys_plainly(const Request& request, const HostData& input, std::uint64_t from, HostData& result,
                        std::uint64_t to) {
-    (request.apart ? result.out_keys : result.keys).set(to, plain_key(request, input, from));
+    HostArray& keys = request.apart ? result.out_keys : result.keys;
+    if (request.has_records() && !request.is_argsort()) {
+        copy_element(input.keys, from, keys, to);
+        return;
+    }
+    keys.set(to, plain_key(request, input, from));
     for (std::size_t array = 0; !request.has_records() && array < request.more_count(); ++array) {
         (request.apart ? result.more_out_keys : result.more_keys)[array].set(to, input.more_keys[array][from]);
     }
@@ -85,10 +90,6 @@ void sort_plainly(const Request& request, const HostData& input, HostData& resul
         parallel_ranges(order.size(), light_grain, [&](std::uint64_t first, std::uint64_t last) {
             for (std::uint64_t i = first; i < last; ++i) {
                 const std::uint64_t index = order[i].index;
-                if (request.has_records() && !request.is_argsort()) {
-                    copy_element(input.keys, index, request.apart ? result.out_keys : result.keys, begin + i);
-                    continue;
-                }
                 if (request.moves_keys()) {
                     move_keys_plainly(request, input, index, result, begin + i);
                 }
