@@ -9,7 +9,7 @@ int main() try {
     constexpr unsigned k = 50;
     std::vector<float> logits(batch * vocabulary);
     for (unsigned i = 0; i < logits.size(); ++i) {
-        logits[i] = float((i + i / vocabulary) * 7919 % vocabulary);
+        logits[i] = static_cast<float>((i + i / vocabulary) * 7919 % vocabulary);
     }
 
     std::vector<float> best(batch * k);
