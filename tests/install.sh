@@ -141,7 +141,7 @@ consume_with_cmake found examples/1.cmake -DCMAKE_PREFIX_PATH="$work/archive"
 rm -r found/build
 consume_from_c found -DCMAKE_PREFIX_PATH="$work/archive"
 consume_with_pkg_config "$work/archive" examples/1.c examples/1.cpp
-readelf -d example | grep -q NODELETE
+grep -q '^Libs:.*nodelete' "$(find archive -name clsort.pc)"
 quietly cmake -S "$root" -B alone -DBUILD_SHARED_LIBS=OFF
 grep -q libclsort.a alone/src/library/CMakeFiles/clsort.dir/link.txt
 
