@@ -150,8 +150,10 @@ echo "install: FetchContent, shared and for debugging"
 consume_with_cmake shared examples/2.cmake "${fetching[@]}" -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_CXX_FLAGS_DEBUG= -DCMAKE_INSTALL_RPATH='$ORIGIN/../lib'
 test "$(optimisation_of shared host/keys.cpp)" = none
-# Unoptimised, these are calls, which a static build would share with a caller that has -ffast-math.
-test -z "$(find shared/build/_deps -name '*.o' -exec nm -C {} + | grep -P ' W std::is(nan|inf|finite)')"
+# Unoptimised and linked statically, the same objects share their inline functions with the caller.
+mapfile -t objects < <(find shared/build/_deps -name '*.o')
+c++ -ffast-math -I"$root/src/include" "$root/tests/callers/fast_math.cpp" "${objects[@]}" -lOpenCL -o fast_math
+./fast_math
 ldd shared/prefix/bin/app | grep -q 'shared/prefix/.*libclsort.so'
 
 echo "install: a buffer in place of a View gets one error"
