@@ -25,6 +25,12 @@ link_if_known(clsort_core "LINKER:--as-needed")
 link_if_known(clsort_core "LINKER:-dead_strip_dylibs")
 # Another copy of the library may be in the process.
 link_if_known(clsort_core "LINKER:-Bsymbolic")
+# Clang's libc++ brings LLVM's unwinder. If GCC's is loaded behind that, it calls into it, and other modules crash when
+# they throw.
+check_linker_flag(CXX -lgcc_s CLSORT_HAS_GCC_S)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CLSORT_HAS_GCC_S)
+  target_link_libraries(clsort_core PRIVATE gcc_s)
+endif()
 if(MINGW)
   target_link_options(clsort_core PRIVATE -static)
 endif()

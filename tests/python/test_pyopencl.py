@@ -273,6 +273,12 @@ def test_reserve_leaves_pocl_nothing_to_compile(tmp_path):
     subprocess.run([sys.executable, "-c", script, tmp_path], env=os.environ | settings, check=True)
 
 
+def test_a_module_imported_later_can_throw_in_cpp():
+    script = "import clsort, pyopencl; pyopencl.Context([])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, "INVALID_VALUE" in done.stderr) == (1, True)
+
+
 def test_reserve_takes_records():
     array = np.array([(2, 1), (1, 3), (1, 2)], "i4,i4")
     records = cl_array.to_device(queue, array)
