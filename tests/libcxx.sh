@@ -6,5 +6,5 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 for layer in "$1"/src/program/CMakeFiles/*.dir/Unity/*.cxx; do
     clang++-19 -stdlib=libc++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -DFMT_HEADER_ONLY -DCLSORT_VERSION='""' \
-        -I"$root"{,/src/{include,support,library,program}} "$layer"
+        -DCLSORT_PLUGIN_FOLDER='""' -I"$root"{,/src/{include,support,library,program}} "$layer"
 done
