@@ -7,6 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 build=$(cd "$1" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+trap 'echo "Line $LINENO of $0 failed." >&2' ERR
 cd "$work"
 
 quietly() {
@@ -154,7 +155,7 @@ test "$(optimisation_of shared host/keys.cpp)" = none
 mapfile -t objects < <(find shared/build/_deps -name '*.o')
 c++ -ffast-math -I"$root/src/include" "$root/tests/callers/fast_math.cpp" "${objects[@]}" -lOpenCL -o fast_math
 ./fast_math
-ldd shared/prefix/bin/app | grep -q 'shared/prefix/.*libclsort.so'
+grep -q 'shared/prefix/.*libclsort.so' <(ldd shared/prefix/bin/app)
 
 echo "install: a buffer in place of a View gets one error"
 for call in 'sort(clsort::pairs(buffer, buffer))' 'sort(buffer)'; do
@@ -169,4 +170,4 @@ echo "install: all that is missing is named at once"
 if cmake -S "$root" -B bare -DCMAKE_FIND_ROOT_PATH="$work/bare" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY >log 2>&1; then
     echo "CMake went on without any header." && exit 1
 fi
-tr -s ' \n' ' ' <log | grep -q 'apt install ocl-icd-opencl-dev .*libfmt-dev .*libzstd-dev .*libcxxopts-dev'
+grep -q 'apt install ocl-icd-opencl-dev .*libfmt-dev .*libzstd-dev .*libcxxopts-dev' <(tr -s ' \n' ' ' <log)

@@ -16,7 +16,7 @@ refuses() {
     cmake "$work/build" >/dev/null
     # This is the first step of the layer's build. The whole would compile the layers below first.
     if make -C "$work/build" -f "$target/build.make" "$target/depend" >"$work/log" 2>&1 ||
-        ! tr -s ' \n' ' ' <"$work/log" | grep -q "$4"; then
+        ! grep -q "$4" <(tr -s ' \n' ' ' <"$work/log"); then
         echo "The build did not say '$4' of $3 in $1/$2."
         return 1
     fi

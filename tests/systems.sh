@@ -120,7 +120,7 @@ newest() {
     share_headers /usr/include/oclgrind
     export PATH=$PWD/tools/bin:$PATH OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}
     build_with_tests -DCMAKE_CXX_COMPILER=g++ -DCMAKE_PREFIX_PATH="$PWD/tools;$PWD/prefix"
-    g++ --version | head -n 1
+    g++ --version | sed -n 1p
     try_natively g++
 }
 
