@@ -40,7 +40,7 @@ MUST_FIT(CarveSpace, LOCAL_BYTES)
 
 // An input that is in order only has to reach the caller's arrays. One in reverse order has no values.
 INLINE void pass_through(Level level, Partition input, Task tile, Arrays in, Arrays home) {
-    if (!(PROVEN_TRENDS(input) & RISING)) {
+    if (!VALUE_BITS && !(PROVEN_TRENDS(input) & RISING)) {
         const ulong first_half = CEIL_DIV(input.whole.size, 2);
         const uint swaps = (uint)min(first_half - min(tile.begin, first_half), tile.size);
         const ulong late = input.whole.size - 1 - tile.begin;
