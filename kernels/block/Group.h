@@ -270,9 +270,7 @@ INLINE ulong group_or(ulong bits, uint width, local uint* words) {
 
 // The group copies the entries at [begin, begin + size).
 INLINE void copy_entries(Arrays from, Arrays to, ulong begin, uint size) {
-    // Records go as their halves, since some compilers keep an array of structures in memory.
-    const uint stored = !VALUE_BITS || to.keys ? size << PAIRED : 0;
-    COPY_IN_BURSTS(Stored, 16, (global Stored*)(to.keys + begin), stored, (global const Stored*)(from.keys + begin))
+    COPY_IN_BURSTS(KeyCell, 16, to.keys + begin, !VALUE_BITS || to.keys ? size : 0, from.keys + begin)
 #if VALUE_BITS && !PAIRED
     _Pragma("unroll 4") for (uint at = ITEM_ID; at < (from.values ? 0 : size); at += GROUP) {
         to.values[begin + at] = (Value)begin + at;

@@ -97,16 +97,17 @@ INLINE uint bit_length(Key x) {
 #error "a record's key and value have the same size"
 #endif
 #define PAIRED 1
-typedef struct {
-    Stored halves[2];
-}
-#if !ON_CPU  // A CPU's buffer may be the caller's own memory, which is aligned only for each half.
-__attribute__((aligned(2 * KEY_BITS / 8)))
+// A vector, since Mesa copies a structure wrongly. A CPU's buffer may be the caller's own memory, which is aligned only
+// for each half.
+#if KEY_BITS == 32
+typedef uint2 KeyCell __attribute__((aligned(ON_CPU ? 4 : 8)));
+#else
+typedef ulong2 KeyCell __attribute__((aligned(ON_CPU ? 8 : 16)));
 #endif
-KeyCell;
 typedef KeyCell ValueCell;
-#define KEY_IN(cell) (cell).halves[1 - KEY_FIRST]
-#define VALUE_IN(cell) (cell).halves[KEY_FIRST]
+// A store to a vector's component may write both.
+#define KEY_IN(cell) ((global Stored*)&(cell))[1 - KEY_FIRST]
+#define VALUE_IN(cell) ((global Stored*)&(cell))[KEY_FIRST]
 #else
 #define PAIRED 0
 typedef Stored KeyCell;
@@ -145,15 +146,12 @@ INLINE Value value_at(Arrays from, ulong index) {
 #if PAIRED
 INLINE void load_record(global const KeyCell* record, Key* key, Value* value) {
     const KeyCell whole = *record;
-    *key = KEY_IN(whole);
-    *value = VALUE_IN(whole);
+    *key = KEY_FIRST ? whole.s0 : whole.s1;
+    *value = KEY_FIRST ? whole.s1 : whole.s0;
 }
 
 INLINE void store_record(global KeyCell* record, Stored key, Value value) {
-    KeyCell whole;
-    KEY_IN(whole) = key;
-    VALUE_IN(whole) = value;
-    *record = whole;
+    *record = KEY_FIRST ? (KeyCell)(key, value) : (KeyCell)(value, key);
 }
 #endif
 
