@@ -1,7 +1,9 @@
 // Faults that show only after enqueue() has returned. tests/drivers.sh runs these on other drivers too.
 #include <sys/mman.h>
 
+#include <chrono>
 #include <span>
+#include <thread>
 
 #include "fixture.hpp"
 
@@ -138,8 +140,13 @@ TEST_F(LateFaults, AnEventReportsAfterItsSorterIsGoneAndThenLeavesNothing) {
     {
         const clsort::Event event = clsort::Sorter{queue_}.enqueue(all_, too_many_);
         EXPECT_TRUE(refused([&] { event.wait(); }, CLSORT_BAD_OFFSETS, "skipped"));
-        // A driver may hold the queue's latest event.
+        // A driver may hold the queue's latest event, and its threads an earlier one for a moment.
         download<int>(keys_);
+        const cl::Event raw{event.get(), true};
+        constexpr cl_uint holders = 3;  // These two, and the library.
+        for (int tries = 0; tries < 5000 && raw.getInfo<CL_EVENT_REFERENCE_COUNT>() > holders; ++tries) {
+            std::this_thread::sleep_for(std::chrono::milliseconds{1});
+        }
     }
     EXPECT_EQ(shim::live_objects(), before);
 }
