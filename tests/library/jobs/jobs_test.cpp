@@ -1,6 +1,7 @@
 // The jobs around a sort, on the GPU's kernels and the CPU's.
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "base/text.hpp"
 #include "devices/check.hpp"
@@ -37,6 +38,22 @@ protected:
         EXPECT_TRUE(contains(fault(), words));
     }
 
+    /// Those of the self-test, up to but not including `end`.
+    void walk_paths(const std::string& first, const std::string& end) {
+        auto paths = sections_for(rig_.engine().facts());
+        const auto begin = std::ranges::find(paths, first, &Section::name);
+        const auto stop = std::ranges::find(paths, end, &Section::name);
+        ASSERT_TRUE(begin < stop && stop != paths.end());
+        for (Section& path : std::span{begin, stop}) {
+            for (Probe& probe : path.probes) {
+                probe.method = method("max_fan=32,broad_fan=0");
+            }
+            const Verdict verdict = walk(path, rig_.sorter());
+            EXPECT_EQ(verdict.failures, 0) << verdict.first_failure;
+            EXPECT_EQ(verdict.sorts, path.probes.size());
+        }
+    }
+
     Rig rig_;
 };
 
@@ -45,18 +62,11 @@ INSTANTIATE_TEST_SUITE_P(All, Jobs, testing::Values(Algorithm::radix, Algorithm:
 
 // The self-test takes these paths with the device's own kernels only.
 TEST_P(Jobs, ThePathsOfTheSelfTest) {
-    bool reached = false;
-    for (Section& path : sections_for(rig_.engine().facts())) {
-        reached = path.name != "bitonic" && (reached || path.name == "a count on the device");
-        for (Probe& probe : path.probes) {
-            probe.method = method("max_fan=32,broad_fan=0");
-        }
-        if (reached) {
-            const Verdict verdict = walk(path, rig_.sorter());
-            EXPECT_EQ(verdict.failures, 0) << verdict.first_failure;
-            EXPECT_EQ(verdict.sorts, path.probes.size());
-        }
-    }
+    walk_paths("a count on the device", "records of a key and a value");
+}
+
+TEST_P(Jobs, TheSelfTestsPathsOfRecords) {
+    walk_paths("records of a key and a value", "bitonic");
 }
 
 TEST_P(Jobs, ALiveCountAboveTheCapacityChangesNothing) {
